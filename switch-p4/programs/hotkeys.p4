@@ -1,0 +1,126 @@
+// Measures how often keys are used, and reports hot ones that have no slot to the controller.
+//
+// Every count halves once per age, and ages are measured in samples, not seconds, so admission works at any rate. A
+// count stores the age it was last touched in and catches up when next touched, so nothing ever has to clear it.
+#ifndef HOTKEYS_P4
+#define HOTKEYS_P4
+
+#include "headers.p4"
+#include "partition.p4"
+
+#ifndef ADMISSION
+#define ADMISSION 1 // cache.admission
+#endif
+#ifndef SAMPLE_BITS
+#define SAMPLE_BITS 0 // one use in 2^SAMPLE_BITS is sampled: cache.sample
+#endif
+#ifndef THRESHOLD
+#define THRESHOLD 8 // cache.threshold
+#endif
+#ifndef AGE_BITS
+#define AGE_BITS 20 // an age is 2^AGE_BITS samples: cache.halflife
+#endif
+#ifndef SKETCH_COLUMNS
+#define SKETCH_COLUMNS 262144 // a power of two that grows with the age
+#endif
+
+const bit<32> REPORT_SESSION = 1;
+const bit<32> INGRESS_CLONE = 1;
+
+// A count is 8 bits of age above 8 bits of frequency.
+bit<8> frequency_now(in bit<16> count, in bit<8> age) {
+    return count[7:0] >> (age - count[15:8]);
+}
+
+// One row of a count-min sketch, with conservative update: a count rises only if it is the least so far.
+control SketchRow(in bit<32> hash, in bit<8> age, inout bit<8> least) {
+    register<bit<16>>(SKETCH_COLUMNS) counts;
+
+    apply {
+        bit<32> column = hash & (SKETCH_COLUMNS - 1);
+        bit<16> count;
+        counts.read(count, column);
+        bit<8> frequency = frequency_now(count, age);
+        if (frequency <= least) {
+            least = frequency;
+            counts.write(column, age ++ (frequency |+| 1));
+        }
+    }
+}
+
+// `used` says that a slot served this packet, or could have.
+control HotKeys(inout headers_t hdr, inout pass_t pass, in bool used) {
+    register<bit<64>>(1) uses;
+    register<bit<16>>(SLOTS) slot_counts;
+    SketchRow() row0;
+    SketchRow() row1;
+    SketchRow() row2;
+    SketchRow() row3;
+
+    apply {
+        if (ADMISSION == 1 && (used || pass.sender == Sender.CONTROLLER)) {
+            bit<64> clock;
+            uses.read(clock, 0);
+            if (used) {
+                uses.write(0, clock + 1);
+            }
+            bit<8> age = (bit<8>) (clock >> (SAMPLE_BITS + AGE_BITS));
+            bool sampled = used && (clock & ((1 << SAMPLE_BITS) - 1)) == 0;
+
+            if (pass.has_slot) {
+                bit<16> count;
+                slot_counts.read(count, pass.slot);
+                bit<8> frequency = frequency_now(count, age);
+                if (sampled || hdr.kv.op == Op.RESET) {
+                    slot_counts.write(pass.slot, age ++ (sampled ? frequency |+| 1 : (bit<8>) hdr.kv.token));
+                } else if (hdr.kv.op == Op.FREQUENCY) {
+                    hdr.kv.token = (bit<64>) frequency;
+                }
+            } else if (sampled) {
+                // The digest is a hash already, and its quarters are independent.
+                bit<8> least = 255;
+                row0.apply(hdr.kv.digest[31:0], age, least);
+                row1.apply(hdr.kv.digest[63:32], age, least);
+                row2.apply(hdr.kv.digest[95:64], age, least);
+                row3.apply(hdr.kv.digest[127:96], age, least);
+                pass.estimate = least |+| 1;
+
+                // Report at 8, 12, 16, 24, 32 and so on. That is rare enough to need no Bloom filter, and a key whose
+                // report was lost or turned down is heard again if it keeps getting hotter.
+                bit<8> lowest_bit = pass.estimate & (~pass.estimate + 1);
+                if (pass.estimate >= THRESHOLD
+                        && (pass.estimate == lowest_bit || pass.estimate == lowest_bit + (lowest_bit << 1))) {
+                    clone_preserving_field_list(CloneType.I2E, REPORT_SESSION, KEPT_IN_REPORT);
+                }
+            }
+        }
+    }
+}
+
+// The egress: turns the clone of a hot key's packet, which holds the whole key, into a report.
+control ReportHotKey(inout headers_t hdr, inout pass_t pass, inout standard_metadata_t standard) {
+    SendTo() send_to;
+    bit<32> ip = 0;
+    bit<16> port = 0;
+
+    action report_to(bit<32> controller_ip, bit<16> controller_port) {
+        ip = controller_ip;
+        port = controller_port;
+    }
+
+    table reports {
+        actions = { report_to; NoAction; }
+        default_action = NoAction();
+    }
+
+    apply {
+        if (standard.instance_type == INGRESS_CLONE) {
+            reports.apply();
+            hdr.kv.op = Op.HOT;
+            hdr.kv.token = (bit<64>) pass.estimate;
+            send_to.apply(hdr, ip, port);
+        }
+    }
+}
+
+#endif
