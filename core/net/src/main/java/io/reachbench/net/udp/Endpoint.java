@@ -1,0 +1,218 @@
+package io.reachbench.net.udp;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.DatagramChannel;
+import io.netty.channel.socket.DatagramPacket;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.net.Address;
+import io.reachbench.net.Counters;
+import io.reachbench.net.Counters.Counter;
+import io.reachbench.net.Node;
+import io.reachbench.net.Transport;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A UDP socket and the node behind it. {@link #serve}, {@link #send} and {@link #close} belong to the loop's thread. Any
+ * thread may call the rest.
+ */
+public final class Endpoint implements Transport, AutoCloseable {
+    private final Loop loop;
+    private final DatagramChannel channel;
+    private final long address;
+    private final long receiveBufferBytes;
+    private final Counters counters = new Counters();
+    private final Counter datagramsIn = counters.declare("datagramsIn");
+    private final Counter batchesIn = counters.declare("batchesIn");
+    private final Counter oversized = counters.declare("oversized");
+    private final Sender sender;
+
+    private @Nullable Node node;
+    private long deadline = Node.NEVER;
+    private boolean woken;
+    private boolean queued;
+    private boolean closed;
+
+    Endpoint(Loop loop, DatagramChannel channel, Mode mode, SocketAddresses addresses) {
+        this.loop = loop;
+        this.channel = channel;
+        address = Address.of(channel.localAddress());
+        receiveBufferBytes = Sockets.grantedReceiveBytes(channel);
+        sender = new Sender(channel, mode, addresses, counters, this::askForTurn);
+        channel.pipeline().addLast(new Inbound(channel.config().getRecvByteBufAllocator(), loop.datagramArray()));
+    }
+
+    /** The bound {@link Address}, with its real port. */
+    public long address() {
+        return address;
+    }
+
+    /** The receive buffer that the kernel granted, which may be less than {@code socket.rcvbuf} asked for. */
+    public long receiveBufferBytes() {
+        return receiveBufferBytes;
+    }
+
+    /** The socket's totals. The node may declare its own here too. */
+    public Counters counters() {
+        return counters;
+    }
+
+    /** Hands datagrams to {@code node} from now on, and ticks it at the next poll. Those read earlier were dropped. */
+    public void serve(Node node) {
+        if (closed) {
+            throw new IllegalStateException("the endpoint is closed");
+        }
+        this.node = node;
+        wake();
+    }
+
+    /** Has the node ticked at the next poll. */
+    public void wake() {
+        if (loop.isOwnThread()) {
+            woken = true;
+            askForTurn();
+        } else {
+            loop.execute(this::wake);
+        }
+    }
+
+    /** A large backlog leaves at once, without waiting for the tick. A datagram that cannot be sent is counted. */
+    @Override
+    public void send(long to, byte[] data, int offset, int length) {
+        if (length > MAX_DATAGRAM) {
+            oversized.increment();
+        } else if (closed) {
+            sender.drop();
+        } else {
+            sender.send(to, data, offset, length);
+            askForTurn();
+        }
+    }
+
+    private void askForTurn() {
+        if (!queued) {
+            queued = true;
+            loop.enqueue(this);
+        }
+    }
+
+    /** Called by the loop once for each time that this was queued. */
+    void takeTurn() {
+        if (woken) {
+            tick();
+        }
+        sender.flush();
+        queued = false;
+        if (woken) {
+            askForTurn();
+        }
+    }
+
+    void tickAndFlush() {
+        tick();
+        sender.flush();
+    }
+
+    private void tick() {
+        woken = false;
+        deadline = Node.NEVER;
+        if (node == null) {
+            return;
+        }
+        try {
+            long next = node.tick();
+            if (node != null) {
+                deadline = next;
+                loop.noteDeadline(next);
+            }
+        } catch (RuntimeException | Error e) {
+            fail(e);
+        }
+    }
+
+    /** What the node queued may acknowledge work that it did not finish, so it is not sent. */
+    private void fail(Throwable failure) {
+        node = null;
+        deadline = Node.NEVER;
+        sender.discard();
+        loop.noteFailure(failure);
+    }
+
+    long deadline() {
+        return deadline;
+    }
+
+    boolean isSegmenting() {
+        return sender.isSegmenting();
+    }
+
+    Channel channel() {
+        return channel;
+    }
+
+    /** Sends what is queued, as far as the socket takes it without waiting, and frees the port. */
+    @Override
+    public void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        node = null;
+        deadline = Node.NEVER;
+        sender.flush();
+        channel.close().addListener(done -> sender.free());
+        loop.forget(this);
+    }
+
+    private final class Inbound extends ChannelInboundHandlerAdapter {
+        private final ReceiveBuffer.Reads reads;
+        private final byte[] datagram;
+
+        Inbound(ReceiveBuffer.Reads reads, byte[] datagram) {
+            this.reads = reads;
+            this.datagram = datagram;
+        }
+
+        /** The packet is a view of the loop's {@link ReceiveBuffer}, and needs no release. */
+        @Override
+        public void channelRead(ChannelHandlerContext context, Object message) {
+            DatagramPacket packet = (DatagramPacket) message;
+            ByteBuf content = packet.content();
+            int length = content.readableBytes();
+            datagramsIn.increment();
+            if (length > MAX_DATAGRAM) {
+                oversized.increment();
+            } else if (node != null) {
+                content.getBytes(content.readerIndex(), datagram, 0, length);
+                try {
+                    node.receive(SocketAddresses.pack(packet.sender()), datagram, length);
+                } catch (RuntimeException | Error e) {
+                    fail(e);
+                }
+            }
+        }
+
+        @Override
+        public void channelReadComplete(ChannelHandlerContext context) {
+            if (reads.calls() > 0) {
+                batchesIn.add(reads.calls());
+                tickAndFlush();
+            }
+        }
+
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+            if (!closed) {
+                fail(
+                        cause instanceof IOException
+                                ? new RunFailedException(
+                                        "cannot read from " + Address.text(address) + ": " + Sockets.reason(cause),
+                                        cause)
+                                : cause);
+            }
+        }
+    }
+}

@@ -1,0 +1,168 @@
+package io.reachbench.net.udp;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.reachbench.net.Counters;
+import io.reachbench.net.Counters.Counter;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The sending half of an endpoint. At most one flush is with Netty at a time. While the socket cannot take all of it,
+ * later datagrams stay in the outbox, and those that do not fit there are dropped and counted.
+ */
+final class Sender implements Message.Outcome {
+    private static final int MAX_TRAIN_DATAGRAMS = 64;
+    private static final int MAX_TRAIN_BYTES = 65_507;
+
+    /** Beyond this, holding on saves next to no system calls, leaves the CPU's cache and keeps the receiver idle. */
+    private static final int EARLY_FLUSH_BYTES = 256 << 10;
+
+    private final Channel channel;
+    private final Mode mode;
+    private final SocketAddresses addresses;
+    private final Runnable askForFlush;
+    private final Outbox outbox = new Outbox();
+    private final ByteBuf memory = Sockets.ALLOCATOR.directBuffer(4096, Outbox.MAX_BYTES);
+    private final List<Message> messages = new ArrayList<>();
+    private final List<Message> refusedTrains = new ArrayList<>();
+
+    private final Counter datagramsOut;
+    private final Counter batchesOut;
+    private final Counter sendFailures;
+    private final Counter offloadFallbacks;
+
+    private int messagesTaken;
+    private int messagesInFlight;
+    private boolean flushing;
+    private boolean retryingTrains;
+    private boolean segmenting;
+
+    Sender(Channel channel, Mode mode, SocketAddresses addresses, Counters counters, Runnable askForFlush) {
+        this.channel = channel;
+        this.mode = mode;
+        this.addresses = addresses;
+        this.askForFlush = askForFlush;
+        segmenting = mode == Mode.OFFLOAD;
+        datagramsOut = counters.declare("datagramsOut");
+        batchesOut = counters.declare("batchesOut");
+        sendFailures = counters.declare("sendFailures");
+        offloadFallbacks = counters.declare("offloadFallbacks");
+    }
+
+    void send(long to, byte[] data, int offset, int length) {
+        if (outbox.byteCount() >= EARLY_FLUSH_BYTES || !outbox.hasRoomFor(length)) {
+            flush();
+        }
+        // Netty skips an empty datagram in a batch, and then miscounts which of the others were sent.
+        if (length == 0 || !outbox.hasRoomFor(length)) {
+            drop();
+        } else {
+            outbox.add(to, data, offset, length);
+        }
+    }
+
+    void drop() {
+        sendFailures.increment();
+    }
+
+    void flush() {
+        retryRefusedTrains();
+        if (messagesInFlight > 0 || outbox.isEmpty()) {
+            return;
+        }
+        messagesTaken = 0;
+        retryingTrains = false;
+        memory.clear().ensureWritable(outbox.byteCount());
+        for (int i = 0; i < outbox.groupCount(); i++) {
+            Outbox.Group group = outbox.group(i);
+            int offset = memory.writerIndex();
+            outbox.copy(group, memory);
+            int length = group.datagramBytes();
+            int perTrain = segmenting ? Math.min(MAX_TRAIN_DATAGRAMS, MAX_TRAIN_BYTES / length) : 1;
+            write(addresses.unpack(group.destination()), offset, length, group.count(), perTrain);
+        }
+        outbox.clear();
+        flushChannel();
+        retryRefusedTrains();
+    }
+
+    /** The error does not tell whether the path refused the train or the destination. Sending its parts does. */
+    private void retryRefusedTrains() {
+        if (messagesInFlight > 0 || refusedTrains.isEmpty()) {
+            return;
+        }
+        retryingTrains = true;
+        for (Message train : refusedTrains) {
+            write(train.destination(), train.offset(), train.datagramBytes(), train.datagrams(), 1);
+        }
+        refusedTrains.clear();
+        flushChannel();
+    }
+
+    private void write(InetSocketAddress to, int offset, int length, int datagrams, int perMessage) {
+        for (int done = 0; done < datagrams; done += perMessage) {
+            if (messagesTaken == messages.size()) {
+                messages.add(new Message(channel, Unpooled.unreleasableBuffer(memory), this));
+            }
+            messagesInFlight++;
+            messages.get(messagesTaken++)
+                    .write(to, offset + done * length, length, Math.min(perMessage, datagrams - done));
+        }
+    }
+
+    private void flushChannel() {
+        batchesOut.add(mode == Mode.NIO ? messagesInFlight : 1);
+        flushing = true;
+        channel.flush();
+        flushing = false;
+    }
+
+    @Override
+    public void sent(Message message) {
+        datagramsOut.add(message.datagrams());
+        if (retryingTrains && segmenting) {
+            segmenting = false;
+            offloadFallbacks.increment();
+        }
+        finishOne();
+    }
+
+    @Override
+    public void refused(Message message) {
+        if (message.datagrams() > 1 && channel.isOpen()) {
+            refusedTrains.add(message);
+        } else {
+            sendFailures.add(message.datagrams());
+        }
+        finishOne();
+    }
+
+    private void finishOne() {
+        if (--messagesInFlight == 0 && !flushing) {
+            askForFlush.run();
+        }
+    }
+
+    boolean isSegmenting() {
+        return segmenting;
+    }
+
+    /** Drops and counts what has not been handed to Netty. */
+    void discard() {
+        for (int i = 0; i < outbox.groupCount(); i++) {
+            sendFailures.add(outbox.group(i).count());
+        }
+        outbox.clear();
+    }
+
+    /** Call it once the channel is closed. */
+    void free() {
+        discard();
+        refusedTrains.forEach(train -> sendFailures.add(train.datagrams()));
+        refusedTrains.clear();
+        memory.release();
+    }
+}

@@ -1,0 +1,104 @@
+package io.reachbench.net.udp;
+
+import io.netty.channel.epoll.Epoll;
+import io.netty.util.internal.logging.InternalLoggerFactory;
+import io.netty.util.internal.logging.JdkLoggerFactory;
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Setting;
+import io.reachbench.api.Settings;
+import java.util.List;
+
+/** What the user asked of the transport, narrowed to what this machine can do. */
+public final class UdpOptions {
+    /** Whether loops are tied to CPUs. */
+    public enum Pin {
+        AUTO,
+        OFF
+    }
+
+    /** How loops reach the kernel. */
+    public enum Kind {
+        AUTO,
+        EPOLL,
+        NIO
+    }
+
+    public static final Setting<Pin> PIN =
+            Setting.choice("pin", Pin.AUTO, "auto pins each event loop to a CPU, where the system allows it.");
+    public static final Setting<Boolean> OFFLOAD = Setting.flag(
+            "udp.offload", "on", "Move up to 64 datagrams through the kernel as one (UDP GSO and GRO), where it can.");
+    public static final Setting<Long> RECEIVE_BUFFER = Setting.size(
+            "socket.rcvbuf",
+            "4MB",
+            "4KB",
+            "512MB",
+            "Receive buffer asked for each socket. Linux grants at most net.core.rmem_max.");
+    public static final Setting<Kind> TRANSPORT = Setting.choice(
+            "transport", Kind.AUTO, "auto is epoll on Linux and nio elsewhere. nio has no batching and no pinning.");
+
+    public static final List<Setting<?>> SETTINGS = List.of(PIN, OFFLOAD, RECEIVE_BUFFER, TRANSPORT);
+
+    static {
+        // Left alone, Netty searches for a logging library and for a MAC address, and both searches can print warnings.
+        InternalLoggerFactory.setDefaultFactory(JdkLoggerFactory.INSTANCE);
+        System.getProperties().putIfAbsent("io.netty.machineId", "02:00:00:00:00:01");
+    }
+
+    private final Mode mode;
+    private final boolean pinWanted;
+    private final int receiveBufferBytes;
+
+    UdpOptions(Mode mode, boolean pinWanted, int receiveBufferBytes) {
+        this.mode = mode;
+        this.pinWanted = pinWanted;
+        this.receiveBufferBytes = receiveBufferBytes;
+    }
+
+    /** @throws BadInputException if a value is wrong, or epoll is demanded where there is none */
+    public static UdpOptions from(Settings settings) {
+        boolean pinWanted = settings.get(PIN) == Pin.AUTO;
+        int receiveBufferBytes = Math.toIntExact(settings.get(RECEIVE_BUFFER));
+        return new UdpOptions(chooseMode(settings), pinWanted, receiveBufferBytes);
+    }
+
+    private static Mode chooseMode(Settings settings) {
+        Kind kind = settings.get(TRANSPORT);
+        boolean offloadWanted = settings.get(OFFLOAD);
+        if (kind != Kind.NIO && Epoll.isAvailable()) {
+            return offloadWanted && OffloadProbe.WORKS ? Mode.OFFLOAD : Mode.BATCHED;
+        }
+        if (kind == Kind.EPOLL) {
+            throw new BadInputException(settings.describe(TRANSPORT) + ": epoll is not available here ("
+                    + Epoll.unavailabilityCause().getMessage() + ")");
+        }
+        return Mode.NIO;
+    }
+
+    /** Whether threads should be pinned: it is wanted, and it works here. */
+    public boolean pin() {
+        return pinWanted && mode != Mode.NIO && Cpus.canPin();
+    }
+
+    /** Whether GSO and GRO are in use. */
+    public boolean offload() {
+        return mode == Mode.OFFLOAD;
+    }
+
+    /** The size asked for. See {@link Endpoint#receiveBufferBytes} for the size granted. */
+    public int receiveBufferBytes() {
+        return receiveBufferBytes;
+    }
+
+    /** What is really used, as in {@code epoll, recvmmsg/sendmmsg, GSO/GRO}. */
+    public String describe() {
+        return switch (mode) {
+            case NIO -> "NIO";
+            case BATCHED -> "epoll, recvmmsg/sendmmsg";
+            case OFFLOAD -> "epoll, recvmmsg/sendmmsg, GSO/GRO";
+        };
+    }
+
+    Mode mode() {
+        return mode;
+    }
+}
