@@ -1,0 +1,108 @@
+package io.reachbench.server.datadir;
+
+import io.reachbench.api.BadInputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * What a data directory holds, found by reading alone.
+ *
+ * @param existing all of its partitions, whoever uses them
+ * @param shared the entries of their manifests, or empty if there are none
+ */
+record Survey(Catalog catalog, List<Partition> existing, Map<String, String> shared) {
+    static final String REMEDY = "choose another datadir, or remove the data with load --fresh";
+
+    /** @throws BadInputException unless the {@code wanted} partitions can be opened or created there */
+    static Survey take(Path datadir, List<Partition> wanted, Map<String, String> mustMatch) throws IOException {
+        requireWritable(datadir, datadir);
+        // Read first: it is written after the partitions, so it cannot be ahead of the listing.
+        Catalog catalog = Catalog.read(datadir);
+        if (catalog.erasing()) {
+            throw refusal(datadir, "was only partly erased; " + REMEDY);
+        }
+        List<Partition> existing = new ArrayList<>();
+        Map<String, String> shared = Map.of();
+        for (Partition partition : Partition.list(datadir)) {
+            if (partition.exists()) {
+                Map<String, String> entries = partition.readShared();
+                requireMatch(datadir, entries, mustMatch);
+                if (!existing.isEmpty() && !entries.equals(shared)) {
+                    throw refusal(
+                            datadir,
+                            "mixes two data sets: the manifests of "
+                                    + existing.get(0).name() + " and " + partition.name() + " differ; " + REMEDY);
+                }
+                shared = entries;
+                existing.add(partition);
+            }
+        }
+        for (Partition partition : wanted) {
+            requireWholeOrNew(partition, catalog);
+        }
+        return new Survey(catalog, existing, shared);
+    }
+
+    private static void requireMatch(Path datadir, Map<String, String> stored, Map<String, String> given) {
+        List<String> were = new ArrayList<>();
+        List<String> are = new ArrayList<>();
+        new TreeMap<>(given).forEach((name, value) -> {
+            if (!value.equals(stored.get(name))) {
+                were.add(stored.containsKey(name) ? name + "=" + stored.get(name) : "no " + name);
+                are.add(name + "=" + value);
+            }
+        });
+        if (!were.isEmpty()) {
+            throw refusal(
+                    datadir,
+                    "was written with " + String.join(" and ", were) + ", but this run has " + String.join(" and ", are)
+                            + "; give the stored value, " + REMEDY);
+        }
+    }
+
+    private static void requireWholeOrNew(Partition partition, Catalog catalog) throws IOException {
+        Path datadir = partition.datadir();
+        requireWritable(datadir, partition.directory());
+        if (partition.exists()) {
+            if (!Files.isDirectory(partition.engine())) {
+                throw lost(datadir, partition.engine());
+            }
+            requireWritable(datadir, partition.engine());
+        } else if (catalog.created().contains(partition.index())) {
+            throw lost(datadir, Files.exists(partition.directory()) ? partition.manifest() : partition.directory());
+        } else if (partition.hasEngineFiles()) {
+            throw refusal(
+                    datadir,
+                    "has files in " + partition.engine()
+                            + " but no manifest for them; move them away, or choose another datadir");
+        }
+    }
+
+    /** Checks the directory, or else the nearest one above it, in which it would be created. */
+    static void requireWritable(Path datadir, Path directory) {
+        Path nearest = directory.toAbsolutePath();
+        while (!Files.exists(nearest, LinkOption.NOFOLLOW_LINKS) && nearest.getParent() != null) {
+            nearest = nearest.getParent();
+        }
+        if (!Files.isDirectory(nearest)) {
+            throw refusal(datadir, "cannot be used: " + nearest + " is not a directory");
+        }
+        if (!Files.isWritable(nearest)) {
+            throw refusal(datadir, "cannot be used: " + nearest + " is not writable");
+        }
+    }
+
+    private static BadInputException lost(Path datadir, Path missing) {
+        return refusal(datadir, "is incomplete: " + missing + " is missing; restore it, " + REMEDY);
+    }
+
+    static BadInputException refusal(Path datadir, String reason) {
+        return new BadInputException("data directory " + datadir + " " + reason);
+    }
+}
