@@ -1,0 +1,334 @@
+package io.reachbench.server.rocksdb;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.api.Engine;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.net.Counters;
+import io.reachbench.net.Counters.Counter;
+import io.reachbench.server.ServerSettings.Wal;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.rocksdb.FlushOptions;
+import org.rocksdb.Options;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
+
+/** One RocksDB. Puts gather in a write batch, so that a whole burst costs one log write and at most one sync. */
+final class RocksDbEngine implements Engine {
+    /** A batch keeps the memory of its largest content, so one that grew beyond this is replaced. */
+    private static final int LARGEST_KEPT_BATCH_BYTES = 4 << 20;
+
+    private final RocksDB db;
+    private final Path directory;
+    private final Wal wal;
+    private final boolean logIsBuffered;
+    private final WriteOptions writeOptions;
+    private final ReadOptions readOptions = inKeyOrder();
+    private final PendingPuts pending = new PendingPuts();
+    private final List<RocksSnapshot> snapshots = new ArrayList<>();
+
+    private final Counters counters = new Counters();
+    private final Counter puts = counters.declare("enginePuts");
+    private final Counter gets = counters.declare("engineGets");
+    private final Counter scans = counters.declare("engineScans");
+    private final Counter batches = counters.declare("engineBatches");
+    private final Counter syncs = counters.declare("engineSyncs");
+    private final Counter nanos = counters.declare("engineNanos");
+    private long stalls;
+    private long stallNanos;
+
+    // A write batch takes either direct buffers or whole arrays, and exact arrays would be garbage.
+    private ByteBuffer directKey = ByteBuffer.allocateDirect(512);
+    private ByteBuffer directValue = ByteBuffer.allocateDirect(4096);
+
+    private WriteBatch batch = new WriteBatch();
+    private long batchBytes;
+    private boolean uncommitted;
+    private boolean unsynced;
+    private boolean closed;
+
+    private RocksDbEngine(RocksDB db, Options options, Wal wal, Path directory) {
+        this.db = db;
+        this.wal = wal;
+        this.directory = directory;
+        logIsBuffered = options.manualWalFlush();
+        writeOptions = new WriteOptions().setDisableWAL(wal == Wal.OFF);
+    }
+
+    static RocksDbEngine open(Options options, Wal wal, Path directory) {
+        try {
+            Files.createDirectories(directory);
+            return new RocksDbEngine(RocksDB.open(options, directory.toString()), options, wal, directory);
+        } catch (IOException | RocksDBException e) {
+            throw failure("open", directory, e);
+        }
+    }
+
+    @Override
+    public boolean get(Bytes key, Bytes value) {
+        checkOpen();
+        gets.increment();
+        if (pending.hasOverflowed()) {
+            writeBatch();
+        } else if (pending.get(key, value)) {
+            return true;
+        }
+        long start = System.nanoTime();
+        try {
+            directKey = filled(directKey, key);
+            int length = db.get(readOptions, directKey, directValue.clear());
+            if (length == RocksDB.NOT_FOUND) {
+                return false;
+            }
+            if (length > directValue.capacity()) {
+                directValue = withRoom(directValue, length);
+                db.get(readOptions, directKey.rewind(), directValue);
+            }
+            directValue.get(0, value.resize(length), 0, length);
+            return true;
+        } catch (RocksDBException e) {
+            throw failure("read", directory, e);
+        } finally {
+            nanos.add(System.nanoTime() - start);
+        }
+    }
+
+    @Override
+    public void put(Bytes key, Bytes value) {
+        checkOpen();
+        directKey = filled(directKey, key);
+        directValue = filled(directValue, value);
+        try {
+            batch.put(directKey, directValue);
+        } catch (RocksDBException e) {
+            throw failure("write", directory, e);
+        }
+        pending.add(key, value);
+        batchBytes += key.length() + value.length();
+        uncommitted = true;
+        unsynced = true;
+        puts.increment();
+    }
+
+    @Override
+    public void scan(Bytes from, Visitor visitor) {
+        writeBatch();
+        scan(readOptions, from, visitor);
+    }
+
+    private void scan(ReadOptions options, Bytes from, Visitor visitor) {
+        long start = System.nanoTime();
+        scans.increment();
+        Bytes key = new Bytes();
+        Bytes value = new Bytes();
+        try (RocksIterator entries = db.newIterator(options)) {
+            for (entries.seek(ByteBuffer.wrap(from.array(), 0, from.length())); entries.isValid(); entries.next()) {
+                copy(entries::key, key);
+                copy(entries::value, value);
+                if (!visitor.visit(key, value)) {
+                    break;
+                }
+            }
+            entries.status();
+        } catch (RocksDBException e) {
+            throw failure("scan", directory, e);
+        } finally {
+            nanos.add(System.nanoTime() - start);
+        }
+    }
+
+    @Override
+    public Snapshot snapshot() {
+        writeBatch();
+        RocksSnapshot snapshot = new RocksSnapshot();
+        snapshots.add(snapshot);
+        return snapshot;
+    }
+
+    @Override
+    public void commit() {
+        if (!uncommitted) {
+            return;
+        }
+        if (wal == Wal.SYNC) {
+            sync();
+            return;
+        }
+        writeBatch();
+        if (logIsBuffered) {
+            try {
+                db.flushWal(false);
+            } catch (RocksDBException e) {
+                throw failure("write", directory, e);
+            }
+        }
+        uncommitted = false;
+    }
+
+    @Override
+    public void sync() {
+        writeBatch();
+        if (!unsynced) {
+            return;
+        }
+        long start = System.nanoTime();
+        try {
+            if (wal == Wal.OFF) {
+                try (FlushOptions now = new FlushOptions().setWaitForFlush(true).setAllowWriteStall(true)) {
+                    db.flush(now);
+                }
+            } else {
+                db.flushWal(true);
+            }
+        } catch (RocksDBException e) {
+            throw failure("sync", directory, e);
+        }
+        uncommitted = false;
+        unsynced = false;
+        syncs.increment();
+        nanos.add(System.nanoTime() - start);
+    }
+
+    /** A batch that fails stays pending, so no later commit can succeed without it. */
+    private void writeBatch() {
+        checkOpen();
+        if (pending.isEmpty()) {
+            return;
+        }
+        long start = System.nanoTime();
+        try {
+            db.write(writeOptions, batch);
+        } catch (RocksDBException e) {
+            throw failure("write", directory, e);
+        }
+        if (batchBytes > LARGEST_KEPT_BATCH_BYTES) {
+            batch.close();
+            batch = new WriteBatch();
+        } else {
+            batch.clear();
+        }
+        batchBytes = 0;
+        pending.clear();
+        batches.increment();
+        nanos.add(System.nanoTime() - start);
+    }
+
+    @Override
+    public synchronized Map<String, Long> counters() {
+        if (!closed) {
+            readStalls();
+        }
+        Map<String, Long> totals = new LinkedHashMap<>(counters.read());
+        totals.put("engineStalls", stalls);
+        totals.put("engineStallNanos", stallNanos);
+        return totals;
+    }
+
+    private void readStalls() {
+        try {
+            Map<String, String> causes = db.getMapProperty("rocksdb.cf-write-stall-stats");
+            stalls = Long.parseLong(causes.get("total-stops")) + Long.parseLong(causes.get("total-delays"));
+            stallNanos =
+                    1000 * Long.parseLong(db.getMapProperty("rocksdb.dbstats").get("db.user_write_stall_micros"));
+        } catch (RocksDBException e) {
+            throw failure("read the statistics of", directory, e);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        try (db;
+                writeOptions;
+                readOptions) {
+            List.copyOf(snapshots).forEach(RocksSnapshot::close);
+            if (wal == Wal.OFF) {
+                sync();
+            } else {
+                commit();
+            }
+            readStalls();
+            db.closeE();
+        } catch (RocksDBException e) {
+            throw failure("close", directory, e);
+        } finally {
+            batch.close();
+            closed = true;
+        }
+    }
+
+    /** A call on a closed handle would crash the JVM. */
+    private void checkOpen() {
+        if (closed) {
+            throw new IllegalStateException("the engine in " + directory + " is closed");
+        }
+    }
+
+    /** Without this, a user's {@code prefix_extractor} would let scans skip keys. */
+    private static ReadOptions inKeyOrder() {
+        return new ReadOptions().setTotalOrderSeek(true);
+    }
+
+    private static ByteBuffer filled(ByteBuffer buffer, Bytes content) {
+        return withRoom(buffer, content.length())
+                .put(content.array(), 0, content.length())
+                .flip();
+    }
+
+    private static ByteBuffer withRoom(ByteBuffer buffer, int length) {
+        return length <= buffer.capacity() ? buffer.clear() : ByteBuffer.allocateDirect(length + length / 4);
+    }
+
+    /** Copies what fits, and returns the whole length. */
+    private interface Source {
+        int copyTo(byte[] target);
+    }
+
+    private static void copy(Source source, Bytes target) {
+        int room = target.array().length;
+        int length = source.copyTo(target.array());
+        byte[] array = target.resize(length);
+        if (length > room) {
+            source.copyTo(array);
+        }
+    }
+
+    private static RunFailedException failure(String action, Path directory, Exception cause) {
+        String reason = cause instanceof RocksDBException ? String.valueOf(cause.getMessage()) : cause.toString();
+        String hint = reason.contains("Too many open files") ? "; raise ulimit -n" : "";
+        return new RunFailedException("cannot " + action + " RocksDB in " + directory + ": " + reason + hint, cause);
+    }
+
+    private final class RocksSnapshot implements Snapshot {
+        private final org.rocksdb.Snapshot moment = db.getSnapshot();
+        private final ReadOptions options = inKeyOrder().setSnapshot(moment);
+
+        @Override
+        public void scan(Bytes from, Visitor visitor) {
+            if (!options.isOwningHandle()) {
+                throw new IllegalStateException("the snapshot is closed");
+            }
+            RocksDbEngine.this.scan(options, from, visitor);
+        }
+
+        @Override
+        public void close() {
+            if (snapshots.remove(this)) {
+                options.close();
+                db.releaseSnapshot(moment);
+            }
+        }
+    }
+}

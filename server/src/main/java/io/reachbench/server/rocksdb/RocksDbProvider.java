@@ -1,0 +1,83 @@
+package io.reachbench.server.rocksdb;
+
+import io.reachbench.api.Engine;
+import io.reachbench.api.EngineProvider;
+import io.reachbench.api.Setting;
+import io.reachbench.api.Settings;
+import io.reachbench.server.ServerSettings;
+import io.reachbench.server.ServerSettings.Wal;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.rocksdb.Env;
+import org.rocksdb.Options;
+import org.rocksdb.Priority;
+
+/** {@code engine=rocksdb}. Its factory may open engines from several threads at once. */
+public final class RocksDbProvider implements EngineProvider {
+    /** How the names of RocksDB's flush and compaction threads start. They all exist once {@link #configure} returns. */
+    public static final String THREAD_PREFIX = "rocksdb:";
+
+    static final Setting<Long> MEMORY = Setting.size(
+            "rocksdb.memory",
+            "1GB",
+            "8MB",
+            "16TB",
+            "Budget of all servers together: a quarter for one block cache, the rest for memtables. "
+                    + "An explicit rocksdb.block_cache or rocksdb.write_buffer_size wins.");
+    static final Setting<Optional<Path>> OPTIONS_FILE = Setting.path(
+                    "rocksdb.optionsfile", "", "A RocksDB OPTIONS file. Properties win over it.")
+            .optional();
+    static final Setting<String> OPTION = Setting.family(
+            "rocksdb.",
+            "Any database, column-family or table option, by RocksDB's name: rocksdb.write_buffer_size=64M.");
+
+    static final List<Setting<?>> SETTINGS = List.of(MEMORY, OPTIONS_FILE, OPTION);
+
+    @Override
+    public String name() {
+        return "rocksdb";
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return SETTINGS;
+    }
+
+    @Override
+    public Factory configure(Settings settings, int instances) {
+        Wal wal = settings.get(ServerSettings.WAL);
+        NativeLibrary.load();
+        Options options = Tuning.options(settings, instances);
+        startBackgroundThreads(options, instances);
+        return new SharedOptions(options, wal);
+    }
+
+    /**
+     * RocksDB would start them at the first open, with that thread's CPU mask, and only as many as one database uses,
+     * although all databases share them.
+     */
+    @SuppressWarnings("deprecation") // RocksDB still honours the two limits that max_background_jobs replaced.
+    private static void startBackgroundThreads(Options options, int instances) {
+        int jobs = options.maxBackgroundJobs();
+        int flushes = Math.max(Math.max(1, jobs / 4), options.maxBackgroundFlushes());
+        int compactions = Math.max(Math.max(1, jobs - Math.max(1, jobs / 4)), options.maxBackgroundCompactions());
+        int share = Math.min(instances, Math.max(2, Runtime.getRuntime().availableProcessors() / 2));
+        Env.getDefault()
+                .incBackgroundThreadsIfNeeded(Math.max(flushes, share), Priority.HIGH)
+                .incBackgroundThreadsIfNeeded(Math.max(compactions, share), Priority.LOW);
+    }
+
+    /** Databases opened with the same options share their table factory, and with it the block cache. */
+    private record SharedOptions(Options options, Wal wal) implements Factory {
+        @Override
+        public Engine open(Path directory) {
+            return RocksDbEngine.open(options, wal, directory);
+        }
+
+        @Override
+        public void close() {
+            options.close();
+        }
+    }
+}
