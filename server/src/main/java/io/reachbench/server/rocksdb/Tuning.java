@@ -35,13 +35,13 @@ final class Tuning {
     /** @throws BadInputException naming the option that is wrong */
     static Options options(Settings settings, int instances) {
         long memoryBytes = settings.get(RocksDbProvider.MEMORY);
-        List<GivenOption> given = given(settings);
         Tuning tuning = new Tuning();
-        given.forEach(tuning::accept);
+        given(settings).forEach(tuning::accept);
+        boolean customised = !tuning.values.isEmpty();
         tuning.addDefaults(instances);
         tuning.divideMemory(memoryBytes, instances);
         Options options = tuning.build();
-        if (!given.isEmpty()) {
+        if (customised) {
             tryInMemory(options);
         }
         return options;
@@ -60,6 +60,10 @@ final class Tuning {
 
     private void accept(GivenOption option) {
         switch (option.name()) {
+            // Shares the prefix, but is read by whoever places threads on CPUs.
+            case "cores" -> {}
+            // Stock YCSB's name for it.
+            case "dir" -> throw option.refused("use datadir");
             case "comparator" -> require(option, "leveldb.BytewiseComparator", "scans need keys in byte order");
             case "table_factory" -> require(option, "BlockBasedTable", "the servers share one block cache");
             case "wal_dir" -> require(option, "", "the servers would overwrite each other's logs there");

@@ -130,7 +130,8 @@ class TuningTest {
     @Test
     void everyBackgroundThreadCanBePinnedBeforeTheFirstOpen() {
         assumeTrue(UdpOptions.from(Settings.empty()).pin(), "this system cannot pin threads");
-        Settings settings = Settings.empty().with("rocksdb.max_background_jobs", "9");
+        Settings settings =
+                Settings.empty().with("rocksdb.max_background_jobs", "9").with("rocksdb.cores", "0");
         try (EngineProvider.Factory factory = new RocksDbProvider().configure(settings, 1)) {
             int before = Cpus.pinThreadsNamed(RocksDbProvider.THREAD_PREFIX, Cpus.allowed());
             factory.open(directory).close();

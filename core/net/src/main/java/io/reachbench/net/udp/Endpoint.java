@@ -75,7 +75,7 @@ public final class Endpoint implements Transport, AutoCloseable {
             woken = true;
             askForTurn();
         } else {
-            loop.execute(this::wake);
+            loop.executeIfOpen(this::wake);
         }
     }
 

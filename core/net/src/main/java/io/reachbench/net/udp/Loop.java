@@ -170,12 +170,12 @@ public final class Loop implements AutoCloseable {
         eventLoop.execute(task);
     }
 
-    /** Ends the wait of the current poll, or else of the next. Any thread may call this, even after {@link #close}. */
-    void wakeUp() {
+    /** As {@link #execute}, for a task that has no point once the loop is closed. */
+    void executeIfOpen(Runnable task) {
         try {
-            eventLoop.execute(() -> {});
+            eventLoop.execute(task);
         } catch (RejectedExecutionException closedAlready) {
-            // There is no wait left to end.
+            // Closing may race with any other thread, so the caller cannot check first.
         }
     }
 

@@ -98,7 +98,7 @@ public final class LoopThread implements AutoCloseable {
         closing = true;
         Loop loop = opened.join();
         if (!loop.isOwnThread()) {
-            loop.wakeUp();
+            loop.executeIfOpen(() -> {});
             ended.join();
         }
     }
