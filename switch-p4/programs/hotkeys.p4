@@ -33,11 +33,11 @@ bit<8> frequency_now(in bit<16> count, in bit<8> age) {
 }
 
 // One row of a count-min sketch, with conservative update: a count rises only if it is the least so far.
-control SketchRow(in bit<32> hash, in bit<8> age, inout bit<8> least) {
+control SketchRow(in bit<32> key_hash, in bit<8> age, inout bit<8> least) {
     register<bit<16>>(SKETCH_COLUMNS) counts;
 
     apply {
-        bit<32> column = hash & (SKETCH_COLUMNS - 1);
+        bit<32> column = key_hash & (SKETCH_COLUMNS - 1);
         bit<16> count;
         counts.read(count, column);
         bit<8> frequency = frequency_now(count, age);

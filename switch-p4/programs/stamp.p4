@@ -7,7 +7,7 @@
 control Stamp(inout headers_t hdr, inout pass_t pass) {
     register<bit<32>>(1) last_cut;
     register<bit<64>>(LANES) lane_id;
-    register<bit<64>>(1) counter;
+    register<bit<64>>(1) stamps;
     register<version_t>(LANES) lane_version;
     register<version_t>(1) version_at_cut;
 
@@ -32,10 +32,10 @@ control Stamp(inout headers_t hdr, inout pass_t pass) {
 
         if (pass.fresh || cuts) {
             bit<64> count;
-            counter.read(count, 0);
+            stamps.read(count, 0);
             if (pass.fresh) {
                 count = count + 2;
-                counter.write(0, count);
+                stamps.write(0, count);
             }
             hdr.kv.version = ((version_t) hdr.kv.epoch << COUNTER_BITS) + count;
         }

@@ -83,6 +83,14 @@ public final class LoopThread implements AutoCloseable {
         return await(result);
     }
 
+    /** As {@link #call}, for a task with no result. */
+    public void run(Runnable task) {
+        call(loop -> {
+            task.run();
+            return loop;
+        });
+    }
+
     private static <T> T await(CompletableFuture<T> future) {
         try {
             return future.join();

@@ -1,0 +1,99 @@
+package io.reachbench.net.control;
+
+import io.reachbench.net.partition.Partitioning;
+import io.reachbench.net.partition.Share;
+import java.util.List;
+
+/** A control request or reply. {@link MessageCodec} gives each its bytes from its components. */
+public sealed interface Message {
+    /** The reply to a request that needs no other. */
+    record Done() implements Message {}
+
+    /** The reply to a request that cannot be met. */
+    record Refused(String cause) implements Message {
+        private static final int MAX_CHARS = 400;
+
+        /** Gives the exception's message, cut to fit a datagram. */
+        public static Refused because(RuntimeException failure) {
+            String cause = String.valueOf(failure.getMessage());
+            return new Refused(cause.substring(0, Math.min(cause.length(), MAX_CHARS)));
+        }
+    }
+
+    // From the controller to a server.
+
+    /** Durably raises the stored epoch to at least {@code epoch}. The reply is a {@link ServerState}. */
+    record RaiseEpoch(int epoch) implements Message {}
+
+    record ServerState(int epoch, Share share) implements Message {}
+
+    /** Stores a record unless a higher version is there. {@code cut} is the last one that the controller made. */
+    record WriteBack(long cut, SlotRecord record) implements Message {}
+
+    /** Takes the snapshot {@code cut} if traffic has not already. The snapshot {@code keep}, if not 0, outlives it. */
+    record TakeSnapshot(long cut, long keep) implements Message {}
+
+    // From the controller to the switch's management port.
+
+    /** The reply is a {@link SwitchState}. */
+    record Probe() implements Message {}
+
+    /**
+     * Applied only by the boot that it names, only if no later epoch has written, and only if {@code sequence} is the
+     * next of its epoch, counting from 1. The reply is a {@link SwitchState}.
+     */
+    record ChangeTables(long boot, int epoch, long sequence, List<TableChange> changes) implements Message {}
+
+    /** {@code clearedIn} is the epoch that the tables and registers belong to, or 0 since the boot. */
+    record SwitchState(long boot, int clearedIn) implements Message {}
+
+    /** Reads one page of the entries' cookies. The reply is {@link Cookies}, and empty at the end. */
+    record ReadCookies(long boot, int offset) implements Message {}
+
+    record Cookies(List<Blob> cookies) implements Message {}
+
+    // From a client to the controller.
+
+    /**
+     * Joins, and keeps the lease alive. The reply is a {@link Lease}.
+     *
+     * @param settledIn the client has handed over every record from before this epoch
+     * @param wantCovered a version that the client is waiting to see covered, or 0
+     */
+    record Heartbeat(long client, int lanes, int settledIn, long wantCovered) implements Message {}
+
+    /**
+     * What a client needs to send requests. The controller also sends one unasked when it changes.
+     *
+     * @param number rises with each grant of an epoch and starts the client's request ids, so a reused lane's only rise
+     * @param open whether the switch serves this epoch yet
+     * @param covered the servers have every absorbed write of this epoch up to this version
+     * @param progress rises while the controller is writing back
+     */
+    record Lease(
+            long client,
+            int epoch,
+            int number,
+            int firstLane,
+            boolean open,
+            long covered,
+            long progress,
+            int inlineWidth,
+            Partitioning partitioning)
+            implements Message {}
+
+    /** Gives up a record kept from an earlier epoch. {@link Done} means that its server has it. */
+    record HandOver(SlotRecord record) implements Message {}
+
+    record Leave(long client) implements Message {}
+
+    /** Takes a snapshot and keeps it until the client leaves. The reply is {@link Held}. */
+    record Hold(long client) implements Message {}
+
+    record Held(long cut) implements Message {}
+
+    /** Reads one page of the held snapshot's slots. The reply is {@link HeldSlots}, and empty at the end. */
+    record ReadHeldSlots(long cut, int offset) implements Message {}
+
+    record HeldSlots(List<SlotRecord> records) implements Message {}
+}
