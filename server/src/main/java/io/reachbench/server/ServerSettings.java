@@ -1,6 +1,7 @@
 package io.reachbench.server;
 
 import io.reachbench.api.Setting;
+import io.reachbench.net.partition.Partitioning;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -19,8 +20,8 @@ public final class ServerSettings {
         ALWAYS
     }
 
-    public static final Setting<Integer> SERVERS =
-            Setting.integer("servers", 16, 1, 512, "Number of servers. Each stores one partition.");
+    public static final Setting<Integer> SERVERS = Setting.integer(
+            "servers", 16, 1, Partitioning.MAX_SERVERS, "Number of servers. Each stores one partition.");
     public static final Setting<Path> DATADIR = Setting.path("datadir", "./data", "Where stored data lives.");
     public static final Setting<String> ENGINE = Setting.text("engine", "rocksdb", "The servers' storage engine.");
     public static final Setting<Wal> WAL = Setting.choice(
@@ -41,7 +42,8 @@ public final class ServerSettings {
             VersionCheck.MARKS,
             "marks reads before a write only if a high-water mark cannot prove it newest. always reads every time.");
 
-    public static final List<Setting<?>> ALL = List.of(SERVERS, DATADIR, ENGINE, WAL, RATE, BATCH, VERSION_CHECK);
+    public static final List<Setting<?>> ALL =
+            List.of(SERVERS, Partitioning.SCHEME, DATADIR, ENGINE, WAL, RATE, BATCH, VERSION_CHECK);
 
     private ServerSettings() {}
 }

@@ -1,0 +1,39 @@
+package io.reachbench.server;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.api.Engine;
+import io.reachbench.net.wire.ScanPage;
+import io.reachbench.net.wire.Shape;
+
+/** Fills a {@link ScanPage} from an engine's scan. */
+final class PageWriter implements Engine.Visitor {
+    /** Bounds the time that a run of tombstones can take from other requests. */
+    private static final int MAX_ENTRIES_VISITED = 4096;
+
+    private final Bytes page = new Bytes();
+    private int wanted;
+    private int visitsLeft;
+
+    /** Begins a page, and returns it for the scan to fill. */
+    Bytes start(int limit, long lastToken) {
+        wanted = limit;
+        visitsLeft = MAX_ENTRIES_VISITED;
+        ScanPage.start(page, lastToken);
+        return page;
+    }
+
+    @Override
+    public boolean visit(Bytes key, Bytes stored) {
+        if (wanted <= 0 || visitsLeft-- == 0 || page.length() >= ScanPage.TARGET_BYTES) {
+            ScanPage.append(page, key, Shape.ABSENT, stored.array(), 0, 0);
+            return false;
+        }
+        int shape = StoredRecord.shapeOf(stored);
+        if (shape != Shape.ABSENT) {
+            int length = stored.length() - StoredRecord.CONTENT;
+            ScanPage.append(page, key, shape, stored.array(), StoredRecord.CONTENT, length);
+            wanted--;
+        }
+        return true;
+    }
+}

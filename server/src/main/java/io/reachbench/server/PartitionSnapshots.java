@@ -1,0 +1,60 @@
+package io.reachbench.server;
+
+import io.reachbench.api.Engine;
+import io.reachbench.api.RunFailedException;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The partition's part of the point-in-time snapshots: the latest, and at most one that is being saved. */
+final class PartitionSnapshots {
+    private final Engine engine;
+    private final Ledger ledger;
+    private final Map<Long, Engine.Snapshot> byCut = new HashMap<>();
+    private long kept;
+
+    PartitionSnapshots(Engine engine, Ledger ledger) {
+        this.engine = engine;
+        this.ledger = ledger;
+    }
+
+    /** Call before handling anything that passed the switch after {@code cut}, so that the snapshot leaves it out. */
+    void reach(long cut) {
+        if (cut > ledger.lastCut()) {
+            ledger.passCut(cut);
+            byCut.put(cut, engine.snapshot());
+            releaseOthers();
+        }
+    }
+
+    /** Sets the one snapshot that later cuts leave in place, unless a later cut has had its say. */
+    void keep(long cut, long keep) {
+        reach(cut);
+        if (cut == ledger.lastCut()) {
+            kept = keep;
+            releaseOthers();
+        }
+    }
+
+    Engine.Snapshot at(long cut) {
+        Engine.Snapshot snapshot = byCut.get(cut);
+        if (snapshot == null) {
+            throw new RunFailedException("the snapshot is gone: the server was restarted, or released it");
+        }
+        return snapshot;
+    }
+
+    void releaseAll() {
+        byCut.values().forEach(Engine.Snapshot::close);
+        byCut.clear();
+    }
+
+    private void releaseOthers() {
+        byCut.entrySet().removeIf(entry -> {
+            boolean unwanted = entry.getKey() != kept && entry.getKey() != ledger.lastCut();
+            if (unwanted) {
+                entry.getValue().close();
+            }
+            return unwanted;
+        });
+    }
+}

@@ -1,0 +1,104 @@
+package io.reachbench.server;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.api.Engine;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.net.Counters;
+import io.reachbench.net.Counters.Counter;
+import io.reachbench.net.partition.KeyDigest;
+import io.reachbench.net.wire.FieldList;
+import io.reachbench.net.wire.Packet;
+import io.reachbench.net.wire.Shape;
+import io.reachbench.server.ServerSettings.VersionCheck;
+import java.util.Arrays;
+
+/**
+ * The records of one partition, where the highest version wins whatever order writes arrive in.
+ *
+ * <p>Reading the stored version before every write would cost about as much as the write. So each bucket of keys has a
+ * high-water mark that no stored version exceeds, and a write above it needs no read. The switch stamps writes in
+ * order, so that is nearly all of them.
+ */
+final class VersionedStore {
+    private static final int BUCKETS = 4096;
+
+    private final Engine engine;
+    private final Ledger ledger;
+    private final boolean useMarks;
+    private final long[] marks = new long[BUCKETS];
+    private final StoredRecord current = new StoredRecord();
+    private final StoredRecord merged = new StoredRecord();
+    private final FieldList oldFields = new FieldList();
+    private final FieldList newFields = new FieldList();
+    private final Counter readsBeforeWrite;
+    private final Counter supersededWrites;
+
+    VersionedStore(Engine engine, Ledger ledger, VersionCheck check, Counters counters) {
+        this.engine = engine;
+        this.ledger = ledger;
+        useMarks = check == VersionCheck.MARKS;
+        Arrays.fill(marks, ledger.versionBound());
+        readsBeforeWrite = counters.declare("readsBeforeWrite");
+        supersededWrites = counters.declare("supersededWrites");
+    }
+
+    /** The key's record, valid until the next call. */
+    StoredRecord read(Bytes key) {
+        if (!engine.get(key, current.bytes())) {
+            current.setNeverWritten();
+        }
+        return current;
+    }
+
+    /** Stores {@code record} unless a version at least as high is there. Returns whichever is stored now. */
+    StoredRecord write(Bytes key, StoredRecord record) {
+        int bucket = bucket(key);
+        if (!useMarks || record.version() <= marks[bucket]) {
+            readsBeforeWrite.increment();
+            if (read(key).version() >= record.version()) {
+                supersededWrites.increment();
+                return current;
+            }
+        }
+        put(key, bucket, record);
+        return record;
+    }
+
+    /**
+     * Merges fields into the newer of the stored record and {@code attached}, and returns the result's version. That has
+     * its low bit set, which puts it above the slot's copy and below the next stamp. The result is always a field list,
+     * because a second update will not raise the version again and so no slot may hold it.
+     */
+    long update(Bytes key, StoredRecord attached, byte[] fields, int offset, int length) {
+        StoredRecord base = read(key).version() >= attached.version() ? current : attached;
+        merged.start(base.version() | 1, Shape.FIELDS);
+        oldFields.open(base.shape(), base.array(), StoredRecord.CONTENT, base.contentLength());
+        while (oldFields.next()) {
+            newFields.open(Shape.FIELDS, fields, offset, length);
+            boolean replaced = false;
+            while (!replaced && newFields.next()) {
+                replaced = newFields.hasNameOf(oldFields);
+            }
+            if (!replaced) {
+                oldFields.appendTo(merged.bytes());
+            }
+        }
+        merged.bytes().append(fields, offset, length);
+        if (merged.contentLength() > Packet.MAX_RECORD_BYTES) {
+            throw new RunFailedException("the updated record would have " + merged.contentLength()
+                    + " bytes, and the limit is " + Packet.MAX_RECORD_BYTES);
+        }
+        put(key, bucket(key), merged);
+        return merged.version();
+    }
+
+    private void put(Bytes key, int bucket, StoredRecord record) {
+        ledger.coverVersion(record.version());
+        marks[bucket] = Math.max(marks[bucket], record.version());
+        engine.put(key, record.bytes());
+    }
+
+    private static int bucket(Bytes key) {
+        return (int) KeyDigest.low(key.array(), key.length()) & (BUCKETS - 1);
+    }
+}
