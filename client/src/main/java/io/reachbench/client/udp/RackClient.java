@@ -1,0 +1,115 @@
+package io.reachbench.client.udp;
+
+import io.reachbench.api.Operation;
+import io.reachbench.api.Settings;
+import io.reachbench.api.Status;
+import io.reachbench.net.Clock;
+import io.reachbench.net.Cluster;
+import io.reachbench.net.Counters.Counter;
+import io.reachbench.net.Environment;
+import io.reachbench.net.Node;
+import io.reachbench.net.control.Message.Lease;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One client thread's protocol logic. It is the same whichever P4 program the switch runs. */
+public final class RackClient implements Node {
+    /**
+     * What a client is sized for.
+     *
+     * @param lanes requests in flight; a scan of hash partitions uses one for each server, if they are free
+     * @param extraDatagrams how many datagrams may be in flight beyond one for each request
+     * @param recordBytes about how large a record is
+     */
+    public record Sizing(int lanes, int extraDatagrams, int recordBytes) {}
+
+    private final Cluster cluster;
+    private final Clock clock;
+    private final Lanes lanes;
+    private final Membership membership;
+    private final KeyCodec keys = new KeyCodec();
+    private final RecordCodec records;
+    private final Deque<KeyRequest> spareRequests = new ArrayDeque<>();
+    private final Deque<OperationScan> spareScans = new ArrayDeque<>();
+    private final Counter strangers;
+
+    public RackClient(
+            Settings settings, Cluster cluster, List<String> fieldNames, Sizing sizing, Environment environment) {
+        this.cluster = cluster;
+        clock = environment.clock();
+        records = new RecordCodec(fieldNames);
+        PreservedRecords preserved = new PreservedRecords();
+        BurstBudget budget = new BurstBudget(sizing.extraDatagrams(), sizing.recordBytes());
+        lanes = new Lanes(sizing.lanes(), cluster.dataPlane(), settings, preserved, budget, environment);
+        membership = new Membership(cluster.controller(), sizing.lanes(), lanes, preserved, environment);
+        strangers = environment.counters().declare("fromStrangers");
+    }
+
+    /** Why requests cannot be sent now, or null if they can. */
+    public @Nullable String obstacle() {
+        return membership.obstacle();
+    }
+
+    /** Whether the controller has turned this client away. {@link #obstacle} says why. */
+    public boolean isRefused() {
+        return membership.isRefused();
+    }
+
+    /** Starts an operation. It is sent at the next {@link #tick}. */
+    public void submit(Operation operation) {
+        if (operation.kind() != Operation.Kind.SCAN) {
+            KeyRequest request =
+                    spareRequests.isEmpty() ? new KeyRequest(keys, records, spareRequests) : spareRequests.pop();
+            request.start(operation, lanes);
+            return;
+        }
+        Lease lease = membership.lease();
+        if (lease == null) {
+            operation.fail(Status.TIMEOUT, "not sent: " + obstacle());
+        } else if (spareScans.isEmpty()) {
+            new OperationScan(lanes, lease.partitioning(), keys, records, spareScans).begin(operation);
+        } else {
+            spareScans.pop().begin(operation);
+        }
+    }
+
+    /** Abandons the outstanding operations, and asks for the snapshot that brings {@link #recordsAtRisk} to 0. */
+    public void beginClosing() {
+        lanes.abandon();
+        membership.beginClosing(clock.nanos());
+    }
+
+    /** How many records would be lost if the switch and this client both died now. */
+    public int recordsAtRisk() {
+        return membership.recordsAtRisk();
+    }
+
+    /** How long it is since the controller was seen to get on with making those records safe. */
+    public long nanosWithoutProgress() {
+        return clock.nanos() - membership.lastProgress();
+    }
+
+    /** Gives the lanes back. The client must not be used afterwards. */
+    public void leave() {
+        membership.leave();
+    }
+
+    @Override
+    public void receive(long from, byte[] datagram, int length) {
+        if (from == cluster.dataPlane()) {
+            lanes.receive(datagram, length);
+        } else if (from == cluster.controller()) {
+            membership.receive(datagram, length);
+        } else {
+            strangers.increment();
+        }
+    }
+
+    @Override
+    public long tick() {
+        long now = clock.nanos();
+        return Math.min(lanes.tick(now, membership.obstacle()), membership.tick(now));
+    }
+}
