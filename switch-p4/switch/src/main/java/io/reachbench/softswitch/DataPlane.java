@@ -1,0 +1,106 @@
+package io.reachbench.softswitch;
+
+import io.reachbench.net.Address;
+import io.reachbench.net.Counters.Counter;
+import io.reachbench.net.Environment;
+import io.reachbench.net.Node;
+import io.reachbench.net.Transport;
+import io.reachbench.net.control.Blob;
+import io.reachbench.net.control.TableChange;
+import io.reachbench.p4.runtime.Match;
+import io.reachbench.p4.runtime.Output;
+import io.reachbench.p4.runtime.Pipeline;
+import io.reachbench.p4.runtime.Program;
+import java.math.BigInteger;
+import java.util.List;
+
+/**
+ * Passes each datagram through the pipeline as a frame on port 0, and sends the payload of each frame that comes out to
+ * the address in its headers.
+ */
+public final class DataPlane implements Node, Target {
+    private static final int PORT = 0;
+
+    private final Program program;
+    private final long address;
+    private final Environment environment;
+    private final Transport transport;
+    private final Output output = this::emit;
+    private final byte[] frame = new byte[Frames.HEADER_BYTES + Transport.MAX_DATAGRAM];
+    private final Counter packets;
+    private final Counter dropped;
+    private final Counter undeliverable;
+    private Pipeline pipeline;
+    private boolean emitted;
+
+    public DataPlane(Program program, long address, Environment environment) {
+        this.program = program;
+        this.address = address;
+        this.environment = environment;
+        transport = environment.transport();
+        pipeline = program.instantiate(environment.random());
+        packets = environment.counters().declare("packets");
+        dropped = environment.counters().declare("droppedByProgram");
+        undeliverable = environment.counters().declare("undeliverableFrames");
+    }
+
+    @Override
+    public void receive(long from, byte[] datagram, int length) {
+        packets.increment();
+        Frames.writeHeaders(frame, from, address, length);
+        System.arraycopy(datagram, 0, frame, Frames.HEADER_BYTES, length);
+        emitted = false;
+        pipeline.process(PORT, frame, Frames.HEADER_BYTES + length, output);
+        if (!emitted) {
+            dropped.increment();
+        }
+    }
+
+    @Override
+    public long tick() {
+        return NEVER;
+    }
+
+    @Override
+    public void apply(TableChange change) {
+        if (change instanceof TableChange.Add add) {
+            pipeline.table(add.table()).add(matches(add.key()), add.action(), numbers(add.arguments()), 0);
+        } else if (change instanceof TableChange.Remove remove) {
+            pipeline.table(remove.table()).remove(matches(remove.key()), 0);
+        } else if (change instanceof TableChange.SetDefault set) {
+            pipeline.table(set.table()).setDefault(set.action(), numbers(set.arguments()));
+        } else if (change instanceof TableChange.Mirror mirror) {
+            pipeline.mirror(mirror.session(), PORT);
+        } else if (change instanceof TableChange.Clear) {
+            pipeline = program.instantiate(environment.random());
+        }
+    }
+
+    private void emit(int port, byte[] out, int length) {
+        emitted = true;
+        long to = Frames.destination(out, length);
+        int payload = length - Frames.HEADER_BYTES;
+        // A packet sent to ourselves could circle for ever.
+        if (to == Address.NONE || to == address || payload > Transport.MAX_DATAGRAM) {
+            undeliverable.increment();
+        } else {
+            transport.send(to, out, Frames.HEADER_BYTES, payload);
+        }
+    }
+
+    private static List<Match> matches(List<TableChange.Field> key) {
+        return key.stream()
+                .<Match>map(field -> field.high().length() == 0
+                        ? new Match.Exact(number(field.low()))
+                        : new Match.Range(number(field.low()), number(field.high())))
+                .toList();
+    }
+
+    private static List<BigInteger> numbers(List<Blob> values) {
+        return values.stream().map(DataPlane::number).toList();
+    }
+
+    private static BigInteger number(Blob value) {
+        return new BigInteger(1, value.array());
+    }
+}

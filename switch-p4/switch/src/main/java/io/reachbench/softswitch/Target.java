@@ -1,0 +1,9 @@
+package io.reachbench.softswitch;
+
+import io.reachbench.net.control.TableChange;
+
+/** Something that runs a P4 program and whose tables can be changed. */
+public interface Target {
+    /** Applies a change, or throws {@link IllegalArgumentException} if the program has no such table or action. */
+    void apply(TableChange change);
+}
