@@ -1,0 +1,114 @@
+package io.reachbench.controller;
+
+import io.reachbench.net.control.Blob;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.random.RandomGenerator;
+
+/**
+ * Decides whether a reported key gets a slot. For each report it asks the switch how hot a few random slots are, and
+ * the newcomer replaces the coldest of the recent samples if it is clearly hotter. Remembering samples finds far colder
+ * victims than a fresh few would, at the same cost in packets.
+ */
+final class Admission {
+    private static final int SAMPLES_PER_REPORT = 4;
+    private static final int SAMPLES_REMEMBERED = 64;
+
+    /** Counts near the threshold are mostly noise. Without a margin, equally hot keys would keep trading places. */
+    private static final int MARGIN = 2;
+
+    private static final int MAX_QUEUED_REPORTS = 8192;
+    private static final int MAX_IN_PROGRESS = 128;
+
+    private record Sample(Resident resident, int frequency) {}
+
+    private final Cache cache;
+    private final Slots slots;
+    private final RandomGenerator random;
+    private final Tally tally;
+    private final Map<Blob, Integer> reports = new LinkedHashMap<>();
+    private final Deque<Sample> samples = new ArrayDeque<>();
+    private int sampling;
+
+    Admission(Cache cache, Slots slots, RandomGenerator random, Tally tally) {
+        this.cache = cache;
+        this.slots = slots;
+        this.random = random;
+        this.tally = tally;
+    }
+
+    void report(Blob key, int frequency) {
+        if (reports.size() < MAX_QUEUED_REPORTS || reports.containsKey(key)) {
+            reports.merge(key, frequency, Math::max);
+        } else {
+            tally.reportsDropped.increment();
+        }
+    }
+
+    /** Takes up as many reports as there is room for. */
+    void advance() {
+        Iterator<Map.Entry<Blob, Integer>> queued = reports.entrySet().iterator();
+        while (queued.hasNext() && !cache.isFrozen() && sampling + cache.changing() < MAX_IN_PROGRESS) {
+            Map.Entry<Blob, Integer> report = queued.next();
+            Blob key = report.getKey();
+            int frequency = report.getValue();
+            queued.remove();
+            if (cache.keys().contains(key)) {
+                continue;
+            }
+            if (cache.hasFreeSlot()) {
+                cache.admit(key, frequency);
+            } else {
+                sample(() -> decide(key, frequency));
+            }
+        }
+    }
+
+    private void sample(Runnable then) {
+        sampling++;
+        Countdown all = new Countdown(then);
+        for (int i = 0; i < SAMPLES_PER_REPORT; i++) {
+            Resident resident =
+                    cache.residents().get(random.nextInt(cache.residents().size()));
+            Runnable sampled = all.add();
+            boolean wasSettled = resident.settled;
+            slots.readFrequency(resident, reply -> {
+                if (wasSettled) {
+                    remember(new Sample(resident, reply.frequency()));
+                }
+                sampled.run();
+            });
+        }
+        all.seal();
+    }
+
+    private void remember(Sample sample) {
+        samples.removeIf(old -> old.resident().slot == sample.resident().slot);
+        samples.add(sample);
+        if (samples.size() > SAMPLES_REMEMBERED) {
+            samples.remove();
+        }
+    }
+
+    private void decide(Blob key, int frequency) {
+        sampling--;
+        if (cache.isFrozen()) {
+            report(key, frequency);
+            return;
+        }
+        Sample coldest = null;
+        for (Sample sample : samples) {
+            if (sample.resident().settled && (coldest == null || sample.frequency() < coldest.frequency())) {
+                coldest = sample;
+            }
+        }
+        if (coldest != null
+                && frequency >= coldest.frequency() + MARGIN
+                && !cache.keys().contains(key)) {
+            cache.replace(coldest.resident(), key, frequency);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package io.reachbench.controller;
+
+import io.reachbench.net.control.Blob;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Which key has which slot, and the steps that change it: Reset, Add, Evict, Remove. Each waits for the one before to be
+ * acknowledged, and none blocks a client.
+ */
+final class Cache {
+    private final int capacity;
+    private final Slots slots;
+    private final Tables tables;
+    private final Servers servers;
+    private final Tally tally;
+    private final List<Resident> residents = new ArrayList<>();
+
+    /** Those arriving and those leaving too, so that no key ever has two slots. */
+    private final Set<Blob> keys = new LinkedHashSet<>();
+
+    private int generation;
+    private int warmUpTo;
+    private long installed;
+    private int changing;
+    private boolean frozen;
+
+    Cache(int capacity, Slots slots, Tables tables, Servers servers, Tally tally) {
+        this.capacity = capacity;
+        this.slots = slots;
+        this.tables = tables;
+        this.servers = servers;
+        this.tally = tally;
+    }
+
+    /** By slot. */
+    List<Resident> residents() {
+        return residents;
+    }
+
+    Collection<Blob> keys() {
+        return keys;
+    }
+
+    boolean hasFreeSlot() {
+        return residents.size() < capacity;
+    }
+
+    /** How many slots are between residents. */
+    int changing() {
+        return changing;
+    }
+
+    /** While it is frozen, no change may begin. A snapshot needs every slot to keep its key until it has been read. */
+    void freeze(boolean freeze) {
+        frozen = freeze;
+    }
+
+    boolean isFrozen() {
+        return frozen;
+    }
+
+    /** Fills the free slots with the first of these keys. */
+    void warm(List<Blob> hottest, int frequency) {
+        for (Blob key : hottest) {
+            if (hasFreeSlot() && !keys.contains(key)) {
+                admit(key, frequency);
+            }
+        }
+        warmUpTo = generation;
+    }
+
+    /** Whether the keys given to {@link #warm} have their entries. Those come first, so counting is enough. */
+    boolean isWarm() {
+        return installed >= warmUpTo;
+    }
+
+    /** Gives a new key a free slot. It starts empty, and fills from the traffic. */
+    void admit(Blob key, int frequency) {
+        changing++;
+        keys.add(key);
+        Resident resident = new Resident(key, residents.size(), ++generation);
+        residents.add(resident);
+        install(resident, frequency);
+    }
+
+    /** Gives a new key the slot of a settled resident. */
+    void replace(Resident victim, Blob key, int frequency) {
+        changing++;
+        keys.add(key);
+        victim.settled = false;
+        Runnable remove = () -> tables.change(Entries.remove(victim), () -> {
+            tally.evictions.increment();
+            keys.remove(victim.key);
+            Resident resident = new Resident(key, victim.slot, ++generation);
+            residents.set(resident.slot, resident);
+            install(resident, frequency);
+        });
+        slots.evict(victim, last -> {
+            if (last.isAheadOf(victim)) {
+                servers.writeBack(last.recordOf(victim), remove);
+            } else {
+                remove.run();
+            }
+        });
+    }
+
+    private void install(Resident resident, int frequency) {
+        slots.reset(
+                resident,
+                frequency,
+                () -> tables.change(Entries.add(resident), () -> {
+                    tally.admissions.increment();
+                    resident.settled = true;
+                    installed++;
+                    changing--;
+                }));
+    }
+}

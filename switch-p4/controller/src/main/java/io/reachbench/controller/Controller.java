@@ -1,0 +1,232 @@
+package io.reachbench.controller;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.api.Settings;
+import io.reachbench.net.Address;
+import io.reachbench.net.Cluster;
+import io.reachbench.net.Environment;
+import io.reachbench.net.Node;
+import io.reachbench.net.control.Blob;
+import io.reachbench.net.control.Message;
+import io.reachbench.net.control.MessageCodec;
+import io.reachbench.net.control.Peer;
+import io.reachbench.net.wire.Op;
+import io.reachbench.net.wire.Packet;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Watches the switch, starts a {@link Recovery} for each boot of it, and routes what arrives to the current epoch. */
+public final class Controller implements Node {
+    private static final long PROBE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+    /** The parts that exist while the switch is open. */
+    private record Serving(int epoch, Tables tables, Cache cache, Admission admission, Snapshots snapshots) {}
+
+    private final Cluster cluster;
+    private final Plan plan;
+    private final long snapshotNanos;
+    private final Environment environment;
+    private final Tally tally;
+    private final Members members;
+    private final Packet packet = new Packet();
+    private final Bytes key = new Bytes();
+    private Links links;
+    private @Nullable Recovery recovery;
+    private @Nullable ClientDesk desk;
+    private @Nullable Serving serving;
+    private List<Blob> warmKeys;
+    private boolean knowsClients;
+    private long boot;
+    private long lastProbe;
+    private long lastProbeAnswered;
+    private long nextProbe;
+    private boolean stopWanted;
+    private boolean stopBegun;
+    private boolean stopped;
+
+    public Controller(Settings settings, Cluster cluster, Plan plan, Environment environment) {
+        this.cluster = cluster;
+        this.plan = plan;
+        this.environment = environment;
+        snapshotNanos = settings.get(ControllerSettings.SNAPSHOT_PERIOD).toNanos();
+        tally = new Tally(environment.counters());
+        members = new Members(plan.lanes(), settings.get(ControllerSettings.LEASE), tally);
+        links = new Links(cluster, plan, environment);
+        warmKeys = plan.preload();
+        knowsClients = !plan.outlivedByClients();
+        lastProbe = environment.random().nextLong() >>> 2;
+        lastProbeAnswered = lastProbe;
+    }
+
+    /** Whether the switch is open, with the cache as warm as it starts. */
+    public boolean isReady() {
+        return serving != null && serving.cache().isWarm();
+    }
+
+    /** Starts closing the switch and writing every dirty slot back. */
+    public void beginStopping() {
+        stopWanted = true;
+    }
+
+    public boolean hasStopped() {
+        return stopped;
+    }
+
+    /** A number that rises while the controller is getting anywhere. */
+    public long progress() {
+        return tally.progress();
+    }
+
+    /** What it is waiting for, for an error message. */
+    public String obstacle() {
+        String trouble = links.trouble();
+        if (recovery == null || lastProbe - lastProbeAnswered > TimeUnit.SECONDS.toNanos(1) / PROBE_NANOS) {
+            return "the switch at " + Address.text(cluster.management()) + " does not answer";
+        }
+        return trouble != null ? trouble : "clients have not handed over their records";
+    }
+
+    @Override
+    public void receive(long from, byte[] datagram, int length) {
+        if (from == cluster.dataPlane()) {
+            receivePacket(datagram, length);
+            return;
+        }
+        Message message = MessageCodec.decode(datagram, length);
+        if (message == null) {
+            tally.malformed.increment();
+            return;
+        }
+        long id = MessageCodec.id(datagram);
+        Peer peer = links.at(from);
+        if (peer == null) {
+            receiveFromClient(from, id, message);
+        } else if (!peer.answer(id, message)
+                && from == cluster.management()
+                && message instanceof Message.SwitchState state) {
+            probed(id, state);
+        }
+    }
+
+    @Override
+    public long tick() {
+        long now = environment.clock().nanos();
+        if (now >= nextProbe) {
+            nextProbe = now + PROBE_NANOS;
+            MessageCodec.send(++lastProbe, new Message.Probe(), cluster.management(), environment.transport());
+        }
+        long next = Math.min(nextProbe, members.tick(now));
+        if (serving != null) {
+            stopIfWanted(serving);
+            next = Math.min(next, serving.snapshots().tick(now));
+            serving.admission().advance();
+        }
+        if (desk != null) {
+            desk.advance();
+        }
+        if (recovery != null) {
+            recovery.advance();
+        }
+        return Math.min(next, links.tick(now));
+    }
+
+    private void receivePacket(byte[] datagram, int length) {
+        if (!packet.parse(datagram, length)) {
+            tally.malformed.increment();
+        } else if (packet.op() != Op.HOT) {
+            links.dataPlane.answer(packet.id(), Slots.Reply.of(packet));
+        } else if (serving != null
+                && plan.admission()
+                && Packet.isRecordKey(packet.copyKey(key).array(), key.length())) {
+            tally.hotKeyReports.increment();
+            serving.admission().report(Blob.of(key), (int) packet.token());
+        }
+    }
+
+    private void receiveFromClient(long from, long id, Message message) {
+        if (message instanceof Message.Heartbeat heartbeat) {
+            Members.Member member = members.heartbeat(from, heartbeat);
+            if (member == null) {
+                String cause = "it has no " + heartbeat.lanes() + " free lanes of switch.lanes=" + plan.lanes();
+                MessageCodec.send(id, new Message.Refused(cause), from, environment.transport());
+            } else if (desk != null) {
+                desk.heartbeat(member, heartbeat.wantCovered());
+            }
+        } else if (message instanceof Message.Leave leave) {
+            members.leave(leave.client());
+        } else if (desk != null) {
+            desk.receive(from, id, message);
+        }
+    }
+
+    private void probed(long id, Message.SwitchState state) {
+        if (id <= lastProbeAnswered || id > lastProbe) {
+            return;
+        }
+        lastProbeAnswered = id;
+        if (recovery == null || state.boot() != boot) {
+            recover(state.boot());
+        }
+    }
+
+    private void recover(long newBoot) {
+        if (serving != null) {
+            warmKeys = List.copyOf(serving.cache().keys());
+        }
+        boot = newBoot;
+        serving = null;
+        desk = null;
+        stopBegun = false;
+        links = new Links(cluster, plan, environment);
+        recovery = new Recovery(cluster, plan, links, boot, tally, new Opening(recovery != null));
+        recovery.start();
+    }
+
+    private void stopIfWanted(Serving current) {
+        if (stopWanted && !stopBegun) {
+            stopBegun = true;
+            current.tables()
+                    .change(
+                            Entries.closing(current.epoch()),
+                            () -> current.snapshots().afterNext(() -> stopped = true));
+        }
+    }
+
+    /** Builds an epoch's parts as its recovery gets far enough for each. */
+    private final class Opening implements Recovery.Listener {
+        private final long began = environment.clock().nanos();
+        private final boolean switchRestarted;
+
+        Opening(boolean switchRestarted) {
+            this.switchRestarted = switchRestarted;
+        }
+
+        @Override
+        public BooleanSupplier epochRaised(int epoch, Servers servers) {
+            ClientDesk raised = new ClientDesk(epoch, plan, members, servers, environment.transport(), tally);
+            desk = raised;
+            return () -> (knowsClients || epoch == 1 || members.hasHeardEveryone()) && raised.allSettled();
+        }
+
+        @Override
+        public void opened(int epoch, Servers servers, Tables tables, List<Blob> survivors) {
+            Slots slots = new Slots(links.dataPlane, epoch, plan.inlineWidth());
+            Cache cache = new Cache(plan.slots(), slots, tables, servers, tally);
+            Snapshots snapshots =
+                    new Snapshots(epoch, snapshotNanos, cache, slots, servers, environment.clock(), tally);
+            serving = new Serving(
+                    epoch, tables, cache, new Admission(cache, slots, environment.random(), tally), snapshots);
+            knowsClients = true;
+            if (desk != null) {
+                desk.open(snapshots);
+            }
+            if (switchRestarted || !survivors.isEmpty()) {
+                tally.recoveries.increment();
+                tally.recoveryNanos.add(environment.clock().nanos() - began);
+            }
+            cache.warm(survivors.isEmpty() ? warmKeys : survivors, plan.preloadFrequency());
+        }
+    }
+}

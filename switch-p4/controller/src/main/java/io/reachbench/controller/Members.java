@@ -1,0 +1,125 @@
+package io.reachbench.controller;
+
+import io.reachbench.net.control.Message;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The live clients and their lanes. Time is counted in sweeps, so a pause of the controller's own, in which it could not
+ * have heard anyone, ends no lease.
+ */
+final class Members {
+    /** A request id has 23 bits for the lease's number. */
+    private static final int MAX_LEASES_PER_EPOCH = (1 << 23) - 1;
+
+    private static final long SWEEP_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+    static final class Member {
+        final long client;
+        final long address;
+        final int firstLane;
+        final int lanes;
+        int leaseNumber;
+        int settledIn;
+        long lastHeard;
+
+        Member(long client, long address, int firstLane, int lanes) {
+            this.client = client;
+            this.address = address;
+            this.firstLane = firstLane;
+            this.lanes = lanes;
+        }
+    }
+
+    private final int laneCount;
+    private final long leaseSweeps;
+    private final Tally tally;
+    private final Map<Long, Member> members = new LinkedHashMap<>();
+    private final BitSet leased = new BitSet();
+    private int leases;
+    private long sweeps;
+    private long nextSweep;
+
+    Members(int laneCount, Duration lease, Tally tally) {
+        this.laneCount = laneCount;
+        this.tally = tally;
+        leaseSweeps = lease.toNanos() / SWEEP_NANOS;
+    }
+
+    Collection<Member> all() {
+        return members.values();
+    }
+
+    boolean isMember(long client) {
+        return members.containsKey(client);
+    }
+
+    /** Whether it is long enough since the start for every live client to have been heard. */
+    boolean hasHeardEveryone() {
+        return sweeps > leaseSweeps;
+    }
+
+    /** Returns null if the client is new and there are no lanes for it. */
+    @Nullable
+    Member heartbeat(long from, Message.Heartbeat heartbeat) {
+        Member member = members.get(heartbeat.client());
+        if (member == null) {
+            int first = findLanes(heartbeat.lanes());
+            if (first < 0 || leases == MAX_LEASES_PER_EPOCH) {
+                return null;
+            }
+            member = new Member(heartbeat.client(), from, first, heartbeat.lanes());
+            member.leaseNumber = ++leases;
+            leased.set(first, first + member.lanes);
+            members.put(member.client, member);
+        }
+        member.settledIn = Math.max(member.settledIn, heartbeat.settledIn());
+        member.lastHeard = sweeps;
+        return member;
+    }
+
+    void leave(long client) {
+        Member member = members.remove(client);
+        if (member != null) {
+            leased.clear(member.firstLane, member.firstLane + member.lanes);
+        }
+    }
+
+    /** Request ids belong to an epoch, so the leases of a new one are numbered afresh. */
+    void renumber() {
+        leases = 0;
+        members.values().forEach(member -> member.leaseNumber = ++leases);
+    }
+
+    long tick(long now) {
+        if (now >= nextSweep) {
+            nextSweep = now + SWEEP_NANOS;
+            sweeps++;
+            for (Member silent : members.values().stream()
+                    .filter(member -> sweeps - member.lastHeard > leaseSweeps)
+                    .toList()) {
+                tally.expiredLeases.increment();
+                leave(silent.client);
+            }
+        }
+        return nextSweep;
+    }
+
+    /** The first of {@code count} free lanes in a row, or -1. */
+    private int findLanes(int count) {
+        int first = leased.nextClearBit(0);
+        while (count > 0 && count <= laneCount - first) {
+            int taken = leased.nextSetBit(first);
+            if (taken < 0 || taken - first >= count) {
+                return first;
+            }
+            first = leased.nextClearBit(taken);
+        }
+        return -1;
+    }
+}

@@ -1,0 +1,27 @@
+package io.reachbench.controller;
+
+import io.reachbench.net.control.Blob;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * What a controller is to run.
+ *
+ * @param slots how many the switch has; 0 if its program has no cache
+ * @param inlineWidth the bytes of a slot's value
+ * @param lanes how many the switch has
+ * @param admission whether the switch reports hot keys
+ * @param preload the keys to start with
+ * @param preloadFrequency how hot those count as, until the switch has measured them
+ * @param cappedTimeout if the servers have a rate cap, how long a request may spend in their queues; otherwise zero
+ * @param outlivedByClients whether clients of an earlier controller may still be running
+ */
+public record Plan(
+        int slots,
+        int inlineWidth,
+        int lanes,
+        boolean admission,
+        List<Blob> preload,
+        int preloadFrequency,
+        Duration cappedTimeout,
+        boolean outlivedByClients) {}

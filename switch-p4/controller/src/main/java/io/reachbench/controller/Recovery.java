@@ -1,0 +1,157 @@
+package io.reachbench.controller;
+
+import io.reachbench.api.RunFailedException;
+import io.reachbench.net.Cluster;
+import io.reachbench.net.control.Blob;
+import io.reachbench.net.control.Message;
+import io.reachbench.net.control.TableChange;
+import io.reachbench.net.partition.Share;
+import io.reachbench.net.wire.Versions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Opens a new epoch. Every start is a recovery, and so is every restart of the switch.
+ *
+ * <ol>
+ *   <li>Raise the epoch on every server, durably.
+ *   <li>Get what only the slots had onto the servers. A switch that kept its state is closed and emptied. For one that
+ *       lost it, wait until every live client has handed over its preserved records.
+ *   <li>Clear the switch and open it.
+ * </ol>
+ */
+final class Recovery {
+    /** Hears how far it has got. */
+    interface Listener {
+        /** Returns the test of whether the clients have handed over everything from before this epoch. */
+        BooleanSupplier epochRaised(int epoch, Servers servers);
+
+        /** {@code survivors} are the keys that the switch had, if it kept its state. */
+        void opened(int epoch, Servers servers, Tables tables, List<Blob> survivors);
+    }
+
+    private final Cluster cluster;
+    private final Plan plan;
+    private final Links links;
+    private final long boot;
+    private final Tally tally;
+    private final Listener listener;
+    private @Nullable Tables tables;
+    private @Nullable Runnable awaitingClients;
+
+    Recovery(Cluster cluster, Plan plan, Links links, long boot, Tally tally, Listener listener) {
+        this.cluster = cluster;
+        this.plan = plan;
+        this.links = links;
+        this.boot = boot;
+        this.tally = tally;
+        this.listener = listener;
+    }
+
+    void start() {
+        raiseEpoch(0, stored -> {
+            int highest =
+                    stored.stream().mapToInt(Message.ServerState::epoch).max().orElseThrow();
+            if (highest >= Versions.MAX_EPOCH) {
+                throw new RunFailedException("this data has been through " + highest + " starts, which is the limit");
+            }
+            List<Share> shares = stored.stream().map(Message.ServerState::share).toList();
+            Servers servers = new Servers(links.servers, shares, tally);
+            raiseEpoch(highest + 1, raised -> claim(highest + 1, servers));
+        });
+    }
+
+    /** Moves on if it can. Call after every event. */
+    void advance() {
+        if (awaitingClients != null) {
+            awaitingClients.run();
+        }
+        if (tables != null) {
+            tables.flush();
+        }
+    }
+
+    private void raiseEpoch(int atLeast, Consumer<List<Message.ServerState>> then) {
+        Message.ServerState[] states = new Message.ServerState[links.servers.size()];
+        Countdown all = new Countdown(() -> then.accept(Arrays.asList(states)));
+        for (int i = 0; i < states.length; i++) {
+            int server = i;
+            Runnable answered = all.add();
+            links.servers.get(i).ask(new Message.RaiseEpoch(atLeast), Message.ServerState.class, state -> {
+                states[server] = state;
+                answered.run();
+            });
+        }
+        all.seal();
+    }
+
+    private void claim(int epoch, Servers servers) {
+        BooleanSupplier handedOver = listener.epochRaised(epoch, servers);
+        Tables claimed = new Tables(links.management, boot, epoch);
+        tables = claimed;
+        claimed.claim(state -> {
+            if (state.clearedIn() > 0) {
+                // It was cleared only after all that came before was safe, so its slots hold all that is not.
+                claimed.change(
+                        Entries.closing(state.clearedIn()),
+                        () -> readResidents(new ArrayList<>(), residents -> {
+                            List<Blob> survivors = residents.stream()
+                                    .map(resident -> resident.key)
+                                    .toList();
+                            drain(
+                                    state.clearedIn(),
+                                    residents,
+                                    servers,
+                                    () -> open(epoch, servers, claimed, survivors));
+                        }));
+                return;
+            }
+            awaitingClients = () -> {
+                if (handedOver.getAsBoolean()) {
+                    awaitingClients = null;
+                    open(epoch, servers, claimed, List.of());
+                }
+            };
+        });
+    }
+
+    private void readResidents(List<Resident> soFar, Consumer<List<Resident>> then) {
+        links.management.ask(new Message.ReadCookies(boot, soFar.size()), Message.Cookies.class, page -> {
+            page.cookies().forEach(cookie -> soFar.add(Resident.fromCookie(cookie)));
+            if (page.cookies().isEmpty()) {
+                then.accept(soFar);
+            } else {
+                readResidents(soFar, then);
+            }
+        });
+    }
+
+    private void drain(int oldEpoch, List<Resident> residents, Servers servers, Runnable then) {
+        Slots slots = new Slots(links.dataPlane, oldEpoch, plan.inlineWidth());
+        Countdown all = new Countdown(then);
+        for (Resident resident : residents) {
+            Runnable drained = all.add();
+            slots.evict(resident, slot -> {
+                if (slot.dirty()) {
+                    tally.recoveredRecords.increment();
+                    servers.writeBack(slot.recordOf(resident), drained);
+                } else {
+                    drained.run();
+                }
+            });
+        }
+        all.seal();
+    }
+
+    private void open(int epoch, Servers servers, Tables claimed, List<Blob> survivors) {
+        Countdown all = new Countdown(() -> listener.opened(epoch, servers, claimed, survivors));
+        for (TableChange change : Entries.opening(epoch, cluster, servers.shares(), plan.admission())) {
+            claimed.change(change, all.add());
+        }
+        all.seal();
+    }
+}

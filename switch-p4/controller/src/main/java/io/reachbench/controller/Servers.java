@@ -1,0 +1,74 @@
+package io.reachbench.controller;
+
+import io.reachbench.api.RunFailedException;
+import io.reachbench.net.control.Blob;
+import io.reachbench.net.control.Message;
+import io.reachbench.net.control.Peer;
+import io.reachbench.net.control.SlotRecord;
+import io.reachbench.net.partition.KeyDigest;
+import io.reachbench.net.partition.Partitioning;
+import io.reachbench.net.partition.Share;
+import java.util.Arrays;
+import java.util.List;
+
+/** The servers, with the shares that they reported. Write-backs go straight to them, so a closed switch is no bar. */
+final class Servers {
+    private final List<Peer> peers;
+    private final List<Share> shares;
+    private final long[] signedFirstTokens;
+    private final Tally tally;
+    private long lastCut;
+
+    Servers(List<Peer> peers, List<Share> shares, Tally tally) {
+        this.peers = peers;
+        this.shares = shares;
+        this.tally = tally;
+        Partitioning partitioning = shares.get(0).partitioning();
+        long next = 0;
+        for (int i = 0; i < shares.size(); i++) {
+            Share share = shares.get(i);
+            if (share.server() != i
+                    || share.firstToken() != next
+                    || !share.partitioning().equals(partitioning)
+                    || partitioning.servers() != shares.size()) {
+                throw new RunFailedException("server " + i + " holds a partition of other data than the rest:"
+                        + " start every role from the same cluster file and data");
+            }
+            next = share.lastToken() + 1;
+        }
+        signedFirstTokens = shares.stream()
+                .mapToLong(share -> share.firstToken() ^ Long.MIN_VALUE)
+                .toArray();
+    }
+
+    List<Share> shares() {
+        return shares;
+    }
+
+    Partitioning partitioning() {
+        return shares.get(0).partitioning();
+    }
+
+    /** Runs {@code then} once the record, or a higher one, is as durable as the server's log makes it. */
+    void writeBack(SlotRecord record, Runnable then) {
+        owner(record.key()).ask(new Message.WriteBack(lastCut, record), Message.Done.class, done -> {
+            tally.writeBacks.increment();
+            then.run();
+        });
+    }
+
+    /** Has every server take its part of the snapshot. Later write-backs bear the cut, so none can get into it. */
+    void takeSnapshot(long cut, long keep, Countdown all) {
+        lastCut = cut;
+        for (Peer peer : peers) {
+            Runnable taken = all.add();
+            peer.ask(new Message.TakeSnapshot(cut, keep), Message.Done.class, done -> taken.run());
+        }
+    }
+
+    private Peer owner(Blob key) {
+        long token = partitioning().token(key.array(), key.length(), KeyDigest.high(key.array(), key.length()));
+        int found = Arrays.binarySearch(signedFirstTokens, token ^ Long.MIN_VALUE);
+        return peers.get(found >= 0 ? found : -found - 2);
+    }
+}

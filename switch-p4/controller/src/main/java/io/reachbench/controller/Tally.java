@@ -1,0 +1,46 @@
+package io.reachbench.controller;
+
+import io.reachbench.net.Counters;
+import io.reachbench.net.Counters.Counter;
+
+/** The controller's counters, which outlive its epochs. */
+final class Tally {
+    final Counter hotKeyReports;
+    final Counter reportsDropped;
+    final Counter admissions;
+    final Counter evictions;
+    final Counter writeBacks;
+    final Counter snapshots;
+    final Counter snapshotNanos;
+    final Counter snapshotSlotReads;
+    final Counter snapshotWriteBacks;
+    final Counter snapshotBytes;
+    final Counter recoveries;
+    final Counter recoveryNanos;
+    final Counter recoveredRecords;
+    final Counter expiredLeases;
+    final Counter malformed;
+
+    Tally(Counters counters) {
+        hotKeyReports = counters.declare("hotKeyReports");
+        reportsDropped = counters.declare("reportsDropped");
+        admissions = counters.declare("admissions");
+        evictions = counters.declare("evictions");
+        writeBacks = counters.declare("writeBacks");
+        snapshots = counters.declare("snapshots");
+        snapshotNanos = counters.declare("snapshotNanos");
+        snapshotSlotReads = counters.declare("snapshotSlotReads");
+        snapshotWriteBacks = counters.declare("snapshotWriteBacks");
+        snapshotBytes = counters.declare("snapshotBytes");
+        recoveries = counters.declare("recoveries");
+        recoveryNanos = counters.declare("recoveryNanos");
+        recoveredRecords = counters.declare("recoveredRecords");
+        expiredLeases = counters.declare("expiredLeases");
+        malformed = counters.declare("malformed");
+    }
+
+    /** Rises as long as the controller gets anywhere. */
+    long progress() {
+        return admissions.get() + writeBacks.get() + snapshotSlotReads.get();
+    }
+}
