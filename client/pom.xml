@@ -22,5 +22,11 @@
       <artifactId>HdrHistogram</artifactId>
       <version>2.2.2</version>
     </dependency>
+    <dependency>
+      <groupId>site.ycsb</groupId>
+      <artifactId>core</artifactId>
+      <version>0.17.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

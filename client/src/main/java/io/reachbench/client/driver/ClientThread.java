@@ -1,0 +1,70 @@
+package io.reachbench.client.driver;
+
+import io.reachbench.api.Session;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The life of one client thread: connect, wait for the start, run its lanes, wait for the others, close. */
+final class ClientThread {
+    /** A session and the lanes that use it. */
+    record Connection(Session session, Lanes lanes) {}
+
+    final CompletableFuture<Connection> connected = new CompletableFuture<>();
+    final CompletableFuture<@Nullable Void> ran = new CompletableFuture<>();
+    final CompletableFuture<@Nullable Void> closed = new CompletableFuture<>();
+
+    private final Thread thread;
+
+    /**
+     * Prepares a thread that runs once {@code start} gives it the period, or not at all if that is cancelled, and
+     * closes its session after {@code release}.
+     */
+    ClientThread(
+            int number,
+            Supplier<Session> connect,
+            Function<Session, Lanes> newLanes,
+            CompletableFuture<Period> start,
+            CompletableFuture<@Nullable Void> release) {
+        thread = new Thread(
+                () -> {
+                    try (Session session = connect.get()) {
+                        run(new Connection(session, newLanes.apply(session)), start);
+                        release.join();
+                    } catch (RuntimeException | Error e) {
+                        connected.completeExceptionally(e);
+                        closed.completeExceptionally(e);
+                    }
+                    closed.complete(null);
+                },
+                "client-" + number);
+        // A binding that never returns from a call must not keep the process alive.
+        thread.setDaemon(true);
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    /** Stops waiting for a thread that is stuck in its session. */
+    void abandon() {
+        connected.join().lanes().finish();
+        ran.complete(null);
+        thread.interrupt();
+    }
+
+    private void run(Connection connection, CompletableFuture<Period> start) {
+        connected.complete(connection);
+        try {
+            try {
+                connection.lanes().run(start.join());
+            } finally {
+                connection.lanes().finish();
+            }
+            ran.complete(null);
+        } catch (RuntimeException | Error e) {
+            ran.completeExceptionally(e);
+        }
+    }
+}

@@ -1,0 +1,260 @@
+package io.reachbench.client.driver;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Deployment;
+import io.reachbench.api.Role;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.api.Session;
+import io.reachbench.client.measure.CounterSample;
+import io.reachbench.client.measure.Ledger;
+import io.reachbench.client.measure.Measurement;
+import io.reachbench.client.measure.Tally;
+import io.reachbench.client.workload.Workload;
+import io.reachbench.net.Clock;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Conducts one run from the calling thread: starts the client threads, samples the counters at both ends of the
+ * measured period, and sees to it that the run ends whatever the store does.
+ */
+public final class Driver {
+    private static final long TICK_NANOS = 100_000_000;
+    private static final long STOPPED_DRAIN_NANOS = 2_000_000_000;
+    private static final long STUCK_NANOS = 1_000_000_000;
+    private static final long MAX_CONNECT_SECONDS = 60;
+    private static final long MAX_CLOSE_SECONDS = 60;
+
+    private final Plan plan;
+    private final Clock clock;
+    private final BooleanSupplier stopRequested;
+    private final Consumer<Progress> watcher;
+    private final Ledger ledger = new Ledger();
+    private final CompletableFuture<Period> start = new CompletableFuture<>();
+    private final CompletableFuture<@Nullable Void> release = new CompletableFuture<>();
+    private final List<ClientThread> threads = new ArrayList<>();
+    private final List<ClientThread> stuck = new ArrayList<>();
+    private final List<Session> sessions = new ArrayList<>();
+    private final List<Lanes> lanes = new ArrayList<>();
+    private final Set<String> errors = new LinkedHashSet<>();
+    private boolean interrupted;
+    private long answeredSeen;
+    private long failedSeen;
+    private long healthyAt;
+    private long endedInWarmup;
+
+    private Driver(Plan plan, Clock clock, BooleanSupplier stopRequested, Consumer<Progress> watcher) {
+        this.plan = plan;
+        this.clock = clock;
+        this.stopRequested = stopRequested;
+        this.watcher = watcher;
+    }
+
+    /**
+     * Runs the workload and closes the sessions that it opened.
+     *
+     * @param stopRequested ends the run early once it is true
+     * @param watcher is called about ten times a second, on the calling thread
+     * @throws RunFailedException if a session cannot be opened
+     */
+    public static Measurement run(
+            Deployment deployment,
+            Workload workload,
+            Plan plan,
+            Clock clock,
+            BooleanSupplier stopRequested,
+            Consumer<Progress> watcher) {
+        return new Driver(plan, clock, stopRequested, watcher).run(deployment, workload);
+    }
+
+    private Measurement run(Deployment deployment, Workload workload) {
+        Span span;
+        try {
+            connect(deployment, workload);
+            span = measure(deployment.roles());
+        } finally {
+            close();
+        }
+        Tally tally = ledger.total();
+        long warmupFailures = sum(Lanes::failed) - tally.operations().count(status -> !status.answered());
+        return new Measurement(span.nanos(), tally, span.growth(), warmupFailures, interrupted, List.copyOf(errors));
+    }
+
+    private record Span(long nanos, CounterSample growth) {}
+
+    private void connect(Deployment deployment, Workload workload) {
+        SplittableRandom seeds = new SplittableRandom(plan.seed());
+        Thread driver = Thread.currentThread();
+        for (int i = 0; i < plan.threads(); i++) {
+            int number = i;
+            long seed = seeds.nextLong();
+            ClientThread thread = new ClientThread(
+                    number,
+                    () -> deployment.connect(number, plan.window()),
+                    session ->
+                            new Lanes(session, workload.join(new SplittableRandom(seed)), plan, number, clock, ledger),
+                    start,
+                    release);
+            var unused = thread.ran.whenComplete((none, failure) -> LockSupport.unpark(driver));
+            thread.start();
+            threads.add(thread);
+        }
+        for (ClientThread thread : threads) {
+            try {
+                ClientThread.Connection connection = thread.connected
+                        .orTimeout(MAX_CONNECT_SECONDS, TimeUnit.SECONDS)
+                        .join();
+                sessions.add(connection.session());
+                lanes.add(connection.lanes());
+            } catch (CompletionException e) {
+                if (e.getCause() instanceof BadInputException badInput) {
+                    throw badInput;
+                }
+                throw new RunFailedException("cannot open a session: " + describe(e), e);
+            }
+        }
+    }
+
+    private Span measure(List<Role> roles) {
+        CounterSample first = CounterSample.take(roles, sessions);
+        Period period = new Period(clock.nanos(), plan);
+        healthyAt = period.origin();
+        start.complete(period);
+        try {
+            if (period.start() > period.origin()) {
+                superviseUntil(period, period.start(), () -> true);
+                first = CounterSample.take(roles, sessions);
+                endedInWarmup = sum(Lanes::answered) + sum(Lanes::failed);
+            }
+            // A paced run lasts through its last operation's interval, or n operations would take n - 1 intervals.
+            long earliestEnd = period.start() + plan.dueNanos(0, plan.extent().operations()) / plan.threads();
+            boolean ranOut = superviseUntil(period, earliestEnd, this::allRan);
+            CounterSample last = CounterSample.take(roles, sessions);
+            while (!allRan()) {
+                LockSupport.parkNanos(TICK_NANOS);
+                supervise(period, clock.nanos());
+            }
+            long lastEnded = lanes.stream().mapToLong(Lanes::lastEndedAt).max().orElse(0);
+            long end = ranOut ? Math.min(period.deadline(), Math.max(lastEnded, earliestEnd)) : period.deadline();
+            return new Span(Math.max(0, end - period.start()), last.minus(first));
+        } finally {
+            period.cutShort(clock.nanos(), 0);
+        }
+    }
+
+    /** Returns true once it is {@code time} or later and the condition holds, or false at the deadline. */
+    private boolean superviseUntil(Period period, long time, BooleanSupplier condition) {
+        while (true) {
+            boolean holds = condition.getAsBoolean();
+            long now = clock.nanos();
+            supervise(period, now);
+            if (now >= period.deadline()) {
+                return false;
+            }
+            if (holds && now >= time) {
+                return true;
+            }
+            watcher.accept(progress(period, now));
+            long wakeAt = Math.min(period.deadline(), now < time ? time : Period.NEVER);
+            LockSupport.parkNanos(Math.min(TICK_NANOS, wakeAt - clock.nanos()));
+        }
+    }
+
+    private void supervise(Period period, long now) {
+        if (stopRequested.getAsBoolean()) {
+            interrupted = true;
+            period.cutShort(now, STOPPED_DRAIN_NANOS);
+        }
+        if (now < period.deadline() && silentTooLong(now)) {
+            errors.add(
+                    "gave up: the store answered nothing for " + plan.giveUp().toMillis() / 1e3 + " s (see giveup)");
+            period.cutShort(now, 0);
+        }
+        for (int i = 0; i < threads.size(); i++) {
+            ClientThread thread = threads.get(i);
+            if (thread.ran.isCompletedExceptionally()) {
+                period.cutShort(now, STOPPED_DRAIN_NANOS);
+            } else if (!thread.ran.isDone() && now >= lanes.get(i).drainedBy() + STUCK_NANOS) {
+                errors.add("a call into the binding had not returned when the run ended");
+                thread.abandon();
+                stuck.add(thread);
+            }
+        }
+    }
+
+    private boolean silentTooLong(long now) {
+        long answered = sum(Lanes::answered);
+        long failed = sum(Lanes::failed);
+        boolean nothingAsked = failed == failedSeen && sum(Lanes::begun) == answered + failed;
+        if (answered != answeredSeen || nothingAsked) {
+            answeredSeen = answered;
+            failedSeen = failed;
+            healthyAt = now;
+        }
+        return !plan.giveUp().isZero() && now - healthyAt >= plan.giveUp().toNanos();
+    }
+
+    private Progress progress(Period period, long now) {
+        long elapsed = now - period.start();
+        long ended = elapsed < 0 ? 0 : sum(Lanes::answered) + sum(Lanes::failed) - endedInWarmup;
+        Plan.Extent extent = plan.extent();
+        double byCount = extent.operations() == 0 ? 0 : (double) ended / extent.operations();
+        double byTime =
+                extent.time().isZero() ? 0 : (double) elapsed / extent.time().toNanos();
+        return new Progress(elapsed, ended, Math.min(1, Math.max(byCount, byTime)), ledger);
+    }
+
+    private void close() {
+        start.cancel(false);
+        release.complete(null);
+        for (ClientThread thread : threads) {
+            long seconds = stuck.contains(thread) ? 1 : MAX_CLOSE_SECONDS;
+            var unused = thread.closed.orTimeout(seconds, TimeUnit.SECONDS);
+        }
+        for (ClientThread thread : threads) {
+            noteFailure(thread.closed, "a session did not close cleanly: ");
+            if (thread.ran.isDone() && !start.isCancelled()) {
+                noteFailure(thread.ran, "a client thread failed: ");
+            }
+        }
+    }
+
+    private void noteFailure(CompletableFuture<?> stage, String what) {
+        try {
+            stage.join();
+        } catch (CompletionException e) {
+            errors.add(what + describe(e));
+        }
+    }
+
+    private boolean allRan() {
+        return threads.stream().allMatch(thread -> thread.ran.isDone());
+    }
+
+    private long sum(ToLongFunction<Lanes> counter) {
+        return lanes.stream().mapToLong(counter).sum();
+    }
+
+    private static String describe(CompletionException wrapper) {
+        Throwable cause = wrapper.getCause();
+        if (cause instanceof TimeoutException) {
+            return "it took too long";
+        }
+        if (cause instanceof OutOfMemoryError) {
+            return cause + "; use fewer threads or a smaller window, or give more with -jvm-args -Xmx2g";
+        }
+        return cause instanceof RunFailedException ? String.valueOf(cause.getMessage()) : String.valueOf(cause);
+    }
+}

@@ -1,0 +1,12 @@
+package io.reachbench.client.driver;
+
+import io.reachbench.client.measure.Ledger;
+
+/**
+ * A look at a run that is under way.
+ *
+ * @param elapsedNanos since the measured period began, so negative during the warm-up
+ * @param operations that have ended since then
+ * @param fraction of the run that is done, or 0 if it has no limit
+ */
+public record Progress(long elapsedNanos, long operations, double fraction, Ledger ledger) {}

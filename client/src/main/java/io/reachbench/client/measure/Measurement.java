@@ -1,0 +1,61 @@
+package io.reachbench.client.measure;
+
+import io.reachbench.api.Role;
+import io.reachbench.api.Status;
+import io.reachbench.client.workload.Action;
+import java.util.List;
+import org.HdrHistogram.Histogram;
+
+/**
+ * What one run measured.
+ *
+ * @param periodNanos the length of the measured period
+ * @param growth of the counters over that period
+ * @param warmupFailures failed operations that are not in the tally because they were issued during the warm-up
+ * @param interrupted whether the user ended the run early
+ * @param errors what went wrong apart from single operations, such as a session that could not be closed
+ */
+public record Measurement(
+        long periodNanos,
+        Tally tally,
+        CounterSample growth,
+        long warmupFailures,
+        boolean interrupted,
+        List<String> errors) {
+
+    public double seconds() {
+        return periodNanos / 1e9;
+    }
+
+    /** The operations issued after the warm-up. */
+    public long operations() {
+        return tally.operations().count(status -> true);
+    }
+
+    public long failed() {
+        return tally.operations().count(status -> !status.answered());
+    }
+
+    /** The operations that did not find their record. */
+    public long missing() {
+        return tally.operations().count(status -> status == Status.NOT_FOUND)
+                + tally.steps().count(Action.READ, Status.NOT_FOUND);
+    }
+
+    /** Operations answered within the measured period, per second. */
+    public double throughput() {
+        return periodNanos == 0 ? 0 : tally.answeredInPeriod() / seconds();
+    }
+
+    /** The latency of the answered operations. */
+    public Histogram latencyMicros() {
+        return tally.operations().micros(action -> true, Status::answered);
+    }
+
+    /** The client requests that each server served within the measured period. */
+    public List<Long> serverRequests() {
+        return growth.servers().stream()
+                .map(server -> server.get(Role.REQUESTS))
+                .toList();
+    }
+}

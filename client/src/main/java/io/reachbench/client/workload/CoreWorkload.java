@@ -1,0 +1,132 @@
+package io.reachbench.client.workload;
+
+import static io.reachbench.client.workload.WorkloadSettings.DISTRIBUTION;
+import static io.reachbench.client.workload.WorkloadSettings.INSERT_COUNT;
+import static io.reachbench.client.workload.WorkloadSettings.INSERT_ORDER;
+import static io.reachbench.client.workload.WorkloadSettings.LOAD_RETRIES;
+import static io.reachbench.client.workload.WorkloadSettings.LOAD_RETRY_SECONDS;
+import static io.reachbench.client.workload.WorkloadSettings.RECORD_COUNT;
+import static io.reachbench.client.workload.WorkloadSettings.TABLE;
+import static io.reachbench.client.workload.WorkloadSettings.THETA;
+import static io.reachbench.client.workload.WorkloadSettings.ZERO_PADDING;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Dataset;
+import io.reachbench.api.Settings;
+import io.reachbench.client.workload.WorkloadSettings.Distribution;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
+/** YCSB's core workload: a table of numbered records, a phase that loads it and a phase that runs a mix on it. */
+public final class CoreWorkload implements Dataset {
+    private final Settings settings;
+    private final Records records;
+    private final Table table;
+    private final Mix mix;
+    private final Lengths scanLengths;
+
+    /** What both phases need to build a request. */
+    record Table(String name, KeyNames keys, Fields fields) {}
+
+    /** Throws {@link BadInputException} if the settings are wrong or contradict each other. */
+    public CoreWorkload(Settings settings) {
+        this.settings = settings;
+        records = Records.from(settings);
+        KeyNames keys = new KeyNames(settings.get(INSERT_ORDER), settings.get(ZERO_PADDING));
+        table = new Table(settings.get(TABLE), keys, new Fields(settings));
+        mix = new Mix(settings);
+        scanLengths = Lengths.ofScans(settings);
+    }
+
+    /** Inserts each record once, if it is run for {@link #recordsToLoad} operations. */
+    public Workload loadPhase() {
+        AtomicLong next = new AtomicLong(records.first());
+        LoadTransaction.Retries retries = new LoadTransaction.Retries(
+                settings.get(LOAD_RETRIES), (long) (settings.get(LOAD_RETRY_SECONDS) * 1e9));
+        return random -> {
+            Integrity integrity = table.fields().newIntegrity(false);
+            return operation -> new LoadTransaction(operation, table, next, retries, random, integrity);
+        };
+    }
+
+    /** Runs the mix, starting from a table that has just been loaded. */
+    public Workload runPhase() {
+        Popularity popularity = Popularity.from(settings, records);
+        Inserts inserts = new Inserts(records.total());
+        return random -> {
+            MixTransaction.Choices choices =
+                    new MixTransaction.Choices(random, mix, popularity.chooser(random), scanLengths);
+            Integrity integrity = table.fields().newIntegrity(deletes());
+            return operation -> new MixTransaction(operation, table, inserts, choices, integrity);
+        };
+    }
+
+    /** Throws {@link BadInputException} if the user gave no number of records. */
+    public long recordsToLoad() {
+        if (settings.get(RECORD_COUNT) == 0 && settings.get(INSERT_COUNT).isEmpty()) {
+            throw new BadInputException(
+                    "how many records should be loaded? Give -p recordcount=N, or a file such as -P workloads/workloada");
+        }
+        return records.count();
+    }
+
+    /** Whether the run phase reads, and so needs the load phase. Writes create the records that they miss. */
+    public boolean reads() {
+        return mix.has(Action.READ) || mix.has(Action.SCAN) || mix.has(Action.READ_MODIFY_WRITE);
+    }
+
+    public boolean deletes() {
+        return mix.has(Action.DELETE);
+    }
+
+    /** Reports settings that are valid but may not do what the user thinks. */
+    public void warn(Consumer<String> warnings) {
+        mix.warnIfReweighted(warnings);
+        if (settings.isSet(THETA)
+                && settings.get(THETA) != 0.99
+                && settings.get(DISTRIBUTION) != Distribution.EXACTZIPFIAN) {
+            warnings.accept(
+                    settings.describe(THETA) + " has no effect: only requestdistribution=exactzipfian uses it.");
+        }
+    }
+
+    /** The run phase in a few words. */
+    public String summary() {
+        return String.format(
+                Locale.ROOT,
+                "%s; %,d records; %s",
+                mix,
+                records.total(),
+                settings.get(DISTRIBUTION).name().toLowerCase(Locale.ROOT));
+    }
+
+    @Override
+    public String table() {
+        return table.name();
+    }
+
+    @Override
+    public List<String> fieldNames() {
+        return table.fields().names();
+    }
+
+    @Override
+    public int minFieldBytes() {
+        return table.fields().minBytes();
+    }
+
+    @Override
+    public List<byte[]> hottestKeys(int limit) {
+        return Popularity.from(settings, records)
+                .hottest(records, limit)
+                .mapToObj(table.keys()::of)
+                .toList();
+    }
+
+    @Override
+    public List<byte[]> sampleKeys() {
+        return table.keys().sample(records.total());
+    }
+}

@@ -1,0 +1,48 @@
+package io.reachbench.client.workload;
+
+/**
+ * Numbers new records, and knows how many exist without a gap although inserts end out of order. Outstanding inserts
+ * form a list in the order they began, so the first one marks the gap, and no backlog can overflow anything.
+ */
+final class Inserts {
+    /** A lane's place in the list. */
+    static final class Ticket {
+        private long record;
+        private Ticket earlier = this;
+        private Ticket later = this;
+    }
+
+    private final Ticket ends = new Ticket();
+    private long next;
+    private long firstFailed = Long.MAX_VALUE;
+    private volatile long existing;
+
+    Inserts(long first) {
+        next = first;
+        existing = first;
+    }
+
+    /** Every record below this number was loaded, or its insert was acknowledged. */
+    long existing() {
+        return existing;
+    }
+
+    /** Returns the record to insert. */
+    synchronized long begin(Ticket ticket) {
+        ticket.record = next++;
+        ticket.earlier = ends.earlier;
+        ticket.later = ends;
+        ends.earlier.later = ticket;
+        ends.earlier = ticket;
+        return ticket.record;
+    }
+
+    synchronized void end(Ticket ticket, boolean stored) {
+        ticket.earlier.later = ticket.later;
+        ticket.later.earlier = ticket.earlier;
+        if (!stored) {
+            firstFailed = Math.min(firstFailed, ticket.record);
+        }
+        existing = Math.min(firstFailed, ends.later == ends ? next : ends.later.record);
+    }
+}

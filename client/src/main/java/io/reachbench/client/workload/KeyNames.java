@@ -1,0 +1,83 @@
+package io.reachbench.client.workload;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.client.workload.WorkloadSettings.InsertOrder;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/** Turns a record's number into its key. Hashed and ordered keys are YCSB's. */
+final class KeyNames {
+    private static final int STRIPES = 65_536;
+    private static final long STRIPE_WEIGHT = 100_000_000_000_000L;
+    private static final int STRIPED_DIGITS = 19;
+    private static final int MAX_SAMPLE = 4 * STRIPES;
+    private static final byte[] PREFIX = {'u', 's', 'e', 'r'};
+    private static final long[] POWERS_OF_TEN =
+            LongStream.iterate(1, power -> power * 10).limit(19).toArray();
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private final InsertOrder order;
+    private final int minDigits;
+
+    KeyNames(InsertOrder order, int zeroPadding) {
+        this.order = order;
+        this.minDigits = order == InsertOrder.STRIPED ? STRIPED_DIGITS : Math.max(1, zeroPadding);
+    }
+
+    /** The absolute FNV-1a-64 of the number's eight little-endian bytes. */
+    static long hash(long number) {
+        long hash = 0xCBF29CE484222325L;
+        for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
+            hash = (hash ^ ((number >>> shift) & 0xFF)) * 0x100000001B3L;
+        }
+        return Math.abs(hash) & Long.MAX_VALUE;
+    }
+
+    void write(long record, Bytes key) {
+        long number = order == InsertOrder.HASHED
+                ? hash(record)
+                : order == InsertOrder.ORDERED ? record : record % STRIPES * STRIPE_WEIGHT + record / STRIPES;
+        int end = PREFIX.length + Math.max(minDigits, digitCount(number));
+        byte[] text = key.resize(end);
+        System.arraycopy(PREFIX, 0, text, 0, PREFIX.length);
+        while (end >= PREFIX.length + 8) {
+            end -= 8;
+            LONGS.set(text, end, eightDigits(number % 100_000_000));
+            number /= 100_000_000;
+        }
+        for (int rest = (int) number; end > PREFIX.length; rest /= 10) {
+            text[--end] = (byte) ('0' + rest % 10);
+        }
+    }
+
+    byte[] of(long record) {
+        Bytes key = new Bytes();
+        write(record, key);
+        return key.toArray();
+    }
+
+    /** Keys spread evenly over the key order. The first records are such a sample unless the keys are ordered. */
+    List<byte[]> sample(long records) {
+        long size = Math.min(records, MAX_SAMPLE);
+        double stride = order == InsertOrder.ORDERED ? (double) records / size : 1;
+        return LongStream.range(0, size).mapToObj(i -> of((long) (i * stride))).toList();
+    }
+
+    private static int digitCount(long number) {
+        // 1233 / 4096 is just under log10(2), so the estimate is right or one short.
+        int estimate = ((Long.SIZE - Long.numberOfLeadingZeros(number)) * 1233) >>> 12;
+        return number >= POWERS_OF_TEN[estimate] ? estimate + 1 : estimate;
+    }
+
+    /** Splits into fours, twos and single digits within one register, dividing by multiplying with reciprocals. */
+    private static long eightDigits(long number) {
+        long fours = (number / 10_000) | ((number % 10_000) << 32);
+        long hundreds = ((fours * 10_486) >>> 20) & 0x0000007F_0000007FL;
+        long twos = hundreds | ((fours - hundreds * 100) << 16);
+        long tens = ((twos * 103) >>> 10) & 0x000F_000F_000F_000FL;
+        return tens | ((twos - tens * 10) << 8) | 0x30303030_30303030L;
+    }
+}

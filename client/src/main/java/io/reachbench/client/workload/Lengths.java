@@ -1,0 +1,59 @@
+package io.reachbench.client.workload;
+
+import static io.reachbench.client.workload.WorkloadSettings.FIELD_LENGTH;
+import static io.reachbench.client.workload.WorkloadSettings.FIELD_LENGTHS;
+import static io.reachbench.client.workload.WorkloadSettings.FIELD_LENGTH_HISTOGRAM;
+import static io.reachbench.client.workload.WorkloadSettings.MAX_SCAN_LENGTH;
+import static io.reachbench.client.workload.WorkloadSettings.MIN_FIELD_LENGTH;
+import static io.reachbench.client.workload.WorkloadSettings.MIN_SCAN_LENGTH;
+import static io.reachbench.client.workload.WorkloadSettings.SCAN_LENGTHS;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Setting;
+import io.reachbench.api.Settings;
+import java.util.SplittableRandom;
+import java.util.function.ToIntFunction;
+
+/** A distribution of field or scan lengths. */
+record Lengths(int min, ToIntFunction<SplittableRandom> draw) {
+    static Lengths ofFields(Settings settings) {
+        int length = settings.get(FIELD_LENGTH);
+        return switch (settings.get(FIELD_LENGTHS)) {
+            case CONSTANT -> new Lengths(length, random -> length);
+            case UNIFORM -> uniform(settings, MIN_FIELD_LENGTH, FIELD_LENGTH);
+            case ZIPFIAN -> zipfian(settings, MIN_FIELD_LENGTH, FIELD_LENGTH);
+            case HISTOGRAM -> LengthHistogram.read(settings.get(FIELD_LENGTH_HISTOGRAM));
+        };
+    }
+
+    static Lengths ofScans(Settings settings) {
+        return switch (settings.get(SCAN_LENGTHS)) {
+            case UNIFORM -> uniform(settings, MIN_SCAN_LENGTH, MAX_SCAN_LENGTH);
+            case ZIPFIAN -> zipfian(settings, MIN_SCAN_LENGTH, MAX_SCAN_LENGTH);
+        };
+    }
+
+    int next(SplittableRandom random) {
+        return draw.applyAsInt(random);
+    }
+
+    private static Lengths uniform(Settings settings, Setting<Integer> least, Setting<Integer> most) {
+        int min = settings.get(least);
+        int choices = choices(settings, least, most);
+        return new Lengths(min, random -> min + random.nextInt(choices));
+    }
+
+    private static Lengths zipfian(Settings settings, Setting<Integer> least, Setting<Integer> most) {
+        int min = settings.get(least);
+        GrayZipf ranks = new GrayZipf(choices(settings, least, most));
+        return new Lengths(min, random -> min + (int) ranks.next(random));
+    }
+
+    private static int choices(Settings settings, Setting<Integer> least, Setting<Integer> most) {
+        int choices = settings.get(most) - settings.get(least) + 1;
+        if (choices < 1) {
+            throw new BadInputException(settings.describe(least) + " must not exceed " + settings.describe(most));
+        }
+        return choices;
+    }
+}

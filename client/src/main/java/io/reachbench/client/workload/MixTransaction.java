@@ -1,0 +1,96 @@
+package io.reachbench.client.workload;
+
+import io.reachbench.api.Operation;
+import io.reachbench.api.Operation.Kind;
+import io.reachbench.api.Status;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/** One operation of the run phase: an action drawn from the mix, on a record drawn from the request distribution. */
+final class MixTransaction implements Transaction {
+    /** One thread's random choices. */
+    record Choices(SplittableRandom random, Mix mix, Popularity.Chooser records, Lengths scanLengths) {}
+
+    private final Operation operation;
+    private final CoreWorkload.Table table;
+    private final Inserts inserts;
+    private final Choices choices;
+    private final @Nullable Integrity integrity;
+    private final Inserts.Ticket ticket = new Inserts.Ticket();
+    private Action action = Action.READ;
+
+    MixTransaction(
+            Operation operation,
+            CoreWorkload.Table table,
+            Inserts inserts,
+            Choices choices,
+            @Nullable Integrity integrity) {
+        this.operation = operation;
+        this.table = table;
+        this.inserts = inserts;
+        this.choices = choices;
+        this.integrity = integrity;
+    }
+
+    @Override
+    public Action begin() {
+        SplittableRandom random = choices.random();
+        action = choices.mix().next(random);
+        long record = action == Action.INSERT
+                ? inserts.begin(ticket)
+                : choices.records().next(inserts.existing());
+        table.keys().write(record, operation.key());
+        switch (action) {
+            case READ, READ_MODIFY_WRITE ->
+                start(Kind.READ).wantFields(table.fields().toRead(random));
+            case SCAN ->
+                start(Kind.SCAN)
+                        .wantFields(table.fields().toRead(random))
+                        .limitScan(choices.scanLengths().next(random));
+            case UPDATE -> startUpdate();
+            case INSERT -> table.fields().fillForInsert(start(Kind.INSERT).row(), random, integrity);
+            case DELETE -> start(Kind.DELETE);
+        }
+        return action;
+    }
+
+    @Override
+    public Status verdict() {
+        Status status = operation.status();
+        if (integrity == null || status != Status.OK) {
+            return status;
+        }
+        return switch (operation.kind()) {
+            case READ -> integrity.checkRead(operation);
+            case SCAN -> integrity.checkScan(operation);
+            case INSERT, UPDATE, DELETE -> status;
+        };
+    }
+
+    @Override
+    public String cause() {
+        return integrity != null && operation.status() == Status.OK
+                ? integrity.fault()
+                : Objects.requireNonNullElse(operation.cause(), "");
+    }
+
+    @Override
+    public long advance(Status verdict) {
+        if (action == Action.INSERT) {
+            inserts.end(ticket, verdict.answered());
+        } else if (action == Action.READ_MODIFY_WRITE && operation.kind() == Kind.READ && verdict.answered()) {
+            startUpdate();
+            return 0;
+        }
+        return DONE;
+    }
+
+    private void startUpdate() {
+        table.fields().fillForUpdate(start(Kind.UPDATE).row(), choices.random(), integrity);
+    }
+
+    private Operation start(Kind kind) {
+        return operation.reset(kind, table.name());
+    }
+}

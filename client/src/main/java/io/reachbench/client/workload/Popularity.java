@@ -1,0 +1,165 @@
+package io.reachbench.client.workload;
+
+import static io.reachbench.client.workload.WorkloadSettings.DISTRIBUTION;
+import static io.reachbench.client.workload.WorkloadSettings.EXPONENTIAL_FRACTION;
+import static io.reachbench.client.workload.WorkloadSettings.EXPONENTIAL_PERCENTILE;
+import static io.reachbench.client.workload.WorkloadSettings.HOT_DATA;
+import static io.reachbench.client.workload.WorkloadSettings.HOT_OPERATIONS;
+import static io.reachbench.client.workload.WorkloadSettings.INSERTS;
+import static io.reachbench.client.workload.WorkloadSettings.MAX_COUNT;
+import static io.reachbench.client.workload.WorkloadSettings.OPERATION_COUNT;
+import static io.reachbench.client.workload.WorkloadSettings.THETA;
+
+import io.reachbench.api.Settings;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
+
+/** A request distribution: which record an operation chooses. One serves all the threads of one run. */
+sealed interface Popularity {
+    /** One thread's draws. */
+    interface Chooser {
+        /** A record below {@code existing}, the number of records known to be stored. */
+        long next(long existing);
+    }
+
+    Chooser chooser(SplittableRandom random);
+
+    /** Up to {@code limit} distinct loaded records, the most often chosen first. */
+    default LongStream hottest(Records records, int limit) {
+        return LongStream.range(0, Math.min(limit, records.count())).map(rank -> records.first() + rank);
+    }
+
+    static Popularity from(Settings settings, Records records) {
+        return switch (settings.get(DISTRIBUTION)) {
+            case UNIFORM -> new Uniform(records.first(), records.count());
+            case EXACTZIPFIAN -> new Zipf(records.first(), new ExactZipf(records.count(), settings.get(THETA)));
+            case ZIPFIAN -> {
+                // YCSB leaves room for twice the expected inserts and one more. Its hot keys depend on that size.
+                double room = settings.get(OPERATION_COUNT) * settings.get(INSERTS) * 2;
+                yield new ScrambledZipf(records.first(), records.count() + Math.min((long) room, MAX_COUNT) + 1);
+            }
+            case LATEST -> new Latest();
+            case SEQUENTIAL -> new Sequential(records.first(), records.count(), new AtomicLong());
+            case HOTSPOT ->
+                new Hotspot(records, (long) (records.count() * settings.get(HOT_DATA)), settings.get(HOT_OPERATIONS));
+            case EXPONENTIAL ->
+                new Exponential(records.total()
+                        * settings.get(EXPONENTIAL_FRACTION)
+                        / -Math.log1p(-settings.get(EXPONENTIAL_PERCENTILE) / 100));
+        };
+    }
+
+    private static LongStream newestFirst(Records records, int limit) {
+        return LongStream.range(0, Math.min(limit, records.total())).map(age -> records.total() - 1 - age);
+    }
+
+    record Uniform(long first, long count) implements Popularity {
+        @Override
+        public Chooser chooser(SplittableRandom random) {
+            return existing -> first + random.nextLong(count);
+        }
+    }
+
+    record Zipf(long first, ExactZipf ranks) implements Popularity {
+        @Override
+        public Chooser chooser(SplittableRandom random) {
+            return existing -> first + ranks.next(random);
+        }
+    }
+
+    /** YCSB's {@code zipfian}: a rank among ten billion, hashed into the key space. */
+    record ScrambledZipf(long first, long span) implements Popularity {
+        private static final long RANKS = 10_000_000_001L;
+
+        /** Draws that may miss the stored records, which are few when a run expects far more inserts than it has. */
+        private static final int MAX_DRAWS = 256;
+
+        @Override
+        public Chooser chooser(SplittableRandom random) {
+            GrayZipf ranks = new GrayZipf(RANKS);
+            return existing -> {
+                for (int draws = 1; ; draws++) {
+                    long record = recordAt(ranks.next(random));
+                    if (record < existing) {
+                        return record;
+                    }
+                    if (draws == MAX_DRAWS) {
+                        return first + record % (existing - first);
+                    }
+                }
+            };
+        }
+
+        @Override
+        public LongStream hottest(Records records, int limit) {
+            long wanted = Math.min(limit, records.count());
+            LongStream byRank = LongStream.range(0, MAX_DRAWS * wanted)
+                    .map(this::recordAt)
+                    .filter(record -> record < records.total());
+            return LongStream.concat(byRank, Popularity.super.hottest(records, limit))
+                    .distinct()
+                    .limit(wanted);
+        }
+
+        private long recordAt(long rank) {
+            return first + KeyNames.hash(rank) % span;
+        }
+    }
+
+    record Latest() implements Popularity {
+        @Override
+        public Chooser chooser(SplittableRandom random) {
+            GrayZipf ages = new GrayZipf(1);
+            return existing -> {
+                ages.resize(existing);
+                return existing - 1 - ages.next(random);
+            };
+        }
+
+        @Override
+        public LongStream hottest(Records records, int limit) {
+            return newestFirst(records, limit);
+        }
+    }
+
+    record Sequential(long first, long count, AtomicLong drawn) implements Popularity {
+        @Override
+        public Chooser chooser(SplittableRandom random) {
+            return existing -> first + drawn.getAndIncrement() % count;
+        }
+    }
+
+    record Hotspot(Records all, long hot, double hotShare) implements Popularity {
+        @Override
+        public Chooser chooser(SplittableRandom random) {
+            long cold = all.count() - hot;
+            return existing -> cold == 0 || (hot > 0 && random.nextDouble() < hotShare)
+                    ? all.first() + random.nextLong(hot)
+                    : all.first() + hot + random.nextLong(cold);
+        }
+
+        @Override
+        public LongStream hottest(Records records, int limit) {
+            long start = hotShare * all.count() >= hot ? 0 : hot;
+            return LongStream.range(0, Math.min(limit, all.count()))
+                    .map(rank -> all.first() + (start + rank) % all.count());
+        }
+    }
+
+    record Exponential(double meanAge) implements Popularity {
+        @Override
+        public Chooser chooser(SplittableRandom random) {
+            return existing -> {
+                // Inverts the distribution cut off at the oldest record, which is what redrawing would give.
+                double age = -meanAge * Math.log1p(random.nextDouble() * Math.expm1(-existing / meanAge));
+                return Math.max(0, existing - 1 - (long) age);
+            };
+        }
+
+        @Override
+        public LongStream hottest(Records records, int limit) {
+            return newestFirst(records, limit);
+        }
+    }
+}

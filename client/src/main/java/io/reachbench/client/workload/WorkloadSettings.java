@@ -1,0 +1,163 @@
+package io.reachbench.client.workload;
+
+import io.reachbench.api.Setting;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** The properties of the core workload. Those that YCSB has keep its names and defaults. */
+public final class WorkloadSettings {
+    enum Distribution {
+        UNIFORM,
+        ZIPFIAN,
+        EXACTZIPFIAN,
+        LATEST,
+        SEQUENTIAL,
+        HOTSPOT,
+        EXPONENTIAL
+    }
+
+    enum InsertOrder {
+        HASHED,
+        ORDERED,
+        STRIPED
+    }
+
+    enum FieldLengths {
+        CONSTANT,
+        UNIFORM,
+        ZIPFIAN,
+        HISTOGRAM
+    }
+
+    enum ScanLengths {
+        UNIFORM,
+        ZIPFIAN
+    }
+
+    /** Small enough that a double holds every record number exactly, and that sums of counts cannot overflow. */
+    static final long MAX_COUNT = 1_000_000_000_000_000L;
+
+    static final int MAX_FIELD_BYTES = 1 << 24;
+
+    private static final List<String> CLASS_NAMES =
+            List.of("site.ycsb.workloads.CoreWorkload", "com.yahoo.ycsb.workloads.CoreWorkload");
+
+    static final Setting<String> WORKLOAD = Setting.of(
+            "workload", String.join(" or ", CLASS_NAMES), CLASS_NAMES.get(0), "The kind of workload.", name -> {
+                if (!CLASS_NAMES.contains(name)) {
+                    throw new IllegalArgumentException();
+                }
+                return name;
+            });
+
+    public static final Setting<Long> RECORD_COUNT =
+            Setting.count("recordcount", 0, 0, MAX_COUNT, "Records in the table. 0 stands for 2147483647, as in YCSB.");
+    public static final Setting<Long> OPERATION_COUNT =
+            Setting.count("operationcount", 0, 0, MAX_COUNT, "Operations to run after the warm-up. 0 is no limit.");
+    static final Setting<Long> INSERT_START =
+            Setting.count("insertstart", 0, 0, MAX_COUNT, "The first record that this client loads and requests.");
+    static final Setting<Optional<Long>> INSERT_COUNT = Setting.count(
+                    "insertcount", 1, 1, MAX_COUNT, "Records that this client loads and requests. Unset: all the rest.")
+            .optional();
+
+    static final Setting<String> TABLE = Setting.text("table", "usertable", "The table's name.");
+    static final Setting<Integer> FIELD_COUNT = Setting.integer("fieldcount", 10, 1, 65_535, "Fields in a record.");
+    static final Setting<String> FIELD_NAME_PREFIX =
+            Setting.text("fieldnameprefix", "field", "What precedes the number in a field's name.");
+    static final Setting<Integer> FIELD_LENGTH =
+            Setting.integer("fieldlength", 100, 0, MAX_FIELD_BYTES, "Bytes in a field, or the most if lengths vary.");
+    static final Setting<Integer> MIN_FIELD_LENGTH =
+            Setting.integer("minfieldlength", 1, 0, MAX_FIELD_BYTES, "The fewest bytes in a field if lengths vary.");
+    static final Setting<FieldLengths> FIELD_LENGTHS =
+            Setting.choice("fieldlengthdistribution", FieldLengths.CONSTANT, "How field lengths vary.");
+    static final Setting<Path> FIELD_LENGTH_HISTOGRAM =
+            Setting.path("fieldlengthhistogram", "hist.txt", "The file for fieldlengthdistribution=histogram.");
+    static final Setting<Boolean> READ_ALL_FIELDS =
+            Setting.flag("readallfields", "true", "Whether a read asks for every field, or for one.");
+    static final Setting<Boolean> READ_ALL_FIELDS_BY_NAME =
+            Setting.flag("readallfieldsbyname", "false", "Whether a read of every field lists their names.");
+    static final Setting<Boolean> WRITE_ALL_FIELDS =
+            Setting.flag("writeallfields", "false", "Whether an update writes every field, or one.");
+    static final Setting<Boolean> DATA_INTEGRITY = Setting.flag(
+            "dataintegrity", "false", "Derive values from their keys, and check what reads and scans return.");
+
+    static final Setting<Double> READS = weight("readproportion", 0.95, "reads");
+    static final Setting<Double> UPDATES = weight("updateproportion", 0.05, "updates");
+    static final Setting<Double> INSERTS = weight("insertproportion", 0, "inserts");
+    static final Setting<Double> SCANS = weight("scanproportion", 0, "scans");
+    static final Setting<Double> DELETES = weight("deleteproportion", 0, "deletes");
+    static final Setting<Double> READ_MODIFY_WRITES = weight("readmodifywriteproportion", 0, "read-modify-writes");
+
+    static final Setting<Distribution> DISTRIBUTION =
+            Setting.choice("requestdistribution", Distribution.UNIFORM, "How an operation chooses its record.");
+    static final Setting<Double> THETA =
+            Setting.decimal("zipfian.theta", 0.99, 0, 10, "The exponent of exactzipfian. 0 is uniform.");
+    static final Setting<Double> HOT_DATA =
+            Setting.decimal("hotspotdatafraction", 0.2, 0, 1, "The share of records that hotspot makes hot.");
+    static final Setting<Double> HOT_OPERATIONS =
+            Setting.decimal("hotspotopnfraction", 0.8, 0, 1, "The share of operations that go to the hot records.");
+    static final Setting<Double> EXPONENTIAL_PERCENTILE = Setting.decimal(
+            "exponential.percentile", 95, 0.001, 99.999999, "The percentage of operations on the newest records.");
+    static final Setting<Double> EXPONENTIAL_FRACTION = Setting.decimal(
+            "exponential.frac", 0.8571428571, 1e-9, 1000, "The share of records that count as the newest.");
+    static final Setting<InsertOrder> INSERT_ORDER =
+            Setting.choice("insertorder", InsertOrder.HASHED, "How a record's number becomes its key.");
+    static final Setting<Integer> ZERO_PADDING =
+            Setting.integer("zeropadding", 1, 0, 4096, "The fewest digits in a hashed or ordered key.");
+
+    static final Setting<Integer> MIN_SCAN_LENGTH =
+            Setting.integer("minscanlength", 1, 1, 1_000_000, "The fewest records that a scan asks for.");
+    static final Setting<Integer> MAX_SCAN_LENGTH =
+            Setting.integer("maxscanlength", 1000, 1, 1_000_000, "The most records that a scan asks for.");
+    static final Setting<ScanLengths> SCAN_LENGTHS =
+            Setting.choice("scanlengthdistribution", ScanLengths.UNIFORM, "How scan lengths vary.");
+
+    static final Setting<Integer> LOAD_RETRIES = Setting.integer(
+            "core_workload_insertion_retry_limit", 0, 0, 1_000_000, "Times that load repeats a failed insert.");
+    static final Setting<Double> LOAD_RETRY_SECONDS = Setting.decimal(
+            "core_workload_insertion_retry_interval", 3, 0, 3600, "Seconds before load repeats a failed insert.");
+
+    public static final List<Setting<?>> ALL = List.of(
+            WORKLOAD,
+            RECORD_COUNT,
+            OPERATION_COUNT,
+            INSERT_START,
+            INSERT_COUNT,
+            TABLE,
+            FIELD_COUNT,
+            FIELD_NAME_PREFIX,
+            FIELD_LENGTH,
+            MIN_FIELD_LENGTH,
+            FIELD_LENGTHS,
+            FIELD_LENGTH_HISTOGRAM,
+            READ_ALL_FIELDS,
+            READ_ALL_FIELDS_BY_NAME,
+            WRITE_ALL_FIELDS,
+            DATA_INTEGRITY,
+            READS,
+            UPDATES,
+            INSERTS,
+            SCANS,
+            DELETES,
+            READ_MODIFY_WRITES,
+            DISTRIBUTION,
+            THETA,
+            HOT_DATA,
+            HOT_OPERATIONS,
+            EXPONENTIAL_PERCENTILE,
+            EXPONENTIAL_FRACTION,
+            INSERT_ORDER,
+            ZERO_PADDING,
+            MIN_SCAN_LENGTH,
+            MAX_SCAN_LENGTH,
+            SCAN_LENGTHS,
+            LOAD_RETRIES,
+            LOAD_RETRY_SECONDS);
+
+    private WorkloadSettings() {}
+
+    private static Setting<Double> weight(String name, double defaultValue, String what) {
+        return Setting.decimal(name, defaultValue, 0, 1e9, "The weight of " + what + " in the mix.");
+    }
+}
