@@ -1,0 +1,20 @@
+package io.reachbench.harness.cli;
+
+import io.reachbench.harness.experiment.Phase;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "load",
+        description = "Insert a workload's records. They stay in datadir for later runs.",
+        footer = {"", "Example:", "  ycsb load farreach -P workloads/workloada -p recordcount=100000 --fresh"})
+final class LoadCommand extends PhaseCommand implements Callable<Integer> {
+    @Option(names = "--fresh", description = "First remove the data that the binding stored in datadir.")
+    boolean fresh;
+
+    @Override
+    public Integer call() {
+        return perform(Phase.LOAD, fresh);
+    }
+}

@@ -1,0 +1,113 @@
+package io.reachbench.harness.cli;
+
+import io.reachbench.client.driver.Progress;
+import io.reachbench.harness.experiment.Observer;
+import io.reachbench.harness.report.StatusLines;
+import java.io.PrintWriter;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Standard error: steps, warnings, errors, status lines and, on a terminal, a progress bar that stays below them. */
+final class Messages implements Observer {
+    private static final int BAR_CHARS = 30;
+    private static final String ERASE_LINE = "\r\033[K";
+
+    private final PrintWriter err;
+    private final boolean terminal;
+    private final Interruption interruption;
+    private final Set<String> warnings = new LinkedHashSet<>();
+    private int statusSeconds;
+    private @Nullable StatusLines status;
+    private boolean barShown;
+    private boolean stopAnnounced;
+
+    Messages(PrintWriter err, boolean terminal, Interruption interruption) {
+        this.err = err;
+        this.terminal = terminal;
+        this.interruption = interruption;
+    }
+
+    PrintWriter writer() {
+        return err;
+    }
+
+    synchronized void showStatusEvery(int seconds) {
+        statusSeconds = seconds;
+    }
+
+    /** Every warning so far. */
+    synchronized List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+
+    synchronized void say(String line) {
+        eraseBar();
+        err.println(line);
+        err.flush();
+    }
+
+    void error(String message) {
+        say("error: " + message);
+    }
+
+    /** Call it before printing results, which may go to the same terminal. */
+    synchronized void eraseBar() {
+        if (barShown) {
+            err.print(ERASE_LINE);
+            err.flush();
+            barShown = false;
+        }
+    }
+
+    @Override
+    public synchronized void step(String what) {
+        status = statusSeconds == 0 ? null : new StatusLines(statusSeconds);
+        say(what);
+    }
+
+    @Override
+    public synchronized void warn(String sentence) {
+        if (warnings.add(sentence)) {
+            say("warning: " + sentence);
+        }
+    }
+
+    @Override
+    public synchronized void progress(Progress progress) {
+        if (status != null) {
+            status.at(progress).ifPresent(this::say);
+        }
+        if (terminal) {
+            err.print(ERASE_LINE + bar(progress));
+            err.flush();
+            barShown = true;
+        }
+    }
+
+    @Override
+    public synchronized boolean stopRequested() {
+        if (interruption.requested() && !stopAnnounced) {
+            stopAnnounced = true;
+            say("Interrupted. Finishing outstanding writes and cleaning up.");
+        }
+        return stopAnnounced;
+    }
+
+    private static String bar(Progress progress) {
+        if (progress.elapsedNanos() <= 0) {
+            return "  warming up";
+        }
+        int filled = (int) (progress.fraction() * BAR_CHARS);
+        return String.format(
+                Locale.ROOT,
+                "  [%s%s] %3.0f%%  %d s  %,.0f op/s",
+                "#".repeat(filled),
+                "-".repeat(BAR_CHARS - filled),
+                100 * progress.fraction(),
+                progress.elapsedNanos() / 1_000_000_000,
+                progress.operations() * 1e9 / progress.elapsedNanos());
+    }
+}

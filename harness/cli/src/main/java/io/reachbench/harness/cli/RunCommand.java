@@ -1,0 +1,16 @@
+package io.reachbench.harness.cli;
+
+import io.reachbench.harness.experiment.Phase;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "run",
+        description = "Run a workload against one binding, on the records in datadir.",
+        footer = {"", "Example:", "  ycsb run farreach -P workloads/workloada -p recordcount=100000 -s"})
+final class RunCommand extends PhaseCommand implements Callable<Integer> {
+    @Override
+    public Integer call() {
+        return perform(Phase.RUN, false);
+    }
+}

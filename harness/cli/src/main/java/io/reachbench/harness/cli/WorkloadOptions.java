@@ -1,0 +1,59 @@
+package io.reachbench.harness.cli;
+
+import io.reachbench.api.Binding;
+import io.reachbench.api.Settings;
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.harness.config.Configuration;
+import io.reachbench.harness.config.HarnessSettings;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** YCSB's options, for every command that runs a workload. */
+final class WorkloadOptions {
+    @Option(names = "-P", paramLabel = "FILE", description = "Read properties from a file. Later files win.")
+    List<Path> files = new ArrayList<>();
+
+    @Option(
+            names = "-p",
+            paramLabel = "NAME=VALUE",
+            description = "Set a property, whatever the files say. BINDING:NAME=VALUE sets it for one binding."
+                    + " `ycsb properties` lists them.")
+    List<String> assignments = new ArrayList<>();
+
+    @Option(names = "-threads", paramLabel = "N", description = "Client threads (default: 1).")
+    @Nullable
+    String threads;
+
+    @Option(names = "-target", paramLabel = "N", description = "Operations per second (default: no limit).")
+    @Nullable
+    String target;
+
+    @Option(names = "-s", description = "Print a status line every status.interval seconds.")
+    boolean status;
+
+    /** Reads and checks the properties for runs of these bindings, and chooses a seed if there is none. */
+    Configuration configure(Ycsb ycsb, List<Binding> bindings, List<Path> defaultFiles) {
+        Configuration given = Configuration.read(files.isEmpty() ? defaultFiles : files, assignments, ycsb.catalog());
+        Settings shared = given.shared();
+        if (threads != null) {
+            shared = shared.with(DriverSettings.THREADS.name(), threads, "-threads");
+        }
+        if (target != null) {
+            shared = shared.with(DriverSettings.TARGET.name(), target, "-target");
+        }
+        if (shared.get(DriverSettings.SEED).isEmpty()) {
+            int seed = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
+            shared = shared.with(DriverSettings.SEED.name(), Integer.toString(seed));
+        }
+        Configuration configuration = new Configuration(shared, given.perBinding());
+        configuration.check(bindings, ycsb.catalog(), ycsb.messages()::warn);
+        if (status) {
+            ycsb.messages().showStatusEvery(shared.get(HarnessSettings.STATUS_SECONDS));
+        }
+        return configuration;
+    }
+}

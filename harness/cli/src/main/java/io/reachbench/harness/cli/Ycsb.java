@@ -1,0 +1,144 @@
+package io.reachbench.harness.cli;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.harness.config.Catalog;
+import io.reachbench.harness.config.Installation;
+import java.io.PrintWriter;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.HelpCommand;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point. To add a command, list its class here; it can reach this object as its {@code @ParentCommand}. */
+@Command(
+        name = "ycsb",
+        description = "ReachBench: a YCSB-style benchmark harness for key-value stores and in-switch caches.",
+        subcommands = {
+            CompareCommand.class,
+            LoadCommand.class,
+            RunCommand.class,
+            PropertiesCommand.class,
+            BenchCommand.class,
+            HelpCommand.class,
+        },
+        footer = {
+            "",
+            "Options for the JVM go in -jvm-args '...' or JAVA_OPTS.",
+            "Exit status: 0 success, 1 the run or a check failed, 2 bad input."
+        },
+        mixinStandardHelpOptions = true,
+        versionProvider = Ycsb.Version.class,
+        usageHelpWidth = 100,
+        sortOptions = false,
+        scope = ScopeType.INHERIT)
+public final class Ycsb {
+    static final int FAILED = 1;
+    static final int BAD_INPUT = 2;
+
+    private final Catalog catalog;
+    private final Interruption interruption;
+    private final PrintWriter out;
+    private final Messages messages;
+    private List<String> arguments = List.of();
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"ReachBench " + Installation.version()};
+        }
+    }
+
+    Ycsb(Catalog catalog, Interruption interruption, PrintWriter out, PrintWriter err) {
+        this.catalog = catalog;
+        this.interruption = interruption;
+        this.out = out;
+        messages = new Messages(err, Installation.errorsGoToTerminal(), interruption);
+    }
+
+    public static void main(String[] args) {
+        Interruption interruption = Interruption.bySignal();
+        int status;
+        try {
+            PrintWriter out = new PrintWriter(System.out, true, Charset.defaultCharset());
+            PrintWriter err = new PrintWriter(System.err, true, Charset.defaultCharset());
+            status = new Ycsb(Catalog.installed(), interruption, out, err).execute(args);
+        } finally {
+            interruption.commandEnded();
+        }
+        System.exit(status);
+    }
+
+    /** Runs a command and returns its exit status. */
+    int execute(String... args) {
+        arguments = List.of(args);
+        CommandLine line = new CommandLine(this)
+                .setOut(out)
+                .setErr(messages.writer())
+                .setExpandAtFiles(false)
+                .setPosixClusteredShortOptionsAllowed(false)
+                .setOverwrittenOptionsAllowed(true)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((e, unused) -> refuse(e))
+                .setExecutionExceptionHandler((e, command, parsed) -> report(e));
+        Objects.requireNonNull(line.getSubcommands().get(BenchCommand.NAME))
+                .setUnmatchedOptionsArePositionalParams(true)
+                .setStopAtPositional(true);
+        if (args.length == 0) {
+            line.usage(messages.writer());
+            return BAD_INPUT;
+        }
+        try {
+            int status = line.execute(args);
+            return status == ExitCode.OK && interruption.requested() ? FAILED : status;
+        } catch (OutOfMemoryError e) {
+            messages.error("out of memory (" + e.getMessage() + "). Give the JVM more with -jvm-args -Xmx2g");
+            return FAILED;
+        } finally {
+            out.flush();
+        }
+    }
+
+    Catalog catalog() {
+        return catalog;
+    }
+
+    Interruption interruption() {
+        return interruption;
+    }
+
+    /** Standard output, which is for results alone. */
+    PrintWriter out() {
+        return out;
+    }
+
+    Messages messages() {
+        return messages;
+    }
+
+    List<String> arguments() {
+        return arguments;
+    }
+
+    private int refuse(ParameterException e) {
+        messages.error(String.valueOf(e.getMessage()));
+        UnmatchedArgumentException.printSuggestions(e, messages.writer());
+        messages.say("See " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+        return BAD_INPUT;
+    }
+
+    private int report(Exception e) throws Exception {
+        if (!(e instanceof BadInputException || e instanceof RunFailedException)) {
+            // A fault of ours or of a binding, for which picocli's stack trace is the right report.
+            throw e;
+        }
+        messages.error(String.valueOf(e.getMessage()));
+        return e instanceof BadInputException ? BAD_INPUT : FAILED;
+    }
+}

@@ -1,0 +1,51 @@
+package io.reachbench.harness.config;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Binding;
+import io.reachbench.api.Setting;
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.workload.WorkloadSettings;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
+
+/** The bindings that are installed, and every property that is declared. Validation, help and results all use it. */
+public record Catalog(List<Binding> bindings) {
+    public static Catalog installed() {
+        return new Catalog(ServiceLoader.load(Binding.class).stream()
+                .map(ServiceLoader.Provider::get)
+                .sorted(Comparator.comparing(Binding::name))
+                .toList());
+    }
+
+    /** The properties that apply whatever the binding, by heading. */
+    public static Map<String, List<Setting<?>>> general() {
+        Map<String, List<Setting<?>>> groups = new LinkedHashMap<>();
+        groups.put("Workload", WorkloadSettings.ALL);
+        groups.put("Driver", DriverSettings.ALL);
+        groups.put("Comparison and output", HarnessSettings.ALL);
+        return groups;
+    }
+
+    /** Every property of a run with this binding. */
+    public static List<Setting<?>> declaredFor(Binding binding) {
+        return Stream.concat(general().values().stream().flatMap(List::stream), binding.settings().stream())
+                .toList();
+    }
+
+    public List<String> names() {
+        return bindings.stream().map(Binding::name).toList();
+    }
+
+    /** Throws {@link BadInputException} if there is no such binding. */
+    public Binding binding(String name) {
+        return bindings.stream()
+                .filter(binding -> binding.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> new BadInputException("there is no binding named '" + name + "'."
+                        + Spelling.suggest(name, names()) + " The bindings are: " + String.join(", ", names())));
+    }
+}

@@ -1,0 +1,93 @@
+package io.reachbench.harness.config;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Binding;
+import io.reachbench.api.Setting;
+import io.reachbench.api.Settings;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * The properties on a command line: those for every binding, and those given as {@code BINDING:name=value}.
+ *
+ * @param perBinding by the binding's name
+ */
+public record Configuration(Settings shared, Map<String, Settings> perBinding) {
+    /** Later files win over earlier ones, and {@code name=value} assignments over all files. */
+    public static Configuration read(List<Path> files, List<String> assignments, Catalog catalog) {
+        Settings shared = Settings.empty();
+        for (Path file : files) {
+            shared = shared.with(PropertyFile.read(file));
+        }
+        Map<String, Settings> perBinding = new LinkedHashMap<>();
+        for (String assignment : assignments) {
+            int equals = assignment.indexOf('=');
+            String name = assignment.substring(0, Math.max(0, equals)).strip();
+            int colon = name.indexOf(':');
+            if (colon + 1 == name.length()) {
+                throw new BadInputException("-p " + assignment + ": expected name=value");
+            }
+            Settings one = Settings.empty().with(name.substring(colon + 1), assignment.substring(equals + 1));
+            if (colon < 0) {
+                shared = shared.with(one);
+            } else {
+                perBinding.merge(catalog.binding(name.substring(0, colon)).name(), one, Settings::with);
+            }
+        }
+        return new Configuration(shared, perBinding);
+    }
+
+    /** A copy in which {@code defaults} apply where the user gave nothing. */
+    public Configuration over(Settings defaults) {
+        return new Configuration(defaults.with(shared), perBinding);
+    }
+
+    public Settings settingsFor(Binding binding) {
+        return shared.with(perBinding.getOrDefault(binding.name(), Settings.empty()));
+    }
+
+    /** Parses every value that these bindings' runs will read, and warns of each property that none of them will. */
+    public void check(List<Binding> bindings, Catalog catalog, Consumer<String> warnings) {
+        for (Binding binding : bindings) {
+            Catalog.declaredFor(binding).forEach(settingsFor(binding)::get);
+        }
+        warnOfUnused(shared, bindings, catalog, warnings);
+        perBinding.forEach((name, settings) -> {
+            Binding binding = catalog.binding(name);
+            if (bindings.contains(binding)) {
+                warnOfUnused(settings, List.of(binding), catalog, warnings);
+            } else {
+                warnings.accept("The properties for " + name + " have no effect: this command does not run it.");
+            }
+        });
+    }
+
+    private static void warnOfUnused(
+            Settings settings, List<Binding> bindings, Catalog catalog, Consumer<String> warnings) {
+        List<Setting<?>> read = declaredFor(bindings);
+        List<Setting<?>> known = declaredFor(catalog.bindings());
+        for (String name : settings.asMap().keySet()) {
+            if (read.stream().anyMatch(setting -> setting.declares(name))) {
+                continue;
+            }
+            if (known.stream().anyMatch(setting -> setting.declares(name))) {
+                List<String> names = bindings.stream().map(Binding::name).toList();
+                warnings.accept("The property " + name + " has no effect on " + String.join(" or ", names) + ".");
+            } else {
+                warnings.accept("The property " + name + " is unknown and has no effect."
+                        + Spelling.suggest(
+                                name, known.stream().map(Setting::name).toList()));
+            }
+        }
+    }
+
+    private static List<Setting<?>> declaredFor(List<Binding> bindings) {
+        List<Setting<?>> declared = new ArrayList<>();
+        bindings.forEach(binding -> declared.addAll(Catalog.declaredFor(binding)));
+        return declared;
+    }
+}

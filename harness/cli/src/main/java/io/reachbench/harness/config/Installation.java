@@ -1,0 +1,54 @@
+package io.reachbench.harness.config;
+
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** This copy of ReachBench: where it is, and how to start it again. */
+public final class Installation {
+    private static final String MAIN_CLASS = "io.reachbench.harness.cli.Ycsb";
+    private static final String TERMINAL = "reachbench.terminal";
+
+    private Installation() {}
+
+    public static String version() {
+        return Objects.requireNonNullElse(Installation.class.getPackage().getImplementationVersion(), "unpackaged");
+    }
+
+    /** Whether standard error is a terminal. Java cannot tell, so the launcher says. */
+    public static boolean errorsGoToTerminal() {
+        return Boolean.getBoolean(TERMINAL);
+    }
+
+    /** The path itself, or the bundled file if it starts with {@code workloads/} and the caller has no such file. */
+    public static Path resolve(Path path) {
+        Path bundled = Path.of(System.getProperty("reachbench.home", "")).resolve(path);
+        return path.normalize().startsWith("workloads") && !Files.exists(path) && Files.exists(bundled)
+                ? bundled
+                : path;
+    }
+
+    /** This JVM's options, without those that only one process can have. */
+    public static List<String> jvmOptions() {
+        return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .filter(option -> !option.startsWith("-D" + TERMINAL) && !option.startsWith("-agentlib:jdwp"))
+                .toList();
+    }
+
+    /** Prepares {@code bin/ycsb ARGUMENTS} as a child process, with this JVM, options and class path, and no build. */
+    public static ProcessBuilder child(List<String> arguments) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(jvmOptions());
+        command.add(MAIN_CLASS);
+        command.addAll(arguments);
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+        // What these held is already among the options.
+        builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+        return builder;
+    }
+}

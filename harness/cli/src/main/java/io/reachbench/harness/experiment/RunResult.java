@@ -1,0 +1,104 @@
+package io.reachbench.harness.experiment;
+
+import io.reachbench.api.Setting;
+import io.reachbench.client.driver.Plan;
+import io.reachbench.client.measure.Measurement;
+import io.reachbench.harness.config.Catalog;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * One finished trial: what was asked, what was measured, and the figures that follow.
+ *
+ * @param trial with the window that was used among its settings
+ */
+public record RunResult(
+        Trial trial,
+        Plan plan,
+        Instant started,
+        Measurement measured,
+        Map<String, String> facts,
+        List<String> warnings,
+        List<String> errors) {
+
+    /** The hit ratio from which the servers do too little for their load to say anything about capacity. */
+    private static final double NEARLY_ALL = 0.98;
+
+    public String binding() {
+        return trial.binding().name();
+    }
+
+    public Mode mode() {
+        return serverRate() > 0 ? Mode.CAPPED : Mode.UNCAPPED;
+    }
+
+    /** The cap on each server in op/s, or 0. */
+    public long serverRate() {
+        return Cap.rateOf(trial);
+    }
+
+    /** The part of its cap that the busiest server used. Only for a capped run. */
+    public double utilization() {
+        return Cap.utilization(serverRate(), measured);
+    }
+
+    /** Whether this was a capped run in which the servers were the limit. */
+    public boolean saturated() {
+        return mode() == Mode.CAPPED && utilization() >= Cap.SATURATED;
+    }
+
+    /** Requests at the busiest server for each answered operation. */
+    public double busiestShare() {
+        long busiest = measured.serverRequests().stream().reduce(0L, Math::max);
+        long answered = measured.tally().answeredInPeriod();
+        return answered == 0 ? 0 : (double) busiest / answered;
+    }
+
+    /** Whether the servers did enough of the work for {@code 1 / busiestShare()} to be the rack's capacity. */
+    public boolean serverBound() {
+        return busiestShare() > 0 && measured.tally().hitRatio() < NEARLY_ALL;
+    }
+
+    /** Why the run counts as failed, if it does. */
+    public List<String> failures() {
+        List<String> failures = new ArrayList<>();
+        if (measured.failed() > 0) {
+            String causes = measured.tally().causes().entrySet().stream()
+                    .map(cause -> String.format(Locale.ROOT, "%n  %,d x %s", cause.getValue(), cause.getKey()))
+                    .collect(Collectors.joining());
+            failures.add(String.format(
+                    Locale.ROOT, "%,d of %,d operations failed:%s", measured.failed(), measured.operations(), causes));
+        }
+        failures.addAll(errors);
+        return failures;
+    }
+
+    /** The value of every declared property, given or not. */
+    public SortedMap<String, String> properties() {
+        List<Setting<?>> declared = Catalog.declaredFor(trial.binding());
+        SortedMap<String, String> properties = new TreeMap<>(trial.settings().asMap());
+        properties.keySet().removeIf(name -> declared.stream().noneMatch(setting -> setting.declares(name)));
+        declared.stream()
+                .filter(setting -> !setting.name().endsWith("*"))
+                .forEach(setting -> properties.putIfAbsent(setting.name(), setting.defaultText()));
+        return properties;
+    }
+
+    /** The settings that gave up a safety promise, as {@code name=value}. */
+    public List<String> unsafeSettings() {
+        return unsafeSettings(trial);
+    }
+
+    static List<String> unsafeSettings(Trial trial) {
+        return Catalog.declaredFor(trial.binding()).stream()
+                .filter(setting -> trial.settings().isUnsafe(setting))
+                .map(setting -> setting.name() + "=" + trial.settings().text(setting))
+                .toList();
+    }
+}

@@ -1,0 +1,57 @@
+package io.reachbench.harness.experiment;
+
+import io.reachbench.api.BadInputException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** A new directory for one run's data, which is removed with all that is in it. */
+final class ScratchDirectory implements AutoCloseable {
+    private final Path path;
+    private final Consumer<String> warnings;
+
+    /** Makes it in {@code place}, or in the nearest directory above that exists. */
+    ScratchDirectory(Path place, Consumer<String> warnings) {
+        this.warnings = warnings;
+        Path parent = place.toAbsolutePath();
+        while (!Files.isDirectory(parent) && parent.getParent() != null) {
+            parent = parent.getParent();
+        }
+        try {
+            path = Files.createTempDirectory(parent, "reachbench-data-");
+        } catch (IOException e) {
+            throw new BadInputException("cannot make a directory for the run's data in " + parent + ": " + e, e);
+        }
+        if (isInMemory(parent)) {
+            warnings.accept("The data is in " + parent + ", which is memory and not a disk. Set datadir to move it.");
+        }
+    }
+
+    Path path() {
+        return path;
+    }
+
+    @Override
+    public void close() {
+        try (Stream<Path> tree = Files.walk(path)) {
+            for (Path file : tree.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        } catch (IOException | UncheckedIOException e) {
+            warnings.accept("Could not remove " + path + ": " + e);
+        }
+    }
+
+    private static boolean isInMemory(Path directory) {
+        try {
+            return Files.getFileStore(directory).type().equals("tmpfs");
+        } catch (IOException e) {
+            // Some containers hide their mounts.
+            return false;
+        }
+    }
+}

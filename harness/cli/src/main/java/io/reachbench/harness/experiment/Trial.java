@@ -1,0 +1,88 @@
+package io.reachbench.harness.experiment;
+
+import io.reachbench.api.Binding;
+import io.reachbench.api.Deployment;
+import io.reachbench.api.Settings;
+import io.reachbench.client.driver.Driver;
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.driver.Plan;
+import io.reachbench.client.measure.Measurement;
+import io.reachbench.client.workload.CoreWorkload;
+import io.reachbench.client.workload.Workload;
+import io.reachbench.client.workload.WorkloadSettings;
+import io.reachbench.net.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
+
+/**
+ * One phase of a workload against one binding, in a deployment of its own.
+ *
+ * @param defaultWindow chooses the window if the user set none
+ */
+public record Trial(
+        Binding binding, Settings settings, Phase phase, Plan.Extent extent, ToIntFunction<Deployment> defaultWindow) {
+
+    /** The phase as the settings describe it. Throws {@code BadInputException} if they contradict each other. */
+    public static Trial of(Binding binding, Settings given, Phase phase) {
+        CoreWorkload workload = new CoreWorkload(given);
+        boolean load = phase == Phase.LOAD;
+        Settings settings = load ? given.with(DriverSettings.WARMUP.name(), "0") : given;
+        long operations = load ? workload.recordsToLoad() : settings.get(WorkloadSettings.OPERATION_COUNT);
+        return new Trial(binding, settings, phase, Plan.Extent.from(settings, operations), Deployment::preferredWindow);
+    }
+
+    /** The same trial for a fixed time, however many operations that is. */
+    Trial timed(Duration warmup, Duration time, ToIntFunction<Deployment> window) {
+        Trial warmed = with(DriverSettings.WARMUP.name(), warmup.toNanos() / 1000 + "us");
+        return new Trial(binding, warmed.settings, phase, new Plan.Extent(warmup, 0, time), window);
+    }
+
+    Trial with(String property, String value) {
+        return new Trial(binding, settings.with(property, value), phase, extent, defaultWindow);
+    }
+
+    /** Deploys, drives and closes. A failure to close is among the result's errors, so that its figures are kept. */
+    public RunResult run(Observer observer) {
+        Set<String> warnings = new CopyOnWriteArraySet<>();
+        Consumer<String> warn = sentence -> {
+            warnings.add(sentence);
+            observer.warn(sentence);
+        };
+        CoreWorkload workload = new CoreWorkload(settings);
+        if (phase == Phase.RUN) {
+            workload.warn(warn);
+        }
+        Workload operations = phase == Phase.LOAD ? workload.loadPhase() : workload.runPhase();
+        Instant started = Instant.now();
+        List<String> errors = new ArrayList<>();
+        Trial chosen;
+        Plan plan;
+        Measurement measured;
+        Map<String, String> facts;
+        Deployment deployment = binding.deploy(settings, workload, warn);
+        try {
+            int window = settings.get(DriverSettings.WINDOW).orElseGet(() -> defaultWindow.applyAsInt(deployment));
+            chosen = with(DriverSettings.WINDOW.name(), Integer.toString(window));
+            plan = Plan.from(chosen.settings, extent);
+            measured =
+                    Driver.run(deployment, operations, plan, Clock.SYSTEM, observer::stopRequested, observer::progress);
+            errors.addAll(measured.errors());
+            facts = deployment.facts();
+        } finally {
+            try {
+                deployment.close();
+            } catch (RuntimeException e) {
+                errors.add(binding.name() + " did not stop cleanly: " + e.getMessage());
+            }
+        }
+        Caveats.of(chosen, plan, measured, workload.deletes()).forEach(warn);
+        return new RunResult(chosen, plan, started, measured, facts, List.copyOf(warnings), List.copyOf(errors));
+    }
+}

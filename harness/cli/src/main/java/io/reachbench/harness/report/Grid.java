@@ -1,0 +1,36 @@
+package io.reachbench.harness.report;
+
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Rows of text in aligned columns: the first few to the left, and the rest, which hold numbers, to the right. */
+final class Grid {
+    private final int leftColumns;
+    private final List<List<String>> rows = new ArrayList<>();
+
+    Grid(int leftColumns) {
+        this.leftColumns = leftColumns;
+    }
+
+    void add(String... cells) {
+        rows.add(List.of(cells));
+    }
+
+    void print(PrintWriter out) {
+        for (List<String> row : rows) {
+            StringBuilder line = new StringBuilder();
+            for (int column = 0; column < row.size(); column++) {
+                String cell = row.get(column);
+                String padding = " ".repeat(width(column) - cell.length());
+                line.append(column < leftColumns ? cell + padding : padding + cell)
+                        .append("   ");
+            }
+            out.println(line.toString().stripTrailing());
+        }
+    }
+
+    private int width(int column) {
+        return rows.stream().mapToInt(row -> row.get(column).length()).max().orElse(0);
+    }
+}

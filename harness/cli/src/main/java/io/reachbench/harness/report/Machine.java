@@ -1,0 +1,38 @@
+package io.reachbench.harness.report;
+
+import com.sun.management.OperatingSystemMXBean;
+import io.reachbench.harness.config.Installation;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** What the results were measured on. */
+record Machine(
+        String os, String cpu, int cores, long memoryBytes, String java, List<String> jvmOptions, long maxHeapBytes) {
+
+    static Machine current() {
+        OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+        return new Machine(
+                system.getName() + " " + system.getVersion() + " " + system.getArch(),
+                cpuModel(),
+                system.getAvailableProcessors(),
+                system.getTotalMemorySize(),
+                System.getProperty("java.vm.name") + " " + Runtime.version(),
+                Installation.jvmOptions(),
+                Runtime.getRuntime().maxMemory());
+    }
+
+    private static String cpuModel() {
+        try {
+            return Files.readAllLines(Path.of("/proc/cpuinfo")).stream()
+                    .filter(line -> line.startsWith("model name"))
+                    .map(line -> line.substring(line.indexOf(':') + 1).strip())
+                    .findFirst()
+                    .orElse("unknown");
+        } catch (IOException e) {
+            return "unknown";
+        }
+    }
+}

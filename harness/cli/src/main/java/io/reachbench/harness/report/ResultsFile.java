@@ -1,0 +1,147 @@
+package io.reachbench.harness.report;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.api.Status;
+import io.reachbench.client.driver.Plan;
+import io.reachbench.client.measure.Latencies;
+import io.reachbench.client.measure.Measurement;
+import io.reachbench.client.workload.Action;
+import io.reachbench.harness.config.Installation;
+import io.reachbench.harness.experiment.Gain;
+import io.reachbench.harness.experiment.Mode;
+import io.reachbench.harness.experiment.RunResult;
+import io.reachbench.harness.experiment.Summary;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Locale;
+import org.HdrHistogram.Histogram;
+
+/** Writes {@code results.json}, whose fields docs/results.md describes. Fields may be added, but never changed. */
+public final class ResultsFile {
+    private static final int SCHEMA = 1;
+
+    private ResultsFile() {}
+
+    /** Replaces the file in {@code directory} in one step, so that a reader never sees half of it. */
+    public static Path write(
+            Path directory, List<String> arguments, Summary summary, List<String> warnings, boolean interrupted) {
+        ObjectMapper mapper = new ObjectMapper();
+        ObjectNode root = mapper.createObjectNode()
+                .put("schema", SCHEMA)
+                .put("version", Installation.version())
+                .putPOJO("command", arguments)
+                .putPOJO("machine", Machine.current())
+                .put("interrupted", interrupted)
+                .putPOJO("warnings", warnings);
+        ArrayNode gains = root.putArray("gains");
+        summary.bindings().stream().skip(1).forEach(binding -> gains(gains.addObject(), summary, binding));
+        ArrayNode runs = root.putArray("runs");
+        summary.runs().forEach(run -> run(runs.addObject(), run));
+
+        Path file = directory.resolve("results.json");
+        Path draft = directory.resolve("results.json.tmp");
+        try {
+            Files.writeString(draft, mapper.writerWithDefaultPrettyPrinter().writeValueAsString(root) + "\n");
+            return Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw new RunFailedException("cannot write " + file + ": " + e, e);
+        }
+    }
+
+    private static void gains(ObjectNode json, Summary summary, String binding) {
+        json.put("binding", binding).put("baseline", summary.baseline());
+        for (Mode mode : Mode.values()) {
+            gain(json, mode.toString(), summary.gain(binding, mode));
+        }
+        gain(json, "normalized", summary.normalizedGain(binding));
+        json.put("normalizedFrom", summary.normalizedFrom().toString())
+                .put("normalizedOperations", summary.normalizedOperations(binding));
+    }
+
+    private static void gain(ObjectNode json, String name, Gain gain) {
+        if (gain instanceof Gain.Ratio ratio) {
+            json.put(name, ratio.value());
+        } else {
+            json.putNull(name).put(name + "Withheld", gain.toString().toLowerCase(Locale.ROOT));
+        }
+    }
+
+    private static void run(ObjectNode json, RunResult run) {
+        Measurement measured = run.measured();
+        json.put("binding", run.binding())
+                .put("mode", run.mode().toString())
+                .put("phase", run.trial().phase().toString())
+                .put("started", run.started().toString())
+                .put("interrupted", measured.interrupted())
+                .put("seconds", measured.seconds())
+                .put("operations", measured.operations())
+                .put("failed", measured.failed())
+                .put("missing", measured.missing())
+                .put("answeredInPeriod", measured.tally().answeredInPeriod())
+                .put("throughput", measured.throughput())
+                .put("hitRatio", measured.tally().hitRatio())
+                .putPOJO("serverOps", measured.serverRequests())
+                .put("busiestShare", run.busiestShare())
+                .put("normalizedThroughput", run.serverBound() ? Double.valueOf(1 / run.busiestShare()) : null);
+        if (run.mode() == Mode.CAPPED) {
+            json.putObject("cap")
+                    .put("rate", run.serverRate())
+                    .put("utilization", run.utilization())
+                    .put("saturated", run.saturated());
+        }
+        latency(json, measured.latencyMicros());
+        actions(json.putObject("actions"), measured.tally().operationsAndSteps());
+        plan(json.putObject("plan"), run.plan());
+        json.putPOJO("failureCauses", measured.tally().causes())
+                .putPOJO("errors", run.errors())
+                .putPOJO("warnings", run.warnings())
+                .putPOJO("unsafe", run.unsafeSettings())
+                .putPOJO("facts", run.facts())
+                .putPOJO("properties", run.properties())
+                .putPOJO("client", measured.growth().sessionTotals())
+                .putPOJO("sessions", measured.growth().sessions())
+                .putPOJO("roles", measured.growth().roles());
+    }
+
+    private static void plan(ObjectNode json, Plan plan) {
+        json.put("threads", plan.threads())
+                .put("window", plan.window())
+                .put("seed", plan.seed())
+                .put("warmupSeconds", plan.extent().warmup().toNanos() / 1e9)
+                .put("maxOperations", plan.extent().operations())
+                .put("maxSeconds", plan.extent().time().toNanos() / 1e9);
+    }
+
+    private static void actions(ObjectNode json, Latencies latencies) {
+        for (Action action : Action.values()) {
+            for (Status status : Status.values()) {
+                if (latencies.count(action, status) > 0) {
+                    json.withObjectProperty(action.label())
+                            .withObjectProperty("statuses")
+                            .put(status.name(), latencies.count(action, status));
+                }
+            }
+            if (json.has(action.label())) {
+                latency(json.withObjectProperty(action.label()), latencies.micros(action::equals, Status::answered));
+            }
+        }
+    }
+
+    private static void latency(ObjectNode parent, Histogram micros) {
+        parent.putObject("latencyMicros")
+                .put("count", micros.getTotalCount())
+                .put("mean", micros.getMean())
+                .put("min", micros.getMinValue())
+                .put("p50", micros.getValueAtPercentile(50))
+                .put("p95", micros.getValueAtPercentile(95))
+                .put("p99", micros.getValueAtPercentile(99))
+                .put("p999", micros.getValueAtPercentile(99.9))
+                .put("max", micros.getMaxValue());
+    }
+}
