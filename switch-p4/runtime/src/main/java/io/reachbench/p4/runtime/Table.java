@@ -21,4 +21,7 @@ public interface Table {
 
     /** Sets the action that runs on a miss. */
     void setDefault(String action, List<BigInteger> arguments);
+
+    /** The table's keys, actions and size. */
+    TableSpec spec();
 }

@@ -1,0 +1,48 @@
+package io.reachbench.p4.compiler;
+
+import org.antlr.v4.runtime.CharStream;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+
+/** Makes the three kinds of refusal, each pointing at its place in the source. */
+final class Errors {
+    private static final int EXCERPT_CHARS = 200;
+
+    private Errors() {}
+
+    static P4Exception invalid(ParserRuleContext at, String message) {
+        return invalid(at.getStart(), message);
+    }
+
+    static P4Exception invalid(Token at, String message) {
+        return new P4Exception(locate(at, message), false);
+    }
+
+    static P4Exception unsupported(ParserRuleContext at, String construct) {
+        return unsupported(at.getStart(), construct);
+    }
+
+    static P4Exception unsupported(Token at, String construct) {
+        return new P4Exception(locate(at, "unsupported: " + construct), true);
+    }
+
+    static P4Exception tooLarge(ParserRuleContext at, String what, long limit) {
+        return tooLarge(at.getStart(), what, limit);
+    }
+
+    static P4Exception tooLarge(Token at, String what, long limit) {
+        return unsupported(at, "more than " + limit + " " + what);
+    }
+
+    private static String locate(Token at, String message) {
+        CharStream source = at.getInputStream();
+        int column = at.getCharPositionInLine();
+        String located = source.getSourceName() + ":" + at.getLine() + ":" + (column + 1) + ": " + message;
+        String line = source.toString().split("\n", -1)[at.getLine() - 1].stripTrailing();
+        if (line.length() > EXCERPT_CHARS || line.isEmpty()) {
+            return located;
+        }
+        // Control characters would misplace the caret, or be obeyed by the terminal.
+        return located + "\n" + line.replaceAll("\\p{Cc}", " ") + "\n" + " ".repeat(column) + "^";
+    }
+}

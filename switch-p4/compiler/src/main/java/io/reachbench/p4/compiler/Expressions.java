@@ -1,0 +1,296 @@
+package io.reachbench.p4.compiler;
+
+import static io.reachbench.p4.compiler.Errors.invalid;
+import static io.reachbench.p4.compiler.Errors.unsupported;
+
+import io.reachbench.p4.compiler.Ir.Expr;
+import io.reachbench.p4.compiler.Ir.Op;
+import io.reachbench.p4.compiler.Ir.Stmt;
+import io.reachbench.p4.compiler.P4Parser.ArgumentContext;
+import io.reachbench.p4.compiler.P4Parser.BinaryContext;
+import io.reachbench.p4.compiler.P4Parser.BooleanContext;
+import io.reachbench.p4.compiler.P4Parser.CallContext;
+import io.reachbench.p4.compiler.P4Parser.CastContext;
+import io.reachbench.p4.compiler.P4Parser.ConditionalContext;
+import io.reachbench.p4.compiler.P4Parser.DontCareContext;
+import io.reachbench.p4.compiler.P4Parser.ErrorMemberContext;
+import io.reachbench.p4.compiler.P4Parser.ExpressionContext;
+import io.reachbench.p4.compiler.P4Parser.IndexContext;
+import io.reachbench.p4.compiler.P4Parser.IntegerContext;
+import io.reachbench.p4.compiler.P4Parser.ListContext;
+import io.reachbench.p4.compiler.P4Parser.MemberContext;
+import io.reachbench.p4.compiler.P4Parser.NameContext;
+import io.reachbench.p4.compiler.P4Parser.ParenthesizedContext;
+import io.reachbench.p4.compiler.P4Parser.ReferenceContext;
+import io.reachbench.p4.compiler.P4Parser.StringContext;
+import io.reachbench.p4.compiler.P4Parser.UnaryContext;
+import io.reachbench.p4.compiler.Symbol.TypeName;
+import io.reachbench.p4.compiler.Type.Bits;
+import io.reachbench.p4.compiler.Type.Enumeration;
+import io.reachbench.p4.compiler.Type.Field;
+import io.reachbench.p4.compiler.Type.Opaque;
+import io.reachbench.p4.compiler.Type.Stack;
+import io.reachbench.p4.compiler.Type.Struct;
+import io.reachbench.p4.compiler.Value.Computed;
+import io.reachbench.p4.compiler.Value.Constant;
+import io.reachbench.p4.compiler.Value.Group;
+import io.reachbench.p4.compiler.Value.Marker;
+import io.reachbench.p4.compiler.Value.Place;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.tree.ParseTree;
+
+/** Checks and lowers expressions, with side effects from left to right. */
+final class Expressions {
+    private static final Bits BIT_32 = new Bits(32, false);
+    private static final Set<String> CLOCK_FIELDS =
+            Set.of("enq_timestamp", "deq_timedelta", "ingress_global_timestamp", "egress_global_timestamp");
+
+    private Expressions() {}
+
+    static Value lower(Context c, ExpressionContext node) {
+        c.code().enter(node);
+        Value value = dispatch(c, node);
+        c.code().exit();
+        return value;
+    }
+
+    static Value lower(Context c, ExpressionContext node, Type expected) {
+        return Typing.convert(c.code(), node, lower(c, node), expected);
+    }
+
+    static Expr condition(Context c, ExpressionContext node) {
+        return Words.low(lower(c, node, Type.BOOL));
+    }
+
+    static int integer(Context c, ExpressionContext node, String what, int min, int max) {
+        return Typing.integer(node, lower(c, node), what, min, max);
+    }
+
+    /** Lowers each expression, keeping its value safe from the side effects of those after it. */
+    static List<Value> lowerAll(Context c, List<ExpressionContext> nodes) {
+        int lastEffect = lastWithEffects(nodes);
+        List<Value> values = new ArrayList<>();
+        for (ExpressionContext node : nodes) {
+            Value value = lower(c, node);
+            values.add(values.size() < lastEffect ? Storage.snapshot(c.code(), value) : value);
+        }
+        return values;
+    }
+
+    /** The position of the last expression that may write to a variable, or -1. */
+    static int lastWithEffects(List<ExpressionContext> nodes) {
+        int last = nodes.size() - 1;
+        while (last >= 0 && !hasEffects(nodes.get(last))) {
+            last--;
+        }
+        return last;
+    }
+
+    private static boolean hasEffects(ParseTree node) {
+        if (node instanceof CallContext call
+                && !call.expression().getStop().getText().equals("isValid")) {
+            return true;
+        }
+        for (int i = 0; i < node.getChildCount(); i++) {
+            if (hasEffects(node.getChild(i))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static Value dispatch(Context c, ExpressionContext node) {
+        if (node instanceof ReferenceContext reference) {
+            if (c.scope().resolve(reference) instanceof Value value) {
+                return value;
+            }
+            throw invalid(node, node.getText() + " is not a value");
+        } else if (node instanceof MemberContext member) {
+            return member(c, member);
+        } else if (node instanceof IntegerContext) {
+            return Literals.integer(node.getStart());
+        } else if (node instanceof BooleanContext) {
+            return Constant.of(node.getText().equals("true"));
+        } else if (node instanceof StringContext) {
+            return new Marker(Type.STRING);
+        } else if (node instanceof DontCareContext) {
+            return Value.DONT_CARE;
+        } else if (node instanceof ErrorMemberContext error) {
+            return enumMember(error.name(), c.inventory().errors, error.name().getText());
+        } else if (node instanceof ListContext list) {
+            return list(c, list);
+        } else if (node instanceof IndexContext index) {
+            return index.expression().size() == 3 ? slice(c, index) : index(c, index);
+        } else if (node instanceof CallContext call) {
+            return Calls.lower(c, call);
+        } else if (node instanceof CastContext cast) {
+            return Typing.cast(c.code(), cast, lower(c, cast.expression()), Types.resolve(c, cast.knownType()));
+        } else if (node instanceof ParenthesizedContext parenthesized) {
+            return lower(c, parenthesized.expression());
+        } else if (node instanceof UnaryContext unary) {
+            return Operators.unary(c.code(), unary, unary.op.getText(), lower(c, unary.expression()));
+        } else if (node instanceof BinaryContext binary) {
+            return binary(c, binary);
+        }
+        return conditional(c, (ConditionalContext) node);
+    }
+
+    static Constant enumMember(ParserRuleContext at, Enumeration type, String name) {
+        BigInteger value = type.members().get(name);
+        if (value == null) {
+            throw invalid(at, type + " has no member " + name);
+        }
+        return new Constant(type, value);
+    }
+
+    private static Value member(Context c, MemberContext node) {
+        String name = node.name().getText();
+        if (node.expression() instanceof ReferenceContext reference
+                && c.scope().resolve(reference) instanceof TypeName owner
+                && owner.type() instanceof Enumeration enumeration) {
+            return enumMember(node.name(), enumeration, name);
+        }
+        Value base = lower(c, node.expression());
+        if (base instanceof Place place && place.type() instanceof Stack stack) {
+            return stackMember(c, node.name(), place, stack);
+        }
+        if (base.type() instanceof Struct struct) {
+            if (struct.name().equals(V1Model.STANDARD_METADATA) && CLOCK_FIELDS.contains(name)) {
+                throw unsupported(node.name(), "standard_metadata." + name + "; the pipeline has no clock");
+            }
+            return field(
+                    base,
+                    struct,
+                    struct.field(name).orElseThrow(() -> invalid(node.name(), struct + " has no field " + name)));
+        }
+        if (base instanceof Group group && group.names().contains(name)) {
+            return group.members().get(group.names().indexOf(name));
+        }
+        throw invalid(node.name(), base.type() + " has no field " + name);
+    }
+
+    private static Value field(Value base, Struct struct, Field field) {
+        return base instanceof Group group
+                ? group.members().get(struct.fields().indexOf(field))
+                : ((Place) base).field(field);
+    }
+
+    private static Value stackMember(Context c, NameContext name, Place place, Stack stack) {
+        String member = name.getText();
+        if (member.equals("size")) {
+            return Constant.of(BIT_32, stack.size());
+        } else if (!Set.of("next", "last", "lastIndex").contains(member)) {
+            throw invalid(name, "a header stack has no member " + member);
+        } else if (c.kind() != Context.Kind.PARSER) {
+            throw invalid(name, member + " can be used only in a parser");
+        }
+        Expr index = c.code().save(Ir.op(Op.SUBTRACT, place.word(0), member.equals("next") ? 0 : 1));
+        if (member.equals("lastIndex")) {
+            return new Computed(BIT_32, Words.mask(index, 32));
+        }
+        Parsers.require(c, name, Ir.lessUnsigned(index, Ir.of(stack.size())), "StackOutOfBounds");
+        Place element = place.element(stack, index);
+        return member.equals("next") ? element : element.readOnly();
+    }
+
+    private static Value list(Context c, ListContext node) {
+        List<String> names = node.argument().stream()
+                .filter(member -> member.name() != null)
+                .map(member -> member.name().getText())
+                .toList();
+        if (!names.isEmpty() && Set.copyOf(names).size() != node.argument().size()) {
+            throw invalid(node, "name each member once, or none");
+        }
+        return new Group(
+                Type.LIST,
+                names,
+                lowerAll(
+                        c,
+                        node.argument().stream()
+                                .map(ArgumentContext::expression)
+                                .toList()));
+    }
+
+    private static Value slice(Context c, IndexContext node) {
+        Value value = Typing.number(node, lower(c, node.expression(0)));
+        int width = value.type().isScalar() ? value.type().width() : Limits.WIDTH_BITS;
+        int high = integer(c, node.expression(1), "the slice's high bit", 0, width - 1);
+        return Operators.slice(c.code(), value, high, integer(c, node.expression(2), "the slice's low bit", 0, high));
+    }
+
+    private static Value index(Context c, IndexContext node) {
+        Value base = lower(c, node.expression(0));
+        ExpressionContext at = node.expression(1);
+        Value index = Typing.number(at, lower(c, at));
+        if (base instanceof Place place && place.type() instanceof Stack stack) {
+            return place.element(
+                    stack,
+                    index instanceof Constant
+                            ? Ir.of(Typing.integer(at, index, "the index", 0, stack.size() - 1))
+                            : Words.atMost(c.code(), index, stack.size()));
+        } else if (base.type() instanceof Struct tuple && tuple.kind() == Struct.Kind.TUPLE) {
+            return field(
+                    base,
+                    tuple,
+                    tuple.fields()
+                            .get(Typing.integer(
+                                    at, index, "the index", 0, tuple.fields().size() - 1)));
+        } else if (base instanceof Group group && group.type().equals(Type.LIST)) {
+            return group.members()
+                    .get(Typing.integer(
+                            at, index, "the index", 0, group.members().size() - 1));
+        }
+        throw invalid(node, base.type() + " cannot be indexed");
+    }
+
+    private static Value binary(Context c, BinaryContext node) {
+        Code code = c.code();
+        String operator = node.shift != null ? ">>" : node.op.getText();
+        if (!operator.equals("&&") && !operator.equals("||")) {
+            List<Value> operands = lowerAll(c, node.expression());
+            return Operators.binary(code, node, operator, operands.get(0), operands.get(1));
+        }
+        Value left = lower(c, node.expression(0), Type.BOOL);
+        List<Stmt> effects = new ArrayList<>();
+        Value right = code.into(effects, () -> lower(c, node.expression(1), Type.BOOL));
+        return operator.equals("&&")
+                ? select(code, left, effects, right, List.of(), Constant.of(false))
+                : select(code, left, List.of(), Constant.of(true), effects, right);
+    }
+
+    private static Value conditional(Context c, ConditionalContext node) {
+        Code code = c.code();
+        Value test = lower(c, node.expression(0), Type.BOOL);
+        List<Stmt> yesEffects = new ArrayList<>();
+        List<Stmt> noEffects = new ArrayList<>();
+        Value yes = code.into(yesEffects, () -> lower(c, node.expression(1)));
+        Value no = code.into(noEffects, () -> lower(c, node.expression(2)));
+        Type type = Typing.common(node, yes, no);
+        if (type instanceof Opaque && !type.equals(Type.INT) && !type.equals(Type.LIST)) {
+            throw invalid(node, "?: cannot choose between values of type " + type);
+        }
+        return select(
+                code,
+                test,
+                yesEffects,
+                code.into(yesEffects, () -> Typing.convert(code, node, yes, type)),
+                noEffects,
+                code.into(noEffects, () -> Typing.convert(code, node, no, type)));
+    }
+
+    /** Runs the effects of one arm, and gives its value. */
+    private static Value select(
+            Code code, Value test, List<Stmt> yesEffects, Value yes, List<Stmt> noEffects, Value no) {
+        Expr condition = yesEffects.isEmpty() && noEffects.isEmpty() ? Words.low(test) : code.save(Words.low(test));
+        code.branch(condition, yesEffects, noEffects);
+        if (test instanceof Constant known) {
+            Value chosen = known.value().signum() != 0 ? yes : no;
+            return Storage.isWritable(chosen) ? Storage.snapshot(code, chosen) : chosen;
+        }
+        return Typing.choose(code, condition, yes, no);
+    }
+}

@@ -1,0 +1,271 @@
+package io.reachbench.p4.compiler;
+
+import static io.reachbench.p4.compiler.Errors.invalid;
+import static io.reachbench.p4.compiler.Errors.unsupported;
+
+import io.reachbench.p4.compiler.Arguments.Parameter;
+import io.reachbench.p4.compiler.Ir.Expr;
+import io.reachbench.p4.compiler.Ir.Op;
+import io.reachbench.p4.compiler.P4Parser.ArgumentContext;
+import io.reachbench.p4.compiler.P4Parser.CallContext;
+import io.reachbench.p4.compiler.P4Parser.InstanceDeclarationContext;
+import io.reachbench.p4.compiler.P4Parser.MethodContext;
+import io.reachbench.p4.compiler.P4Parser.NameContext;
+import io.reachbench.p4.compiler.P4Parser.PrototypeContext;
+import io.reachbench.p4.compiler.P4Parser.TypeArgumentsContext;
+import io.reachbench.p4.compiler.P4Parser.TypeParametersContext;
+import io.reachbench.p4.compiler.Symbol.ExternFunction;
+import io.reachbench.p4.compiler.Symbol.ExternType;
+import io.reachbench.p4.compiler.Symbol.TypeName;
+import io.reachbench.p4.compiler.Type.Bits;
+import io.reachbench.p4.compiler.Type.Enumeration;
+import io.reachbench.p4.compiler.Value.Computed;
+import io.reachbench.p4.compiler.Value.Constant;
+import io.reachbench.p4.compiler.Value.ExternInstance;
+import io.reachbench.p4.compiler.Value.Place;
+import io.reachbench.p4.compiler.Value.Slice;
+import io.reachbench.p4.runtime.Blueprint;
+import io.reachbench.p4.runtime.Intrinsic;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.jspecify.annotations.Nullable;
+
+/** The externs of core.p4 and v1model.p4. Their declarations there give the types; this gives the meaning. */
+final class Externs {
+    private static final Set<String> BUILT_IN_FILES = Set.of("core.p4", "v1model.p4");
+    private static final Set<String> REFUSED_FUNCTIONS =
+            Set.of("digest", "clone3", "resubmit", "recirculate", "assert", "assume", "log_msg");
+    private static final int MAX_FIELD_LIST = 255;
+
+    private Externs() {}
+
+    static boolean isBuiltIn(ParserRuleContext declaration) {
+        return BUILT_IN_FILES.contains(declaration.getStart().getInputStream().getSourceName());
+    }
+
+    static ExternInstance instantiate(Context c, InstanceDeclarationContext node, ExternType extern, String name) {
+        boolean counter = extern.name().equals("counter");
+        if (!isBuiltIn(extern.declaration()) || !(counter || extern.name().equals("register"))) {
+            throw unsupported(node, "the extern " + extern.name());
+        }
+        TypeArgumentsContext written = node.type().typeArguments();
+        List<Type> types = written == null
+                ? List.of()
+                : written.type().stream().map(type -> Types.resolve(c, type)).toList();
+        Scope scope = bind(node, extern.scope(), extern.declaration().typeParameters(), types, false);
+        if (!counter && !types.get(0).isScalar()) {
+            throw unsupported(node, "a register of " + types.get(0));
+        }
+        List<Parameter> parameters =
+                Arguments.parameters(c.in(scope), extern.declaration().method(0).parameters());
+        Value sizeArgument = Arguments.evaluate(
+                        c, node, parameters, node.arguments().argument())
+                .get(0)
+                .value();
+        int size = (int) Math.min(Typing.constant(node, sizeArgument).value().longValue(), Integer.MAX_VALUE);
+        if (size == 0) {
+            throw invalid(node, "a " + extern.name() + " needs at least one cell");
+        }
+        Blueprint.Cells cells = new Blueprint.Cells(
+                name, counter, size, counter ? 2 : types.get(0).words());
+        return new ExternInstance(
+                extern, scope, c.inventory().array(node, c.qualify(node.name().getText()), cells), size);
+    }
+
+    /** Binds type parameters. If they are {@code inferred}, giving none lets each take the type of its argument. */
+    private static Scope bind(
+            ParserRuleContext at,
+            Scope outer,
+            @Nullable TypeParametersContext declared,
+            List<Type> types,
+            boolean inferred) {
+        List<NameContext> names = declared == null ? List.of() : declared.name();
+        if (types.size() != names.size() && !(inferred && types.isEmpty())) {
+            throw invalid(at, "expected " + names.size() + " type arguments, found " + types.size());
+        }
+        Scope scope = outer.child();
+        for (int i = 0; i < names.size(); i++) {
+            scope.declare(names.get(i), new TypeName(types.isEmpty() ? Type.ANY : types.get(i)));
+        }
+        return scope;
+    }
+
+    private static List<Value> arguments(Context c, CallContext node, Scope scope, List<PrototypeContext> overloads) {
+        List<ArgumentContext> given = node.arguments().argument();
+        PrototypeContext prototype = overloads.stream()
+                .filter(overload -> overload.parameters().parameter().size() == given.size())
+                .findFirst()
+                .orElse(overloads.get(0));
+        if (!isBuiltIn(prototype)) {
+            throw unsupported(node, "the extern " + prototype.name().getText());
+        }
+        List<Type> types =
+                node.type().stream().map(type -> Types.resolve(c, type)).toList();
+        Context declared = c.in(bind(node, scope, prototype.typeParameters(), types, true));
+        return Arguments.evaluate(c, node, Arguments.parameters(declared, prototype.parameters()), given).stream()
+                .map(argument -> argument.parameter().direction().writes() ? argument.target() : argument.value())
+                .toList();
+    }
+
+    static Value call(Context c, CallContext node, ExternInstance instance, NameContext method) {
+        Code code = c.code();
+        String name = method.getText();
+        List<PrototypeContext> overloads = instance.extern().declaration().method().stream()
+                .map(MethodContext::prototype)
+                .filter(prototype ->
+                        prototype != null && prototype.name().getText().equals(name))
+                .toList();
+        if (overloads.isEmpty()) {
+            throw invalid(method, instance.type() + " has no method " + name);
+        }
+        if (instance.extern().name().equals("packet_in") && c.kind() != Context.Kind.PARSER) {
+            throw unsupported(node, "reading the packet outside a parser");
+        }
+        List<Value> arguments = arguments(c, node, instance.scope(), overloads);
+        switch (name) {
+            case "extract" ->
+                Packets.extract(c, node, arguments.get(0), arguments.size() > 1 ? arguments.get(1) : null);
+            case "advance" -> Packets.advance(c, node, arguments.get(0));
+            case "emit" -> Packets.emit(code, node, arguments.get(0));
+            case "lookahead" -> {
+                return Packets.lookahead(c, node, node.type().isEmpty() ? Type.ANY : Types.resolve(c, node.type(0)));
+            }
+            case "length" -> {
+                return new Computed(new Bits(32, false), Ir.call("packetLength"));
+            }
+            case "read" ->
+                atCell(code, node, instance, arguments.get(1), index -> read(code, instance, index, arguments.get(0)));
+            case "write" ->
+                atCell(code, node, instance, arguments.get(0), index -> write(code, instance, index, arguments.get(1)));
+            case "count" ->
+                atCell(
+                        code,
+                        node,
+                        instance,
+                        arguments.get(0),
+                        index -> code.run("count", Ir.of(instance.array()), index));
+            default -> throw unsupported(node, instance.type() + "." + name);
+        }
+        return Value.NOTHING;
+    }
+
+    /** As in BMv2, an access out of range does nothing: even the target of a read keeps its value. */
+    private static void atCell(
+            Code code, CallContext node, ExternInstance instance, Value index, Consumer<Expr> access) {
+        Expr cell = Words.low(Typing.resize(code, Typing.number(node, index), new Bits(32, false)));
+        code.when(Ir.op(Op.LESS, cell, instance.size()), () -> access.accept(cell));
+    }
+
+    private static void read(Code code, ExternInstance register, Expr index, Value target) {
+        Type type = target.type();
+        Expr array = Ir.of(register.array());
+        if (type.words() == 1) {
+            Storage.assign(code, target, new Computed(type, Ir.call("readCell", array, index)));
+            return;
+        }
+        Place place = target instanceof Place whole ? whole : code.variable(type);
+        code.run("readWideCell", array, index, place.address(), Ir.of(type.words()));
+        if (target instanceof Slice) {
+            Storage.assign(code, target, place);
+        }
+    }
+
+    private static void write(Code code, ExternInstance register, Expr index, Value value) {
+        int words = value.type().words();
+        if (words == 1) {
+            code.run("writeCell", Ir.of(register.array()), index, Words.low(value));
+        } else {
+            code.run(
+                    "writeWideCell",
+                    Ir.of(register.array()),
+                    index,
+                    Storage.inMemory(code, value).address(),
+                    Ir.of(words));
+        }
+    }
+
+    static Value call(Context c, CallContext node, ExternFunction function) {
+        Code code = c.code();
+        String name = function.overloads().get(0).name().getText();
+        if (REFUSED_FUNCTIONS.contains(name)) {
+            throw unsupported(node, "the extern " + name);
+        }
+        List<Value> arguments = arguments(c, node, function.scope(), function.overloads());
+        switch (name) {
+            case "verify" -> {
+                if (c.kind() != Context.Kind.PARSER) {
+                    throw invalid(node, "verify can be used only in a parser");
+                }
+                Parsers.require(c, Words.low(arguments.get(0)), arguments.get(1));
+            }
+            case "static_assert" -> {
+                if (Typing.constant(node, arguments.get(0)).value().signum() == 0) {
+                    throw invalid(node, "failed: " + node.getText());
+                }
+                return Constant.of(true);
+            }
+            case "mark_to_drop" -> {
+                Expr standard = arguments.isEmpty() ? Ir.ZERO : ((Place) arguments.get(0)).address();
+                code.store(Ir.op(Op.ADD, standard, Intrinsic.EGRESS_SPEC), Ir.of(Intrinsic.DROP_PORT));
+                code.store(Ir.op(Op.ADD, standard, Intrinsic.MCAST_GRP), Ir.ZERO);
+            }
+            case "truncate" -> request(code, Intrinsic.TRUNCATE_LENGTH, Words.low(arguments.get(0)));
+            case "clone", "clone_preserving_field_list" -> {
+                // BMv2 goes by the stage in which the call is made, and ignores the clone type.
+                request(code, Intrinsic.CLONE_SESSION, Words.low(arguments.get(1)));
+                request(
+                        code,
+                        Intrinsic.CLONE_FIELD_LIST,
+                        arguments.size() > 2 ? fieldList(node, arguments.get(2)) : Ir.of(-1));
+            }
+            case "resubmit_preserving_field_list" ->
+                request(code, Intrinsic.RESUBMIT_FIELD_LIST, fieldList(node, arguments.get(0)));
+            case "recirculate_preserving_field_list" ->
+                request(code, Intrinsic.RECIRCULATE_FIELD_LIST, fieldList(node, arguments.get(0)));
+            case "random" -> random(code, node, arguments);
+            case "hash" ->
+                Checksums.hash(
+                        code,
+                        node,
+                        arguments.get(0),
+                        arguments.get(1),
+                        arguments.get(2),
+                        arguments.get(3),
+                        arguments.get(4));
+            case "update_checksum", "update_checksum_with_payload" ->
+                Checksums.update(code, node, arguments, name.endsWith("payload"));
+            case "verify_checksum", "verify_checksum_with_payload" ->
+                Checksums.verify(code, node, arguments, name.endsWith("payload"));
+            default -> throw unsupported(node, "the extern " + name);
+        }
+        return Value.NOTHING;
+    }
+
+    private static void request(Code code, int address, Expr argument) {
+        code.store(address, Ir.op(Op.ADD, argument, 1));
+    }
+
+    private static Expr fieldList(CallContext node, Value index) {
+        return Ir.of(Typing.integer(node, index, "a field list's index", 0, MAX_FIELD_LIST));
+    }
+
+    private static void random(Code code, CallContext node, List<Value> arguments) {
+        Value result = arguments.get(0);
+        if (!(result.type() instanceof Bits type) || type.signed() || type.words() > 1) {
+            throw unsupported(node, "a random " + result.type() + "; use a bit<W> of at most 64 bits");
+        }
+        Expr low = Words.low(Typing.convert(code, node, arguments.get(1), type));
+        Expr high = Words.low(Typing.convert(code, node, arguments.get(2), type));
+        code.when(
+                Ir.not(Ir.lessUnsigned(high, low)),
+                () -> Storage.assign(code, result, new Computed(type, code.save(Ir.call("random", low, high)))));
+    }
+
+    /** The name of a constant member of a plain enum. */
+    static String memberName(CallContext node, Value member) {
+        return List.copyOf(((Enumeration) member.type()).members().keySet())
+                .get(Typing.constant(node, member).value().intValue());
+    }
+}

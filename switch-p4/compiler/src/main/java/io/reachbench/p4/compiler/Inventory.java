@@ -1,0 +1,59 @@
+package io.reachbench.p4.compiler;
+
+import static io.reachbench.p4.compiler.Errors.tooLarge;
+
+import io.reachbench.p4.compiler.P4Parser.BlockDeclarationContext;
+import io.reachbench.p4.compiler.Symbol.BlockType;
+import io.reachbench.p4.compiler.Type.Enumeration;
+import io.reachbench.p4.runtime.Blueprint;
+import io.reachbench.p4.runtime.TableSpec;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.antlr.v4.runtime.ParserRuleContext;
+
+/**
+ * What the whole program has: errors, match kinds, tables, registers and counters. A control is lowered each time it
+ * is applied, so what it instantiates is numbered by instance path and made only once.
+ */
+final class Inventory {
+    final Enumeration errors = new Enumeration("error", null, new LinkedHashMap<>());
+    final Set<String> matchKinds = new HashSet<>();
+    final List<TableSpec> tables = new ArrayList<>();
+    final List<Blueprint.Cells> arrays = new ArrayList<>();
+    /** Parsers and controls that nothing has applied so far, and whose bodies are therefore unchecked. */
+    final Map<BlockDeclarationContext, BlockType> unapplied = new LinkedHashMap<>();
+
+    private final Map<String, Integer> numbers = new HashMap<>();
+    private long stateBytes;
+
+    int table(ParserRuleContext at, String path, Supplier<TableSpec> declare) {
+        return numbers.computeIfAbsent(path, unused -> {
+            TableSpec table = declare.get();
+            // A hash index is between a quarter and a half full.
+            reserve(at, 4L * table.size() * (1 + table.keyWords() + table.resultWords()));
+            tables.add(table);
+            return tables.size() - 1;
+        });
+    }
+
+    int array(ParserRuleContext at, String path, Blueprint.Cells cells) {
+        return numbers.computeIfAbsent(path, unused -> {
+            reserve(at, (long) cells.size() * cells.wordsPerCell());
+            arrays.add(cells);
+            return arrays.size() - 1;
+        });
+    }
+
+    private void reserve(ParserRuleContext at, long words) {
+        stateBytes += 8 * words;
+        if (stateBytes > Limits.STATE_BYTES) {
+            throw tooLarge(at, "bytes of registers, counters and full tables", Limits.STATE_BYTES);
+        }
+    }
+}

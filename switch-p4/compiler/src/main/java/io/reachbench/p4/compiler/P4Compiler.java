@@ -1,0 +1,44 @@
+package io.reachbench.p4.compiler;
+
+import io.reachbench.p4.compiler.P4Parser.ProgramContext;
+import io.reachbench.p4.runtime.Program;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Compiles the subset of P4-16 that docs/p4-subset.md describes. Calls share nothing, so any thread may compile. */
+public final class P4Compiler {
+    private P4Compiler() {}
+
+    /**
+     * Compiles a file.
+     *
+     * @param defines macros, as if from {@code -Dname=value}
+     * @param library gives the text of an included file that is neither built in nor beside the file that includes it
+     * @throws P4Exception if the program is missing, invalid or outside the subset
+     */
+    public static Program compile(Path file, Map<String, String> defines, Function<String, Optional<String>> library) {
+        return compile(Source.read(file), defines, library);
+    }
+
+    /** Compiles text, which errors will call {@code name}. It can include only built-in and library files. */
+    public static Program compile(
+            String name, String source, Map<String, String> defines, Function<String, Optional<String>> library) {
+        return compile(new Source(name, source, null), defines, library);
+    }
+
+    private static Program compile(
+            Source source, Map<String, String> defines, Function<String, Optional<String>> library) {
+        ProgramContext program = Syntax.parse(Preprocessor.run(source, defines, library));
+        Context top = new Context(
+                new Code(program),
+                new Inventory(),
+                new Scope(null),
+                "",
+                0,
+                new Context.Body(Context.Kind.TOP_LEVEL, 0, null));
+        program.declaration().forEach(declaration -> Declarations.declare(top, declaration));
+        return V1Model.build(top, program);
+    }
+}

@@ -1,0 +1,192 @@
+package io.reachbench.p4.compiler;
+
+import static io.reachbench.p4.compiler.Errors.invalid;
+import static io.reachbench.p4.compiler.Errors.unsupported;
+
+import io.reachbench.p4.compiler.Ir.Expr;
+import io.reachbench.p4.compiler.Ir.Op;
+import io.reachbench.p4.compiler.P4Parser.CallContext;
+import io.reachbench.p4.compiler.P4Parser.ExpressionContext;
+import io.reachbench.p4.compiler.P4Parser.MemberContext;
+import io.reachbench.p4.compiler.Symbol.ExternType;
+import io.reachbench.p4.compiler.Type.Stack;
+import io.reachbench.p4.compiler.Type.Struct;
+import io.reachbench.p4.compiler.Type.Varbit;
+import io.reachbench.p4.compiler.Value.ExternInstance;
+import io.reachbench.p4.compiler.Value.Group;
+import io.reachbench.p4.compiler.Value.Place;
+import java.util.List;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.jspecify.annotations.Nullable;
+
+/** The methods of {@code packet_in} and {@code packet_out}, and the serializing of fields that hashes share. */
+final class Packets {
+    private Packets() {}
+
+    static ExternInstance instance(Context c, ParserRuleContext at, String type) {
+        if (c.scope().resolve(at, type, true) instanceof ExternType extern) {
+            return new ExternInstance(extern, extern.scope(), -1, 0);
+        }
+        throw invalid(at, type + " is not an extern");
+    }
+
+    /** The bits that a type takes in a packet, not counting a varbit. */
+    static int fixedWidth(Type type) {
+        return type instanceof Struct struct
+                ? struct.fields().stream()
+                        .mapToInt(field -> fixedWidth(field.type()))
+                        .sum()
+                : type.width();
+    }
+
+    /** The scalars and varbits of a value, in packet order. */
+    static List<Value> leaves(Value value) {
+        if (value instanceof Group group) {
+            return group.members().stream()
+                    .flatMap(member -> leaves(member).stream())
+                    .toList();
+        } else if (value instanceof Place place && place.type().depth() > 0) {
+            return place.parts().stream().flatMap(part -> leaves(part).stream()).toList();
+        }
+        return List.of(value);
+    }
+
+    private static void checkWholeBytes(ParserRuleContext at, Type header) {
+        if (fixedWidth(header) % 8 != 0) {
+            throw unsupported(
+                    at, "the header " + header + " of " + fixedWidth(header) + " bits; BMv2 needs whole bytes");
+        }
+    }
+
+    /** {@code varbitWidth} is the second argument of extract, if it has one. */
+    static void extract(Context c, CallContext node, Value target, @Nullable Value varbitWidth) {
+        Code code = c.code();
+        if (!(target instanceof Place header) || !header.type().is(Struct.Kind.HEADER)) {
+            throw invalid(node, "extract needs a header, not " + target.type());
+        }
+        checkWholeBytes(node, header.type());
+        Varbit varbit = leaves(header).stream()
+                .map(Value::type)
+                .filter(Varbit.class::isInstance)
+                .map(Varbit.class::cast)
+                .findFirst()
+                .orElse(null);
+        if ((varbit == null) != (varbitWidth == null)) {
+            throw invalid(node, "extract takes a size if, and only if, the header has a varbit field");
+        }
+        Expr extra = varbitWidth == null ? Ir.ZERO : code.save(Words.low(varbitWidth));
+        Expr width = Ir.op(Op.ADD, extra, fixedWidth(header.type()));
+        requireWholeBytes(c, node, extra);
+        requireAvailable(c, node, width);
+        if (varbit != null) {
+            Parsers.require(c, node, Ir.op(Op.LESS, extra, varbit.maxWidth() + 1), "HeaderTooShort");
+        }
+        read(code, header, extra);
+        Storage.markValid(code, header);
+        code.run("advance", width);
+        advanceStack(code, node.arguments().argument(0).expression(), header);
+    }
+
+    /** Extracting to {@code stack.next}, or to a member of it, moves the stack on. */
+    private static void advanceStack(Code code, ExpressionContext argument, Place place) {
+        Place parent = place.parent();
+        if (parent == null || !(argument instanceof MemberContext member)) {
+            return;
+        }
+        if (parent.type() instanceof Stack) {
+            code.store(parent.address(), Ir.op(Op.ADD, parent.word(0), 1));
+        } else {
+            advanceStack(code, member.expression(), parent);
+        }
+    }
+
+    static Value lookahead(Context c, CallContext node, Type type) {
+        boolean fixed = type instanceof Struct struct && type.is(Struct.Kind.HEADER)
+                ? struct.fields().stream().allMatch(field -> Types.isSerializable(field.type()))
+                : Types.isSerializable(type);
+        if (!fixed) {
+            throw invalid(node, "lookahead needs a type argument of fixed width, not " + type);
+        }
+        requireAvailable(c, node, Ir.of(fixedWidth(type)));
+        Place result = c.code().variable(type);
+        read(c.code(), result, Ir.ZERO);
+        if (type.is(Struct.Kind.HEADER)) {
+            Storage.markValid(c.code(), result);
+        }
+        return result.readOnly();
+    }
+
+    static void advance(Context c, CallContext node, Value bits) {
+        Expr width = c.code().save(Words.low(bits));
+        requireWholeBytes(c, node, width);
+        requireAvailable(c, node, width);
+        c.code().run("advance", width);
+    }
+
+    private static void requireWholeBytes(Context c, CallContext node, Expr bits) {
+        Parsers.require(c, node, Ir.not(Ir.op(Op.AND, bits, 7)), "ParserInvalidArgument");
+    }
+
+    private static void requireAvailable(Context c, CallContext node, Expr bits) {
+        Parsers.require(c, node, Ir.not(Ir.op(Op.LESS, Ir.call("remainingBits"), bits)), "PacketTooShort");
+    }
+
+    private static void read(Code code, Place target, Expr varbitWidth) {
+        Expr variable = Ir.ZERO;
+        int fixed = 0;
+        for (Value leaf : leaves(target)) {
+            Place field = (Place) leaf;
+            Expr offset = Ir.op(Op.ADD, variable, fixed);
+            int width = field.type().width();
+            if (field.type() instanceof Varbit) {
+                Storage.clear(code, field);
+                code.run("readVarbit", field.address(), offset, varbitWidth);
+                variable = varbitWidth;
+            } else if (width > 64) {
+                code.run("readWide", field.address(), offset, Ir.of(width));
+            } else {
+                code.store(field.address(), Ir.call("read", offset, Ir.of(width)));
+            }
+            fixed += width;
+        }
+    }
+
+    static void emit(Code code, CallContext node, Value value) {
+        if (value instanceof Group group && !value.type().is(Struct.Kind.HEADER)) {
+            group.members().forEach(member -> emit(code, node, member));
+        } else if (value.type().depth() == 0) {
+            throw invalid(node, "emit needs headers, not " + value.type());
+        } else if (value.type().is(Struct.Kind.HEADER)) {
+            checkWholeBytes(node, value.type());
+            Place header = Storage.inMemory(code, value);
+            code.when(header.word(0), () -> write(code, leaves(header)));
+        } else {
+            ((Place) value).parts().forEach(part -> emit(code, node, part));
+        }
+    }
+
+    /** Appends scalars and varbits to the output, packing narrow neighbours into one word first. */
+    static void write(Code code, List<Value> fields) {
+        Expr packed = Ir.ZERO;
+        int packedWidth = 0;
+        for (Value field : fields) {
+            int width = field.type().width();
+            if (packedWidth > 0 && (width == 0 || packedWidth + width > 64)) {
+                code.run("write", packed, Ir.of(packedWidth));
+                packed = Ir.ZERO;
+                packedWidth = 0;
+            }
+            if (field.type() instanceof Varbit) {
+                code.run("writeVarbit", Storage.inMemory(code, field).address());
+            } else if (width > 64) {
+                code.run("writeWide", Storage.inMemory(code, field).address(), Ir.of(width));
+            } else {
+                packed = code.bounded(Ir.op(Op.OR, Ir.op(Op.SHIFT_LEFT, packed, width), Words.low(field)));
+                packedWidth += width;
+            }
+        }
+        if (packedWidth > 0) {
+            code.run("write", packed, Ir.of(packedWidth));
+        }
+    }
+}

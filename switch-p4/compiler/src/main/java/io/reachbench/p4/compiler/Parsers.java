@@ -1,0 +1,135 @@
+package io.reachbench.p4.compiler;
+
+import static io.reachbench.p4.compiler.Errors.invalid;
+import static io.reachbench.p4.compiler.Errors.unsupported;
+
+import io.reachbench.p4.compiler.Ir.Expr;
+import io.reachbench.p4.compiler.Ir.Op;
+import io.reachbench.p4.compiler.P4Parser.BlockDeclarationContext;
+import io.reachbench.p4.compiler.P4Parser.SelectCaseContext;
+import io.reachbench.p4.compiler.P4Parser.StateContext;
+import io.reachbench.p4.compiler.P4Parser.TransitionContext;
+import io.reachbench.p4.runtime.Intrinsic;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.antlr.v4.runtime.ParserRuleContext;
+
+/**
+ * Lowers a parser's states to a loop that tests for each state in the order declared. A transition to a later state
+ * falls through to it, so a parser without cycles usually runs straight down once.
+ */
+final class Parsers {
+    private final Map<String, Integer> numbers = new HashMap<>();
+    private final int stateAddress;
+    private final int acceptLabel;
+
+    private Parsers(Code code) {
+        stateAddress = code.allocate(1);
+        acceptLabel = code.label();
+    }
+
+    static void states(Context c, BlockDeclarationContext parser) {
+        new Parsers(c.code()).lower(c, parser);
+    }
+
+    /** Ends parsing with an error of core.p4 unless a condition holds. */
+    static void require(Context c, ParserRuleContext at, Expr condition, String error) {
+        require(c, condition, Expressions.enumMember(at, c.inventory().errors, error));
+    }
+
+    static void require(Context c, Expr condition, Value error) {
+        c.code().when(Ir.not(condition), () -> {
+            c.code().store(Intrinsic.PARSER_ERROR, Words.low(error));
+            c.code().leave(c.exitLabel());
+        });
+    }
+
+    private void lower(Context c, BlockDeclarationContext parser) {
+        Code code = c.code();
+        for (StateContext state : parser.state()) {
+            String name = state.name().getText();
+            if (name.equals("accept") || name.equals("reject") || numbers.putIfAbsent(name, numbers.size()) != null) {
+                throw invalid(state.name(), "the state " + name + " is already declared");
+            }
+        }
+        int loops = code.allocate(1);
+        code.store(loops, Ir.ZERO);
+        go(c, parser.name(), "start");
+        code.emit(new Ir.Block(acceptLabel, true, code.capture(() -> {
+            int number = 0;
+            for (StateContext state : parser.state()) {
+                code.when(Ir.op(Op.EQUAL, Ir.load(stateAddress), number++), () -> state(c.nested(), state));
+            }
+            code.store(loops, Ir.op(Op.ADD, Ir.load(loops), 1));
+            require(c, parser, Ir.op(Op.LESS, Ir.load(loops), Limits.PARSER_LOOPS), "ParserTimeout");
+        })));
+    }
+
+    private void state(Context c, StateContext state) {
+        state.statement().forEach(statement -> Statements.lower(c, statement));
+        TransitionContext transition = state.transition();
+        if (transition == null) {
+            go(c, state, "reject");
+        } else if (transition.name() != null) {
+            go(c, transition.name(), transition.name().getText());
+        } else {
+            select(c, transition);
+        }
+    }
+
+    private void select(Context c, TransitionContext node) {
+        Code code = c.code();
+        List<Value> keys = Expressions.lowerAll(c, node.expression()).stream()
+                .map(Typing::numeric)
+                .toList();
+        for (Value key : keys) {
+            if (!key.type().isScalar()) {
+                throw unsupported(node, "select on " + key.type());
+            }
+        }
+        List<Type> types = keys.stream().map(Value::type).toList();
+        int chosen = code.label();
+        code.block(chosen, () -> {
+            for (SelectCaseContext arm : node.selectCase()) {
+                List<Keysets.Test> tests = Keysets.read(c, arm.keyset(), types);
+                Expr matches = Ir.ONE;
+                for (int i = 0; i < keys.size(); i++) {
+                    matches = code.bounded(Ir.choose(matches, matches(code, arm, keys.get(i), tests.get(i)), Ir.ZERO));
+                }
+                code.when(matches, () -> {
+                    go(c, arm.name(), arm.name().getText());
+                    code.leave(chosen);
+                });
+            }
+            require(c, node, Ir.ZERO, "NoMatch");
+        });
+    }
+
+    private static Expr matches(Code code, ParserRuleContext at, Value key, Keysets.Test test) {
+        if (test instanceof Keysets.Equal equal) {
+            return Words.equal(code, Words.of(key), Words.of(equal.value()));
+        } else if (test instanceof Keysets.Masked masked) {
+            List<Expr> mask = Words.of(masked.mask());
+            return Words.equal(
+                    code, Words.zip(Op.AND, Words.of(key), mask), Words.zip(Op.AND, Words.of(masked.value()), mask));
+        } else if (test instanceof Keysets.Between between) {
+            return Ir.op(
+                    Op.AND,
+                    Words.low(Operators.binary(code, at, ">=", key, between.low())),
+                    Words.low(Operators.binary(code, at, "<=", key, between.high())));
+        }
+        return Ir.ONE;
+    }
+
+    private void go(Context c, ParserRuleContext at, String state) {
+        Integer number = numbers.get(state);
+        if (number != null) {
+            c.code().store(stateAddress, Ir.of(number));
+        } else if (state.equals("accept") || state.equals("reject")) {
+            c.code().leave(state.equals("accept") ? acceptLabel : c.exitLabel());
+        } else {
+            throw invalid(at, "there is no state " + state);
+        }
+    }
+}

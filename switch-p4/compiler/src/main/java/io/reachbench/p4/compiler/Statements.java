@@ -1,0 +1,187 @@
+package io.reachbench.p4.compiler;
+
+import static io.reachbench.p4.compiler.Errors.invalid;
+
+import io.reachbench.p4.compiler.Ir.Expr;
+import io.reachbench.p4.compiler.Ir.Op;
+import io.reachbench.p4.compiler.Ir.Stmt;
+import io.reachbench.p4.compiler.P4Parser.BlockContext;
+import io.reachbench.p4.compiler.P4Parser.BlockStatementContext;
+import io.reachbench.p4.compiler.P4Parser.CallContext;
+import io.reachbench.p4.compiler.P4Parser.ExitStatementContext;
+import io.reachbench.p4.compiler.P4Parser.ExpressionContext;
+import io.reachbench.p4.compiler.P4Parser.ExpressionStatementContext;
+import io.reachbench.p4.compiler.P4Parser.IfStatementContext;
+import io.reachbench.p4.compiler.P4Parser.NameContext;
+import io.reachbench.p4.compiler.P4Parser.ReferenceContext;
+import io.reachbench.p4.compiler.P4Parser.ReturnStatementContext;
+import io.reachbench.p4.compiler.P4Parser.StatementContext;
+import io.reachbench.p4.compiler.P4Parser.SwitchCaseContext;
+import io.reachbench.p4.compiler.P4Parser.SwitchStatementContext;
+import io.reachbench.p4.compiler.P4Parser.TypeContext;
+import io.reachbench.p4.compiler.P4Parser.VariableStatementContext;
+import io.reachbench.p4.compiler.Symbol.Routine;
+import io.reachbench.p4.compiler.Type.Bits;
+import io.reachbench.p4.compiler.Type.Enumeration;
+import io.reachbench.p4.compiler.Value.Constant;
+import io.reachbench.p4.compiler.Value.Place;
+import java.math.BigInteger;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Checks and lowers statements. */
+final class Statements {
+    private Statements() {}
+
+    static void block(Context c, BlockContext block) {
+        Context inner = c.nested();
+        block.statement().forEach(statement -> lower(inner, statement));
+    }
+
+    static void lower(Context c, StatementContext node) {
+        Code code = c.code();
+        code.enter(node);
+        if (node instanceof ExpressionStatementContext statement) {
+            expression(c, statement);
+        } else if (node instanceof BlockStatementContext statement) {
+            block(c, statement.block());
+        } else if (node instanceof IfStatementContext statement) {
+            Expr condition = Expressions.condition(c, statement.expression());
+            code.branch(condition, arm(c, statement.statement(0)), arm(c, statement.statement(1)));
+        } else if (node instanceof SwitchStatementContext statement) {
+            switchOn(c, statement);
+        } else if (node instanceof ReturnStatementContext statement) {
+            returnFrom(c, statement);
+        } else if (node instanceof ExitStatementContext) {
+            if (c.kind() != Context.Kind.CONTROL && c.kind() != Context.Kind.ACTION) {
+                throw invalid(node, "exit can be used only in a control or an action");
+            }
+            code.leave(c.exitLabel());
+        } else if (node instanceof VariableStatementContext statement) {
+            if (statement.constant != null) {
+                constant(c, statement.type(), statement.name(), statement.expression());
+            } else {
+                variable(c, statement.type(), statement.name(), statement.expression());
+            }
+        }
+        code.exit();
+    }
+
+    private static List<Stmt> arm(Context c, @Nullable StatementContext statement) {
+        return statement == null ? List.of() : c.code().capture(() -> lower(c.nested(), statement));
+    }
+
+    static void constant(Context c, TypeContext type, NameContext name, @Nullable ExpressionContext initializer) {
+        if (initializer == null) {
+            throw invalid(name, "a constant needs a value");
+        }
+        Value value = Expressions.lower(c, initializer, Types.resolve(c, type));
+        if (!Typing.isKnown(value)) {
+            throw invalid(initializer, "expected a value known at compile time");
+        }
+        c.scope().declare(name, value);
+    }
+
+    static void variable(Context c, TypeContext type, NameContext name, @Nullable ExpressionContext initializer) {
+        Place variable = c.code().variable(Types.stored(c, type));
+        if (initializer == null) {
+            Storage.clear(c.code(), variable);
+        } else {
+            Storage.initialize(c.code(), variable, Expressions.lower(c, initializer, variable.type()));
+        }
+        c.scope().declare(name, variable);
+    }
+
+    private static void expression(Context c, ExpressionStatementContext node) {
+        ExpressionContext left = node.expression(0);
+        if (node.expression().size() == 1 && !(left instanceof CallContext)) {
+            throw invalid(node, "expected an assignment or a call");
+        }
+        Value target = Expressions.lower(c, left);
+        if (node.expression().size() == 2) {
+            if (!Storage.isWritable(target)) {
+                throw invalid(left, "cannot assign to " + left.getText());
+            }
+            Storage.assign(c.code(), target, Expressions.lower(c, node.expression(1), target.type()));
+        }
+    }
+
+    private static void returnFrom(Context c, ReturnStatementContext node) {
+        Place result = c.body().result();
+        if (c.kind() == Context.Kind.PARSER) {
+            throw invalid(node, "return cannot be used in a parser");
+        } else if ((result == null) != (node.expression() == null)) {
+            throw invalid(node, result == null ? "there is no result to return here" : "return needs a value here");
+        }
+        if (result != null) {
+            Storage.initialize(c.code(), result, Expressions.lower(c, node.expression(), result.type()));
+        }
+        c.code().leave(c.body().returnLabel());
+    }
+
+    /** Whether no path runs off the end of the block. */
+    static boolean alwaysReturns(BlockContext block) {
+        return block.statement().stream().anyMatch(Statements::alwaysReturns);
+    }
+
+    private static boolean alwaysReturns(StatementContext node) {
+        if (node instanceof IfStatementContext branch) {
+            return branch.statement().size() == 2 && branch.statement().stream().allMatch(Statements::alwaysReturns);
+        } else if (node instanceof SwitchStatementContext choice) {
+            List<SwitchCaseContext> cases = choice.switchCase();
+            return cases.stream().anyMatch(arm -> arm.expression() == null && arm.block() != null)
+                    && cases.stream().allMatch(arm -> arm.block() == null || alwaysReturns(arm.block()));
+        }
+        return node instanceof ReturnStatementContext
+                || (node instanceof BlockStatementContext inner && alwaysReturns(inner.block()));
+    }
+
+    private static void switchOn(Context c, SwitchStatementContext node) {
+        Code code = c.code();
+        if (c.kind() == Context.Kind.PARSER) {
+            throw invalid(node, "switch cannot be used in a parser");
+        }
+        Value subject = Storage.snapshot(code, Expressions.lower(c, node.expression()));
+        if (!(subject.type() instanceof Bits || subject.type() instanceof Enumeration)) {
+            throw invalid(node.expression(), "cannot switch on " + subject.type());
+        }
+        int end = code.label();
+        code.block(end, () -> {
+            Set<BigInteger> seen = new HashSet<>();
+            boolean sawDefault = false;
+            Expr matches = Ir.ZERO;
+            for (SwitchCaseContext arm : node.switchCase()) {
+                if (sawDefault) {
+                    throw invalid(arm, "default must be the last label");
+                }
+                sawDefault = arm.expression() == null;
+                Expr test = sawDefault ? Ir.ONE : label(c, arm.expression(), subject, seen);
+                matches = code.bounded(Ir.op(Op.OR, matches, test));
+                if (arm.block() != null) {
+                    code.when(matches, () -> {
+                        block(c, arm.block());
+                        code.leave(end);
+                    });
+                    matches = Ir.ZERO;
+                }
+            }
+        });
+    }
+
+    private static Expr label(Context c, ExpressionContext node, Value subject, Set<BigInteger> seen) {
+        Constant label;
+        if (node instanceof ReferenceContext reference
+                && c.scope().resolve(reference) instanceof Routine action
+                && subject.type() instanceof Enumeration actions) {
+            label = Expressions.enumMember(node, actions, action.name());
+        } else {
+            label = Typing.constant(node, Expressions.lower(c, node, subject.type()));
+        }
+        if (!seen.add(label.value())) {
+            throw invalid(node, "duplicate label " + node.getText());
+        }
+        return Words.equal(c.code(), Words.of(subject), Words.of(label));
+    }
+}

@@ -1,0 +1,133 @@
+package io.reachbench.p4.compiler;
+
+import io.reachbench.p4.compiler.Ir.Expr;
+import io.reachbench.p4.compiler.Ir.Op;
+import io.reachbench.p4.compiler.P4Parser.ExpressionContext;
+import io.reachbench.p4.compiler.Symbol.BlockType;
+import io.reachbench.p4.compiler.Symbol.ExternType;
+import io.reachbench.p4.compiler.Type.Field;
+import io.reachbench.p4.compiler.Type.Opaque;
+import io.reachbench.p4.compiler.Type.Stack;
+import io.reachbench.p4.compiler.Type.Struct;
+import io.reachbench.p4.runtime.Arithmetic;
+import io.reachbench.p4.runtime.TableSpec;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The result of lowering an expression. Its side effects have been emitted, but it may still have to read memory, so
+ * it must be used, or saved with {@link Storage#snapshot}, before anything else is written.
+ */
+sealed interface Value extends Symbol {
+    Value NOTHING = new Marker(Type.VOID);
+    Value DONT_CARE = new Marker(Type.ANY);
+
+    Type type();
+
+    /** A scalar or an {@code int} known at compile time. A signed one may be negative. */
+    record Constant(Type type, BigInteger value) implements Value {
+        static Constant of(boolean truth) {
+            return new Constant(Type.BOOL, truth ? BigInteger.ONE : BigInteger.ZERO);
+        }
+
+        static Constant of(Type type, long value) {
+            return new Constant(type, BigInteger.valueOf(value));
+        }
+
+        /** The bits of a scalar, as an unsigned number. */
+        BigInteger bits() {
+            return Arithmetic.wrap(value, type.width(), false);
+        }
+    }
+
+    /** A scalar as an expression for each of its words. */
+    record Computed(Type type, List<Expr> words) implements Value {
+        Computed(Type type, Expr word) {
+            this(type, List.of(word));
+        }
+    }
+
+    /** A value in memory. {@code parent} is the struct, header, union or stack that it is part of. */
+    record Place(
+            Type type,
+            Expr address,
+            boolean writable,
+            @Nullable Place parent) implements Value {
+        Expr address(int offset) {
+            return Ir.op(Op.ADD, address, offset);
+        }
+
+        Expr word(int offset) {
+            return new Ir.Load(address(offset));
+        }
+
+        Place field(Field field) {
+            return new Place(field.type(), address(field.offset()), writable, this);
+        }
+
+        Place element(Stack stack, Expr index) {
+            Expr offset = Ir.op(Op.MULTIPLY, index, stack.element().words());
+            return new Place(stack.element(), Ir.op(Op.ADD, address(1), offset), writable, this);
+        }
+
+        /** The fields of a struct or the elements of a stack; nothing for other types. */
+        List<Place> parts() {
+            if (type instanceof Stack stack) {
+                return IntStream.range(0, stack.size())
+                        .mapToObj(i -> element(stack, Ir.of(i)))
+                        .toList();
+            }
+            return type instanceof Struct struct
+                    ? struct.fields().stream().map(this::field).toList()
+                    : List.of();
+        }
+
+        Place readOnly() {
+            return new Place(type, address, false, parent);
+        }
+    }
+
+    /** Some bits of a scalar in memory. */
+    record Slice(Type type, Place whole, int low) implements Value {}
+
+    /** The members of {@code {a, b}}, or with names, of {@code {x = a, y = b}}. Once typed, they are in field order. */
+    record Group(Type type, List<String> names, List<Value> members) implements Value {}
+
+    /** {@code c ? a : b} whose arms, such as {@code 1} and {@code 2}, wait for a type from their context. */
+    record Choice(Type type, Expr condition, Value yes, Value no) implements Value {}
+
+    /** A value of which only the type matters. */
+    record Marker(Type type) implements Value {}
+
+    /**
+     * A packet, a register or a counter.
+     *
+     * @param scope binds the extern's type parameters
+     * @param array the number of its cells' array in the runtime
+     */
+    record ExternInstance(ExternType extern, Scope scope, int array, int size) implements Value {
+        @Override
+        public Type type() {
+            return new Opaque(extern.name());
+        }
+    }
+
+    /** A parser or a control. The scope binds its constructor's parameters, and the path prefixes its tables' names. */
+    record BlockInstance(BlockType block, Scope scope, String path) implements Value {
+        @Override
+        public Type type() {
+            return new Opaque(block.kind());
+        }
+    }
+
+    record TableInstance(
+            int number, TableSpec spec, List<ExpressionContext> keys, List<Tables.Listed> actions, Scope scope)
+            implements Value {
+        @Override
+        public Type type() {
+            return new Opaque("table");
+        }
+    }
+}

@@ -1,0 +1,84 @@
+// The v1model architecture's interface. An extern that is declared here but has no case in Externs
+// is refused by name where it is used.
+#ifndef _V1_MODEL_P4_
+#define _V1_MODEL_P4_
+#include <core.p4>
+
+#ifndef V1MODEL_VERSION
+#define V1MODEL_VERSION 20180101
+#endif
+const bit<32> __v1model_version = V1MODEL_VERSION;
+
+match_kind { range, optional, selector }
+enum CloneType { I2E, E2E }
+enum CounterType { packets, bytes, packets_and_bytes }
+enum MeterType { packets, bytes }
+enum HashAlgorithm { crc32, crc32_custom, crc16, crc16_custom, random, identity, csum16, xor16 }
+
+// Later versions let the program choose the type of an index.
+#if V1MODEL_VERSION >= 20200408
+typedef bit<9> PortId_t;
+extern counter<I> { counter(bit<32> size, CounterType type); void count(in I index); }
+extern register<T, I> {
+    register(bit<32> size);
+    void read(out T result, in I index);
+    void write(in I index, in T value);
+}
+#else
+extern counter { counter(bit<32> size, CounterType type); void count(in bit<32> index); }
+extern register<T> {
+    register(bit<32> size);
+    void read(out T result, in bit<32> index);
+    void write(in bit<32> index, in T value);
+}
+#endif
+
+// The runtime's Intrinsic class depends on this order.
+struct standard_metadata_t {
+    bit<9> ingress_port; bit<9> egress_spec; bit<9> egress_port;
+    bit<32> instance_type; bit<32> packet_length;
+    bit<32> enq_timestamp; bit<19> enq_qdepth; bit<32> deq_timedelta; bit<19> deq_qdepth;
+    bit<48> ingress_global_timestamp; bit<48> egress_global_timestamp;
+    bit<16> mcast_grp; bit<16> egress_rid;
+    bit<1> checksum_error; error parser_error; bit<3> priority;
+}
+
+extern void mark_to_drop(inout standard_metadata_t standard_metadata);
+extern void mark_to_drop();
+extern void truncate(in bit<32> length);
+extern void clone(in CloneType type, in bit<32> session);
+extern void clone_preserving_field_list(in CloneType type, in bit<32> session, bit<8> index);
+extern void resubmit_preserving_field_list(bit<8> index);
+extern void recirculate_preserving_field_list(bit<8> index);
+
+extern void random<T>(out T result, in T lo, in T hi);
+extern void hash<O, T, D, M>(out O result, in HashAlgorithm algo, in T base, in D data, in M max);
+extern void verify_checksum<T, O>(in bool condition, in T data, in O checksum, HashAlgorithm algo);
+extern void update_checksum<T, O>(in bool condition, in T data, inout O checksum, HashAlgorithm algo);
+extern void verify_checksum_with_payload<T, O>(in bool condition, in T data, in O checksum, HashAlgorithm algo);
+extern void update_checksum_with_payload<T, O>(in bool condition, in T data, inout O checksum, HashAlgorithm algo);
+
+extern direct_counter {}
+extern meter {}
+extern direct_meter {}
+extern action_profile {}
+extern action_selector {}
+extern Checksum16 {}
+extern void digest();
+extern void clone3();
+extern void resubmit();
+extern void recirculate();
+extern void assert();
+extern void assume();
+extern void log_msg();
+
+parser Parser<H, M>(packet_in packet, out H hdr, inout M meta, inout standard_metadata_t standard);
+control VerifyChecksum<H, M>(inout H hdr, inout M meta);
+control Ingress<H, M>(inout H hdr, inout M meta, inout standard_metadata_t standard);
+control Egress<H, M>(inout H hdr, inout M meta, inout standard_metadata_t standard);
+control ComputeChecksum<H, M>(inout H hdr, inout M meta);
+control Deparser<H>(packet_out packet, in H hdr);
+package V1Switch<H, M>(
+    Parser<H, M> p, VerifyChecksum<H, M> vr, Ingress<H, M> ig, Egress<H, M> eg, ComputeChecksum<H, M> ck, Deparser<H> dep);
+
+#endif

@@ -1,0 +1,33 @@
+package io.reachbench.p4.runtime;
+
+import java.util.List;
+import java.util.Map;
+import java.util.random.RandomGenerator;
+
+/**
+ * The compiler's output. P4 has no recursion, so every variable has a fixed address in one array of 64-bit words:
+ * first the {@link Intrinsic} words, then the user's metadata, the headers, and last the locals. A value takes as many
+ * words as it needs, least significant first, with unused bits zero.
+ *
+ * @param metadataEnd the address after the user's metadata
+ * @param headersEnd the address after the headers; what lies below it travels with a packet
+ * @param fieldLists the addresses that each {@code @field_list} preserves
+ */
+public record Blueprint(
+        Stages stages,
+        int metadataEnd,
+        int headersEnd,
+        int memoryWords,
+        Map<Integer, List<Integer>> fieldLists,
+        List<TableSpec> tables,
+        List<Cells> arrays)
+        implements Program {
+
+    /** A register, or a counter, whose cells are two words: packets and bytes. */
+    public record Cells(String name, boolean counter, int size, int wordsPerCell) {}
+
+    @Override
+    public Pipeline instantiate(RandomGenerator random) {
+        return new V1Switch(this, random);
+    }
+}

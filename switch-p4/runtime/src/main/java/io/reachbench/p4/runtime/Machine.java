@@ -1,0 +1,182 @@
+package io.reachbench.p4.runtime;
+
+import java.util.Arrays;
+import java.util.random.RandomGenerator;
+import java.util.zip.CRC32;
+
+/**
+ * The state of one pipeline, and the operations on it that generated code calls by name. Addresses are those of
+ * {@link Blueprint}; offsets and widths are in bits.
+ */
+public final class Machine {
+    final long[] memory;
+    final MatchTable[] tables;
+    final long[][] arrays;
+    final BitBuffer input = new BitBuffer();
+    /** Collects the deparser's output, and before that the input of each hash. */
+    final BitBuffer output = new BitBuffer();
+    /** The bytes of the input that the parser has consumed. */
+    int cursor;
+
+    private final RandomGenerator random;
+    private final CRC32 crc = new CRC32();
+
+    Machine(Blueprint blueprint, RandomGenerator random) {
+        this.random = random;
+        memory = new long[blueprint.memoryWords()];
+        tables = new MatchTable[blueprint.tables().size()];
+        Arrays.setAll(tables, i -> new MatchTable(blueprint.tables().get(i)));
+        arrays = new long[blueprint.arrays().size()][];
+        for (int i = 0; i < arrays.length; i++) {
+            Blueprint.Cells cells = blueprint.arrays().get(i);
+            arrays[i] = new long[cells.size() * cells.wordsPerCell()];
+        }
+    }
+
+    public void copy(int to, int from, int words) {
+        System.arraycopy(memory, from, memory, to, words);
+    }
+
+    public void clear(int address, int words) {
+        Arrays.fill(memory, address, address + words, 0);
+    }
+
+    public void wide(int operator, int result, int left, int right, int width, boolean signed) {
+        Arithmetic.wide(memory, operator, result, left, right, width, signed);
+    }
+
+    public long remainingBits() {
+        return 8L * (input.length() - cursor);
+    }
+
+    public int packetLength() {
+        return input.length();
+    }
+
+    public void advance(int bits) {
+        cursor += bits >>> 3;
+    }
+
+    public long read(int offset, int width) {
+        return input.get(cursor, offset, width);
+    }
+
+    /** Reads a value of any width into memory. */
+    public void readWide(int address, int offset, int width) {
+        int whole = width >>> 6;
+        int top = width & 63;
+        if (top != 0) {
+            memory[address + whole] = read(offset, top);
+        }
+        if (((offset + top) & 7) == 0) {
+            input.getWords(cursor + ((offset + top) >>> 3), memory, address, whole);
+            return;
+        }
+        for (int i = 0; i < whole; i++) {
+            memory[address + whole - 1 - i] = read(offset + top + 64 * i, 64);
+        }
+    }
+
+    /** Reads a varbit into cleared memory: its width, then its bits in packet order, a word at a time. */
+    public void readVarbit(int address, int offset, int width) {
+        memory[address] = width;
+        for (int done = 0; done < width; done += 64) {
+            memory[address + 1 + done / 64] = read(offset + done, Math.min(64, width - done));
+        }
+    }
+
+    public void writeVarbit(int address) {
+        int width = (int) memory[address];
+        for (int done = 0; done < width; done += 64) {
+            output.put(memory[address + 1 + done / 64], Math.min(64, width - done));
+        }
+    }
+
+    public void startHash() {
+        output.clear();
+    }
+
+    public void write(long value, int width) {
+        output.put(value, width);
+    }
+
+    /** Writes a value of any width from memory. */
+    public void writeWide(int address, int width) {
+        if ((width & 63) != 0) {
+            output.put(memory[address + (width >>> 6)], width & 63);
+        }
+        output.putWords(memory, address, width >>> 6);
+    }
+
+    public void writePayload() {
+        output.putBytes(input.bytes(), cursor, input.length());
+    }
+
+    public long crc32() {
+        return Hashes.crc32(crc, output);
+    }
+
+    public long crc16() {
+        return Hashes.crc16(output);
+    }
+
+    public long csum16() {
+        return Hashes.csum16(output);
+    }
+
+    public long xor16() {
+        return Hashes.xor16(output);
+    }
+
+    public long identity() {
+        return Hashes.identity(output);
+    }
+
+    /** Brings a hash below {@code max}, taking a max of zero as one, as BMv2 does. */
+    public static long reduce(long hash, long max) {
+        if (max == 0) {
+            return 0;
+        }
+        return (hash | max) >= 0 ? hash % max : Long.remainderUnsigned(hash, max);
+    }
+
+    /** A uniform draw between two unsigned bounds, both included, of which the first is not the greater. */
+    public long random(long low, long high) {
+        long span = high - low;
+        if (span >= 0 && span != Long.MAX_VALUE) {
+            return low + random.nextLong(span + 1);
+        }
+        long draw = random.nextLong();
+        while (Long.compareUnsigned(draw, span) > 0) {
+            draw = random.nextLong();
+        }
+        return low + draw;
+    }
+
+    public boolean lookup(int table) {
+        return tables[table].lookup(memory);
+    }
+
+    // The generated code has checked each index against the array's size.
+
+    public long readCell(int array, int index) {
+        return arrays[array][index];
+    }
+
+    public void writeCell(int array, int index, long value) {
+        arrays[array][index] = value;
+    }
+
+    public void readWideCell(int array, int index, int address, int words) {
+        System.arraycopy(arrays[array], index * words, memory, address, words);
+    }
+
+    public void writeWideCell(int array, int index, int address, int words) {
+        System.arraycopy(memory, address, arrays[array], index * words, words);
+    }
+
+    public void count(int array, int index) {
+        arrays[array][2 * index]++;
+        arrays[array][2 * index + 1] += input.length();
+    }
+}

@@ -1,0 +1,140 @@
+package io.reachbench.p4.runtime;
+
+import java.math.BigInteger;
+import java.util.List;
+
+/** A table of one pipeline: checks what the control plane asks for, and answers the data plane's lookups. */
+final class MatchTable implements Table {
+    private final TableSpec spec;
+    private final int keyWords;
+    private final int resultWords;
+    private final Index index;
+    private long[] defaultResult;
+
+    MatchTable(TableSpec spec) {
+        this.spec = spec;
+        keyWords = spec.keyWords();
+        resultWords = spec.resultWords();
+        index = spec.keys().stream().allMatch(key -> key.kind() == TableSpec.Kind.EXACT)
+                ? new HashIndex(keyWords, resultWords)
+                : new RuleIndex(spec);
+        defaultResult =
+                result(spec.defaultAction().action(), spec.defaultAction().arguments());
+        if (spec.constantEntries() != null) {
+            for (TableSpec.Entry entry : spec.constantEntries()) {
+                index.put(
+                        rule(entry.key(), entry.priority()),
+                        result(entry.call().action(), entry.call().arguments()));
+            }
+        }
+    }
+
+    void checkConstantEntriesDistinct() {
+        if (spec.constantEntries() != null && spec.constantEntries().size() != index.size()) {
+            throw refusal("two entries have the same key");
+        }
+    }
+
+    boolean lookup(long[] memory) {
+        int resultAddress = spec.resultAddress();
+        if (keyWords > 0 && index.lookup(memory, spec.keyAddress(), resultAddress)) {
+            return true;
+        }
+        for (int i = 0; i < defaultResult.length; i++) {
+            memory[resultAddress + i] = defaultResult[i];
+        }
+        return false;
+    }
+
+    @Override
+    public void add(List<Match> key, String action, List<BigInteger> arguments, int priority) {
+        checkMutable();
+        int chosen = action(action);
+        if (!spec.actions().get(chosen).inEntries()) {
+            throw refusal(action + " can only be the default action");
+        }
+        Rule rule = rule(key, priority);
+        if (index.size() >= spec.size() && !index.contains(rule)) {
+            throw refusal("it is full, with " + spec.size() + " entries");
+        }
+        index.put(rule, result(chosen, arguments));
+    }
+
+    @Override
+    public boolean remove(List<Match> key, int priority) {
+        checkMutable();
+        return index.remove(rule(key, priority));
+    }
+
+    @Override
+    public void setDefault(String action, List<BigInteger> arguments) {
+        int chosen = action(action);
+        if (spec.constantDefault()) {
+            throw refusal("its default action is const");
+        }
+        if (!spec.actions().get(chosen).asDefault()) {
+            throw refusal(action + " cannot be the default action");
+        }
+        defaultResult = result(chosen, arguments);
+    }
+
+    @Override
+    public TableSpec spec() {
+        return spec;
+    }
+
+    private void checkMutable() {
+        if (spec.constantEntries() != null) {
+            throw refusal("its entries are const");
+        }
+        if (keyWords == 0) {
+            throw refusal("it has no key, so it has only a default action");
+        }
+    }
+
+    private int action(String name) {
+        try {
+            return Names.find("action", name, spec.actions(), TableSpec.Action::name);
+        } catch (IllegalArgumentException e) {
+            throw refusal(e);
+        }
+    }
+
+    private Rule rule(List<Match> key, int priority) {
+        try {
+            return new Rule(spec, keyWords, key, priority);
+        } catch (IllegalArgumentException e) {
+            throw refusal(e);
+        }
+    }
+
+    private long[] result(int chosen, List<BigInteger> arguments) {
+        TableSpec.Action action = spec.actions().get(chosen);
+        if (arguments.size() != action.parameters().size()) {
+            throw refusal(
+                    action.name() + " takes " + action.parameters().size() + " arguments, not " + arguments.size());
+        }
+        long[] result = new long[resultWords];
+        result[0] = chosen;
+        int at = 1;
+        for (int i = 0; i < arguments.size(); i++) {
+            TableSpec.Parameter parameter = action.parameters().get(i);
+            int width = parameter.width();
+            try {
+                Arithmetic.store(Rule.fitting(arguments.get(i), width, parameter.name()), result, at, width);
+            } catch (IllegalArgumentException e) {
+                throw refusal(e);
+            }
+            at += Arithmetic.words(width);
+        }
+        return result;
+    }
+
+    private IllegalArgumentException refusal(String cause) {
+        return new IllegalArgumentException("table " + spec.name() + ": " + cause);
+    }
+
+    private IllegalArgumentException refusal(IllegalArgumentException cause) {
+        return new IllegalArgumentException("table " + spec.name() + ": " + cause.getMessage(), cause);
+    }
+}
