@@ -1,0 +1,152 @@
+package io.reachbench.client.driver;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.reachbench.api.BlockingSession;
+import io.reachbench.api.Deployment;
+import io.reachbench.api.Operation;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.api.Session;
+import io.reachbench.api.Settings;
+import io.reachbench.api.Status;
+import io.reachbench.client.measure.Measurement;
+import io.reachbench.client.workload.CoreWorkload;
+import io.reachbench.net.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.Test;
+
+class DriverTest {
+    private final AtomicInteger closed = new AtomicInteger();
+
+    private class Store implements Session {
+        final AtomicLong requests = new AtomicLong(1000);
+
+        @Override
+        public void submit(Operation operation) {
+            requests.incrementAndGet();
+            operation.complete(Status.OK);
+        }
+
+        @Override
+        public void poll(long maxWaitNanos) {}
+
+        @Override
+        public Map<String, Long> counters() {
+            return Map.of("requests", requests.get());
+        }
+
+        @Override
+        public void close() {
+            closed.incrementAndGet();
+        }
+    }
+
+    static Settings settings(String properties) {
+        Settings settings = Settings.empty();
+        for (String property : properties.split(" ", -1)) {
+            int equals = property.indexOf('=');
+            settings = settings.with(property.substring(0, equals), property.substring(equals + 1));
+        }
+        return settings;
+    }
+
+    @Test
+    void threadsShareTheOperationsAndCountersShowTheirGrowth() {
+        Measurement measured = run((thread, window) -> new Store(), 1001, "threadcount=3", () -> false);
+        assertThat(measured.operations()).isEqualTo(1001);
+        assertThat(measured.tally().answeredInPeriod()).isEqualTo(1001);
+        assertThat(measured.growth().sessionTotals()).containsEntry("requests", 1001L);
+        assertThat(measured.errors()).isEmpty();
+        assertThat(closed).hasValue(3);
+    }
+
+    @Test
+    void aSeedRepeatsTheOperations() {
+        assertThat(keys("seed=5")).isEqualTo(keys("seed=5")).isNotEqualTo(keys("seed=6"));
+    }
+
+    @Test
+    void aPacedRunDoesNotReportMoreThanItsTarget() {
+        Measurement measured = run((thread, window) -> new Store(), 3, "threadcount=3 target=20", () -> false);
+        assertThat(measured.throughput()).isPositive().isLessThanOrEqualTo(20);
+    }
+
+    @Test
+    void aStopRequestEndsAnEndlessRunAndClosesItsSessions() {
+        Store store = new Store();
+        Measurement measured = run((thread, window) -> store, 0, "window=4", () -> store.requests.get() > 2000);
+        assertThat(measured.interrupted()).isTrue();
+        assertThat(measured.operations()).isEqualTo(store.requests.get() - 1000);
+        assertThat(closed).hasValue(1);
+    }
+
+    @Test
+    void aCallThatNeverReturnsDoesNotHoldUpTheRun() {
+        Deployment hung = (thread, window) -> new BlockingSession() {
+            @Override
+            protected Status execute(Operation operation) throws InterruptedException {
+                new CountDownLatch(1).await();
+                return Status.OK;
+            }
+        };
+        Measurement measured = run(hung, 10, "giveup=200ms", () -> false);
+        assertThat(measured.operations()).isOne();
+        assertThat(measured.failed()).isOne();
+        assertThat(measured.errors()).anyMatch(error -> error.startsWith("gave up"));
+    }
+
+    @Test
+    void aSessionThatThrowsStopsEveryThread() {
+        Deployment broken = (thread, window) -> thread == 0
+                ? new Store()
+                : new Store() {
+                    @Override
+                    public void submit(Operation operation) {
+                        throw new RunFailedException("the socket is gone");
+                    }
+                };
+        Measurement measured = run(broken, 0, "threadcount=2", () -> false);
+        assertThat(measured.errors()).containsExactly("a client thread failed: the socket is gone");
+        assertThat(closed).hasValue(2);
+    }
+
+    @Test
+    void aFailureToConnectClosesTheOtherSessions() {
+        Deployment refusing = (thread, window) -> {
+            if (thread == 1) {
+                throw new RunFailedException("refused");
+            }
+            return new Store();
+        };
+        assertThatThrownBy(() -> run(refusing, 10, "threadcount=3", () -> false))
+                .isInstanceOf(RunFailedException.class)
+                .hasMessageContaining("refused");
+        assertThat(closed).hasValue(2);
+    }
+
+    private List<String> keys(String properties) {
+        List<String> keys = new CopyOnWriteArrayList<>();
+        Deployment recording = (thread, window) -> new Store() {
+            @Override
+            public void submit(Operation operation) {
+                keys.add(operation.kind() + " " + operation.key());
+                super.submit(operation);
+            }
+        };
+        run(recording, 50, properties, () -> false);
+        return keys;
+    }
+
+    private static Measurement run(Deployment deployment, long operations, String properties, BooleanSupplier stop) {
+        Settings settings = settings(properties);
+        Plan plan = Plan.from(settings, Plan.Extent.from(settings, operations));
+        return Driver.run(deployment, new CoreWorkload(settings).runPhase(), plan, Clock.SYSTEM, stop, progress -> {});
+    }
+}

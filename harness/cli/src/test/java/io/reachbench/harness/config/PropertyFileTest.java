@@ -1,0 +1,66 @@
+package io.reachbench.harness.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.client.workload.WorkloadSettings;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.Chars;
+import net.jqwik.api.constraints.StringLength;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PropertyFileTest {
+    @Property(seed = "1", tries = 3000)
+    void agreesWithTheJdk(
+            @ForAll @StringLength(max = 24) @Chars({'a', 'b', '=', ':', ' ', '#', '\\', '\n', '\r'}) String text)
+            throws IOException {
+        Properties jdk = new Properties();
+        jdk.load(new StringReader(text));
+        Map<String, String> expected = new HashMap<>();
+        jdk.stringPropertyNames()
+                .forEach(name -> expected.put(name, jdk.getProperty(name).strip()));
+        // Whether a backslash alone on the last line sets a property without a name differs between JDKs.
+        expected.remove("");
+        Map<String, String> actual = new HashMap<>(PropertyFile.parse("f", text).asMap());
+        actual.remove("");
+        assertThat(actual).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "UTF-8, true",
+        "UTF-8, false",
+        "UTF-16LE, true",
+        "UTF-16LE, false",
+        "UTF-16BE, true",
+        "ISO-8859-1, false"
+    })
+    void readsWhatEditorsSave(Charset charset, boolean marked, @TempDir Path folder) throws IOException {
+        String text = (marked ? "\uFEFF" : "") + "recordcount = 10 \r\n\r\ntable=caf\u00e9\r\n";
+        Path file = Files.writeString(folder.resolve("my workload"), text, charset);
+        assertThat(PropertyFile.read(file).asMap()).isEqualTo(Map.of("recordcount", "10", "table", "caf\u00e9"));
+    }
+
+    @Test
+    void errorsGiveTheLine() {
+        assertThatThrownBy(() -> PropertyFile.parse("f", "# a\\\nx=1\\\n 2\nrecordcount=1,000")
+                        .get(WorkloadSettings.RECORD_COUNT))
+                .hasMessageStartingWith("f:4: recordcount=1,000");
+        assertThatThrownBy(() -> PropertyFile.parse("f", "\ndatadir=C:\\users"))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageStartingWith("f:2: ");
+    }
+}

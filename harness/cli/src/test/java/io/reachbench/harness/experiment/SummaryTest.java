@@ -1,0 +1,76 @@
+package io.reachbench.harness.experiment;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reachbench.api.Role;
+import io.reachbench.api.Settings;
+import io.reachbench.client.driver.Plan;
+import io.reachbench.client.measure.CounterSample;
+import io.reachbench.client.measure.Measurement;
+import io.reachbench.client.measure.Tally;
+import io.reachbench.harness.ModelRack;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+
+/** The arithmetic of comparisons, on one-second runs whose counts are given. */
+class SummaryTest {
+    @Test
+    void gainsAreRatiosOfMedians() {
+        Summary summary = summary(
+                run("base", 0, 1000, 0, 500, 0),
+                run("cache", 0, 9000, 10, 900, 0),
+                run("cache", 0, 1500, 10, 150, 0),
+                run("cache", 0, 2000, 10, 200, 0));
+        assertThat(summary.gain("cache", Mode.UNCAPPED)).isEqualTo(new Gain.Ratio(2));
+        assertThat(summary.normalizedGain("cache")).isEqualTo(new Gain.Ratio(5));
+        assertThat(summary.gain("cache", Mode.CAPPED)).isEqualTo(Gain.Withheld.NOT_MEASURED);
+    }
+
+    @Test
+    void writeBacksCountTowardsSaturationAndAnIdleServerWithholdsTheGain() {
+        RunResult base = run("base", 100, 200, 0, 100, 0);
+        assertThat(summary(base, run("cache", 100, 800, 10, 80, 15)).gain("cache", Mode.CAPPED))
+                .isEqualTo(new Gain.Ratio(4));
+        assertThat(summary(base, run("cache", 100, 800, 10, 80, 0)).gain("cache", Mode.CAPPED))
+                .isEqualTo(Gain.Withheld.NOT_SATURATED);
+    }
+
+    @Test
+    void aCacheThatAnswersNearlyAllGetsNoNormalizedGain() {
+        assertThat(summary(run("base", 0, 1000, 0, 500, 0), run("cache", 0, 1000, 999, 1, 0))
+                        .normalizedGain("cache"))
+                .isEqualTo(Gain.Withheld.NOT_SERVER_BOUND);
+    }
+
+    @Test
+    void theRateFollowsTheLeastLoadedBusiestServerThatMatters() {
+        assertThat(Cap.chooseRate(List.of(
+                        run("base", 0, 90_000, 0, 40_000, 0),
+                        run("cache", 0, 99_000, 50_000, 3333, 0),
+                        run("all", 0, 99_000, 99_000, 0, 0))))
+                .isEqualTo(1200);
+    }
+
+    private static Summary summary(RunResult... runs) {
+        return new Summary(List.of("base", "cache"), List.of(runs));
+    }
+
+    private static RunResult run(String name, long rate, int answered, int hits, long busiest, long writeBacks) {
+        Settings settings = Settings.empty().with("server.rate", Long.toString(rate));
+        Trial trial = Trial.of(new ModelRack(name, 0), settings, Phase.RUN);
+        Tally tally = new Tally();
+        for (int i = 0; i < answered; i++) {
+            tally.countAnsweredOperation();
+            tally.countAnsweredRequest(i < hits);
+        }
+        CounterSample.Part server = new CounterSample.Part(
+                Role.SERVER, 0, new TreeMap<>(Map.of(Role.REQUESTS, busiest, "writeBacks", writeBacks)));
+        Measurement measured = new Measurement(
+                1_000_000_000, tally, new CounterSample(List.of(server), List.of()), 0, false, List.of());
+        return new RunResult(
+                trial, Plan.from(settings, trial.extent()), Instant.EPOCH, measured, Map.of(), List.of(), List.of());
+    }
+}
