@@ -60,7 +60,7 @@ final class Arguments {
                     ? Direction.NONE
                     : Direction.valueOf(parameter.direction.getText().toUpperCase(Locale.ROOT));
             Type type = Types.resolve(c, parameter.type());
-            if (type instanceof Opaque && !type.equals(Type.ANY) && direction != Direction.NONE) {
+            if (type instanceof Opaque && !type.equals(Opaque.ANY) && direction != Direction.NONE) {
                 throw invalid(parameter, "a parameter of type " + type + " cannot have a direction");
             }
             Value fallback = parameter.expression() == null ? null : Expressions.lower(c, parameter.expression(), type);
@@ -126,7 +126,7 @@ final class Arguments {
         }
         if (node instanceof DontCareContext
                 && parameter.direction() == Direction.OUT
-                && !parameter.type().equals(Type.ANY)) {
+                && !parameter.type().equals(Opaque.ANY)) {
             return c.code().variable(parameter.type());
         }
         Value value = Expressions.lower(c, node);
@@ -134,7 +134,7 @@ final class Arguments {
             throw invalid(
                     node,
                     "the argument for " + parameter.name().getText() + " must be something that can be assigned to");
-        } else if (!parameter.type().equals(Type.ANY) && !parameter.type().equals(value.type())) {
+        } else if (!parameter.type().equals(Opaque.ANY) && !parameter.type().equals(value.type())) {
             throw invalid(node, "expected " + parameter.type() + ", found " + value.type());
         }
         return value;

@@ -16,6 +16,8 @@ import io.reachbench.p4.compiler.Symbol.BlockType;
 import io.reachbench.p4.compiler.Symbol.ExternFunction;
 import io.reachbench.p4.compiler.Symbol.ExternType;
 import io.reachbench.p4.compiler.Symbol.Routine;
+import io.reachbench.p4.compiler.Type.Bool;
+import io.reachbench.p4.compiler.Type.Opaque;
 import io.reachbench.p4.compiler.Type.Stack;
 import io.reachbench.p4.compiler.Type.Struct;
 import io.reachbench.p4.compiler.Value.BlockInstance;
@@ -55,7 +57,7 @@ final class Calls {
 
     static Value inline(Context c, Routine routine, List<Argument> arguments) {
         Code code = c.code();
-        Place result = routine.result().equals(Type.VOID) ? null : code.variable(routine.result());
+        Place result = routine.result().equals(Opaque.VOID) ? null : code.variable(routine.result());
         Context.Body body =
                 new Context.Body(routine.action() ? Context.Kind.ACTION : Context.Kind.FUNCTION, code.label(), result);
         Arguments.pass(
@@ -153,7 +155,7 @@ final class Calls {
         if (name.equals("isValid")
                 && given.isEmpty()
                 && (header || receiver.type().is(Struct.Kind.UNION))) {
-            return new Computed(Type.BOOL, Storage.isValid(code, Storage.inMemory(code, receiver)));
+            return new Computed(Bool.TYPE, Storage.isValid(code, Storage.inMemory(code, receiver)));
         } else if (name.equals("setValid") && given.isEmpty() && header) {
             Storage.setValid(code, writable(node, receiver));
         } else if (name.equals("setInvalid") && given.isEmpty() && header) {

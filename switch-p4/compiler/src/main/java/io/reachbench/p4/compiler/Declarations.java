@@ -59,7 +59,7 @@ final class Declarations {
                             true,
                             c.kind() == Context.Kind.TOP_LEVEL,
                             Arguments.parameters(c, action.parameters()),
-                            Type.VOID,
+                            Opaque.VOID,
                             action.block(),
                             c.scope().child()));
         } else if (c.kind() == Context.Kind.TOP_LEVEL) {
@@ -112,7 +112,7 @@ final class Declarations {
             throw unsupported(node, "a type declared inside a typedef");
         }
         Type type = Types.resolve(c, node.type());
-        if (type instanceof Opaque && !type.equals(Type.INT) && !type.equals(Type.STRING)) {
+        if (type instanceof Opaque && !type.equals(Opaque.INT) && !type.equals(Opaque.STRING)) {
             throw unsupported(node, "a typedef of " + type);
         }
         c.scope().declare(node.name(), new TypeName(type));
@@ -136,7 +136,7 @@ final class Declarations {
             throw unsupported(name, "generic functions");
         }
         Type result = Types.resolve(c, prototype.type());
-        if (!result.equals(Type.VOID)) {
+        if (!result.equals(Opaque.VOID)) {
             if (result instanceof Opaque) {
                 throw unsupported(prototype, "a function that returns " + result);
             } else if (!Statements.alwaysReturns(body)) {

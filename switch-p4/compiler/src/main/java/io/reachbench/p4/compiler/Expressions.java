@@ -26,6 +26,7 @@ import io.reachbench.p4.compiler.P4Parser.StringContext;
 import io.reachbench.p4.compiler.P4Parser.UnaryContext;
 import io.reachbench.p4.compiler.Symbol.TypeName;
 import io.reachbench.p4.compiler.Type.Bits;
+import io.reachbench.p4.compiler.Type.Bool;
 import io.reachbench.p4.compiler.Type.Enumeration;
 import io.reachbench.p4.compiler.Type.Field;
 import io.reachbench.p4.compiler.Type.Opaque;
@@ -63,7 +64,7 @@ final class Expressions {
     }
 
     static Expr condition(Context c, ExpressionContext node) {
-        return Words.low(lower(c, node, Type.BOOL));
+        return Words.low(lower(c, node, Bool.TYPE));
     }
 
     static int integer(Context c, ExpressionContext node, String what, int min, int max) {
@@ -116,7 +117,7 @@ final class Expressions {
         } else if (node instanceof BooleanContext) {
             return Constant.of(node.getText().equals("true"));
         } else if (node instanceof StringContext) {
-            return new Marker(Type.STRING);
+            return new Marker(Opaque.STRING);
         } else if (node instanceof DontCareContext) {
             return Value.DONT_CARE;
         } else if (node instanceof ErrorMemberContext error) {
@@ -206,7 +207,7 @@ final class Expressions {
             throw invalid(node, "name each member once, or none");
         }
         return new Group(
-                Type.LIST,
+                Opaque.LIST,
                 names,
                 lowerAll(
                         c,
@@ -239,7 +240,7 @@ final class Expressions {
                     tuple.fields()
                             .get(Typing.integer(
                                     at, index, "the index", 0, tuple.fields().size() - 1)));
-        } else if (base instanceof Group group && group.type().equals(Type.LIST)) {
+        } else if (base instanceof Group group && group.type().equals(Opaque.LIST)) {
             return group.members()
                     .get(Typing.integer(
                             at, index, "the index", 0, group.members().size() - 1));
@@ -254,9 +255,9 @@ final class Expressions {
             List<Value> operands = lowerAll(c, node.expression());
             return Operators.binary(code, node, operator, operands.get(0), operands.get(1));
         }
-        Value left = lower(c, node.expression(0), Type.BOOL);
+        Value left = lower(c, node.expression(0), Bool.TYPE);
         List<Stmt> effects = new ArrayList<>();
-        Value right = code.into(effects, () -> lower(c, node.expression(1), Type.BOOL));
+        Value right = code.into(effects, () -> lower(c, node.expression(1), Bool.TYPE));
         return operator.equals("&&")
                 ? select(code, left, effects, right, List.of(), Constant.of(false))
                 : select(code, left, List.of(), Constant.of(true), effects, right);
@@ -264,13 +265,13 @@ final class Expressions {
 
     private static Value conditional(Context c, ConditionalContext node) {
         Code code = c.code();
-        Value test = lower(c, node.expression(0), Type.BOOL);
+        Value test = lower(c, node.expression(0), Bool.TYPE);
         List<Stmt> yesEffects = new ArrayList<>();
         List<Stmt> noEffects = new ArrayList<>();
         Value yes = code.into(yesEffects, () -> lower(c, node.expression(1)));
         Value no = code.into(noEffects, () -> lower(c, node.expression(2)));
         Type type = Typing.common(node, yes, no);
-        if (type instanceof Opaque && !type.equals(Type.INT) && !type.equals(Type.LIST)) {
+        if (type instanceof Opaque && !type.equals(Opaque.INT) && !type.equals(Opaque.LIST)) {
             throw invalid(node, "?: cannot choose between values of type " + type);
         }
         return select(

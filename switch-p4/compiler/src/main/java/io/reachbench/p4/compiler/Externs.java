@@ -19,6 +19,7 @@ import io.reachbench.p4.compiler.Symbol.ExternType;
 import io.reachbench.p4.compiler.Symbol.TypeName;
 import io.reachbench.p4.compiler.Type.Bits;
 import io.reachbench.p4.compiler.Type.Enumeration;
+import io.reachbench.p4.compiler.Type.Opaque;
 import io.reachbench.p4.compiler.Value.Computed;
 import io.reachbench.p4.compiler.Value.Constant;
 import io.reachbench.p4.compiler.Value.ExternInstance;
@@ -87,7 +88,7 @@ final class Externs {
         }
         Scope scope = outer.child();
         for (int i = 0; i < names.size(); i++) {
-            scope.declare(names.get(i), new TypeName(types.isEmpty() ? Type.ANY : types.get(i)));
+            scope.declare(names.get(i), new TypeName(types.isEmpty() ? Opaque.ANY : types.get(i)));
         }
         return scope;
     }
@@ -130,7 +131,7 @@ final class Externs {
             case "advance" -> Packets.advance(c, node, arguments.get(0));
             case "emit" -> Packets.emit(code, node, arguments.get(0));
             case "lookahead" -> {
-                return Packets.lookahead(c, node, node.type().isEmpty() ? Type.ANY : Types.resolve(c, node.type(0)));
+                return Packets.lookahead(c, node, node.type().isEmpty() ? Opaque.ANY : Types.resolve(c, node.type(0)));
             }
             case "length" -> {
                 return new Computed(new Bits(32, false), Ir.call("packetLength"));

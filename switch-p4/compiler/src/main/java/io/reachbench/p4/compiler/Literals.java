@@ -4,6 +4,7 @@ import static io.reachbench.p4.compiler.Errors.invalid;
 import static io.reachbench.p4.compiler.Errors.tooLarge;
 
 import io.reachbench.p4.compiler.Type.Bits;
+import io.reachbench.p4.compiler.Type.Opaque;
 import io.reachbench.p4.compiler.Value.Constant;
 import java.math.BigInteger;
 import java.util.regex.Matcher;
@@ -27,7 +28,7 @@ final class Literals {
             throw invalid(token, "malformed number " + token.getText());
         }
         if (parts.group(1) == null) {
-            return new Constant(Type.INT, value);
+            return new Constant(Opaque.INT, value);
         }
         return Typing.wrapped(
                 new Bits(

@@ -7,6 +7,7 @@ import static io.reachbench.p4.compiler.Errors.unsupported;
 import io.reachbench.p4.compiler.Ir.Expr;
 import io.reachbench.p4.compiler.Ir.Op;
 import io.reachbench.p4.compiler.Type.Bits;
+import io.reachbench.p4.compiler.Type.Bool;
 import io.reachbench.p4.compiler.Type.Opaque;
 import io.reachbench.p4.compiler.Type.Struct;
 import io.reachbench.p4.compiler.Type.Varbit;
@@ -26,15 +27,15 @@ final class Operators {
 
     static Value unary(Code code, ParserRuleContext at, String operator, Value operand) {
         if (operator.equals("!")) {
-            return not(Typing.convert(code, at, operand, Type.BOOL));
+            return not(Typing.convert(code, at, operand, Bool.TYPE));
         }
         Value number = Typing.number(at, operand);
-        if (operator.equals("~") && number.type().equals(Type.INT)) {
+        if (operator.equals("~") && number.type().equals(Opaque.INT)) {
             throw invalid(at, "~ needs an operand with a width");
         }
         return switch (operator) {
-            case "-" -> binary(code, at, "-", Constant.of(Type.INT, 0), number);
-            case "~" -> binary(code, at, "^", Constant.of(Type.INT, -1), number);
+            case "-" -> binary(code, at, "-", Constant.of(Opaque.INT, 0), number);
+            case "~" -> binary(code, at, "^", Constant.of(Opaque.INT, -1), number);
             default -> Typing.retype(number, number.type());
         };
     }
@@ -42,7 +43,7 @@ final class Operators {
     private static Value not(Value truth) {
         return truth instanceof Constant known
                 ? Constant.of(known.value().signum() == 0)
-                : new Computed(Type.BOOL, Ir.not(Words.low(truth)));
+                : new Computed(Bool.TYPE, Ir.not(Words.low(truth)));
     }
 
     /** Any binary operator but {@code &&} and {@code ||}. */
@@ -77,12 +78,12 @@ final class Operators {
         Value b = Typing.convert(code, at, right, type);
         if (a instanceof Constant x && b instanceof Constant y) {
             return Constant.of(x.value().equals(y.value()));
-        } else if (type.equals(Type.LIST)) {
+        } else if (type.equals(Opaque.LIST)) {
             throw unsupported(at, "comparing two lists");
         } else if (type instanceof Opaque) {
             throw invalid(at, "cannot compare these values of type " + type);
         }
-        return Words.computed(code, Type.BOOL, same(code, a, b));
+        return Words.computed(code, Bool.TYPE, same(code, a, b));
     }
 
     private static Expr same(Code code, Value left, Value right) {
@@ -128,7 +129,7 @@ final class Operators {
                         ? wide(code, operator, bits, a, b)
                         : Words.computed(
                                 code,
-                                operator == Operator.LESS ? Type.BOOL : bits,
+                                operator == Operator.LESS ? Bool.TYPE : bits,
                                 narrow(operator, bits, Words.low(a), Words.low(b)));
         };
     }
@@ -140,7 +141,7 @@ final class Operators {
     private static Constant fold(ParserRuleContext at, Operator operator, Constant left, BigInteger right) {
         if (left.type() instanceof Bits bits) {
             BigInteger result = Arithmetic.exact(operator, left.value(), right, bits.width(), bits.signed());
-            return operator == Operator.LESS ? new Constant(Type.BOOL, result) : Typing.wrapped(bits, result);
+            return operator == Operator.LESS ? new Constant(Bool.TYPE, result) : Typing.wrapped(bits, result);
         } else if (operator == Operator.SATURATING_ADD || operator == Operator.SATURATING_SUBTRACT) {
             throw invalid(at, "saturating arithmetic needs an operand with a width");
         }
@@ -148,7 +149,7 @@ final class Operators {
         if (result.bitLength() > Limits.WIDTH_BITS + 1) {
             throw tooLarge(at, "bits in a value", Limits.WIDTH_BITS);
         }
-        return new Constant(operator == Operator.LESS ? Type.BOOL : Type.INT, result);
+        return new Constant(operator == Operator.LESS ? Bool.TYPE : Opaque.INT, result);
     }
 
     private static Expr narrow(Operator operator, Bits type, Expr a, Expr b) {
@@ -179,7 +180,7 @@ final class Operators {
                 Storage.inMemory(code, b).address(),
                 Ir.of(type.width()),
                 Ir.of(type.signed()));
-        return operator == Operator.LESS ? new Computed(Type.BOOL, result.word(0)) : result.readOnly();
+        return operator == Operator.LESS ? new Computed(Bool.TYPE, result.word(0)) : result.readOnly();
     }
 
     /** BMv2 cannot divide, so p4c accepts only the divisions that it can turn into shifts and masks. */
@@ -193,7 +194,7 @@ final class Operators {
                     at,
                     Operator.SHIFT_RIGHT,
                     a,
-                    Constant.of(Type.INT, divisor.value().getLowestSetBit()));
+                    Constant.of(Opaque.INT, divisor.value().getLowestSetBit()));
         }
         return arithmetic(
                 code, at, Operator.AND, a, new Constant(type, divisor.value().subtract(BigInteger.ONE)));

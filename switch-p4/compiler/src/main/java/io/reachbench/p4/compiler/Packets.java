@@ -101,7 +101,7 @@ final class Packets {
     }
 
     static Value lookahead(Context c, CallContext node, Type type) {
-        boolean fixed = type instanceof Struct struct && type.is(Struct.Kind.HEADER)
+        boolean fixed = (type instanceof Struct struct && type.is(Struct.Kind.HEADER))
                 ? struct.fields().stream().allMatch(field -> Types.isSerializable(field.type()))
                 : Types.isSerializable(type);
         if (!fixed) {

@@ -102,7 +102,8 @@ final class Parsers {
                     code.leave(chosen);
                 });
             }
-            require(c, node, Ir.ZERO, "NoMatch");
+            // The specification has error.NoMatch here, but BMv2 stops parsing and reports no error.
+            code.leave(c.exitLabel());
         });
     }
 

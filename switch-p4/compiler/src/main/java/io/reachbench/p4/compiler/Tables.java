@@ -8,6 +8,7 @@ import io.reachbench.p4.compiler.Ir.Op;
 import io.reachbench.p4.compiler.P4Parser.ArgumentContext;
 import io.reachbench.p4.compiler.P4Parser.CallContext;
 import io.reachbench.p4.compiler.Symbol.Routine;
+import io.reachbench.p4.compiler.Type.Bool;
 import io.reachbench.p4.compiler.Type.Enumeration;
 import io.reachbench.p4.compiler.Type.Field;
 import io.reachbench.p4.compiler.Type.Struct;
@@ -65,15 +66,15 @@ final class Tables {
                 Struct.Kind.STRUCT,
                 "the result of apply()",
                 List.of(
-                        new Field("hit", Type.BOOL, 0, List.of()),
-                        new Field("miss", Type.BOOL, 0, List.of()),
+                        new Field("hit", Bool.TYPE, 0, List.of()),
+                        new Field("miss", Bool.TYPE, 0, List.of()),
                         new Field("action_run", actions, 0, List.of())));
         return new Group(
                 result,
                 List.of(),
                 List.of(
-                        new Computed(Type.BOOL, hit),
-                        new Computed(Type.BOOL, Ir.not(hit)),
+                        new Computed(Bool.TYPE, hit),
+                        new Computed(Bool.TYPE, Ir.not(hit)),
                         new Computed(actions, chosen)));
     }
 

@@ -9,17 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A P4 type, with typedefs resolved, and its layout in words. {@code toString} gives its P4 spelling. */
 sealed interface Type {
-    Type BOOL = new Bool();
-    /** The type of integer constants that have no width. */
-    Type INT = new Opaque("int");
-    /** The type of {@code {a, b}} until its context gives it one. */
-    Type LIST = new Opaque("a list");
-    /** A type parameter of an extern's method, which takes the type of its argument. */
-    Type ANY = new Opaque("_");
-
-    Type VOID = new Opaque("void");
-    Type STRING = new Opaque("string");
-
     default int words() {
         return Arithmetic.words(width());
     }
@@ -50,6 +39,8 @@ sealed interface Type {
     }
 
     record Bool() implements Type {
+        static final Type TYPE = new Bool();
+
         @Override
         public int width() {
             return 1;
@@ -126,8 +117,18 @@ sealed interface Type {
         }
     }
 
-    /** A type whose values exist only at compile time: externs, parsers, controls and the constants above. */
+    /** A type whose values exist only at compile time: externs, parsers, controls and the constants below. */
     record Opaque(String name) implements Type {
+        /** The type of integer constants that have no width. */
+        static final Type INT = new Opaque("int");
+        /** The type of {@code {a, b}} until its context gives it one. */
+        static final Type LIST = new Opaque("a list");
+        /** A type parameter of an extern's method, which takes the type of its argument. */
+        static final Type ANY = new Opaque("_");
+
+        static final Type VOID = new Opaque("void");
+        static final Type STRING = new Opaque("string");
+
         @Override
         public String toString() {
             return name;

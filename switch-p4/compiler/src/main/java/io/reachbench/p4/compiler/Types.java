@@ -15,6 +15,7 @@ import io.reachbench.p4.compiler.Symbol.BlockType;
 import io.reachbench.p4.compiler.Symbol.ExternType;
 import io.reachbench.p4.compiler.Symbol.TypeName;
 import io.reachbench.p4.compiler.Type.Bits;
+import io.reachbench.p4.compiler.Type.Bool;
 import io.reachbench.p4.compiler.Type.Enumeration;
 import io.reachbench.p4.compiler.Type.Field;
 import io.reachbench.p4.compiler.Type.Opaque;
@@ -74,13 +75,13 @@ final class Types {
         }
         return switch (node.base.getText()) {
             case "bit" -> new Bits(node.getChildCount() == 1 ? 1 : width(c, node), false);
-            case "int" -> node.getChildCount() == 1 ? Type.INT : new Bits(width(c, node), true);
+            case "int" -> node.getChildCount() == 1 ? Opaque.INT : new Bits(width(c, node), true);
             case "varbit" -> new Varbit(width(c, node));
-            case "bool" -> Type.BOOL;
+            case "bool" -> Bool.TYPE;
             case "error" -> c.inventory().errors;
-            case "string" -> Type.STRING;
-            case "void" -> Type.VOID;
-            case "_" -> Type.ANY;
+            case "string" -> Opaque.STRING;
+            case "void" -> Opaque.VOID;
+            case "_" -> Opaque.ANY;
             case "tuple" ->
                 tuple(
                         node,
@@ -228,7 +229,7 @@ final class Types {
                     throw invalid(member, "the value of " + member.name().getText() + " does not fit " + underlying);
                 }
             }
-            inner.scope().declare(member.name(), new Constant(underlying == null ? Type.INT : underlying, value));
+            inner.scope().declare(member.name(), new Constant(underlying == null ? Opaque.INT : underlying, value));
             members.put(member.name().getText(), value);
         }
         return new Enumeration(node.name().getText(), underlying, members);

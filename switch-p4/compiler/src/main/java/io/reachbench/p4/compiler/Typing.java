@@ -5,6 +5,7 @@ import static io.reachbench.p4.compiler.Errors.unsupported;
 
 import io.reachbench.p4.compiler.Ir.Expr;
 import io.reachbench.p4.compiler.Type.Bits;
+import io.reachbench.p4.compiler.Type.Bool;
 import io.reachbench.p4.compiler.Type.Enumeration;
 import io.reachbench.p4.compiler.Type.Field;
 import io.reachbench.p4.compiler.Type.Opaque;
@@ -28,7 +29,7 @@ final class Typing {
     /** Converts implicitly, as assignment and argument passing do. */
     static Value convert(Code code, ParserRuleContext at, Value value, Type target) {
         Type source = value.type();
-        if (source.equals(target) || target.equals(Type.ANY)) {
+        if (source.equals(target) || target.equals(Opaque.ANY)) {
             return value;
         } else if (value instanceof Choice choice) {
             return choose(
@@ -36,13 +37,13 @@ final class Typing {
                     choice.condition(),
                     convert(code, at, choice.yes(), target),
                     convert(code, at, choice.no(), target));
-        } else if (value instanceof Constant constant && source.equals(Type.INT) && target instanceof Bits bits) {
+        } else if (value instanceof Constant constant && source.equals(Opaque.INT) && target instanceof Bits bits) {
             return wrapped(bits, constant.value());
-        } else if (value instanceof Constant constant && source instanceof Bits && target.equals(Type.INT)) {
+        } else if (value instanceof Constant constant && source instanceof Bits && target.equals(Opaque.INT)) {
             return new Constant(target, constant.value());
         } else if (source instanceof Enumeration enumeration && target.equals(enumeration.underlying())) {
             return retype(value, target);
-        } else if (value instanceof Group group && source.equals(Type.LIST)) {
+        } else if (value instanceof Group group && source.equals(Opaque.LIST)) {
             if (target instanceof Struct struct && struct.kind() != Struct.Kind.UNION) {
                 return structure(code, at, group, struct);
             } else if (target instanceof Stack) {
@@ -86,9 +87,9 @@ final class Typing {
         Value operand = numeric(value);
         Type source = operand.type();
         Type bit = new Bits(1, false);
-        if ((source.equals(Type.BOOL) && target.equals(bit)) || (source.equals(bit) && target.equals(Type.BOOL))) {
+        if ((source.equals(Bool.TYPE) && target.equals(bit)) || (source.equals(bit) && target.equals(Bool.TYPE))) {
             return retype(operand, target);
-        } else if (source.equals(Type.INT) && target.equals(Type.BOOL)) {
+        } else if (source.equals(Opaque.INT) && target.equals(Bool.TYPE)) {
             return Constant.of(integer(at, operand, "an int that is cast to bool", 0, 1) == 1);
         } else if (source instanceof Bits from && target instanceof Bits to) {
             if (from.signed() != to.signed() && from.width() != to.width()) {
@@ -144,7 +145,7 @@ final class Typing {
     }
 
     private static boolean isUntyped(Type type) {
-        return type.equals(Type.INT) || type.equals(Type.LIST);
+        return type.equals(Opaque.INT) || type.equals(Opaque.LIST);
     }
 
     /** Selects one of two values of one type. */
@@ -201,6 +202,6 @@ final class Typing {
     }
 
     private static boolean isNumber(Type type) {
-        return type instanceof Bits || type.equals(Type.INT);
+        return type instanceof Bits || type.equals(Opaque.INT);
     }
 }

@@ -5,6 +5,7 @@ import io.reachbench.p4.compiler.Ir.Op;
 import io.reachbench.p4.compiler.P4Parser.ExpressionContext;
 import io.reachbench.p4.compiler.Symbol.BlockType;
 import io.reachbench.p4.compiler.Symbol.ExternType;
+import io.reachbench.p4.compiler.Type.Bool;
 import io.reachbench.p4.compiler.Type.Field;
 import io.reachbench.p4.compiler.Type.Opaque;
 import io.reachbench.p4.compiler.Type.Stack;
@@ -21,15 +22,15 @@ import org.jspecify.annotations.Nullable;
  * it must be used, or saved with {@link Storage#snapshot}, before anything else is written.
  */
 sealed interface Value extends Symbol {
-    Value NOTHING = new Marker(Type.VOID);
-    Value DONT_CARE = new Marker(Type.ANY);
+    Value NOTHING = new Marker(Opaque.VOID);
+    Value DONT_CARE = new Marker(Opaque.ANY);
 
     Type type();
 
     /** A scalar or an {@code int} known at compile time. A signed one may be negative. */
     record Constant(Type type, BigInteger value) implements Value {
         static Constant of(boolean truth) {
-            return new Constant(Type.BOOL, truth ? BigInteger.ONE : BigInteger.ZERO);
+            return new Constant(Bool.TYPE, truth ? BigInteger.ONE : BigInteger.ZERO);
         }
 
         static Constant of(Type type, long value) {
