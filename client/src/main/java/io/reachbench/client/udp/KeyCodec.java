@@ -21,6 +21,17 @@ public final class KeyCodec {
         return stored.toArray();
     }
 
+    static String tableOf(Bytes stored) {
+        if (stored.array()[0] != 1) {
+            return DEFAULT_TABLE;
+        }
+        int end = 1;
+        while (end < stored.length() && stored.array()[end] != 0) {
+            end++;
+        }
+        return new String(stored.array(), 1, end - 1, StandardCharsets.UTF_8);
+    }
+
     /** Returns false if the rack cannot hold this key. */
     boolean encode(String ofTable, Bytes key, Bytes stored) {
         stored.set(prefix(ofTable)).append(key);

@@ -8,10 +8,12 @@ import io.reachbench.net.Cluster;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
+import io.reachbench.net.SnapshotSink;
 import io.reachbench.net.control.Message.Lease;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One client thread's protocol logic. It is the same whichever P4 program the switch runs. */
@@ -73,6 +75,12 @@ public final class RackClient implements Node {
         } else {
             spareScans.pop().begin(operation);
         }
+    }
+
+    /** Takes a snapshot and reads it. The client must have joined. The snapshot is kept until it leaves. */
+    public void readSnapshot(SnapshotSink sink) {
+        Lease lease = Objects.requireNonNull(membership.lease(), "the client has not joined");
+        new SnapshotScan(lanes, lease.partitioning(), membership, keys, records, sink).begin();
     }
 
     /** Abandons the outstanding operations, and asks for the snapshot that brings {@link #recordsAtRisk} to 0. */

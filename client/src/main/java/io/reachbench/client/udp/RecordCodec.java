@@ -13,7 +13,7 @@ import java.util.Map;
  * Between rows and the bytes that the rack stores. The workload's first field is stored under the empty name, so a
  * record of that field alone is just its value.
  */
-public final class RecordCodec {
+final class RecordCodec {
     private final List<String> names;
     private final byte[][] storedNames;
     private final Map<String, byte[]> storedNameOf = new HashMap<>();
@@ -21,7 +21,7 @@ public final class RecordCodec {
     private final Bytes otherName = new Bytes();
     private int lastSeen;
 
-    public RecordCodec(List<String> fieldNames) {
+    RecordCodec(List<String> fieldNames) {
         names = List.copyOf(fieldNames);
         storedNames = new byte[names.size()][];
         for (int i = 0; i < storedNames.length; i++) {
@@ -56,7 +56,7 @@ public final class RecordCodec {
     }
 
     /** Adds the {@code wanted} fields of a record to {@code row}, or all if there are none. */
-    public void decode(int shape, byte[] record, int offset, int length, List<String> wanted, Row row) {
+    void decode(int shape, byte[] record, int offset, int length, List<String> wanted, Row row) {
         fields.open(shape, record, offset, length);
         while (fields.next()) {
             String name = currentName();

@@ -219,6 +219,7 @@ public final class Controller implements Node {
             serving = new Serving(
                     epoch, tables, cache, new Admission(cache, slots, environment.random(), tally), snapshots);
             knowsClients = true;
+            tally.epochsOpened.increment();
             if (desk != null) {
                 desk.open(snapshots);
             }

@@ -15,6 +15,7 @@ final class Tally {
     final Counter snapshotSlotReads;
     final Counter snapshotWriteBacks;
     final Counter snapshotBytes;
+    final Counter epochsOpened;
     final Counter recoveries;
     final Counter recoveryNanos;
     final Counter recoveredRecords;
@@ -32,6 +33,7 @@ final class Tally {
         snapshotSlotReads = counters.declare("snapshotSlotReads");
         snapshotWriteBacks = counters.declare("snapshotWriteBacks");
         snapshotBytes = counters.declare("snapshotBytes");
+        epochsOpened = counters.declare("epochsOpened");
         recoveries = counters.declare("recoveries");
         recoveryNanos = counters.declare("recoveryNanos");
         recoveredRecords = counters.declare("recoveredRecords");
