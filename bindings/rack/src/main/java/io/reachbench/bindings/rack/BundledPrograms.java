@@ -1,0 +1,40 @@
+package io.reachbench.bindings.rack;
+
+import io.reachbench.p4.compiler.P4Compiler;
+import io.reachbench.p4.runtime.Program;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
+
+/** The files of {@code switch-p4/programs}. A user's program may include them without having copies. */
+public final class BundledPrograms {
+    private BundledPrograms() {}
+
+    /** Compiles a user's file. A bare name such as {@code farreach.p4} that is no file means the bundled program. */
+    public static Program compile(Path file, Map<String, String> defines) {
+        return !Files.exists(file) && source(file.toString()).isPresent()
+                ? compileBundled(file.toString(), defines)
+                : P4Compiler.compile(file, defines, BundledPrograms::source);
+    }
+
+    public static Program compileBundled(String file, Map<String, String> defines) {
+        return P4Compiler.compile(file, source(file).orElseThrow(), defines, BundledPrograms::source);
+    }
+
+    /** The text of a file such as {@code farreach.p4}, if there is one. */
+    public static Optional<String> source(String file) {
+        if (!file.matches("\\w+\\.p4")) {
+            return Optional.empty();
+        }
+        try (InputStream in = BundledPrograms.class.getResourceAsStream("/io/reachbench/p4/programs/" + file)) {
+            return in == null ? Optional.empty() : Optional.of(new String(in.readAllBytes(), StandardCharsets.UTF_8));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package io.reachbench.bindings.rack;
+
+import io.reachbench.api.Role;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.controller.Controller;
+import io.reachbench.net.Clock;
+import io.reachbench.net.Cluster;
+import io.reachbench.net.udp.Endpoint;
+import io.reachbench.net.udp.LoopThread;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The controller on a thread of its own. It is idle most of the time, so that thread is not pinned. */
+final class ControllerRole {
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
+    private final Rack rack;
+    private final Host host;
+    private final LoopThread loop;
+    private final Endpoint endpoint;
+    private @Nullable Controller controller;
+
+    ControllerRole(Rack rack, Host host, long address) {
+        this.rack = rack;
+        this.host = host;
+        loop = host.startLoop("controller", -1);
+        endpoint = loop.call(on -> on.bind(address));
+    }
+
+    long address() {
+        return endpoint.address();
+    }
+
+    Role start(Cluster cluster, boolean outlivedByClients) {
+        Controller started = new Controller(
+                rack.settings(), cluster, rack.controllerPlan(outlivedByClients), Host.environment(endpoint));
+        controller = started;
+        Role role = new CountedRole(CountedRole.CONTROLLER, 0, List.of(endpoint.counters()::read));
+        loop.run(() -> endpoint.serve(started));
+        return role;
+    }
+
+    void awaitReady() {
+        await(Controller::isReady, "the rack did not start");
+    }
+
+    /** Closes the switch and waits until every dirty slot is on its server. */
+    void writeBackAll() {
+        loop.run(() -> controller().beginStopping());
+        endpoint.wake();
+        await(Controller::hasStopped, "the dirty slots could not be written back");
+    }
+
+    private void await(Predicate<Controller> condition, String otherwise) {
+        long progress = -1;
+        long deadline = 0;
+        while (!loop.call(on -> condition.test(controller()))) {
+            host.requireHealthy();
+            long latest = loop.call(on -> controller().progress());
+            if (latest != progress) {
+                progress = latest;
+                deadline = Clock.SYSTEM.nanos() + rack.stallLimit().toNanos();
+            } else if (Clock.SYSTEM.nanos() > deadline) {
+                throw new RunFailedException(otherwise + ": " + loop.call(on -> controller().obstacle()));
+            }
+            LockSupport.parkNanos(POLL_NANOS);
+        }
+    }
+
+    private Controller controller() {
+        if (controller == null) {
+            throw new IllegalStateException("the controller has not started");
+        }
+        return controller;
+    }
+}

@@ -1,0 +1,95 @@
+package io.reachbench.bindings.rack;
+
+import io.reachbench.api.Deployment;
+import io.reachbench.api.Role;
+import io.reachbench.api.Session;
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.net.Address;
+import io.reachbench.net.Cluster;
+import io.reachbench.net.udp.Cpus;
+import io.reachbench.net.udp.UdpOptions;
+import io.reachbench.p4.runtime.Program;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** A whole rack as threads of this process, on free loopback ports. */
+final class LocalRack implements Deployment {
+    private final Rack rack;
+    private final Host host;
+    private final CoreMap cores;
+    private final Cluster cluster;
+    private final ControllerRole controller;
+    private final List<Role> roles = new ArrayList<>();
+    private final long receiveBufferBytes;
+
+    private LocalRack(Rack rack, Host host) {
+        this.rack = rack;
+        this.host = host;
+        cores = CoreMap.plan(rack.settings(), Cpus.allowed(), rack.settings().get(DriverSettings.THREADS), rack.servers());
+        // All that can be wrong with the input is found before the data directory is touched.
+        Program program = rack.compile();
+        SortedMap<Integer, Long> freePorts = new TreeMap<>();
+        for (int partition = 0; partition < rack.servers(); partition++) {
+            freePorts.put(partition, Address.LOOPBACK);
+        }
+        ServerRoles servers = new ServerRoles(rack, host, cores, freePorts);
+        SwitchRole theSwitch = new SwitchRole(host, cores.switchCpu(), Address.LOOPBACK, Address.LOOPBACK);
+        controller = new ControllerRole(rack, host, Address.LOOPBACK);
+        cluster = new Cluster(
+                theSwitch.dataAddress(), theSwitch.managementAddress(), controller.address(), servers.addresses());
+        receiveBufferBytes = theSwitch.receiveBufferBytes();
+        roles.addAll(servers.start(cluster));
+        roles.add(theSwitch.start(cluster, program));
+        roles.add(controller.start(cluster, false));
+        controller.awaitReady();
+    }
+
+    static LocalRack start(Rack rack, Consumer<String> warnings) {
+        Host host = new Host(UdpOptions.from(rack.settings()));
+        try {
+            LocalRack started = new LocalRack(rack, host);
+            rack.warnIfBuffersAreSmall(started.receiveBufferBytes, warnings);
+            return started;
+        } catch (RuntimeException e) {
+            host.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public Session connect(int thread, int window) {
+        return new RackSession(rack, host, cluster, cores.client(thread), window);
+    }
+
+    @Override
+    public int preferredWindow() {
+        return rack.preferredWindow(receiveBufferBytes);
+    }
+
+    @Override
+    public List<Role> roles() {
+        return List.copyOf(roles);
+    }
+
+    @Override
+    public Map<String, String> facts() {
+        Map<String, String> facts = new LinkedHashMap<>();
+        facts.put("transport", host.udp().describe());
+        facts.put("pinning", host.udp().pin() ? cores.describe() : "none");
+        facts.put("serverLoops", Integer.toString(cores.servers().size()));
+        facts.put("receiveBufferBytes", Long.toString(receiveBufferBytes));
+        return facts;
+    }
+
+    @Override
+    public void close() {
+        try (host) {
+            controller.writeBackAll();
+        }
+    }
+}

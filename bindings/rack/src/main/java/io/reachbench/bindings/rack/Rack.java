@@ -1,0 +1,172 @@
+package io.reachbench.bindings.rack;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Dataset;
+import io.reachbench.api.Setting;
+import io.reachbench.api.Settings;
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.udp.ClientSettings;
+import io.reachbench.client.udp.KeyCodec;
+import io.reachbench.controller.Plan;
+import io.reachbench.net.control.Blob;
+import io.reachbench.net.partition.Layout;
+import io.reachbench.net.partition.Partitioning;
+import io.reachbench.net.wire.Packet;
+import io.reachbench.p4.compiler.P4Compiler;
+import io.reachbench.p4.compiler.P4Exception;
+import io.reachbench.p4.runtime.Program;
+import io.reachbench.server.ServerSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** What the roles of one rack must agree on, worked out from the settings. It starts nothing. */
+record Rack(String binding, boolean caches, Settings settings, Dataset dataset) {
+    private static final int HALF_LIFE_PER_SLOT = 100;
+
+    /** With conservative update, this many counted requests in a column keep the sketch's error well under the threshold. */
+    private static final int SAMPLES_PER_COLUMN = 4;
+
+    private static final Duration MIN_STALL_LIMIT = Duration.ofSeconds(10);
+
+    Rack {
+        if (settings.get(SwitchSettings.VALUE_BYTES) % 8 != 0) {
+            throw new BadInputException(settings.describe(SwitchSettings.VALUE_BYTES) + ": expected a multiple of 8");
+        }
+    }
+
+    int servers() {
+        return settings.get(ServerSettings.SERVERS);
+    }
+
+    boolean isCapped() {
+        return settings.get(ServerSettings.RATE) > 0;
+    }
+
+    /** Compiles the binding's program, or the user's, sized by the settings. */
+    Program compile() {
+        Optional<Path> edited = settings.get(SwitchSettings.PROGRAM);
+        try {
+            return edited.isPresent()
+                    ? BundledPrograms.compile(edited.get(), defines())
+                    : BundledPrograms.compileBundled(binding + ".p4", defines());
+        } catch (P4Exception e) {
+            throw new BadInputException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private Map<String, Integer> sizes() {
+        int halfLifeBits = settings.get(SwitchSettings.HALF_LIFE)
+                .map(value -> exactLog2(value, SwitchSettings.HALF_LIFE))
+                .orElse(32 - Integer.numberOfLeadingZeros(Math.max(slots(), 1) * HALF_LIFE_PER_SLOT * 3 / 4));
+        return Map.of(
+                "SLOTS", Math.max(slots(), 1),
+                "VALUE_BYTES", settings.get(SwitchSettings.VALUE_BYTES),
+                "LANES", settings.get(SwitchSettings.LANES),
+                "ADMISSION", admits() ? 1 : 0,
+                "SAMPLE_BITS", exactLog2(settings.get(SwitchSettings.SAMPLE), SwitchSettings.SAMPLE),
+                "THRESHOLD", settings.get(SwitchSettings.THRESHOLD),
+                "AGE_BITS", halfLifeBits,
+                "SKETCH_COLUMNS", admits() ? Math.min((1 << halfLifeBits) / SAMPLES_PER_COLUMN, 1 << 20) : 1);
+    }
+
+    /** The layout for data that does not exist yet. */
+    Layout newLayout() {
+        return settings.get(Partitioning.SCHEME) == Partitioning.Scheme.HASH
+                ? Layout.hash(servers())
+                : Layout.range(servers(), storedKeys(dataset.sampleKeys()));
+    }
+
+    Plan controllerPlan(boolean outlivedByClients) {
+        List<byte[]> preload = slots() > 0 && settings.get(SwitchSettings.PRELOAD) && fitsASlot()
+                ? storedKeys(dataset.hottestKeys(slots()))
+                : List.of();
+        return new Plan(
+                slots(),
+                settings.get(SwitchSettings.VALUE_BYTES),
+                settings.get(SwitchSettings.LANES),
+                admits(),
+                preload.stream()
+                        .filter(key -> Packet.isRecordKey(key, key.length))
+                        .map(Blob::of)
+                        .toList(),
+                settings.get(SwitchSettings.THRESHOLD),
+                isCapped() ? settings.get(ClientSettings.TIMEOUT) : Duration.ZERO,
+                outlivedByClients);
+    }
+
+    void warnIfNothingIsCached(Consumer<String> warnings) {
+        if (slots() == 0 || fitsASlot()) {
+            return;
+        }
+        int width = settings.get(SwitchSettings.VALUE_BYTES);
+        warnings.accept(binding + " will cache nothing: a slot holds one field of up to " + width
+                + " bytes (cache.valuebytes), and these records have " + dataset.fieldNames().size() + " of "
+                + dataset.minFieldBytes() + ". Try"
+                + (dataset.fieldNames().size() == 1 ? "" : " -p fieldcount=1")
+                + (dataset.minFieldBytes() <= width ? "" : " -p fieldlength=" + width) + ".");
+    }
+
+    void warnIfBuffersAreSmall(long receiveBufferBytes, Consumer<String> warnings) {
+        if (receiveBufferBytes < 2L * recordBytes()) {
+            warnings.accept("a record of about " + recordBytes() + " bytes may overflow the socket buffers of "
+                    + receiveBufferBytes + " bytes and wait for a retry. Raise net.core.rmem_max and socket.rcvbuf.");
+        }
+    }
+
+    /** Enough for every server's bursts to be large, if the socket buffers can hold that many. */
+    int preferredWindow(long receiveBufferBytes) {
+        long fits = receiveBufferBytes / RackSession.BUFFER_BYTES_PER_DATAGRAM;
+        long all = Math.min(Math.max(512, 64L * servers()), Math.min(fits, settings.get(SwitchSettings.LANES)));
+        if (isCapped()) {
+            // One server may hold the whole window in its queue, and must serve it well within the timeout.
+            double drains = settings.get(ServerSettings.RATE) * (settings.get(ClientSettings.TIMEOUT).toNanos() / 4e9);
+            all = Math.min(all, Math.min(Math.max(32, 12L * servers()), (long) drains));
+        }
+        return (int) Math.max(2, all / settings.get(DriverSettings.THREADS));
+    }
+
+    /** How long to wait for roles that are getting nowhere. */
+    Duration stallLimit() {
+        Duration patience = ClientSettings.patience(settings);
+        return patience.compareTo(MIN_STALL_LIMIT) > 0 ? patience : MIN_STALL_LIMIT;
+    }
+
+    /** About how large a stored record is. */
+    int recordBytes() {
+        return (int) Math.min(dataset.fieldNames().size() * (dataset.minFieldBytes() + 12L), 1 << 20);
+    }
+
+    private int slots() {
+        return caches ? settings.get(SwitchSettings.CACHE_SIZE) : 0;
+    }
+
+    private boolean admits() {
+        return slots() > 0 && settings.get(SwitchSettings.ADMISSION);
+    }
+
+    private boolean fitsASlot() {
+        return dataset.fieldNames().size() == 1 && dataset.minFieldBytes() <= settings.get(SwitchSettings.VALUE_BYTES);
+    }
+
+    private Map<String, String> defines() {
+        Map<String, String> defines = new TreeMap<>();
+        sizes().forEach((name, value) -> defines.put(name, value.toString()));
+        return defines;
+    }
+
+    private List<byte[]> storedKeys(List<byte[]> keys) {
+        return keys.stream().map(key -> KeyCodec.storedKey(dataset.table(), key)).toList();
+    }
+
+    private int exactLog2(int value, Setting<?> setting) {
+        if (Integer.bitCount(value) != 1) {
+            throw new BadInputException(settings.describe(setting) + ": expected a power of two");
+        }
+        return Integer.numberOfTrailingZeros(value);
+    }
+}

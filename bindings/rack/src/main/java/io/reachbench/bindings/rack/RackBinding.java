@@ -1,0 +1,79 @@
+package io.reachbench.bindings.rack;
+
+import io.reachbench.api.Binding;
+import io.reachbench.api.Dataset;
+import io.reachbench.api.Deployment;
+import io.reachbench.api.Setting;
+import io.reachbench.api.Settings;
+import io.reachbench.client.udp.ClientSettings;
+import io.reachbench.controller.ControllerSettings;
+import io.reachbench.net.sim.Scenario;
+import io.reachbench.net.sim.Simulatable;
+import io.reachbench.net.sim.Simulation;
+import io.reachbench.net.udp.UdpOptions;
+import io.reachbench.server.Engines;
+import io.reachbench.server.ServerSettings;
+import io.reachbench.server.datadir.DataDirectory;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Clients, a switch that runs the P4 program of the binding's name, a controller and servers. */
+public abstract class RackBinding implements Binding, Simulatable {
+    private final String name;
+    private final String summary;
+    private final boolean caches;
+
+    RackBinding(String name, String summary, boolean caches) {
+        this.name = name;
+        this.summary = summary;
+        this.caches = caches;
+    }
+
+    @Override
+    public final String name() {
+        return name;
+    }
+
+    @Override
+    public final String summary() {
+        return summary;
+    }
+
+    @Override
+    public final List<Setting<?>> settings() {
+        return Stream.of(
+                        ServerSettings.ALL,
+                        Engines.settings(),
+                        SwitchSettings.ALL,
+                        caches ? SwitchSettings.CACHE : List.<Setting<?>>of(),
+                        ControllerSettings.ALL,
+                        ClientSettings.ALL,
+                        UdpOptions.SETTINGS,
+                        CoreMap.SETTINGS)
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    @Override
+    public final Deployment deploy(Settings settings, Dataset dataset, Consumer<String> warnings) {
+        Rack rack = rack(settings, dataset);
+        rack.warnIfNothingIsCached(warnings);
+        return LocalRack.start(rack, warnings);
+    }
+
+    @Override
+    public final void erase(Settings settings) {
+        DataDirectory.erase(settings.get(ServerSettings.DATADIR));
+    }
+
+    @Override
+    public final Function<Simulation, Scenario> simulate(Settings settings, Dataset dataset) {
+        return RackScenario.prepare(this, settings, dataset);
+    }
+
+    final Rack rack(Settings settings, Dataset dataset) {
+        return new Rack(name, caches, settings, dataset);
+    }
+}

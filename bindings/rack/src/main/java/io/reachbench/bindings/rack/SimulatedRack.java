@@ -1,0 +1,132 @@
+package io.reachbench.bindings.rack;
+
+import io.reachbench.client.udp.RackClient;
+import io.reachbench.controller.Controller;
+import io.reachbench.net.Address;
+import io.reachbench.net.Cluster;
+import io.reachbench.net.partition.Layout;
+import io.reachbench.net.sim.SimulatedEngine;
+import io.reachbench.net.sim.Simulation;
+import io.reachbench.net.sim.Simulation.Socket;
+import io.reachbench.p4.runtime.Program;
+import io.reachbench.server.Server;
+import io.reachbench.server.ServerSettings;
+import io.reachbench.softswitch.DataPlane;
+import io.reachbench.softswitch.Management;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** The production switch, controller and servers on a simulated network, each of which can be killed and started. */
+final class SimulatedRack {
+    /** One role, through all its lives. */
+    static final class Process {
+        private final Supplier<List<Socket>> boot;
+        private final List<Socket> everyLife = new ArrayList<>();
+        private List<Socket> sockets = List.of();
+
+        Process(Supplier<List<Socket>> boot) {
+            this.boot = boot;
+        }
+
+        boolean isUp() {
+            return !sockets.isEmpty();
+        }
+
+        void start() {
+            if (!isUp()) {
+                sockets = boot.get();
+                everyLife.addAll(sockets);
+            }
+        }
+
+        void kill() {
+            sockets.forEach(Socket::close);
+            sockets = List.of();
+        }
+
+        /** A counter's total over all its lives. */
+        long total(String counter) {
+            return everyLife.stream()
+                    .mapToLong(socket -> socket.environment().counters().read().getOrDefault(counter, 0L))
+                    .sum();
+        }
+    }
+
+    /** A client and its socket. */
+    record Connection(Socket socket, RackClient client) {}
+
+    private static final int FIRST_SERVER_PORT = 100;
+    private static final int FIRST_CLIENT_PORT = 1000;
+
+    final Cluster cluster;
+    final Process theSwitch;
+    final Process controller;
+    final List<Process> servers = new ArrayList<>();
+    final List<SimulatedEngine> engines = new ArrayList<>();
+
+    private final Rack rack;
+    private final Simulation simulation;
+    private int clients;
+
+    SimulatedRack(Rack rack, Program program, Simulation simulation) {
+        this.rack = rack;
+        this.simulation = simulation;
+        List<Long> serverAddresses = IntStream.range(0, rack.servers())
+                .mapToObj(server -> address(FIRST_SERVER_PORT + server))
+                .toList();
+        cluster = new Cluster(address(1), address(2), address(3), serverAddresses);
+        theSwitch = new Process(() -> bootSwitch(program));
+        controller = new Process(this::bootController);
+        Layout layout = rack.newLayout();
+        for (int i = 0; i < rack.servers(); i++) {
+            int partition = i;
+            engines.add(new SimulatedEngine(rack.settings().get(ServerSettings.WAL) != ServerSettings.Wal.OFF));
+            servers.add(new Process(() -> bootServer(layout, partition)));
+        }
+        all().forEach(Process::start);
+    }
+
+    List<Process> all() {
+        List<Process> all = new ArrayList<>(servers);
+        all.add(theSwitch);
+        all.add(controller);
+        return all;
+    }
+
+    Connection connect(RackClient.Sizing sizing) {
+        Socket socket = simulation.bind(address(FIRST_CLIENT_PORT + clients++));
+        RackClient client =
+                new RackClient(rack.settings(), cluster, rack.dataset().fieldNames(), sizing, socket.environment());
+        socket.serve(client);
+        return new Connection(socket, client);
+    }
+
+    private List<Socket> bootSwitch(Program program) {
+        Socket data = simulation.bind(cluster.dataPlane());
+        Socket management = simulation.bind(cluster.management());
+        DataPlane dataPlane = new DataPlane(program, cluster.dataPlane(), data.environment());
+        data.serve(dataPlane);
+        management.serve(new Management(dataPlane, cluster.controller(), management.environment()));
+        return List.of(data, management);
+    }
+
+    private List<Socket> bootController() {
+        Socket socket = simulation.bind(cluster.controller());
+        socket.serve(new Controller(rack.settings(), cluster, rack.controllerPlan(true), socket.environment()));
+        return List.of(socket);
+    }
+
+    private List<Socket> bootServer(Layout layout, int partition) {
+        Socket socket = simulation.bind(cluster.servers().get(partition));
+        SimulatedEngine engine = engines.get(partition);
+        engine.restart();
+        socket.serve(new Server(rack.settings(), cluster, layout.share(partition), engine, socket.environment()));
+        return List.of(socket);
+    }
+
+    private static long address(int port) {
+        return Address.LOOPBACK + port;
+    }
+}

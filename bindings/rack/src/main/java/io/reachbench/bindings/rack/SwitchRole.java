@@ -1,0 +1,47 @@
+package io.reachbench.bindings.rack;
+
+import io.reachbench.api.Role;
+import io.reachbench.net.Cluster;
+import io.reachbench.net.udp.Endpoint;
+import io.reachbench.net.udp.LoopThread;
+import io.reachbench.p4.runtime.Program;
+import io.reachbench.softswitch.DataPlane;
+import io.reachbench.softswitch.Management;
+import java.util.List;
+
+/** The software switch. Its two ports share a thread, so a table never changes in the middle of a packet. */
+final class SwitchRole {
+    private final LoopThread loop;
+    private final Endpoint dataPort;
+    private final Endpoint managementPort;
+
+    SwitchRole(Host host, int cpu, long dataAddress, long managementAddress) {
+        loop = host.startLoop("switch", cpu);
+        dataPort = loop.call(on -> on.bind(dataAddress));
+        managementPort = loop.call(on -> on.bind(managementAddress));
+    }
+
+    long dataAddress() {
+        return dataPort.address();
+    }
+
+    long managementAddress() {
+        return managementPort.address();
+    }
+
+    long receiveBufferBytes() {
+        return dataPort.receiveBufferBytes();
+    }
+
+    Role start(Cluster cluster, Program program) {
+        DataPlane dataPlane = new DataPlane(program, cluster.dataPlane(), Host.environment(dataPort));
+        Management management = new Management(dataPlane, cluster.controller(), Host.environment(managementPort));
+        Role role = new CountedRole(
+                CountedRole.SWITCH, 0, List.of(dataPort.counters()::read, managementPort.counters()::read));
+        loop.run(() -> {
+            dataPort.serve(dataPlane);
+            managementPort.serve(management);
+        });
+        return role;
+    }
+}

@@ -1,0 +1,50 @@
+package io.reachbench.bindings.rack;
+
+import io.reachbench.api.Setting;
+import io.reachbench.net.wire.Packet;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** The properties that choose and size the P4 program. */
+final class SwitchSettings {
+    static final Setting<Optional<Path>> PROGRAM = Setting.path(
+                    "switch.program", "", "A P4 file to run in place of the binding's own. It may include the bundled files.")
+            .optional();
+    static final Setting<Integer> LANES = Setting.integer(
+            "switch.lanes",
+            Packet.MAX_LANES,
+            1,
+            Packet.MAX_LANES,
+            "Requests that all clients together can have outstanding.");
+    static final Setting<Integer> VALUE_BYTES = Setting.integer(
+            "cache.valuebytes",
+            128,
+            8,
+            Packet.MAX_INLINE_BYTES,
+            "Width of a slot's value, a multiple of 8. Longer values stay on the servers.");
+
+    static final Setting<Integer> CACHE_SIZE =
+            Setting.integer("cache.size", 10_000, 0, 200_000, "Slots in the switch. Each holds one key.");
+    static final Setting<Boolean> PRELOAD =
+            Setting.flag("cache.preload", "true", "Start with the workload's hottest keys in the cache.");
+    static final Setting<Boolean> ADMISSION =
+            Setting.flag("cache.admission", "true", "Detect hot keys in the switch and admit them while running.");
+    static final Setting<Integer> SAMPLE = Setting.integer(
+            "cache.sample", 1, 1, 1024, "Hot-key detection counts one request in this many, a power of two.");
+    static final Setting<Integer> THRESHOLD = Setting.integer(
+            "cache.threshold", 8, 1, 192, "Counted requests after which the switch reports a key that has no slot.");
+    static final Setting<Optional<Integer>> HALF_LIFE = Setting.integer(
+                    "cache.halflife",
+                    0,
+                    4,
+                    1 << 24,
+                    "Counted requests after which all counts halve, a power of two."
+                            + " Unless set, about 100 for each slot.")
+            .optional();
+
+    static final List<Setting<?>> ALL = List.of(PROGRAM, LANES, VALUE_BYTES);
+    static final List<Setting<?>> CACHE = List.of(CACHE_SIZE, PRELOAD, ADMISSION, SAMPLE, THRESHOLD, HALF_LIFE);
+
+    private SwitchSettings() {}
+}
