@@ -55,9 +55,10 @@ public final class CoreWorkload implements Dataset {
     public Workload runPhase() {
         Popularity popularity = Popularity.from(settings, records);
         Inserts inserts = new Inserts(records.total());
+        int batch = mix.has(Action.INSERT) || popularity instanceof Popularity.Sequential ? 1 : KeyDraws.BATCH;
         return random -> {
-            MixTransaction.Choices choices =
-                    new MixTransaction.Choices(random, mix, popularity.chooser(random), scanLengths);
+            MixTransaction.Choices choices = new MixTransaction.Choices(
+                    random, mix, new KeyDraws(popularity.chooser(random), table.keys(), batch), scanLengths);
             Integrity integrity = table.fields().newIntegrity(deletes());
             return operation -> new MixTransaction(operation, table, inserts, choices, integrity);
         };

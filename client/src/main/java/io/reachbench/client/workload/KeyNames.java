@@ -15,6 +15,8 @@ final class KeyNames {
     private static final int STRIPED_DIGITS = 19;
     private static final int MAX_SAMPLE = 4 * STRIPES;
     private static final byte[] PREFIX = {'u', 's', 'e', 'r'};
+    private static final long PREFIX_BITS = 'u' | 's' << 8 | 'e' << 16 | 'r' << 24;
+    private static final long ZEROS = 0x30303030_30303030L;
     private static final long[] POWERS_OF_TEN =
             LongStream.iterate(1, power -> power * 10).limit(19).toArray();
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -37,19 +39,36 @@ final class KeyNames {
     }
 
     void write(long record, Bytes key) {
-        long number = order == InsertOrder.HASHED
-                ? hash(record)
-                : order == InsertOrder.ORDERED ? record : record % STRIPES * STRIPE_WEIGHT + record / STRIPES;
-        int end = PREFIX.length + Math.max(minDigits, digitCount(number));
-        byte[] text = key.resize(end);
-        System.arraycopy(PREFIX, 0, text, 0, PREFIX.length);
-        while (end >= PREFIX.length + 8) {
-            end -= 8;
-            LONGS.set(text, end, eightDigits(number % 100_000_000));
-            number /= 100_000_000;
+        format(numberOf(record), key);
+    }
+
+    /** The number that the record's key spells. */
+    long numberOf(long record) {
+        if (order == InsertOrder.HASHED) {
+            return hash(record);
         }
-        for (int rest = (int) number; end > PREFIX.length; rest /= 10) {
-            text[--end] = (byte) ('0' + rest % 10);
+        return order == InsertOrder.ORDERED ? record : record % STRIPES * STRIPE_WEIGHT + record / STRIPES;
+    }
+
+    void format(long number, Bytes key) {
+        int digits = Math.max(minDigits, digitCount(number));
+        long upper = number / 100_000_000;
+        long top = upper / 100_000_000;
+        long low = eightDigits(number - upper * 100_000_000);
+        long middle = eightDigits(upper - top * 100_000_000);
+        long high = eightDigits(top);
+        byte[] text = key.resize(PREFIX.length + digits);
+        if (digits > 16 && digits <= 20) {
+            // Nearly every hashed key. Three stores, of which the later overwrite what the first has too much.
+            LONGS.set(text, 0, PREFIX_BITS | (high >>> (8 * (24 - digits))) << 32);
+            LONGS.set(text, PREFIX.length + digits - 16, middle);
+            LONGS.set(text, PREFIX.length + digits - 8, low);
+            return;
+        }
+        System.arraycopy(PREFIX, 0, text, 0, PREFIX.length);
+        for (int place = 0; place < digits; place++) {
+            long group = place < 8 ? low : place < 16 ? middle : place < 24 ? high : ZEROS;
+            text[PREFIX.length + digits - 1 - place] = (byte) (group >>> (8 * (7 - place % 8)));
         }
     }
 
@@ -78,6 +97,6 @@ final class KeyNames {
         long hundreds = ((fours * 10_486) >>> 20) & 0x0000007F_0000007FL;
         long twos = hundreds | ((fours - hundreds * 100) << 16);
         long tens = ((twos * 103) >>> 10) & 0x000F_000F_000F_000FL;
-        return tens | ((twos - tens * 10) << 8) | 0x30303030_30303030L;
+        return tens | ((twos - tens * 10) << 8) | ZEROS;
     }
 }

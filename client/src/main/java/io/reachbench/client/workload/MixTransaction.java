@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** One operation of the run phase: an action drawn from the mix, on a record drawn from the request distribution. */
 final class MixTransaction implements Transaction {
     /** One thread's random choices. */
-    record Choices(SplittableRandom random, Mix mix, Popularity.Chooser records, Lengths scanLengths) {}
+    record Choices(SplittableRandom random, Mix mix, KeyDraws keys, Lengths scanLengths) {}
 
     private final Operation operation;
     private final CoreWorkload.Table table;
@@ -37,10 +37,11 @@ final class MixTransaction implements Transaction {
     public Action begin() {
         SplittableRandom random = choices.random();
         action = choices.mix().next(random);
-        long record = action == Action.INSERT
-                ? inserts.begin(ticket)
-                : choices.records().next(inserts.existing());
-        table.keys().write(record, operation.key());
+        if (action == Action.INSERT) {
+            table.keys().write(inserts.begin(ticket), operation.key());
+        } else {
+            choices.keys().next(inserts.existing(), operation.key());
+        }
         switch (action) {
             case READ, READ_MODIFY_WRITE ->
                 start(Kind.READ).wantFields(table.fields().toRead(random));

@@ -69,11 +69,15 @@ sealed interface Popularity {
     }
 
     /** YCSB's {@code zipfian}: a rank among ten billion, hashed into the key space. */
-    record ScrambledZipf(long first, long span) implements Popularity {
+    record ScrambledZipf(long first, long span, long reciprocal) implements Popularity {
         private static final long RANKS = 10_000_000_001L;
 
         /** Draws that may miss the stored records, which are few when a run expects far more inserts than it has. */
         private static final int MAX_DRAWS = 256;
+
+        ScrambledZipf(long first, long span) {
+            this(first, span, Long.MAX_VALUE / span);
+        }
 
         @Override
         public Chooser chooser(SplittableRandom random) {
@@ -103,7 +107,13 @@ sealed interface Popularity {
         }
 
         private long recordAt(long rank) {
-            return first + KeyNames.hash(rank) % span;
+            // hash % span without a 64-bit division. The estimated quotient is at most three short.
+            long hash = KeyNames.hash(rank);
+            long rest = hash - 2 * Math.multiplyHigh(hash, reciprocal) * span;
+            for (int i = 0; i < 3; i++) {
+                rest -= span & ~((rest - span) >> 63);
+            }
+            return first + rest;
         }
     }
 

@@ -100,6 +100,19 @@ class DistributionTest {
                 .isEqualTo(String.format(Locale.ROOT, "user%05d%014d", record % 65_536, record / 65_536));
     }
 
+    @Property(seed = "1")
+    void zipfianHashesRanksIntoAnySpan(@ForAll @LongRange(min = 1, max = WorkloadSettings.MAX_COUNT) long span) {
+        long[] expected = LongStream.range(0, 10_000)
+                .map(rank -> site.ycsb.Utils.fnvhash64(rank) % span)
+                .distinct()
+                .limit(Math.min(span, 20))
+                .toArray();
+        assertThat(new Popularity.ScrambledZipf(0, span)
+                        .hottest(new Records(span, 0, span), 20)
+                        .toArray())
+                .isEqualTo(expected);
+    }
+
     @Test
     void samplesCoverTheKeyOrderEvenly() {
         List<String> striped = text(
