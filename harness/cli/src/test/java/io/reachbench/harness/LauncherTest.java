@@ -1,0 +1,87 @@
+package io.reachbench.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs {@code bin/ycsb} through a link, in a path with spaces, with stand-ins for Maven and Java. */
+class LauncherTest {
+    @TempDir
+    Path root;
+
+    private Path home;
+
+    @BeforeEach
+    void install() throws IOException {
+        home = root.resolve("my checkout");
+        write(home.resolve("bin/ycsb"), Files.readString(Path.of(System.getProperty("reachbench.home"), "bin/ycsb")));
+        write(home.resolve("core/src/main/A.java"), "");
+        write(root.resolve("jdk/bin/java"), "#!/bin/sh\nprintf '%s\\n' \"$@\"\n");
+        write(root.resolve("jdk/release"), "JAVA_VERSION=\"17.0.1\"\n");
+        write(root.resolve("tools/mvn"), """
+                #!/bin/sh
+                echo built | tee -a ../builds
+                touch harness/cli/target/reachbench-cli.jar
+                printf %s "$PWD/bin" > harness/cli/target/classpath
+                """);
+        Files.createSymbolicLink(root.resolve("ycsb"), Path.of("my checkout/bin/ycsb"));
+    }
+
+    @Test
+    void buildsOnceForTwoLaunchersAndAgainAfterAChange() throws Exception {
+        Process other = start();
+        assertThat(output(start("-P", "a file"))).endsWith("-P", "a file").doesNotContain("built");
+        assertThat(output(other)).contains("-XX:+UseSerialGC", "-Xmx512m");
+        assertThat(root.resolve("builds")).hasContent("built");
+        Files.setLastModifiedTime(
+                home.resolve("core/src/main/A.java"),
+                FileTime.from(Instant.now().plusSeconds(5)));
+        output(start());
+        assertThat(root.resolve("builds")).hasContent("built\nbuilt");
+    }
+
+    @Test
+    void theUsersHeapAndCollectorReplaceOurs() throws Exception {
+        assertThat(output(start("run", "-jvm-args", "-Xms2g -XX:+UseG1GC", "-s")))
+                .contains("-Xms2g", "-XX:+UseG1GC")
+                .doesNotContain("-Xmx512m", "-XX:+UseSerialGC")
+                .endsWith("run", "-s");
+    }
+
+    @Test
+    void anOldJavaIsRefused() throws Exception {
+        write(root.resolve("jdk/release"), "JAVA_VERSION=\"1.8.0_402\"\n");
+        assertThat(start().waitFor()).isEqualTo(2);
+    }
+
+    private Process start(String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of(root.resolve("ycsb").toString()));
+        command.addAll(List.of(arguments));
+        ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD);
+        builder.environment().clear();
+        builder.environment().put("JAVA_HOME", root.resolve("jdk").toString());
+        builder.environment().put("PATH", root.resolve("tools") + ":" + System.getenv("PATH"));
+        return builder.start();
+    }
+
+    private static List<String> output(Process process) throws IOException, InterruptedException {
+        String text = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        assertThat(process.waitFor()).isZero();
+        return text.lines().toList();
+    }
+
+    private static void write(Path file, String text) throws IOException {
+        Files.createDirectories(file.getParent());
+        assertThat(Files.writeString(file, text).toFile().setExecutable(true)).isTrue();
+    }
+}
