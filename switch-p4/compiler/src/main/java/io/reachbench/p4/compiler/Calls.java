@@ -48,7 +48,7 @@ final class Calls {
         } else if (callee instanceof ExternFunction function) {
             return Externs.call(c, node, function);
         } else if (callee instanceof BlockType block) {
-            return instantiate(c, node, block, given, c.qualify(block.name()));
+            return instantiate(c, node, block, given, c.child(block.name(), node));
         } else if (callee instanceof ExternType) {
             throw unsupported(node, "an extern instantiated in an expression");
         }
@@ -71,7 +71,7 @@ final class Calls {
     }
 
     static BlockInstance instantiate(
-            Context c, ParserRuleContext at, BlockType block, List<ArgumentContext> given, String path) {
+            Context c, ParserRuleContext at, BlockType block, List<ArgumentContext> given, Context.Path path) {
         if (!block.hasBody()) {
             throw invalid(at, block.name() + " has no body, so it cannot be instantiated here");
         }
@@ -123,11 +123,11 @@ final class Calls {
         Symbol owner = member.expression() instanceof ReferenceContext reference
                 ? c.scope().resolve(reference)
                 : Value.NOTHING;
-        if (name.matches("(min|max)SizeIn(Bits|Bytes)")) {
+        if (name.startsWith("minSizeIn") || name.startsWith("maxSizeIn")) {
             throw unsupported(member.name(), name + "()");
         }
         Value receiver = owner instanceof BlockType block
-                ? instantiate(c, node, block, List.of(), c.qualify(block.name()))
+                ? instantiate(c, node, block, List.of(), c.child(block.name(), node))
                 : Expressions.lower(c, member.expression());
         if (receiver instanceof ExternInstance extern) {
             return Externs.call(c, node, extern, member.name());

@@ -4,15 +4,21 @@ import io.reachbench.p4.compiler.P4Parser.AnnotationContext;
 import io.reachbench.p4.compiler.P4Parser.NameContext;
 import io.reachbench.p4.compiler.Value.Place;
 import java.util.List;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where in the program the lowering is.
  *
- * @param path the dotted name of the enclosing parser or control instance, empty at the top level
+ * @param path the enclosing parser or control instance
  * @param exitLabel the block that {@code exit}, or a parser error, leaves
  */
-record Context(Code code, Inventory inventory, Scope scope, String path, int exitLabel, Body body) {
+record Context(Code code, Inventory inventory, Scope scope, Path path, int exitLabel, Body body) {
+    /** An instance's dotted name, and a key that tells it from any other instance with that name. */
+    record Path(String name, String key) {
+        static final Path TOP = new Path("", "");
+    }
+
     enum Kind {
         TOP_LEVEL,
         PARSER,
@@ -36,7 +42,7 @@ record Context(Code code, Inventory inventory, Scope scope, String path, int exi
         return new Context(code, inventory, scope, path, label, body);
     }
 
-    Context within(String otherPath, Body other) {
+    Context within(Path otherPath, Body other) {
         return new Context(code, inventory, scope, otherPath, exitLabel, other);
     }
 
@@ -44,13 +50,15 @@ record Context(Code code, Inventory inventory, Scope scope, String path, int exi
         return body.kind();
     }
 
-    String qualify(String name) {
-        return path.isEmpty() ? name : path + "." + name;
+    /** The path of what is instantiated at a node. A name that begins with a dot is absolute. */
+    Path child(String name, ParserRuleContext at) {
+        String qualified =
+                name.startsWith(".") ? name.substring(1) : path.name().isEmpty() ? name : path.name() + "." + name;
+        return new Path(qualified, path.key() + "/" + at.getStart().getTokenIndex());
     }
 
-    /** The name that the control plane sees, which {@code @name} overrides. */
-    String publicName(List<AnnotationContext> annotations, NameContext declared) {
-        String name = Annotations.name(annotations).orElse(declared.getText());
-        return name.startsWith(".") ? name.substring(1) : qualify(name);
+    /** The path of a declared object, whose name for the control plane {@code @name} overrides. */
+    Path child(List<AnnotationContext> annotations, NameContext declared) {
+        return child(Annotations.name(annotations).orElse(declared.getText()), declared);
     }
 }

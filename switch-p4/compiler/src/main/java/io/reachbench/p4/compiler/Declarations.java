@@ -55,7 +55,7 @@ final class Declarations {
                     c,
                     action.name(),
                     new Routine(
-                            c.publicName(declaration.annotation(), action.name()),
+                            c.child(declaration.annotation(), action.name()).name(),
                             true,
                             c.kind() == Context.Kind.TOP_LEVEL,
                             Arguments.parameters(c, action.parameters()),
@@ -193,14 +193,14 @@ final class Declarations {
             throw unsupported(node, "abstract methods");
         }
         Symbol type = Types.symbol(c, node.type());
-        String name = c.publicName(annotations, node.name());
+        Context.Path path = c.child(annotations, node.name());
         List<ArgumentContext> given = node.arguments().argument();
         if (type instanceof ExternType extern) {
-            c.scope().declare(node.name(), Externs.instantiate(c, node, extern, name));
+            c.scope().declare(node.name(), Externs.instantiate(c, node, extern, path));
         } else if (type instanceof BlockType block && block.kind().equals("package")) {
             c.scope().declare(node.name(), V1Model.instantiate(c, node, block));
         } else if (type instanceof BlockType block) {
-            c.scope().declare(node.name(), Calls.instantiate(c, node, block, given, name));
+            c.scope().declare(node.name(), Calls.instantiate(c, node, block, given, path));
         } else {
             throw invalid(node, node.type().getText() + " cannot be instantiated");
         }
@@ -212,7 +212,8 @@ final class Declarations {
             if (block.declaration().parameters().size() > 1) {
                 continue;
             }
-            BlockInstance instance = new BlockInstance(block, block.scope(), "unapplied " + block.name());
+            BlockInstance instance =
+                    new BlockInstance(block, block.scope(), c.child(block.name(), block.declaration()));
             List<Parameter> parameters = Calls.parameters(c, instance);
             List<Argument> arguments = new ArrayList<>();
             for (Parameter parameter : parameters) {
@@ -223,6 +224,7 @@ final class Declarations {
                 }
             }
             if (arguments.size() == parameters.size()) {
+                c.inventory().forgetInstances();
                 c.code().check(() -> Calls.apply(c, instance, arguments));
             }
         }

@@ -46,7 +46,8 @@ final class Externs {
         return BUILT_IN_FILES.contains(declaration.getStart().getInputStream().getSourceName());
     }
 
-    static ExternInstance instantiate(Context c, InstanceDeclarationContext node, ExternType extern, String name) {
+    static ExternInstance instantiate(
+            Context c, InstanceDeclarationContext node, ExternType extern, Context.Path path) {
         boolean counter = extern.name().equals("counter");
         if (!isBuiltIn(extern.declaration()) || !(counter || extern.name().equals("register"))) {
             throw unsupported(node, "the extern " + extern.name());
@@ -70,9 +71,8 @@ final class Externs {
             throw invalid(node, "a " + extern.name() + " needs at least one cell");
         }
         Blueprint.Cells cells = new Blueprint.Cells(
-                name, counter, size, counter ? 2 : types.get(0).words());
-        return new ExternInstance(
-                extern, scope, c.inventory().array(node, c.qualify(node.name().getText()), cells), size);
+                path.name(), counter, size, counter ? 2 : types.get(0).words());
+        return new ExternInstance(extern, scope, c.inventory().array(node, path.key(), cells), size);
     }
 
     /** Binds type parameters. If they are {@code inferred}, giving none lets each take the type of its argument. */

@@ -1,5 +1,6 @@
 package io.reachbench.p4.compiler;
 
+import static io.reachbench.p4.compiler.Errors.invalid;
 import static io.reachbench.p4.compiler.Errors.tooLarge;
 
 import io.reachbench.p4.compiler.P4Parser.BlockDeclarationContext;
@@ -30,11 +31,13 @@ final class Inventory {
     final Map<BlockDeclarationContext, BlockType> unapplied = new LinkedHashMap<>();
 
     private final Map<String, Integer> numbers = new HashMap<>();
+    private final Set<String> publicNames = new HashSet<>();
     private long stateBytes;
 
     int table(ParserRuleContext at, String path, Supplier<TableSpec> declare) {
         return numbers.computeIfAbsent(path, unused -> {
             TableSpec table = declare.get();
+            claim(at, table.name());
             // A hash index is between a quarter and a half full.
             reserve(at, 4L * table.size() * (1 + table.keyWords() + table.resultWords()));
             tables.add(table);
@@ -44,10 +47,23 @@ final class Inventory {
 
     int array(ParserRuleContext at, String path, Blueprint.Cells cells) {
         return numbers.computeIfAbsent(path, unused -> {
+            claim(at, cells.name());
             reserve(at, (long) cells.size() * cells.wordsPerCell());
             arrays.add(cells);
             return arrays.size() - 1;
         });
+    }
+
+    /** Lets an unused control be checked without its objects counting against those of the program. */
+    void forgetInstances() {
+        publicNames.clear();
+        stateBytes = 0;
+    }
+
+    private void claim(ParserRuleContext at, String name) {
+        if (!publicNames.add(name)) {
+            throw invalid(at, "the control plane would see two objects named " + name);
+        }
     }
 
     private void reserve(ParserRuleContext at, long words) {

@@ -35,7 +35,7 @@ public final class P4Compiler {
                 new Code(program),
                 new Inventory(),
                 new Scope(null),
-                "",
+                Context.Path.TOP,
                 0,
                 new Context.Body(Context.Kind.TOP_LEVEL, 0, null));
         program.declaration().forEach(declaration -> Declarations.declare(top, declaration));

@@ -9,12 +9,14 @@ import io.reachbench.p4.compiler.P4Parser.CallContext;
 import io.reachbench.p4.compiler.P4Parser.ExpressionContext;
 import io.reachbench.p4.compiler.P4Parser.MemberContext;
 import io.reachbench.p4.compiler.Symbol.ExternType;
+import io.reachbench.p4.compiler.Type.Opaque;
 import io.reachbench.p4.compiler.Type.Stack;
 import io.reachbench.p4.compiler.Type.Struct;
 import io.reachbench.p4.compiler.Type.Varbit;
 import io.reachbench.p4.compiler.Value.ExternInstance;
 import io.reachbench.p4.compiler.Value.Group;
 import io.reachbench.p4.compiler.Value.Place;
+import java.util.ArrayList;
 import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
@@ -101,11 +103,12 @@ final class Packets {
     }
 
     static Value lookahead(Context c, CallContext node, Type type) {
-        boolean fixed = (type instanceof Struct struct && type.is(Struct.Kind.HEADER))
-                ? struct.fields().stream().allMatch(field -> Types.isSerializable(field.type()))
-                : Types.isSerializable(type);
-        if (!fixed) {
+        if (type instanceof Opaque
+                || !leaves(new Place(type, Ir.ZERO, false, null)).stream()
+                        .allMatch(leaf -> Types.isSerializable(leaf.type()))) {
             throw invalid(node, "lookahead needs a type argument of fixed width, not " + type);
+        } else if (!type.is(Struct.Kind.HEADER) && !Types.isSerializable(type)) {
+            throw unsupported(node, "lookahead of " + type + ", which contains headers");
         }
         requireAvailable(c, node, Ir.of(fixedWidth(type)));
         Place result = c.code().variable(type);
@@ -132,23 +135,52 @@ final class Packets {
     }
 
     private static void read(Code code, Place target, Expr varbitWidth) {
-        Expr variable = Ir.ZERO;
-        int fixed = 0;
-        for (Value leaf : leaves(target)) {
-            Place field = (Place) leaf;
-            Expr offset = Ir.op(Op.ADD, variable, fixed);
-            int width = field.type().width();
-            if (field.type() instanceof Varbit) {
-                Storage.clear(code, field);
-                code.run("readVarbit", field.address(), offset, varbitWidth);
-                variable = varbitWidth;
+        Expr offset = Ir.ZERO;
+        for (List<Value> run : runs(leaves(target))) {
+            Place first = (Place) run.get(0);
+            int width = width(run);
+            if (first.type() instanceof Varbit) {
+                Storage.clear(code, first);
+                code.run("readVarbit", first.address(), offset, varbitWidth);
+                offset = Ir.op(Op.ADD, offset, varbitWidth);
             } else if (width > 64) {
-                code.run("readWide", field.address(), offset, Ir.of(width));
+                code.run("readWide", first.address(), offset, Ir.of(width));
             } else {
-                code.store(field.address(), Ir.call("read", offset, Ir.of(width)));
+                // The first field's word holds the whole run until the others have been cut from it.
+                code.store(first.address(), Ir.call("read", offset, Ir.of(width)));
+                int low = 0;
+                for (int i = run.size() - 1; i >= 0 && run.size() > 1; i--) {
+                    Place field = (Place) run.get(i);
+                    code.store(
+                            field.address(),
+                            Words.mask(
+                                    Ir.op(Op.SHIFT_RIGHT, first.word(0), low),
+                                    field.type().width()));
+                    low += field.type().width();
+                }
             }
-            fixed += width;
+            offset = code.bounded(Ir.op(Op.ADD, offset, width));
         }
+    }
+
+    /** Groups narrow neighbours that fit in one word. A wide field or a varbit is a run of its own. */
+    private static List<List<Value>> runs(List<Value> fields) {
+        List<List<Value>> runs = new ArrayList<>();
+        int room = 0;
+        for (Value field : fields) {
+            int width = field.type().isScalar() ? field.type().width() : Integer.MAX_VALUE;
+            if (width > room) {
+                runs.add(new ArrayList<>());
+                room = 64;
+            }
+            runs.get(runs.size() - 1).add(field);
+            room -= width;
+        }
+        return runs;
+    }
+
+    private static int width(List<Value> run) {
+        return run.stream().mapToInt(field -> field.type().width()).sum();
     }
 
     static void emit(Code code, CallContext node, Value value) {
@@ -165,28 +197,22 @@ final class Packets {
         }
     }
 
-    /** Appends scalars and varbits to the output, packing narrow neighbours into one word first. */
+    /** Appends scalars and varbits to the output. */
     static void write(Code code, List<Value> fields) {
-        Expr packed = Ir.ZERO;
-        int packedWidth = 0;
-        for (Value field : fields) {
-            int width = field.type().width();
-            if (packedWidth > 0 && (width == 0 || packedWidth + width > 64)) {
-                code.run("write", packed, Ir.of(packedWidth));
-                packed = Ir.ZERO;
-                packedWidth = 0;
-            }
-            if (field.type() instanceof Varbit) {
-                code.run("writeVarbit", Storage.inMemory(code, field).address());
+        for (List<Value> run : runs(fields)) {
+            int width = width(run);
+            if (run.get(0).type() instanceof Varbit) {
+                code.run("writeVarbit", Storage.inMemory(code, run.get(0)).address());
             } else if (width > 64) {
-                code.run("writeWide", Storage.inMemory(code, field).address(), Ir.of(width));
+                code.run("writeWide", Storage.inMemory(code, run.get(0)).address(), Ir.of(width));
             } else {
-                packed = code.bounded(Ir.op(Op.OR, Ir.op(Op.SHIFT_LEFT, packed, width), Words.low(field)));
-                packedWidth += width;
+                Expr packed = Ir.ZERO;
+                for (Value field : run) {
+                    packed = code.bounded(Ir.op(
+                            Op.OR, Ir.op(Op.SHIFT_LEFT, packed, field.type().width()), Words.low(field)));
+                }
+                code.run("write", packed, Ir.of(width));
             }
-        }
-        if (packedWidth > 0) {
-            code.run("write", packed, Ir.of(packedWidth));
         }
     }
 }

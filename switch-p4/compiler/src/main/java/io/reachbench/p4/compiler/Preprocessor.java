@@ -7,6 +7,7 @@ import static io.reachbench.p4.compiler.Errors.unsupported;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,6 +20,7 @@ final class Preprocessor {
     private final Function<String, Optional<String>> library;
     private final Macros macros = new Macros();
     private final List<Token> output = new ArrayList<>();
+    private final Map<String, List<Token>> lexed = new HashMap<>();
     private int includes;
 
     /** An open #if: whether its current branch is on, and whether any later branch still may be. */
@@ -42,7 +44,7 @@ final class Preprocessor {
 
     /** Returns the file's EOF token. */
     private Token file(Source source, int depth) {
-        List<Token> tokens = source.tokens();
+        List<Token> tokens = lexed.computeIfAbsent(source.name() + "\n" + source.text(), unused -> source.tokens());
         macros.spend(tokens.get(0), tokens.size() + source.text().length() / 16);
         Deque<Conditional> open = new ArrayDeque<>();
         List<Token> text = new ArrayList<>();

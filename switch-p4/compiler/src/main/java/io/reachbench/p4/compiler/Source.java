@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +89,10 @@ record Source(String name, String text, @Nullable Path file) {
         P4Lexer lexer = new P4Lexer(CharStreams.fromString(text, name));
         List<Token> tokens = new ArrayList<>(lexer.getAllTokens());
         tokens.add(lexer.nextToken());
+        // Otherwise each of the many later calls of getText would cut the text out of the file again.
+        for (Token token : tokens) {
+            ((CommonToken) token).setText(token.getText());
+        }
         return tokens;
     }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.BaseErrorListener;
+import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.ListTokenSource;
 import org.antlr.v4.runtime.Parser;
@@ -67,7 +68,8 @@ final class Syntax {
             if (!token.getText().equals("@")
                     || !Macros.isWord(tokens.get(i + 1))
                     || ANNOTATIONS.contains(tokens.get(i + 1).getText())) {
-                kept.add(token);
+                // A copy, because the parser numbers its tokens and a file may be included twice.
+                kept.add(new CommonToken(token));
                 continue;
             }
             if (tokens.get(++i).getText().equals("pragma")) {
@@ -105,6 +107,8 @@ final class Syntax {
                 throw unsupported(token, "the invalid header literal {#}");
             } else if (text.equals("for") && next.equals("(")) {
                 throw unsupported(token, "for loops");
+            } else if (text.equals("+") && next.equals(":")) {
+                throw unsupported(token, "slices of the form [low +: width]");
             } else if ((COMPOUND.contains(text) && next.equals("=")) || (text.equals(">") && next.equals(">="))) {
                 throw unsupported(token, "compound assignment");
             }
@@ -138,10 +142,14 @@ final class Syntax {
 
     /** Likewise, {@code f<a>(b)} is a call, and not two comparisons, only if {@code a} is a type. */
     private static void markTypeArguments(List<Token> tokens) {
-        for (int i = 0; i + 2 < tokens.size(); i++) {
+        for (int i = 0; i + 3 < tokens.size(); i++) {
             Token next = tokens.get(i + 1);
-            boolean named = next.getType() == P4Parser.TYPE_NAME
-                    && ">,".contains(tokens.get(i + 2).getText());
+            String after = tokens.get(i + 2).getText();
+            // The name may be a type parameter. Two comparisons in a row would not type-check.
+            boolean named = (next.getType() == P4Parser.TYPE_NAME && ">,".contains(after))
+                    || (next.getType() == P4Parser.ID
+                            && after.equals(">")
+                            && tokens.get(i + 3).getText().equals("("));
             if (tokens.get(i).getText().equals("<") && (named || BASE_TYPES.contains(next.getText()))) {
                 tokens.set(i, Macros.relocated(tokens.get(i), P4Parser.OPEN_TYPES, "<"));
             }

@@ -52,11 +52,8 @@ final class TableDeclarations {
     static TableInstance declare(Context c, TableDeclarationContext node, List<AnnotationContext> annotations) {
         TableDeclarations table = new TableDeclarations(c, node);
         table.readProperties();
-        int number = c.inventory()
-                .table(
-                        node,
-                        c.qualify(node.name().getText()),
-                        () -> table.describe(c.publicName(annotations, node.name())));
+        Context.Path path = c.child(annotations, node.name());
+        int number = c.inventory().table(node, path.key(), () -> table.describe(path.name()));
         return new TableInstance(
                 number,
                 c.inventory().tables.get(number),
@@ -83,7 +80,7 @@ final class TableDeclarations {
         }
         for (ActionElementContext element : listed.actionElement()) {
             Routine action = action(element.expression());
-            if (position(action) >= 0) {
+            if (actions.stream().anyMatch(earlier -> earlier.action().name().equals(action.name()))) {
                 throw invalid(element, action.name() + " is listed twice");
             }
             actions.add(new Tables.Listed(

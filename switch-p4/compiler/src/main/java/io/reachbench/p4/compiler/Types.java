@@ -48,7 +48,7 @@ final class Types {
             return type;
         }
         if (!(type instanceof Struct element) || !(type.is(Struct.Kind.HEADER) || type.is(Struct.Kind.UNION))) {
-            throw invalid(node, "a stack holds headers or header unions, not " + type);
+            throw unsupported(node, "an array of " + type + "; a stack holds headers or header unions");
         }
         int size = Expressions.integer(c, node.expression(), "a stack's size", 1, Integer.MAX_VALUE);
         checkSize(node, (size + 1L) * element.words());
@@ -167,7 +167,10 @@ final class Types {
             if (!names.add(name)) {
                 throw invalid(field.name(), "the field " + name + " is already declared");
             }
-            if (kind == Struct.Kind.HEADER && (type instanceof Varbit ? ++varbits > 1 : !isSerializable(type))) {
+            if (kind == Struct.Kind.HEADER && type instanceof Varbit && ++varbits > 1) {
+                throw unsupported(field, "more than one varbit in a header");
+            }
+            if (kind == Struct.Kind.HEADER && !(type instanceof Varbit) && !isSerializable(type)) {
                 throw invalid(field, "this header cannot hold a field of type " + type);
             }
             if (kind == Struct.Kind.UNION && !type.is(Struct.Kind.HEADER)) {

@@ -59,7 +59,7 @@ final class V1Model {
                 main.members().stream().map(BlockInstance.class::cast).toList();
         List<Parameter> parser = Calls.parameters(c, blocks.get(0));
         if (parser.size() != 4
-                || !parser.get(1).type().is(Struct.Kind.STRUCT)
+                || parser.get(1).type().depth() == 0
                 || !parser.get(2).type().is(Struct.Kind.STRUCT)) {
             throw invalid(
                     blocks.get(0).block().declaration(),

@@ -116,7 +116,7 @@ sealed interface Value extends Symbol {
     }
 
     /** A parser or a control. The scope binds its constructor's parameters, and the path prefixes its tables' names. */
-    record BlockInstance(BlockType block, Scope scope, String path) implements Value {
+    record BlockInstance(BlockType block, Scope scope, Context.Path path) implements Value {
         @Override
         public Type type() {
             return new Opaque(block.kind());
