@@ -18,6 +18,9 @@ import java.util.stream.Collectors;
 
 /** Prints a comparison so that it can be read without the manual: the figures, the gains, and what each means. */
 public final class ComparisonTable {
+    /** The client counters that tell whether a run was clean. The rest are in results.json. */
+    private static final List<String> SHOWN_COUNTERS = List.of("timeouts", "retries", "filteredReplies");
+
     private final PrintWriter out;
     private final Summary summary;
 
@@ -61,7 +64,7 @@ public final class ComparisonTable {
         byBinding.forEach((binding, text) -> {
             if (!text.isEmpty()
                     && (!same || binding.equals(summary.runs().get(0).binding()))) {
-                grid.add(YcsbText.capitalized(name), same ? text : binding + ": " + text);
+                grid.add(YcsbText.capitalized(words(name)), same ? text : binding + ": " + text);
             }
         });
     }
@@ -171,9 +174,9 @@ public final class ComparisonTable {
                 figures.runs().size() == 1 ? "" : "median of " + figures.runs().size() + " runs; in all ",
                 operations,
                 failed,
-                counters.entrySet().stream()
-                        .map(counter ->
-                                String.format(Locale.ROOT, ", %,d %s", counter.getValue(), words(counter.getKey())))
+                SHOWN_COUNTERS.stream()
+                        .filter(counters::containsKey)
+                        .map(counter -> String.format(Locale.ROOT, ", %,d %s", counters.get(counter), words(counter)))
                         .collect(Collectors.joining()));
     }
 
@@ -216,7 +219,7 @@ public final class ComparisonTable {
     }
 
     private static String words(String camelCase) {
-        return camelCase.replaceAll("(?=\\p{Upper})", " ").toLowerCase(Locale.ROOT);
+        return camelCase.replaceAll("(?<=\\p{Lower})(?=\\p{Upper})", " ").toLowerCase(Locale.ROOT);
     }
 
     private static String percent(double share) {
