@@ -1,0 +1,37 @@
+// NetCache (Jin et al., SOSP 2017): the switch answers reads of hot keys, and writes go through to the servers.
+#include "parser.p4"
+#include "gate.p4"
+#include "stamp.p4"
+#include "slots.p4"
+#include "hotkeys.p4"
+#include "partition.p4"
+
+control NetCache(inout headers_t hdr, inout pass_t pass, inout standard_metadata_t standard) {
+    Gate() gate;
+    Lookup() find_slot;
+    Stamp() stamp;
+    Slots() slots;
+    HotKeys() hot_keys;
+    Forward() forward;
+
+    apply {
+        gate.apply(hdr, pass, standard);
+        if (!pass.refused) {
+            find_slot.apply(hdr, pass);
+            stamp.apply(hdr, pass);
+            if (pass.has_slot) {
+                slots.apply(hdr, pass, false);
+                // The acknowledgement brings back what the server stored, and that fills the slot.
+                if (pass.sender == Sender.CLIENT && hdr.kv.op == Op.PUT) {
+                    hdr.kv.with_record = 1;
+                }
+            }
+            // A missed read counts when its reply shows that the record would fit a slot.
+            bool read = hdr.kv.op == Op.GET && pass.sender == Sender.SERVER;
+            hot_keys.apply(hdr, pass, pass.answered || (pass.cacheable && read));
+        }
+        forward.apply(hdr, pass, standard);
+    }
+}
+
+V1Switch(Parse(), VerifyChecksums(), NetCache(), ReportHotKey(), UpdateChecksums(), Deparse()) main;
