@@ -2,13 +2,13 @@ package io.reachbench.bindings.rack;
 
 import io.reachbench.p4.compiler.P4Compiler;
 import io.reachbench.p4.runtime.Program;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Map;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 
 /** The files of {@code switch-p4/programs}. A user's program may include them without having copies. */

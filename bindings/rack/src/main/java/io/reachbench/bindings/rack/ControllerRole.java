@@ -64,7 +64,8 @@ final class ControllerRole {
                 progress = latest;
                 deadline = Clock.SYSTEM.nanos() + rack.stallLimit().toNanos();
             } else if (Clock.SYSTEM.nanos() > deadline) {
-                throw new RunFailedException(otherwise + ": " + loop.call(on -> controller().obstacle()));
+                throw new RunFailedException(
+                        otherwise + ": " + loop.call(on -> controller().obstacle()));
             }
             LockSupport.parkNanos(POLL_NANOS);
         }

@@ -30,7 +30,8 @@ final class LocalRack implements Deployment {
     private LocalRack(Rack rack, Host host) {
         this.rack = rack;
         this.host = host;
-        cores = CoreMap.plan(rack.settings(), Cpus.allowed(), rack.settings().get(DriverSettings.THREADS), rack.servers());
+        cores = CoreMap.plan(
+                rack.settings(), Cpus.allowed(), rack.settings().get(DriverSettings.THREADS), rack.servers());
         // All that can be wrong with the input is found before the data directory is touched.
         Program program = rack.compile();
         SortedMap<Integer, Long> freePorts = new TreeMap<>();

@@ -12,7 +12,6 @@ import io.reachbench.net.control.Blob;
 import io.reachbench.net.partition.Layout;
 import io.reachbench.net.partition.Partitioning;
 import io.reachbench.net.wire.Packet;
-import io.reachbench.p4.compiler.P4Compiler;
 import io.reachbench.p4.compiler.P4Exception;
 import io.reachbench.p4.runtime.Program;
 import io.reachbench.server.ServerSettings;
@@ -105,7 +104,8 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
         }
         int width = settings.get(SwitchSettings.VALUE_BYTES);
         warnings.accept(binding + " will cache nothing: a slot holds one field of up to " + width
-                + " bytes (cache.valuebytes), and these records have " + dataset.fieldNames().size() + " of "
+                + " bytes (cache.valuebytes), and these records have "
+                + dataset.fieldNames().size() + " of "
                 + dataset.minFieldBytes() + ". Try"
                 + (dataset.fieldNames().size() == 1 ? "" : " -p fieldcount=1")
                 + (dataset.minFieldBytes() <= width ? "" : " -p fieldlength=" + width) + ".");
@@ -124,7 +124,8 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
         long all = Math.min(Math.max(512, 64L * servers()), Math.min(fits, settings.get(SwitchSettings.LANES)));
         if (isCapped()) {
             // One server may hold the whole window in its queue, and must serve it well within the timeout.
-            double drains = settings.get(ServerSettings.RATE) * (settings.get(ClientSettings.TIMEOUT).toNanos() / 4e9);
+            double drains = settings.get(ServerSettings.RATE)
+                    * (settings.get(ClientSettings.TIMEOUT).toNanos() / 4e9);
             all = Math.min(all, Math.min(Math.max(32, 12L * servers()), (long) drains));
         }
         return (int) Math.max(2, all / settings.get(DriverSettings.THREADS));
@@ -160,7 +161,9 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
     }
 
     private List<byte[]> storedKeys(List<byte[]> keys) {
-        return keys.stream().map(key -> KeyCodec.storedKey(dataset.table(), key)).toList();
+        return keys.stream()
+                .map(key -> KeyCodec.storedKey(dataset.table(), key))
+                .toList();
     }
 
     private int exactLog2(int value, Setting<?> setting) {

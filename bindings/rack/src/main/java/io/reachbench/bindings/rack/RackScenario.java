@@ -4,7 +4,7 @@ import io.reachbench.api.Bytes;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Settings;
-import io.reachbench.bindings.rack.SimulatedRack.Process;
+import io.reachbench.bindings.rack.SimulatedRack.Part;
 import io.reachbench.client.udp.RackClient;
 import io.reachbench.controller.ControllerSettings;
 import io.reachbench.net.SnapshotSink;
@@ -56,6 +56,7 @@ final class RackScenario implements Scenario {
     private final RandomGenerator random;
     private final SimulatedRack roles;
     private final String description;
+    private final double crashShare;
     private final List<RackMember> members = new ArrayList<>();
 
     /** The switch lost its slots, and nothing has been written to it since the changes that it had then. */
@@ -71,6 +72,7 @@ final class RackScenario implements Scenario {
         this.simulation = simulation;
         this.description = description;
         random = simulation.random();
+        crashShare = pick(List.of(0.0, 0.05, 0.15, 0.4), random);
         roles = new SimulatedRack(rack, program, simulation);
     }
 
@@ -83,7 +85,11 @@ final class RackScenario implements Scenario {
                 drawn = drawn.with(setting.getKey(), pick(setting.getValue(), simulation.random()));
             }
             Settings settings = drawn.with(fixed);
-            return new RackScenario(binding.rack(settings, dataset), program, simulation, settings.asMap().toString());
+            return new RackScenario(
+                    binding.rack(settings, dataset),
+                    program,
+                    simulation,
+                    settings.asMap().toString());
         };
     }
 
@@ -101,14 +107,16 @@ final class RackScenario implements Scenario {
 
     @Override
     public Optional<String> injectFault(long durationNanos) {
+        if (random.nextDouble() >= crashShare) {
+            return reportAKeyAsHot();
+        }
         int server = random.nextInt(roles.servers.size());
-        return switch (random.nextInt(12)) {
+        return switch (random.nextInt(6)) {
             case 0, 1 -> killSwitch(durationNanos);
             case 2 -> kill(roles.controller, "the controller dies", durationNanos);
             case 3 -> kill(roles.servers.get(server), "server " + server + " dies", durationNanos);
             case 4 -> killAtCommit(server, durationNanos);
-            case 5 -> random.nextInt(4) == 0 ? cutOffAClient() : Optional.empty();
-            default -> reportAKeyAsHot();
+            default -> random.nextInt(4) == 0 ? cutOffAClient() : Optional.empty();
         };
     }
 
@@ -121,16 +129,16 @@ final class RackScenario implements Scenario {
             long opened = roles.controller.total("epochsOpened");
             simulation.runUntil(() -> roles.controller.total("epochsOpened") > opened, TimeUnit.MINUTES.toNanos(1));
         }
-        roles.all().forEach(Process::kill);
-        roles.all().forEach(Process::start);
+        roles.all().forEach(Part::kill);
+        roles.all().forEach(Part::start);
     }
 
-    private Optional<String> kill(Process process, String event, long durationNanos) {
-        if (!process.isUp()) {
+    private Optional<String> kill(Part part, String event, long durationNanos) {
+        if (!part.isUp()) {
             return Optional.empty();
         }
-        process.kill();
-        simulation.after(durationNanos, process::start);
+        part.kill();
+        simulation.after(durationNanos, part::start);
         return Optional.of(event);
     }
 
@@ -143,13 +151,13 @@ final class RackScenario implements Scenario {
     }
 
     private Optional<String> killAtCommit(int server, long durationNanos) {
-        Process process = roles.servers.get(server);
+        Part part = roles.servers.get(server);
         long deadline = simulation.nanos() + durationNanos / 2;
         roles.engines.get(server).beforeNextCommit(() -> {
             if (simulation.nanos() < deadline) {
-                process.kill();
+                part.kill();
                 roles.engines.get(server).crash();
-                simulation.after(durationNanos / 2, process::start);
+                simulation.after(durationNanos / 2, part::start);
             }
         });
         return Optional.of("server " + server + " dies at its next commit");
@@ -160,8 +168,8 @@ final class RackScenario implements Scenario {
         if (members.isEmpty() || isRecoveringFromClients()) {
             return Optional.empty();
         }
-        Simulation.Link link = new Simulation.Link(
-                pick(members, random).connection.socket().address(), roles.cluster.controller());
+        Simulation.Link link =
+                new Simulation.Link(pick(members, random).connection.socket().address(), roles.cluster.controller());
         long lease = rack.settings().get(ControllerSettings.LEASE).toNanos();
         simulation.sever(link, true);
         clientsCutOff++;
@@ -176,7 +184,8 @@ final class RackScenario implements Scenario {
     /** Short histories make few keys hot, so this presses the controller to evict far more often than they would. */
     private Optional<String> reportAKeyAsHot() {
         byte[] key = pick(rack.dataset().sampleKeys(), random);
-        Packet report = new Packet().start(Op.HOT, 0).token(1 + random.nextInt(255)).key(new Bytes().set(key));
+        Packet report =
+                new Packet().start(Op.HOT, 0).token(1 + random.nextInt(255)).key(new Bytes().set(key));
         simulation.transmit(
                 roles.cluster.dataPlane(), roles.cluster.controller(), Arrays.copyOf(report.array(), report.length()));
         return Optional.empty();

@@ -21,12 +21,12 @@ import java.util.stream.IntStream;
 /** The production switch, controller and servers on a simulated network, each of which can be killed and started. */
 final class SimulatedRack {
     /** One role, through all its lives. */
-    static final class Process {
+    static final class Part {
         private final Supplier<List<Socket>> boot;
         private final List<Socket> everyLife = new ArrayList<>();
         private List<Socket> sockets = List.of();
 
-        Process(Supplier<List<Socket>> boot) {
+        Part(Supplier<List<Socket>> boot) {
             this.boot = boot;
         }
 
@@ -61,9 +61,9 @@ final class SimulatedRack {
     private static final int FIRST_CLIENT_PORT = 1000;
 
     final Cluster cluster;
-    final Process theSwitch;
-    final Process controller;
-    final List<Process> servers = new ArrayList<>();
+    final Part theSwitch;
+    final Part controller;
+    final List<Part> servers = new ArrayList<>();
     final List<SimulatedEngine> engines = new ArrayList<>();
 
     private final Rack rack;
@@ -77,19 +77,19 @@ final class SimulatedRack {
                 .mapToObj(server -> address(FIRST_SERVER_PORT + server))
                 .toList();
         cluster = new Cluster(address(1), address(2), address(3), serverAddresses);
-        theSwitch = new Process(() -> bootSwitch(program));
-        controller = new Process(this::bootController);
+        theSwitch = new Part(() -> bootSwitch(program));
+        controller = new Part(this::bootController);
         Layout layout = rack.newLayout();
         for (int i = 0; i < rack.servers(); i++) {
             int partition = i;
             engines.add(new SimulatedEngine(rack.settings().get(ServerSettings.WAL) != ServerSettings.Wal.OFF));
-            servers.add(new Process(() -> bootServer(layout, partition)));
+            servers.add(new Part(() -> bootServer(layout, partition)));
         }
-        all().forEach(Process::start);
+        all().forEach(Part::start);
     }
 
-    List<Process> all() {
-        List<Process> all = new ArrayList<>(servers);
+    List<Part> all() {
+        List<Part> all = new ArrayList<>(servers);
         all.add(theSwitch);
         all.add(controller);
         return all;

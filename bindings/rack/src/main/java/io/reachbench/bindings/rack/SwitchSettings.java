@@ -9,7 +9,9 @@ import java.util.Optional;
 /** The properties that choose and size the P4 program. */
 final class SwitchSettings {
     static final Setting<Optional<Path>> PROGRAM = Setting.path(
-                    "switch.program", "", "A P4 file to run in place of the binding's own. It may include the bundled files.")
+                    "switch.program",
+                    "",
+                    "A P4 file to run in place of the binding's own. It may include the bundled files.")
             .optional();
     static final Setting<Integer> LANES = Setting.integer(
             "switch.lanes",

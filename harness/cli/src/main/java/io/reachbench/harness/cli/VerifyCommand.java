@@ -1,0 +1,99 @@
+package io.reachbench.harness.cli;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Binding;
+import io.reachbench.api.Settings;
+import io.reachbench.harness.config.Configuration;
+import io.reachbench.harness.verify.Verification;
+import io.reachbench.net.sim.Simulatable;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+        name = "verify",
+        description = "Check that a binding gives right answers and loses nothing, under simulated faults.",
+        footer = {
+            "",
+            "Examples:",
+            "  ycsb verify farreach --schedules 100000",
+            "  ycsb verify farreach -p switch.program=mine.p4"
+        })
+final class VerifyCommand implements Callable<Integer> {
+    private static final long PROGRESS_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+    @ParentCommand
+    Ycsb ycsb;
+
+    @Parameters(paramLabel = "BINDING", description = "The system to check, such as farreach.")
+    String bindingName;
+
+    @Option(names = "--seed", paramLabel = "N", description = "The first schedule's seed (default: random).")
+    @Nullable
+    Long seed;
+
+    @Option(names = "--schedules", paramLabel = "N", description = "How many to run (default: ${DEFAULT-VALUE}).")
+    long schedules = 2000;
+
+    @Option(
+            names = "-p",
+            paramLabel = "NAME=VALUE",
+            description = "Fix a property that would be tiny or drawn at random.")
+    List<String> assignments = new ArrayList<>();
+
+    private long nextProgress = System.nanoTime() + PROGRESS_NANOS;
+
+    @Override
+    public Integer call() {
+        Binding binding = ycsb.catalog().binding(bindingName);
+        Configuration configuration = Configuration.read(List.of(), assignments, ycsb.catalog());
+        configuration.check(List.of(binding), ycsb.catalog(), ycsb.messages()::warn);
+        long firstSeed = seed == null ? ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE) : seed;
+        ycsb.interruption().defer();
+        return simulate(binding, configuration.settingsFor(binding), firstSeed);
+    }
+
+    private int simulate(Binding binding, Settings settings, long firstSeed) {
+        if (!(binding instanceof Simulatable simulatable)) {
+            throw new BadInputException(binding.name() + " cannot run in the simulation");
+        }
+        if (schedules < 1) {
+            throw new BadInputException("--schedules " + schedules + ": expected at least 1");
+        }
+        Verification.Result result = Verification.run(simulatable, settings, firstSeed, schedules, this::goOn);
+        PrintWriter out = ycsb.out();
+        if (result.failure().isPresent()) {
+            Verification.Failure failure = result.failure().get();
+            out.println(binding.name() + ": FAILED with seed " + failure.seed());
+            out.println(failure.report());
+            out.println("Setup: " + failure.setup());
+            out.println("To repeat it, run the same command with --seed " + failure.seed() + " --schedules 1");
+            return Ycsb.FAILED;
+        }
+        out.printf(
+                Locale.ROOT,
+                "%s: %,d schedules passed, from seed %d.%n%s.%n",
+                binding.name(),
+                result.coverage().schedules(),
+                firstSeed,
+                result.coverage().describe());
+        return 0;
+    }
+
+    private synchronized boolean goOn(long begun) {
+        if (System.nanoTime() - nextProgress >= 0) {
+            nextProgress = System.nanoTime() + PROGRESS_NANOS;
+            ycsb.messages().say(String.format(Locale.ROOT, "%,d of %,d schedules", begun, schedules));
+        }
+        return !ycsb.interruption().requested();
+    }
+}

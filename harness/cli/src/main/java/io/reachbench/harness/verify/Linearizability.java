@@ -1,0 +1,162 @@
+package io.reachbench.harness.verify;
+
+import io.reachbench.api.RunFailedException;
+import io.reachbench.harness.verify.Access.Effect;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+
+/**
+ * Decides whether one key's accesses have an order that respects real time and explains every read.
+ *
+ * <p>It is just-in-time linearization (Lowe, "Testing for linearizability", 2017). It walks the history once, keeping
+ * every world that is still possible, and orders pending writes only when an access ends and forces it to. So its cost
+ * grows with the concurrency on a key, and only linearly with the length of the history.
+ */
+final class Linearizability {
+    /** The key's state, and which of the pending accesses, one bit each, have taken effect. */
+    private record World(long state, long done) {}
+
+    private record Event(long position, boolean ends, int index) {}
+
+    private final Access[] pending = new Access[Long.SIZE];
+    private long reads;
+    private long writes;
+    private long unknownWrites;
+    private List<World> worlds = List.of(new World(Values.ABSENT, 0));
+
+    private Linearizability() {}
+
+    /** The first access to end that no order can explain, if there is one. */
+    static Optional<Access> firstImpossible(List<Access> accesses) {
+        Linearizability search = new Linearizability();
+        int[] slots = new int[accesses.size()];
+        for (Event event : events(accesses)) {
+            Access access = accesses.get(event.index());
+            if (!event.ends()) {
+                slots[event.index()] = search.begin(access);
+            } else if (!search.end(1L << slots[event.index()])) {
+                return Optional.of(access);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /**
+     * An unknown write matters only until the last read that saw its value, and not at all if none did: no later write
+     * can hide its value without hiding all that it did. Only unknown deletes stay pending for good.
+     */
+    private static List<Event> events(List<Access> accesses) {
+        Map<Integer, Long> lastSeen = new HashMap<>();
+        for (Access access : accesses) {
+            if (access.effect() == Effect.READ) {
+                lastSeen.merge((int) (access.state() >>> 32), access.end(), Math::max);
+                lastSeen.merge((int) access.state(), access.end(), Math::max);
+            }
+        }
+        List<Event> events = new ArrayList<>();
+        for (int i = 0; i < accesses.size(); i++) {
+            Access access = accesses.get(i);
+            long end = access.end();
+            if (access.effect() == Effect.UNKNOWN_WRITE && access.state() != Values.ABSENT) {
+                end = lastSeen.getOrDefault((int) (access.state() >>> 32) | (int) access.state(), -1L);
+            }
+            if (end >= access.begin()) {
+                events.add(new Event(access.begin(), false, i));
+                events.add(new Event(end, true, i));
+            }
+        }
+        events.sort(Comparator.comparingLong(Event::position)
+                .thenComparing(Event::ends)
+                .thenComparing(event -> accesses.get(event.index()).effect()));
+        return events;
+    }
+
+    private int begin(Access access) {
+        int slot = Long.numberOfTrailingZeros(~(reads | writes | unknownWrites));
+        if (slot == Long.SIZE) {
+            throw new RunFailedException("cannot check a key with more than 64 operations pending at once");
+        }
+        pending[slot] = access;
+        switch (access.effect()) {
+            case READ -> {
+                reads |= 1L << slot;
+                worlds = worlds.stream()
+                        .map(world -> withReads(world.state(), world.done()))
+                        .toList();
+            }
+            case WRITE -> writes |= 1L << slot;
+            case UNKNOWN_WRITE -> unknownWrites |= 1L << slot;
+        }
+        return slot;
+    }
+
+    /** Keeps the worlds in which this access can have taken effect by now, and returns whether any is left. */
+    private boolean end(long bit) {
+        Frontier survivors = new Frontier();
+        Frontier visited = new Frontier();
+        Queue<World> queue = new ArrayDeque<>(worlds);
+        while (!queue.isEmpty()) {
+            World world = queue.remove();
+            if (((world.done() | unknownWrites) & bit) != 0) {
+                survivors.add(new World(world.state(), world.done() & ~bit));
+                continue;
+            }
+            for (long left = (writes | unknownWrites) & ~world.done(); left != 0; left &= left - 1) {
+                Access write = pending[Long.numberOfTrailingZeros(left)];
+                World next = withReads(write.applyTo(world.state()), world.done() | Long.lowestOneBit(left));
+                if (visited.add(next)) {
+                    queue.add(next);
+                }
+            }
+        }
+        reads &= ~bit;
+        writes &= ~bit;
+        unknownWrites &= ~bit;
+        worlds = survivors.all();
+        return !worlds.isEmpty();
+    }
+
+    /** A read changes nothing, so it never hurts to let it take effect as soon as it can. */
+    private World withReads(long state, long done) {
+        long withMatching = done;
+        for (long left = reads & ~done; left != 0; left &= left - 1) {
+            if (pending[Long.numberOfTrailingZeros(left)].state() == state) {
+                withMatching |= Long.lowestOneBit(left);
+            }
+        }
+        return new World(state, withMatching);
+    }
+
+    /** A set of worlds that leaves out any for which a like one has explained more reads with fewer unknown writes. */
+    private final class Frontier {
+        private final Map<World, List<World>> byStateAndWrites = new HashMap<>();
+
+        boolean add(World world) {
+            List<World> alike = byStateAndWrites.computeIfAbsent(
+                    new World(world.state(), world.done() & writes), unused -> new ArrayList<>(2));
+            for (World other : alike) {
+                if (isAsGood(other, world)) {
+                    return false;
+                }
+            }
+            alike.removeIf(other -> isAsGood(world, other));
+            return alike.add(world);
+        }
+
+        List<World> all() {
+            List<World> all = new ArrayList<>();
+            byStateAndWrites.values().forEach(all::addAll);
+            return all;
+        }
+
+        private boolean isAsGood(World a, World b) {
+            return (a.done() & ~b.done() & unknownWrites) == 0 && (b.done() & ~a.done() & reads) == 0;
+        }
+    }
+}

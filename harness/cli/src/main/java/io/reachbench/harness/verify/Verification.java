@@ -1,0 +1,67 @@
+package io.reachbench.harness.verify;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Settings;
+import io.reachbench.net.sim.Scenario;
+import io.reachbench.net.sim.Simulatable;
+import io.reachbench.net.sim.Simulation;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.LongPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Runs schedules with consecutive seeds, on every core, until one fails. */
+public final class Verification {
+    /** A schedule that failed. Running its seed alone, with the same settings, fails in the same way. */
+    public record Failure(long seed, String setup, String report) {}
+
+    /** {@code failure} is that of the lowest seed. */
+    public record Result(Coverage coverage, Optional<Failure> failure) {}
+
+    private static final int FRAMES_SHOWN = 4;
+
+    private Verification() {}
+
+    /** {@code goOn} is told, from any thread, how many schedules have begun, and returns false to stop early. */
+    public static Result run(
+            Simulatable binding, Settings settings, long firstSeed, long schedules, LongPredicate goOn) {
+        Function<Simulation, Scenario> system = binding.simulate(settings, new FewKeys());
+        Coverage coverage = new Coverage();
+        AtomicLong begun = new AtomicLong();
+        ConcurrentSkipListMap<Long, Failure> failures = new ConcurrentSkipListMap<>();
+        IntStream.range(0, Runtime.getRuntime().availableProcessors())
+                .parallel()
+                .forEach(thread -> {
+                    while (failures.isEmpty() && goOn.test(Math.min(begun.get(), schedules))) {
+                        long index = begun.getAndIncrement();
+                        if (index >= schedules) {
+                            return;
+                        }
+                        Schedule schedule = new Schedule(firstSeed + index, system);
+                        attempt(schedule)
+                                .ifPresent(report -> failures.put(
+                                        index, new Failure(firstSeed + index, schedule.describe(), report)));
+                        coverage.add(schedule.coverage);
+                    }
+                });
+        return new Result(coverage, failures.values().stream().findFirst());
+    }
+
+    private static Optional<String> attempt(Schedule schedule) {
+        try {
+            return schedule.run();
+        } catch (BadInputException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            return Optional.of("A role threw " + e
+                    + Arrays.stream(e.getStackTrace())
+                            .limit(FRAMES_SHOWN)
+                            .map(frame -> "\n  in " + frame)
+                            .collect(Collectors.joining()));
+        }
+    }
+}
