@@ -69,6 +69,7 @@ public final class Values {
     }
 
     private static byte filler(int number, int length, int index) {
-        return (byte) (((number * 31L + length) * 0x9E3779B97F4A7C15L + index) * 0xD1B54A32D192ED03L >>> 56);
+        long mixed = ((number * 31L + length) * 0x9E3779B97F4A7C15L + index) * 0xD1B54A32D192ED03L;
+        return (byte) (mixed >>> 56);
     }
 }
