@@ -23,7 +23,9 @@ final class Checksums {
     private Checksums() {}
 
     static void hash(Code code, CallContext node, Value result, Value algorithm, Value base, Value data, Value max) {
-        Expr hash = compute(code, node, algorithm, data, false);
+        code.run("startHash");
+        Packets.write(code, fields(node, data));
+        Expr hash = finish(code, node, algorithm);
         Expr limit = Words.low(Typing.resize(code, Typing.number(node, max), WORD));
         Expr reduced = limit instanceof Ir.Const known && Long.bitCount(known.value()) == 1
                 ? Ir.op(Op.AND, hash, known.value() - 1)
@@ -36,7 +38,7 @@ final class Checksums {
     static void update(Code code, CallContext node, List<Value> arguments, boolean withPayload) {
         Value checksum = arguments.get(2);
         code.when(Words.low(arguments.get(0)), () -> {
-            Expr computed = compute(code, node, arguments.get(3), arguments.get(1), withPayload);
+            Expr computed = checksum(code, node, arguments, withPayload);
             Storage.assign(code, checksum, narrowed(code, node, computed, checksum.type()));
         });
     }
@@ -44,7 +46,7 @@ final class Checksums {
     static void verify(Code code, CallContext node, List<Value> arguments, boolean withPayload) {
         Value checksum = arguments.get(2);
         code.when(Words.low(arguments.get(0)), () -> {
-            Expr computed = compute(code, node, arguments.get(3), arguments.get(1), withPayload);
+            Expr computed = checksum(code, node, arguments, withPayload);
             Value expected = narrowed(code, node, computed, checksum.type());
             code.when(
                     Ir.not(Words.equal(code, Words.of(expected), Words.of(checksum))),
@@ -59,19 +61,10 @@ final class Checksums {
         return Typing.resize(code, new Computed(WORD, code.save(word)), bits);
     }
 
-    private static Expr compute(Code code, CallContext node, Value algorithm, Value data, boolean withPayload) {
-        String name = Externs.memberName(node, algorithm);
-        if (!ALGORITHMS.contains(name)) {
-            throw unsupported(node, "HashAlgorithm." + name);
-        }
+    /** BMv2 leaves the fields of invalid headers out of a checksum. It cannot for a hash, which p4c feeds from copies. */
+    private static Expr checksum(Code code, CallContext node, List<Value> arguments, boolean withPayload) {
+        List<Value> fields = fields(node, arguments.get(1));
         code.run("startHash");
-        List<Value> fields = Packets.leaves(data);
-        for (Value field : fields) {
-            if (field.type() instanceof Opaque) {
-                throw invalid(node, "cannot hash " + field.type() + ", which has no width");
-            }
-        }
-        // BMv2 leaves out the fields of invalid headers.
         for (int start = 0, end = 0; start < fields.size(); start = end) {
             Expr present = presence(fields.get(start));
             while (end < fields.size() && presence(fields.get(end)).equals(present)) {
@@ -82,6 +75,24 @@ final class Checksums {
         }
         if (withPayload) {
             code.run("writePayload");
+        }
+        return finish(code, node, arguments.get(3));
+    }
+
+    private static List<Value> fields(CallContext node, Value data) {
+        List<Value> fields = Packets.leaves(data);
+        for (Value field : fields) {
+            if (field.type() instanceof Opaque) {
+                throw invalid(node, "cannot hash " + field.type() + ", which has no width");
+            }
+        }
+        return fields;
+    }
+
+    private static Expr finish(Code code, CallContext node, Value algorithm) {
+        String name = Externs.memberName(node, algorithm);
+        if (!ALGORITHMS.contains(name)) {
+            throw unsupported(node, "HashAlgorithm." + name);
         }
         return code.save(Ir.call(name));
     }

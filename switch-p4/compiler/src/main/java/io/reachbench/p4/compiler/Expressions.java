@@ -264,6 +264,10 @@ final class Expressions {
     }
 
     private static Value conditional(Context c, ConditionalContext node) {
+        if (node.expression(2) instanceof ConditionalContext) {
+            throw unsupported(
+                    node.expression(2), "a chain of ?: without parentheses, which p4c 1.2.4 groups from the left");
+        }
         Code code = c.code();
         Value test = lower(c, node.expression(0), Bool.TYPE);
         List<Stmt> yesEffects = new ArrayList<>();

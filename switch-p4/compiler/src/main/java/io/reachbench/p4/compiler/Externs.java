@@ -193,6 +193,10 @@ final class Externs {
         if (REFUSED_FUNCTIONS.contains(name)) {
             throw unsupported(node, "the extern " + name);
         }
+        if (c.inventory().deparsing) {
+            // A hash would share the buffer that emit writes to, and BMv2 runs no extern there either.
+            throw unsupported(node, "the extern " + name + " in a deparser");
+        }
         List<Value> arguments = arguments(c, node, function.scope(), function.overloads());
         switch (name) {
             case "verify" -> {

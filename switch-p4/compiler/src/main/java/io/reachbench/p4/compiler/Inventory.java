@@ -30,6 +30,9 @@ final class Inventory {
     /** Parsers and controls that nothing has applied so far, and whose bodies are therefore unchecked. */
     final Map<BlockDeclarationContext, BlockType> unapplied = new LinkedHashMap<>();
 
+    /** Whether the stage being lowered is the deparser. */
+    boolean deparsing;
+
     private final Map<String, Integer> numbers = new HashMap<>();
     private final Set<String> publicNames = new HashSet<>();
     private long stateBytes;

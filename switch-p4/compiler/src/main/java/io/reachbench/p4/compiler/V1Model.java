@@ -89,7 +89,9 @@ final class V1Model {
         stages.put("ingress", stage(c, blocks.get(2), "inout inout inout", headers, metadata, standard));
         stages.put("egress", stage(c, blocks.get(3), "inout inout inout", headers, metadata, standard));
         stages.put("computeChecksum", stage(c, blocks.get(4), "inout inout", headers, metadata));
+        c.inventory().deparsing = true;
         stages.put("deparse", stage(c, blocks.get(5), "none in", Packets.instance(c, program, "packet_out"), headers));
+        c.inventory().deparsing = false;
 
         Map<Integer, List<Integer>> fieldLists = new HashMap<>();
         collectFieldLists((Struct) metadata.type(), Intrinsic.WORDS, fieldLists);
