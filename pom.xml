@@ -25,6 +25,7 @@
     <module>switch-p4/programs</module>
     <module>switch-p4/switch</module>
     <module>switch-p4/controller</module>
+    <module>bindings/basic</module>
     <module>bindings/rack</module>
     <module>harness/jmh</module>
     <module>harness/cli</module>

@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>io.reachbench</groupId>
+      <artifactId>reachbench-bindings-basic</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.reachbench</groupId>
       <artifactId>reachbench-bindings-rack</artifactId>
       <version>${project.version}</version>
     </dependency>
