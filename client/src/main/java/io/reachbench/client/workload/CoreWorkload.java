@@ -14,6 +14,7 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Settings;
 import io.reachbench.client.workload.WorkloadSettings.Distribution;
+import io.reachbench.net.Clock;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
@@ -38,6 +39,7 @@ public final class CoreWorkload implements Dataset {
         table = new Table(settings.get(TABLE), keys, new Fields(settings));
         mix = new Mix(settings);
         scanLengths = Lengths.ofScans(settings);
+        Changes.check(settings, records);
     }
 
     /** Inserts each record once, if it is run for {@link #recordsToLoad} operations. */
@@ -51,11 +53,16 @@ public final class CoreWorkload implements Dataset {
         };
     }
 
-    /** Runs the mix, starting from a table that has just been loaded. */
+    /** The run phase in real time, with a seed of 0. */
     public Workload runPhase() {
-        Popularity popularity = Popularity.from(settings, records);
+        return runPhase(Clock.SYSTEM, 0);
+    }
+
+    /** Runs the mix, starting from a table that has just been loaded. The arguments are for changes of popularity. */
+    public Workload runPhase(Clock clock, long seed) {
+        Popularity popularity = Changes.apply(Popularity.from(settings, records), settings, records, clock, seed);
         Inserts inserts = new Inserts(records.total());
-        int batch = mix.has(Action.INSERT) || popularity instanceof Popularity.Sequential ? 1 : KeyDraws.BATCH;
+        int batch = mix.has(Action.INSERT) || !popularity.drawsAhead() ? 1 : KeyDraws.BATCH;
         return random -> {
             MixTransaction.Choices choices = new MixTransaction.Choices(
                     random, mix, new KeyDraws(popularity.chooser(random), table.keys(), batch), scanLengths);
@@ -100,7 +107,7 @@ public final class CoreWorkload implements Dataset {
                 "%s; %,d records; %s",
                 mix,
                 records.total(),
-                settings.get(DISTRIBUTION).name().toLowerCase(Locale.ROOT));
+                settings.get(DISTRIBUTION).name().toLowerCase(Locale.ROOT) + Changes.summary(settings));
     }
 
     @Override

@@ -13,17 +13,36 @@ import static io.reachbench.client.workload.WorkloadSettings.THETA;
 import io.reachbench.api.Settings;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
 
 /** A request distribution: which record an operation chooses. One serves all the threads of one run. */
-sealed interface Popularity {
+interface Popularity {
     /** One thread's draws. */
     interface Chooser {
         /** A record below {@code existing}, the number of records known to be stored. */
         long next(long existing);
     }
 
+    /** A distribution that draws a rank and then finds its record, so that ranks can change hands. */
+    interface Ranked extends Popularity {
+        long ranks();
+
+        /** Draws in which each rank stands for the record that began with the rank that {@code holder} gives. */
+        Chooser chooser(SplittableRandom random, LongUnaryOperator holder);
+
+        @Override
+        default Chooser chooser(SplittableRandom random) {
+            return chooser(random, rank -> rank);
+        }
+    }
+
     Chooser chooser(SplittableRandom random);
+
+    /** Whether a record may be drawn some time before its request is made. */
+    default boolean drawsAhead() {
+        return true;
+    }
 
     /** Up to {@code limit} distinct loaded records, the most often chosen first. */
     default LongStream hottest(Records records, int limit) {
@@ -33,7 +52,8 @@ sealed interface Popularity {
     static Popularity from(Settings settings, Records records) {
         return switch (settings.get(DISTRIBUTION)) {
             case UNIFORM -> new Uniform(records.first(), records.count());
-            case EXACTZIPFIAN -> new Zipf(records.first(), new ExactZipf(records.count(), settings.get(THETA)));
+            case EXACTZIPFIAN ->
+                new Zipf(records.first(), records.count(), new ExactZipf(records.count(), settings.get(THETA)));
             case ZIPFIAN -> {
                 // YCSB leaves room for twice the expected inserts and one more. Its hot keys depend on that size.
                 double room = settings.get(OPERATION_COUNT) * settings.get(INSERTS) * 2;
@@ -61,15 +81,15 @@ sealed interface Popularity {
         }
     }
 
-    record Zipf(long first, ExactZipf ranks) implements Popularity {
+    record Zipf(long first, long ranks, ExactZipf law) implements Ranked {
         @Override
-        public Chooser chooser(SplittableRandom random) {
-            return existing -> first + ranks.next(random);
+        public Chooser chooser(SplittableRandom random, LongUnaryOperator holder) {
+            return existing -> first + holder.applyAsLong(law.next(random));
         }
     }
 
     /** YCSB's {@code zipfian}: a rank among ten billion, hashed into the key space. */
-    record ScrambledZipf(long first, long span, long reciprocal) implements Popularity {
+    record ScrambledZipf(long first, long span, long reciprocal) implements Ranked {
         private static final long RANKS = 10_000_000_001L;
 
         /** Draws that may miss the stored records, which are few when a run expects far more inserts than it has. */
@@ -80,11 +100,16 @@ sealed interface Popularity {
         }
 
         @Override
-        public Chooser chooser(SplittableRandom random) {
+        public long ranks() {
+            return RANKS;
+        }
+
+        @Override
+        public Chooser chooser(SplittableRandom random, LongUnaryOperator holder) {
             GrayZipf ranks = new GrayZipf(RANKS);
             return existing -> {
                 for (int draws = 1; ; draws++) {
-                    long record = recordAt(ranks.next(random));
+                    long record = recordAt(holder.applyAsLong(ranks.next(random)));
                     if (record < existing) {
                         return record;
                     }
@@ -101,7 +126,7 @@ sealed interface Popularity {
             LongStream byRank = LongStream.range(0, MAX_DRAWS * wanted)
                     .map(this::recordAt)
                     .filter(record -> record < records.total());
-            return LongStream.concat(byRank, Popularity.super.hottest(records, limit))
+            return LongStream.concat(byRank, Ranked.super.hottest(records, limit))
                     .distinct()
                     .limit(wanted);
         }
@@ -137,6 +162,11 @@ sealed interface Popularity {
         @Override
         public Chooser chooser(SplittableRandom random) {
             return existing -> first + drawn.getAndIncrement() % count;
+        }
+
+        @Override
+        public boolean drawsAhead() {
+            return false;
         }
     }
 

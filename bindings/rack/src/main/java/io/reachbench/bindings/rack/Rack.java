@@ -15,6 +15,7 @@ import io.reachbench.net.wire.Packet;
 import io.reachbench.p4.compiler.P4Exception;
 import io.reachbench.p4.runtime.Program;
 import io.reachbench.server.ServerSettings;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** What the roles of one rack must agree on, worked out from the settings. It starts nothing. */
 record Rack(String binding, boolean caches, Settings settings, Dataset dataset) {
@@ -81,9 +83,7 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
     }
 
     Plan controllerPlan(boolean outlivedByClients) {
-        List<byte[]> preload = slots() > 0 && settings.get(SwitchSettings.PRELOAD) && fitsASlot()
-                ? storedKeys(dataset.hottestKeys(slots()))
-                : List.of();
+        List<byte[]> preload = slots() > 0 && fitsASlot() ? storedKeys(firstResidents()) : List.of();
         return new Plan(
                 slots(),
                 settings.get(SwitchSettings.VALUE_BYTES),
@@ -144,6 +144,17 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
 
     private int slots() {
         return caches ? settings.get(SwitchSettings.CACHE_SIZE) : 0;
+    }
+
+    private List<byte[]> firstResidents() {
+        return switch (settings.get(SwitchSettings.PRELOAD)) {
+            case HOTTEST -> dataset.hottestKeys(slots());
+            case NOTHING -> List.of();
+            case COLD ->
+                IntStream.range(0, slots())
+                        .mapToObj(slot -> ("cold" + slot).getBytes(StandardCharsets.US_ASCII))
+                        .toList();
+        };
     }
 
     private boolean admits() {

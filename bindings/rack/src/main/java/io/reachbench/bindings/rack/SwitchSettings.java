@@ -4,10 +4,27 @@ import io.reachbench.api.Setting;
 import io.reachbench.net.wire.Packet;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /** The properties that choose and size the P4 program. */
 final class SwitchSettings {
+    /** What the cache holds at the start. */
+    enum Preload {
+        HOTTEST,
+        NOTHING,
+        COLD;
+
+        private static Preload parse(String text) {
+            return switch (text.toLowerCase(Locale.ROOT)) {
+                case "true", "on", "yes" -> HOTTEST;
+                case "false", "off", "no" -> NOTHING;
+                case "cold" -> COLD;
+                default -> throw new IllegalArgumentException();
+            };
+        }
+    }
+
     static final Setting<Optional<Path>> PROGRAM = Setting.path(
                     "switch.program",
                     "",
@@ -28,8 +45,12 @@ final class SwitchSettings {
 
     static final Setting<Integer> CACHE_SIZE =
             Setting.integer("cache.size", 10_000, 0, 200_000, "Slots in the switch. Each holds one key.");
-    static final Setting<Boolean> PRELOAD =
-            Setting.flag("cache.preload", "true", "Start with the workload's hottest keys in the cache.");
+    static final Setting<Preload> PRELOAD = Setting.of(
+            "cache.preload",
+            "true, false or cold",
+            "true",
+            "Start with the workload's hottest keys in the cache. cold fills it with keys that are never requested.",
+            Preload::parse);
     static final Setting<Boolean> ADMISSION =
             Setting.flag("cache.admission", "true", "Detect hot keys in the switch and admit them while running.");
     static final Setting<Integer> SAMPLE = Setting.integer(

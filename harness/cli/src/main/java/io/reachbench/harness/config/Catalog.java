@@ -4,6 +4,7 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Setting;
 import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.workload.ChangeSettings;
 import io.reachbench.client.workload.WorkloadSettings;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -25,6 +26,7 @@ public record Catalog(List<Binding> bindings) {
     public static Map<String, List<Setting<?>>> general() {
         Map<String, List<Setting<?>>> groups = new LinkedHashMap<>();
         groups.put("Workload", WorkloadSettings.ALL);
+        groups.put("Changing popularity", ChangeSettings.ALL);
         groups.put("Driver", DriverSettings.ALL);
         groups.put("Comparison and output", HarnessSettings.ALL);
         return groups;

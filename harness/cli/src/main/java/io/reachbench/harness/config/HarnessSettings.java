@@ -30,8 +30,15 @@ public final class HarnessSettings {
                     .map(HarnessSettings::percentile)
                     .toList());
 
+    public static final Setting<Long> HIT_INTERVAL = Setting.count(
+            "hitratio.interval",
+            0,
+            0,
+            1_000_000_000_000L,
+            "Record the hit ratio of every so many operations. 0 is off.");
+
     static final List<Setting<?>> ALL =
-            List.of(CAPPED_DURATION, CAPPED_SETTLE, CAPPED_PROBE, STATUS_SECONDS, PERCENTILES);
+            List.of(CAPPED_DURATION, CAPPED_SETTLE, CAPPED_PROBE, STATUS_SECONDS, PERCENTILES, HIT_INTERVAL);
 
     private HarnessSettings() {}
 

@@ -2,6 +2,7 @@ package io.reachbench.harness.experiment;
 
 import io.reachbench.api.Setting;
 import io.reachbench.client.driver.Plan;
+import io.reachbench.client.measure.HitCurve;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.harness.config.Catalog;
 import java.time.Instant;
@@ -23,6 +24,7 @@ public record RunResult(
         Plan plan,
         Instant started,
         Measurement measured,
+        List<HitCurve.Point> hitCurve,
         Map<String, String> facts,
         List<String> warnings,
         List<String> errors) {

@@ -6,10 +6,12 @@ import io.reachbench.api.Settings;
 import io.reachbench.client.driver.Driver;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.driver.Plan;
+import io.reachbench.client.measure.HitCurve;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.Workload;
 import io.reachbench.client.workload.WorkloadSettings;
+import io.reachbench.harness.config.HarnessSettings;
 import io.reachbench.net.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -59,7 +61,10 @@ public record Trial(
         if (phase == Phase.RUN) {
             workload.warn(warn);
         }
-        Workload operations = phase == Phase.LOAD ? workload.loadPhase() : workload.runPhase();
+        long seed = settings.get(DriverSettings.SEED).orElse(0L);
+        Workload operations = phase == Phase.LOAD ? workload.loadPhase() : workload.runPhase(Clock.SYSTEM, seed);
+        HitCurve curve = new HitCurve(settings.get(HarnessSettings.HIT_INTERVAL));
+        operations = curve.watch(operations);
         Instant started = Instant.now();
         List<String> errors = new ArrayList<>();
         Trial chosen;
@@ -83,6 +88,11 @@ public record Trial(
             }
         }
         Caveats.of(chosen, plan, measured, workload.deletes()).forEach(warn);
-        return new RunResult(chosen, plan, started, measured, facts, List.copyOf(warnings), List.copyOf(errors));
+        if (curve.isCutShort()) {
+            warn.accept("the hit ratio was recorded for the first " + HitCurve.MAX_POINTS
+                    + " intervals only. Raise hitratio.interval.");
+        }
+        return new RunResult(
+                chosen, plan, started, measured, curve.points(), facts, List.copyOf(warnings), List.copyOf(errors));
     }
 }

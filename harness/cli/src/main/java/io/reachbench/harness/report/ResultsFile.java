@@ -86,6 +86,7 @@ public final class ResultsFile {
                 .put("answeredInPeriod", measured.tally().answeredInPeriod())
                 .put("throughput", measured.throughput())
                 .put("hitRatio", measured.tally().hitRatio())
+                .putPOJO("hitCurve", run.hitCurve())
                 .putPOJO("serverOps", measured.serverRequests())
                 .put("busiestShare", run.busiestShare())
                 .put("normalizedThroughput", run.serverBound() ? Double.valueOf(1 / run.busiestShare()) : null);

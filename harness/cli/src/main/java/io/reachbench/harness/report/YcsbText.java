@@ -104,6 +104,7 @@ public final class YcsbText {
             row("SERVERS", "Requests", requests.stream().reduce(0L, Long::sum).longValue());
             row("SERVERS", "BusiestShare", run.busiestShare());
         }
+        run.hitCurve().forEach(point -> row("HIT-CURVE", Long.toString(point.operations()), point.hitRatio()));
         if (run.mode() == Mode.CAPPED) {
             row("CAPPED", "ServerRate(ops/sec)", run.serverRate());
             row("CAPPED", "BusiestUtilization", run.utilization());

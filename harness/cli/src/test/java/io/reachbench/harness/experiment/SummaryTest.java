@@ -71,6 +71,13 @@ class SummaryTest {
         Measurement measured = new Measurement(
                 1_000_000_000, tally, new CounterSample(List.of(server), List.of()), 0, false, List.of());
         return new RunResult(
-                trial, Plan.from(settings, trial.extent()), Instant.EPOCH, measured, Map.of(), List.of(), List.of());
+                trial,
+                Plan.from(settings, trial.extent()),
+                Instant.EPOCH,
+                measured,
+                List.of(),
+                Map.of(),
+                List.of(),
+                List.of());
     }
 }

@@ -1,0 +1,57 @@
+package io.reachbench.client.workload;
+
+import io.reachbench.api.Setting;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The properties that make popularity change during a run. */
+public final class ChangeSettings {
+    enum Pattern {
+        NONE,
+        HOT_IN,
+        HOT_OUT,
+        RANDOM;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+
+        private static Pattern parse(String text) {
+            for (Pattern pattern : values()) {
+                if (pattern.toString().equalsIgnoreCase(text)) {
+                    return pattern;
+                }
+            }
+            throw new IllegalArgumentException();
+        }
+    }
+
+    private static final int MAX_KEYS = 1_000_000;
+
+    static final Setting<Pattern> PATTERN = Setting.of(
+            "popularity.change",
+            "one of none, hot-in, hot-out, random",
+            "none",
+            "How the ranking of zipfian or exactzipfian changes during the run.",
+            Pattern::parse);
+    static final Setting<Integer> KEYS =
+            Setting.integer("popularity.keys", 200, 1, MAX_KEYS, "Keys that one change makes hot or cold.");
+    static final Setting<Duration> PERIOD =
+            Setting.duration("popularity.period", "10s", "1ms", "24h", "The time between changes.");
+    static final Setting<Optional<Long>> REQUESTS = Setting.count(
+                    "popularity.requests",
+                    1,
+                    1,
+                    WorkloadSettings.MAX_COUNT,
+                    "Requests between changes, from all threads together. Unset: popularity.period applies.")
+            .optional();
+    static final Setting<Integer> HOT_SET = Setting.integer(
+            "popularity.hotset", 10_000, 1, MAX_KEYS, "The hottest ranks, among which a random change picks its keys.");
+
+    public static final List<Setting<?>> ALL = List.of(PATTERN, KEYS, PERIOD, REQUESTS, HOT_SET);
+
+    private ChangeSettings() {}
+}
