@@ -1,0 +1,197 @@
+package io.reachbench.bindings.rack;
+
+import static io.reachbench.bindings.rack.Store.FIELD;
+import static io.reachbench.bindings.rack.Store.KEYS;
+import static io.reachbench.bindings.rack.Store.key;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Operation.Kind;
+import io.reachbench.api.Settings;
+import io.reachbench.api.Status;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class LocalRackTest {
+    @TempDir
+    Path directory;
+
+    private Settings settings() {
+        return Settings.empty()
+                .with("datadir", directory.resolve("data").toString())
+                .with("servers", "3")
+                .with("cache.size", "100")
+                .with("timeout", "250ms")
+                .with("retries", "80");
+    }
+
+    @Test
+    void writesThroughFarReachSurviveThreeRestartsAndAreReadThroughNoCache() {
+        for (int start = 0; start < 4; start++) {
+            try (Store store = new Store(new FarReach(), settings())) {
+                // Each start writes less than the one before, so only a higher epoch can make its versions win.
+                for (int round = 0; round < 4 - start; round++) {
+                    for (int n = 0; n < 200; n++) {
+                        assertThat(store.put(key(n), start + "/" + round + "/" + n))
+                                .isEqualTo(n < 100);
+                    }
+                }
+                store.write(Kind.UPDATE, key(start), Map.of("extra", "start " + start));
+            }
+        }
+        try (Store store = new Store(new NoCache(), settings())) {
+            for (int n = 0; n < 200; n++) {
+                assertThat(store.get(key(n))).containsEntry(FIELD, "3/0/" + n);
+            }
+            assertThat(store.get(key(3))).containsEntry("extra", "start 3");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"hash, auto", "range, auto", "hash, nio"})
+    void agreesWithASortedModel(String partition, String transport) {
+        Settings settings = settings().with("partition", partition).with("transport", transport);
+        NavigableMap<String, Map<String, String>> model = new TreeMap<>();
+        Random random = new Random(1);
+        try (Store store = new Store(new FarReach(), settings)) {
+            for (int i = 0; i < 3000; i++) {
+                String key = key(random.nextInt(KEYS));
+                String value = i + "x".repeat(random.nextInt(random.nextInt(4) == 0 ? 5000 : 120));
+                switch (random.nextInt(6)) {
+                    case 0 -> {
+                        store.write(Kind.DELETE, key, Map.of());
+                        model.remove(key);
+                    }
+                    case 1 -> {
+                        store.write(Kind.UPDATE, key, Map.of("f" + i % 3, value));
+                        model.computeIfAbsent(key, unused -> new TreeMap<>()).put("f" + i % 3, value);
+                    }
+                    case 2, 3 -> {
+                        store.put(key, value);
+                        model.put(key, new TreeMap<>(Map.of(FIELD, value)));
+                    }
+                    default -> assertThat(store.get(key)).isEqualTo(model.get(key));
+                }
+            }
+        }
+        // Closing has written the slots back, which is what a scan is promised to see.
+        try (Store store = new Store(new FarReach(), settings)) {
+            for (int i = 0; i < 100; i++) {
+                String from =
+                        i < 3 ? List.of("", "a", "z").get(i) : key(random.nextInt(KEYS)) + (i % 2 == 0 ? "" : "+");
+                int limit = i % 10 == 0 ? 2 * KEYS : 1 + random.nextInt(60);
+                assertThat(store.scan(from, limit))
+                        .isEqualTo(model.tailMap(from).entrySet().stream()
+                                .limit(limit)
+                                .toList());
+            }
+        }
+    }
+
+    @Test
+    void aValueGrowsToAMebibyteAndShrinksBackIntoItsSlot() {
+        try (Store store = new Store(new FarReach(), settings())) {
+            for (int size : new int[] {128, 129, 0, 1 << 20, 5, 1300, 128}) {
+                String value = new Random(size)
+                        .ints(size, 'a', 'z')
+                        .mapToObj(Character::toString)
+                        .collect(Collectors.joining());
+                assertThat(store.put(key(0), value)).isEqualTo(size <= 128);
+                assertThat(value.equals(store.get(key(0)).get(FIELD)))
+                        .as("%d bytes", size)
+                        .isTrue();
+                assertThat(store.read(key(0)).cacheHit()).isEqualTo(size <= 128);
+            }
+        }
+    }
+
+    @Test
+    void netCacheWritesThroughAndThenAnswersReads() {
+        try (Store store = new Store(new NetCache(), settings())) {
+            assertThat(store.put(key(0), "a")).isFalse();
+            assertThat(store.read(key(0)).cacheHit()).isTrue();
+            assertThat(store.scan(key(0), 1)).containsExactly(Map.entry(key(0), Map.of(FIELD, "a")));
+        }
+    }
+
+    @Test
+    void tablesAreApartAndWhatTheRackCannotHoldIsRefused() {
+        try (Store store = new Store(new NoCache(), settings())) {
+            store.put("k", "default");
+            store.table = "other";
+            store.put("k", "other");
+            assertThat(store.scan("", 9)).containsExactly(Map.entry("k", Map.of(FIELD, "other")));
+            store.table = "usertable";
+            assertThat(store.scan("", 9)).containsExactly(Map.entry("k", Map.of(FIELD, "default")));
+
+            store.put("k".repeat(250), "fits");
+            assertThat(store.read("k".repeat(251)).cause()).contains("250");
+            assertThat(store.read("").status()).isEqualTo(Status.BAD_REQUEST);
+            assertThat(store.write(Kind.INSERT, "k", Map.of(FIELD, "x".repeat(2 << 20)))
+                            .cause())
+                    .contains("the limit is");
+        }
+    }
+
+    @Test
+    void editingTheP4SourceChangesWhatTheSwitchDoes() throws IOException {
+        String source = BundledPrograms.source("farreach.p4").orElseThrow();
+        Path edited = Files.writeString(
+                directory.resolve("short values.p4"),
+                source.replace("slots.apply(hdr, pass, true)", "slots.apply(hdr, pass, hdr.kv.value_length < 4)"));
+
+        try (Store store = new Store(new FarReach(), settings())) {
+            assertThat(store.put(key(0), "four")).isTrue();
+        }
+        try (Store store = new Store(new FarReach(), settings().with("switch.program", edited.toString()))) {
+            assertThat(store.put(key(0), "one")).isTrue();
+            assertThat(store.put(key(0), "four")).isFalse();
+            assertThat(store.get(key(0))).containsEntry(FIELD, "four");
+        }
+    }
+
+    @Test
+    void aBrokenProgramIsNamedBeforeAnyDataIsTouched() throws IOException {
+        Path broken =
+                Files.writeString(directory.resolve("broken.p4"), "#include \"headers.p4\"\nconst bit<8> X = nope;");
+
+        assertThatThrownBy(() -> new Store(new FarReach(), settings().with("switch.program", broken.toString())))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("broken.p4:2:18");
+        assertThat(directory.resolve("data")).doesNotExist();
+    }
+
+    @Test
+    void aProgramWithoutTheTablesThatTheControllerFillsIsNamed() {
+        assertThatThrownBy(() -> new Store(new FarReach(), settings().with("switch.program", "nocache.p4")))
+                .hasMessageContaining("does not fit the controller")
+                .hasMessageContaining("reports");
+    }
+
+    @Test
+    void dataThatIsInUseOrPartitionedOtherwiseIsRefused() {
+        try (Store store = new Store(new NoCache(), settings())) {
+            store.put("k", "v");
+            assertThatThrownBy(() -> new Store(new NoCache(), settings())).hasMessageContaining("in use");
+        }
+        assertThatThrownBy(() -> new Store(new NoCache(), settings().with("servers", "4")))
+                .hasMessageContaining("servers=3");
+        assertThatThrownBy(() -> new Store(new NoCache(), settings().with("partition", "range")))
+                .hasMessageContaining("partition=hash");
+        try (Store store = new Store(new NoCache(), settings())) {
+            assertThat(store.get("k")).containsEntry(FIELD, "v");
+        }
+    }
+}
