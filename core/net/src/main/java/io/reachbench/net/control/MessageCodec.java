@@ -5,7 +5,6 @@ import io.reachbench.net.wire.BigEndian;
 import java.nio.BufferOverflowException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,13 +16,17 @@ public final class MessageCodec {
     private static final byte FORMAT = (byte) 0xC1;
     private static final int HEADER_BYTES = 9;
     private static final ValueCodec MESSAGE = ValueCodec.of(Message.class);
+    private static final ThreadLocal<ByteBuffer> SCRATCH =
+            ThreadLocal.withInitial(() -> ByteBuffer.allocate(Transport.MAX_DATAGRAM));
 
     private MessageCodec() {}
 
     public static byte[] encode(long id, Message message) {
-        ByteBuffer out = ByteBuffer.allocate(Transport.MAX_DATAGRAM).put(FORMAT).putLong(id);
+        ByteBuffer out = SCRATCH.get().clear().put(FORMAT).putLong(id);
         MESSAGE.write(message, out);
-        return Arrays.copyOf(out.array(), out.position());
+        byte[] datagram = new byte[out.flip().remaining()];
+        out.get(datagram);
+        return datagram;
     }
 
     public static void send(long id, Message message, long to, Transport transport) {

@@ -11,7 +11,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
@@ -89,9 +92,15 @@ record ValueCodec(BiConsumer<Object, ByteBuffer> writer, Function<ByteBuffer, Ob
         List<Class<?>> cases = Arrays.stream(type.getPermittedSubclasses())
                 .sorted(Comparator.comparing(Class::getName))
                 .toList();
+        ValueCodec[] codecs = cases.stream().map(ValueCodec::of).toArray(ValueCodec[]::new);
+        Map<Class<?>, Integer> tags = new HashMap<>();
+        cases.forEach(each -> tags.put(each, tags.size()));
         return new ValueCodec(
-                (value, out) -> of(value.getClass()).write(value, out.put((byte) cases.indexOf(value.getClass()))),
-                in -> of(cases.get(tag(in, cases.size()))).read(in));
+                (value, out) -> {
+                    int tag = Objects.requireNonNull(tags.get(value.getClass()));
+                    codecs[tag].write(value, out.put((byte) tag));
+                },
+                in -> codecs[tag(in, codecs.length)].read(in));
     }
 
     private static ValueCodec record(Class<?> type) {

@@ -34,7 +34,8 @@ public final class Simulation implements Clock {
         private final Environment environment;
         private @Nullable Node node;
         private boolean open = true;
-        private long nextTick = Node.NEVER;
+        private boolean woken;
+        private long alarm = Node.NEVER;
 
         private Socket(long address) {
             this.address = address;
@@ -56,7 +57,13 @@ public final class Simulation implements Clock {
 
         /** Ticks the node soon. Datagrams that arrive before then make one burst. */
         public void wake() {
-            tickBy(now + random.nextLong(weather.delayNanos() / 8 + 1));
+            if (!woken) {
+                woken = true;
+                after(random.nextLong(weather.delayNanos() / 8 + 1), () -> {
+                    woken = false;
+                    tick();
+                });
+            }
         }
 
         @Override
@@ -83,13 +90,15 @@ public final class Simulation implements Clock {
             }
         }
 
-        private void tickBy(long time) {
-            if (time < nextTick) {
-                nextTick = time;
-                at(time, () -> {
-                    if (open && node != null && nextTick == time) {
-                        nextTick = Node.NEVER;
-                        tickBy(Math.max(now + 1, node.tick()));
+        /** An alarm that is set too early stays, and costs one idle tick. */
+        private void tick() {
+            long next = open && node != null ? Math.max(now + 1, node.tick()) : Node.NEVER;
+            if (next < alarm) {
+                alarm = next;
+                at(next, () -> {
+                    if (alarm == next) {
+                        alarm = Node.NEVER;
+                        tick();
                     }
                 });
             }

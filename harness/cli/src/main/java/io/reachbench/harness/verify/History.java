@@ -7,6 +7,7 @@ import io.reachbench.harness.verify.Access.Effect;
 import io.reachbench.net.Clock;
 import io.reachbench.net.SnapshotSink;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -173,22 +174,38 @@ public final class History {
     /** Looks for one instant at which every key can have held what the snapshot shows. */
     private Optional<String> checkSnapshot(Snapshot snapshot) {
         List<String> keys = new ArrayList<>(byKey.keySet());
-        for (long instant = snapshot.begin() + 1; instant < snapshot.end(); instant += Timeline.STEP) {
-            long at = instant;
-            Optional<String> misfit = keys.stream()
-                    .filter(key -> Linearizability.firstImpossible(with(key, readOf(snapshot, key, at, at)))
-                            .isPresent())
-                    .findFirst();
-            if (misfit.isEmpty()) {
-                return Optional.empty();
+        Map<String, Long> fitsUntil = new HashMap<>();
+        long instant = snapshot.begin() + 1;
+        for (int fitting = 0; fitting < keys.size(); ) {
+            String key = keys.get(fitting);
+            if (instant > snapshot.end()) {
+                Access read = readOf(snapshot, key, snapshot.begin(), snapshot.end());
+                return Optional.of(
+                        "A snapshot shows the store as it was at no one moment. The last key to rule one out is " + key
+                                + ".\n" + timeline.excerpt(with(key, read), read));
             }
-            // It is the likeliest to rule out the next instant too.
-            keys.remove(misfit.get());
-            keys.add(0, misfit.get());
+            if (instant < fitsUntil.getOrDefault(key, 0L)) {
+                fitting++;
+            } else if (Linearizability.firstImpossible(with(key, readOf(snapshot, key, instant, instant)))
+                    .isEmpty()) {
+                fitsUntil.put(key, nextEvent(key, instant));
+            } else {
+                instant = Math.min(nextEvent(key, instant), snapshot.end()) + 1;
+                Collections.swap(keys, 0, fitting);
+                fitting = 0;
+            }
         }
-        Access read = readOf(snapshot, keys.get(0), snapshot.begin(), snapshot.end());
-        return Optional.of("A snapshot shows the store as it was at no one moment. One key that rules some out is "
-                + keys.get(0) + ".\n" + timeline.excerpt(with(keys.get(0), read), read));
+        return Optional.empty();
+    }
+
+    /** To one key, all the instants between two of its own events are alike. */
+    private long nextEvent(String key, long instant) {
+        long next = Access.OPEN;
+        for (Access access : byKey.getOrDefault(key, List.of())) {
+            long event = access.begin() > instant ? access.begin() : access.end();
+            next = event > instant ? Math.min(next, event) : next;
+        }
+        return next;
     }
 
     private static Access readOf(Snapshot snapshot, String key, long begin, long end) {

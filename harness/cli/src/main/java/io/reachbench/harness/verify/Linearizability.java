@@ -4,7 +4,6 @@ import io.reachbench.api.RunFailedException;
 import io.reachbench.harness.verify.Access.Effect;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,9 +19,29 @@ import java.util.Queue;
  */
 final class Linearizability {
     /** The key's state, and which of the pending accesses, one bit each, have taken effect. */
-    private record World(long state, long done) {}
+    private record World(long state, long done) {
+        /** The default would give 0 for every state whose two fields come from one write. */
+        @Override
+        public int hashCode() {
+            return Long.hashCode((state * 31 + done) * 0x9E3779B97F4A7C15L);
+        }
 
-    private record Event(long position, boolean ends, int index) {}
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof World world && state == world.state && done == world.done;
+        }
+    }
+
+    /** At one position, accesses begin before any ends, and reads end before the unknown writes that they saw. */
+    private record Event(long position, boolean ends, Effect effect, int index) implements Comparable<Event> {
+        @Override
+        public int compareTo(Event other) {
+            if (position != other.position) {
+                return Long.compare(position, other.position);
+            }
+            return ends != other.ends ? Boolean.compare(ends, other.ends) : effect.compareTo(other.effect);
+        }
+    }
 
     private final Access[] pending = new Access[Long.SIZE];
     private long reads;
@@ -67,13 +86,11 @@ final class Linearizability {
                 end = lastSeen.getOrDefault((int) (access.state() >>> 32) | (int) access.state(), -1L);
             }
             if (end >= access.begin()) {
-                events.add(new Event(access.begin(), false, i));
-                events.add(new Event(end, true, i));
+                events.add(new Event(access.begin(), false, access.effect(), i));
+                events.add(new Event(end, true, access.effect(), i));
             }
         }
-        events.sort(Comparator.comparingLong(Event::position)
-                .thenComparing(Event::ends)
-                .thenComparing(event -> accesses.get(event.index()).effect()));
+        events.sort(null);
         return events;
     }
 
@@ -98,6 +115,16 @@ final class Linearizability {
 
     /** Keeps the worlds in which this access can have taken effect by now, and returns whether any is left. */
     private boolean end(long bit) {
+        worlds = worlds.size() == 1 && (worlds.get(0).done() & bit) != 0
+                ? List.of(new World(worlds.get(0).state(), worlds.get(0).done() & ~bit))
+                : worldsAfter(bit);
+        reads &= ~bit;
+        writes &= ~bit;
+        unknownWrites &= ~bit;
+        return !worlds.isEmpty();
+    }
+
+    private List<World> worldsAfter(long bit) {
         Frontier survivors = new Frontier();
         Frontier visited = new Frontier();
         Queue<World> queue = new ArrayDeque<>(worlds);
@@ -115,11 +142,7 @@ final class Linearizability {
                 }
             }
         }
-        reads &= ~bit;
-        writes &= ~bit;
-        unknownWrites &= ~bit;
-        worlds = survivors.all();
-        return !worlds.isEmpty();
+        return survivors.all();
     }
 
     /** A read changes nothing, so it never hurts to let it take effect as soon as it can. */

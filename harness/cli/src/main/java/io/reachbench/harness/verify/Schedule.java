@@ -95,7 +95,7 @@ final class Schedule {
                 oneOf(0, 0.02, 0.1),
                 (long) (FAIR_DELAY_NANOS * oneOf(20, 200)));
         thinkNanos = (long) (FAIR_DELAY_NANOS * oneOf(0.1, 4, 20));
-        operationsLeft = random.nextInt(100, 300);
+        operationsLeft = random.nextInt(50, 200);
         coverage.schedules = 1;
     }
 

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 /** Gives each event of a history its position and time, and prints the stretch that led to a failure. */
 final class Timeline {
     /** Positions are this far apart, which leaves an instant between any two events. */
-    static final int STEP = 2;
+    private static final int STEP = 2;
 
     private static final int ACCESSES_SHOWN = 12;
     private static final int NOTES_SHOWN = 8;

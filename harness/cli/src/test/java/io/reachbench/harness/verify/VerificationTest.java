@@ -1,0 +1,159 @@
+package io.reachbench.harness.verify;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reachbench.api.Settings;
+import io.reachbench.bindings.rack.BundledPrograms;
+import io.reachbench.harness.config.Catalog;
+import io.reachbench.net.sim.Simulatable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class VerificationTest {
+    private static final int SCHEDULES_TO_CATCH = 6_000;
+
+    /** One edit that breaks one rule of the protocol. */
+    record Mutation(String breaks, String binding, String file, String original, String replacement) {
+        @Override
+        public String toString() {
+            return breaks;
+        }
+    }
+
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"nocache", "netcache", "farreach"})
+    void passesAQuickShareOfSchedules(String binding) {
+        Verification.Result result = verify(binding, Settings.empty(), 1, 400);
+
+        assertThat(result.failure()).isEmpty();
+        Coverage coverage = result.coverage();
+        assertThat(coverage.schedules).isEqualTo(400);
+        assertThat(List.of(coverage.faults, coverage.unknownWrites, coverage.snapshots))
+                .allMatch(count -> count > 100);
+        assertThat(coverage.cacheHits > 0).isEqualTo(!binding.equals("nocache"));
+    }
+
+    static List<Mutation> mutations() {
+        return List.of(
+                new Mutation(
+                        "a retry is stamped again",
+                        "nocache",
+                        "stamp.p4",
+                        "pass.fresh = hdr.kv.id > last_id",
+                        "pass.fresh = hdr.kv.id >= last_id"),
+                new Mutation(
+                        "a lane's old write is let through",
+                        "nocache",
+                        "stamp.p4",
+                        "pass.refused = hdr.kv.id < last_id;",
+                        ""),
+                new Mutation(
+                        "versions restart in each epoch",
+                        "nocache",
+                        "stamp.p4",
+                        "((version_t) hdr.kv.epoch << COUNTER_BITS) + count",
+                        "count"),
+                new Mutation(
+                        "servers are not told of the cut", "nocache", "stamp.p4", "hdr.kv.snapshot = pass.cut;", ""),
+                new Mutation("a late control packet applies", "farreach", "slots.p4", "if (next > life)", "if (true)"),
+                new Mutation("reads ignore the floor", "farreach", "slots.p4", " && version >= floor", ""),
+                new Mutation(
+                        "a retry is absorbed",
+                        "farreach",
+                        "slots.p4",
+                        "write_back && pass.fresh",
+                        "write_back && request && hdr.kv.op == Op.PUT"),
+                new Mutation("an evicting slot absorbs", "farreach", "slots.p4", " && life[7:0] == SERVING", ""),
+                new Mutation("a stale reply fills", "netcache", "slots.p4", "hdr.kv.generation == life[39:8] && ", ""),
+                new Mutation(
+                        "a fill replaces a newer write", "farreach", "slots.p4", " && hdr.kv.version >= version", ""),
+                new Mutation(
+                        "snapshots read the live slots",
+                        "farreach",
+                        "slots.p4",
+                        "hdr.kv.op == Op.READ_CUT && shadow_cut == pass.cut",
+                        "false"),
+                new Mutation("clients keep no absorbed write", "farreach", "slots.p4", "hdr.kv.dirty = 1;", ""),
+                new Mutation(
+                        "clients keep no dirty read",
+                        "farreach",
+                        "slots.p4",
+                        "hdr.kv.dirty = (bit<1>) ((state & DIRTY) != 0);",
+                        "hdr.kv.dirty = (bit<1>) ((state & DIRTY) != 0 && hdr.kv.op != Op.GET);"),
+                new Mutation("an old epoch gets in", "farreach", "gate.p4", " || hdr.kv.epoch != epoch", ""),
+                new Mutation(
+                        "a repeated cut moves",
+                        "farreach",
+                        "stamp.p4",
+                        "hdr.kv.snapshot > pass.cut",
+                        "hdr.kv.snapshot >= pass.cut"),
+                new Mutation("an update misses the dirty slot", "farreach", "slots.p4", "hit || attach ||", "hit ||"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("mutations")
+    void catchesABrokenProgram(Mutation mutation) throws IOException {
+        String source = BundledPrograms.source(mutation.file()).orElseThrow();
+        assertThat(source).containsOnlyOnce(mutation.original());
+        Files.writeString(
+                directory.resolve(mutation.file()), source.replace(mutation.original(), mutation.replacement()));
+        String top = mutation.binding() + ".p4";
+        Path program = Files.writeString(
+                directory.resolve(top), BundledPrograms.source(top).orElseThrow());
+
+        assertCaught(mutation.binding(), Settings.empty().with("switch.program", program.toString()));
+    }
+
+    @Test
+    void catchesAClientThatTakesLateReplies() {
+        assertCaught("nocache", Settings.empty().with("response.filter", "off"));
+    }
+
+    @Test
+    void catchesAServerThatAcknowledgesBeforeItsLog() {
+        assertCaught("nocache", Settings.empty().with("wal", "off"));
+    }
+
+    @Test
+    void aSeedRepeatsItsFailure() {
+        Settings broken = Settings.empty().with("wal", "off");
+        Verification.Failure first =
+                verify("farreach", broken, 1, 100).failure().orElseThrow();
+
+        assertThat(verify("farreach", broken, first.seed(), 1).failure()).contains(first);
+        assertThat(first.report().lines()).hasSizeLessThan(30).anyMatch(line -> line.endsWith("<-- impossible"));
+    }
+
+    @Test
+    void reportsAProgramThatStopsServing() throws IOException {
+        String source = BundledPrograms.source("nocache.p4").orElseThrow();
+        Path program = Files.writeString(
+                directory.resolve("deaf.p4"),
+                source.replace("forward.apply(", "pass.refused = pass.refused || hdr.kv.op == Op.GET; forward.apply("));
+
+        assertThat(verify("nocache", Settings.empty().with("switch.program", program.toString()), 1, 1)
+                        .failure())
+                .hasValueSatisfying(failure -> assertThat(failure.report()).contains("No progress", "cannot be read"));
+    }
+
+    private static void assertCaught(String binding, Settings settings) {
+        Verification.Result result = verify(binding, settings, 1, SCHEDULES_TO_CATCH);
+        assertThat(result.failure())
+                .hasValueSatisfying(failure -> assertThat(failure.report()).contains("<-- impossible"));
+    }
+
+    private static Verification.Result verify(String binding, Settings settings, long seed, int schedules) {
+        return Verification.run(
+                (Simulatable) Catalog.installed().binding(binding), settings, seed, schedules, begun -> true);
+    }
+}
