@@ -8,11 +8,15 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
 /** The files of {@code switch-p4/programs}. A user's program may include them without having copies. */
 public final class BundledPrograms {
+    private static final int MAX_COMPILED = 16;
+    private static final Map<Map.Entry<String, Map<String, String>>, Program> COMPILED = new HashMap<>();
+
     private BundledPrograms() {}
 
     /** Compiles a user's file. A bare name such as {@code farreach.p4} that is no file means the bundled program. */
@@ -22,8 +26,14 @@ public final class BundledPrograms {
                 : P4Compiler.compile(file, defines, BundledPrograms::source);
     }
 
-    public static Program compileBundled(String file, Map<String, String> defines) {
-        return P4Compiler.compile(file, source(file).orElseThrow(), defines, BundledPrograms::source);
+    /** Recent programs are kept, so that the runs of a comparison share one class and the JIT compiler's work on it. */
+    public static synchronized Program compileBundled(String file, Map<String, String> defines) {
+        if (COMPILED.size() == MAX_COMPILED) {
+            COMPILED.clear();
+        }
+        return COMPILED.computeIfAbsent(
+                Map.entry(file, Map.copyOf(defines)),
+                unused -> P4Compiler.compile(file, source(file).orElseThrow(), defines, BundledPrograms::source));
     }
 
     /** The text of a file such as {@code farreach.p4}, if there is one. */

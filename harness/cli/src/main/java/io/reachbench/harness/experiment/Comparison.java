@@ -62,11 +62,14 @@ public final class Comparison {
      * @param results takes each run as it ends, so that a later failure loses none
      */
     public void run(Path place, Consumer<RunResult> results) {
+        boolean capped = modes.contains(Mode.CAPPED) && !cappable().isEmpty();
+        // Probing comes first because it also gives the JIT compiler its several seconds, on every binding's code.
+        long probed = (capped && givenRate == 0) || needsWarming() ? probeRate(place) : 0;
+        long rate = givenRate > 0 ? givenRate : probed;
         if (modes.contains(Mode.UNCAPPED)) {
             repeat(uncapped, Mode.UNCAPPED.toString(), place, results);
         }
-        if (modes.contains(Mode.CAPPED) && !cappable().isEmpty()) {
-            long rate = givenRate > 0 ? givenRate : probeRate(place);
+        if (capped) {
             List<Trial> trials =
                     cappable().stream().map(trial -> capped(trial, rate)).toList();
             repeat(trials, String.format(Locale.ROOT, "capped at %,d op/s a server", rate), place, results);
@@ -88,6 +91,13 @@ public final class Comparison {
         }
     }
 
+    /** A load phase warms the code as well as a probe would, and a user who turns the warm-up off wants neither. */
+    private boolean needsWarming() {
+        return modes.contains(Mode.UNCAPPED)
+                && cappable().stream()
+                        .anyMatch(trial -> !trial.extent().warmup().isZero() && !needsLoad(trial));
+    }
+
     private List<Trial> cappable() {
         return uncapped.stream().filter(trial -> Cap.appliesTo(trial.binding())).toList();
     }
@@ -107,7 +117,7 @@ public final class Comparison {
         for (Trial trial : cappable()) {
             Duration time = trial.settings().get(HarnessSettings.CAPPED_PROBE);
             Trial probe = trial.timed(time, time, deployment -> Cap.window(trial, deployment));
-            onFreshData(probe, "probing for " + RATE, place)
+            onFreshData(probe, "a short trial run", place)
                     .filter(result -> succeeded(result, "probing"))
                     .ifPresent(probes::add);
         }
