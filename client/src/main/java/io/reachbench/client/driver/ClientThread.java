@@ -1,6 +1,11 @@
 package io.reachbench.client.driver;
 
 import io.reachbench.api.Session;
+import io.reachbench.api.Status;
+import io.reachbench.client.measure.Tally;
+import io.reachbench.client.measure.Timing;
+import io.reachbench.client.workload.Action;
+import io.reachbench.net.Clock;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -16,6 +21,8 @@ final class ClientThread {
     final CompletableFuture<@Nullable Void> closed = new CompletableFuture<>();
 
     private final Thread thread;
+    private volatile long closingAt;
+    private volatile long closedAt;
 
     /**
      * Prepares a thread that runs once {@code start} gives it the period, or not at all if that is cancelled, and
@@ -23,6 +30,7 @@ final class ClientThread {
      */
     ClientThread(
             int number,
+            Clock clock,
             Supplier<Session> connect,
             Function<Session, Lanes> newLanes,
             CompletableFuture<Period> start,
@@ -32,10 +40,12 @@ final class ClientThread {
                     try (Session session = connect.get()) {
                         run(new Connection(session, newLanes.apply(session)), start);
                         release.join();
+                        closingAt = clock.nanos();
                     } catch (RuntimeException | Error e) {
                         connected.completeExceptionally(e);
                         closed.completeExceptionally(e);
                     }
+                    closedAt = clock.nanos();
                     closed.complete(null);
                 },
                 "client-" + number);
@@ -45,6 +55,13 @@ final class ClientThread {
 
     void start() {
         thread.start();
+    }
+
+    /** Records how long the session took to close, if it did. */
+    void recordCleanup(Tally tally) {
+        if (closed.isDone() && !closed.isCompletedExceptionally()) {
+            tally.record(Timing.CLEANUP, Action.READ, Status.OK, closingAt, closedAt);
+        }
     }
 
     /** Stops waiting for a thread that is stuck in its session. */

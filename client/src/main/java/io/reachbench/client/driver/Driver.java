@@ -41,7 +41,7 @@ public final class Driver {
     private final Clock clock;
     private final BooleanSupplier stopRequested;
     private final Consumer<Progress> watcher;
-    private final Ledger ledger = new Ledger();
+    private final Ledger ledger;
     private final CompletableFuture<Period> start = new CompletableFuture<>();
     private final CompletableFuture<@Nullable Void> release = new CompletableFuture<>();
     private final List<ClientThread> threads = new ArrayList<>();
@@ -55,7 +55,8 @@ public final class Driver {
     private long healthyAt;
     private long endedInWarmup;
 
-    private Driver(Plan plan, Clock clock, BooleanSupplier stopRequested, Consumer<Progress> watcher) {
+    private Driver(Plan plan, Clock clock, BooleanSupplier stopRequested, Consumer<Progress> watcher, Ledger ledger) {
+        this.ledger = ledger;
         this.plan = plan;
         this.clock = clock;
         this.stopRequested = stopRequested;
@@ -66,7 +67,7 @@ public final class Driver {
      * Runs the workload and closes the sessions that it opened.
      *
      * @param stopRequested ends the run early once it is true
-     * @param watcher is called about ten times a second, on the calling thread
+     * @param watcher is called about ten times a second and once at the end, on the calling thread
      * @throws RunFailedException if a session cannot be opened
      */
     public static Measurement run(
@@ -76,7 +77,19 @@ public final class Driver {
             Clock clock,
             BooleanSupplier stopRequested,
             Consumer<Progress> watcher) {
-        return new Driver(plan, clock, stopRequested, watcher).run(deployment, workload);
+        return run(deployment, workload, plan, clock, stopRequested, watcher, new Ledger());
+    }
+
+    /** The same, with the times going to an unused {@code ledger} of the caller's. */
+    public static Measurement run(
+            Deployment deployment,
+            Workload workload,
+            Plan plan,
+            Clock clock,
+            BooleanSupplier stopRequested,
+            Consumer<Progress> watcher,
+            Ledger ledger) {
+        return new Driver(plan, clock, stopRequested, watcher, ledger).run(deployment, workload);
     }
 
     private Measurement run(Deployment deployment, Workload workload) {
@@ -87,7 +100,11 @@ public final class Driver {
         } finally {
             close();
         }
+        Tally cleanup = ledger.newTally();
+        threads.forEach(thread -> thread.recordCleanup(cleanup));
+        ledger.deposit(cleanup);
         Tally tally = ledger.total();
+        watcher.accept(new Progress(span.nanos(), tally.operations().count(status -> true), 1, true, ledger));
         long warmupFailures = sum(Lanes::failed) - tally.operations().count(status -> !status.answered());
         return new Measurement(span.nanos(), tally, span.growth(), warmupFailures, interrupted, List.copyOf(errors));
     }
@@ -95,16 +112,16 @@ public final class Driver {
     private record Span(long nanos, CounterSample growth) {}
 
     private void connect(Deployment deployment, Workload workload) {
-        SplittableRandom seeds = new SplittableRandom(plan.seed());
+        SplittableRandom seeds = new SplittableRandom(plan.seed() + ((long) plan.client() << 32));
         Thread driver = Thread.currentThread();
         for (int i = 0; i < plan.threads(); i++) {
             int number = i;
             long seed = seeds.nextLong();
             ClientThread thread = new ClientThread(
                     number,
+                    clock,
                     () -> deployment.connect(number, plan.window()),
-                    session ->
-                            new Lanes(session, workload.join(new SplittableRandom(seed)), plan, number, clock, ledger),
+                    session -> new Lanes(session, workload, seed, plan, number, clock, ledger),
                     start,
                     release);
             var unused = thread.ran.whenComplete((none, failure) -> LockSupport.unpark(driver));
@@ -131,6 +148,9 @@ public final class Driver {
         CounterSample first = CounterSample.take(roles, sessions);
         Period period = new Period(clock.nanos(), plan);
         healthyAt = period.origin();
+        ledger.open(
+                period.start(),
+                System.currentTimeMillis() + plan.extent().warmup().toMillis());
         start.complete(period);
         try {
             if (period.start() > period.origin()) {
@@ -138,8 +158,7 @@ public final class Driver {
                 first = CounterSample.take(roles, sessions);
                 endedInWarmup = sum(Lanes::answered) + sum(Lanes::failed);
             }
-            // A paced run lasts through its last operation's interval, or n operations would take n - 1 intervals.
-            long earliestEnd = period.start() + plan.dueNanos(0, plan.extent().operations()) / plan.threads();
+            long earliestEnd = period.start() + plan.shortestNanos();
             boolean ranOut = superviseUntil(period, earliestEnd, this::allRan);
             CounterSample last = CounterSample.take(roles, sessions);
             while (!allRan()) {
@@ -213,7 +232,7 @@ public final class Driver {
         double byCount = extent.operations() == 0 ? 0 : (double) ended / extent.operations();
         double byTime =
                 extent.time().isZero() ? 0 : (double) elapsed / extent.time().toNanos();
-        return new Progress(elapsed, ended, Math.min(1, Math.max(byCount, byTime)), ledger);
+        return new Progress(elapsed, ended, Math.min(1, Math.max(byCount, byTime)), false, ledger);
     }
 
     private void close() {

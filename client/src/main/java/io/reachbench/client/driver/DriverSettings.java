@@ -7,6 +7,12 @@ import java.util.Optional;
 
 /** The properties that say how hard and how long to drive a store. */
 public final class DriverSettings {
+    /** How a target's operations are spread over time. */
+    public enum Arrivals {
+        EVEN,
+        POISSON
+    }
+
     public static final int MAX_WINDOW = 65_536;
 
     public static final Setting<Integer> THREADS =
@@ -20,6 +26,8 @@ public final class DriverSettings {
             0,
             1e9,
             "Operations per second from all threads together. 0 is no limit. -target sets it too.");
+    public static final Setting<Arrivals> ARRIVALS = Setting.choice(
+            "arrivals", Arrivals.EVEN, "Whether a target's operations are due at equal or at random intervals.");
     public static final Setting<Long> MAX_SECONDS = Setting.count(
             "maxexecutiontime", 0, 0, 1_000_000_000, "The most seconds to run after the warm-up. 0 is no limit.");
     public static final Setting<Duration> WARMUP = Setting.duration(
@@ -33,7 +41,7 @@ public final class DriverSettings {
             "giveup", "30s", "0", "24h", "End the run when the store has answered nothing for this long. 0 is never.");
 
     public static final List<Setting<?>> ALL =
-            List.of(THREADS, WINDOW, TARGET, MAX_SECONDS, WARMUP, SEED, DRAIN, GIVE_UP);
+            List.of(THREADS, WINDOW, TARGET, ARRIVALS, MAX_SECONDS, WARMUP, SEED, DRAIN, GIVE_UP);
 
     private DriverSettings() {}
 }

@@ -5,14 +5,18 @@ import io.reachbench.api.Session;
 import io.reachbench.api.Status;
 import io.reachbench.client.measure.Ledger;
 import io.reachbench.client.measure.Tally;
+import io.reachbench.client.measure.Timing;
 import io.reachbench.client.workload.Action;
 import io.reachbench.client.workload.Transaction;
+import io.reachbench.client.workload.Workload;
 import io.reachbench.net.Clock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One client thread's loop. Each lane holds one operation at a time: fill the idle lanes, poll the session, record
@@ -27,17 +31,23 @@ final class Lanes {
 
     private final class Lane {
         final Operation operation = new Operation(ignored -> onEnd());
-        final Transaction transaction;
+        final Transaction forWarmup;
+        final Transaction forPeriod;
+        Transaction transaction;
         Action action = Action.READ;
         boolean busy;
         boolean submitted;
+        boolean measured;
+        long dueAt;
         long begunAt;
         long submittedAt;
         long endedAt;
         long resumeAt;
 
-        Lane(Function<Operation, Transaction> transactions) {
-            transaction = transactions.apply(operation);
+        Lane(Function<Operation, Transaction> transactions, @Nullable Function<Operation, Transaction> rehearsals) {
+            forPeriod = transactions.apply(operation);
+            forWarmup = rehearsals == null ? forPeriod : rehearsals.apply(operation);
+            transaction = forWarmup;
         }
 
         private void onEnd() {
@@ -55,7 +65,8 @@ final class Lanes {
     private final int thread;
     private final Clock clock;
     private final Ledger ledger;
-    private final Tally tally = new Tally();
+    private final Tally tally;
+    private final long arrivalSeed;
     private final List<Lane> all = new ArrayList<>();
     private final Lane[] idle;
     private final ArrayDeque<Lane> ended = new ArrayDeque<>();
@@ -69,19 +80,15 @@ final class Lanes {
     private volatile Period period;
     private int idleCount;
     private long quota;
+    private boolean warming = true;
+    private @Nullable Schedule schedule;
     private long dueAt;
     private long lastReading;
     private long lastEndedAt;
     private volatile long issuedAllAt = Period.NEVER;
     private volatile boolean abandoned;
 
-    Lanes(
-            Session session,
-            Function<Operation, Transaction> transactions,
-            Plan plan,
-            int thread,
-            Clock clock,
-            Ledger ledger) {
+    Lanes(Session session, Workload workload, long seed, Plan plan, int thread, Clock clock, Ledger ledger) {
         this.session = session;
         this.plan = plan;
         this.thread = thread;
@@ -89,8 +96,16 @@ final class Lanes {
         this.ledger = ledger;
         period = new Period(Period.NEVER, plan);
         quota = plan.quota(thread);
+        tally = ledger.newTally();
+        // Streams of their own, so that neither the arrivals nor the warm-up's length changes the measured operations.
+        SplittableRandom others = new SplittableRandom(~seed);
+        arrivalSeed = others.nextLong();
+        Function<Operation, Transaction> transactions = workload.join(new SplittableRandom(seed));
+        Function<Operation, Transaction> rehearsals = plan.extent().warmup().isZero()
+                ? null
+                : workload.joinWarmup(others).orElse(null);
         for (int i = 0; i < plan.window(); i++) {
-            all.add(new Lane(transactions));
+            all.add(new Lane(transactions, rehearsals));
         }
         idle = all.toArray(new Lane[0]);
         idleCount = idle.length;
@@ -99,7 +114,7 @@ final class Lanes {
     /** Returns when every operation has ended, or the drain is over. Call {@link #finish} next. */
     void run(Period runPeriod) {
         period = runPeriod;
-        dueAt = period.origin() + plan.dueNanos(thread, 0);
+        scheduleFrom(period.origin());
         long depositAt = period.start() + DEPOSIT_NANOS;
         while (!abandoned) {
             readClock();
@@ -113,7 +128,7 @@ final class Lanes {
             if (!issuing && (idleCount == idle.length || now >= drainedBy())) {
                 return;
             }
-            long wakeAt = issuing ? Math.min(period.deadline(), idleCount > 0 ? dueAt : Period.NEVER) : drainedBy();
+            long wakeAt = issuing ? Math.min(period.deadline(), nextIssueAt()) : drainedBy();
             if (!paused.isEmpty()) {
                 wakeAt = Math.min(wakeAt, paused.element().resumeAt);
             }
@@ -126,8 +141,8 @@ final class Lanes {
     }
 
     /**
-     * Counts what is still outstanding as unanswered and hands in the tally, the first time it is called. The driver's
-     * thread calls it for a thread that is stuck in its session.
+     * Counts what is still outstanding as unanswered and what is overdue as unsent, and hands in the tally, the first
+     * time it is called. The driver's thread calls it for a thread that is stuck in its session.
      */
     synchronized void finish() {
         if (abandoned) {
@@ -142,6 +157,11 @@ final class Lanes {
                 lane.endedAt = now;
                 record(lane, readOnly ? Status.TIMEOUT : Status.UNKNOWN, "no answer had come when the run ended");
             }
+        }
+        long end = Math.min(now, period.deadline());
+        endWarmupBy(end);
+        if (schedule != null && !warming && quota > 0) {
+            tally.countUnsent(Math.min(quota, schedule.skipTo(end)));
         }
         ledger.deposit(tally);
     }
@@ -167,22 +187,49 @@ final class Lanes {
         return failed.get();
     }
 
+    private void scheduleFrom(long time) {
+        schedule = plan.target() == 0 ? null : Schedule.of(plan, thread, time, new SplittableRandom(arrivalSeed));
+        dueAt = schedule == null ? time : schedule.dueAt();
+    }
+
+    /** The schedule starts afresh, so that the backlog of a cold store is not charged to the warm one. */
+    private void endWarmupBy(long now) {
+        if (warming && now >= period.start()) {
+            warming = false;
+            scheduleFrom(period.start());
+        }
+    }
+
+    private long nextIssueAt() {
+        if (idleCount == 0) {
+            return Period.NEVER;
+        }
+        return warming ? Math.min(dueAt, period.start()) : dueAt;
+    }
+
     private void issue() {
         for (int burst = Math.max(MIN_BURST, idle.length); burst > 0 && idleCount > 0 && quota > 0; burst--) {
+            endWarmupBy(lastReading);
             if (lastReading >= period.deadline() || lastReading < dueAt || abandoned) {
                 return;
             }
             Lane lane = idle[--idleCount];
+            lane.measured = !warming;
+            lane.transaction = warming ? lane.forWarmup : lane.forPeriod;
             lane.action = lane.transaction.begin();
             lane.busy = true;
             // Read after the request is built, so that its latency does not include our own work.
             long now = readClock();
             lane.begunAt = now;
-            if (now >= period.start() && --quota == 0) {
+            if (lane.measured && --quota == 0) {
                 issuedAllAt = now;
             }
             increment(begun);
-            dueAt = period.origin() + plan.dueNanos(thread, begun.getPlain());
+            if (schedule != null) {
+                lane.dueAt = dueAt;
+                schedule.advance();
+                dueAt = schedule.dueAt();
+            }
             submit(lane, now);
             settle();
         }
@@ -203,7 +250,7 @@ final class Lanes {
     private void settle() {
         while (!ended.isEmpty() && !abandoned) {
             Lane lane = ended.remove();
-            Status status = lane.transaction.verdict();
+            Status status = lane.measured && lane.transaction.checksData() ? verify(lane) : lane.transaction.verdict();
             String cause = status.answered() ? "" : lane.transaction.cause();
             Operation.Kind kind = lane.operation.kind();
             if (status.answered() && endedInPeriod(lane)) {
@@ -211,8 +258,11 @@ final class Lanes {
             }
             long pauseNanos = lane.transaction.advance(status);
             boolean step = pauseNanos != Transaction.DONE || lane.action == Action.READ_MODIFY_WRITE;
-            if (step && lane.begunAt >= period.start()) {
-                tally.steps().record(Action.of(kind), status, lane.endedAt - lane.submittedAt);
+            if (step && lane.measured) {
+                tally.record(Timing.STEP, Action.of(kind), status, lane.submittedAt, lane.endedAt);
+                if (schedule != null) {
+                    tally.record(Timing.SCHEDULED_STEP, Action.of(kind), status, lane.dueAt, lane.endedAt);
+                }
             }
             if (pauseNanos == Transaction.DONE) {
                 record(lane, status, cause);
@@ -226,6 +276,15 @@ final class Lanes {
         }
     }
 
+    private Status verify(Lane lane) {
+        long from = clock.nanos();
+        Status status = lane.transaction.verdict();
+        // YCSB's check calls a missing record an error.
+        Status check = status == Status.NOT_FOUND ? Status.ERROR : status;
+        tally.record(Timing.VERIFY, Action.of(lane.operation.kind()), check, from, readClock());
+        return status;
+    }
+
     private void record(Lane lane, Status status, String cause) {
         lane.busy = false;
         lastEndedAt = Math.max(lastEndedAt, lane.endedAt);
@@ -233,8 +292,12 @@ final class Lanes {
         if (status.answered() && endedInPeriod(lane)) {
             tally.countAnsweredOperation();
         }
-        if (lane.begunAt >= period.start()) {
-            tally.operations().record(lane.action, status, lane.endedAt - lane.begunAt);
+        if (lane.measured) {
+            tally.record(Timing.OPERATION, lane.action, status, lane.begunAt, lane.endedAt);
+            if (schedule != null) {
+                tally.record(Timing.SCHEDULED_OPERATION, lane.action, status, lane.dueAt, lane.endedAt);
+                tally.noteLag(lane.begunAt - lane.dueAt);
+            }
             if (!status.answered()) {
                 tally.countFailure(status, cause);
             }

@@ -1,14 +1,26 @@
 package io.reachbench.client.driver;
 
 import io.reachbench.api.Settings;
+import io.reachbench.client.driver.DriverSettings.Arrivals;
+import io.reachbench.client.workload.WorkloadSettings;
 import java.time.Duration;
 
 /**
  * How to drive one run. See {@link DriverSettings} for each part.
  *
  * @param target operations per second, or 0 for as many as the store answers
+ * @param client this client's number, so that clients with one seed make different choices
  */
-public record Plan(int threads, int window, double target, long seed, Extent extent, Duration drain, Duration giveUp) {
+public record Plan(
+        int threads,
+        int window,
+        double target,
+        Arrivals arrivals,
+        long seed,
+        int client,
+        Extent extent,
+        Duration drain,
+        Duration giveUp) {
     /** How long a run lasts. After the warm-up, it ends at whichever limit comes first. A limit of 0 is none. */
     public record Extent(Duration warmup, long operations, Duration time) {
         public static Extent from(Settings settings, long operations) {
@@ -29,7 +41,9 @@ public record Plan(int threads, int window, double target, long seed, Extent ext
                 settings.get(DriverSettings.THREADS),
                 settings.get(DriverSettings.WINDOW).orElse(1),
                 settings.get(DriverSettings.TARGET),
+                settings.get(DriverSettings.ARRIVALS),
                 settings.get(DriverSettings.SEED).orElse(0L),
+                settings.get(WorkloadSettings.CLIENT_INDEX),
                 extent,
                 settings.get(DriverSettings.DRAIN),
                 settings.get(DriverSettings.GIVE_UP));
@@ -41,8 +55,10 @@ public record Plan(int threads, int window, double target, long seed, Extent ext
         return all == 0 ? Long.MAX_VALUE : all / threads + (thread < all % threads ? 1 : 0);
     }
 
-    /** When a thread's n-th operation is due, from the start of the warm-up. Threads take turns at even intervals. */
-    long dueNanos(int thread, long n) {
-        return target == 0 ? 0 : (long) Math.min((double) Period.NEVER, ((double) n * threads + thread) * 1e9 / target);
+    /** The least that the run lasts. Through the last interval, or n evenly paced operations would take n - 1. */
+    long shortestNanos() {
+        return target == 0 || arrivals != Arrivals.EVEN
+                ? 0
+                : (long) Math.min((double) Period.NEVER, extent.operations() * 1e9 / target);
     }
 }

@@ -8,5 +8,6 @@ import io.reachbench.client.measure.Ledger;
  * @param elapsedNanos since the measured period began, so negative during the warm-up
  * @param operations that have ended since then
  * @param fraction of the run that is done, or 0 if it has no limit
+ * @param last whether the run is over and the ledger complete
  */
-public record Progress(long elapsedNanos, long operations, double fraction, Ledger ledger) {}
+public record Progress(long elapsedNanos, long operations, double fraction, boolean last, Ledger ledger) {}

@@ -81,6 +81,11 @@ public final class HitCurve {
         }
 
         @Override
+        public boolean checksData() {
+            return transaction.checksData();
+        }
+
+        @Override
         public String cause() {
             return transaction.cause();
         }

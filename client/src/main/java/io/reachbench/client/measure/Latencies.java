@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
  * steady run allocates nothing here. Not thread-safe.
  */
 public final class Latencies {
-    private static final int DIGITS = 3;
+    static final int DIGITS = 3;
     private static final Status[] STATUSES = Status.values();
 
     private final @Nullable Histogram[] cells = new Histogram[Action.values().length * STATUSES.length];
 
-    public void record(Action action, Status status, long nanos) {
+    void record(Action action, Status status, long nanos) {
         cell(index(action, status)).recordValue(nanos / 1000);
     }
 

@@ -1,27 +1,72 @@
 package io.reachbench.client.measure;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** Where client threads hand in their tallies, about once a second, so that recording an operation takes no lock. */
 public final class Ledger {
     private final Tally total = new Tally();
-    private Tally recent = new Tally();
+    private final List<Tally> unread = new ArrayList<>();
+    private final @Nullable SampleSink sink;
+    private long startNanos;
+    private long startMillis;
+
+    public Ledger() {
+        this(null);
+    }
+
+    /** A ledger that also hands every single time to {@code sink}, if there is one. */
+    public Ledger(@Nullable SampleSink sink) {
+        this.sink = sink;
+    }
+
+    /** Says when the measured period begins, by the run's clock and in milliseconds since 1970. */
+    public synchronized void open(long nanos, long epochMillis) {
+        startNanos = nanos;
+        startMillis = epochMillis;
+    }
+
+    /** When the measured period began, in milliseconds since 1970. */
+    public synchronized long startMillis() {
+        return startMillis;
+    }
+
+    /** An empty tally for one thread to fill and deposit. */
+    public Tally newTally() {
+        return new Tally(sink == null ? null : new SampleBuffer(this));
+    }
 
     /** Takes over the tally's content and leaves it empty. */
     public synchronized void deposit(Tally tally) {
         total.add(tally);
-        recent.add(tally);
+        for (int i = 0; i < unread.size(); i++) {
+            unread.get(i).add(tally);
+        }
+        tally.flushSamples();
         tally.clear();
     }
 
-    /** What was deposited since the last call. */
-    public synchronized Tally takeRecent() {
-        Tally taken = recent;
-        recent = new Tally();
-        return taken;
+    /** A reader that gives what was deposited since it was last called, and at first everything. */
+    public synchronized Supplier<Tally> reader() {
+        int reader = unread.size();
+        unread.add(total());
+        return () -> take(reader);
     }
 
     public synchronized Tally total() {
         Tally copy = new Tally();
         copy.add(total);
         return copy;
+    }
+
+    synchronized void forward(SampleBuffer samples) {
+        samples.drainTo(Objects.requireNonNull(sink), startNanos);
+    }
+
+    private synchronized Tally take(int reader) {
+        return unread.set(reader, new Tally());
     }
 }

@@ -36,6 +36,11 @@ public record Measurement(
         return tally.operations().count(status -> !status.answered());
     }
 
+    public Outcomes outcomes() {
+        long unknown = tally.operations().count(Status.UNKNOWN::equals);
+        return new Outcomes(operations() - failed(), failed() - unknown, unknown, tally.unsent());
+    }
+
     /** The operations that did not find their record. */
     public long missing() {
         return tally.operations().count(status -> status == Status.NOT_FOUND)
@@ -50,6 +55,16 @@ public record Measurement(
     /** The latency of the answered operations. */
     public Histogram latencyMicros() {
         return tally.operations().micros(action -> true, Status::answered);
+    }
+
+    /** Whether operations had times at which they were due. */
+    public boolean paced() {
+        return tally.unsent() + tally.of(Timing.SCHEDULED_OPERATION).count(status -> true) > 0;
+    }
+
+    /** The latency of the answered operations from when they were due. Empty unless the run was {@link #paced}. */
+    public Histogram intendedLatencyMicros() {
+        return tally.of(Timing.SCHEDULED_OPERATION).micros(action -> true, Status::answered);
     }
 
     /** The client requests that each server served within the measured period. */

@@ -1,37 +1,80 @@
 package io.reachbench.client.measure;
 
 import io.reachbench.api.Status;
+import io.reachbench.client.workload.Action;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
 
 /** The outcomes of one thread's operations, or of several threads' added up. Not thread-safe. */
 public final class Tally {
     private static final int MAX_CAUSES = 5;
     private static final String OTHER_CAUSES = "other causes";
 
-    private final Latencies operations = new Latencies();
-    private final Latencies steps = new Latencies();
+    private final Latencies[] latencies =
+            Stream.generate(Latencies::new).limit(Timing.values().length).toArray(Latencies[]::new);
+    private final @Nullable SampleBuffer samples;
     private final Map<String, Long> causes = new LinkedHashMap<>();
     private long answeredInPeriod;
     private long requestsInPeriod;
     private long hitsInPeriod;
+    private long unsent;
+    private long maxLagNanos;
+
+    public Tally() {
+        this(null);
+    }
+
+    Tally(@Nullable SampleBuffer samples) {
+        this.samples = samples;
+    }
+
+    /** Records the time between two readings of the run's clock. */
+    public void record(Timing timing, Action action, Status status, long from, long to) {
+        of(timing).record(action, status, to - from);
+        if (samples != null) {
+            samples.add(Series.index(timing, action, status), from, to);
+        }
+    }
+
+    public Latencies of(Timing timing) {
+        return latencies[timing.ordinal()];
+    }
+
+    public long count(Series series) {
+        return of(series.timing()).count(series.action(), series.status());
+    }
+
+    /** A new histogram of the chosen series. */
+    public Histogram micros(Predicate<Series> chosen) {
+        Histogram merged = new Histogram(Latencies.DIGITS);
+        for (Series series : Series.ALL) {
+            if (count(series) > 0 && chosen.test(series)) {
+                merged.add(of(series.timing()).micros(series.action()::equals, series.status()::equals));
+            }
+        }
+        return merged;
+    }
 
     /** Each operation that was issued after the warm-up, once. */
     public Latencies operations() {
-        return operations;
+        return of(Timing.OPERATION);
     }
 
     /** The requests within those operations that had several: a read-modify-write's two, and inserts tried again. */
     public Latencies steps() {
-        return steps;
+        return of(Timing.STEP);
     }
 
     /** Operations and steps together, which is how YCSB reports them. */
     public Latencies operationsAndSteps() {
         Latencies both = new Latencies();
-        both.add(operations);
-        both.add(steps);
+        both.add(operations());
+        both.add(steps());
         return both;
     }
 
@@ -50,6 +93,24 @@ public final class Tally {
         return requestsInPeriod == 0 ? 0 : (double) hitsInPeriod / requestsInPeriod;
     }
 
+    /** Operations that were due within the measured period and never issued. */
+    public long unsent() {
+        return unsent;
+    }
+
+    /** The longest that an operation was issued after it was due. */
+    public long maxLagNanos() {
+        return maxLagNanos;
+    }
+
+    public void countUnsent(long operations) {
+        unsent += operations;
+    }
+
+    public void noteLag(long nanos) {
+        maxLagNanos = Math.max(maxLagNanos, nanos);
+    }
+
     public void countAnsweredOperation() {
         answeredInPeriod++;
     }
@@ -64,8 +125,11 @@ public final class Tally {
     }
 
     public void add(Tally other) {
-        operations.add(other.operations);
-        steps.add(other.steps);
+        for (int i = 0; i < latencies.length; i++) {
+            latencies[i].add(other.latencies[i]);
+        }
+        unsent += other.unsent;
+        noteLag(other.maxLagNanos);
         if (!other.causes.isEmpty()) {
             other.causes.forEach(this::countCause);
         }
@@ -75,12 +139,21 @@ public final class Tally {
     }
 
     public void clear() {
-        operations.clear();
-        steps.clear();
+        for (Latencies each : latencies) {
+            each.clear();
+        }
+        unsent = 0;
+        maxLagNanos = 0;
         causes.clear();
         answeredInPeriod = 0;
         requestsInPeriod = 0;
         hitsInPeriod = 0;
+    }
+
+    void flushSamples() {
+        if (samples != null) {
+            samples.flush();
+        }
     }
 
     private void countCause(String cause, long count) {

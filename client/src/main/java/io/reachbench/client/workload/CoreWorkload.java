@@ -24,6 +24,7 @@ import java.util.function.Consumer;
 public final class CoreWorkload implements Dataset {
     private final Settings settings;
     private final Records records;
+    private final Share share;
     private final Table table;
     private final Mix mix;
     private final Lengths scanLengths;
@@ -35,6 +36,7 @@ public final class CoreWorkload implements Dataset {
     public CoreWorkload(Settings settings) {
         this.settings = settings;
         records = Records.from(settings);
+        share = Share.from(settings, records);
         KeyNames keys = new KeyNames(settings.get(INSERT_ORDER), settings.get(ZERO_PADDING));
         table = new Table(settings.get(TABLE), keys, new Fields(settings));
         mix = new Mix(settings);
@@ -44,7 +46,7 @@ public final class CoreWorkload implements Dataset {
 
     /** Inserts each record once, if it is run for {@link #recordsToLoad} operations. */
     public Workload loadPhase() {
-        AtomicLong next = new AtomicLong(records.first());
+        AtomicLong next = new AtomicLong(share.first());
         LoadTransaction.Retries retries = new LoadTransaction.Retries(
                 settings.get(LOAD_RETRIES), (long) (settings.get(LOAD_RETRY_SECONDS) * 1e9));
         return random -> {
@@ -61,14 +63,20 @@ public final class CoreWorkload implements Dataset {
     /** Runs the mix, starting from a table that has just been loaded. The arguments are for changes of popularity. */
     public Workload runPhase(Clock clock, long seed) {
         Popularity popularity = Changes.apply(Popularity.from(settings, records), settings, records, clock, seed);
-        Inserts inserts = new Inserts(records.total());
+        Inserts inserts = new Inserts(share);
         int batch = mix.has(Action.INSERT) || !popularity.drawsAhead() ? 1 : KeyDraws.BATCH;
-        return random -> {
+        Workload workload = random -> {
             MixTransaction.Choices choices = new MixTransaction.Choices(
-                    random, mix, new KeyDraws(popularity.chooser(random), table.keys(), batch), scanLengths);
+                    random,
+                    random.split(),
+                    mix,
+                    new KeyDraws(share.renumber(popularity.chooser(random)), table.keys(), batch),
+                    scanLengths);
             Integrity integrity = table.fields().newIntegrity(deletes());
             return operation -> new MixTransaction(operation, table, inserts, choices, integrity);
         };
+        // A popularity that moves as the run goes on must pass through the warm-up too.
+        return popularity.drawsAhead() ? new Workload.Drawn(workload) : workload;
     }
 
     /** Throws {@link BadInputException} if the user gave no number of records. */
@@ -77,12 +85,22 @@ public final class CoreWorkload implements Dataset {
             throw new BadInputException(
                     "how many records should be loaded? Give -p recordcount=N, or a file such as -P workloads/workloada");
         }
-        return records.count();
+        return share.count();
     }
 
     /** Whether the run phase reads, and so needs the load phase. Writes create the records that they miss. */
     public boolean reads() {
         return mix.has(Action.READ) || mix.has(Action.SCAN) || mix.has(Action.READ_MODIFY_WRITE);
+    }
+
+    /** Whether the run phase inserts. */
+    public boolean inserts() {
+        return mix.has(Action.INSERT);
+    }
+
+    /** Whether nothing sets this client's inserts apart from another's. */
+    public boolean actsAlone() {
+        return share.isEverything();
     }
 
     public boolean deletes() {

@@ -13,16 +13,18 @@ final class Inserts {
     }
 
     private final Ticket ends = new Ticket();
+    private final Share share;
     private long next;
     private long firstFailed = Long.MAX_VALUE;
     private volatile long existing;
 
-    Inserts(long first) {
-        next = first;
-        existing = first;
+    Inserts(Share share) {
+        this.share = share;
+        next = share.total();
+        existing = next;
     }
 
-    /** Every record below this number was loaded, or its insert was acknowledged. */
+    /** Every record below this number, as {@link Share#record} counts them, was loaded, or its insert was acknowledged. */
     long existing() {
         return existing;
     }
@@ -34,7 +36,7 @@ final class Inserts {
         ticket.later = ends;
         ends.earlier.later = ticket;
         ends.earlier = ticket;
-        return ticket.record;
+        return share.record(ticket.record);
     }
 
     synchronized void end(Ticket ticket, boolean stored) {

@@ -9,8 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One operation of the run phase: an action drawn from the mix, on a record drawn from the request distribution. */
 final class MixTransaction implements Transaction {
-    /** One thread's random choices. */
-    record Choices(SplittableRandom random, Mix mix, KeyDraws keys, Lengths scanLengths) {}
+    /**
+     * One thread's random choices.
+     *
+     * @param afterReads for the updates of read-modify-writes, whose order is the store's and must not move the others
+     */
+    record Choices(SplittableRandom random, SplittableRandom afterReads, Mix mix, KeyDraws keys, Lengths scanLengths) {}
 
     private final Operation operation;
     private final CoreWorkload.Table table;
@@ -49,7 +53,7 @@ final class MixTransaction implements Transaction {
                 start(Kind.SCAN)
                         .wantFields(table.fields().toRead(random))
                         .limitScan(choices.scanLengths().next(random));
-            case UPDATE -> startUpdate();
+            case UPDATE -> startUpdate(random);
             case INSERT -> table.fields().fillForInsert(start(Kind.INSERT).row(), random, integrity);
             case DELETE -> start(Kind.DELETE);
         }
@@ -70,6 +74,13 @@ final class MixTransaction implements Transaction {
     }
 
     @Override
+    public boolean checksData() {
+        return integrity != null
+                && operation.status().answered()
+                && (operation.kind() == Kind.READ || operation.kind() == Kind.SCAN);
+    }
+
+    @Override
     public String cause() {
         return integrity != null && operation.status() == Status.OK
                 ? integrity.fault()
@@ -81,14 +92,14 @@ final class MixTransaction implements Transaction {
         if (action == Action.INSERT) {
             inserts.end(ticket, verdict.answered());
         } else if (action == Action.READ_MODIFY_WRITE && operation.kind() == Kind.READ && verdict.answered()) {
-            startUpdate();
+            startUpdate(choices.afterReads());
             return 0;
         }
         return DONE;
     }
 
-    private void startUpdate() {
-        table.fields().fillForUpdate(start(Kind.UPDATE).row(), choices.random(), integrity);
+    private void startUpdate(SplittableRandom random) {
+        table.fields().fillForUpdate(start(Kind.UPDATE).row(), random, integrity);
     }
 
     private Operation start(Kind kind) {

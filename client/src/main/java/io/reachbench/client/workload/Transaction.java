@@ -13,6 +13,11 @@ public interface Transaction {
     /** Judges the request that has just ended. This is the store's status, unless the data it returned is wrong. */
     Status verdict();
 
+    /** Whether {@link #verdict} would now check what the store returned, which is then timed. */
+    default boolean checksData() {
+        return false;
+    }
+
     /** Why the last {@link #verdict} was a failure. */
     String cause();
 

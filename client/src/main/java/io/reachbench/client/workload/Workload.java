@@ -1,6 +1,7 @@
 package io.reachbench.client.workload;
 
 import io.reachbench.api.Operation;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 
@@ -13,4 +14,25 @@ public interface Workload {
      * @return makes the transaction that fills one lane's operation; for that thread's use only
      */
     Function<Operation, Transaction> join(SplittableRandom random);
+
+    /**
+     * Joins a thread for the warm-up, with choices apart from those that are measured. If it is empty, the measured
+     * period goes on from wherever the warm-up got to.
+     */
+    default Optional<Function<Operation, Transaction>> joinWarmup(SplittableRandom random) {
+        return Optional.empty();
+    }
+
+    /** A workload that is random draws, and so can be warmed up with other draws. */
+    record Drawn(Workload draws) implements Workload {
+        @Override
+        public Function<Operation, Transaction> join(SplittableRandom random) {
+            return draws.join(random);
+        }
+
+        @Override
+        public Optional<Function<Operation, Transaction>> joinWarmup(SplittableRandom random) {
+            return Optional.of(join(random));
+        }
+    }
 }

@@ -46,7 +46,10 @@ public final class WorkloadSettings {
     static final Setting<String> WORKLOAD = Setting.of(
             "workload", String.join(" or ", CLASS_NAMES), CLASS_NAMES.get(0), "The kind of workload.", name -> {
                 if (!CLASS_NAMES.contains(name)) {
-                    throw new IllegalArgumentException();
+                    throw new IllegalArgumentException(
+                            name.endsWith("TimeSeriesWorkload")
+                                    ? "YCSB's time-series workload is not supported"
+                                    : null);
                 }
                 return name;
             });
@@ -60,6 +63,12 @@ public final class WorkloadSettings {
     static final Setting<Optional<Long>> INSERT_COUNT = Setting.count(
                     "insertcount", 1, 1, MAX_COUNT, "Records that this client loads and requests. Unset: all the rest.")
             .optional();
+    public static final Setting<Integer> CLIENT_COUNT = Setting.integer(
+            "client.count", 1, 1, 65_536, "Clients that share the table. Each loads and inserts records of its own.");
+    public static final Setting<Integer> CLIENT_INDEX =
+            Setting.integer("client.index", 0, 0, 65_535, "Which of the client.count clients this is, from 0.");
+    public static final Setting<Long> INSERT_OFFSET = Setting.count(
+            "insertoffset", 0, 0, MAX_COUNT, "Added to the number of each record that a run, not a load, inserts.");
 
     static final Setting<String> TABLE = Setting.text("table", "usertable", "The table's name.");
     static final Setting<Integer> FIELD_COUNT = Setting.integer("fieldcount", 10, 1, 65_535, "Fields in a record.");
@@ -124,6 +133,9 @@ public final class WorkloadSettings {
             OPERATION_COUNT,
             INSERT_START,
             INSERT_COUNT,
+            CLIENT_COUNT,
+            CLIENT_INDEX,
+            INSERT_OFFSET,
             TABLE,
             FIELD_COUNT,
             FIELD_NAME_PREFIX,

@@ -177,7 +177,7 @@ class LanesTest {
     private Tally run(Session session, long operations, Settings settings, Workload workload) {
         Plan plan = Plan.from(settings, Plan.Extent.from(settings, operations));
         Ledger ledger = new Ledger();
-        Lanes lanes = new Lanes(session, workload.join(new SplittableRandom(1)), plan, 0, () -> now, ledger);
+        Lanes lanes = new Lanes(session, workload, 1, plan, 0, () -> now, ledger);
         lanes.run(new Period(0, plan));
         lanes.finish();
         return ledger.total();

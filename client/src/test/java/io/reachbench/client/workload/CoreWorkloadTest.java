@@ -60,7 +60,7 @@ class CoreWorkloadTest {
 
     @Test
     void onlyInsertsWithoutAGapBeforeThemExist() {
-        Inserts inserts = new Inserts(10);
+        Inserts inserts = new Inserts(new Share(10, 0, 10, 0));
         List<Inserts.Ticket> tickets =
                 IntStream.range(0, 5).mapToObj(i -> new Inserts.Ticket()).toList();
         assertThat(tickets.stream().map(inserts::begin)).containsExactly(10L, 11L, 12L, 13L, 14L);

@@ -1,8 +1,9 @@
 package io.reachbench.harness.cli;
 
+import io.reachbench.api.Settings;
 import io.reachbench.client.driver.Progress;
 import io.reachbench.harness.experiment.Observer;
-import io.reachbench.harness.report.StatusLines;
+import io.reachbench.harness.ycsb.StatusLines;
 import java.io.PrintWriter;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,7 +20,7 @@ final class Messages implements Observer {
     private final boolean terminal;
     private final Interruption interruption;
     private final Set<String> warnings = new LinkedHashSet<>();
-    private int statusSeconds;
+    private @Nullable Settings statusSettings;
     private @Nullable StatusLines status;
     private boolean barShown;
     private boolean stopAnnounced;
@@ -34,8 +35,8 @@ final class Messages implements Observer {
         return err;
     }
 
-    synchronized void showStatusEvery(int seconds) {
-        statusSeconds = seconds;
+    synchronized void showStatus(Settings settings) {
+        statusSettings = settings;
     }
 
     /** Every warning so far. */
@@ -64,7 +65,7 @@ final class Messages implements Observer {
 
     @Override
     public synchronized void step(String what) {
-        status = statusSeconds == 0 ? null : new StatusLines(statusSeconds);
+        status = statusSettings == null ? null : new StatusLines(statusSettings);
         say(what);
     }
 
@@ -78,9 +79,9 @@ final class Messages implements Observer {
     @Override
     public synchronized void progress(Progress progress) {
         if (status != null) {
-            status.at(progress).ifPresent(this::say);
+            status.at(progress).forEach(this::say);
         }
-        if (terminal) {
+        if (terminal && !progress.last()) {
             err.print(ERASE_LINE + bar(progress));
             err.flush();
             barShown = true;

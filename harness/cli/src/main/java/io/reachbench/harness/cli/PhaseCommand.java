@@ -1,12 +1,14 @@
 package io.reachbench.harness.cli;
 
+import io.reachbench.client.workload.CoreWorkload;
+import io.reachbench.harness.experiment.InsertClaim;
 import io.reachbench.api.Binding;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.Summary;
 import io.reachbench.harness.experiment.Trial;
-import io.reachbench.harness.report.YcsbText;
+import io.reachbench.harness.ycsb.YcsbOutput;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +40,9 @@ abstract class PhaseCommand {
                 binding, options.configure(ycsb, List.of(binding), List.of()).settingsFor(binding), phase);
         Messages messages = ycsb.messages();
         ycsb.interruption().defer();
-        try (OutputFolder folder = out == null ? null : OutputFolder.at(out)) {
+        try (OutputFolder folder = out == null ? null : OutputFolder.at(out);
+                YcsbOutput output = new YcsbOutput(trial.settings(), messages::warn);
+                InsertClaim claim = new InsertClaim(messages::warn)) {
             if (eraseFirst) {
                 binding.erase(trial.settings());
             }
@@ -46,18 +50,24 @@ abstract class PhaseCommand {
                     + (trial.extent().endless()
                             ? " until Ctrl-C, since neither operationcount nor maxexecutiontime is set"
                             : ""));
-            RunResult result = trial.run(messages);
+            CoreWorkload workload = new CoreWorkload(trial.settings());
+            if (phase == Phase.RUN && workload.inserts() && workload.actsAlone()) {
+                messages.say("This run inserts. If clients on other machines do too, give each client.index and"
+                        + " client.count, or they insert the same records.");
+            }
+            RunResult result = claim.apply(trial).run(messages, output.ledger(), output::progress);
             result.facts().forEach((name, value) -> messages.say(name + ": " + value));
             if (result.mode() == Mode.CAPPED) {
                 messages.say("This is a capped run: server.rate emulates the servers' capacity.");
             }
             messages.eraseBar();
-            YcsbText.print(ycsb.out(), result);
+            List<String> unwritten = output.finish(result, ycsb.out());
+            unwritten.forEach(messages::error);
             result.failures().forEach(messages::error);
             if (folder != null) {
                 messages.say("Saved " + folder.save(ycsb, new Summary(List.of(binding.name()), List.of(result))));
             }
-            return result.failures().isEmpty() ? 0 : Ycsb.FAILED;
+            return result.failures().isEmpty() && unwritten.isEmpty() ? 0 : Ycsb.FAILED;
         }
     }
 }

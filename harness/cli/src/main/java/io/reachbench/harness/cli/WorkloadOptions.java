@@ -28,12 +28,16 @@ final class WorkloadOptions {
     @Nullable
     String threads;
 
-    @Option(names = "-target", paramLabel = "N", description = "Operations per second (default: no limit).")
+    @Option(names = "-target", paramLabel = "N", description = "Operations per second, on a schedule that does not wait for the store (default: no limit).")
     @Nullable
     String target;
 
     @Option(names = "-s", description = "Print a status line every status.interval seconds.")
     boolean status;
+
+    @Option(names = "-l", paramLabel = "LABEL", description = "Start each status line with this text.")
+    @Nullable
+    String label;
 
     /** Reads and checks the properties for runs of these bindings, and chooses a seed if there is none. */
     Configuration configure(Ycsb ycsb, List<Binding> bindings, List<Path> defaultFiles) {
@@ -45,14 +49,20 @@ final class WorkloadOptions {
         if (target != null) {
             shared = shared.with(DriverSettings.TARGET.name(), target, "-target");
         }
+        if (status) {
+            shared = shared.with(HarnessSettings.STATUS.name(), "true", "-s");
+        }
+        if (label != null) {
+            shared = shared.with(HarnessSettings.LABEL.name(), label, "-l");
+        }
         if (shared.get(DriverSettings.SEED).isEmpty()) {
             int seed = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
             shared = shared.with(DriverSettings.SEED.name(), Integer.toString(seed));
         }
         Configuration configuration = new Configuration(shared, given.perBinding());
         configuration.check(bindings, ycsb.catalog(), ycsb.messages()::warn);
-        if (status) {
-            ycsb.messages().showStatusEvery(shared.get(HarnessSettings.STATUS_SECONDS));
+        if (shared.get(HarnessSettings.STATUS)) {
+            ycsb.messages().showStatus(shared);
         }
         return configuration;
     }

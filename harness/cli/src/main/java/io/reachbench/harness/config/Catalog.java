@@ -28,7 +28,8 @@ public record Catalog(List<Binding> bindings) {
         groups.put("Workload", WorkloadSettings.ALL);
         groups.put("Changing popularity", ChangeSettings.ALL);
         groups.put("Driver", DriverSettings.ALL);
-        groups.put("Comparison and output", HarnessSettings.ALL);
+        groups.put("Comparison and status", HarnessSettings.ALL);
+        groups.put("Output of load and run", OutputSettings.ALL);
         return groups;
     }
 

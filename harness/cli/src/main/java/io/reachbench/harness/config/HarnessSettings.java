@@ -2,11 +2,10 @@ package io.reachbench.harness.config;
 
 import io.reachbench.api.Setting;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-/** The properties of comparisons and of the output. */
+/** The properties of comparisons and of status lines. */
 public final class HarnessSettings {
     public static final Setting<Optional<Duration>> CAPPED_DURATION = Setting.duration(
                     "capped.duration",
@@ -21,14 +20,8 @@ public final class HarnessSettings {
             "capped.probe", "1s", "10ms", "1h", "How long compare tries each binding when it chooses server.rate.");
     public static final Setting<Integer> STATUS_SECONDS =
             Setting.integer("status.interval", 10, 1, 86_400, "Seconds between the status lines of -s.");
-    public static final Setting<List<Double>> PERCENTILES = Setting.of(
-            "hdrhistogram.percentiles",
-            "numbers from 0 to 100, with commas between them",
-            "95,99",
-            "The latency percentiles that load and run print.",
-            text -> Arrays.stream(text.split(",", -1))
-                    .map(HarnessSettings::percentile)
-                    .toList());
+    public static final Setting<Boolean> STATUS = Setting.flag("status", "false", "Print status lines. -s sets it too.");
+    public static final Setting<String> LABEL = Setting.text("label", "", "What starts a status line. -l sets it too.");
 
     public static final Setting<Long> HIT_INTERVAL = Setting.count(
             "hitratio.interval",
@@ -37,15 +30,8 @@ public final class HarnessSettings {
             1_000_000_000_000L,
             "Record the hit ratio of every so many operations. 0 is off.");
 
-    static final List<Setting<?>> ALL =
-            List.of(CAPPED_DURATION, CAPPED_SETTLE, CAPPED_PROBE, STATUS_SECONDS, PERCENTILES, HIT_INTERVAL);
+    public static final List<Setting<?>> ALL =
+            List.of(CAPPED_DURATION, CAPPED_SETTLE, CAPPED_PROBE, STATUS_SECONDS, STATUS, LABEL, HIT_INTERVAL);
 
     private HarnessSettings() {}
-
-    private static double percentile(String text) {
-        if (!text.strip().matches("\\d{1,2}(\\.\\d+)?|100(\\.0+)?")) {
-            throw new IllegalArgumentException();
-        }
-        return Double.parseDouble(text);
-    }
 }

@@ -1,5 +1,6 @@
 package io.reachbench.harness.experiment;
 
+import io.reachbench.client.driver.DriverSettings.Arrivals;
 import io.reachbench.client.driver.Plan;
 import io.reachbench.client.measure.Measurement;
 import java.util.ArrayList;
@@ -9,6 +10,8 @@ import java.util.Locale;
 /** What a reader must know before quoting a run's figures. */
 final class Caveats {
     private static final double TARGET_MET = 0.95;
+    private static final double UNSENT_TOLERATED = 0.01;
+    private static final long NOTABLE_LAG_NANOS = 250_000_000;
 
     private Caveats() {}
 
@@ -37,14 +40,22 @@ final class Caveats {
         if (measured.interrupted()) {
             return caveats;
         }
-        // One operation of slack, since a slow run's period can end between two of them.
-        if (measured.tally().answeredInPeriod() + 1 < TARGET_MET * plan.target() * measured.seconds()) {
+        if (missedTarget(plan, measured)) {
+            caveats.add(shortfall(name, plan, measured));
+        } else if (measured.tally().maxLagNanos() >= NOTABLE_LAG_NANOS) {
             caveats.add(String.format(
                     Locale.ROOT,
-                    "%s reached %,.0f of the %,.0f op/s of its target.",
+                    "%s fell up to %,d ms behind its schedule. Only the latency from the schedule includes that wait.",
                     name,
-                    measured.throughput(),
-                    plan.target()));
+                    measured.tally().maxLagNanos() / 1_000_000));
+        }
+        if (trial.phase() == Phase.LOAD && measured.operations() < plan.extent().operations()) {
+            caveats.add(String.format(
+                    Locale.ROOT,
+                    "The load of %s ended after %,d of its %,d records.",
+                    name,
+                    measured.operations(),
+                    plan.extent().operations()));
         }
         long rate = Cap.rateOf(trial);
         if (rate > 0 && Cap.utilization(rate, measured) < Cap.SATURATED) {
@@ -61,5 +72,33 @@ final class Caveats {
                     + " quarter of the timeout. Try a smaller window or a longer timeout.");
         }
         return caveats;
+    }
+
+    static boolean missedTarget(Plan plan, Measurement measured) {
+        if (plan.target() == 0) {
+            return false;
+        }
+        double expected = plan.target() * measured.seconds();
+        // The period can end between two operations, and a Poisson schedule has more or fewer by chance.
+        double slack = 1 + (plan.arrivals() == Arrivals.POISSON ? 4 * Math.sqrt(expected) : 0);
+        return measured.tally().answeredInPeriod() + slack < TARGET_MET * expected
+                || measured.tally().unsent() > 1 + UNSENT_TOLERATED * measured.outcomes().scheduled();
+    }
+
+    private static String shortfall(String name, Plan plan, Measurement measured) {
+        String unsent = measured.tally().unsent() == 0
+                ? ""
+                : String.format(
+                        Locale.ROOT,
+                        " %,d of %,d scheduled operations were never sent, and are in no latency.",
+                        measured.tally().unsent(),
+                        measured.outcomes().scheduled());
+        return String.format(
+                Locale.ROOT,
+                "%s missed its target: it reached %,.1f of %,.1f op/s.%s",
+                name,
+                measured.throughput(),
+                plan.target(),
+                unsent);
     }
 }

@@ -14,6 +14,10 @@ public record Figures(List<RunResult> runs) {
         return median(run -> (double) run.measured().latencyMicros().getValueAtPercentile(percentile));
     }
 
+    public double intendedLatencyMicros(double percentile) {
+        return median(run -> (double) run.measured().intendedLatencyMicros().getValueAtPercentile(percentile));
+    }
+
     public double hitRatio() {
         return median(run -> run.measured().tally().hitRatio());
     }

@@ -67,6 +67,11 @@ public record RunResult(
         return busiestShare() > 0 && measured.tally().hitRatio() < NEARLY_ALL;
     }
 
+    /** Whether the run had a target and fell short of it. */
+    public boolean missedTarget() {
+        return Caveats.missedTarget(plan, measured);
+    }
+
     /** Why the run counts as failed, if it does. */
     public List<String> failures() {
         List<String> failures = new ArrayList<>();

@@ -1,5 +1,8 @@
 package io.reachbench.harness.experiment;
 
+import io.reachbench.client.driver.DriverSettings.Arrivals;
+import io.reachbench.client.driver.Progress;
+import io.reachbench.client.measure.Ledger;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Settings;
@@ -52,6 +55,11 @@ public record Trial(
 
     /** Deploys, drives and closes. A failure to close is among the result's errors, so that its figures are kept. */
     public RunResult run(Observer observer) {
+        return run(observer, new Ledger(), progress -> {});
+    }
+
+    /** The same, for a caller that wants the times as they come: in its own {@code ledger}, and by {@code watcher}. */
+    public RunResult run(Observer observer, Ledger ledger, Consumer<Progress> watcher) {
         Set<String> warnings = new CopyOnWriteArraySet<>();
         Consumer<String> warn = sentence -> {
             warnings.add(sentence);
@@ -60,6 +68,9 @@ public record Trial(
         CoreWorkload workload = new CoreWorkload(settings);
         if (phase == Phase.RUN) {
             workload.warn(warn);
+        }
+        if (settings.get(DriverSettings.ARRIVALS) != Arrivals.EVEN && settings.get(DriverSettings.TARGET) == 0) {
+            warn.accept(settings.describe(DriverSettings.ARRIVALS) + " has no effect without -target.");
         }
         long seed = settings.get(DriverSettings.SEED).orElse(0L);
         Workload operations = phase == Phase.LOAD ? workload.loadPhase() : workload.runPhase(Clock.SYSTEM, seed);
@@ -77,7 +88,7 @@ public record Trial(
             chosen = with(DriverSettings.WINDOW.name(), Integer.toString(window));
             plan = Plan.from(chosen.settings, extent);
             measured =
-                    Driver.run(deployment, operations, plan, Clock.SYSTEM, observer::stopRequested, observer::progress);
+                    Driver.run(deployment, operations, plan, Clock.SYSTEM, observer::stopRequested, watcher.andThen(observer::progress), ledger);
             errors.addAll(measured.errors());
             facts = deployment.facts();
         } finally {

@@ -64,7 +64,7 @@ public final class ComparisonTable {
         byBinding.forEach((binding, text) -> {
             if (!text.isEmpty()
                     && (!same || binding.equals(summary.runs().get(0).binding()))) {
-                grid.add(YcsbText.capitalized(words(name)), same ? text : binding + ": " + text);
+                grid.add(capitalized(words(name)), same ? text : binding + ": " + text);
             }
         });
     }
@@ -124,6 +124,9 @@ public final class ComparisonTable {
             grid.add("normalized", "Operations per request at the busiest server: the gain that load balance allows.");
         }
         grid.add("p50, p99", "The latency that half, and 99%, of the operations stayed within.");
+        if (summary.runs().stream().anyMatch(run -> run.measured().paced())) {
+            grid.add("from schedule", "Latency from when an operation was due, so with its wait to be issued.");
+        }
         grid.add("hit ratio", "The share of requests that a cache answered without a server.");
         grid.add("busiest server", "The share of all operations that the most loaded server had to serve.");
         grid.add("window", "Operations outstanding at once. Latency includes their wait for each other.");
@@ -136,6 +139,9 @@ public final class ComparisonTable {
         for (Mode mode : Mode.values()) {
             for (String binding : summary.bindings()) {
                 summary.figures(binding, mode).ifPresent(figures -> notes.add(counts(binding, mode, figures)));
+                summary.figures(binding, mode)
+                        .filter(figures -> figures.all(run -> run.measured().paced()))
+                        .ifPresent(figures -> notes.add(fromSchedule(binding, mode, figures)));
             }
         }
         for (String binding : summary.bindings().subList(1, summary.bindings().size())) {
@@ -180,6 +186,17 @@ public final class ComparisonTable {
                         .collect(Collectors.joining()));
     }
 
+    private static String fromSchedule(String binding, Mode mode, Figures figures) {
+        return String.format(
+                Locale.ROOT,
+                "%s %s: from schedule p50 %s, p99 %s; %,d unsent",
+                mode,
+                binding,
+                duration(figures.intendedLatencyMicros(50)),
+                duration(figures.intendedLatencyMicros(99)),
+                figures.runs().stream().mapToLong(run -> run.measured().tally().unsent()).sum());
+    }
+
     private Optional<RunResult> firstRun(Mode mode) {
         return summary.runs().stream().filter(run -> run.mode() == mode).findFirst();
     }
@@ -193,6 +210,9 @@ public final class ComparisonTable {
         }
         if (!figures.all(run -> run.failures().isEmpty())) {
             marks.add("failed");
+        }
+        if (!figures.all(run -> !run.missedTarget())) {
+            marks.add("missed target");
         }
         if (!figures.all(run -> run.unsafeSettings().isEmpty())) {
             marks.add("unsafe");
@@ -220,6 +240,10 @@ public final class ComparisonTable {
 
     private static String words(String camelCase) {
         return camelCase.replaceAll("(?<=\\p{Lower})(?=\\p{Upper})", " ").toLowerCase(Locale.ROOT);
+    }
+
+    private static String capitalized(String name) {
+        return name.isEmpty() ? name : Character.toUpperCase(name.charAt(0)) + name.substring(1);
     }
 
     private static String percent(double share) {

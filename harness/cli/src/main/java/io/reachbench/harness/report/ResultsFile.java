@@ -1,5 +1,6 @@
 package io.reachbench.harness.report;
 
+import io.reachbench.client.measure.Outcomes;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -96,8 +97,9 @@ public final class ResultsFile {
                     .put("utilization", run.utilization())
                     .put("saturated", run.saturated());
         }
-        latency(json, measured.latencyMicros());
-        actions(json.putObject("actions"), measured.tally().operationsAndSteps());
+        latency(json, "latencyMicros", measured.latencyMicros());
+        outcomes(json, run);
+        actions(json.putObject("actions"), measured);
         plan(json.putObject("plan"), run.plan());
         json.putPOJO("failureCauses", measured.tally().causes())
                 .putPOJO("errors", run.errors())
@@ -110,6 +112,24 @@ public final class ResultsFile {
                 .putPOJO("roles", measured.growth().roles());
     }
 
+    private static void outcomes(ObjectNode json, RunResult run) {
+        Measurement measured = run.measured();
+        Outcomes outcomes = measured.outcomes();
+        json.putObject("outcomes")
+                .put("scheduled", outcomes.scheduled())
+                .put("completed", outcomes.completed())
+                .put("failed", outcomes.failed())
+                .put("unknown", outcomes.unknown())
+                .put("unsent", outcomes.unsent());
+        if (measured.paced()) {
+            latency(json, "intendedLatencyMicros", measured.intendedLatencyMicros());
+            json.putObject("schedule")
+                    .put("target", run.plan().target())
+                    .put("missedTarget", run.missedTarget())
+                    .put("maxLagMicros", measured.tally().maxLagNanos() / 1000);
+        }
+    }
+
     private static void plan(ObjectNode json, Plan plan) {
         json.put("threads", plan.threads())
                 .put("window", plan.window())
@@ -119,7 +139,8 @@ public final class ResultsFile {
                 .put("maxSeconds", plan.extent().time().toNanos() / 1e9);
     }
 
-    private static void actions(ObjectNode json, Latencies latencies) {
+    private static void actions(ObjectNode json, Measurement measured) {
+        Latencies latencies = measured.tally().operationsAndSteps();
         for (Action action : Action.values()) {
             for (Status status : Status.values()) {
                 if (latencies.count(action, status) > 0) {
@@ -129,13 +150,19 @@ public final class ResultsFile {
                 }
             }
             if (json.has(action.label())) {
-                latency(json.withObjectProperty(action.label()), latencies.micros(action::equals, Status::answered));
+                ObjectNode own = json.withObjectProperty(action.label());
+                latency(own, "latencyMicros", latencies.micros(action::equals, Status::answered));
+                if (measured.paced()) {
+                    latency(own, "intendedLatencyMicros", measured.tally().micros(series -> series.timing().scheduled()
+                            && series.action() == action
+                            && series.status().answered()));
+                }
             }
         }
     }
 
-    private static void latency(ObjectNode parent, Histogram micros) {
-        parent.putObject("latencyMicros")
+    private static void latency(ObjectNode parent, String name, Histogram micros) {
+        parent.putObject(name)
                 .put("count", micros.getTotalCount())
                 .put("mean", micros.getMean())
                 .put("min", micros.getMinValue())

@@ -1,0 +1,84 @@
+package io.reachbench.harness.ycsb;
+
+import io.reachbench.api.Settings;
+import io.reachbench.client.driver.Progress;
+import io.reachbench.harness.config.HarnessSettings;
+import io.reachbench.harness.config.OutputSettings;
+import io.reachbench.harness.config.OutputSettings.Format;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.HdrHistogram.Histogram;
+import org.HdrHistogram.HistogramLogWriter;
+
+/** A file in HdrHistogram's log format for each section, with a histogram for each {@code status.interval}. */
+final class HistogramLogs implements AutoCloseable {
+    private record Log(PrintStream file, HistogramLogWriter writer) {}
+
+    private final Settings settings;
+    private final Consumer<String> errors;
+    private final Intervals intervals;
+    private final Map<String, Log> logs = new HashMap<>();
+
+    HistogramLogs(Settings settings, Consumer<String> errors) {
+        this.settings = settings;
+        this.errors = errors;
+        intervals = new Intervals(settings.get(HarnessSettings.STATUS_SECONDS));
+    }
+
+    static String pathOf(Settings settings, String section) {
+        return settings.get(OutputSettings.HDR_PATH) + section + ".hdr";
+    }
+
+    void at(Progress progress) {
+        intervals.at(progress).ifPresent(interval -> {
+            for (Section section : Sections.of(settings, interval.tally())) {
+                if (section.format() == Format.HDRHISTOGRAM) {
+                    append(section, interval, progress.ledger().startMillis());
+                }
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        logs.forEach((path, log) -> {
+            log.file().close();
+            if (log.file().checkError()) {
+                errors.accept("cannot write all of " + path);
+            }
+        });
+        logs.clear();
+    }
+
+    private void append(Section section, Intervals.Interval interval, long startMillis) {
+        String path = pathOf(settings, section.name());
+        Histogram micros = interval.tally().micros(section.timed());
+        micros.setStartTimeStamp(startMillis + interval.fromNanos() / 1_000_000);
+        micros.setEndTimeStamp(startMillis + interval.toNanos() / 1_000_000);
+        try {
+            Log log = logs.get(path);
+            if (log == null) {
+                log = open(path, section.name(), startMillis);
+                logs.put(path, log);
+            }
+            log.writer().outputIntervalHistogram(micros);
+        } catch (IOException e) {
+            errors.accept("cannot write " + e.getMessage());
+        }
+    }
+
+    private static Log open(String path, String section, long startMillis) throws IOException {
+        PrintStream file = new PrintStream(path, StandardCharsets.UTF_8);
+        HistogramLogWriter writer = new HistogramLogWriter(file);
+        writer.outputComment("[Logging for: " + section + "]");
+        writer.outputLogFormatVersion();
+        writer.outputStartTime(startMillis);
+        writer.setBaseTime(startMillis);
+        writer.outputLegend();
+        return new Log(file, writer);
+    }
+}

@@ -1,0 +1,59 @@
+package io.reachbench.harness.ycsb;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.reachbench.harness.config.OutputSettings.Exporter;
+import java.io.IOException;
+import java.io.Writer;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+
+/** YCSB's rows of section, name and value. Every value is a finite number. */
+final class Rows {
+    private record Row(String section, String name, BigDecimal value) {}
+
+    private final List<Row> rows = new ArrayList<>();
+
+    void add(String section, String name, long value) {
+        rows.add(new Row(section, name, BigDecimal.valueOf(value)));
+    }
+
+    void add(String section, String name, double value) {
+        BigDecimal digits = BigDecimal.valueOf(value);
+        rows.add(new Row(section, name, digits.setScale(Math.max(1, digits.scale()))));
+    }
+
+    /** Writes numbers without an exponent, which shell scripts cannot read. */
+    void export(Exporter exporter, Writer out) throws IOException {
+        if (exporter == Exporter.TEXT) {
+            for (Row row : rows) {
+                out.write("[" + row.section() + "], " + row.name() + ", " + row.value().toPlainString() + "\n");
+            }
+        } else {
+            json(exporter == Exporter.JSON_ARRAY, out);
+            out.write("\n");
+        }
+        out.flush();
+    }
+
+    private void json(boolean array, Writer out) throws IOException {
+        try (JsonGenerator json = new JsonFactory().createGenerator(out)) {
+            json.useDefaultPrettyPrinter().disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
+            if (array) {
+                json.writeStartArray();
+            }
+            for (Row row : rows) {
+                json.writeStartObject();
+                json.writeStringField("metric", row.section());
+                json.writeStringField("measurement", row.name());
+                json.writeFieldName("value");
+                json.writeNumber(row.value().toPlainString());
+                json.writeEndObject();
+            }
+            if (array) {
+                json.writeEndArray();
+            }
+        }
+    }
+}
