@@ -144,6 +144,16 @@ public final class CoreWorkload implements Dataset {
     }
 
     @Override
+    public int maxFieldBytes() {
+        return table.fields().maxBytes();
+    }
+
+    @Override
+    public int maxResults() {
+        return mix.has(Action.SCAN) ? scanLengths.max() : 1;
+    }
+
+    @Override
     public List<byte[]> hottestKeys(int limit) {
         return Popularity.from(settings, records)
                 .hottest(records, limit)

@@ -46,6 +46,10 @@ final class Fields {
         return names;
     }
 
+    int maxBytes() {
+        return lengths.max();
+    }
+
     int minBytes() {
         return lengths.min();
     }

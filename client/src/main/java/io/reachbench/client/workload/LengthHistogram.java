@@ -54,6 +54,6 @@ final class LengthHistogram {
         int[] lengths = counts.keySet().stream().mapToInt(Integer::intValue).toArray();
         AliasTable table = new AliasTable(
                 counts.values().stream().mapToDouble(Double::doubleValue).toArray());
-        return new Lengths(lengths[0], random -> lengths[table.pick(random.nextLong())]);
+        return new Lengths(lengths[0], counts.lastKey(), random -> lengths[table.pick(random.nextLong())]);
     }
 }

@@ -15,11 +15,11 @@ import java.util.SplittableRandom;
 import java.util.function.ToIntFunction;
 
 /** A distribution of field or scan lengths. */
-record Lengths(int min, ToIntFunction<SplittableRandom> draw) {
+record Lengths(int min, int max, ToIntFunction<SplittableRandom> draw) {
     static Lengths ofFields(Settings settings) {
         int length = settings.get(FIELD_LENGTH);
         return switch (settings.get(FIELD_LENGTHS)) {
-            case CONSTANT -> new Lengths(length, random -> length);
+            case CONSTANT -> new Lengths(length, length, random -> length);
             case UNIFORM -> uniform(settings, MIN_FIELD_LENGTH, FIELD_LENGTH);
             case ZIPFIAN -> zipfian(settings, MIN_FIELD_LENGTH, FIELD_LENGTH);
             case HISTOGRAM -> LengthHistogram.read(settings.get(FIELD_LENGTH_HISTOGRAM));
@@ -40,13 +40,13 @@ record Lengths(int min, ToIntFunction<SplittableRandom> draw) {
     private static Lengths uniform(Settings settings, Setting<Integer> least, Setting<Integer> most) {
         int min = settings.get(least);
         int choices = choices(settings, least, most);
-        return new Lengths(min, random -> min + random.nextInt(choices));
+        return new Lengths(min, settings.get(most), random -> min + random.nextInt(choices));
     }
 
     private static Lengths zipfian(Settings settings, Setting<Integer> least, Setting<Integer> most) {
         int min = settings.get(least);
         GrayZipf ranks = new GrayZipf(choices(settings, least, most));
-        return new Lengths(min, random -> min + (int) ranks.next(random));
+        return new Lengths(min, settings.get(most), random -> min + (int) ranks.next(random));
     }
 
     private static int choices(Settings settings, Setting<Integer> least, Setting<Integer> most) {

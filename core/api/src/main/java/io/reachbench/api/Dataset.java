@@ -12,6 +12,16 @@ public interface Dataset {
     /** The length of the shortest field value that the workload writes. */
     int minFieldBytes();
 
+    /** The length of the longest, as far as it is known. */
+    default int maxFieldBytes() {
+        return minFieldBytes();
+    }
+
+    /** The most records that one operation returns. */
+    default int maxResults() {
+        return 1;
+    }
+
     /** Up to {@code limit} distinct keys, the most often requested first. */
     List<byte[]> hottestKeys(int limit);
 

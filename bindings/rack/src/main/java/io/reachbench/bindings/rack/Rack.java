@@ -32,6 +32,9 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
     /** With conservative update, this many counted requests in a column keep the sketch's error well under the threshold. */
     private static final int SAMPLES_PER_COLUMN = 4;
 
+    /** Each outstanding operation keeps a few copies of its largest value or result. */
+    private static final long MAX_OUTSTANDING_BYTES = 16 << 20;
+
     private static final Duration MIN_STALL_LIMIT = Duration.ofSeconds(10);
 
     Rack {
@@ -118,9 +121,11 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
         }
     }
 
-    /** Enough for every server's bursts to be large, if the socket buffers can hold that many. */
+    /** Enough for every server's bursts to be large, if the socket buffers and the heap can hold that many. */
     int preferredWindow(long receiveBufferBytes) {
-        long fits = receiveBufferBytes / RackSession.BUFFER_BYTES_PER_DATAGRAM;
+        long fits = Math.min(
+                receiveBufferBytes / RackSession.BUFFER_BYTES_PER_DATAGRAM,
+                MAX_OUTSTANDING_BYTES / ((long) recordBytes() * Math.max(1, dataset.maxResults())));
         long all = Math.min(Math.max(512, 64L * servers()), Math.min(fits, settings.get(SwitchSettings.LANES)));
         if (isCapped()) {
             // One server may hold the whole window in its queue, and must serve it well within the timeout.
@@ -137,9 +142,9 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
         return patience.compareTo(MIN_STALL_LIMIT) > 0 ? patience : MIN_STALL_LIMIT;
     }
 
-    /** About how large a stored record is. */
+    /** About how large a stored record can be. */
     int recordBytes() {
-        return (int) Math.min(dataset.fieldNames().size() * (dataset.minFieldBytes() + 12L), 1 << 20);
+        return (int) Math.min(Math.max(1, dataset.fieldNames().size()) * (dataset.maxFieldBytes() + 12L), 1 << 20);
     }
 
     private int slots() {
