@@ -38,6 +38,19 @@
       <version>2.22.4</version>
     </dependency>
     <dependency>
+      <groupId>site.ycsb</groupId>
+      <artifactId>core</artifactId>
+      <version>0.17.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- Its old version would replace the client's. -->
+        <exclusion>
+          <groupId>org.hdrhistogram</groupId>
+          <artifactId>HdrHistogram</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>

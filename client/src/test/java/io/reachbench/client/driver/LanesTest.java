@@ -10,6 +10,7 @@ import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
 import io.reachbench.client.measure.Ledger;
 import io.reachbench.client.measure.Tally;
+import io.reachbench.client.measure.Timing;
 import io.reachbench.client.workload.Action;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.Workload;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** One thread's loop, on a clock that only the session moves. */
@@ -98,6 +100,68 @@ class LanesTest {
         Queue queue = new Queue();
         run(queue, 3, "window=8 target=2");
         assertThat(queue.arrivals).containsExactly(0L, 500 * MILLI, 1000 * MILLI);
+    }
+
+    @Test
+    void aStallIsChargedToEveryOperationThatWasDueInIt() {
+        Queue queue = new Queue();
+        queue.store = operation -> {
+            now += queue.arrivals.size() == 100 ? 1000 * MILLI : 0;
+            return Status.OK;
+        };
+        Tally tally = run(queue, 0, "target=100 maxexecutiontime=10");
+        assertThat(tally.operations().count(Status::answered)).isEqualTo(1000);
+        assertThat(tally.micros(series -> series.timing() == Timing.OPERATION).getValueAtPercentile(95))
+                .isEqualTo(1000);
+        // The backlog shrinks by 9 ms with each operation, and 50 operations are slower than this one.
+        assertThat(tally.micros(series -> series.timing().scheduled()).getValueAtPercentile(95))
+                .isBetween(551_000L, 552_000L);
+    }
+
+    @Test
+    void whatASlowStoreWasNeverSentIsCounted() {
+        Tally even = run(new Queue(), 0, "target=3000 warmup=1s maxexecutiontime=2");
+        assertThat(even.operations().count(status -> true)).isEqualTo(2000);
+        assertThat(even.unsent()).isEqualTo(4000);
+        now = 0;
+        assertThat(run(new Queue(), 2500, "target=3000 maxexecutiontime=2").unsent())
+                .isEqualTo(500);
+        now = 0;
+        assertThat(run(new Queue(), 0, "target=1e9 arrivals=poisson maxexecutiontime=2")
+                        .unsent())
+                .isBetween(1_999_900_000L, 2_000_100_000L);
+    }
+
+    @Test
+    void poissonArrivalsHaveExponentialGaps() {
+        Queue queue = new Queue();
+        run(queue, 10_000, "target=10 arrivals=poisson window=8");
+        List<Long> at = queue.arrivals;
+        assertThat(at.get(9999) / 1e9).isBetween(960.0, 1040.0);
+        // A share of 1/e of the gaps is longer than their mean.
+        assertThat(IntStream.range(1, at.size())
+                        .filter(i -> at.get(i) - at.get(i - 1) > 100 * MILLI)
+                        .count())
+                .isBetween(3480L, 3880L);
+    }
+
+    @Test
+    void neitherWarmUpNorPacingChangesTheMeasuredOperations() {
+        assertThat(lastKeys("window=4"))
+                .isEqualTo(lastKeys("warmup=37ms"))
+                .isEqualTo(lastKeys("target=50 arrivals=poisson"));
+    }
+
+    private List<String> lastKeys(String properties) {
+        now = 0;
+        List<String> keys = new ArrayList<>();
+        Queue queue = new Queue();
+        queue.store = operation -> {
+            keys.add(operation.kind() + " " + operation.key());
+            return Status.OK;
+        };
+        run(queue, 100, properties);
+        return keys.subList(keys.size() - 100, keys.size());
     }
 
     @Test

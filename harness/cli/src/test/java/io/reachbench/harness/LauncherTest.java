@@ -52,8 +52,8 @@ class LauncherTest {
 
     @Test
     void theUsersHeapAndCollectorReplaceOurs() throws Exception {
-        assertThat(output(start("run", "-jvm-args", "-Xms2g -XX:+UseG1GC", "-s")))
-                .contains("-Xms2g", "-XX:+UseG1GC")
+        assertThat(output(start("run", "-jvm-args", "-Xms2g -XX:+UseG1GC -Da='b c'", "-s")))
+                .contains("-Xms2g", "-Da=b c", "-XX:+UseG1GC")
                 .doesNotContain("-Xmx512m", "-XX:+UseSerialGC")
                 .endsWith("run", "-s");
     }

@@ -1,9 +1,9 @@
 package io.reachbench.harness.cli;
 
-import io.reachbench.harness.config.OutputSettings;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.harness.config.Configuration;
+import io.reachbench.harness.config.OutputSettings;
 import io.reachbench.harness.experiment.Comparison;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.RunResult;
@@ -73,7 +73,8 @@ final class CompareCommand implements Callable<Integer> {
         Configuration configuration = options.configure(ycsb, bindings, DEFAULT_WORKLOAD);
         OutputSettings.ALL.stream()
                 .filter(configuration.shared()::isSet)
-                .forEach(setting -> ycsb.messages().warn("The property " + setting.name() + " is for load and run only."));
+                .forEach(setting ->
+                        ycsb.messages().warn("The property " + setting.name() + " is for load and run only."));
         Comparison comparison = new Comparison(bindings, configuration, modes, repeats, ycsb.messages());
         List<RunResult> runs = new ArrayList<>();
         Summary summary = new Summary(bindings.stream().map(Binding::name).toList(), runs);

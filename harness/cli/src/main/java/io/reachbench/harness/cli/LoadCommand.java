@@ -8,8 +8,12 @@ import picocli.CommandLine.Option;
 @Command(
         name = "load",
         description = "Insert a workload's records. They stay in datadir for later runs.",
-        footer = {"", "Examples:", "  ycsb load farreach -P workloads/workloada -p recordcount=100000 --fresh",
- "  ycsb load nocache -p recordcount=1e6 -p fieldcount=1 -threads 2 -s"})
+        footer = {
+            "",
+            "Examples:",
+            "  ycsb load farreach -P workloads/workloada -p recordcount=100000 --fresh",
+            "  ycsb load nocache -p recordcount=1e6 -p fieldcount=1 -threads 2 -s"
+        })
 final class LoadCommand extends PhaseCommand implements Callable<Integer> {
     @Option(names = "--fresh", description = "First remove the data that the binding stored in datadir.")
     boolean fresh;

@@ -1,8 +1,8 @@
 package io.reachbench.harness.cli;
 
+import io.reachbench.api.Binding;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.harness.experiment.InsertClaim;
-import io.reachbench.api.Binding;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.experiment.RunResult;

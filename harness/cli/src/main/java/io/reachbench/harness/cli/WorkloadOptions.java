@@ -28,7 +28,10 @@ final class WorkloadOptions {
     @Nullable
     String threads;
 
-    @Option(names = "-target", paramLabel = "N", description = "Operations per second, on a schedule that does not wait for the store (default: no limit).")
+    @Option(
+            names = "-target",
+            paramLabel = "N",
+            description = "Operations per second, on a schedule that does not wait for the store (default: no limit).")
     @Nullable
     String target;
 

@@ -20,7 +20,8 @@ public final class HarnessSettings {
             "capped.probe", "1s", "10ms", "1h", "How long compare tries each binding when it chooses server.rate.");
     public static final Setting<Integer> STATUS_SECONDS =
             Setting.integer("status.interval", 10, 1, 86_400, "Seconds between the status lines of -s.");
-    public static final Setting<Boolean> STATUS = Setting.flag("status", "false", "Print status lines. -s sets it too.");
+    public static final Setting<Boolean> STATUS =
+            Setting.flag("status", "false", "Print status lines. -s sets it too.");
     public static final Setting<String> LABEL = Setting.text("label", "", "What starts a status line. -l sets it too.");
 
     public static final Setting<Long> HIT_INTERVAL = Setting.count(

@@ -73,7 +73,9 @@ public final class OutputSettings {
     public static final Setting<Integer> GRANULARITY = Setting.integer(
             "timeseries.granularity", 1000, 1, 86_400_000, "Milliseconds in a row of measurementtype=timeseries.");
     public static final Setting<Optional<Path>> RAW_FILE = Setting.path(
-                    "measurement.raw.output_file", "", "The file that raw samples are added to. Unset: standard output.")
+                    "measurement.raw.output_file",
+                    "",
+                    "The file that raw samples are added to. Unset: standard output.")
             .optional();
     public static final Setting<Boolean> RAW_NO_SUMMARY =
             Setting.flag("measurement.raw.no_summary", "false", "Leave out the percentiles of measurementtype=raw.");

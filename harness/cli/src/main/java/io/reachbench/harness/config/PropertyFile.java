@@ -8,10 +8,16 @@ import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads Java property files one entry at a time, so that an error about a value can give its line. */
 final class PropertyFile {
     private static final int MAX_PROPERTIES = 2000;
+    private static final Pattern PATH_SEPARATOR =
+            Pattern.compile("\\\\(?!u\\p{XDigit}{4}|[tnrf](?![\\p{L}\\d]))[\\p{L}\\d]");
+    private static final Pattern SWALLOWED_PROPERTY = Pattern.compile("\\w\\\\\n\\p{Alpha}[\\w.]*+ *+=");
+    private static final Pattern QUOTED = Pattern.compile("[^=]*+=\\s*+(\"[^\"]*+\"|'[^']*+')\\s*+");
 
     private PropertyFile() {}
 
@@ -20,7 +26,12 @@ final class PropertyFile {
     }
 
     static Settings parse(String name, String text) {
-        List<String> lines = text.lines().toList();
+        // Text pasted from a web page has spaces that do not break, and joined files have byte-order marks inside.
+        List<String> lines = text.replace("\uFEFF", "")
+                .replace("\u200B", "")
+                .replace('\u00A0', ' ')
+                .lines()
+                .toList();
         Settings settings = Settings.empty();
         int properties = 0;
         int next = 0;
@@ -36,12 +47,31 @@ final class PropertyFile {
             if (++properties > MAX_PROPERTIES) {
                 throw new BadInputException(origin + ": a file may set at most " + MAX_PROPERTIES + " properties");
             }
-            Properties entry = load(String.join("\n", lines.subList(first, next)), origin);
+            String written = String.join("\n", lines.subList(first, next));
+            refuseAmbiguity(written, origin);
+            Properties entry = load(written, origin);
             for (String key : entry.stringPropertyNames()) {
                 settings = settings.with(key, entry.getProperty(key), origin);
             }
         }
         return settings;
+    }
+
+    /** Refuses what Java's syntax would silently read as something other than it seems. */
+    private static void refuseAmbiguity(String entry, String origin) {
+        Matcher separator = PATH_SEPARATOR.matcher(entry.replace("\\\\", "/"));
+        if (separator.find()) {
+            throw new BadInputException(origin + ": " + separator.group()
+                    + " would be read as an escape; in a path, write / or two backslashes");
+        }
+        if (SWALLOWED_PROPERTY.matcher(entry).find()) {
+            throw new BadInputException(origin + ": the backslash at the end would join the next property to this one;"
+                    + " write two, or indent the next line if it continues this one");
+        }
+        if (QUOTED.matcher(entry).matches()) {
+            throw new BadInputException(origin + ": the quotes would be part of the value; remove them, or put a"
+                    + " backslash before each to keep them");
+        }
     }
 
     private static boolean continues(String line) {

@@ -82,7 +82,8 @@ final class Caveats {
         // The period can end between two operations, and a Poisson schedule has more or fewer by chance.
         double slack = 1 + (plan.arrivals() == Arrivals.POISSON ? 4 * Math.sqrt(expected) : 0);
         return measured.tally().answeredInPeriod() + slack < TARGET_MET * expected
-                || measured.tally().unsent() > 1 + UNSENT_TOLERATED * measured.outcomes().scheduled();
+                || measured.tally().unsent()
+                        > 1 + UNSENT_TOLERATED * measured.outcomes().scheduled();
     }
 
     private static String shortfall(String name, Plan plan, Measurement measured) {

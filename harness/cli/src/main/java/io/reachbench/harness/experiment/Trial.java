@@ -1,15 +1,15 @@
 package io.reachbench.harness.experiment;
 
-import io.reachbench.client.driver.DriverSettings.Arrivals;
-import io.reachbench.client.driver.Progress;
-import io.reachbench.client.measure.Ledger;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.Driver;
 import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.driver.DriverSettings.Arrivals;
 import io.reachbench.client.driver.Plan;
+import io.reachbench.client.driver.Progress;
 import io.reachbench.client.measure.HitCurve;
+import io.reachbench.client.measure.Ledger;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.Workload;
@@ -87,8 +87,14 @@ public record Trial(
             int window = settings.get(DriverSettings.WINDOW).orElseGet(() -> defaultWindow.applyAsInt(deployment));
             chosen = with(DriverSettings.WINDOW.name(), Integer.toString(window));
             plan = Plan.from(chosen.settings, extent);
-            measured =
-                    Driver.run(deployment, operations, plan, Clock.SYSTEM, observer::stopRequested, watcher.andThen(observer::progress), ledger);
+            measured = Driver.run(
+                    deployment,
+                    operations,
+                    plan,
+                    Clock.SYSTEM,
+                    observer::stopRequested,
+                    watcher.andThen(observer::progress),
+                    ledger);
             errors.addAll(measured.errors());
             facts = deployment.facts();
         } finally {

@@ -194,7 +194,9 @@ public final class ComparisonTable {
                 binding,
                 duration(figures.intendedLatencyMicros(50)),
                 duration(figures.intendedLatencyMicros(99)),
-                figures.runs().stream().mapToLong(run -> run.measured().tally().unsent()).sum());
+                figures.runs().stream()
+                        .mapToLong(run -> run.measured().tally().unsent())
+                        .sum());
     }
 
     private Optional<RunResult> firstRun(Mode mode) {

@@ -1,6 +1,5 @@
 package io.reachbench.harness.report;
 
-import io.reachbench.client.measure.Outcomes;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -9,6 +8,7 @@ import io.reachbench.api.Status;
 import io.reachbench.client.driver.Plan;
 import io.reachbench.client.measure.Latencies;
 import io.reachbench.client.measure.Measurement;
+import io.reachbench.client.measure.Outcomes;
 import io.reachbench.client.workload.Action;
 import io.reachbench.harness.config.Installation;
 import io.reachbench.harness.experiment.Gain;
@@ -153,9 +153,13 @@ public final class ResultsFile {
                 ObjectNode own = json.withObjectProperty(action.label());
                 latency(own, "latencyMicros", latencies.micros(action::equals, Status::answered));
                 if (measured.paced()) {
-                    latency(own, "intendedLatencyMicros", measured.tally().micros(series -> series.timing().scheduled()
-                            && series.action() == action
-                            && series.status().answered()));
+                    latency(
+                            own,
+                            "intendedLatencyMicros",
+                            measured.tally()
+                                    .micros(series -> series.timing().scheduled()
+                                            && series.action() == action
+                                            && series.status().answered()));
                 }
             }
         }

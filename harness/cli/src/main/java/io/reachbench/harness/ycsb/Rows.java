@@ -28,7 +28,8 @@ final class Rows {
     void export(Exporter exporter, Writer out) throws IOException {
         if (exporter == Exporter.TEXT) {
             for (Row row : rows) {
-                out.write("[" + row.section() + "], " + row.name() + ", " + row.value().toPlainString() + "\n");
+                out.write("[" + row.section() + "], " + row.name() + ", "
+                        + row.value().toPlainString() + "\n");
             }
         } else {
             json(exporter == Exporter.JSON_ARRAY, out);

@@ -63,7 +63,10 @@ final class RunRows {
         List<Long> requests = measured.serverRequests();
         if (!requests.isEmpty()) {
             rows.add("CACHE", "HitRatio", measured.tally().hitRatio());
-            rows.add("SERVERS", "Requests", requests.stream().reduce(0L, Long::sum).longValue());
+            rows.add(
+                    "SERVERS",
+                    "Requests",
+                    requests.stream().reduce(0L, Long::sum).longValue());
             rows.add("SERVERS", "BusiestShare", run.busiestShare());
         }
         run.hitCurve().forEach(point -> rows.add("HIT-CURVE", Long.toString(point.operations()), point.hitRatio()));

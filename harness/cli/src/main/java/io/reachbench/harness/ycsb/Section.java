@@ -13,6 +13,7 @@ import java.util.function.Predicate;
  */
 record Section(String name, Format format, Predicate<Series> timed, Predicate<Series> returns) {
     boolean appearsIn(Tally tally) {
-        return Series.ALL.stream().anyMatch(series -> tally.count(series) > 0 && timed.or(returns).test(series));
+        return Series.ALL.stream()
+                .anyMatch(series -> tally.count(series) > 0 && timed.or(returns).test(series));
     }
 }

@@ -19,7 +19,6 @@ import java.util.function.Predicate;
 final class Sections {
     private static final Set<Timing> SERVICE = Set.of(Timing.OPERATION, Timing.STEP);
     private static final Set<Timing> SCHEDULED = Set.of(Timing.SCHEDULED_OPERATION, Timing.SCHEDULED_STEP);
-    private static final Predicate<Series> NONE = series -> false;
 
     private final List<Format> formats;
     private final Set<Status> ownSection;
@@ -58,16 +57,16 @@ final class Sections {
             boolean whole = action == Action.READ_MODIFY_WRITE;
             Predicate<Series> good =
                     series -> series.status().answered() && (whole || series.status() != Status.NOT_FOUND);
-            add(name, all.and(good), prefix.isEmpty() && !whole ? all : NONE);
+            add(name, all.and(good), prefix.isEmpty() && !whole ? all : series -> false);
             Predicate<Series> bad = all.and(good.negate());
-            add(name + "-FAILED", bad.and(series -> !ownSection.contains(series.status())), NONE);
+            add(name + "-FAILED", bad.and(series -> !ownSection.contains(series.status())), series -> false);
             for (Status status : Status.values()) {
                 if (ownSection.contains(status)) {
-                    add(name + "-" + status, bad.and(series -> series.status() == status), NONE);
+                    add(name + "-" + status, bad.and(series -> series.status() == status), series -> false);
                 }
             }
         }
-        add(prefix + "CLEANUP", series -> series.timing() == Timing.CLEANUP, NONE);
+        add(prefix + "CLEANUP", series -> series.timing() == Timing.CLEANUP, series -> false);
     }
 
     private void add(String name, Predicate<Series> timed, Predicate<Series> returns) {
@@ -76,7 +75,7 @@ final class Sections {
         } else {
             Format second = formats.get(1);
             sections.add(new Section("Hdr" + name, formats.get(0), timed, returns));
-            sections.add(new Section((second == Format.RAW ? "Raw" : "Bucket") + name, second, timed, NONE));
+            sections.add(new Section((second == Format.RAW ? "Raw" : "Bucket") + name, second, timed, series -> false));
         }
     }
 }

@@ -128,8 +128,8 @@ public final class YcsbOutput implements AutoCloseable {
                 }
             }
         } catch (IOException e) {
-            errors.add("cannot write the raw samples" + path.map(name -> " to " + name).orElse("") + ": "
-                    + e.getMessage());
+            errors.add("cannot write the raw samples"
+                    + path.map(name -> " to " + name).orElse("") + ": " + e.getMessage());
         }
     }
 

@@ -160,7 +160,7 @@ class CommandsTest {
             }
             interruption.request();
         });
-        assertThat(ycsb("compare plain cache -p operationcount=1e12 -p recordcount=1000" + QUICK))
+        assertThat(ycsb("compare plain cache --modes uncapped -p operationcount=1e12 -p recordcount=1000" + QUICK))
                 .isNotZero();
         user.join();
         assertThat(out).contains("interrupted");

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PropertyFileTest {
     @Property(seed = "1", tries = 3000)
     void agreesWithTheJdk(
-            @ForAll @StringLength(max = 24) @Chars({'a', 'b', '=', ':', ' ', '#', '\\', '\n', '\r'}) String text)
+            @ForAll @StringLength(max = 24) @Chars({'-', '+', '=', ':', ' ', '#', '\\', '\n', '\r'}) String text)
             throws IOException {
         Properties jdk = new Properties();
         jdk.load(new StringReader(text));
@@ -52,6 +52,21 @@ class PropertyFileTest {
         String text = (marked ? "\uFEFF" : "") + "recordcount = 10 \r\n\r\ntable=caf\u00e9\r\n";
         Path file = Files.writeString(folder.resolve("my workload"), text, charset);
         assertThat(PropertyFile.read(file).asMap()).isEqualTo(Map.of("recordcount", "10", "table", "caf\u00e9"));
+    }
+
+    @Test
+    void whatJavaWouldMisreadIsRefused() {
+        Map.of("d=runs\\new", "escape", "d=C:\\data", "escape", "d=runs\\\nb=1", "join", "d = \"my rows\" ", "quotes")
+                .forEach((entry, cause) -> assertThatThrownBy(() -> PropertyFile.parse("f", "\n" + entry))
+                        .hasMessageStartingWith("f:2: ")
+                        .hasMessageContaining(cause));
+    }
+
+    @Test
+    void whatIsClearIsRead() {
+        String text = "a=my runs\\\\new\n\uFEFFb\u00A0=\u00A01\u00A0\nc=x\\\n  y=1\nd=\\\"\\u0041\\t\\\"";
+        assertThat(PropertyFile.parse("f", text).asMap())
+                .isEqualTo(Map.of("a", "my runs\\new", "b", "1", "c", "xy=1", "d", "\"A\t\""));
     }
 
     @Test
