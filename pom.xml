@@ -27,6 +27,7 @@
     <module>switch-p4/controller</module>
     <module>bindings/basic</module>
     <module>bindings/rack</module>
+    <module>bindings/stock</module>
     <module>harness/jmh</module>
     <module>harness/cli</module>
   </modules>

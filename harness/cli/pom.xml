@@ -24,6 +24,11 @@
     </dependency>
     <dependency>
       <groupId>io.reachbench</groupId>
+      <artifactId>reachbench-bindings-stock</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.reachbench</groupId>
       <artifactId>reachbench-jmh</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -38,17 +43,22 @@
       <version>2.22.4</version>
     </dependency>
     <dependency>
-      <groupId>site.ycsb</groupId>
-      <artifactId>core</artifactId>
-      <version>0.17.0</version>
+      <groupId>org.codehaus.jackson</groupId>
+      <artifactId>jackson-mapper-asl</artifactId>
+      <version>1.9.4</version>
       <scope>test</scope>
-      <exclusions>
-        <!-- Its old version would replace the client's. -->
-        <exclusion>
-          <groupId>org.hdrhistogram</groupId>
-          <artifactId>HdrHistogram</artifactId>
-        </exclusion>
-      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.htrace</groupId>
+      <artifactId>htrace-core4</artifactId>
+      <version>4.1.0-incubating</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <version>2.9.0</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>

@@ -24,7 +24,8 @@ abstract class PhaseCommand {
     @ParentCommand
     Ycsb ycsb;
 
-    @Parameters(paramLabel = "BINDING", description = "The system under test, such as nocache or farreach.")
+    @Parameters(paramLabel = "BINDING", arity = "0..1", description = "The system under test, such as farreach.")
+    @Nullable
     String bindingName;
 
     @Mixin
@@ -35,7 +36,7 @@ abstract class PhaseCommand {
     Path out;
 
     int perform(Phase phase, boolean eraseFirst) {
-        Binding binding = ycsb.catalog().binding(bindingName);
+        Binding binding = ycsb.bindings().one(bindingName);
         Trial trial = Trial.of(
                 binding, options.configure(ycsb, List.of(binding), List.of()).settingsFor(binding), phase);
         Messages messages = ycsb.messages();

@@ -24,10 +24,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
             CompareCommand.class,
             LoadCommand.class,
             RunCommand.class,
+            ShellCommand.class,
             PropertiesCommand.class,
             VerifyCommand.class,
             P4Command.class,
             BenchCommand.class,
+            ClasspathCommand.class,
+            CompletionCommand.class,
             HelpCommand.class,
         },
         footer = {
@@ -44,7 +47,7 @@ public final class Ycsb {
     static final int FAILED = 1;
     static final int BAD_INPUT = 2;
 
-    private final Catalog catalog;
+    private final BindingOptions bindings;
     private final Interruption interruption;
     private final PrintWriter out;
     private final Messages messages;
@@ -58,7 +61,7 @@ public final class Ycsb {
     }
 
     Ycsb(Catalog catalog, Interruption interruption, PrintWriter out, PrintWriter err) {
-        this.catalog = catalog;
+        bindings = new BindingOptions(catalog);
         this.interruption = interruption;
         this.out = out;
         messages = new Messages(err, Installation.errorsGoToTerminal(), interruption);
@@ -89,6 +92,7 @@ public final class Ycsb {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((e, unused) -> refuse(e))
                 .setExecutionExceptionHandler((e, command, parsed) -> report(e));
+        bindings.addTo(line);
         Objects.requireNonNull(line.getSubcommands().get(BenchCommand.NAME))
                 .setUnmatchedOptionsArePositionalParams(true)
                 .setStopAtPositional(true);
@@ -108,7 +112,11 @@ public final class Ycsb {
     }
 
     Catalog catalog() {
-        return catalog;
+        return bindings.catalog();
+    }
+
+    BindingOptions bindings() {
+        return bindings;
     }
 
     Interruption interruption() {

@@ -72,6 +72,7 @@ public record Configuration(Settings shared, Map<String, Settings> perBinding) {
         List<Setting<?>> known = declaredFor(catalog.bindings());
         for (String name : settings.asMap().keySet()) {
             if (read.stream().anyMatch(setting -> setting.declares(name))) {
+                warnIfOnlyPassedOn(name, read, warnings);
                 continue;
             }
             if (known.stream().anyMatch(setting -> setting.declares(name))) {
@@ -81,6 +82,16 @@ public record Configuration(Settings shared, Map<String, Settings> perBinding) {
                 warnings.accept("The property " + name + " is unknown and has no effect."
                         + Spelling.suggest(
                                 name, known.stream().map(Setting::name).toList()));
+            }
+        }
+    }
+
+    /** A binding that takes any property would otherwise hide a misspelling of one of ours. */
+    private static void warnIfOnlyPassedOn(String name, List<Setting<?>> read, Consumer<String> warnings) {
+        if (read.stream().noneMatch(setting -> setting.declares(name) && !setting.name().equals("*"))) {
+            String suggestion = Spelling.suggest(name, read.stream().map(Setting::name).toList());
+            if (!suggestion.isEmpty()) {
+                warnings.accept("The property " + name + " is only passed on to the binding." + suggestion);
             }
         }
     }

@@ -1,0 +1,146 @@
+package io.reachbench.bindings.stock;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Binding;
+import java.util.stream.Collectors;
+import java.util.function.Consumer;
+import io.reachbench.api.Dataset;
+import io.reachbench.api.Deployment;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.api.Session;
+import io.reachbench.api.Setting;
+import io.reachbench.api.Settings;
+import java.io.UncheckedIOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Modifier;
+import org.HdrHistogram.Histogram;
+import site.ycsb.DB;
+
+/** A {@code site.ycsb.DB} as one of our bindings. As in YCSB, each client thread gets an instance of its own. */
+public final class StockBinding implements Binding {
+    /** A {@code DB} declares nothing, so any property may be one of its own. */
+    private static final Setting<String> ANY = Setting.family("", "Every property given is passed to the binding.");
+
+    private static final String OLD_BASE_CLASS = "com.yahoo.ycsb.DB";
+
+    private final String name;
+    private final Class<?> type;
+    private final ClassLoader loader;
+
+    /** Throws {@link BadInputException} if the class path has no such {@code DB}. */
+    public StockBinding(String name, String className, UserClassPath classPath) {
+        this.name = name;
+        // YCSB's core comes from the user's jars if it is among them. Its Measurements class needs HdrHistogram.
+        loader = classPath.loader(List.of(StockSession.class, DB.class, Histogram.class));
+        type = load(className);
+    }
+
+    /** The classes that YCSB's launcher knows by a short name, such as {@code redis}. */
+    public static Map<String, String> shortNames() {
+        Properties names = new Properties();
+        try (InputStream in = StockBinding.class.getResourceAsStream("short-names.properties")) {
+            names.load(in);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return names.stringPropertyNames().stream().collect(Collectors.toMap(name -> name, names::getProperty));
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public String summary() {
+        return "The YCSB binding " + type.getName() + ".";
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return List.of(ANY);
+    }
+
+    @Override
+    public Deployment deploy(Settings settings, Dataset dataset, Consumer<String> warnings) {
+        Properties properties = new Properties();
+        properties.putAll(settings.asMap());
+        return new Deployment() {
+            @Override
+            public Session connect(int thread, int window) {
+                return open(properties);
+            }
+
+            @Override
+            public Map<String, String> facts() {
+                return Map.of("class", type.getName());
+            }
+        };
+    }
+
+    @Override
+    public void erase(Settings settings) {
+        throw new BadInputException(
+                name + " is a YCSB binding, whose database ReachBench never erases. Empty it with its own tools");
+    }
+
+    private Class<?> load(String className) {
+        try {
+            Class<?> found = Class.forName(className, false, loader);
+            for (Class<?> parent = found; parent != null; parent = parent.getSuperclass()) {
+                if (parent.getName().equals(OLD_BASE_CLASS)) {
+                    throw tooOld(className);
+                }
+            }
+            if (!loader.loadClass(DB.class.getName()).isAssignableFrom(found)
+                    || Modifier.isAbstract(found.getModifiers())) {
+                throw new BadInputException(className + " is not a concrete subclass of " + DB.class.getName());
+            }
+            return found;
+        } catch (ClassNotFoundException e) {
+            String oldName = className.replaceFirst("^site\\.ycsb\\.", "com.yahoo.ycsb.");
+            if (loader.getResource(oldName.replace('.', '/') + ".class") != null) {
+                throw tooOld(oldName);
+            }
+            throw new BadInputException(
+                    "cannot find " + className + ". Name the binding's jars with -cp, such as -cp YCSB/" + name
+                            + "-binding/lib",
+                    e);
+        } catch (LinkageError e) {
+            throw String.valueOf(e.getMessage()).contains("com/yahoo/ycsb/") ? tooOld(className) : unlinked(className, e);
+        }
+    }
+
+    private Session open(Properties properties) {
+        // Libraries find their drivers and configuration files through this loader.
+        Thread.currentThread().setContextClassLoader(loader);
+        try {
+            return (Session) loader.loadClass(StockSession.class.getName())
+                    .getConstructor(Class.class, Properties.class)
+                    .newInstance(type, properties);
+        } catch (ReflectiveOperationException e) {
+            Throwable cause = e;
+            while (cause instanceof InvocationTargetException wrapper && wrapper.getCause() != null) {
+                cause = wrapper.getCause();
+            }
+            if (cause instanceof NoClassDefFoundError missing) {
+                throw unlinked(type.getName(), missing);
+            }
+            throw new RunFailedException(name + " did not start: " + StockSession.describe(cause), cause);
+        }
+    }
+
+    private static BadInputException unlinked(String className, LinkageError e) {
+        return new BadInputException("cannot load " + className + ": " + e + ". Are all its libraries on -cp?", e);
+    }
+
+    private static BadInputException tooOld(String className) {
+        return new BadInputException(className + " was built for a YCSB older than 0.17.0, whose package was"
+                + " com.yahoo.ycsb. Use its release for 0.17.0 or later, or recompile it with site.ycsb in its imports");
+    }
+}

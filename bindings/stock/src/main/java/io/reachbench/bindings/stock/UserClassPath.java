@@ -1,0 +1,105 @@
+package io.reachbench.bindings.stock;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Binding;
+import java.io.File;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
+import java.net.URL;
+import java.net.URLClassLoader;
+
+/**
+ * The jars and directories of {@code -cp}. Their classes see the JDK, each other and {@code io.reachbench.api}, and
+ * nothing else of ours, so their Netty or RocksDB may be of any version.
+ */
+public final class UserClassPath {
+    private static final String API = Binding.class.getPackageName() + ".";
+
+    private final List<URL> entries;
+
+    private UserClassPath(List<URL> entries) {
+        this.entries = entries;
+    }
+
+    /**
+     * Reads class paths as {@code java} does, except that a directory also stands for the jars in it, and that a
+     * file name may hold any glob. Throws {@link BadInputException} for an entry that names nothing.
+     */
+    public static UserClassPath of(List<String> classPaths) {
+        return new UserClassPath(classPaths.stream()
+                .flatMap(classPath -> Arrays.stream(classPath.split(File.pathSeparator, -1)))
+                .filter(entry -> !entry.isEmpty())
+                .flatMap(entry -> expand(entry).stream())
+                .distinct()
+                .toList());
+    }
+
+    /** The bindings that these entries register for {@link ServiceLoader}. */
+    public List<Binding> bindings() {
+        try {
+            return ServiceLoader.load(Binding.class, loader(List.of())).stream()
+                    .map(ServiceLoader.Provider::get)
+                    .toList();
+        } catch (ServiceConfigurationError | LinkageError e) {
+            String cause = e.getCause() == null ? "" : ": " + e.getCause();
+            throw new BadInputException("-cp: cannot load a binding: " + e.getMessage() + cause, e);
+        }
+    }
+
+    /** A new loader for these entries, which falls back on the jars that hold {@code lent}. */
+    ClassLoader loader(List<Class<?>> lent) {
+        Stream<URL> fallbacks =
+                lent.stream().map(type -> type.getProtectionDomain().getCodeSource().getLocation());
+        URL[] all = Stream.concat(entries.stream(), fallbacks).toArray(URL[]::new);
+        return new URLClassLoader("-cp", all, ClassLoader.getPlatformClassLoader()) {
+            @Override
+            protected Class<?> findClass(String name) throws ClassNotFoundException {
+                return name.startsWith(API) ? Binding.class.getClassLoader().loadClass(name) : super.findClass(name);
+            }
+        };
+    }
+
+    private static List<URL> expand(String entry) {
+        try {
+            List<URL> urls = new ArrayList<>();
+            for (Path path : paths(Path.of(entry))) {
+                urls.add(path.toUri().toURL());
+            }
+            if (urls.isEmpty()) {
+                throw new BadInputException("-cp " + entry + ": there is no such file or directory");
+            }
+            return urls;
+        } catch (IOException | IllegalArgumentException e) {
+            throw new BadInputException("-cp " + entry + ": " + e.getMessage(), e);
+        }
+    }
+
+    private static List<Path> paths(Path path) throws IOException {
+        if (Files.isDirectory(path)) {
+            return Stream.concat(Stream.of(path), matches(path, "*.{jar,JAR}").stream()).toList();
+        }
+        if (Files.exists(path)) {
+            return List.of(path);
+        }
+        Path directory = path.toAbsolutePath().getParent();
+        return directory != null && Files.isDirectory(directory)
+                ? matches(directory, String.valueOf(path.getFileName()))
+                : List.of();
+    }
+
+    private static List<Path> matches(Path directory, String glob) throws IOException {
+        List<Path> found = new ArrayList<>();
+        try (var listing = Files.newDirectoryStream(directory, glob)) {
+            listing.forEach(found::add);
+        }
+        found.sort(null);
+        return found;
+    }
+}

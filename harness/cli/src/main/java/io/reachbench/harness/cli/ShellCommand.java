@@ -1,0 +1,126 @@
+package io.reachbench.harness.cli;
+
+import java.util.concurrent.ArrayBlockingQueue;
+import io.reachbench.api.Binding;
+import java.util.concurrent.BlockingQueue;
+import java.io.BufferedReader;
+import java.util.concurrent.Callable;
+import java.nio.charset.Charset;
+import picocli.CommandLine.Command;
+import io.reachbench.client.workload.CoreWorkload;
+import io.reachbench.api.Dataset;
+import io.reachbench.api.Deployment;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import java.util.Optional;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+import java.io.PrintWriter;
+import io.reachbench.api.Settings;
+import java.util.stream.Stream;
+import java.util.concurrent.TimeUnit;
+import io.reachbench.client.workload.WorkloadSettings;
+import io.reachbench.harness.interop.Caller;
+import io.reachbench.harness.interop.Shell;
+
+@Command(
+        name = "shell",
+        description = "Read and write single records, from a terminal or a pipe. `help` lists the commands.",
+        footer = {"", "Examples:", "  ycsb shell farreach", "  echo 'scan user 5' | ycsb shell nocache -p datadir=data"})
+final class ShellCommand implements Callable<Integer> {
+    private static final long WAIT_MILLIS = 100;
+    private static final int LINES_AHEAD = 16;
+
+    @ParentCommand
+    Ycsb ycsb;
+
+    @Parameters(paramLabel = "BINDING", arity = "0..1", description = "The system to talk to, such as farreach.")
+    @Nullable
+    String bindingName;
+
+    @Mixin
+    WorkloadOptions options;
+
+    @Option(names = "-table", paramLabel = "NAME", description = "The table to start with (default: the property).")
+    @Nullable
+    String table;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        Binding binding = ycsb.bindings().one(bindingName);
+        Settings settings = options.configure(ycsb, List.of(binding), List.of()).settingsFor(binding);
+        // Nothing is known of the keys that will be typed, so a cache starts empty unless the user describes some.
+        if (!settings.isSet(WorkloadSettings.RECORD_COUNT)) {
+            settings = Settings.empty().with("cache.preload", "false").with(settings);
+        }
+        Dataset dataset = new CoreWorkload(settings);
+        PrintWriter out = ycsb.out();
+        ycsb.interruption().defer();
+        out.println("YCSB Command Line client");
+        out.println("Type \"help\" for command line help");
+        out.println("Start with \"-help\" for usage info");
+        try (Deployment deployment = binding.deploy(settings, dataset, ycsb.messages()::warn);
+                Caller caller = new Caller(deployment, 0)) {
+            out.println("Connected.");
+            Shell shell = new Shell(caller, table == null ? dataset.table() : table, out, ycsb.messages()::error);
+            BlockingQueue<Optional<String>> lines = readAhead(System.in);
+            Optional<String> line;
+            do {
+                out.print("> ");
+                out.flush();
+                line = next(lines);
+            } while (line.isPresent() && shell.execute(line.get()));
+            if (line.isEmpty()) {
+                out.println();
+            }
+            // A typing mistake is no failure, but a script must be able to tell.
+            return shell.clean() || System.console() != null ? 0 : Ycsb.FAILED;
+        }
+    }
+
+    private Optional<String> next(BlockingQueue<Optional<String>> lines) throws InterruptedException {
+        while (!ycsb.interruption().requested()) {
+            var ahead = Stream.ofNullable(lines.poll(WAIT_MILLIS, TimeUnit.MILLISECONDS)).findAny();
+            if (ahead.isPresent()) {
+                return ahead.get();
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Reads on another thread, since a read of standard input would not notice Ctrl-C. Empty marks the end. */
+    private BlockingQueue<Optional<String>> readAhead(InputStream input) {
+        BlockingQueue<Optional<String>> lines = new ArrayBlockingQueue<>(LINES_AHEAD);
+        BufferedReader reader = new BufferedReader(new InputStreamReader(input, Charset.defaultCharset()));
+        Thread thread = new Thread(
+                () -> {
+                    try {
+                        Optional<String> line;
+                        do {
+                            line = readLine(reader);
+                            lines.put(line);
+                        } while (line.isPresent());
+                    } catch (InterruptedException e) {
+                        Thread.currentThread().interrupt();
+                    }
+                },
+                "standard-input");
+        thread.setDaemon(true);
+        thread.start();
+        return lines;
+    }
+
+    private Optional<String> readLine(BufferedReader reader) {
+        try {
+            return Optional.ofNullable(reader.readLine());
+        } catch (IOException e) {
+            ycsb.messages().error("cannot read standard input: " + e.getMessage());
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package io.reachbench.harness.interop;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import io.reachbench.api.Deployment;
+import org.jspecify.annotations.Nullable;
+import io.reachbench.api.Operation;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.api.Session;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Semaphore;
+
+/**
+ * Blocking calls on a session, for one thread. The session runs on a thread of its own, because it must be polled
+ * while the caller is away: a rack's client would otherwise lose its lease.
+ */
+public final class Caller implements AutoCloseable {
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+
+    private final Operation operation = new Operation(ended -> this.outstanding = false);
+    private final Semaphore asked = new Semaphore(0);
+    private final Semaphore answered = new Semaphore(0);
+    private final CompletableFuture<@Nullable Void> stopped = new CompletableFuture<>();
+    private volatile boolean closing;
+    private boolean outstanding;
+
+    /** Returns once the session is open, or throws what {@link Deployment#connect} threw. */
+    public Caller(Deployment deployment, int thread) {
+        Thread owner = new Thread(() -> own(deployment, thread), "session-" + thread);
+        owner.setDaemon(true);
+        owner.start();
+        awaitAnswer();
+    }
+
+    /** Starts the next request, for the caller to fill. The last one's results are dropped. */
+    public Operation prepare(Operation.Kind kind, String table, String key) {
+        operation.reset(kind, table).key().set(key.getBytes(StandardCharsets.UTF_8));
+        return operation;
+    }
+
+    /** Performs the prepared request, and returns it once it has ended. */
+    public Operation call() {
+        asked.release();
+        awaitAnswer();
+        return operation;
+    }
+
+    /** Returns once the session's acknowledged writes are safe. Any thread may call it. */
+    @Override
+    public void close() {
+        if (!stopped.isDone()) {
+            closing = true;
+            awaitStop();
+        }
+    }
+
+    private void own(Deployment deployment, int thread) {
+        try {
+            try (Session session = deployment.connect(thread, 1)) {
+                answered.release();
+                serve(session);
+            }
+            stopped.complete(null);
+        } catch (RuntimeException | Error | InterruptedException e) {
+            stopped.completeExceptionally(e);
+        }
+        answered.release();
+    }
+
+    private void serve(Session session) throws InterruptedException {
+        while (!closing) {
+            if (!asked.tryAcquire(POLL_NANOS, TimeUnit.NANOSECONDS)) {
+                session.poll(0);
+                continue;
+            }
+            outstanding = true;
+            session.submit(operation);
+            while (outstanding && !closing) {
+                session.poll(POLL_NANOS);
+            }
+            if (!outstanding) {
+                answered.release();
+            }
+        }
+    }
+
+    private void awaitAnswer() {
+        if (!stopped.isDone()) {
+            answered.acquireUninterruptibly();
+        }
+        if (stopped.isDone()) {
+            awaitStop();
+            throw new RunFailedException("the session is closed");
+        }
+    }
+
+    private void awaitStop() {
+        try {
+            stopped.join();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof RuntimeException failure) {
+                throw failure;
+            }
+            throw new RunFailedException("the session failed: " + e.getCause(), e);
+        }
+    }
+}

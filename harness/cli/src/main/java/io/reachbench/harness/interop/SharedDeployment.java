@@ -1,0 +1,63 @@
+package io.reachbench.harness.interop;
+
+import io.reachbench.api.Binding;
+import io.reachbench.harness.config.Catalog;
+import java.util.function.Consumer;
+import io.reachbench.client.workload.CoreWorkload;
+import io.reachbench.api.Deployment;
+import io.reachbench.client.driver.DriverSettings;
+import org.jspecify.annotations.Nullable;
+import java.util.Properties;
+import io.reachbench.api.Setting;
+import io.reachbench.api.Settings;
+
+/** The one deployment that YCSB's client threads share. The first to join starts it, and the last to leave stops it. */
+final class SharedDeployment {
+    private static final Setting<String> BINDING =
+            Setting.text("reachbench.binding", "farreach", "The binding that YCSB drives.");
+
+    private @Nullable Deployment deployment;
+    private int threads;
+    private int joined;
+    private int present;
+
+    synchronized Caller join(Properties properties) {
+        Deployment running = deployment == null ? deploy(properties) : deployment;
+        deployment = running;
+        present++;
+        try {
+            return new Caller(running, joined++ % threads);
+        } catch (RuntimeException e) {
+            release();
+            throw e;
+        }
+    }
+
+    void leave(Caller caller) {
+        try {
+            caller.close();
+        } finally {
+            release();
+        }
+    }
+
+    private synchronized void release() {
+        Deployment running = deployment;
+        if (--present == 0 && running != null) {
+            deployment = null;
+            running.close();
+        }
+    }
+
+    private Deployment deploy(Properties properties) {
+        Settings settings = Settings.empty();
+        for (String name : properties.stringPropertyNames()) {
+            settings = settings.with(name, properties.getProperty(name));
+        }
+        Consumer<String> warnings = sentence -> System.err.println("warning: " + sentence);
+        Catalog catalog = Catalog.installed();
+        Binding binding = catalog.binding(settings.get(BINDING));
+        threads = settings.get(DriverSettings.THREADS);
+        return binding.deploy(settings, new CoreWorkload(settings), warnings);
+    }
+}

@@ -1,0 +1,165 @@
+package io.reachbench.harness.cli;
+
+import io.reachbench.api.Binding;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.io.File;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.regex.Matcher;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.net.ServerSocket;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import redis.clients.jedis.Jedis;
+import site.ycsb.DB;
+
+/** Bindings that come from {@code -cp}. */
+class UserBindingsTest {
+    /** Takes the place of YCSB's Redis binding, which is not published as a library. */
+    private static final String REDIS = """
+            package site.ycsb.db;
+            import java.util.*;
+            import redis.clients.jedis.Jedis;
+            import site.ycsb.*;
+            public class RedisClient extends DB {
+                Jedis redis;
+                public void init() {
+                    redis = new Jedis("127.0.0.1", Integer.parseInt(getProperties().getProperty("redis.port")));
+                    redis.ping();
+                }
+                public void cleanup() { redis.close(); }
+                public Status read(String t, String key, Set<String> fields, Map<String, ByteIterator> into) {
+                    redis.hgetAll(key).forEach((name, value) -> into.put(name, new StringByteIterator(value)));
+                    return into.isEmpty() ? Status.NOT_FOUND : Status.OK;
+                }
+                public Status update(String t, String key, Map<String, ByteIterator> values) {
+                    values.forEach((name, value) -> redis.hset(key, name, value.toString()));
+                    return Status.OK;
+                }
+                public Status insert(String t, String key, Map<String, ByteIterator> values) {
+                    return update(t, key, values);
+                }
+                public Status delete(String t, String key) { return new Status("REFUSED", ""); }
+                public Status scan(String t, String k, int n, Set<String> f, Vector<HashMap<String, ByteIterator>> r) {
+                    return Status.NOT_IMPLEMENTED;
+                }
+            }
+            """;
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void theManualsBindingCompilesAgainstTheApiAloneAndRuns() throws IOException {
+        String page = Files.readString(Path.of(System.getProperty("reachbench.home"), "docs", "bindings.md"));
+        Matcher example = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL).matcher(page);
+        assertThat(example.find()).isTrue();
+        assertThat(example.group(1).lines()).hasSizeLessThan(60);
+        Javac.compile(example.group(1), folder, Binding.class);
+        Path services = Files.createDirectories(folder.resolve("META-INF/services"));
+        Files.writeString(services.resolve(Binding.class.getName()), "Folder\n");
+
+        String common = " folder -cp {} -p folder.path={} -p recordcount=50 -p dataintegrity=true -P workloads/workloada";
+        Path data = folder.resolve("my data");
+        assertThat(Invocation.of("load" + common, folder, data).exits(0).out()).contains("[INSERT], Return=OK, 50");
+        Invocation run = Invocation.of("run" + common, folder, data).exits(0);
+        assertThat(run.out()).contains("[READ], Return=OK", "[UPDATE], Return=OK").doesNotContain("NOT_FOUND");
+        assertThat(run.err()).doesNotContain("warning");
+    }
+
+    @Test
+    void aYcsbBindingLoadsRunsAndIsComparedOnARealRedis() throws Exception {
+        assumeTrue(
+                Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
+                        .anyMatch(directory -> Files.isExecutable(Path.of(directory, "redis-server"))),
+                "redis-server is not installed");
+        Path lib = folder.resolve("lib");
+        Javac.compile(REDIS, lib, DB.class, Jedis.class);
+        Files.copy(Javac.jarOf(Jedis.class), lib.resolve("jedis.jar"));
+        int port;
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = free.getLocalPort();
+        }
+        Process server = new ProcessBuilder("redis-server", "--bind", "127.0.0.1", "--port", "" + port, "--save", "")
+                .directory(folder.toFile())
+                .start();
+        String common = " -cp {} -p redis.port=" + port + " -P workloads/workloada -p dataintegrity=true";
+        try (Jedis redis = new Jedis("127.0.0.1", port)) {
+            assertThat(server.inputReader().lines().anyMatch(line -> line.contains("Ready to accept"))).isTrue();
+            assertThat(Invocation.of("load redis -threads 3" + common, lib).exits(0).err()).doesNotContain("warning");
+            assertThat(redis.dbSize()).isEqualTo(1000);
+            assertThat(Invocation.of("run redis" + common, lib).exits(0).out())
+                    .contains("[READ], Return=OK")
+                    .doesNotContain("NOT_FOUND");
+            assertThat(Invocation.of("run redis -p deleteproportion=1" + common, lib).exits(1).err())
+                    .contains("the binding returned REFUSED");
+
+            Invocation.of("load redis --fresh" + common, lib).exits(2);
+            redis.set("someone's", "data");
+            Invocation compared = Invocation.of(
+                            "compare null redis -p warmup=0 --modes uncapped --out {}" + common + " -p dataintegrity=false",
+                            folder,
+                            lib)
+                    .exits(0);
+            assertThat(compared.out()).contains("redis");
+            assertThat(redis.get("someone's")).isEqualTo("data");
+        } finally {
+            server.destroy();
+            server.waitFor();
+        }
+    }
+
+    @Test
+    void aBindingSeesItsOwnLibrariesAndNotOurs() throws IOException {
+        Javac.compile("package io.netty.util; public class Version { public static int ours = 1; }", folder);
+        Javac.compile("""
+                public class Probe extends site.ycsb.BasicDB {
+                    public void init() {
+                        if (io.netty.util.Version.ours != 1 || getClass().getResource("/org/rocksdb/RocksDB.class") != null) {
+                            throw new IllegalStateException();
+                        }
+                        if (getProperties().containsKey("refuse")) {
+                            throw new IllegalStateException("outer", new java.io.IOException("inner"));
+                        }
+                    }
+                    public void cleanup() {}
+                }
+                """, folder, DB.class);
+        Invocation run = Invocation.of("run basic -db Probe -cp {} -p operationcount=9 -p recordcuont=5 -p own=1", folder);
+        assertThat(run.exits(0).err()).contains("Did you mean recordcount?").doesNotContain("own");
+        assertThat(Invocation.of("run Probe -db Probe -cp {} -p refuse=1", folder).exits(1).err())
+                .contains("Probe did not start", "inner");
+    }
+
+    @Test
+    void aBindingForAnOlderYcsbIsToldSo() throws IOException {
+        Javac.compile("package com.yahoo.ycsb; public class DB {}", folder);
+        Javac.compile("package com.yahoo.ycsb.db; public class RedisClient extends com.yahoo.ycsb.DB {}", folder);
+        assertThat(Invocation.of("run redis -cp {}", folder).exits(2).err()).contains("older than 0.17.0");
+        assertThat(Invocation.of("run com.yahoo.ycsb.db.RedisClient -cp {}", folder).exits(2).err())
+                .contains("older than 0.17.0");
+        Files.delete(folder.resolve("com/yahoo/ycsb/DB.class"));
+        assertThat(Invocation.of("run -db com.yahoo.ycsb.db.RedisClient -cp {}", folder).exits(2).err())
+                .contains("older than 0.17.0");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "run | name a binding",
+                "run redis | cannot find site.ycsb.db.RedisClient",
+                "run basic -cp absent.jar | -cp absent.jar: there is no such file",
+                "run basic -cp absent/* | -cp absent/*: there is no such file",
+                "run -db java.lang.String | not a concrete subclass"
+            })
+    void badInputIsNamed(String command, String message) {
+        assertThat(Invocation.of(command).exits(2).err()).contains(message);
+    }
+}

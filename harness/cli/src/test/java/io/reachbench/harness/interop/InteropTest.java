@@ -1,0 +1,103 @@
+package io.reachbench.harness.interop;
+
+import java.util.concurrent.CountDownLatch;
+import io.reachbench.api.Deployment;
+import java.nio.file.Files;
+import io.reachbench.harness.config.Installation;
+import java.util.List;
+import io.reachbench.api.Operation;
+import java.nio.file.Path;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.api.Session;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import java.util.concurrent.TimeUnit;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+/** The shell and YCSB's own client, as processes, against a real rack. */
+class InteropTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void theShellKeepsItsDataAndReportsMistakes() throws Exception {
+        assertThat(shell("insert a x=1 y=b=c\r\n\ninsert b x=2\nupdate a x=3\ndelete b\ntable t\nread a\n", 0))
+                .contains("> Return result: OK", "> Using table \"t\"", "> Return code: NOT_FOUND");
+        assertThat(shell("read a y\nscan a 9\ninsert k novalue\nscan a many\nfrob\nquit\nread a\n", 1))
+                .containsOnlyOnce("Return code")
+                .containsSubsequence("Return code: OK\ny=b=c\n", "Result: OK\n---", "Record 0\n", "x=3\n")
+                .doesNotContain("Record 1")
+                .contains("syntax is \"insert keyname", "syntax is \"scan keyname", "unknown command \"frob\"");
+    }
+
+    @Test
+    void anIdleSessionIsPolledByTheThreadThatOpenedIt() throws InterruptedException {
+        CountDownLatch polls = new CountDownLatch(3);
+        Deployment deployment = (thread, window) -> new Session() {
+            final Thread opener = Thread.currentThread();
+
+            @Override
+            public void submit(Operation operation) {
+                throw new RunFailedException("the switch is gone");
+            }
+
+            @Override
+            public void poll(long maxWaitNanos) {
+                assertThat(Thread.currentThread()).isSameAs(opener);
+                polls.countDown();
+            }
+
+            @Override
+            public void close() {}
+        };
+        try (Caller caller = new Caller(deployment, 0)) {
+            assertThat(polls.await(1, TimeUnit.MINUTES)).isTrue();
+            assertThatThrownBy(caller::call).hasMessage("the switch is gone");
+            assertThatThrownBy(caller::call).hasMessage("the switch is gone");
+        }
+    }
+
+    @Test
+    void ycsbsOwnClientLoadsAndReadsBackARack() throws Exception {
+        assertThat(stockYcsb("-load")).contains("[INSERT], Return=OK, 300");
+        assertThat(stockYcsb("-t"))
+                .contains("[READ], Return=OK", "[UPDATE], Return=OK", "[SCAN], Return=OK", "[VERIFY], Return=OK")
+                .doesNotContain("FAILED", "NOT_FOUND", "UNEXPECTED_STATE", "Exception");
+    }
+
+    private String shell(String input, int status) throws Exception {
+        return run(Installation.child(List.of("shell", "farreach", "-p", "servers=2", "-p", "cache.size=8")), input, status);
+    }
+
+    private String stockYcsb(String phase) throws Exception {
+        Files.writeString(folder.resolve("workload"), """
+                workload=site.ycsb.workloads.CoreWorkload
+                recordcount=300
+                operationcount=600
+                fieldcount=1
+                dataintegrity=true
+                readproportion=0.5
+                updateproportion=0.4
+                scanproportion=0.1
+                servers=2
+                cache.size=50
+                """);
+        ProcessBuilder client = new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "site.ycsb.Client", phase, "-db", ReachBenchDB.class.getName(), "-P", "workload", "-threads", "3");
+        client.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+        return run(client, "", 0);
+    }
+
+    private String run(ProcessBuilder builder, String input, int status) throws Exception {
+        Process process = builder.directory(folder.toFile())
+                .redirectInput(Files.writeString(folder.resolve("input"), input).toFile())
+                .redirectErrorStream(true)
+                .start();
+        String printed = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor()).as(printed).isEqualTo(status);
+        return printed;
+    }
+}
