@@ -7,6 +7,7 @@ import io.reachbench.client.measure.Ledger;
 import io.reachbench.client.measure.Tally;
 import io.reachbench.client.measure.Timing;
 import io.reachbench.client.workload.Action;
+import io.reachbench.client.workload.Feed;
 import io.reachbench.client.workload.Transaction;
 import io.reachbench.client.workload.Workload;
 import io.reachbench.net.Clock;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Lanes {
     private static final long MAX_WAIT_NANOS = 20_000_000;
+    private static final long FEED_WAIT_NANOS = 100_000;
     private static final long DEPOSIT_NANOS = 1_000_000_000;
 
     /** Operations issued in a row before the loop looks at anything else, when each ends within its submit. */
@@ -67,6 +69,8 @@ final class Lanes {
     private final Ledger ledger;
     private final Tally tally;
     private final long arrivalSeed;
+    private final @Nullable Feed feed;
+    private final boolean timedFeed;
     private final List<Lane> all = new ArrayList<>();
     private final Lane[] idle;
     private final ArrayDeque<Lane> ended = new ArrayDeque<>();
@@ -81,6 +85,7 @@ final class Lanes {
     private int idleCount;
     private long quota;
     private boolean warming = true;
+    private boolean starved;
     private @Nullable Schedule schedule;
     private long dueAt;
     private long lastReading;
@@ -109,6 +114,8 @@ final class Lanes {
         }
         idle = all.toArray(new Lane[0]);
         idleCount = idle.length;
+        feed = idle[0].forPeriod.feed();
+        timedFeed = feed != null && feed.timed();
     }
 
     /** Returns when every operation has ended, or the drain is over. Call {@link #finish} next. */
@@ -162,6 +169,8 @@ final class Lanes {
         endWarmupBy(end);
         if (schedule != null && !warming && quota > 0) {
             tally.countUnsent(Math.min(quota, schedule.skipTo(end)));
+        } else if (feed != null && timedFeed && !warming) {
+            tally.countUnsent(feed.skipTo(end - period.origin()));
         }
         ledger.deposit(tally);
     }
@@ -204,12 +213,31 @@ final class Lanes {
         if (idleCount == 0) {
             return Period.NEVER;
         }
+        if (starved) {
+            return lastReading + FEED_WAIT_NANOS;
+        }
         return warming ? Math.min(dueAt, period.start()) : dueAt;
+    }
+
+    /** Whether the feed has an operation to hand. Its end is the end of this thread's issuing. */
+    private boolean hasNext(Feed source) {
+        long due = source.nextDueNanos();
+        starved = due == Feed.NOT_READY;
+        if (due == Feed.ENDED) {
+            quota = 0;
+            issuedAllAt = lastReading;
+        } else if (timedFeed && !starved) {
+            dueAt = period.origin() + due;
+        }
+        return quota > 0 && !starved;
     }
 
     private void issue() {
         for (int burst = Math.max(MIN_BURST, idle.length); burst > 0 && idleCount > 0 && quota > 0; burst--) {
             endWarmupBy(lastReading);
+            if (feed != null && !abandoned && !hasNext(feed)) {
+                return;
+            }
             if (lastReading >= period.deadline() || lastReading < dueAt || abandoned) {
                 return;
             }
@@ -225,8 +253,8 @@ final class Lanes {
                 issuedAllAt = now;
             }
             increment(begun);
+            lane.dueAt = dueAt;
             if (schedule != null) {
-                lane.dueAt = dueAt;
                 schedule.advance();
                 dueAt = schedule.dueAt();
             }
@@ -260,7 +288,7 @@ final class Lanes {
             boolean step = pauseNanos != Transaction.DONE || lane.action == Action.READ_MODIFY_WRITE;
             if (step && lane.measured) {
                 tally.record(Timing.STEP, Action.of(kind), status, lane.submittedAt, lane.endedAt);
-                if (schedule != null) {
+                if (schedule != null || timedFeed) {
                     tally.record(Timing.SCHEDULED_STEP, Action.of(kind), status, lane.dueAt, lane.endedAt);
                 }
             }
@@ -294,7 +322,7 @@ final class Lanes {
         }
         if (lane.measured) {
             tally.record(Timing.OPERATION, lane.action, status, lane.begunAt, lane.endedAt);
-            if (schedule != null) {
+            if (schedule != null || timedFeed) {
                 tally.record(Timing.SCHEDULED_OPERATION, lane.action, status, lane.dueAt, lane.endedAt);
                 tally.noteLag(lane.begunAt - lane.dueAt);
             }

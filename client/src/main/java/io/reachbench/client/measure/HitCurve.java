@@ -3,6 +3,7 @@ package io.reachbench.client.measure;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Status;
 import io.reachbench.client.workload.Action;
+import io.reachbench.client.workload.Feed;
 import io.reachbench.client.workload.Transaction;
 import io.reachbench.client.workload.Workload;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The hit ratio against the count of operations. They are numbered as they begin, from the start of the warm-up, as
@@ -73,6 +75,11 @@ public final class HitCurve {
         public Action begin() {
             point = begun.getAndIncrement() / interval;
             return transaction.begin();
+        }
+
+        @Override
+        public @Nullable Feed feed() {
+            return transaction.feed();
         }
 
         @Override

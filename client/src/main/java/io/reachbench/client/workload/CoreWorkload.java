@@ -11,7 +11,6 @@ import static io.reachbench.client.workload.WorkloadSettings.THETA;
 import static io.reachbench.client.workload.WorkloadSettings.ZERO_PADDING;
 
 import io.reachbench.api.BadInputException;
-import io.reachbench.api.Dataset;
 import io.reachbench.api.Settings;
 import io.reachbench.client.workload.WorkloadSettings.Distribution;
 import io.reachbench.net.Clock;
@@ -21,7 +20,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** YCSB's core workload: a table of numbered records, a phase that loads it and a phase that runs a mix on it. */
-public final class CoreWorkload implements Dataset {
+public final class CoreWorkload implements Source {
     private final Settings settings;
     private final Records records;
     private final Share share;
@@ -45,6 +44,7 @@ public final class CoreWorkload implements Dataset {
     }
 
     /** Inserts each record once, if it is run for {@link #recordsToLoad} operations. */
+    @Override
     public Workload loadPhase() {
         AtomicLong next = new AtomicLong(share.first());
         LoadTransaction.Retries retries = new LoadTransaction.Retries(
@@ -61,6 +61,7 @@ public final class CoreWorkload implements Dataset {
     }
 
     /** Runs the mix, starting from a table that has just been loaded. The arguments are for changes of popularity. */
+    @Override
     public Workload runPhase(Clock clock, long seed) {
         Popularity popularity = Changes.apply(Popularity.from(settings, records), settings, records, clock, seed);
         Inserts inserts = new Inserts(share);
@@ -89,6 +90,7 @@ public final class CoreWorkload implements Dataset {
     }
 
     /** Whether the run phase reads, and so needs the load phase. Writes create the records that they miss. */
+    @Override
     public boolean reads() {
         return mix.has(Action.READ) || mix.has(Action.SCAN) || mix.has(Action.READ_MODIFY_WRITE);
     }
@@ -103,11 +105,13 @@ public final class CoreWorkload implements Dataset {
         return share.isEverything();
     }
 
+    @Override
     public boolean deletes() {
         return mix.has(Action.DELETE);
     }
 
     /** Reports settings that are valid but may not do what the user thinks. */
+    @Override
     public void warn(Consumer<String> warnings) {
         mix.warnIfReweighted(warnings);
         if (settings.isSet(THETA)
@@ -119,6 +123,7 @@ public final class CoreWorkload implements Dataset {
     }
 
     /** The run phase in a few words. */
+    @Override
     public String summary() {
         return String.format(
                 Locale.ROOT,

@@ -10,7 +10,7 @@ import java.util.SplittableRandom;
  * Printable values with six random bits a byte. Each is copied from a random place in a pool that is far larger than a
  * storage engine's compression block, and starts with eight fresh characters so that values differ.
  */
-final class RandomValues {
+public final class RandomValues {
     private static final int OFFSETS = 1 << 18;
     private static final int MAX_PIECE_BYTES = 1024;
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -18,7 +18,7 @@ final class RandomValues {
 
     private RandomValues() {}
 
-    static void fill(Bytes value, int length, SplittableRandom random) {
+    public static void fill(Bytes value, int length, SplittableRandom random) {
         byte[] bytes = value.resize(length);
         for (int at = 0; at < length; at += MAX_PIECE_BYTES) {
             System.arraycopy(POOL, random.nextInt() & (OFFSETS - 1), bytes, at, Math.min(MAX_PIECE_BYTES, length - at));

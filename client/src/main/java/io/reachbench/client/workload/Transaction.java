@@ -1,11 +1,17 @@
 package io.reachbench.client.workload;
 
 import io.reachbench.api.Status;
+import org.jspecify.annotations.Nullable;
 
 /** One lane's unit of work, used again and again. It is one request to the store, or several in a row. */
 public interface Transaction {
     /** What {@link #advance} returns when no request follows. */
     long DONE = -1;
+
+    /** Where this thread's work comes from, or null if it is drawn without end. */
+    default @Nullable Feed feed() {
+        return null;
+    }
 
     /** Chooses the next piece of work and fills the lane's operation with its first request. */
     Action begin();

@@ -6,7 +6,7 @@ import java.util.SplittableRandom;
 import java.util.function.Function;
 
 /** The operations of one run. It holds what the client threads share, such as the next record to insert. */
-public interface Workload {
+public interface Workload extends AutoCloseable {
     /**
      * Joins one client thread to the run.
      *
@@ -22,6 +22,10 @@ public interface Workload {
     default Optional<Function<Operation, Transaction>> joinWarmup(SplittableRandom random) {
         return Optional.empty();
     }
+
+    /** Ends its work in the background, and throws if that cut the run short. */
+    @Override
+    default void close() {}
 
     /** A workload that is random draws, and so can be warmed up with other draws. */
     record Drawn(Workload draws) implements Workload {

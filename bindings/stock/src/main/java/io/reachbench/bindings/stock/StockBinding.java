@@ -2,22 +2,22 @@ package io.reachbench.bindings.stock;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Deployment;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Map;
-import java.util.Properties;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Session;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.HdrHistogram.Histogram;
 import site.ycsb.DB;
 
@@ -112,7 +112,9 @@ public final class StockBinding implements Binding {
                             + "-binding/lib",
                     e);
         } catch (LinkageError e) {
-            throw String.valueOf(e.getMessage()).contains("com/yahoo/ycsb/") ? tooOld(className) : unlinked(className, e);
+            throw String.valueOf(e.getMessage()).contains("com/yahoo/ycsb/")
+                    ? tooOld(className)
+                    : unlinked(className, e);
         }
     }
 
@@ -140,7 +142,8 @@ public final class StockBinding implements Binding {
     }
 
     private static BadInputException tooOld(String className) {
-        return new BadInputException(className + " was built for a YCSB older than 0.17.0, whose package was"
-                + " com.yahoo.ycsb. Use its release for 0.17.0 or later, or recompile it with site.ycsb in its imports");
+        return new BadInputException(
+                className + " was built for a YCSB older than 0.17.0, whose package was"
+                        + " com.yahoo.ycsb. Use its release for 0.17.0 or later, or recompile it with site.ycsb in its imports");
     }
 }

@@ -1,22 +1,22 @@
 package io.reachbench.bindings.stock;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.reachbench.api.Operation;
-import java.util.Properties;
 import io.reachbench.api.Row;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Session;
-import java.util.Set;
 import io.reachbench.api.Status;
-import java.util.stream.Stream;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.Set;
 import java.util.Vector;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import site.ycsb.ByteArrayByteIterator;
 import site.ycsb.ByteIterator;
 import site.ycsb.DB;
@@ -115,7 +115,8 @@ public final class StockSession implements Session {
     private static Map<String, ByteIterator> values(Row row) {
         Map<String, ByteIterator> values = new HashMap<>();
         for (int field = 0; field < row.fieldCount(); field++) {
-            values.put(row.name(field), new ByteArrayByteIterator(row.value(field).toArray()));
+            values.put(
+                    row.name(field), new ByteArrayByteIterator(row.value(field).toArray()));
         }
         return values;
     }

@@ -1,19 +1,19 @@
 package io.reachbench.bindings.stock;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import java.io.File;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
-import java.net.URL;
-import java.net.URLClassLoader;
 
 /**
  * The jars and directories of {@code -cp}. Their classes see the JDK, each other and {@code io.reachbench.api}, and
@@ -55,8 +55,8 @@ public final class UserClassPath {
 
     /** A new loader for these entries, which falls back on the jars that hold {@code lent}. */
     ClassLoader loader(List<Class<?>> lent) {
-        Stream<URL> fallbacks =
-                lent.stream().map(type -> type.getProtectionDomain().getCodeSource().getLocation());
+        Stream<URL> fallbacks = lent.stream()
+                .map(type -> type.getProtectionDomain().getCodeSource().getLocation());
         URL[] all = Stream.concat(entries.stream(), fallbacks).toArray(URL[]::new);
         return new URLClassLoader("-cp", all, ClassLoader.getPlatformClassLoader()) {
             @Override
@@ -83,7 +83,8 @@ public final class UserClassPath {
 
     private static List<Path> paths(Path path) throws IOException {
         if (Files.isDirectory(path)) {
-            return Stream.concat(Stream.of(path), matches(path, "*.{jar,JAR}").stream()).toList();
+            return Stream.concat(Stream.of(path), matches(path, "*.{jar,JAR}").stream())
+                    .toList();
         }
         if (Files.exists(path)) {
             return List.of(path);

@@ -1,17 +1,17 @@
 package io.reachbench.harness.cli;
 
-import java.util.ArrayList;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
-import io.reachbench.harness.config.Catalog;
-import java.util.function.Consumer;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import java.util.Set;
 import io.reachbench.bindings.stock.StockBinding;
 import io.reachbench.bindings.stock.UserClassPath;
+import io.reachbench.harness.config.Catalog;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** {@code -db} and {@code -cp}: finds the bindings that a command line names, among ours and the user's. */
 final class BindingOptions {
@@ -86,7 +86,9 @@ final class BindingOptions {
             if (className != null) {
                 return stock(name, className);
             }
-            return name.contains(".") ? stock(simpleName(name), name) : catalog().binding(name);
+            return name.contains(".")
+                    ? stock(simpleName(name), name)
+                    : catalog().binding(name);
         });
     }
 

@@ -67,8 +67,8 @@ final class CompareCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<Binding> bindings = 
-                ycsb.bindings().compared(names.isEmpty() ? List.of("nocache", "farreach") : names, ycsb.messages()::warn);
+        List<Binding> bindings = ycsb.bindings()
+                .compared(names.isEmpty() ? List.of("nocache", "farreach") : names, ycsb.messages()::warn);
         check(bindings);
         Configuration configuration = options.configure(ycsb, bindings, DEFAULT_WORKLOAD);
         OutputSettings.ALL.stream()

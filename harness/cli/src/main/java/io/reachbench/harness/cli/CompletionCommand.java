@@ -1,15 +1,15 @@
 package io.reachbench.harness.cli;
 
-import io.reachbench.harness.config.Catalog;
-import picocli.CommandLine.Command;
-import java.util.List;
-import picocli.CommandLine.ParentCommand;
 import io.reachbench.api.Setting;
+import io.reachbench.harness.config.Catalog;
+import java.util.List;
 import picocli.AutoComplete;
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
+import picocli.CommandLine.ParentCommand;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -40,7 +40,8 @@ final class CompletionCommand implements Runnable {
         CommandSpec copy = CommandSpec.create().name(command.name());
         for (OptionSpec option : command.options()) {
             OptionSpec.Builder builder = option.toBuilder().scopeType(CommandLine.ScopeType.LOCAL);
-            copy.addOption((option.longestName().equals("-p") ? builder.completionCandidates(properties()) : builder).build());
+            copy.addOption(
+                    (option.longestName().equals("-p") ? builder.completionCandidates(properties()) : builder).build());
         }
         for (PositionalParamSpec parameter : command.positionalParameters()) {
             PositionalParamSpec.Builder builder = parameter.toBuilder();

@@ -48,7 +48,7 @@ abstract class PhaseCommand {
                 binding.erase(trial.settings());
             }
             messages.step(binding.name() + ": " + (phase == Phase.LOAD ? "loading the records" : "running")
-                    + (trial.extent().endless()
+                    + (trial.endless()
                             ? " until Ctrl-C, since neither operationcount nor maxexecutiontime is set"
                             : ""));
             CoreWorkload workload = new CoreWorkload(trial.settings());

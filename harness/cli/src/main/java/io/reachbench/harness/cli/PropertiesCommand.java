@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
@@ -23,6 +24,9 @@ final class PropertiesCommand implements Runnable {
     @Parameters(paramLabel = "BINDING", description = "Leave out the other bindings' properties.")
     List<String> names = new ArrayList<>();
 
+    @Option(names = "--markdown", description = "Print the page docs/properties.md.")
+    boolean markdown;
+
     @Override
     public void run() {
         Catalog catalog = ycsb.catalog();
@@ -30,8 +34,12 @@ final class PropertiesCommand implements Runnable {
                 ? catalog.bindings()
                 : names.stream().map(catalog::binding).toList();
         PrintWriter out = ycsb.out();
-        out.println("Bindings");
-        bindings.forEach(binding -> out.println("  " + binding.name() + ": " + binding.summary()));
+        if (markdown) {
+            PropertiesPage.printBindings(out, bindings);
+        } else {
+            out.println("Bindings");
+            bindings.forEach(binding -> out.println("  " + binding.name() + ": " + binding.summary()));
+        }
         Catalog.general().forEach(this::print);
         byReaders(bindings).forEach(this::print);
     }
@@ -50,6 +58,10 @@ final class PropertiesCommand implements Runnable {
 
     private void print(String heading, List<Setting<?>> settings) {
         PrintWriter out = ycsb.out();
+        if (markdown) {
+            PropertiesPage.printGroup(out, heading, settings);
+            return;
+        }
         out.println();
         out.println(heading);
         for (Setting<?> setting : settings) {

@@ -1,37 +1,38 @@
 package io.reachbench.harness.cli;
 
-import java.util.concurrent.ArrayBlockingQueue;
 import io.reachbench.api.Binding;
-import java.util.concurrent.BlockingQueue;
-import java.io.BufferedReader;
-import java.util.concurrent.Callable;
-import java.nio.charset.Charset;
-import picocli.CommandLine.Command;
-import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Deployment;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.util.List;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
-import java.io.PrintWriter;
 import io.reachbench.api.Settings;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
+import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.interop.Caller;
 import io.reachbench.harness.interop.Shell;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.PrintWriter;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "shell",
         description = "Read and write single records, from a terminal or a pipe. `help` lists the commands.",
-        footer = {"", "Examples:", "  ycsb shell farreach", "  echo 'scan user 5' | ycsb shell nocache -p datadir=data"})
+        footer = {"", "Examples:", "  ycsb shell farreach", "  echo 'scan user 5' | ycsb shell nocache -p datadir=data"
+        })
 final class ShellCommand implements Callable<Integer> {
     private static final long WAIT_MILLIS = 100;
     private static final int LINES_AHEAD = 16;
@@ -78,14 +79,14 @@ final class ShellCommand implements Callable<Integer> {
             if (line.isEmpty()) {
                 out.println();
             }
-            // A typing mistake is no failure, but a script must be able to tell.
-            return shell.clean() || System.console() != null ? 0 : Ycsb.FAILED;
+            return shell.clean() ? 0 : Ycsb.FAILED;
         }
     }
 
     private Optional<String> next(BlockingQueue<Optional<String>> lines) throws InterruptedException {
         while (!ycsb.interruption().requested()) {
-            var ahead = Stream.ofNullable(lines.poll(WAIT_MILLIS, TimeUnit.MILLISECONDS)).findAny();
+            var ahead = Stream.ofNullable(lines.poll(WAIT_MILLIS, TimeUnit.MILLISECONDS))
+                    .findAny();
             if (ahead.isPresent()) {
                 return ahead.get();
             }

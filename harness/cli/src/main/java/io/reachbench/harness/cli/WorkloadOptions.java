@@ -3,6 +3,7 @@ package io.reachbench.harness.cli;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.HarnessSettings;
 import java.nio.file.Path;
@@ -44,7 +45,10 @@ final class WorkloadOptions {
 
     /** Reads and checks the properties for runs of these bindings, and chooses a seed if there is none. */
     Configuration configure(Ycsb ycsb, List<Binding> bindings, List<Path> defaultFiles) {
-        Configuration given = Configuration.read(files.isEmpty() ? defaultFiles : files, assignments, ycsb.catalog());
+        Configuration given = Configuration.read(files, assignments, ycsb.catalog());
+        if (files.isEmpty() && !TraceWorkload.isNamedIn(given.shared())) {
+            given = Configuration.read(defaultFiles, assignments, ycsb.catalog());
+        }
         Settings shared = given.shared();
         if (threads != null) {
             shared = shared.with(DriverSettings.THREADS.name(), threads, "-threads");

@@ -4,6 +4,7 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Setting;
 import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.trace.TraceSettings;
 import io.reachbench.client.workload.ChangeSettings;
 import io.reachbench.client.workload.WorkloadSettings;
 import java.util.Comparator;
@@ -27,6 +28,7 @@ public record Catalog(List<Binding> bindings) {
         Map<String, List<Setting<?>>> groups = new LinkedHashMap<>();
         groups.put("Workload", WorkloadSettings.ALL);
         groups.put("Changing popularity", ChangeSettings.ALL);
+        groups.put("Traces", TraceSettings.ALL);
         groups.put("Driver", DriverSettings.ALL);
         groups.put("Comparison and status", HarnessSettings.ALL);
         groups.put("Output of load and run", OutputSettings.ALL);

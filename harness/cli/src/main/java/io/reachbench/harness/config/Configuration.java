@@ -88,8 +88,10 @@ public record Configuration(Settings shared, Map<String, Settings> perBinding) {
 
     /** A binding that takes any property would otherwise hide a misspelling of one of ours. */
     private static void warnIfOnlyPassedOn(String name, List<Setting<?>> read, Consumer<String> warnings) {
-        if (read.stream().noneMatch(setting -> setting.declares(name) && !setting.name().equals("*"))) {
-            String suggestion = Spelling.suggest(name, read.stream().map(Setting::name).toList());
+        if (read.stream()
+                .noneMatch(setting -> setting.declares(name) && !setting.name().equals("*"))) {
+            String suggestion =
+                    Spelling.suggest(name, read.stream().map(Setting::name).toList());
             if (!suggestion.isEmpty()) {
                 warnings.accept("The property " + name + " is only passed on to the binding." + suggestion);
             }

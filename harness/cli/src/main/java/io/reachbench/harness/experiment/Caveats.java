@@ -3,6 +3,7 @@ package io.reachbench.harness.experiment;
 import io.reachbench.client.driver.DriverSettings.Arrivals;
 import io.reachbench.client.driver.Plan;
 import io.reachbench.client.measure.Measurement;
+import io.reachbench.client.trace.TraceWorkload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +23,10 @@ final class Caveats {
         if (!unsafe.isEmpty()) {
             caveats.add(name + " ran with " + String.join(" and ", unsafe) + ", which is unsafe.");
         }
+        boolean replay = TraceWorkload.isNamedIn(trial.settings());
+        if (replay && trial.phase() == Phase.RUN && measured.operations() == 0 && !measured.interrupted()) {
+            caveats.add("No request of the trace came after the warm-up, so nothing of " + name + " was measured.");
+        }
         if (measured.missing() > 0) {
             caveats.add(String.format(
                     Locale.ROOT,
@@ -29,7 +34,9 @@ final class Caveats {
                     measured.missing(),
                     name,
                     workloadDeletes
-                            ? "The workload deletes records, so some are expected."
+                            ? (replay
+                                    ? "A trace has misses of its own, and more if it was not loaded first."
+                                    : "The workload deletes records, so some are expected.")
                             : "The records must be stored first, by `bin/ycsb load " + name
                                     + "` with the same properties, in an engine that keeps them."));
         }

@@ -5,7 +5,7 @@ import io.reachbench.api.Binding;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
-import io.reachbench.client.workload.CoreWorkload;
+import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.HarnessSettings;
 import io.reachbench.server.ServerSettings;
@@ -42,7 +42,9 @@ public final class Comparison {
         // The warm-up is there so that the first binding does not pay for the JIT compiler alone.
         Configuration warmed = configuration.over(Settings.empty().with(DriverSettings.WARMUP.name(), "2s"));
         for (Binding binding : bindings) {
-            Settings settings = warmed.settingsFor(binding);
+            // A warm-up would leave each binding a different part of a trace to be measured on.
+            Settings given = configuration.settingsFor(binding);
+            Settings settings = TraceWorkload.isNamedIn(given) ? given : warmed.settingsFor(binding);
             if (settings.get(ServerSettings.RATE) != givenRate) {
                 throw new BadInputException("-p " + binding.name() + ":" + settings.describe(ServerSettings.RATE)
                         + ": capped runs are comparable only at one rate, so set it for all bindings");
@@ -77,7 +79,7 @@ public final class Comparison {
     }
 
     private void check(Trial trial) {
-        if (modes.contains(Mode.UNCAPPED) && trial.extent().endless()) {
+        if (modes.contains(Mode.UNCAPPED) && trial.endless()) {
             throw new BadInputException("an uncapped run would never end: set operationcount or maxexecutiontime");
         }
         if (needsLoad(trial)) {
@@ -95,7 +97,9 @@ public final class Comparison {
     private boolean needsWarming() {
         return modes.contains(Mode.UNCAPPED)
                 && cappable().stream()
-                        .anyMatch(trial -> !trial.extent().warmup().isZero() && !needsLoad(trial));
+                        .anyMatch(trial -> (!trial.extent().warmup().isZero() && !needsLoad(trial))
+                                || (TraceWorkload.isNamedIn(trial.settings())
+                                        && !trial.settings().isSet(DriverSettings.WARMUP)));
     }
 
     private List<Trial> cappable() {
@@ -166,7 +170,7 @@ public final class Comparison {
     }
 
     private static boolean needsLoad(Trial trial) {
-        return new CoreWorkload(trial.settings()).reads();
+        return TraceWorkload.orCore(trial.settings(), warning -> {}).reads();
     }
 
     /** Loads all the records at full speed, whatever limits the run itself has. */

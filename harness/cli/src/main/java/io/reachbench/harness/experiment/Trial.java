@@ -11,7 +11,10 @@ import io.reachbench.client.driver.Progress;
 import io.reachbench.client.measure.HitCurve;
 import io.reachbench.client.measure.Ledger;
 import io.reachbench.client.measure.Measurement;
+import io.reachbench.client.trace.TraceSettings;
+import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.CoreWorkload;
+import io.reachbench.client.workload.Source;
 import io.reachbench.client.workload.Workload;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.config.HarnessSettings;
@@ -36,16 +39,30 @@ public record Trial(
 
     /** The phase as the settings describe it. Throws {@code BadInputException} if they contradict each other. */
     public static Trial of(Binding binding, Settings given, Phase phase) {
-        CoreWorkload workload = new CoreWorkload(given);
+        Source source = TraceWorkload.orCore(given, warning -> {});
         boolean load = phase == Phase.LOAD;
         Settings settings = load ? given.with(DriverSettings.WARMUP.name(), "0") : given;
-        long operations = load ? workload.recordsToLoad() : settings.get(WorkloadSettings.OPERATION_COUNT);
+        // A trace ends by itself.
+        long operations = 0;
+        if (source instanceof CoreWorkload core) {
+            operations = load ? core.recordsToLoad() : settings.get(WorkloadSettings.OPERATION_COUNT);
+        }
         return new Trial(binding, settings, phase, Plan.Extent.from(settings, operations), Deployment::preferredWindow);
+    }
+
+    /** Whether only the user can end it. */
+    public boolean endless() {
+        boolean runsOut =
+                TraceWorkload.isNamedIn(settings) && (phase == Phase.LOAD || !settings.get(TraceSettings.REPEAT));
+        return extent.endless() && !runsOut;
     }
 
     /** The same trial for a fixed time, however many operations that is. */
     Trial timed(Duration warmup, Duration time, ToIntFunction<Deployment> window) {
         Trial warmed = with(DriverSettings.WARMUP.name(), warmup.toNanos() / 1000 + "us");
+        if (TraceWorkload.isNamedIn(settings)) {
+            warmed = warmed.with(TraceSettings.REPEAT.name(), "true");
+        }
         return new Trial(binding, warmed.settings, phase, new Plan.Extent(warmup, 0, time), window);
     }
 
@@ -65,7 +82,7 @@ public record Trial(
             warnings.add(sentence);
             observer.warn(sentence);
         };
-        CoreWorkload workload = new CoreWorkload(settings);
+        Source workload = TraceWorkload.orCore(settings, warn);
         if (phase == Phase.RUN) {
             workload.warn(warn);
         }
@@ -73,9 +90,7 @@ public record Trial(
             warn.accept(settings.describe(DriverSettings.ARRIVALS) + " has no effect without -target.");
         }
         long seed = settings.get(DriverSettings.SEED).orElse(0L);
-        Workload operations = phase == Phase.LOAD ? workload.loadPhase() : workload.runPhase(Clock.SYSTEM, seed);
         HitCurve curve = new HitCurve(settings.get(HarnessSettings.HIT_INTERVAL));
-        operations = curve.watch(operations);
         Instant started = Instant.now();
         List<String> errors = new ArrayList<>();
         Trial chosen;
@@ -83,7 +98,8 @@ public record Trial(
         Measurement measured;
         Map<String, String> facts;
         Deployment deployment = binding.deploy(settings, workload, warn);
-        try {
+        try (Workload made = phase == Phase.LOAD ? workload.loadPhase() : workload.runPhase(Clock.SYSTEM, seed)) {
+            Workload operations = curve.watch(made);
             int window = settings.get(DriverSettings.WINDOW).orElseGet(() -> defaultWindow.applyAsInt(deployment));
             chosen = with(DriverSettings.WINDOW.name(), Integer.toString(window));
             plan = Plan.from(chosen.settings, extent);

@@ -1,15 +1,15 @@
 package io.reachbench.harness.interop;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import io.reachbench.api.Deployment;
-import org.jspecify.annotations.Nullable;
 import io.reachbench.api.Operation;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Session;
 import java.nio.charset.StandardCharsets;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Blocking calls on a session, for one thread. The session runs on a thread of its own, because it must be polled

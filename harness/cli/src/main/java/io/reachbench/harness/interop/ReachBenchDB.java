@@ -1,18 +1,18 @@
 package io.reachbench.harness.interop;
 
 import io.reachbench.api.BadInputException;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Row;
 import io.reachbench.api.RunFailedException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.Vector;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import site.ycsb.ByteArrayByteIterator;
 import site.ycsb.ByteIterator;
 import site.ycsb.DB;
@@ -73,6 +73,7 @@ public final class ReachBenchDB extends DB {
     }
 
     @Override
+    @SuppressWarnings("NonApiType") // The signature is YCSB's.
     public Status scan(
             String table,
             String startKey,
@@ -131,7 +132,8 @@ public final class ReachBenchDB extends DB {
     private static Map<String, ByteIterator> fieldsOf(Row row) {
         Map<String, ByteIterator> fields = new HashMap<>();
         for (int field = 0; field < row.fieldCount(); field++) {
-            fields.put(row.name(field), new ByteArrayByteIterator(row.value(field).toArray()));
+            fields.put(
+                    row.name(field), new ByteArrayByteIterator(row.value(field).toArray()));
         }
         return fields;
     }

@@ -1,15 +1,15 @@
 package io.reachbench.harness.interop;
 
 import io.reachbench.api.Binding;
-import io.reachbench.harness.config.Catalog;
-import java.util.function.Consumer;
-import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.api.Deployment;
-import io.reachbench.client.driver.DriverSettings;
-import org.jspecify.annotations.Nullable;
-import java.util.Properties;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.workload.CoreWorkload;
+import io.reachbench.harness.config.Catalog;
+import java.util.Properties;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The one deployment that YCSB's client threads share. The first to join starts it, and the last to leave stops it. */
 final class SharedDeployment {

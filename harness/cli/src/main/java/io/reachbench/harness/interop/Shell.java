@@ -1,15 +1,15 @@
 package io.reachbench.harness.interop;
 
 import io.reachbench.api.Bytes;
-import java.util.function.Consumer;
+import io.reachbench.api.Operation;
+import io.reachbench.api.Row;
+import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import io.reachbench.api.Operation;
-import java.io.PrintWriter;
-import io.reachbench.api.Row;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** The commands of YCSB's shell, with its output. */
 public final class Shell {

@@ -1,6 +1,6 @@
 package io.reachbench.harness.report;
 
-import io.reachbench.client.workload.CoreWorkload;
+import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.harness.experiment.Figures;
 import io.reachbench.harness.experiment.Gain;
 import io.reachbench.harness.experiment.Mode;
@@ -42,7 +42,11 @@ public final class ComparisonTable {
 
     private void heading() {
         Grid grid = new Grid(2);
-        describe(grid, "Workload", run -> new CoreWorkload(run.trial().settings()).summary());
+        describe(
+                grid,
+                "Workload",
+                run -> TraceWorkload.orCore(run.trial().settings(), warning -> {})
+                        .summary());
         describe(
                 grid,
                 "Servers",

@@ -1,12 +1,13 @@
 package io.reachbench.harness.cli;
 
-import java.util.ArrayDeque;
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.reachbench.harness.config.Catalog;
-import java.util.List;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.List;
 
 /** What a command did when it was run in this process, with the installed bindings. */
 record Invocation(int status, String out, String err) {
@@ -14,7 +15,8 @@ record Invocation(int status, String out, String err) {
     static Invocation of(String words, Object... values) {
         ArrayDeque<Object> left = new ArrayDeque<>(List.of(values));
         String[] args = Arrays.stream(words.split(" ", -1))
-                .map(word -> word.contains("{}") ? word.replace("{}", left.remove().toString()) : word)
+                .map(word ->
+                        word.contains("{}") ? word.replace("{}", left.remove().toString()) : word)
                 .toArray(String[]::new);
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();

@@ -1,16 +1,17 @@
 package io.reachbench.harness.cli;
 
-import java.io.ByteArrayOutputStream;
-import java.util.stream.Collectors;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
 /** Compiles a user's code. */
@@ -22,7 +23,8 @@ final class Javac {
         Matcher name = Pattern.compile("class (\\w+)").matcher(source);
         assertThat(name.find()).isTrue();
         Path file = Files.writeString(Files.createDirectories(classes).resolve(name.group(1) + ".java"), source);
-        String classPath = Stream.concat(Stream.of(classes), Stream.of(libraries).map(Javac::jarOf))
+        String classPath = Stream.concat(
+                        Stream.of(classes), Stream.of(libraries).map(Javac::jarOf))
                 .map(Path::toString)
                 .collect(Collectors.joining(File.pathSeparator));
         ByteArrayOutputStream errors = new ByteArrayOutputStream();
@@ -32,6 +34,7 @@ final class Javac {
     }
 
     static Path jarOf(Class<?> type) {
-        return Path.of(java.net.URI.create(type.getProtectionDomain().getCodeSource().getLocation().toString()));
+        return Path.of(java.net.URI.create(
+                type.getProtectionDomain().getCodeSource().getLocation().toString()));
     }
 }

@@ -1,21 +1,22 @@
 package io.reachbench.harness.cli;
 
-import io.reachbench.api.Binding;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.util.regex.Matcher;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.net.ServerSocket;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.reachbench.api.Binding;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import redis.clients.jedis.Jedis;
 import site.ycsb.DB;
 
@@ -65,11 +66,14 @@ class UserBindingsTest {
         Path services = Files.createDirectories(folder.resolve("META-INF/services"));
         Files.writeString(services.resolve(Binding.class.getName()), "Folder\n");
 
-        String common = " folder -cp {} -p folder.path={} -p recordcount=50 -p dataintegrity=true -P workloads/workloada";
+        String common =
+                " folder -cp {} -p folder.path={} -p recordcount=50 -p dataintegrity=true -P workloads/workloada";
         Path data = folder.resolve("my data");
         assertThat(Invocation.of("load" + common, folder, data).exits(0).out()).contains("[INSERT], Return=OK, 50");
         Invocation run = Invocation.of("run" + common, folder, data).exits(0);
-        assertThat(run.out()).contains("[READ], Return=OK", "[UPDATE], Return=OK").doesNotContain("NOT_FOUND");
+        assertThat(run.out())
+                .contains("[READ], Return=OK", "[UPDATE], Return=OK")
+                .doesNotContain("NOT_FOUND");
         assertThat(run.err()).doesNotContain("warning");
     }
 
@@ -91,19 +95,26 @@ class UserBindingsTest {
                 .start();
         String common = " -cp {} -p redis.port=" + port + " -P workloads/workloada -p dataintegrity=true";
         try (Jedis redis = new Jedis("127.0.0.1", port)) {
-            assertThat(server.inputReader().lines().anyMatch(line -> line.contains("Ready to accept"))).isTrue();
-            assertThat(Invocation.of("load redis -threads 3" + common, lib).exits(0).err()).doesNotContain("warning");
+            assertThat(server.inputReader().lines().anyMatch(line -> line.contains("Ready to accept")))
+                    .isTrue();
+            assertThat(Invocation.of("load redis -threads 3" + common, lib)
+                            .exits(0)
+                            .err())
+                    .doesNotContain("warning");
             assertThat(redis.dbSize()).isEqualTo(1000);
             assertThat(Invocation.of("run redis" + common, lib).exits(0).out())
                     .contains("[READ], Return=OK")
                     .doesNotContain("NOT_FOUND");
-            assertThat(Invocation.of("run redis -p deleteproportion=1" + common, lib).exits(1).err())
+            assertThat(Invocation.of("run redis -p deleteproportion=1" + common, lib)
+                            .exits(1)
+                            .err())
                     .contains("the binding returned REFUSED");
 
             Invocation.of("load redis --fresh" + common, lib).exits(2);
             redis.set("someone's", "data");
             Invocation compared = Invocation.of(
-                            "compare null redis -p warmup=0 --modes uncapped --out {}" + common + " -p dataintegrity=false",
+                            "compare null redis -p warmup=0 --modes uncapped --out {}" + common
+                                    + " -p dataintegrity=false",
                             folder,
                             lib)
                     .exits(0);
@@ -131,9 +142,12 @@ class UserBindingsTest {
                     public void cleanup() {}
                 }
                 """, folder, DB.class);
-        Invocation run = Invocation.of("run basic -db Probe -cp {} -p operationcount=9 -p recordcuont=5 -p own=1", folder);
+        Invocation run =
+                Invocation.of("run basic -db Probe -cp {} -p operationcount=9 -p recordcuont=5 -p own=1", folder);
         assertThat(run.exits(0).err()).contains("Did you mean recordcount?").doesNotContain("own");
-        assertThat(Invocation.of("run Probe -db Probe -cp {} -p refuse=1", folder).exits(1).err())
+        assertThat(Invocation.of("run Probe -db Probe -cp {} -p refuse=1", folder)
+                        .exits(1)
+                        .err())
                 .contains("Probe did not start", "inner");
     }
 
@@ -142,10 +156,14 @@ class UserBindingsTest {
         Javac.compile("package com.yahoo.ycsb; public class DB {}", folder);
         Javac.compile("package com.yahoo.ycsb.db; public class RedisClient extends com.yahoo.ycsb.DB {}", folder);
         assertThat(Invocation.of("run redis -cp {}", folder).exits(2).err()).contains("older than 0.17.0");
-        assertThat(Invocation.of("run com.yahoo.ycsb.db.RedisClient -cp {}", folder).exits(2).err())
+        assertThat(Invocation.of("run com.yahoo.ycsb.db.RedisClient -cp {}", folder)
+                        .exits(2)
+                        .err())
                 .contains("older than 0.17.0");
         Files.delete(folder.resolve("com/yahoo/ycsb/DB.class"));
-        assertThat(Invocation.of("run -db com.yahoo.ycsb.db.RedisClient -cp {}", folder).exits(2).err())
+        assertThat(Invocation.of("run -db com.yahoo.ycsb.db.RedisClient -cp {}", folder)
+                        .exits(2)
+                        .err())
                 .contains("older than 0.17.0");
     }
 

@@ -1,20 +1,21 @@
 package io.reachbench.harness.interop;
 
-import java.util.concurrent.CountDownLatch;
-import io.reachbench.api.Deployment;
-import java.nio.file.Files;
-import io.reachbench.harness.config.Installation;
-import java.util.List;
-import io.reachbench.api.Operation;
-import java.nio.file.Path;
-import io.reachbench.api.RunFailedException;
-import io.reachbench.api.Session;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.reachbench.api.Deployment;
+import io.reachbench.api.Operation;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.api.Session;
+import io.reachbench.harness.config.Installation;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The shell and YCSB's own client, as processes, against a real rack. */
 class InteropTest {
@@ -68,7 +69,10 @@ class InteropTest {
     }
 
     private String shell(String input, int status) throws Exception {
-        return run(Installation.child(List.of("shell", "farreach", "-p", "servers=2", "-p", "cache.size=8")), input, status);
+        return run(
+                Installation.child(List.of("shell", "farreach", "-p", "servers=2", "-p", "cache.size=8")),
+                input,
+                status);
     }
 
     private String stockYcsb(String phase) throws Exception {
@@ -86,7 +90,14 @@ class InteropTest {
                 """);
         ProcessBuilder client = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "site.ycsb.Client", phase, "-db", ReachBenchDB.class.getName(), "-P", "workload", "-threads", "3");
+                "site.ycsb.Client",
+                phase,
+                "-db",
+                ReachBenchDB.class.getName(),
+                "-P",
+                "workload",
+                "-threads",
+                "3");
         client.environment().put("CLASSPATH", System.getProperty("java.class.path"));
         return run(client, "", 0);
     }

@@ -1,0 +1,240 @@
+package io.reachbench.client.trace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Bytes;
+import io.reachbench.api.Operation;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/**
+ * Reads a trace's requests one by one, without allocating. A key may hold commas, so the columns after it are counted
+ * from the end of the line. Every refusal is a {@link BadInputException} with the file, the line and the cause.
+ */
+final class TraceReader implements AutoCloseable {
+    private static final String COLUMNS = "seconds, key, key bytes, value bytes, client id, operation, TTL";
+    private static final Pattern HEADER = Pattern.compile(
+            "(?i)[^,]*(time|sec|ts)[^,]*,[^,]*key[^,]*,[^,]*key[^,]*,[^,]*val[^,]*,[^,]*,[^,]*(op|command|cmd)[^,]*,[^,]*");
+    private static final Pattern EMPTY_ROW = Pattern.compile("[,\"\\s]*");
+    private static final int MAX_DIGITS = 18;
+    private static final int MAX_QUOTED_CHARS = 80;
+
+    /** The trace's operations, the commonest first. Every change but a delete writes the whole value. */
+    private enum Verb {
+        GET(Operation.Kind.READ),
+        SET(Operation.Kind.UPDATE),
+        GETS(Operation.Kind.READ),
+        ADD(Operation.Kind.UPDATE),
+        CAS(Operation.Kind.UPDATE),
+        DELETE(Operation.Kind.DELETE),
+        REPLACE(Operation.Kind.UPDATE),
+        APPEND(Operation.Kind.UPDATE),
+        PREPEND(Operation.Kind.UPDATE),
+        INCR(Operation.Kind.UPDATE),
+        DECR(Operation.Kind.UPDATE);
+
+        static final Verb[] ALL = values();
+
+        final Operation.Kind kind;
+
+        Verb(Operation.Kind kind) {
+            this.kind = kind;
+        }
+    }
+
+    private final Path file;
+    private final Lines lines;
+    private final byte[] bytes;
+    private final Bytes key = new Bytes();
+    private long left;
+    private long seconds;
+    private long valueBytes;
+    private Operation.Kind kind = Operation.Kind.READ;
+
+    // The field under examination is bytes[from, to).
+    private int from;
+    private int to;
+
+    /** Reads no more than {@code limit} requests. */
+    TraceReader(Path file, long limit) {
+        this.file = file;
+        left = limit;
+        lines = new Lines(TraceFile.open(file));
+        bytes = lines.bytes;
+    }
+
+    /** Moves to the next request, or returns false at the end. */
+    boolean next() {
+        try {
+            while (left > 0 && lines.advance()) {
+                if (parse()) {
+                    left--;
+                    return true;
+                }
+            }
+            return false;
+        } catch (IOException e) {
+            throw new BadInputException(file + ":" + lines.number() + ": " + TraceFile.describe(e), e);
+        }
+    }
+
+    long seconds() {
+        return seconds;
+    }
+
+    Bytes key() {
+        return key;
+    }
+
+    /** For a read, the size of what was found: 0 was a miss. */
+    long valueBytes() {
+        return valueBytes;
+    }
+
+    Operation.Kind kind() {
+        return kind;
+    }
+
+    @Override
+    public void close() {
+        try {
+            lines.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Returns false for a line that holds no request. Joined files have headers and byte-order marks anywhere. */
+    private boolean parse() {
+        int start = lines.start();
+        int end = lines.end();
+        if (end - start >= 3
+                && bytes[start] == (byte) 0xEF
+                && bytes[start + 1] == (byte) 0xBB
+                && bytes[start + 2] == (byte) 0xBF) {
+            start += 3;
+        }
+        int first = start;
+        while (first < end && bytes[first] != ',') {
+            first++;
+        }
+        select(start, first);
+        if (from == to || !isDigit(bytes[from])) {
+            String line = new String(bytes, start, end - start, UTF_8).trim();
+            if (EMPTY_ROW.matcher(line).matches() || HEADER.matcher(line).matches()) {
+                return false;
+            }
+        }
+        int ttl = commaBefore(end, first);
+        int verb = commaBefore(ttl, first);
+        int client = commaBefore(verb, first);
+        int valueSize = commaBefore(client, first);
+        int keySize = commaBefore(valueSize, first);
+        seconds = whole(start, first, "seconds");
+        kind = verb(verb + 1, ttl);
+        valueBytes = whole(valueSize + 1, client, "value bytes");
+        whole(keySize + 1, valueSize, "key bytes");
+        whole(ttl + 1, end, "TTL");
+        readKey(first + 1, keySize);
+        return true;
+    }
+
+    private int commaBefore(int end, int first) {
+        for (int at = end - 1; at > first; at--) {
+            if (bytes[at] == ',') {
+                return at;
+            }
+        }
+        from = lines.start();
+        to = lines.end();
+        throw refusal("seven columns with commas between them (" + COLUMNS + ")");
+    }
+
+    private long whole(int start, int end, String column) {
+        select(start, end);
+        boolean valid = from < to && to - from <= MAX_DIGITS;
+        long value = 0;
+        for (int at = from; at < to; at++) {
+            valid &= isDigit(bytes[at]);
+            value = value * 10 + (bytes[at] - '0');
+        }
+        if (!valid) {
+            throw refusal("a whole number as the " + column + " (the columns are " + COLUMNS + ")");
+        }
+        return value;
+    }
+
+    private Operation.Kind verb(int start, int end) {
+        select(start, end);
+        for (Verb verb : Verb.ALL) {
+            if (spells(verb.name())) {
+                return verb.kind;
+            }
+        }
+        throw refusal("one of " + Arrays.toString(Verb.ALL).toLowerCase(Locale.ROOT) + " as the last column but one");
+    }
+
+    private boolean spells(String capitals) {
+        boolean same = capitals.length() == to - from;
+        for (int i = 0; same && i < capitals.length(); i++) {
+            same = (bytes[from + i] & ~0x20) == capitals.charAt(i);
+        }
+        return same;
+    }
+
+    private void readKey(int start, int end) {
+        boolean quoted = select(start, end);
+        if (from == to) {
+            throw refusal("a key");
+        }
+        if (!quoted) {
+            key.set(bytes, from, to - from);
+            return;
+        }
+        key.clear();
+        int at = from;
+        while (at < to) {
+            key.append(bytes[at]);
+            at += bytes[at] == '"' && bytes[at + 1] == '"' ? 2 : 1;
+        }
+    }
+
+    /** Makes a range the field, without the blanks and quotes around it. Returns whether it had quotes. */
+    private boolean select(int start, int end) {
+        from = start;
+        to = end;
+        while (from < to && isBlank(bytes[from])) {
+            from++;
+        }
+        while (from < to && isBlank(bytes[to - 1])) {
+            to--;
+        }
+        boolean quoted = to - from >= 2 && bytes[from] == '"' && bytes[to - 1] == '"';
+        if (quoted) {
+            from++;
+            to--;
+        }
+        return quoted;
+    }
+
+    private BadInputException refusal(String expected) {
+        String found = new String(bytes, from, Math.min(to - from, MAX_QUOTED_CHARS), UTF_8)
+                .replace("\t", "\\t")
+                .replaceAll("\\p{Cc}", "?");
+        return new BadInputException(file + ":" + lines.number() + ": expected " + expected + ", but found '" + found
+                + (to - from > MAX_QUOTED_CHARS ? "...'" : "'"));
+    }
+
+    private static boolean isBlank(byte value) {
+        return value == ' ' || value == '\t';
+    }
+
+    private static boolean isDigit(byte value) {
+        return value >= '0' && value <= '9';
+    }
+}

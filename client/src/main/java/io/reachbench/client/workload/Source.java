@@ -1,0 +1,24 @@
+package io.reachbench.client.workload;
+
+import io.reachbench.api.Dataset;
+import io.reachbench.net.Clock;
+import java.util.function.Consumer;
+
+/** Where a run's operations come from: the core workload, or a trace. */
+public interface Source extends Dataset {
+    Workload loadPhase();
+
+    Workload runPhase(Clock clock, long seed);
+
+    /** Whether the run phase may read, and so needs the load phase. */
+    boolean reads();
+
+    /** Whether the run phase may delete. */
+    boolean deletes();
+
+    /** Reports settings that are valid but may not do what the user thinks. */
+    void warn(Consumer<String> warnings);
+
+    /** The run phase in a few words. */
+    String summary();
+}

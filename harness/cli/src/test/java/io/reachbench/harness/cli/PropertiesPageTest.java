@@ -1,0 +1,21 @@
+package io.reachbench.harness.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+class PropertiesPageTest {
+    @Test
+    void thePageSaysWhatIsDeclared() throws IOException {
+        assertThat(Files.readAllLines(Path.of(System.getProperty("reachbench.home"), "docs", "properties.md")))
+                .withFailMessage("docs/properties.md is stale. Regenerate it: %s", PropertiesPage.REGENERATE)
+                .isEqualTo(Invocation.of("properties --markdown")
+                        .exits(0)
+                        .out()
+                        .lines()
+                        .toList());
+    }
+}

@@ -1,0 +1,72 @@
+package io.reachbench.harness.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TraceCommandsTest {
+    @TempDir
+    Path folder;
+
+    private Path trace;
+
+    @BeforeEach
+    void writeATraceOfThreeSeconds() throws IOException {
+        trace = Files.write(
+                folder.resolve("my trace"),
+                IntStream.range(0, 3000)
+                        .mapToObj(i -> i / 1000 + ",key," + i % 51 + ",9,20,1," + (i % 3 == 2 ? "set" : "get") + ",0")
+                        .toList());
+    }
+
+    @Test
+    void everyBindingIsComparedOnTheWholeLoadedTrace() throws IOException {
+        Invocation compared = Invocation.of(
+                        "compare -p trace={} --out {} -threads 2 -p servers=2 -p partition=range -p cache.size=64"
+                                + " -p capped.probe=50ms -p capped.settle=50ms -p capped.duration=100ms -p hitratio.interval=500",
+                        trace,
+                        folder)
+                .exits(0);
+        assertThat(compared.err()).doesNotContain("missing");
+        JsonNode runs = results().get("runs");
+        assertThat(runs).hasSize(4);
+        assertThat(List.of(runs.get(0), runs.get(1)))
+                .allMatch(run -> run.get("operations").asInt() == 3000);
+        assertThat(runs.get(1).get("hitRatio").asDouble()).isGreaterThan(0.5);
+    }
+
+    @Test
+    void aTimedReplayCountsWhatItCouldNotSend() throws IOException {
+        String slow = "run basic -p basicdb.verbose=false -p basicdb.simulatedelay=100 -p basicdb.randomizedelay=false";
+        Invocation run =
+                Invocation.of(slow + " -p trace={} -p trace.speed=2 -p maxexecutiontime=1 --out {}", trace, folder);
+        assertThat(run.exits(0).out()).contains("Intended-READ");
+        JsonNode result = results().at("/runs/0");
+        assertThat(result.get("operations").asInt() + result.findValue("unsent").asInt())
+                .isEqualTo(2000);
+    }
+
+    @Test
+    void aBadLineIsBadInputWhereverItIs() throws IOException {
+        Files.writeString(trace, Files.readString(trace) + "3,key,9,20,1,frob,0\n");
+        assertThat(Invocation.of("run null -p trace={}", trace).exits(2).err()).contains("my trace:3001: ", "frob");
+        assertThat(Invocation.of("run null -threads 7 -p operationcount=100 -p trace={} --out {}", trace, folder)
+                        .exits(0)
+                        .err())
+                .doesNotContain("Ctrl-C");
+        assertThat(results().at("/runs/0/operations").asInt()).isEqualTo(100);
+    }
+
+    private JsonNode results() throws IOException {
+        return new ObjectMapper().readTree(folder.resolve("results.json").toFile());
+    }
+}
