@@ -91,7 +91,7 @@ header kv_h {
     bit<64>   id;
     version_t version;
     bit<128>  digest;
-    bit<64>   token;        // to and from the controller: a frequency
+    bit<64>   token;        // to and from the controller: a frequency, or the bar for reports
     bit<32>   client_ip;
     bit<16>   client_port;
     bit<8>    key_length;

@@ -12,16 +12,16 @@
 #define ADMISSION 1 // cache.admission
 #endif
 #ifndef SAMPLE_BITS
-#define SAMPLE_BITS 0 // one use in 2^SAMPLE_BITS is sampled: cache.sample
+#define SAMPLE_BITS 2 // one use in 2^SAMPLE_BITS is sampled: cache.sample
 #endif
 #ifndef THRESHOLD
-#define THRESHOLD 8 // cache.threshold
+#define THRESHOLD 4 // cache.threshold
 #endif
 #ifndef AGE_BITS
-#define AGE_BITS 20 // an age is 2^AGE_BITS samples: cache.halflife
+#define AGE_BITS 18 // an age is 2^AGE_BITS samples: cache.halflife
 #endif
 #ifndef SKETCH_COLUMNS
-#define SKETCH_COLUMNS 262144 // a power of two that grows with the age
+#define SKETCH_COLUMNS 131072 // a power of two that grows with the age
 #endif
 
 const bit<32> REPORT_SESSION = 1;
@@ -52,6 +52,7 @@ control SketchRow(in bit<32> key_hash, in bit<8> age, inout bit<8> least) {
 control HotKeys(inout headers_t hdr, inout pass_t pass, in bool used) {
     register<bit<64>>(1) uses;
     register<bit<16>>(SLOTS) slot_counts;
+    register<bit<16>>(1) bar; // what the controller last asked of a newcomer; it ages like a count
     SketchRow() row0;
     SketchRow() row1;
     SketchRow() row2;
@@ -74,6 +75,7 @@ control HotKeys(inout headers_t hdr, inout pass_t pass, in bool used) {
                 if (sampled || hdr.kv.op == Op.RESET) {
                     slot_counts.write(pass.slot, age ++ (sampled ? frequency |+| 1 : (bit<8>) hdr.kv.token));
                 } else if (hdr.kv.op == Op.FREQUENCY) {
+                    bar.write(0, age ++ (bit<8>) hdr.kv.token);
                     hdr.kv.token = (bit<64>) frequency;
                 }
             } else if (sampled) {
@@ -85,11 +87,18 @@ control HotKeys(inout headers_t hdr, inout pass_t pass, in bool used) {
                 row3.apply(hdr.kv.digest[127:96], age, least);
                 pass.estimate = least |+| 1;
 
-                // Report at 8, 12, 16, 24, 32 and so on. That is rare enough to need no Bloom filter, and a key whose
-                // report was lost or turned down is heard again if it keeps getting hotter.
+                bit<16> last_bar;
+                bar.read(last_bar, 0);
+                bit<8> needed = frequency_now(last_bar, age);
+                if (needed < THRESHOLD) {
+                    needed = THRESHOLD;
+                }
+
+                // Report at the bar, and above it at 6, 8, 12, 16, 24 and so on. That is rare enough to need no Bloom
+                // filter, and a key whose report was lost or turned down is heard again if it keeps getting hotter.
                 bit<8> lowest_bit = pass.estimate & (~pass.estimate + 1);
-                if (pass.estimate >= THRESHOLD
-                        && (pass.estimate == lowest_bit || pass.estimate == lowest_bit + (lowest_bit << 1))) {
+                bool on_a_rung = pass.estimate == lowest_bit || pass.estimate == lowest_bit + (lowest_bit << 1);
+                if (pass.estimate == needed || (pass.estimate > needed && on_a_rung)) {
                     clone_preserving_field_list(CloneType.I2E, REPORT_SESSION, KEPT_IN_REPORT);
                 }
             }

@@ -12,13 +12,24 @@ import java.util.random.RandomGenerator;
  * Decides whether a reported key gets a slot. For each report it asks the switch how hot a few random slots are, and
  * the newcomer replaces the coldest of the recent samples if it is clearly hotter. Remembering samples finds far colder
  * victims than a fresh few would, at the same cost in packets.
+ *
+ * <p>The samples also set a bar for newcomers, which the switch is told, so that it does not report keys that would only
+ * be turned down.
  */
 final class Admission {
     private static final int SAMPLES_PER_REPORT = 4;
     private static final int SAMPLES_REMEMBERED = 64;
 
-    /** Counts near the threshold are mostly noise. Without a margin, equally hot keys would keep trading places. */
-    private static final int MARGIN = 2;
+    /** The bar follows the third coldest of a full memory of samples. The very coldest is too often just unlucky. */
+    private static final int SAMPLES_PER_OUTLIER = 32;
+
+    /** A count of n is uncertain by about its square root. Without a margin, equally hot keys keep trading places. */
+    private static final double MARGIN_DEVIATIONS = 2.5;
+
+    private static final int MIN_MARGIN = 2;
+
+    /** The highest count at which the switch repeats a report. Its counts stop at 255. */
+    private static final int MAX_BAR = 192;
 
     private static final int MAX_QUEUED_REPORTS = 8192;
     private static final int MAX_IN_PROGRESS = 128;
@@ -32,6 +43,7 @@ final class Admission {
     private final Map<Blob, Integer> reports = new LinkedHashMap<>();
     private final Deque<Sample> samples = new ArrayDeque<>();
     private int sampling;
+    private int bar;
 
     Admission(Cache cache, Slots slots, RandomGenerator random, Tally tally) {
         this.cache = cache;
@@ -75,7 +87,7 @@ final class Admission {
                     cache.residents().get(random.nextInt(cache.residents().size()));
             Runnable sampled = all.add();
             boolean wasSettled = resident.settled;
-            slots.readFrequency(resident, reply -> {
+            slots.readFrequency(resident, bar, reply -> {
                 if (wasSettled) {
                     remember(new Sample(resident, reply.frequency()));
                 }
@@ -99,6 +111,7 @@ final class Admission {
             report(key, frequency);
             return;
         }
+        bar = Math.min(MAX_BAR, clearlyAbove(coldFrequency()));
         Sample coldest = null;
         for (Sample sample : samples) {
             if (sample.resident().settled && (coldest == null || sample.frequency() < coldest.frequency())) {
@@ -106,9 +119,23 @@ final class Admission {
             }
         }
         if (coldest != null
-                && frequency >= coldest.frequency() + MARGIN
+                && frequency >= Math.max(bar, clearlyAbove(coldest.frequency()))
                 && !cache.keys().contains(key)) {
             cache.replace(coldest.resident(), key, frequency);
         }
+    }
+
+    /** How hot the colder slots are. Samples of keys since evicted count too, or each eviction would raise the bar. */
+    private int coldFrequency() {
+        return samples.stream()
+                .mapToInt(Sample::frequency)
+                .sorted()
+                .skip(samples.size() / SAMPLES_PER_OUTLIER)
+                .findFirst()
+                .orElse(0);
+    }
+
+    private static int clearlyAbove(int frequency) {
+        return frequency + MIN_MARGIN + (int) (MARGIN_DEVIATIONS * Math.sqrt(frequency));
     }
 }

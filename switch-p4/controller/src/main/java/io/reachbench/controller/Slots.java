@@ -61,8 +61,9 @@ final class Slots {
         ask(start(Op.READ_CUT, resident), then);
     }
 
-    void readFrequency(Resident resident, Consumer<Reply> then) {
-        ask(start(Op.FREQUENCY, resident), then);
+    /** Also tells the switch the frequency below which a key is not worth reporting. */
+    void readFrequency(Resident resident, int bar, Consumer<Reply> then) {
+        ask(start(Op.FREQUENCY, resident).token(bar), then);
     }
 
     private Packet start(int op) {

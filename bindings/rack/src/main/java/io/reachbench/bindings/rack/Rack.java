@@ -27,10 +27,10 @@ import java.util.stream.IntStream;
 
 /** What the roles of one rack must agree on, worked out from the settings. It starts nothing. */
 record Rack(String binding, boolean caches, Settings settings, Dataset dataset) {
-    private static final int HALF_LIFE_PER_SLOT = 100;
+    private static final int HALF_LIFE_PER_SLOT = 25;
 
-    /** With conservative update, this many counted requests in a column keep the sketch's error well under the threshold. */
-    private static final int SAMPLES_PER_COLUMN = 4;
+    /** With conservative update, this many counted requests in a column keep the sketch's error under the threshold. */
+    private static final int SAMPLES_PER_COLUMN = 2;
 
     /** Each outstanding operation keeps a few copies of its largest value or result. */
     private static final long MAX_OUTSTANDING_BYTES = 16 << 20;

@@ -32,6 +32,7 @@ final class RackScenario implements Scenario {
     private static final Settings TINY = Settings.empty()
             .with("cache.size", "2")
             .with("cache.valuebytes", "16")
+            .with("cache.sample", "1")
             .with("cache.threshold", "2")
             .with("cache.halflife", "16")
             .with("switch.lanes", "64")

@@ -54,16 +54,16 @@ final class SwitchSettings {
     static final Setting<Boolean> ADMISSION =
             Setting.flag("cache.admission", "true", "Detect hot keys in the switch and admit them while running.");
     static final Setting<Integer> SAMPLE = Setting.integer(
-            "cache.sample", 1, 1, 1024, "Hot-key detection counts one request in this many, a power of two.");
+            "cache.sample", 4, 1, 1024, "Hot-key detection counts one request in this many, a power of two.");
     static final Setting<Integer> THRESHOLD = Setting.integer(
-            "cache.threshold", 8, 1, 192, "Counted requests after which the switch reports a key that has no slot.");
+            "cache.threshold", 4, 1, 192, "The fewest counted requests after which the switch reports a key that has no slot.");
     static final Setting<Optional<Integer>> HALF_LIFE = Setting.integer(
                     "cache.halflife",
                     0,
                     4,
                     1 << 24,
                     "Counted requests after which all counts halve, a power of two."
-                            + " Unless set, about 100 for each slot.")
+                            + " Unless set, about 25 for each slot.")
             .optional();
 
     static final List<Setting<?>> ALL = List.of(PROGRAM, LANES, VALUE_BYTES);
