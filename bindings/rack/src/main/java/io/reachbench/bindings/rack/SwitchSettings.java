@@ -56,7 +56,11 @@ final class SwitchSettings {
     static final Setting<Integer> SAMPLE = Setting.integer(
             "cache.sample", 4, 1, 1024, "Hot-key detection counts one request in this many, a power of two.");
     static final Setting<Integer> THRESHOLD = Setting.integer(
-            "cache.threshold", 4, 1, 192, "The fewest counted requests after which the switch reports a key that has no slot.");
+            "cache.threshold",
+            4,
+            1,
+            192,
+            "The fewest counted requests after which the switch reports a key that has no slot.");
     static final Setting<Optional<Integer>> HALF_LIFE = Setting.integer(
                     "cache.halflife",
                     0,

@@ -41,8 +41,18 @@ class AdmissionTest {
         assertThat(run.hitRatio(10_000)).isGreaterThan(0.85 * IDEAL);
     }
 
+    /** A small hot-out change costs few hits even if nothing is done about it, so this one takes every cached key. */
+    @Test
+    void forgetsKeysThatHaveGoneCold() {
+        Run run = new Run(new FarReach(), "popularity.change=hot-out popularity.keys=160 popularity.requests=50000");
+        run.hitRatio(50_000);
+        assertThat(run.hitRatio(100)).isLessThan(0.2);
+        run.hitRatio(39_900);
+        assertThat(run.hitRatio(10_000)).isGreaterThan(0.85 * IDEAL);
+    }
+
     @ParameterizedTest
-    @ValueSource(strings = {"hot-in", "hot-out", "random"})
+    @ValueSource(strings = {"hot-in", "random"})
     void followsChanges(String pattern) {
         String changes = " popularity.keys=16 popularity.hotset=32 popularity.requests=20000";
         Run run = new Run(new FarReach(), "popularity.change=" + pattern + changes);
