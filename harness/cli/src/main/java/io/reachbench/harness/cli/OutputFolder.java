@@ -2,6 +2,8 @@ package io.reachbench.harness.cli;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.harness.experiment.Summary;
+import io.reachbench.harness.page.Report;
+import io.reachbench.harness.page.SavedResults;
 import io.reachbench.harness.report.ResultsFile;
 import java.io.File;
 import java.io.IOException;
@@ -14,6 +16,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Where a command saves its results. It is made before any run, so that a bad path wastes none. */
 final class OutputFolder implements AutoCloseable {
@@ -22,6 +25,7 @@ final class OutputFolder implements AutoCloseable {
 
     private final Path path;
     private final List<File> made;
+    private @Nullable Runnable report;
 
     private OutputFolder(Path path, List<File> made) {
         this.path = path;
@@ -65,17 +69,22 @@ final class OutputFolder implements AutoCloseable {
     }
 
     Path save(Ycsb ycsb, Summary summary) {
-        return ResultsFile.write(
+        Path file = ResultsFile.write(
                 path,
                 ycsb.arguments(),
                 summary,
                 ycsb.messages().warnings(),
                 ycsb.interruption().requested());
+        report = () -> ycsb.messages().say("Report: " + Report.write(List.of(SavedResults.read(file)), path));
+        return file;
     }
 
-    /** Removes the folders that were made for it, if they are still empty. */
+    /** Writes the report of what was saved last, and removes the folders that were made for it if they are empty. */
     @Override
     public void close() {
+        if (report != null) {
+            report.run();
+        }
         for (File folder : made) {
             if (!folder.delete()) {
                 return;

@@ -25,6 +25,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             LoadCommand.class,
             RunCommand.class,
             ShellCommand.class,
+            ReportCommand.class,
             PropertiesCommand.class,
             VerifyCommand.class,
             P4Command.class,

@@ -36,6 +36,7 @@ public final class ResultsFile {
         ObjectNode root = mapper.createObjectNode()
                 .put("schema", SCHEMA)
                 .put("version", Installation.version())
+                .put("commit", Commit.CURRENT)
                 .putPOJO("command", arguments)
                 .putPOJO("machine", Machine.current())
                 .put("interrupted", interrupted)

@@ -135,7 +135,9 @@ class CommandsTest {
         assertThat(runs.at("/4/seconds").asDouble()).isEqualTo(0.2);
         assertThat(runs.at("/4/plan/window").asInt()).isEqualTo(32);
         assertThat(out).contains("gain over plain", "method calls", "rests on only 20,000", "median of 2 runs");
-        assertThat(folder.toFile().list()).containsExactly("results.json");
+        assertThat(folder.toFile().list())
+                .contains("results.json", "report.html")
+                .noneMatch(name -> name.contains("data"));
     }
 
     @Test
@@ -167,7 +169,9 @@ class CommandsTest {
         assertThat(results().at("/runs/0/interrupted").asBoolean()).isTrue();
         assertThat(plain.open).isZero();
         assertThat(cache.deployed).isEmpty();
-        assertThat(folder.toFile().list()).containsExactly("results.json");
+        assertThat(folder.toFile().list())
+                .contains("results.json", "report.html")
+                .noneMatch(name -> name.contains("data"));
     }
 
     @Test

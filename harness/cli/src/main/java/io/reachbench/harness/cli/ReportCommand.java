@@ -1,0 +1,73 @@
+package io.reachbench.harness.cli;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.harness.page.Report;
+import io.reachbench.harness.page.SavedResults;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+        name = "report",
+        description = {
+            "Make report.html, CSV files and histogram logs from saved results.",
+            "Several result files are set side by side."
+        },
+        footer = {
+            "",
+            "Examples:",
+            "  ycsb report results/scaling/results.json",
+            "  ycsb report results/before results/after --out results/both"
+        })
+final class ReportCommand implements Callable<Integer> {
+    /** The charts have this many patterns to tell files apart by. */
+    private static final int MAX_FILES = 6;
+
+    @ParentCommand
+    Ycsb ycsb;
+
+    @Parameters(
+            paramLabel = "RESULTS.json",
+            arity = "1..*",
+            description = "A result file, or the folder that holds it.")
+    List<Path> paths = new ArrayList<>();
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "Where the report goes (default: beside a single file, else results/DATE-TIME).")
+    @Nullable
+    Path out;
+
+    @Override
+    public Integer call() {
+        if (paths.size() > MAX_FILES) {
+            throw new BadInputException(paths.size() + " result files: at most " + MAX_FILES + " fit side by side");
+        }
+        List<Path> files = paths.stream()
+                .map(path -> Files.isDirectory(path) ? path.resolve("results.json") : path)
+                .toList();
+        List<SavedResults> results = files.stream().map(SavedResults::read).toList();
+        try (OutputFolder folder = folder(files)) {
+            ycsb.out().println(Report.write(results, folder.path()));
+        }
+        return 0;
+    }
+
+    private OutputFolder folder(List<Path> files) {
+        if (out != null) {
+            return OutputFolder.at(out);
+        }
+        return files.size() > 1
+                ? OutputFolder.fresh()
+                : OutputFolder.at(Objects.requireNonNullElse(files.get(0).getParent(), Path.of(".")));
+    }
+}

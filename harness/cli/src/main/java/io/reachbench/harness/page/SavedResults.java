@@ -1,0 +1,152 @@
+package io.reachbench.harness.page;
+
+import static io.reachbench.harness.page.Shape.FLAG;
+import static io.reachbench.harness.page.Shape.NUMBER;
+import static io.reachbench.harness.page.Shape.TEXT;
+import static io.reachbench.harness.page.Shape.VALUE;
+import static io.reachbench.harness.page.Shape.object;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.reachbench.api.BadInputException;
+import io.reachbench.harness.page.Shape.ListOf;
+import io.reachbench.harness.page.Shape.MapOf;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+
+/** One {@code results.json}, in which every field that the report uses has been checked. */
+public final class SavedResults {
+    private static final int NEWEST_SCHEMA = 1;
+    private static final long MAX_BYTES = 1L << 30;
+
+    private static final Shape TEXTS = new ListOf(TEXT);
+    private static final Shape NUMBERS = new ListOf(NUMBER);
+    private static final Shape SETTINGS = new MapOf(VALUE);
+    private static final Shape COUNTERS = new MapOf(NUMBERS);
+    private static final Shape INTERVAL = object().with(NUMBER, "median", "low", "high", "min", "max");
+    private static final Shape FIGURE = object().with(TEXT, "binding", "mode", "gainWithheld", "normalizedWithheld")
+            .with(INTERVAL, "throughput", "gain")
+            .with(NUMBER, "repeats", "p50", "p99", "hitRatio", "normalizedGain")
+            .requiring("binding", "mode");
+    private static final Shape POINT = object().with(SETTINGS, "point")
+            .with(TEXT, "label", "error")
+            .with(new ListOf(FIGURE), "figures")
+            .requiring("point");
+    private static final Shape GAIN = object().with(TEXT, "binding", "baseline", "normalizedFrom")
+            .with(SETTINGS, "point")
+            .with(TEXT, "uncappedWithheld", "cappedWithheld", "normalizedWithheld")
+            .with(NUMBER, "uncapped", "capped", "normalized", "normalizedOperations")
+            .requiring("binding");
+    private static final Shape ROLE = object().with(TEXT, "kind")
+            .with(NUMBER, "index")
+            .with(COUNTERS, "counters")
+            .requiring("kind");
+    private static final Shape SERIES = object().with(NUMBERS, Tables.SERIES.toArray(String[]::new))
+            .with(COUNTERS, "clients")
+            .with(new ListOf(ROLE), "roles");
+    private static final Shape DIAGNOSIS = object().with(TEXT, "cause", "summary", "remedy")
+            .with(FLAG, "harnessLimited")
+            .with(TEXTS, "evidence")
+            .with(new ListOf(new Shape.Scalar("anything", node -> true)), "also");
+    private static final Shape RUN = object().with(
+                    TEXT, "binding", "mode", "phase", "workload", "started", "intervalLog")
+            .with(NUMBER, "repeat", "seconds", "operations", "failed", "missing", "throughput", "hitRatio")
+            .with(NUMBER, "busiestShare", "normalizedThroughput")
+            .with(FLAG, "interrupted")
+            .with(NUMBERS, "serverOps")
+            .with(TEXTS, "errors", "warnings", "unsafe")
+            .with(SETTINGS, "point", "properties", "facts", "plan", "failureCauses")
+            .with(new MapOf(NUMBER), "latencyMicros", "intendedLatencyMicros")
+            .with(object().with(NUMBER, "target").with(FLAG, "missedTarget"), "schedule")
+            .with(object().with(NUMBER, "rate", "utilization").with(FLAG, "saturated"), "cap")
+            .with(new ListOf(object().with(NUMBER, "operations", "hitRatio").requiring("operations")), "hitCurve")
+            .with(object().with(NUMBER, "p99Micros").with(FLAG, "met"), "search")
+            .with(object().with(FLAG, "saturated"), "rotation")
+            .with(SERIES, "series")
+            .with(DIAGNOSIS, "diagnosis")
+            .requiring("binding", "mode");
+    private static final Shape FILE = object().with(TEXT, "title", "version", "commit")
+            .with(FLAG, "interrupted")
+            .with(TEXTS, "command", "warnings", "varied")
+            .with(
+                    object().with(TEXT, "os", "cpu", "java")
+                            .with(NUMBER, "cores", "memoryBytes", "maxHeapBytes")
+                            .with(TEXTS, "jvmOptions"),
+                    "machine")
+            .with(new ListOf(GAIN), "gains")
+            .with(new ListOf(POINT), "points")
+            .with(new ListOf(RUN), "runs")
+            .requiring("runs");
+
+    private final Path file;
+    private final ObjectNode json;
+
+    private SavedResults(Path file, ObjectNode json) {
+        this.file = file;
+        this.json = json;
+    }
+
+    /** @throws BadInputException naming the file and what is wrong with it */
+    public static SavedResults read(Path file) {
+        try {
+            if (!(parse(file) instanceof ObjectNode json)
+                    || !json.path("schema").isIntegralNumber()) {
+                throw new BadInputException("it has no schema number, so it is not a results.json of ReachBench");
+            }
+            if (json.get("schema").doubleValue() > NEWEST_SCHEMA) {
+                throw new BadInputException("it has schema " + json.get("schema") + ", and this version reads up to "
+                        + NEWEST_SCHEMA + ". Use a newer ReachBench");
+            }
+            FILE.check(json, "");
+            Points.complete(json);
+            return new SavedResults(file, json);
+        } catch (BadInputException e) {
+            throw new BadInputException("cannot read " + file + ": " + e.getMessage(), e);
+        }
+    }
+
+    Path file() {
+        return file;
+    }
+
+    ObjectNode json() {
+        return json;
+    }
+
+    private static JsonNode parse(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            if (Files.size(file) > MAX_BYTES) {
+                throw new BadInputException("it is larger than 1 GB");
+            }
+            JsonNode json = new ObjectMapper()
+                    .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                    .readTree(in);
+            if (json.isMissingNode()) {
+                throw new BadInputException("it is empty");
+            }
+            return json;
+        } catch (JsonProcessingException e) {
+            JsonLocation at = e.getLocation();
+            String where = at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
+            boolean cut = e instanceof JsonEOFException
+                    || String.valueOf(e.getOriginalMessage()).contains("end-of-input");
+            throw new BadInputException(
+                    cut ? "the JSON is cut off" + where : "bad JSON" + where + ": " + e.getOriginalMessage(), e);
+        } catch (NoSuchFileException e) {
+            throw new BadInputException("no such file", e);
+        } catch (AccessDeniedException e) {
+            throw new BadInputException("permission denied", e);
+        } catch (IOException e) {
+            throw new BadInputException(String.valueOf(e.getMessage()), e);
+        }
+    }
+}

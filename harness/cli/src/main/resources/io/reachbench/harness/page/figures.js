@@ -1,0 +1,165 @@
+// Throughput, gain and latency over all the points: charts, and the table behind them.
+
+const MAX_SERIES = 6;
+const THROUGHPUT = {name: 'Throughput (op/s)', format: compact};
+const GAIN = {name: 'Gain', format: value => threeDigits(value) + '×'};
+const NO_GAIN = {y: 1};
+
+/** Adds the mode to the name of a y axis, so that it stays with the chart when that is saved. */
+const inMode = (y, mode) => ({...y, name: `${y.name}\n${modeOf(mode).name.toLowerCase().replace(/^capped \((.*)\)/, '$1')}`});
+const gainDatum = figure => ({...spread(figure.gain), note: figure.gain?.median == null && whyWithheld(figure.gainWithheld)});
+const normalizedDatum = figure =>
+  ({y: figure.normalizedGain, note: figure.normalizedGain == null && whyWithheld(figure.normalizedWithheld)});
+
+function figuresSection() {
+  if (figures.length === 0) return null;
+  const body = el('div');
+  const rests = distinct(points.map(point => axis?.rest(point) ?? ''));
+  const crowded = rests.length > 1 && rests.length * distinct(figures.map(nameOf)).length > MAX_SERIES;
+  const show = index => refill(body, !axis ? pointCharts()
+    : sweepCharts(crowded ? figures.filter(figure => axis.rest(figure.point) === rests[index]) : figures));
+  show(0);
+  return section('figures', 'Throughput and gain', repeatsNote(),
+    crowded && picker('Charts for', rests, 0, show),
+    body,
+    el('h3', 'All figures'),
+    figuresTable());
+}
+
+function repeatsNote() {
+  if (!figures.some(figure => figure.repeats > 1)) return 'Each figure is from one run. Use --repeat to see how much they vary.';
+  const spans = distinct(figures.map(figure => spread(figure.throughput).span).filter(Boolean));
+  const shown = spans.length > 1 ? '95% confidence interval or, where the repeats are too few for one, their range'
+    : spans[0] === 'Range' ? 'range of the repeats, which are too few for a confidence interval' : '95% confidence interval';
+  return 'Each figure is the median of its repeats.' + (spans.length > 0 ? ` Whiskers and small print show the ${shown}.` : '');
+}
+
+function pointCharts() {
+  const look = figure => lookOf(figure.binding, files.indexOf(figure.file));
+  const throughput = modes.map(mode => {
+    const own = figures.filter(figure => figure.mode === mode);
+    return chart({
+      title: `Throughput: ${mode}`, note: [capNote(own)], legend: false,
+      x: {categories: own.map(nameOf)}, y: inMode(THROUGHPUT, mode),
+      series: [{
+        kind: 'bar', name: 'throughput', look: look(own[0]),
+        data: own.map((figure, x) => ({x, ...spread(figure.throughput), look: look(figure)})),
+      }],
+    });
+  });
+  const measured = distinct(figures.filter(hasGain).map(figure => figure.mode));
+  const counted = normalizedFigures(figures);
+  const gain = chart({
+    title: 'Gain', reference: NO_GAIN, y: gainAxis(figures), note: withheldNotes(figures),
+    x: {categories: [...measured.map(mode => modeOf(mode).name), ...counted.length > 0 ? [NORMALIZED.name] : []]},
+    series: [...groupBy(figures, nameOf)].map(([name, own]) => ({
+      kind: 'bar', name, look: look(own[0]),
+      data: [
+        ...own.filter(hasGain).map(figure => ({x: measured.indexOf(figure.mode), ...gainDatum(figure)})),
+        ...normalizedFigures(own).map(figure => ({x: measured.length, ...normalizedDatum(figure)})),
+      ],
+    })),
+  });
+  return el('div.charts.narrow', throughput, gain);
+}
+
+function sweepCharts(shown) {
+  const numbers = axis.values.map(Number);
+  const x = axis.numeric
+    ? {name: axis.name, format: compact, log: smallest(numbers) > 0 && largest(numbers) / smallest(numbers) >= 16}
+    : {name: axis.name, categories: axis.values};
+  const against = axis.name && ` against ${axis.name}`;
+  const variantOf = figure => [severalFiles && figure.file.name, axis.rest(figure.point)].filter(Boolean).join(', ');
+  const variants = distinct(shown.map(variantOf));
+  const seriesName = figure => figure.binding + (variantOf(figure) && ` (${variantOf(figure)})`);
+
+  function series(some, datum, suffix = '', hollow = false) {
+    return [...groupBy(some, seriesName)].map(([name, own]) => ({
+      name: name + suffix, hollow, kind: axis.numeric ? 'line' : 'bar',
+      look: lookOf(own[0].binding, variants.indexOf(variantOf(own[0]))),
+      data: own.map(figure => {
+        const value = axis.x(figure.point);
+        return {x: axis.numeric ? Number(value) : axis.values.indexOf(value), ...datum(figure)};
+      }).sort((a, b) => a.x - b.x),
+    }));
+  }
+
+  return modes.map(mode => {
+    const own = shown.filter(figure => figure.mode === mode);
+    const title = what => `${what}${against}: ${mode}`;
+    const latency = {format: micros, log: axis.numeric};
+    return own.length > 0 && [
+      el('h3', modeOf(mode).name),
+      el('p.lead', modeOf(mode).meaning),
+      el('div.charts',
+        chart({
+          title: title('Throughput'), x, y: inMode(THROUGHPUT, mode), note: capNote(own),
+          series: series(own, figure => spread(figure.throughput)),
+        }),
+        chart({
+          title: title('Gain'), x, y: inMode(gainAxis(own), mode), reference: NO_GAIN, note: withheldNotes(own),
+          series: [
+            ...series(own.filter(hasGain), gainDatum, ', measured'),
+            ...series(normalizedFigures(shown), normalizedDatum, ', normalized', true),
+          ],
+        })),
+      el('div.charts.narrow',
+        chart({
+          title: title('Median latency'), x, y: inMode({...latency, name: 'p50'}, mode),
+          series: series(own, figure => ({y: figure.p50})),
+        }),
+        chart({
+          title: title('p99 latency'), x, y: inMode({...latency, name: 'p99'}, mode),
+          series: series(own, figure => ({y: figure.p99})),
+        }),
+        own.some(figure => figure.hitRatio > 0) && chart({
+          title: title('Hit ratio'), x, y: {name: 'Hit ratio', format: percent, max: 1},
+          series: series(own, figure => ({y: figure.hitRatio})),
+        })),
+    ];
+  });
+}
+
+function gainAxis(some) {
+  return {...GAIN, name: `Gain over ${shorten(distinct(some.map(figure => figure.baseline)).join(' or '), 24)}`};
+}
+
+function capNote(some) {
+  const rates = distinct(some.flatMap(runsOf).map(run => run.cap?.rate).filter(value => value != null));
+  if (rates.length === 0) return null;
+  return rates.length === 1 ? `Emulated capacity: each server was held to ${whole(rates[0])} op/s.`
+    : `The cap differs, from ${whole(smallest(rates))} to ${whole(largest(rates))} op/s a server, `
+      + 'so compare throughputs only where the table shows the same cap.';
+}
+
+function withheldNotes(some) {
+  const withheld = some.filter(figure => hasGain(figure) && figure.gain?.median == null);
+  const where = figure => axis ? figure.point.label || figure.file.name : `${nameOf(figure)}, ${figure.mode}`;
+  return [...groupBy(withheld, figure => whyWithheld(figure.gainWithheld))].map(([why, group]) =>
+    `Withheld for ${shorten(distinct(group.map(where)).join('; '), 160)}: ${why}.`);
+}
+
+function figuresTable() {
+  const withInterval = (estimate, format) => {
+    const {y, low, high, span} = spread(estimate);
+    return y == null ? null : [format(y), span && el('small', {title: span}, `${format(low)} to ${format(high)}`)];
+  };
+  const withheld = why => why && el('span.why', {title: whyWithheld(why)}, shorten(why.replace(/_/g, ' '), 40));
+  return table([
+    {name: 'File', cell: figure => severalFiles ? figure.file.name : null},
+    {name: 'Point', cell: figure => figure.point.label},
+    {name: 'Figure', cell: figure => modeOf(figure.mode).name},
+    {name: 'Binding', cell: figure => [swatch(figure), figure.binding]},
+    {name: 'Runs', numeric: true, cell: figure => whole(figure.repeats)},
+    {name: 'Cap', numeric: true, cell: figure => whole(runsOf(figure)[0]?.cap?.rate)},
+    {name: 'op/s', numeric: true, cell: figure => withInterval(figure.throughput, whole)},
+    {name: 'Gain', numeric: true, cell: figure =>
+      hasGain(figure) ? withInterval(figure.gain, times) ?? withheld(figure.gainWithheld) : null},
+    {name: 'Normalized gain', numeric: true, cell: figure =>
+      !hasNormalized(figure) ? null : withheld(figure.normalizedWithheld) || times(figure.normalizedGain)},
+    {name: 'p50', numeric: true, cell: figure => micros(figure.p50)},
+    {name: 'p99', numeric: true, cell: figure => micros(figure.p99)},
+    {name: 'Hit ratio', numeric: true, cell: figure => percent(figure.hitRatio)},
+    {name: 'Marks', cell: figure => badges(runsOf(figure).flatMap(marksOf))},
+  ], figures);
+}

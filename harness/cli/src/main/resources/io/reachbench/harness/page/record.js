@@ -1,0 +1,61 @@
+// All that is needed to repeat the runs.
+
+const MAX_VALUES_LISTED = 8;
+
+/** Quoted for a POSIX shell, so that pasting the command runs nothing but it. */
+const shellWord = word => /^[\w@%+=:,./-]+$/.test(word) ? word : `'${String(word).replace(/'/g, `'\\''`)}'`;
+const commandOf = file => file.command && ['bin/ycsb', ...file.command.map(shellWord)].join(' ');
+
+function listed(values) {
+  const all = distinct(values.filter(value => value != null).map(value => value === '' ? '(unset)' : String(value)));
+  return all.slice(0, MAX_VALUES_LISTED).join(', ') + (all.length > MAX_VALUES_LISTED ? ', …' : '');
+}
+
+/** Columns are {name, values}, and each setting gets a row. */
+function settingsTable(columns, keep = () => true) {
+  const names = distinct(columns.flatMap(column => Object.keys(column.values))).sort().filter(keep);
+  return table([
+    {name: 'Setting', cell: name => el('code', name)},
+    ...columns.map(({name, values}) => ({name, prose: true, cell: setting => listed([values[setting]])})),
+  ], names);
+}
+
+/** Each property's values over a file's runs. */
+function settingsOf(file) {
+  const entries = file.runs.flatMap(run => Object.entries(run.properties ?? {}));
+  return Object.fromEntries([...groupBy(entries, ([name]) => name)]
+    .map(([name, group]) => [name, listed(group.map(([, value]) => value))]));
+}
+
+function recordSection() {
+  const columns = files.map(file => ({name: severalFiles ? file.name : 'Values over all runs', values: settingsOf(file)}));
+  // Each run has a scratch folder of its own, so that datadir always differs.
+  const differs = name => name !== 'datadir' && distinct(columns.map(column => column.values[name])).length > 1;
+  const anyDiffers = columns.some(column => Object.keys(column.values).some(differs));
+  return section('repeat', 'Repeat it', null,
+    el('div.diagnoses', files.map(recordCard)),
+    severalFiles && (anyDiffers
+      ? [el('h3', 'Settings that differ between the files'), settingsTable(columns, differs)]
+      : el('p', 'The files have the same settings.')),
+    el('details', el('summary', 'All settings, given or default'), settingsTable(columns)));
+}
+
+function recordCard(file) {
+  const machine = file.machine ?? {};
+  const seeds = distinct(file.runs.map(run => run.plan?.seed).filter(seed => seed != null));
+  const rows = [
+    ['Seed', listed(seeds) + (seeds.length === 1 ? ` (add -p seed=${seeds[0]} to make the same choices)` : '')],
+    ['Version', file.version],
+    ['Commit', file.commit?.replace(/-dirty$/, ', with uncommitted changes') ?? 'not recorded'],
+    ['Started', file.runs[0]?.started],
+    ['Processor', machine.cpu && `${machine.cpu}, ${plural(machine.cores, 'core')}`],
+    ['Memory', machine.memoryBytes && `${bytes(machine.memoryBytes)}, with a heap of up to ${bytes(machine.maxHeapBytes)}`],
+    ['System', machine.os],
+    ['Java', machine.java],
+    ['JVM options', machine.jvmOptions?.join(' ')],
+  ];
+  return el('div.card',
+    severalFiles && el('h3', file.name),
+    file.command && el('pre', commandOf(file)),
+    el('dl', rows.filter(([, value]) => value).map(([name, value]) => [el('dt', name), el('dd', value)])));
+}

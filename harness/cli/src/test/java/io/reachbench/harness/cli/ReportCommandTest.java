@@ -1,0 +1,60 @@
+package io.reachbench.harness.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reachbench.api.Status;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ReportCommandTest {
+    private final Bench bench = Bench.answering(operation -> Status.OK);
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aLaterReportIsTheSameAsTheRunsOwn() throws IOException {
+        assertThat(bench.ycsb("load store -P workloads/workloada --out " + folder)
+                        .status())
+                .isZero();
+        Path page = folder.resolve("report.html");
+        Path first = Files.move(page, folder.resolve("first.html"));
+        assertThat(bench.ycsb("report " + folder).out().strip()).isEqualTo(page.toString());
+        assertThat(page).hasSameBinaryContentAs(first);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ''                                                  | it is empty
+            {"schema": 1, "runs": [{"binding": "a               | the JSON is cut off at line 1
+            {"schema": 1, "runs": [],                           | the JSON is cut off at line 1
+            {"schema": 1, "runs": []} {}                        | bad JSON at line 1
+            [OVERALL], RunTime(ms), 1                           | bad JSON at line 1
+            [1]                                                 | it has no schema number
+            {"schema": 2, "runs": 7}                            | it has schema 2
+            {"schema": 1}                                       | runs is missing
+            {"schema": 1, "runs": [null]}                       | runs[0] should be an object
+            {"schema": 1, "runs": [{"mode": "capped"}]}         | runs[0].binding is missing
+            {"schema": 1, "runs": [{"binding": "a", "mode": "b", "serverOps": [1, "x"]}]} | runs[0].serverOps[1] should be a number
+            """)
+    void aBadFileIsNamedWithItsCause(String content, String cause) throws IOException {
+        Path good = Files.writeString(folder.resolve("good.json"), "{\"schema\": 1, \"runs\": []}");
+        Path bad = Files.writeString(folder.resolve("bad.json"), content);
+        Bench.Ran ran = bench.ycsb("report " + good + " " + bad + " --out " + folder.resolve("out"));
+        assertThat(ran.status()).isEqualTo(2);
+        assertThat(ran.err()).contains(bad + ": " + cause);
+        assertThat(folder.resolve("out")).doesNotExist();
+    }
+
+    @Test
+    void aMissingFileIsBadInput() {
+        Bench.Ran ran = bench.ycsb("report " + folder);
+        assertThat(ran.status()).isEqualTo(2);
+        assertThat(ran.err()).contains("results.json: no such file");
+    }
+}
