@@ -8,6 +8,7 @@ import io.reachbench.net.control.Message.Lease;
 import io.reachbench.net.control.MessageCodec;
 import io.reachbench.net.control.Peer;
 import io.reachbench.net.control.SlotRecord;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,11 @@ import org.jspecify.annotations.Nullable;
 final class Membership {
     static final long HEARTBEAT_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
-    private static final int HANDOVER_WINDOW = 256;
+    private static final int HANDOVER_WINDOW = 64;
+    private static final int HANDOVER_BYTES = 1400;
+
+    /** At least what a record takes in a message besides its key and value. */
+    private static final int RECORD_OVERHEAD_BYTES = 16;
 
     private final Environment environment;
     private final long controllerAddress;
@@ -132,7 +137,7 @@ final class Membership {
             return;
         }
         if (last == null || granted.epoch() != last.epoch()) {
-            preserved.takeAll().forEach(this::handOver);
+            handOverAll(preserved.takeAll());
             nextHeartbeat = now;
         }
         if (order > 0) {
@@ -148,11 +153,31 @@ final class Membership {
         }
     }
 
-    private void handOver(SlotRecord record) {
-        handOversLeft++;
-        controller.ask(new Message.HandOver(record), Message.Done.class, done -> {
-            handedOver.increment();
-            if (--handOversLeft == 0) {
+    /** The switch stays closed until this is done, so each datagram is filled. */
+    private void handOverAll(List<SlotRecord> records) {
+        int first = 0;
+        int bytes = 0;
+        for (int i = 0; i < records.size(); i++) {
+            int size = records.get(i).key().length() + records.get(i).value().length() + RECORD_OVERHEAD_BYTES;
+            if (bytes + size > HANDOVER_BYTES) {
+                handOver(records.subList(first, i));
+                first = i;
+                bytes = 0;
+            }
+            bytes += size;
+        }
+        if (first < records.size()) {
+            handOver(records.subList(first, records.size()));
+        }
+    }
+
+    private void handOver(List<SlotRecord> records) {
+        int count = records.size();
+        handOversLeft += count;
+        controller.ask(new Message.HandOver(records), Message.Done.class, done -> {
+            handedOver.add(count);
+            handOversLeft -= count;
+            if (handOversLeft == 0) {
                 nextHeartbeat = 0;
             }
         });

@@ -5,8 +5,10 @@ import io.reachbench.net.control.Blob;
 import io.reachbench.net.control.Message;
 import io.reachbench.net.control.MessageCodec;
 import io.reachbench.net.control.SlotRecord;
+import io.reachbench.net.wire.Versions;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Answers the clients during one epoch, from the moment it is raised. */
 final class ClientDesk {
     /** Clients repeat a hand-over that finds no room. */
-    private static final int MAX_HAND_OVERS_IN_FLIGHT = 4096;
+    private static final int MAX_HAND_OVERS_IN_FLIGHT = 512;
 
     private static final int MAX_KEYS_REMEMBERED = 100_000;
 
@@ -48,6 +50,7 @@ final class ClientDesk {
     /** Tells the clients that the switch is open. */
     void open(Snapshots ofThisEpoch) {
         snapshots = ofThisEpoch;
+        tally.recoveredSlots.add(highestStored.size());
         highestStored.clear();
     }
 
@@ -78,12 +81,14 @@ final class ClientDesk {
     }
 
     /** Answers any other message from a client. One that it cannot answer yet will be repeated. */
-    void receive(long from, long id, Message message) {
-        if (message instanceof Message.HandOver handOver) {
-            handOver(from, id, handOver.record());
+    void receive(Members.Member member, long id, Message message) {
+        long from = member.address;
+        if (message instanceof Message.HandOver handOver
+                && handOver.records().stream().allMatch(this::isFromAnEarlierEpoch)) {
+            handOver(from, id, handOver.records());
         } else if (message instanceof Message.Hold request) {
             Snapshots.Hold hold =
-                    snapshots != null && members.isMember(request.client()) ? snapshots.hold(request.client()) : null;
+                    snapshots != null && request.client() == member.client ? snapshots.hold(request.client()) : null;
             if (hold != null && hold.client == request.client() && hold.ready) {
                 MessageCodec.send(id, new Message.Held(hold.cut), from, transport);
             }
@@ -98,20 +103,36 @@ final class ClientDesk {
         }
     }
 
-    private void handOver(long from, long id, SlotRecord record) {
+    /** Any other version would outrank writes that have yet to be made. */
+    private boolean isFromAnEarlierEpoch(SlotRecord record) {
+        return record.version() > 0 && record.version() < Versions.startOf(epoch);
+    }
+
+    private void handOver(long from, long id, List<SlotRecord> records) {
         HandOverId handOver = new HandOverId(from, id);
-        if (record.version() <= highestStored.getOrDefault(record.key(), 0L)) {
-            MessageCodec.send(id, new Message.Done(), from, transport);
-        } else if (handOvers.size() < MAX_HAND_OVERS_IN_FLIGHT && handOvers.add(handOver)) {
-            servers.writeBack(record, () -> {
-                tally.recoveredRecords.increment();
-                handOvers.remove(handOver);
-                if (highestStored.size() < MAX_KEYS_REMEMBERED) {
-                    highestStored.merge(record.key(), record.version(), Math::max);
-                }
-                MessageCodec.send(id, new Message.Done(), from, transport);
-            });
+        if (handOvers.size() == MAX_HAND_OVERS_IN_FLIGHT || !handOvers.add(handOver)) {
+            return;
         }
+        Countdown all = new Countdown(() -> {
+            handOvers.remove(handOver);
+            MessageCodec.send(id, new Message.Done(), from, transport);
+        });
+        for (SlotRecord record : records) {
+            if (record.version() > highestStored.getOrDefault(record.key(), 0L)) {
+                store(record, all.add());
+            }
+        }
+        all.seal();
+    }
+
+    private void store(SlotRecord record, Runnable then) {
+        servers.writeBack(record, () -> {
+            tally.recoveredRecords.increment();
+            if (highestStored.size() < MAX_KEYS_REMEMBERED) {
+                highestStored.merge(record.key(), record.version(), Math::max);
+            }
+            then.run();
+        });
     }
 
     private void sendLease(Members.Member member) {

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Watches the switch, starts a {@link Recovery} for each boot of it, and routes what arrives to the current epoch. */
 public final class Controller implements Node {
     private static final long PROBE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+    private static final int MAX_UNANSWERED_PROBES = 25;
 
     /** The parts that exist while the switch is open. */
     private record Serving(int epoch, Tables tables, Cache cache, Admission admission, Snapshots snapshots) {}
@@ -62,7 +63,7 @@ public final class Controller implements Node {
 
     /** Whether the switch is open, with the cache as warm as it starts. */
     public boolean isReady() {
-        return serving != null && serving.cache().isWarm();
+        return serving != null && serving.cache().isWarm() && hearsSwitch();
     }
 
     /** Starts closing the switch and writing every dirty slot back. */
@@ -82,10 +83,17 @@ public final class Controller implements Node {
     /** What it is waiting for, for an error message. */
     public String obstacle() {
         String trouble = links.trouble();
-        if (recovery == null || lastProbe - lastProbeAnswered > TimeUnit.SECONDS.toNanos(1) / PROBE_NANOS) {
+        if (recovery == null || !hearsSwitch()) {
             return "the switch at " + Address.text(cluster.management()) + " does not answer";
         }
-        return trouble != null ? trouble : "clients have not handed over their records";
+        if (trouble != null) {
+            return trouble;
+        }
+        return serving == null ? "clients have not handed over their records" : "the cache is being filled or emptied";
+    }
+
+    private boolean hearsSwitch() {
+        return lastProbe - lastProbeAnswered <= MAX_UNANSWERED_PROBES;
     }
 
     @Override
@@ -146,7 +154,8 @@ public final class Controller implements Node {
     }
 
     private void receiveFromClient(long from, long id, Message message) {
-        if (message instanceof Message.Heartbeat heartbeat) {
+        Members.Member sender = members.at(from);
+        if (message instanceof Message.Heartbeat heartbeat && members.isGenuine(from, heartbeat.client())) {
             Members.Member member = members.heartbeat(from, heartbeat);
             if (member == null) {
                 String cause = "it has no " + heartbeat.lanes() + " free lanes of switch.lanes=" + plan.lanes();
@@ -154,10 +163,12 @@ public final class Controller implements Node {
             } else if (desk != null) {
                 desk.heartbeat(member, heartbeat.wantCovered());
             }
-        } else if (message instanceof Message.Leave leave) {
+        } else if (sender == null) {
+            tally.strangers.increment();
+        } else if (message instanceof Message.Leave leave && leave.client() == sender.client) {
             members.leave(leave.client());
         } else if (desk != null) {
-            desk.receive(from, id, message);
+            desk.receive(sender, id, message);
         }
     }
 

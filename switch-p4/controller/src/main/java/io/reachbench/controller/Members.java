@@ -4,6 +4,7 @@ import io.reachbench.net.control.Message;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -40,6 +41,7 @@ final class Members {
     private final long leaseSweeps;
     private final Tally tally;
     private final Map<Long, Member> members = new LinkedHashMap<>();
+    private final Map<Long, Member> byAddress = new HashMap<>();
     private final BitSet leased = new BitSet();
     private int leases;
     private long sweeps;
@@ -57,6 +59,17 @@ final class Members {
 
     boolean isMember(long client) {
         return members.containsKey(client);
+    }
+
+    @Nullable
+    Member at(long address) {
+        return byAddress.get(address);
+    }
+
+    /** Whether this is a member at its own address, or a newcomer at a free one. Nobody speaks for another. */
+    boolean isGenuine(long from, long client) {
+        Member member = byAddress.get(from);
+        return member == null ? !isMember(client) : member.client == client;
     }
 
     /** Whether it is long enough since the start for every live client to have been heard. */
@@ -77,6 +90,7 @@ final class Members {
             member.leaseNumber = ++leases;
             leased.set(first, first + member.lanes);
             members.put(member.client, member);
+            byAddress.put(from, member);
         }
         member.settledIn = Math.max(member.settledIn, heartbeat.settledIn());
         member.lastHeard = sweeps;
@@ -86,6 +100,7 @@ final class Members {
     void leave(long client) {
         Member member = members.remove(client);
         if (member != null) {
+            byAddress.remove(member.address);
             leased.clear(member.firstLane, member.firstLane + member.lanes);
         }
     }

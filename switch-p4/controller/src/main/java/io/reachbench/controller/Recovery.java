@@ -138,6 +138,7 @@ final class Recovery {
             slots.evict(resident, slot -> {
                 if (slot.dirty()) {
                     tally.recoveredRecords.increment();
+                    tally.recoveredSlots.increment();
                     servers.writeBack(slot.recordOf(resident), drained);
                 } else {
                     drained.run();

@@ -19,6 +19,8 @@ final class Tally {
     final Counter recoveries;
     final Counter recoveryNanos;
     final Counter recoveredRecords;
+    final Counter recoveredSlots;
+    final Counter strangers;
     final Counter expiredLeases;
     final Counter malformed;
 
@@ -37,6 +39,8 @@ final class Tally {
         recoveries = counters.declare("recoveries");
         recoveryNanos = counters.declare("recoveryNanos");
         recoveredRecords = counters.declare("recoveredRecords");
+        recoveredSlots = counters.declare("recoveredSlots");
+        strangers = counters.declare("fromStrangers");
         expiredLeases = counters.declare("expiredLeases");
         malformed = counters.declare("malformed");
     }

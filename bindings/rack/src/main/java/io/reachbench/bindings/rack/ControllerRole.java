@@ -3,14 +3,17 @@ package io.reachbench.bindings.rack;
 import io.reachbench.api.Role;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.controller.Controller;
+import io.reachbench.controller.Plan;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Cluster;
 import io.reachbench.net.udp.Endpoint;
 import io.reachbench.net.udp.LoopThread;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The controller on a thread of its own. It is idle most of the time, so that thread is not pinned. */
@@ -19,13 +22,15 @@ final class ControllerRole {
 
     private final Rack rack;
     private final Host host;
+    private final Plan plan;
     private final LoopThread loop;
     private final Endpoint endpoint;
     private @Nullable Controller controller;
 
-    ControllerRole(Rack rack, Host host, long address) {
+    ControllerRole(Rack rack, Host host, boolean outlivedByClients, long address) {
         this.rack = rack;
         this.host = host;
+        plan = rack.controllerPlan(outlivedByClients);
         loop = host.startLoop("controller", -1);
         endpoint = loop.call(on -> on.bind(address));
     }
@@ -34,13 +39,18 @@ final class ControllerRole {
         return endpoint.address();
     }
 
-    Role start(Cluster cluster, boolean outlivedByClients) {
-        Controller started = new Controller(
-                rack.settings(), cluster, rack.controllerPlan(outlivedByClients), Host.environment(endpoint));
+    Role start(Cluster cluster, Front front) {
+        Controller started = new Controller(rack.settings(), cluster, plan, Host.environment(endpoint));
         controller = started;
         Role role = new CountedRole(CountedRole.CONTROLLER, 0, List.of(endpoint.counters()::read));
-        loop.run(() -> endpoint.serve(started));
+        Supplier<String> obstacle = () -> started.isReady() ? "" : started.obstacle();
+        loop.run(() -> endpoint.serve(front.before(started, role, obstacle, endpoint)));
         return role;
+    }
+
+    /** Read between two events, so that counters which change together agree. */
+    Map<String, Long> counters() {
+        return loop.call(on -> endpoint.counters().read());
     }
 
     void awaitReady() {

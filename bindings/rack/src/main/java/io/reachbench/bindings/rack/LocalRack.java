@@ -39,14 +39,15 @@ final class LocalRack implements Deployment {
             freePorts.put(partition, Address.LOOPBACK);
         }
         ServerRoles servers = new ServerRoles(rack, host, cores, freePorts);
-        SwitchRole theSwitch = new SwitchRole(host, cores.switchCpu(), Address.LOOPBACK, Address.LOOPBACK);
-        controller = new ControllerRole(rack, host, Address.LOOPBACK);
+        SwitchRole theSwitch =
+                new SwitchRole(host.startLoop("switch", cores.switchCpu()), Address.LOOPBACK, Address.LOOPBACK);
+        controller = new ControllerRole(rack, host, false, Address.LOOPBACK);
         cluster = new Cluster(
                 theSwitch.dataAddress(), theSwitch.managementAddress(), controller.address(), servers.addresses());
         receiveBufferBytes = theSwitch.receiveBufferBytes();
-        roles.addAll(servers.start(cluster));
-        roles.add(theSwitch.start(cluster, program));
-        roles.add(controller.start(cluster, false));
+        roles.addAll(servers.start(cluster, Front.NONE));
+        roles.add(theSwitch.start(cluster, program, Front.NONE));
+        roles.add(controller.start(cluster, Front.NONE));
         controller.awaitReady();
     }
 

@@ -7,6 +7,9 @@ import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.client.udp.ClientSettings;
 import io.reachbench.controller.ControllerSettings;
+import io.reachbench.net.cluster.Addresses;
+import io.reachbench.net.cluster.ClusterPlan;
+import io.reachbench.net.cluster.Clusterable;
 import io.reachbench.net.sim.Scenario;
 import io.reachbench.net.sim.Simulatable;
 import io.reachbench.net.sim.Simulation;
@@ -20,7 +23,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Clients, a switch that runs the P4 program of the binding's name, a controller and servers. */
-public abstract class RackBinding implements Binding, Simulatable {
+public abstract class RackBinding implements Binding, Simulatable, Clusterable {
     private final String name;
     private final String summary;
     private final boolean caches;
@@ -71,6 +74,17 @@ public abstract class RackBinding implements Binding, Simulatable {
     @Override
     public final Function<Simulation, Scenario> simulate(Settings settings, Dataset dataset) {
         return RackScenario.prepare(this, settings, dataset);
+    }
+
+    @Override
+    public final List<Setting<?>> clientSettings() {
+        return Stream.concat(ClientSettings.ALL.stream(), UdpOptions.SETTINGS.stream())
+                .toList();
+    }
+
+    @Override
+    public final ClusterPlan plan(Settings settings, Dataset dataset, Addresses addresses) {
+        return RackPlan.place(rack(settings, dataset), addresses);
     }
 
     final Rack rack(Settings settings, Dataset dataset) {

@@ -1,18 +1,21 @@
 package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Operation;
+import io.reachbench.api.Row;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Session;
 import io.reachbench.client.udp.RackClient;
-import io.reachbench.net.Address;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Cluster;
+import io.reachbench.net.SnapshotSink;
+import io.reachbench.net.cluster.Addresses;
 import io.reachbench.net.udp.Cpus;
 import io.reachbench.net.udp.Endpoint;
 import io.reachbench.net.udp.Loop;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
 /** A {@link RackClient} on a socket. The driver's thread is the event loop, so an operation crosses no thread here. */
 final class RackSession implements Session {
@@ -39,7 +42,7 @@ final class RackSession implements Session {
         }
         loop = Loop.open(host.udp());
         try {
-            endpoint = loop.bind(Address.LOOPBACK);
+            endpoint = loop.bind(Addresses.facing(cluster.dataPlane()));
             // A scan asks every server at once, and would otherwise be slow at a small window.
             int lanes = Math.max(window, Math.min(rack.servers(), 64));
             int extraDatagrams = (int) (endpoint.receiveBufferBytes() / BUFFER_BYTES_PER_DATAGRAM / 2);
@@ -94,6 +97,60 @@ final class RackSession implements Session {
             client.leave();
         } finally {
             release();
+        }
+    }
+
+    /** Reads a snapshot until it has ended or failed, or {@code stop} holds. */
+    void readSnapshot(SnapshotSink sink, BooleanSupplier stop) {
+        Watched watched = new Watched(sink);
+        client.readSnapshot(watched);
+        endpoint.wake();
+        long deadline = Clock.SYSTEM.nanos() + rack.stallLimit().toNanos();
+        while (!watched.over && !stop.getAsBoolean()) {
+            if (watched.moved) {
+                watched.moved = false;
+                deadline = Clock.SYSTEM.nanos() + rack.stallLimit().toNanos();
+            } else if (Clock.SYSTEM.nanos() > deadline
+                    && client.nanosWithoutProgress() > rack.stallLimit().toNanos()) {
+                watched.failed("nothing came for " + rack.stallLimit().toSeconds()
+                        + " s: a role is down, or another snapshot is being saved");
+            }
+            poll(WAIT_NANOS);
+        }
+    }
+
+    /** Passes a snapshot on, and notes how it is getting along. */
+    private static final class Watched implements SnapshotSink {
+        private final SnapshotSink sink;
+        boolean moved;
+        boolean over;
+
+        Watched(SnapshotSink sink) {
+            this.sink = sink;
+        }
+
+        @Override
+        public void taken() {
+            moved = true;
+            sink.taken();
+        }
+
+        @Override
+        public void record(String table, Row row) {
+            moved = true;
+            sink.record(table, row);
+        }
+
+        @Override
+        public void ended() {
+            over = true;
+            sink.ended();
+        }
+
+        @Override
+        public void failed(String cause) {
+            over = true;
+            sink.failed(cause);
         }
     }
 

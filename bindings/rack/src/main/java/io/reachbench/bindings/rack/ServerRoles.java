@@ -19,38 +19,23 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** The servers of one process, each with a socket, an engine and a directory of its own. */
 final class ServerRoles {
-    private record Bound(int partition, LoopThread loop, Endpoint endpoint) {}
+    private record Bound(int partition, Engine engine, LoopThread loop, Endpoint endpoint) {}
 
     private final Rack rack;
     private final Host host;
-    private final CoreMap cores;
+    private final Layout layout;
     private final List<Bound> servers = new ArrayList<>();
 
-    /** Binds each partition's address, and touches no data yet. */
+    /** Opens each partition's data, and only then binds its address. */
     ServerRoles(Rack rack, Host host, CoreMap cores, SortedMap<Integer, Long> addresses) {
         this.rack = rack;
         this.host = host;
-        this.cores = cores;
-        List<LoopThread> loops = new ArrayList<>();
-        for (int i = 0; i < Math.min(cores.servers().size(), addresses.size()); i++) {
-            loops.add(host.startLoop("server-loop-" + i, cores.servers().get(i)));
-        }
-        addresses.forEach((partition, address) -> {
-            LoopThread loop = loops.get(servers.size() % loops.size());
-            servers.add(new Bound(partition, loop, loop.call(on -> on.bind(address))));
-        });
-    }
-
-    List<Long> addresses() {
-        return servers.stream().map(server -> server.endpoint().address()).toList();
-    }
-
-    /** Opens the data and serves it. */
-    List<Role> start(Cluster cluster) {
         Settings settings = rack.settings();
         EngineProvider provider = Engines.named(settings);
         EngineProvider.Factory factory = provider.configure(settings, rack.servers());
@@ -61,27 +46,52 @@ final class ServerRoles {
         Partitioning.Scheme scheme = settings.get(Partitioning.SCHEME);
         DataDirectory data = DataDirectory.open(
                 settings.get(ServerSettings.DATADIR),
-                servers.stream().map(Bound::partition).toList(),
+                List.copyOf(addresses.keySet()),
                 Map.of(
                         ServerSettings.SERVERS.name(), Integer.toString(rack.servers()),
                         Partitioning.SCHEME.name(), scheme.name().toLowerCase(Locale.ROOT),
                         ServerSettings.ENGINE.name(), provider.name()),
                 () -> rack.newLayout().toStored());
         host.onClose(data::close);
-        Layout layout = storedLayout(scheme, data);
+        layout = storedLayout(scheme, data);
+        Map<Integer, Engine> engines = new TreeMap<>();
+        for (int partition : addresses.keySet()) {
+            Engine engine = factory.open(data.enginePath(partition));
+            host.onClose(engine::close);
+            engines.put(partition, engine);
+        }
+        // A partition has the same CPU whichever process hosts it.
+        Map<Integer, LoopThread> loops = new TreeMap<>();
+        engines.forEach((partition, engine) -> {
+            LoopThread loop = loops.computeIfAbsent(
+                    partition % cores.servers().size(),
+                    i -> host.startLoop("server-loop-" + i, cores.servers().get(i)));
+            long address = Objects.requireNonNull(addresses.get(partition));
+            servers.add(new Bound(partition, engine, loop, loop.call(on -> on.bind(address))));
+        });
+    }
+
+    List<Long> addresses() {
+        return servers.stream().map(server -> server.endpoint().address()).toList();
+    }
+
+    List<Role> start(Cluster cluster, Front front) {
         List<Role> roles = new ArrayList<>();
         for (Bound bound : servers) {
-            Engine engine = factory.open(data.enginePath(bound.partition()));
-            host.onClose(engine::close);
+            Endpoint endpoint = bound.endpoint();
             Server server = new Server(
-                    settings, cluster, layout.share(bound.partition()), engine, Host.environment(bound.endpoint()));
+                    rack.settings(),
+                    cluster,
+                    layout.share(bound.partition()),
+                    bound.engine(),
+                    Host.environment(endpoint));
             Role role = new CountedRole(
-                    Role.SERVER, bound.partition(), List.of(bound.endpoint().counters()::read, engine::counters));
+                    Role.SERVER, bound.partition(), List.of(endpoint.counters()::read, bound.engine()::counters));
             host.onClose(() -> bound.loop().run(() -> {
-                bound.endpoint().close();
+                endpoint.close();
                 server.close();
             }));
-            bound.loop().run(() -> bound.endpoint().serve(server));
+            bound.loop().run(() -> endpoint.serve(front.before(server, role, () -> "", endpoint)));
             roles.add(role);
         }
         return roles;

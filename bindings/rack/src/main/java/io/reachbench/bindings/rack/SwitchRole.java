@@ -15,8 +15,8 @@ final class SwitchRole {
     private final Endpoint dataPort;
     private final Endpoint managementPort;
 
-    SwitchRole(Host host, int cpu, long dataAddress, long managementAddress) {
-        loop = host.startLoop("switch", cpu);
+    SwitchRole(LoopThread loop, long dataAddress, long managementAddress) {
+        this.loop = loop;
         dataPort = loop.call(on -> on.bind(dataAddress));
         managementPort = loop.call(on -> on.bind(managementAddress));
     }
@@ -33,14 +33,14 @@ final class SwitchRole {
         return dataPort.receiveBufferBytes();
     }
 
-    Role start(Cluster cluster, Program program) {
+    Role start(Cluster cluster, Program program, Front front) {
         DataPlane dataPlane = new DataPlane(program, cluster.dataPlane(), Host.environment(dataPort));
         Management management = new Management(dataPlane, cluster.controller(), Host.environment(managementPort));
         Role role = new CountedRole(
                 CountedRole.SWITCH, 0, List.of(dataPort.counters()::read, managementPort.counters()::read));
         loop.run(() -> {
             dataPort.serve(dataPlane);
-            managementPort.serve(management);
+            managementPort.serve(front.before(management, role, () -> "", managementPort));
         });
         return role;
     }

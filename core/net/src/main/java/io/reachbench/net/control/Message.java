@@ -82,8 +82,8 @@ public sealed interface Message {
             Partitioning partitioning)
             implements Message {}
 
-    /** Gives up a record kept from an earlier epoch. {@link Done} means that its server has it. */
-    record HandOver(SlotRecord record) implements Message {}
+    /** Gives up records kept from an earlier epoch. {@link Done} means that their servers have them. */
+    record HandOver(List<SlotRecord> records) implements Message {}
 
     record Leave(long client) implements Message {}
 
@@ -96,4 +96,33 @@ public sealed interface Message {
     record ReadHeldSlots(long cut, int offset) implements Message {}
 
     record HeldSlots(List<SlotRecord> records) implements Message {}
+
+    // From anyone to a role that runs as a process.
+
+    /**
+     * Changes nothing. The reply is a {@link RoleStatus}.
+     *
+     * @param padding makes the request as long as any reply, so that a forged sender gains nothing
+     */
+    record ReadStatus(int firstCounter, Blob padding) implements Message {}
+
+    /**
+     * One page of a role's status.
+     *
+     * @param fingerprint stands for the release and the settings that the roles of a cluster share
+     * @param obstacle why the role is not ready, or empty if it is
+     */
+    record RoleStatus(
+            String kind,
+            int index,
+            long fingerprint,
+            long pid,
+            long listeningNanos,
+            String obstacle,
+            int counterCount,
+            List<Count> counters)
+            implements Message {}
+
+    /** One counter in a {@link RoleStatus}. */
+    record Count(String name, long value) {}
 }

@@ -35,10 +35,14 @@ abstract class PhaseCommand {
     @Nullable
     Path out;
 
+    @Option(names = "--cluster", paramLabel = "FILE", description = "Use this running cluster, and start nothing.")
+    @Nullable
+    Path cluster;
+
     int perform(Phase phase, boolean eraseFirst) {
-        Binding binding = ycsb.bindings().one(bindingName);
-        Trial trial = Trial.of(
-                binding, options.configure(ycsb, List.of(binding), List.of()).settingsFor(binding), phase);
+        Target target = Target.of(ycsb, bindingName, options, cluster);
+        Binding binding = target.binding();
+        Trial trial = Trial.of(binding, target.settings(), phase);
         Messages messages = ycsb.messages();
         ycsb.interruption().defer();
         try (OutputFolder folder = out == null ? null : OutputFolder.at(out);

@@ -14,7 +14,7 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
-import java.util.List;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -51,12 +51,17 @@ final class ShellCommand implements Callable<Integer> {
     @Nullable
     String table;
 
+    @Option(names = "--cluster", paramLabel = "FILE", description = "Use this running cluster, and start nothing.")
+    @Nullable
+    Path cluster;
+
     @Override
     public Integer call() throws InterruptedException {
-        Binding binding = ycsb.bindings().one(bindingName);
-        Settings settings = options.configure(ycsb, List.of(binding), List.of()).settingsFor(binding);
+        Target target = Target.of(ycsb, bindingName, options, cluster);
+        Binding binding = target.binding();
+        Settings settings = target.settings();
         // Nothing is known of the keys that will be typed, so a cache starts empty unless the user describes some.
-        if (!settings.isSet(WorkloadSettings.RECORD_COUNT)) {
+        if (cluster == null && !settings.isSet(WorkloadSettings.RECORD_COUNT)) {
             settings = Settings.empty().with("cache.preload", "false").with(settings);
         }
         Dataset dataset = new CoreWorkload(settings);

@@ -4,6 +4,8 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
 import io.reachbench.harness.config.Configuration;
+import io.reachbench.harness.live.LiveReport;
+import io.reachbench.harness.live.LiveVerification;
 import io.reachbench.harness.verify.Verification;
 import io.reachbench.net.sim.Simulatable;
 import java.io.PrintWriter;
@@ -15,21 +17,25 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "verify",
-        description = "Check that a binding gives right answers and loses nothing, under simulated faults.",
+        description = "Check that a binding gives right answers and loses nothing, under faults.",
         footer = {
             "",
             "Examples:",
             "  ycsb verify farreach --schedules 100000",
+            "  ycsb verify farreach --live",
             "  ycsb verify farreach -p switch.program=mine.p4"
         })
 final class VerifyCommand implements Callable<Integer> {
     private static final long PROGRESS_NANOS = TimeUnit.SECONDS.toNanos(10);
+    private static final int DEFAULT_KILLS = 20;
 
     @ParentCommand
     Ycsb ycsb;
@@ -50,6 +56,16 @@ final class VerifyCommand implements Callable<Integer> {
             description = "Fix a property that would be tiny or drawn at random.")
     List<String> assignments = new ArrayList<>();
 
+    @Option(names = "--live", description = "Check real processes, sockets and storage under kill -9 instead.")
+    boolean live;
+
+    @Option(names = "--kills", paramLabel = "N", description = "With --live: kills of each kind of role (default: 20).")
+    @Nullable
+    Integer kills;
+
+    @Spec
+    CommandSpec spec;
+
     private long nextProgress = System.nanoTime() + PROGRESS_NANOS;
 
     @Override
@@ -59,7 +75,23 @@ final class VerifyCommand implements Callable<Integer> {
         configuration.check(List.of(binding), ycsb.catalog(), ycsb.messages()::warn);
         long firstSeed = seed == null ? ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE) : seed;
         ycsb.interruption().defer();
-        return simulate(binding, configuration.settingsFor(binding), firstSeed);
+        if (live ? spec.commandLine().getParseResult().hasMatchedOption("--schedules") : kills != null) {
+            throw new BadInputException(live ? "--schedules does not go with --live" : "--kills needs --live");
+        }
+        Settings settings = configuration.settingsFor(binding);
+        return live ? verifyLive(binding, settings, firstSeed) : simulate(binding, settings, firstSeed);
+    }
+
+    private int verifyLive(Binding binding, Settings settings, long liveSeed) {
+        LiveReport report = LiveVerification.run(
+                binding, settings, kills == null ? DEFAULT_KILLS : kills, liveSeed, ycsb.catalog(), ycsb.messages());
+        PrintWriter out = ycsb.out();
+        out.println(binding.name()
+                + (report.failure().isPresent() ? ": FAILED" : ": linearizable, and no acknowledged write was lost,")
+                + " with seed " + liveSeed + ".");
+        report.failure().ifPresent(out::println);
+        report.describe().forEach(out::println);
+        return report.failure().isPresent() ? Ycsb.FAILED : 0;
     }
 
     private int simulate(Binding binding, Settings settings, long firstSeed) {

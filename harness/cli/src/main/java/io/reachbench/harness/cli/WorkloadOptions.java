@@ -45,6 +45,11 @@ final class WorkloadOptions {
 
     /** Reads and checks the properties for runs of these bindings, and chooses a seed if there is none. */
     Configuration configure(Ycsb ycsb, List<Binding> bindings, List<Path> defaultFiles) {
+        return configure(ycsb, bindings, defaultFiles, Settings.empty());
+    }
+
+    /** The same, over {@code defaults} that have been checked already. */
+    Configuration configure(Ycsb ycsb, List<Binding> bindings, List<Path> defaultFiles, Settings defaults) {
         Configuration given = Configuration.read(files, assignments, ycsb.catalog());
         if (files.isEmpty() && !TraceWorkload.isNamedIn(given.shared())) {
             given = Configuration.read(defaultFiles, assignments, ycsb.catalog());
@@ -62,15 +67,15 @@ final class WorkloadOptions {
         if (label != null) {
             shared = shared.with(HarnessSettings.LABEL.name(), label, "-l");
         }
-        if (shared.get(DriverSettings.SEED).isEmpty()) {
+        if (defaults.with(shared).get(DriverSettings.SEED).isEmpty()) {
             int seed = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
             shared = shared.with(DriverSettings.SEED.name(), Integer.toString(seed));
         }
         Configuration configuration = new Configuration(shared, given.perBinding());
         configuration.check(bindings, ycsb.catalog(), ycsb.messages()::warn);
-        if (shared.get(HarnessSettings.STATUS)) {
-            ycsb.messages().showStatus(shared);
+        if (defaults.with(shared).get(HarnessSettings.STATUS)) {
+            ycsb.messages().showStatus(defaults.with(shared));
         }
-        return configuration;
+        return configuration.over(defaults);
     }
 }

@@ -10,12 +10,12 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** A new directory for one run's data, which is removed with all that is in it. */
-final class ScratchDirectory implements AutoCloseable {
+public final class ScratchDirectory implements AutoCloseable {
     private final Path path;
     private final Consumer<String> warnings;
 
     /** Makes it in {@code place}, or in the nearest directory above that exists. */
-    ScratchDirectory(Path place, Consumer<String> warnings) {
+    public ScratchDirectory(Path place, Consumer<String> warnings) {
         this.warnings = warnings;
         Path parent = place.toAbsolutePath();
         while (!Files.isDirectory(parent) && parent.getParent() != null) {
@@ -31,7 +31,7 @@ final class ScratchDirectory implements AutoCloseable {
         }
     }
 
-    Path path() {
+    public Path path() {
         return path;
     }
 

@@ -4,6 +4,7 @@ import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.measure.Outcomes;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.RunResult;
+import io.reachbench.net.cluster.Upkeep;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.List;
@@ -69,11 +70,24 @@ final class RunRows {
                     requests.stream().reduce(0L, Long::sum).longValue());
             rows.add("SERVERS", "BusiestShare", run.busiestShare());
         }
+        measured.growth().roles().stream()
+                .filter(role -> Upkeep.isCountedIn(role.counters()))
+                .forEach(role -> upkeep(rows, Upkeep.of(role.counters())));
         run.hitCurve().forEach(point -> rows.add("HIT-CURVE", Long.toString(point.operations()), point.hitRatio()));
         if (run.mode() == Mode.CAPPED) {
             rows.add("CAPPED", "ServerRate(ops/sec)", run.serverRate());
             rows.add("CAPPED", "BusiestUtilization", run.utilization());
         }
+    }
+
+    private static void upkeep(Rows rows, Upkeep upkeep) {
+        rows.add("SNAPSHOTS", "Count", upkeep.snapshots());
+        rows.add("SNAPSHOTS", "Time(ms)", upkeep.snapshotNanos() / 1_000_000);
+        rows.add("SNAPSHOTS", "WriteBacks", upkeep.snapshotWriteBacks());
+        rows.add("SNAPSHOTS", "Bytes", upkeep.snapshotBytes());
+        rows.add("RECOVERIES", "Count", upkeep.recoveries());
+        rows.add("RECOVERIES", "Time(ms)", upkeep.recoveryNanos() / 1_000_000);
+        rows.add("RECOVERIES", "DirtySlots", upkeep.recoveredSlots());
     }
 
     private static String capitalized(String name) {

@@ -1,0 +1,52 @@
+package io.reachbench.bindings.rack;
+
+import io.reachbench.api.Deployment;
+import io.reachbench.api.Session;
+import io.reachbench.net.Cluster;
+import io.reachbench.net.cluster.Addresses;
+import io.reachbench.net.udp.Cpus;
+import io.reachbench.net.udp.Loop;
+import io.reachbench.net.udp.UdpOptions;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** The clients of a rack that runs in other processes. */
+final class AttachedRack implements Deployment {
+    private final Rack rack;
+    private final Cluster cluster;
+    private final Host host;
+    private final CoreMap cores;
+    private final long receiveBufferBytes;
+
+    AttachedRack(Rack rack, Cluster cluster, Consumer<String> warnings) {
+        this.rack = rack;
+        this.cluster = cluster;
+        host = new Host(UdpOptions.from(rack.settings()));
+        cores = RackPlan.cores(rack);
+        try (Loop loop = Loop.open(host.udp())) {
+            receiveBufferBytes =
+                    loop.bind(Addresses.facing(cluster.dataPlane())).receiveBufferBytes();
+        }
+        rack.warnIfBuffersAreSmall(receiveBufferBytes, warnings);
+    }
+
+    @Override
+    public Session connect(int thread, int window) {
+        return new RackSession(rack, host, cluster, cores.client(thread), window);
+    }
+
+    @Override
+    public int preferredWindow() {
+        return rack.preferredWindow(receiveBufferBytes);
+    }
+
+    @Override
+    public Map<String, String> facts() {
+        Map<String, String> facts = new LinkedHashMap<>();
+        facts.put("transport", host.udp().describe());
+        facts.put("pinning", host.udp().pin() ? "clients " + Cpus.text(cores.clients()) : "none");
+        facts.put("receiveBufferBytes", Long.toString(receiveBufferBytes));
+        return facts;
+    }
+}

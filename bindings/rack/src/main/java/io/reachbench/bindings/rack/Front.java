@@ -1,0 +1,23 @@
+package io.reachbench.bindings.rack;
+
+import io.reachbench.api.Role;
+import io.reachbench.net.Clock;
+import io.reachbench.net.Node;
+import io.reachbench.net.cluster.StatusDesk;
+import io.reachbench.net.udp.Endpoint;
+import java.util.function.Supplier;
+
+/** What stands between a role's socket and its node. */
+interface Front {
+    /** Nothing, for a role whose counters are read in its own process. */
+    Front NONE = (node, role, obstacle, endpoint) -> node;
+
+    Node before(Node node, Role role, Supplier<String> obstacle, Endpoint endpoint);
+
+    /** A status desk for roles whose sockets are about to be bound. */
+    static Front statusDesk(long fingerprint) {
+        long now = Clock.SYSTEM.nanos();
+        return (node, role, obstacle, endpoint) ->
+                new StatusDesk(node, role, fingerprint, obstacle, now, Host.environment(endpoint));
+    }
+}

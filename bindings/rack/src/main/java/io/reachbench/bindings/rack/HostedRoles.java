@@ -1,0 +1,114 @@
+package io.reachbench.bindings.rack;
+
+import io.reachbench.api.Role;
+import io.reachbench.net.Cluster;
+import io.reachbench.net.cluster.ClusterPlan;
+import io.reachbench.net.cluster.Site;
+import io.reachbench.net.cluster.Upkeep;
+import io.reachbench.net.udp.LoopThread;
+import io.reachbench.net.udp.UdpOptions;
+import io.reachbench.p4.runtime.Pipeline;
+import io.reachbench.p4.runtime.Program;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.SortedMap;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The switch, the controller or some of the servers, as all that this process does. */
+final class HostedRoles implements ClusterPlan.Hosted {
+    private final Rack rack;
+    private final Cluster cluster;
+    private final Host host;
+    private final long fingerprint;
+    private final Consumer<String> log;
+    private @Nullable ControllerRole controller;
+    private Map<String, Long> logged = Map.of();
+
+    private HostedRoles(RackPlan plan, long fingerprint, Consumer<String> log) {
+        rack = plan.rack();
+        cluster = plan.cluster();
+        host = new Host(UdpOptions.from(rack.settings()));
+        this.fingerprint = fingerprint;
+        this.log = log;
+    }
+
+    static HostedRoles start(RackPlan plan, List<Site> sites, long fingerprint, Consumer<String> log) {
+        HostedRoles hosted = new HostedRoles(plan, fingerprint, log);
+        try {
+            switch (sites.get(0).kind()) {
+                case Role.SERVER -> hosted.startServers(sites);
+                case CountedRole.SWITCH -> hosted.startSwitch();
+                default -> hosted.startController();
+            }
+            return hosted;
+        } catch (RuntimeException e) {
+            hosted.host.close();
+            throw e;
+        }
+    }
+
+    private void startServers(List<Site> sites) {
+        SortedMap<Integer, Long> addresses = new TreeMap<>();
+        sites.forEach(site -> addresses.put(site.index(), site.address()));
+        new ServerRoles(rack, host, RackPlan.cores(rack), addresses).start(cluster, Front.statusDesk(fingerprint));
+    }
+
+    private void startSwitch() {
+        Program compiled = rack.compile();
+        Rehearsal.perform(rack, compiled, host.udp());
+        // The switch boots with one pipeline and is opened with another. Megabytes of registers are best made now.
+        Queue<Pipeline> ready = new ArrayDeque<>(
+                List.of(compiled.instantiate(new SplittableRandom()), compiled.instantiate(new SplittableRandom())));
+        Program program = random -> ready.isEmpty() ? compiled.instantiate(random) : ready.remove();
+        LoopThread loop = host.startLoop("switch", RackPlan.cores(rack).switchCpu());
+        // Done in one turn of the loop, so that what arrives meanwhile waits in the socket and is not dropped.
+        loop.run(() -> {
+            Front front = Front.statusDesk(fingerprint);
+            new SwitchRole(loop, cluster.dataPlane(), cluster.management()).start(cluster, program, front);
+        });
+    }
+
+    private void startController() {
+        controller = new ControllerRole(rack, host, true, cluster.controller());
+        controller.start(cluster, Front.statusDesk(fingerprint));
+    }
+
+    @Override
+    public void supervise() {
+        host.requireHealthy();
+        if (controller == null) {
+            return;
+        }
+        Map<String, Long> counters = controller.counters();
+        Upkeep latest = Upkeep.between(logged, counters);
+        if (latest.recoveries() > 0) {
+            log.accept(latest.describeRecoveries());
+        }
+        // A snapshot's traffic is counted as it goes, so a reading is kept only once one has ended.
+        if (latest.snapshots() > 0 && latest.snapshotWriteBacks() > 0) {
+            log.accept(latest.describeSnapshots());
+        }
+        Map<String, Long> kept = new TreeMap<>(logged);
+        counters.forEach((name, value) -> {
+            if ((name.startsWith("snapshot") ? latest.snapshots() : latest.recoveries()) > 0) {
+                kept.put(name, value);
+            }
+        });
+        logged = kept;
+    }
+
+    @Override
+    public void close() {
+        try (host) {
+            if (controller != null) {
+                controller.writeBackAll();
+                supervise();
+            }
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package io.reachbench.bindings.rack;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.api.Operation;
+import io.reachbench.api.Operation.Kind;
+import io.reachbench.api.Settings;
+import io.reachbench.client.udp.RackClient;
+import io.reachbench.controller.Controller;
+import io.reachbench.net.Address;
+import io.reachbench.net.Cluster;
+import io.reachbench.net.Environment;
+import io.reachbench.net.Node;
+import io.reachbench.net.Transport;
+import io.reachbench.net.control.Blob;
+import io.reachbench.net.sim.SimulatedEngine;
+import io.reachbench.net.sim.Simulation;
+import io.reachbench.net.sim.Weather;
+import io.reachbench.p4.runtime.Program;
+import io.reachbench.server.Server;
+import io.reachbench.softswitch.DataPlane;
+import io.reachbench.softswitch.Management;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** A simulated rack that gives a test its nodes and every datagram that they have sent. */
+final class TappedRack {
+    record Sent(long from, long to, Blob datagram) {
+        byte[] bytes() {
+            return datagram.array();
+        }
+    }
+
+    record Client(long address, RackClient logic) {}
+
+    static final long SECOND = 1_000_000_000;
+    static final Cluster CLUSTER = new Cluster(at(1), at(2), at(3), List.of(at(4)));
+    static final Settings SETTINGS = Settings.empty()
+            .with("servers", "1")
+            .with("cache.size", "16")
+            .with("snapshot.period", "0")
+            .with("client.lease", "500ms");
+
+    final Simulation simulation = new Simulation(1, Weather.fair(10_000));
+    final Map<Long, Node> nodes = new HashMap<>();
+    final List<Sent> sent = new ArrayList<>();
+
+    /** While this holds, what the nodes send goes nowhere. */
+    boolean muted;
+
+    private final Map<Long, Simulation.Socket> sockets = new HashMap<>();
+    private final Rack rack;
+    private final Program program;
+    private int nextPort = 100;
+
+    TappedRack(Settings settings) {
+        rack = new FarReach().rack(settings, new Store.Keys());
+        program = rack.compile();
+        SimulatedEngine engine = new SimulatedEngine(true);
+        start(
+                at(4),
+                environment -> new Server(settings, CLUSTER, rack.newLayout().share(0), engine, environment));
+        restartSwitch();
+        start(at(3), environment -> new Controller(settings, CLUSTER, rack.controllerPlan(true), environment));
+        simulation.runFor(SECOND / 10);
+    }
+
+    /** Has carried every kind of request, admissions, a recovery and a snapshot. */
+    static TappedRack exercised() {
+        TappedRack rack = new TappedRack(SETTINGS);
+        Client client = rack.join(8);
+        for (int i = 0; i < 400; i++) {
+            if (i == 350) {
+                rack.restartSwitch();
+                rack.simulation.runFor(SECOND / 10);
+            }
+            String value = "v".repeat(i % 31 == 0 ? 3000 : 20);
+            rack.perform(client, Kind.values()[i % Kind.values().length], Store.key(i % 3 == 0 ? 30 : i % 23), value);
+        }
+        client.logic().beginClosing();
+        rack.simulation.runFor(SECOND / 10);
+        return rack;
+    }
+
+    void restartSwitch() {
+        start(at(1), environment -> new DataPlane(program, at(1), environment));
+        start(at(2), environment -> new Management((DataPlane) nodes.get(at(1)), at(3), environment));
+    }
+
+    Client join(int lanes) {
+        long address = at(nextPort++);
+        RackClient.Sizing sizing = new RackClient.Sizing(lanes, 16, 16);
+        start(
+                address,
+                environment -> new RackClient(rack.settings(), CLUSTER, List.of(Store.FIELD), sizing, environment));
+        simulation.runFor(SECOND / 100);
+        return new Client(address, (RackClient) nodes.get(address));
+    }
+
+    void kill(long address) {
+        sockets.remove(address).close();
+    }
+
+    long counter(long address, String name) {
+        return sockets.get(address).environment().counters().read().get(name);
+    }
+
+    Operation perform(Client client, Kind kind, String key, String value) {
+        List<Operation> ended = new ArrayList<>();
+        client.logic().submit(operation(new Operation(ended::add), kind, key, value));
+        sockets.get(client.address()).wake();
+        assertThat(simulation.runUntil(() -> !ended.isEmpty(), 60 * SECOND)).isTrue();
+        return ended.get(0);
+    }
+
+    String get(Client client, String key) {
+        return perform(client, Kind.READ, key, "").result(0).value(0).toString();
+    }
+
+    static Operation operation(Operation operation, Kind kind, String key, String value) {
+        operation.reset(kind, "usertable").limitScan(3).key().set(Bytes.of(key));
+        operation.row().add(kind == Kind.UPDATE ? "other" : Store.FIELD).set(Bytes.of(value));
+        return operation;
+    }
+
+    private void start(long address, Function<Environment, Node> create) {
+        if (sockets.containsKey(address)) {
+            kill(address);
+        }
+        Simulation.Socket socket = simulation.bind(address);
+        Transport tap = (to, data, offset, length) -> {
+            if (!muted) {
+                sent.add(new Sent(address, to, Blob.of(data, offset, length)));
+                socket.send(to, data, offset, length);
+            }
+        };
+        Environment plain = socket.environment();
+        nodes.put(address, create.apply(new Environment(tap, plain.clock(), plain.random(), plain.counters())));
+        sockets.put(address, socket);
+        socket.serve(nodes.get(address));
+    }
+
+    private static long at(int port) {
+        return Address.LOOPBACK + port;
+    }
+}

@@ -1,0 +1,41 @@
+package io.reachbench.net.cluster;
+
+import io.reachbench.api.Dataset;
+import io.reachbench.api.Deployment;
+import io.reachbench.api.Settings;
+import io.reachbench.net.SnapshotSink;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** A binding's roles as one cluster file places them. Every process of the cluster works out the same plan. */
+public interface ClusterPlan {
+    /** Roles that this process runs. */
+    interface Hosted extends AutoCloseable {
+        /** Logs what has happened since the last call, and throws if a role has failed. */
+        void supervise();
+
+        /** Stops the roles. Throws if it could not first make what they hold safe. */
+        @Override
+        void close();
+    }
+
+    /** Every role. They may start in any order, and are stopped in the reverse of this one. */
+    List<Site> sites();
+
+    /**
+     * Runs some roles of one kind in this process, each behind a {@link StatusDesk}. None listens before it can serve.
+     *
+     * @param fingerprint what the roles report, so that others can tell whether they follow the same file
+     */
+    Hosted host(List<Site> sites, long fingerprint, Consumer<String> log);
+
+    /** The client's side of the running cluster, for a workload of its own. Closing it stops no role. */
+    Deployment attach(Settings settings, Dataset dataset, Consumer<String> warnings);
+
+    /**
+     * Takes a point-in-time snapshot and reads it, until it has ended or failed or {@code stop} holds. A field that is
+     * stored without a name, which a client takes for its workload's first, has the empty name.
+     */
+    void readSnapshot(SnapshotSink sink, BooleanSupplier stop);
+}

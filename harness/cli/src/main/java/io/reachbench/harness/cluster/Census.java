@@ -1,0 +1,78 @@
+package io.reachbench.harness.cluster;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.net.cluster.Inquiry;
+import io.reachbench.net.cluster.Inquiry.Answer;
+import io.reachbench.net.cluster.Site;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** What a cluster's roles said when they were asked for their status. */
+public record Census(ClusterFile file, List<Site> asked, Map<Site, Answer> answers) {
+    /** After this long without an answer, a role counts as down. */
+    static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    private static final int MAX_NAMED = 3;
+
+    public static Census take(ClusterFile file) {
+        return take(file, file.plan().sites(), PATIENCE);
+    }
+
+    static Census take(ClusterFile file, List<Site> sites, Duration patience) {
+        return new Census(file, sites, Inquiry.ask(sites, patience));
+    }
+
+    public Optional<Answer> of(Site site) {
+        return Optional.ofNullable(answers.get(site));
+    }
+
+    public List<Site> silent() {
+        return asked.stream().filter(site -> !answers.containsKey(site)).toList();
+    }
+
+    /** The addresses at which a role of some other cluster answers, or of this one before its file was changed. */
+    public List<Site> foreign() {
+        long fingerprint = file.fingerprint();
+        return asked.stream()
+                .filter(site -> of(site).filter(answer -> answer.fingerprint() != fingerprint)
+                        .isPresent())
+                .toList();
+    }
+
+    /** What the first role that is silent or not ready is waiting for. */
+    public Optional<String> obstacle() {
+        if (!silent().isEmpty()) {
+            return Optional.of("no answer from " + name(silent()));
+        }
+        return asked.stream()
+                .flatMap(site -> of(site).map(Answer::obstacle).filter(why -> !why.isEmpty()).stream()
+                        .map(why -> site + " is not ready: " + why))
+                .findFirst();
+    }
+
+    public Census requireNoneForeign() {
+        if (!foreign().isEmpty()) {
+            throw new BadInputException(
+                    file + " does not describe what runs as " + name(foreign())
+                            + ": that was started with other settings or by another release. Stop it first, or use other ports");
+        }
+        return this;
+    }
+
+    public Census requireRunning() {
+        if (!requireNoneForeign().silent().isEmpty()) {
+            throw new RunFailedException(
+                    "no answer from " + name(silent()) + ". Start the roles with: ycsb cluster up --cluster " + file);
+        }
+        return this;
+    }
+
+    static String name(List<Site> sites) {
+        return sites.stream().limit(MAX_NAMED).map(Site::toString).collect(Collectors.joining(", "))
+                + (sites.size() > MAX_NAMED ? " and " + (sites.size() - MAX_NAMED) + " more" : "");
+    }
+}

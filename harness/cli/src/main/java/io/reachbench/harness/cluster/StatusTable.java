@@ -1,0 +1,51 @@
+package io.reachbench.harness.cluster;
+
+import io.reachbench.api.Role;
+import io.reachbench.net.Address;
+import io.reachbench.net.Clock;
+import io.reachbench.net.cluster.Inquiry.Answer;
+import io.reachbench.net.cluster.Site;
+import io.reachbench.net.cluster.Upkeep;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Prints a {@link Census}: a line for each role, and then what recoveries and snapshots have cost. */
+public final class StatusTable {
+    private static final String ROW = "%-12s %-22s %8s %8s %14s  %s%n";
+
+    private StatusTable() {}
+
+    public static void print(PrintWriter out, Census census) {
+        List<Site> foreign = census.foreign();
+        out.printf(Locale.ROOT, ROW, "role", "address", "process", "up (s)", "requests", "state");
+        for (Site site : census.file().plan().sites()) {
+            Optional<Answer> answer = census.of(site);
+            out.printf(
+                    Locale.ROOT,
+                    ROW,
+                    site.name(),
+                    Address.text(site.address()),
+                    answer.map(said -> "" + said.pid()).orElse("-"),
+                    answer.map(said -> "" + (Clock.SYSTEM.nanos() - said.listeningSince()) / 1_000_000_000)
+                            .orElse("-"),
+                    answer.map(said -> said.counters().get(Role.REQUESTS))
+                            .map(requests -> String.format(Locale.ROOT, "%,d", requests))
+                            .orElse("-"),
+                    foreign.contains(site)
+                            ? "started with other settings, or by another release"
+                            : answer.map(StatusTable::state).orElse("down"));
+        }
+        for (Answer answer : census.answers().values()) {
+            if (Upkeep.isCountedIn(answer.counters())) {
+                out.println(Upkeep.of(answer.counters()).describeRecoveries());
+                out.println(Upkeep.of(answer.counters()).describeSnapshots());
+            }
+        }
+    }
+
+    private static String state(Answer answer) {
+        return answer.obstacle().isEmpty() ? "ready" : "waiting: " + answer.obstacle();
+    }
+}

@@ -1,0 +1,40 @@
+package io.reachbench.harness.live;
+
+import io.reachbench.api.Operation;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One answered read, or one acknowledged put, of every key. The clients share the work. */
+final class Pass {
+    final Operation.Kind kind;
+
+    private final Queue<Integer> keys = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger unanswered;
+
+    Pass(Operation.Kind kind, int keyCount) {
+        this.kind = kind;
+        IntStream.range(0, keyCount).forEach(keys::add);
+        unanswered = new AtomicInteger(keyCount);
+    }
+
+    /** The next key, or null if all have been taken. */
+    @Nullable
+    Integer take() {
+        return keys.poll();
+    }
+
+    void ended(int key, boolean answered) {
+        if (answered) {
+            unanswered.decrementAndGet();
+        } else {
+            keys.add(key);
+        }
+    }
+
+    int unanswered() {
+        return unanswered.get();
+    }
+}
