@@ -16,6 +16,7 @@ import io.reachbench.client.workload.WorkloadSettings.Distribution;
 import io.reachbench.net.Clock;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
@@ -63,7 +64,32 @@ public final class CoreWorkload implements Source {
     /** Runs the mix, starting from a table that has just been loaded. The arguments are for changes of popularity. */
     @Override
     public Workload runPhase(Clock clock, long seed) {
-        Popularity popularity = Changes.apply(Popularity.from(settings, records), settings, records, clock, seed);
+        return runPhase(Changes.apply(popularity(), settings, records, clock, seed));
+    }
+
+    /** Why the requests are not a fixed set that each concern one record, in words that follow "the workload". */
+    public Optional<String> obstacleToDrawingAhead() {
+        if (mix.has(Action.INSERT) || mix.has(Action.SCAN)) {
+            return Optional.of(mix.has(Action.SCAN) ? "scans" : "inserts");
+        }
+        return settings.get(ChangeSettings.PATTERN) == ChangeSettings.Pattern.NONE
+                ? Optional.empty()
+                : Optional.of("changes its popularity");
+    }
+
+    Popularity popularity() {
+        return Popularity.from(settings, records);
+    }
+
+    KeyNames keys() {
+        return table.keys();
+    }
+
+    long recordCount() {
+        return records.total();
+    }
+
+    Workload runPhase(Popularity popularity) {
         Inserts inserts = new Inserts(share);
         int batch = mix.has(Action.INSERT) || !popularity.drawsAhead() ? 1 : KeyDraws.BATCH;
         Workload workload = random -> {

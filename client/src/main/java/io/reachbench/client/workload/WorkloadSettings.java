@@ -167,6 +167,24 @@ public final class WorkloadSettings {
             LOAD_RETRIES,
             LOAD_RETRY_SECONDS);
 
+    /** Those that decide which records a load stores. */
+    public static final List<Setting<?>> OF_RECORDS = List.of(
+            RECORD_COUNT,
+            INSERT_START,
+            INSERT_COUNT,
+            CLIENT_COUNT,
+            CLIENT_INDEX,
+            TABLE,
+            FIELD_COUNT,
+            FIELD_NAME_PREFIX,
+            FIELD_LENGTH,
+            MIN_FIELD_LENGTH,
+            FIELD_LENGTHS,
+            FIELD_LENGTH_HISTOGRAM,
+            DATA_INTEGRITY,
+            INSERT_ORDER,
+            ZERO_PADDING);
+
     private WorkloadSettings() {}
 
     private static Setting<Double> weight(String name, double defaultValue, String what) {

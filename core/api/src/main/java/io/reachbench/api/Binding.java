@@ -17,6 +17,12 @@ public interface Binding {
     }
 
     /**
+     * Throws {@link BadInputException} for settings that {@link #deploy} would refuse, so that a long experiment finds
+     * them before its first run. It starts nothing and touches no data.
+     */
+    default void check(Settings settings, Dataset dataset) {}
+
+    /**
      * Starts the roles that the system needs, or finds the running ones, and returns once it is ready to serve.
      *
      * @param warnings takes sentences for the user, which are also kept with the results

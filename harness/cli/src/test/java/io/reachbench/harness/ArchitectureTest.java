@@ -61,7 +61,12 @@ class ArchitectureTest {
     void experimentsAndReportsKnowNoParticularBinding() {
         ArchRuleDefinition.noClasses()
                 .that()
-                .resideInAnyPackage("..harness.config..", "..harness.experiment..", "..harness.report..")
+                .resideInAnyPackage(
+                        "..harness.config..",
+                        "..harness.experiment..",
+                        "..harness.report..",
+                        "..harness.sweep..",
+                        "..harness.rotation..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("io.reachbench.bindings..")

@@ -1,6 +1,7 @@
 package io.reachbench.harness;
 
 import io.reachbench.api.Binding;
+import io.reachbench.api.Bytes;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Operation;
@@ -9,6 +10,7 @@ import io.reachbench.api.Session;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
+import io.reachbench.net.partition.Partitioned;
 import io.reachbench.server.ServerSettings;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -22,11 +24,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A binding for one client thread: servers that are queues and remember only keys, behind a cache of hot keys. */
-public final class ModelRack implements Binding {
+public final class ModelRack implements Binding, Partitioned {
     private static final Setting<Boolean> FAILING = Setting.flag("model.failing", "false", "Fail every request.");
 
     /** The settings of each deployment so far. */
@@ -67,6 +70,17 @@ public final class ModelRack implements Binding {
     public List<Setting<?>> settings() {
         return List.of(
                 ServerSettings.SERVERS, ServerSettings.DATADIR, ServerSettings.RATE, ServerSettings.WAL, FAILING);
+    }
+
+    @Override
+    public ToIntFunction<Bytes> serverOfKey(Settings settings, Dataset dataset) {
+        int servers = settings.get(ServerSettings.SERVERS);
+        return key -> Math.floorMod(key.toString().hashCode(), servers);
+    }
+
+    @Override
+    public Settings frozen(Settings settings) {
+        return settings;
     }
 
     @Override

@@ -14,6 +14,7 @@ import io.reachbench.net.partition.Partitioning;
 import io.reachbench.net.wire.Packet;
 import io.reachbench.p4.compiler.P4Exception;
 import io.reachbench.p4.runtime.Program;
+import io.reachbench.server.Engines;
 import io.reachbench.server.ServerSettings;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -49,6 +50,12 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
 
     boolean isCapped() {
         return settings.get(ServerSettings.RATE) > 0;
+    }
+
+    /** Throws {@link BadInputException} for what starting the rack would refuse, short of its data directory. */
+    void check() {
+        var unused = settings.get(SwitchSettings.PROGRAM).isPresent() ? compile() : sizes();
+        Engines.named(settings).configure(settings, servers()).close();
     }
 
     /** Compiles the binding's program, or the user's, sized by the settings. */

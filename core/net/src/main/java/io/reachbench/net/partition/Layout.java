@@ -78,6 +78,18 @@ public record Layout(Partitioning partitioning, List<Long> firstTokens) {
         return new Share(partitioning, server, firstTokens.get(server), last);
     }
 
+    /** The server that stores the key. */
+    public int serverOf(byte[] key, int length) {
+        long token = partitioning.token(key, length, KeyDigest.high(key, length));
+        int low = 0;
+        // The comparisons are as good as random, so this search has no branch that depends on them.
+        for (int left = firstTokens.size(); left > 1; left -= left / 2) {
+            int middle = low + left / 2;
+            low = firstTokens.get(middle) + Long.MIN_VALUE <= token + Long.MIN_VALUE ? middle : low;
+        }
+        return low;
+    }
+
     private static Blob commonPrefix(List<byte[]> keys) {
         if (keys.isEmpty()) {
             return Blob.EMPTY;

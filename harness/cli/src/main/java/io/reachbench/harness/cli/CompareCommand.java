@@ -1,24 +1,16 @@
 package io.reachbench.harness.cli;
 
 import io.reachbench.api.BadInputException;
-import io.reachbench.api.Binding;
-import io.reachbench.harness.config.Configuration;
-import io.reachbench.harness.config.OutputSettings;
-import io.reachbench.harness.experiment.Comparison;
-import io.reachbench.harness.experiment.Mode;
-import io.reachbench.harness.experiment.RunResult;
-import io.reachbench.harness.experiment.Summary;
+import io.reachbench.api.Settings;
+import io.reachbench.harness.config.ExperimentSettings;
+import io.reachbench.harness.experiment.Point;
 import io.reachbench.harness.report.ComparisonTable;
-import java.nio.file.Path;
-import java.util.ArrayList;
+import io.reachbench.harness.report.Results;
+import io.reachbench.harness.sweep.Points;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
 @Command(
@@ -33,90 +25,53 @@ import picocli.CommandLine.ParentCommand;
             "Examples:",
             "  ycsb compare",
             "  ycsb compare -p partition=range -p insertorder=striped --repeat 3",
-            "  ycsb compare -P workloads/workloadb -p fieldcount=1 -p recordcount=1e6 -p operationcount=1e6"
+            "  ycsb compare -P workloads/workloadb -p fieldcount=1 -p recordcount=1e6 -p operationcount=1e6",
+            "  ycsb compare --modes rotation",
+            "  ycsb compare --modes capped --p99 20ms"
         })
 final class CompareCommand implements Callable<Integer> {
-    private static final List<Path> DEFAULT_WORKLOAD = List.of(Path.of("workloads", "skewed-writes"));
-    private static final int MAX_REPEATS = 100;
-
     @ParentCommand
     Ycsb ycsb;
 
-    @Parameters(
-            paramLabel = "BINDING",
-            description = "The systems under test. Gains are over the first (default: nocache farreach).")
-    List<String> names = new ArrayList<>();
+    @Mixin
+    WorkloadOptions workload;
 
     @Mixin
-    WorkloadOptions options;
-
-    @Option(
-            names = "--modes",
-            paramLabel = "MODE",
-            split = ",",
-            defaultValue = "uncapped,capped",
-            description = "Which runs to make (default: ${DEFAULT-VALUE}).")
-    Set<Mode> modes;
-
-    @Option(names = "--repeat", paramLabel = "N", description = "Make each run N times, in turns, and show medians.")
-    int repeats = 1;
-
-    @Option(names = "--out", paramLabel = "DIR", description = "Where results.json goes (default: results/DATE-TIME).")
-    @Nullable
-    Path out;
+    ExperimentOptions options;
 
     @Override
     public Integer call() {
-        List<Binding> bindings = ycsb.bindings()
-                .compared(names.isEmpty() ? List.of("nocache", "farreach") : names, ycsb.messages()::warn);
-        check(bindings);
-        Configuration configuration = options.configure(ycsb, bindings, DEFAULT_WORKLOAD);
-        OutputSettings.ALL.stream()
-                .filter(configuration.shared()::isSet)
-                .forEach(setting ->
-                        ycsb.messages().warn("The property " + setting.name() + " is for load and run only."));
-        Comparison comparison = new Comparison(bindings, configuration, modes, repeats, ycsb.messages());
-        List<RunResult> runs = new ArrayList<>();
-        Summary summary = new Summary(bindings.stream().map(Binding::name).toList(), runs);
+        Experiment experiment = Experiment.plan(ycsb, workload, options, CompareCommand::onePoint);
+        Results results = experiment.results();
         ycsb.interruption().defer();
-        try (OutputFolder folder = out == null ? OutputFolder.fresh() : OutputFolder.at(out)) {
+        try (OutputFolder folder = options.folder()) {
             try {
-                comparison.run(folder.path(), run -> {
-                    runs.add(run);
-                    folder.save(ycsb, summary);
+                experiment.sweep().run(folder.path(), results, () -> folder.save(ycsb, results), (point, failure) -> {
+                    throw failure;
                 });
             } finally {
-                report(summary, folder);
+                report(results, folder);
             }
         }
-        return runs.stream().allMatch(run -> run.failures().isEmpty()) ? 0 : Ycsb.FAILED;
+        return results.anyFailed() ? Ycsb.FAILED : 0;
     }
 
-    private void check(List<Binding> bindings) {
-        if (Set.copyOf(bindings).size() < bindings.size()) {
-            throw new BadInputException("a binding is named twice in '" + String.join(" ", names) + "'; see --repeat");
+    private static List<Points.Choice> onePoint(Settings given) {
+        if (!(given.get(ExperimentSettings.VARY) + given.get(ExperimentSettings.POINTS)).isEmpty()) {
+            throw new BadInputException("these properties describe several points, so use sweep instead of compare");
         }
-        if (repeats < 1 || repeats > MAX_REPEATS) {
-            throw new BadInputException("--repeat " + repeats + ": expected a number from 1 to " + MAX_REPEATS);
-        }
-        if (modes.isEmpty()) {
-            throw new BadInputException("--modes: expected uncapped, capped or both");
-        }
+        return Points.read(List.of(), List.of());
     }
 
-    private void report(Summary summary, OutputFolder folder) {
-        if (summary.runs().isEmpty()) {
+    private void report(Results results, OutputFolder folder) {
+        if (results.isEmpty()) {
             return;
         }
-        Messages messages = ycsb.messages();
-        messages.say("");
-        ComparisonTable.print(ycsb.out(), summary);
+        ycsb.messages().say("");
+        ComparisonTable.print(ycsb.out(), results.summary(Point.ONLY));
         if (ycsb.interruption().requested()) {
             ycsb.out().println("The comparison was interrupted, so it is incomplete.");
         }
-        for (RunResult run : summary.runs()) {
-            run.failures().forEach(failure -> messages.error(run.mode() + " " + run.binding() + ": " + failure));
-        }
-        messages.say("Saved " + folder.save(ycsb, summary));
+        Experiment.conclude(ycsb, results, folder);
     }
 }

@@ -1,9 +1,9 @@
 package io.reachbench.harness.cli;
 
 import io.reachbench.api.BadInputException;
-import io.reachbench.harness.experiment.Summary;
 import io.reachbench.harness.page.Report;
 import io.reachbench.harness.page.SavedResults;
+import io.reachbench.harness.report.Results;
 import io.reachbench.harness.report.ResultsFile;
 import java.io.File;
 import java.io.IOException;
@@ -68,11 +68,11 @@ final class OutputFolder implements AutoCloseable {
         return path;
     }
 
-    Path save(Ycsb ycsb, Summary summary) {
+    Path save(Ycsb ycsb, Results results) {
         Path file = ResultsFile.write(
                 path,
                 ycsb.arguments(),
-                summary,
+                results,
                 ycsb.messages().warnings(),
                 ycsb.interruption().requested());
         report = () -> ycsb.messages().say("Report: " + Report.write(List.of(SavedResults.read(file)), path));

@@ -6,8 +6,8 @@ import io.reachbench.harness.experiment.InsertClaim;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.experiment.RunResult;
-import io.reachbench.harness.experiment.Summary;
 import io.reachbench.harness.experiment.Trial;
+import io.reachbench.harness.report.Results;
 import io.reachbench.harness.ycsb.YcsbOutput;
 import java.nio.file.Path;
 import java.util.List;
@@ -70,7 +70,7 @@ abstract class PhaseCommand {
             unwritten.forEach(messages::error);
             result.failures().forEach(messages::error);
             if (folder != null) {
-                messages.say("Saved " + folder.save(ycsb, new Summary(List.of(binding.name()), List.of(result))));
+                messages.say("Saved " + folder.save(ycsb, Results.of(result)));
             }
             return result.failures().isEmpty() && unwritten.isEmpty() ? 0 : Ycsb.FAILED;
         }

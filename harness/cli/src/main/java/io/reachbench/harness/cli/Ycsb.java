@@ -22,6 +22,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         description = "ReachBench: a YCSB-style benchmark harness for key-value stores and in-switch caches.",
         subcommands = {
             CompareCommand.class,
+            SweepCommand.class,
             LoadCommand.class,
             RunCommand.class,
             ShellCommand.class,

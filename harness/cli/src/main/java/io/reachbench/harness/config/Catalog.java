@@ -31,6 +31,7 @@ public record Catalog(List<Binding> bindings) {
         groups.put("Traces", TraceSettings.ALL);
         groups.put("Driver", DriverSettings.ALL);
         groups.put("Comparison and status", HarnessSettings.ALL);
+        groups.put("Experiments", ExperimentSettings.ALL);
         groups.put("Output of load and run", OutputSettings.ALL);
         return groups;
     }

@@ -18,6 +18,12 @@ public final class HarnessSettings {
             "capped.settle", "2s", "0", "24h", "How long compare lets a capped run's queues settle before measuring.");
     public static final Setting<Duration> CAPPED_PROBE = Setting.duration(
             "capped.probe", "1s", "10ms", "1h", "How long compare tries each binding when it chooses server.rate.");
+    public static final Setting<Integer> CAPPED_WINDOW = Setting.integer(
+            "capped.window",
+            12,
+            1,
+            4096,
+            "Outstanding operations per server in compare's capped runs, unless window is set.");
     public static final Setting<Integer> STATUS_SECONDS =
             Setting.integer("status.interval", 10, 1, 86_400, "Seconds between the status lines of -s.");
     public static final Setting<Boolean> STATUS =
@@ -31,8 +37,8 @@ public final class HarnessSettings {
             1_000_000_000_000L,
             "Record the hit ratio of every so many operations. 0 is off.");
 
-    public static final List<Setting<?>> ALL =
-            List.of(CAPPED_DURATION, CAPPED_SETTLE, CAPPED_PROBE, STATUS_SECONDS, STATUS, LABEL, HIT_INTERVAL);
+    public static final List<Setting<?>> ALL = List.of(
+            CAPPED_DURATION, CAPPED_SETTLE, CAPPED_PROBE, CAPPED_WINDOW, STATUS_SECONDS, STATUS, LABEL, HIT_INTERVAL);
 
     private HarnessSettings() {}
 }

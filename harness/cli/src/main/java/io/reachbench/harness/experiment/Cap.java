@@ -5,15 +5,17 @@ import io.reachbench.api.Deployment;
 import io.reachbench.api.Role;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.measure.Measurement;
+import io.reachbench.harness.config.HarnessSettings;
 import io.reachbench.server.ServerSettings;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
 /** The rules of capped runs: their rate, their window, and whether the cap was really the limit. */
-final class Cap {
+public final class Cap {
     /** The utilization from which a server counts as the limit. */
     static final double SATURATED = 0.93;
 
@@ -21,14 +23,13 @@ final class Cap {
     private static final double HEADROOM = 0.35;
 
     private static final long MIN_RATE = 10;
-    private static final int WINDOW_PER_SERVER = 12;
     private static final int MIN_WINDOW = 32;
     private static final String WRITE_BACKS = "writeBacks";
     private static final String TIMEOUT = "timeout";
 
     private Cap() {}
 
-    static boolean appliesTo(Binding binding) {
+    public static boolean appliesTo(Binding binding) {
         return binding.settings().contains(ServerSettings.RATE);
     }
 
@@ -44,11 +45,20 @@ final class Cap {
         return measured.periodNanos() == 0 ? 0 : busiest / (rate * measured.seconds());
     }
 
+    /** The part of its rate that the busiest server spent on write-backs. */
+    public static double writeBackShare(long rate, Measurement measured) {
+        long writeBacks = measured.growth().servers().stream()
+                .max(Comparator.comparingLong(server -> server.get(Role.REQUESTS) + server.get(WRITE_BACKS)))
+                .map(server -> server.get(WRITE_BACKS))
+                .orElse(0L);
+        return measured.periodNanos() == 0 ? 0 : writeBacks / (rate * measured.seconds());
+    }
+
     /**
      * A rate that every binding can keep its busiest server at. One whose cache answers nearly everything would push the
      * rate towards zero, so it has a say only if all are like that.
      */
-    static long chooseRate(List<RunResult> probes) {
+    public static long chooseRate(List<RunResult> probes) {
         boolean anyBound = probes.stream().anyMatch(RunResult::serverBound);
         double slowest = probes.stream()
                 .filter(probe -> probe.serverBound() || !anyBound)
@@ -61,14 +71,16 @@ final class Cap {
     }
 
     /** The window of each thread: enough to keep the busiest server fed, too little for its queue to time out. */
-    static int window(Trial trial, Deployment deployment) {
+    public static int window(Trial trial, Deployment deployment) {
         if (deployment.preferredWindow() == 1) {
             return 1;
         }
         long servers = deployment.roles().stream()
                 .filter(role -> role.kind().equals(Role.SERVER))
                 .count();
-        long total = Math.min(Math.max(MIN_WINDOW, WINDOW_PER_SERVER * servers), maxOutstanding(trial));
+        long total = Math.min(
+                Math.max(MIN_WINDOW, trial.settings().get(HarnessSettings.CAPPED_WINDOW) * servers),
+                maxOutstanding(trial));
         long each = total / trial.settings().get(DriverSettings.THREADS);
         return (int) Math.max(1, Math.min(DriverSettings.MAX_WINDOW, each));
     }

@@ -4,42 +4,35 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 
-/** One binding's runs in one mode. Each figure is the median over those runs, of which there is at least one. */
-public record Figures(List<RunResult> runs) {
-    public double throughput() {
-        return median(run -> run.measured().throughput());
+/** The repeats of one binding in one mode, of which there is at least one. */
+public record Figures(List<SavedRun> runs) {
+    public SavedRun first() {
+        return runs.get(0);
     }
 
-    public double latencyMicros(double percentile) {
-        return median(run -> (double) run.measured().latencyMicros().getValueAtPercentile(percentile));
+    public Estimate throughput() {
+        return estimate(SavedRun::throughput);
     }
 
-    public double intendedLatencyMicros(double percentile) {
-        return median(run -> (double) run.measured().intendedLatencyMicros().getValueAtPercentile(percentile));
+    public double latencyMicros(String percentile) {
+        return estimate(run -> run.latencyMicros(percentile)).median();
     }
 
-    public double hitRatio() {
-        return median(run -> run.measured().tally().hitRatio());
+    /** Of the number at a JSON pointer. */
+    public double median(String pointer) {
+        return estimate(run -> run.number(pointer)).median();
     }
 
-    public double busiestShare() {
-        return median(RunResult::busiestShare);
+    /** Of the number at a JSON pointer. */
+    public double sum(String pointer) {
+        return runs.stream().mapToDouble(run -> run.number(pointer)).sum();
     }
 
-    public double answeredOperations() {
-        return median(run -> (double) run.measured().tally().answeredInPeriod());
+    public boolean any(Predicate<SavedRun> condition) {
+        return runs.stream().anyMatch(condition);
     }
 
-    public boolean hasServers() {
-        return all(run -> !run.measured().growth().servers().isEmpty());
-    }
-
-    public boolean all(Predicate<RunResult> condition) {
-        return runs.stream().allMatch(condition);
-    }
-
-    private double median(ToDoubleFunction<RunResult> figure) {
-        double[] sorted = runs.stream().mapToDouble(figure).sorted().toArray();
-        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    private Estimate estimate(ToDoubleFunction<SavedRun> figure) {
+        return Estimate.of(runs.stream().mapToDouble(figure).toArray());
     }
 }

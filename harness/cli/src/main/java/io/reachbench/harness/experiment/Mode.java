@@ -1,5 +1,7 @@
 package io.reachbench.harness.experiment;
 
+import io.reachbench.api.BadInputException;
+import java.util.Arrays;
 import java.util.Locale;
 
 /** What limits a run's servers. */
@@ -7,7 +9,18 @@ public enum Mode {
     /** Only the machine. */
     UNCAPPED,
     /** {@code server.rate}, which emulates servers that each have a machine of their own. */
-    CAPPED;
+    CAPPED,
+    /** Their own speed, with only two of them at work at a time. */
+    ROTATION;
+
+    /** Throws {@link BadInputException} if there is no such mode. */
+    public static Mode parse(String text) {
+        return Arrays.stream(values())
+                .filter(mode -> mode.name().equalsIgnoreCase(text))
+                .findFirst()
+                .orElseThrow(() -> new BadInputException(
+                        "there is no mode named '" + text + "'. The modes are: uncapped, capped, rotation"));
+    }
 
     @Override
     public String toString() {

@@ -1,16 +1,19 @@
 package io.reachbench.harness.experiment;
 
 import io.reachbench.harness.experiment.Gain.Withheld;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /**
- * The figures of a comparison.
+ * The figures of one point.
  *
  * @param bindings their names; gains are over the first
  */
-public record Summary(List<String> bindings, List<RunResult> runs) {
+public record Summary(List<String> bindings, List<SavedRun> runs) {
     /** Fewer operations leave the busiest server's share noticeably to chance. */
     public static final long ENOUGH_OPERATIONS = 1_000_000;
 
@@ -20,41 +23,46 @@ public record Summary(List<String> bindings, List<RunResult> runs) {
 
     /** The binding's runs in that mode. An interrupted run counts only if it is the only one. */
     public Optional<Figures> figures(String binding, Mode mode) {
-        List<RunResult> all = runs.stream()
+        List<SavedRun> all = runs.stream()
                 .filter(run -> run.binding().equals(binding) && run.mode() == mode)
                 .toList();
-        List<RunResult> whole =
-                all.stream().filter(run -> !run.measured().interrupted()).toList();
+        List<SavedRun> whole = all.stream().filter(run -> !run.interrupted()).toList();
         return all.isEmpty() ? Optional.empty() : Optional.of(new Figures(whole.isEmpty() ? all : whole));
+    }
+
+    /** All that there are, by mode and then by binding. */
+    public List<Figures> figures() {
+        return Arrays.stream(Mode.values())
+                .flatMap(mode -> bindings.stream().flatMap(binding -> figures(binding, mode).stream()))
+                .toList();
     }
 
     /** The gain in throughput. */
     public Gain gain(String binding, Mode mode) {
-        return compare(binding, mode, (base, other) -> {
-            if (mode == Mode.CAPPED && !(base.all(RunResult::saturated) && other.all(RunResult::saturated))) {
-                return Withheld.NOT_SATURATED;
+        return compare(binding, mode, SavedRun::throughput, both -> {
+            if (both.any(SavedRun::missedP99)) {
+                return Optional.of(Withheld.MISSED_P99);
             }
-            return base.throughput() == 0
-                    ? Withheld.NOT_MEASURED
-                    : new Gain.Ratio(other.throughput() / base.throughput());
+            return both.any(run -> !run.saturated()) ? Optional.of(Withheld.NOT_SATURATED) : Optional.empty();
         });
     }
 
     /** The gain in operations for each request at the busiest server. */
     public Gain normalizedGain(String binding) {
-        return compare(binding, normalizedFrom(), (base, other) -> {
-            if (!base.hasServers() || !other.hasServers()) {
-                return Withheld.NOT_MEASURED;
+        return compare(binding, normalizedFrom(), run -> run.number("/normalizedThroughput"), both -> {
+            if (both.any(run -> !run.hasServers())) {
+                return Optional.of(Withheld.NOT_MEASURED);
             }
-            return base.all(RunResult::serverBound) && other.all(RunResult::serverBound)
-                    ? new Gain.Ratio(base.busiestShare() / other.busiestShare())
-                    : Withheld.NOT_SERVER_BOUND;
+            return both.any(run -> !run.serverBound()) ? Optional.of(Withheld.NOT_SERVER_BOUND) : Optional.empty();
         });
     }
 
-    /** The runs that normalized gains are counted in: the uncapped ones, which do more operations, if there are any. */
+    /** The runs that normalized gains are counted in: those without a cap, which do more operations, if there are any. */
     public Mode normalizedFrom() {
-        return runs.stream().anyMatch(run -> run.mode() == Mode.UNCAPPED) ? Mode.UNCAPPED : Mode.CAPPED;
+        return Stream.of(Mode.UNCAPPED, Mode.ROTATION)
+                .filter(mode -> runs.stream().anyMatch(run -> run.mode() == mode))
+                .findFirst()
+                .orElse(Mode.CAPPED);
     }
 
     /** The operations in the shorter of the two runs that a normalized gain rests on. */
@@ -64,24 +72,37 @@ public record Summary(List<String> bindings, List<RunResult> runs) {
 
     private long answered(String binding) {
         return figures(binding, normalizedFrom())
-                .map(figures -> (long) figures.answeredOperations())
+                .map(figures -> (long) figures.median("/answeredInPeriod"))
                 .orElse(0L);
     }
 
-    private Gain compare(String binding, Mode mode, BiFunction<Figures, Figures, Gain> ratio) {
-        Optional<Figures> base = figures(baseline(), mode);
-        Optional<Figures> other = figures(binding, mode);
-        if (base.isEmpty() || other.isEmpty()) {
+    /** Pairs the runs of one repeat, which were made one after the other and with one seed. */
+    private Gain compare(
+            String binding,
+            Mode mode,
+            ToDoubleFunction<SavedRun> figure,
+            Function<Figures, Optional<Withheld>> objection) {
+        List<SavedRun> base = figures(baseline(), mode).map(Figures::runs).orElse(List.of());
+        List<SavedRun> other = figures(binding, mode).map(Figures::runs).orElse(List.of());
+        Figures both = new Figures(Stream.concat(base.stream(), other.stream()).toList());
+        double[] ratios = other.stream()
+                .flatMapToDouble(run -> base.stream()
+                        .filter(partner -> partner.repeat() == run.repeat())
+                        .mapToDouble(partner -> figure.applyAsDouble(run) / figure.applyAsDouble(partner)))
+                .toArray();
+        if (ratios.length == 0) {
             return Withheld.NOT_MEASURED;
-        }
-        List<Figures> both = List.of(base.get(), other.get());
-        if (!both.stream()
-                .allMatch(figures -> figures.all(run -> !run.measured().interrupted()))) {
+        } else if (both.any(SavedRun::interrupted)) {
             return Withheld.INTERRUPTED;
-        }
-        if (!both.stream().allMatch(figures -> figures.all(run -> run.failures().isEmpty()))) {
+        } else if (both.any(run -> !run.failures().isEmpty())) {
             return Withheld.FAILED;
         }
-        return ratio.apply(base.get(), other.get());
+        Optional<Withheld> withheld = objection.apply(both);
+        if (withheld.isPresent()) {
+            return withheld.get();
+        }
+        return Arrays.stream(ratios).allMatch(Double::isFinite)
+                ? new Gain.Ratio(Estimate.of(ratios))
+                : Withheld.NOT_MEASURED;
     }
 }

@@ -58,7 +58,7 @@ public record Trial(
     }
 
     /** The same trial for a fixed time, however many operations that is. */
-    Trial timed(Duration warmup, Duration time, ToIntFunction<Deployment> window) {
+    public Trial timed(Duration warmup, Duration time, ToIntFunction<Deployment> window) {
         Trial warmed = with(DriverSettings.WARMUP.name(), warmup.toNanos() / 1000 + "us");
         if (TraceWorkload.isNamedIn(settings)) {
             warmed = warmed.with(TraceSettings.REPEAT.name(), "true");
@@ -66,7 +66,7 @@ public record Trial(
         return new Trial(binding, warmed.settings, phase, new Plan.Extent(warmup, 0, time), window);
     }
 
-    Trial with(String property, String value) {
+    public Trial with(String property, String value) {
         return new Trial(binding, settings.with(property, value), phase, extent, defaultWindow);
     }
 

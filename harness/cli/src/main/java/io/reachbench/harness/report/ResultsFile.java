@@ -1,5 +1,6 @@
 package io.reachbench.harness.report;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -9,31 +10,31 @@ import io.reachbench.client.driver.Plan;
 import io.reachbench.client.measure.Latencies;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.measure.Outcomes;
+import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.Action;
 import io.reachbench.harness.config.Installation;
-import io.reachbench.harness.experiment.Gain;
+import io.reachbench.harness.experiment.Cap;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.RunResult;
-import io.reachbench.harness.experiment.Summary;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
-import java.util.Locale;
 import org.HdrHistogram.Histogram;
 
 /** Writes {@code results.json}, whose fields docs/results.md describes. Fields may be added, but never changed. */
 public final class ResultsFile {
     private static final int SCHEMA = 1;
+    private static final ObjectMapper MAPPER = new ObjectMapper();
 
     private ResultsFile() {}
 
     /** Replaces the file in {@code directory} in one step, so that a reader never sees half of it. */
     public static Path write(
-            Path directory, List<String> arguments, Summary summary, List<String> warnings, boolean interrupted) {
-        ObjectMapper mapper = new ObjectMapper();
-        ObjectNode root = mapper.createObjectNode()
+            Path directory, List<String> arguments, Results results, List<String> warnings, boolean interrupted) {
+        ObjectNode root = MAPPER.createObjectNode()
                 .put("schema", SCHEMA)
                 .put("version", Installation.version())
                 .put("commit", Commit.CURRENT)
@@ -41,37 +42,53 @@ public final class ResultsFile {
                 .putPOJO("machine", Machine.current())
                 .put("interrupted", interrupted)
                 .putPOJO("warnings", warnings);
-        ArrayNode gains = root.putArray("gains");
-        summary.bindings().stream().skip(1).forEach(binding -> gains(gains.addObject(), summary, binding));
+        if (!results.title().isEmpty()) {
+            root.put("title", results.title());
+        }
+        root.put("seed", results.seed()).put("fingerprint", results.fingerprint());
+        PointFigures.addTo(root, results);
         ArrayNode runs = root.putArray("runs");
-        summary.runs().forEach(run -> run(runs.addObject(), run));
+        results.runs().forEach(run -> runs.add(run.json()));
 
         Path file = directory.resolve("results.json");
         Path draft = directory.resolve("results.json.tmp");
         try {
-            Files.writeString(draft, mapper.writerWithDefaultPrettyPrinter().writeValueAsString(root) + "\n");
+            Files.writeString(draft, MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(root) + "\n");
             return Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw new RunFailedException("cannot write " + file + ": " + e, e);
         }
     }
 
-    private static void gains(ObjectNode json, Summary summary, String binding) {
-        json.put("binding", binding).put("baseline", summary.baseline());
-        for (Mode mode : Mode.values()) {
-            gain(json, mode.toString(), summary.gain(binding, mode));
-        }
-        gain(json, "normalized", summary.normalizedGain(binding));
-        json.put("normalizedFrom", summary.normalizedFrom().toString())
-                .put("normalizedOperations", summary.normalizedOperations(binding));
+    /** The run as it will be when it is read back. */
+    public static ObjectNode describe(RunResult run) {
+        ObjectNode json = MAPPER.createObjectNode();
+        run(json, run);
+        return (ObjectNode) tree(json);
     }
 
-    private static void gain(ObjectNode json, String name, Gain gain) {
-        if (gain instanceof Gain.Ratio ratio) {
-            json.put(name, ratio.value());
-        } else {
-            json.putNull(name).put(name + "Withheld", gain.toString().toLowerCase(Locale.ROOT));
+    /** The value as plain JSON, in which everything can be looked up. */
+    public static JsonNode tree(Object value) {
+        try {
+            return MAPPER.readTree(MAPPER.writeValueAsBytes(value));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
+    }
+
+    /** Puts the operations of {@code measured}, and what became of them, in the place of a described run's own. */
+    public static void replaceOperations(ObjectNode json, Measurement measured) {
+        json.put("interrupted", measured.interrupted())
+                .put("operations", measured.operations())
+                .put("failed", measured.failed())
+                .put("missing", measured.missing());
+        latency(json, "latencyMicros", measured.latencyMicros());
+        actions(json.putObject("actions"), measured);
+        json.set("outcomes", tree(measured.outcomes()));
+        json.withObjectProperty("outcomes").put("scheduled", measured.outcomes().scheduled());
+        json.set("failureCauses", tree(measured.tally().causes()));
+        json.set("errors", tree(measured.errors()));
+        json.set("client", tree(measured.growth().sessionTotals()));
     }
 
     private static void run(ObjectNode json, RunResult run) {
@@ -79,6 +96,10 @@ public final class ResultsFile {
         json.put("binding", run.binding())
                 .put("mode", run.mode().toString())
                 .put("phase", run.trial().phase().toString())
+                .put(
+                        "workload",
+                        TraceWorkload.orCore(run.trial().settings(), warning -> {})
+                                .summary())
                 .put("started", run.started().toString())
                 .put("interrupted", measured.interrupted())
                 .put("seconds", measured.seconds())
@@ -96,6 +117,7 @@ public final class ResultsFile {
             json.putObject("cap")
                     .put("rate", run.serverRate())
                     .put("utilization", run.utilization())
+                    .put("writeBacks", Cap.writeBackShare(run.serverRate(), measured))
                     .put("saturated", run.saturated());
         }
         latency(json, "latencyMicros", measured.latencyMicros());

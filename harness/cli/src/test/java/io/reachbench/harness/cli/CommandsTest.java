@@ -122,18 +122,19 @@ class CommandsTest {
                 .containsExactly(
                         "plain 0",
                         "cache 0",
-                        "plain 0",
-                        "cache 0",
                         "plain 2000",
                         "cache 2000",
+                        "plain 0",
+                        "cache 0",
                         "plain 2000",
                         "cache 2000");
         assertThat(runs.at("/0/serverOps/0").asInt()).isEqualTo(20_000);
         double hitRatio = runs.at("/1/hitRatio").asDouble();
         assertThat(hitRatio).isCloseTo(0.685, within(0.01));
-        assertThat(results().at("/gains/0/normalized").asDouble()).isCloseTo(1 / (1 - hitRatio), within(1e-9));
-        assertThat(runs.at("/4/seconds").asDouble()).isEqualTo(0.2);
-        assertThat(runs.at("/4/plan/window").asInt()).isEqualTo(32);
+        assertThat(results().at("/gains/0/normalized").asDouble())
+                .isCloseTo((1 / (1 - hitRatio) + 1 / (1 - runs.at("/5/hitRatio").asDouble())) / 2, within(1e-9));
+        assertThat(runs.at("/2/seconds").asDouble()).isEqualTo(0.2);
+        assertThat(runs.at("/2/plan/window").asInt()).isEqualTo(32);
         assertThat(out).contains("gain over plain", "method calls", "rests on only 20,000", "median of 2 runs");
         assertThat(folder.toFile().list())
                 .contains("results.json", "report.html")

@@ -9,23 +9,31 @@ import io.reachbench.client.measure.CounterSample;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.measure.Tally;
 import io.reachbench.harness.ModelRack;
+import io.reachbench.harness.report.Results;
+import io.reachbench.harness.report.ResultsFile;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The arithmetic of comparisons, on one-second runs whose counts are given. */
 class SummaryTest {
     @Test
-    void gainsAreRatiosOfMedians() {
+    void aGainIsTheMedianOfEachRepeatsRatio() {
         Summary summary = summary(
                 run("base", 0, 1000, 0, 500, 0),
                 run("cache", 0, 9000, 10, 900, 0),
+                run("base", 0, 500, 0, 250, 0),
                 run("cache", 0, 1500, 10, 150, 0),
-                run("cache", 0, 2000, 10, 200, 0));
-        assertThat(summary.gain("cache", Mode.UNCAPPED)).isEqualTo(new Gain.Ratio(2));
-        assertThat(summary.normalizedGain("cache")).isEqualTo(new Gain.Ratio(5));
+                run("base", 0, 1000, 0, 500, 0),
+                run("cache", 0, 2000, 10, 200, 0),
+                run("base", 0, 10, 0, 5, 0));
+        assertThat(summary.gain("cache", Mode.UNCAPPED)).isEqualTo(new Gain.Ratio(Estimate.of(9, 3, 2)));
+        assertThat(summary.normalizedGain("cache")).isEqualTo(new Gain.Ratio(Estimate.of(5)));
         assertThat(summary.gain("cache", Mode.CAPPED)).isEqualTo(Gain.Withheld.NOT_MEASURED);
     }
 
@@ -33,7 +41,7 @@ class SummaryTest {
     void writeBacksCountTowardsSaturationAndAnIdleServerWithholdsTheGain() {
         RunResult base = run("base", 100, 200, 0, 100, 0);
         assertThat(summary(base, run("cache", 100, 800, 10, 80, 15)).gain("cache", Mode.CAPPED))
-                .isEqualTo(new Gain.Ratio(4));
+                .isEqualTo(new Gain.Ratio(Estimate.of(4)));
         assertThat(summary(base, run("cache", 100, 800, 10, 80, 0)).gain("cache", Mode.CAPPED))
                 .isEqualTo(Gain.Withheld.NOT_SATURATED);
     }
@@ -54,8 +62,21 @@ class SummaryTest {
                 .isEqualTo(1200);
     }
 
+    /** The ranks are those of the usual table of the sign test. */
+    @ParameterizedTest
+    @CsvSource({"1,,", "5,,", "6,1,6", "8,1,8", "9,2,8", "12,3,10", "20,6,15", "100,40,61"})
+    void theIntervalLiesBetweenRanksThatCoverTheMedian(int repeats, Double low, Double high) {
+        Estimate estimate = Estimate.of(
+                IntStream.range(0, repeats).mapToDouble(i -> repeats - i).toArray());
+        assertThat(estimate).isEqualTo(new Estimate((repeats + 1) / 2.0, low, high, 1, repeats));
+    }
+
     private static Summary summary(RunResult... runs) {
-        return new Summary(List.of("base", "cache"), List.of(runs));
+        Results results = new Results("", List.of("base", "cache"), List.of(Point.ONLY), "", 0);
+        for (int i = 0; i < runs.length; i++) {
+            results.add(Point.ONLY, i / 2 + 1, ResultsFile.describe(runs[i]));
+        }
+        return results.summary(Point.ONLY);
     }
 
     private static RunResult run(String name, long rate, int answered, int hits, long busiest, long writeBacks) {

@@ -1,0 +1,131 @@
+package io.reachbench.harness.cli;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Binding;
+import io.reachbench.api.Setting;
+import io.reachbench.api.Settings;
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.trace.TraceWorkload;
+import io.reachbench.harness.config.Catalog;
+import io.reachbench.harness.config.Configuration;
+import io.reachbench.harness.config.ExperimentSettings;
+import io.reachbench.harness.config.OutputSettings;
+import io.reachbench.harness.experiment.Mode;
+import io.reachbench.harness.experiment.Point;
+import io.reachbench.harness.experiment.SavedRun;
+import io.reachbench.harness.report.Results;
+import io.reachbench.harness.sweep.Comparison;
+import io.reachbench.harness.sweep.Points;
+import io.reachbench.harness.sweep.Sweep;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * What a command line of {@code compare} or {@code sweep} asks for, with every point checked and nothing started.
+ *
+ * @param results empty so far
+ */
+record Experiment(Sweep sweep, Results results) {
+    private static final String DEFAULT_WORKLOAD = "workloads/skewed-writes";
+
+    /** @param points finds the points, given the properties of the command line and its files */
+    static Experiment plan(
+            Ycsb ycsb,
+            WorkloadOptions workload,
+            ExperimentOptions options,
+            Function<Settings, List<Points.Choice>> points) {
+        Messages messages = ycsb.messages();
+        Settings given = Configuration.read(workload.files, List.of(), ycsb.catalog())
+                .shared()
+                .with(sharedAssignments(ycsb, workload));
+        List<String> names = options.bindings(given);
+        List<Binding> bindings = ycsb.bindings().compared(names, messages::warn);
+        if (Set.copyOf(bindings).size() < bindings.size()) {
+            throw new BadInputException("a binding is named twice in '" + String.join(" ", names) + "'; see --repeat");
+        }
+        Set<Mode> modes = options.modes(given);
+        int repeats = options.repeats(given);
+        List<Points.Choice> choices = points.apply(given);
+
+        Configuration configured = workload.configure(ycsb, bindings, List.of());
+        long seed = configured.shared().get(DriverSettings.SEED).orElse(0L);
+        // A seed that was chosen stays out of the plan, so that a resumed sweep can go on with its earlier one.
+        Settings shared =
+                options.withP99(configured.shared()).with(DriverSettings.SEED.name(), given.text(DriverSettings.SEED));
+        Configuration base = new Configuration(shared, configured.perBinding());
+        if (workload.files.isEmpty() && !TraceWorkload.isNamedIn(given)) {
+            base = base.over(Settings.empty().with(ExperimentSettings.WORKLOAD.name(), DEFAULT_WORKLOAD));
+        }
+        OutputSettings.ALL.stream()
+                .filter(shared::isSet)
+                .forEach(setting -> messages.warn("The property " + setting.name() + " is for load and run only."));
+
+        List<Comparison> comparisons = new ArrayList<>();
+        Map<List<Map<String, String>>, Point> seen = new HashMap<>();
+        for (Points.Choice choice : choices) {
+            Point point = choice.point();
+            try {
+                Configuration own = choice.over(base, ycsb.catalog());
+                own.check(bindings, ycsb.catalog(), messages::warn);
+                choice.properties().forEach(name -> requireVariable(name, bindings, workload));
+                comparisons.add(new Comparison(point, bindings, own, modes, messages::warn));
+                Point same = seen.putIfAbsent(
+                        bindings.stream()
+                                .map(own::settingsFor)
+                                .map(Settings::asMap)
+                                .toList(),
+                        point);
+                if (same != null) {
+                    messages.warn(
+                            "The points " + same.label() + " and " + point.label() + " have the same properties.");
+                }
+            } catch (BadInputException e) {
+                throw point.equals(Point.ONLY) ? e : new BadInputException(point.label() + ": " + e.getMessage(), e);
+            }
+        }
+        Sweep sweep = new Sweep(comparisons, repeats, messages);
+        return new Experiment(
+                sweep,
+                new Results(
+                        given.get(ExperimentSettings.TITLE),
+                        bindings.stream().map(Binding::name).toList(),
+                        choices.stream().map(Points.Choice::point).toList(),
+                        sweep.fingerprint(),
+                        seed));
+    }
+
+    /** Says why runs failed, and saves the results a last time. */
+    static void conclude(Ycsb ycsb, Results results, OutputFolder folder) {
+        for (SavedRun run : results.runs()) {
+            String name = (run.point().label() + " " + run.mode() + " " + run.binding()).strip();
+            run.failures().forEach(failure -> ycsb.messages().error(name + ": " + failure));
+        }
+        ycsb.messages().say("Saved " + folder.save(ycsb, results));
+    }
+
+    /** Those for one binding cannot be read yet, since naming a binding may be what adds it to the catalog. */
+    private static Settings sharedAssignments(Ycsb ycsb, WorkloadOptions workload) {
+        List<String> shared = workload.assignments.stream()
+                .filter(assignment -> !assignment.matches("(?s)[^=]*:.*"))
+                .toList();
+        return Configuration.read(List.of(), shared, ycsb.catalog()).shared();
+    }
+
+    /** A whole sweep over a misspelt name would be wasted, so that is refused and not just warned of. */
+    private static void requireVariable(String property, List<Binding> bindings, WorkloadOptions workload) {
+        String name = property.substring(property.indexOf(':') + 1);
+        List<Setting<?>> declared = new ArrayList<>();
+        bindings.forEach(binding -> declared.addAll(Catalog.declaredFor(binding)));
+        if (name.startsWith("experiment.") || declared.stream().noneMatch(setting -> setting.declares(name))) {
+            throw new BadInputException("cannot vary " + name + ": no run of these bindings reads it");
+        }
+        if (workload.assignments.stream().anyMatch(assignment -> assignment.startsWith(property + "="))) {
+            throw new BadInputException(
+                    property + " is both varied and set by -p. Choose its values with --vary or --point");
+        }
+    }
+}

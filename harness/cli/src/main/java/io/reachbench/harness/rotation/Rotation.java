@@ -1,0 +1,173 @@
+package io.reachbench.harness.rotation;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Binding;
+import io.reachbench.api.Bytes;
+import io.reachbench.api.Deployment;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.api.Settings;
+import io.reachbench.client.driver.Driver;
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.driver.Plan;
+import io.reachbench.client.measure.CounterSample;
+import io.reachbench.client.measure.Measurement;
+import io.reachbench.client.measure.Tally;
+import io.reachbench.client.trace.TraceWorkload;
+import io.reachbench.client.workload.CoreWorkload;
+import io.reachbench.client.workload.KeyPool;
+import io.reachbench.harness.config.ExperimentSettings;
+import io.reachbench.harness.experiment.Observer;
+import io.reachbench.harness.experiment.RunResult;
+import io.reachbench.harness.experiment.Trial;
+import io.reachbench.net.Clock;
+import io.reachbench.net.partition.Partitioned;
+import io.reachbench.server.ServerSettings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+
+/** Conducts one rotation in one deployment: a survey of the whole workload, and then a round for each server. */
+public final class Rotation {
+    /** 128 MB of record numbers. */
+    private static final int MAX_POOL = 16_000_000;
+
+    private static final int MIN_POOL = 10_000;
+
+    /** How much faster than the fastest so far a round may be before its requests run out. */
+    private static final double POOL_MARGIN = 1.6;
+
+    /** The fact in which a deployment says how many threads its servers share. They are dealt out in turn. */
+    private static final String SERVER_LOOPS = "serverLoops";
+
+    private final Trial trial;
+    private final Observer observer;
+    private final CoreWorkload workload;
+    private final ToIntFunction<Bytes> serverOfKey;
+    private final List<Round> rounds = new ArrayList<>();
+    private final Tally tally = new Tally();
+    private final List<String> errors = new ArrayList<>();
+    private final Set<String> warnings = new CopyOnWriteArraySet<>();
+    private final List<CounterSample.Part> sessions = new ArrayList<>();
+    private long nanos;
+    private boolean sharing;
+
+    private Rotation(Trial trial, Observer observer) {
+        this.trial = trial;
+        this.observer = observer;
+        workload = new CoreWorkload(trial.settings());
+        serverOfKey = ((Partitioned) trial.binding()).serverOfKey(trial.settings(), workload);
+    }
+
+    public static boolean appliesTo(Binding binding) {
+        return binding instanceof Partitioned;
+    }
+
+    /** The survey of a rotation of this trial. Throws {@link BadInputException} if its workload cannot be rotated. */
+    public static Trial survey(Trial uncapped) {
+        Settings settings = ((Partitioned) uncapped.binding()).frozen(uncapped.settings());
+        Optional<String> obstacle = TraceWorkload.isNamedIn(settings)
+                ? Optional.of("is a trace")
+                : new CoreWorkload(settings).obstacleToDrawingAhead();
+        if (obstacle.isPresent()) {
+            throw new BadInputException("rotation needs a fixed set of requests that each go to one server, but this"
+                    + " workload " + obstacle.get() + ". Use --modes capped");
+        }
+        if (settings.get(DriverSettings.TARGET) > 0) {
+            throw new BadInputException(settings.describe(DriverSettings.TARGET) + ": rotation runs flat out");
+        }
+        return Trial.of(uncapped.binding(), settings, uncapped.phase())
+                .timed(uncapped.extent().warmup(), settings.get(ExperimentSettings.SURVEY), uncapped.defaultWindow());
+    }
+
+    /** How long the rounds run in all. */
+    public static Duration lengthOfRounds(Settings settings) {
+        return lengthOfRound(settings).multipliedBy(settings.get(ServerSettings.SERVERS));
+    }
+
+    /** Takes the trial that {@link #survey} gave. */
+    public static Rotated run(Trial survey, Observer observer) {
+        return new Rotation(survey, observer).run();
+    }
+
+    private Rotated run() {
+        Deployment deployment = trial.binding().deploy(trial.settings(), workload, this::warn);
+        RunResult survey;
+        int busiest;
+        try {
+            Binding standing = new Standing(trial.binding(), deployment);
+            survey = new Trial(standing, trial.settings(), trial.phase(), trial.extent(), trial.defaultWindow())
+                    .run(observer);
+            if (!survey.failures().isEmpty() && !observer.stopRequested()) {
+                throw new RunFailedException(
+                        "the survey of " + survey.binding() + ": " + String.join("\n", survey.failures()));
+            }
+            List<Long> load = survey.measured().serverRequests();
+            busiest = load.indexOf(Collections.max(load));
+            rotate(deployment, survey, busiest, load.size());
+        } finally {
+            try {
+                deployment.close();
+            } catch (RuntimeException e) {
+                errors.add(trial.binding().name() + " did not stop cleanly: " + e.getMessage());
+            }
+        }
+        Measurement merged = new Measurement(
+                nanos, tally, new CounterSample(List.of(), sessions), 0, observer.stopRequested(), List.copyOf(errors));
+        return new Rotated(survey, busiest, List.copyOf(rounds), merged, sharing, List.copyOf(warnings));
+    }
+
+    private void rotate(Deployment deployment, RunResult survey, int busiest, int servers) {
+        Settings settings = survey.trial().settings();
+        Plan.Extent extent = new Plan.Extent(
+                settings.get(ExperimentSettings.ROUND_SETTLE), 0, settings.get(ExperimentSettings.ROUND));
+        Plan plan = Plan.from(settings, extent);
+        SplittableRandom random = new SplittableRandom(plan.seed()).split();
+        int loops = Integer.parseInt(survey.facts().getOrDefault(SERVER_LOOPS, Integer.toString(servers)));
+        double seconds = (double) lengthOfRound(settings).toNanos() / 1e9;
+        // One server batches better than many, so the first round can be far faster than the survey.
+        double fastest = 2 * survey.measured().throughput();
+        int[] order = IntStream.concat(
+                        IntStream.of(busiest), IntStream.range(0, servers).filter(server -> server != busiest))
+                .toArray();
+        for (int server : order) {
+            if (observer.stopRequested() || !errors.isEmpty()) {
+                return;
+            }
+            int size = (int) Math.min(MAX_POOL, Math.max(MIN_POOL, POOL_MARGIN * fastest * seconds));
+            KeyPool pool = new KeyPool(workload, serverOfKey, busiest, server, size, random);
+            Measurement measured = Driver.run(
+                    deployment, pool.workload(), plan, Clock.SYSTEM, observer::stopRequested, observer::progress);
+            fastest = rounds.isEmpty() ? measured.throughput() : Math.max(fastest, measured.throughput());
+            boolean shared = server != busiest && server % loops == busiest % loops;
+            sharing |= shared;
+            Round round = Round.of(busiest, server, pool.shareOfFirst(), measured, shared);
+            rounds.add(round);
+            if (round.strayRequests() > 0) {
+                warn("In a round of " + survey.binding() + ", requests reached servers that should have been idle.");
+            }
+            tally.add(measured.tally());
+            sessions.addAll(measured.growth().sessions());
+            nanos += measured.periodNanos();
+            errors.addAll(measured.errors());
+            if (pool.ranOut()) {
+                warn("A round of " + survey.binding() + " used up the requests drawn for it, and sent some twice.");
+            }
+        }
+    }
+
+    private void warn(String sentence) {
+        warnings.add(sentence);
+        observer.warn(sentence);
+    }
+
+    private static Duration lengthOfRound(Settings settings) {
+        return settings.get(ExperimentSettings.ROUND).plus(settings.get(ExperimentSettings.ROUND_SETTLE));
+    }
+}

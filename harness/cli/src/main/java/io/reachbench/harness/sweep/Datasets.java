@@ -1,0 +1,182 @@
+package io.reachbench.harness.sweep;
+
+import io.reachbench.api.RunFailedException;
+import io.reachbench.api.Settings;
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.trace.TraceSettings;
+import io.reachbench.client.trace.TraceWorkload;
+import io.reachbench.client.workload.Source;
+import io.reachbench.client.workload.WorkloadSettings;
+import io.reachbench.harness.config.ExperimentSettings;
+import io.reachbench.harness.experiment.Observer;
+import io.reachbench.harness.experiment.Phase;
+import io.reachbench.harness.experiment.RunResult;
+import io.reachbench.harness.experiment.ScratchDirectory;
+import io.reachbench.harness.experiment.Trial;
+import io.reachbench.server.ServerSettings;
+import io.reachbench.server.datadir.Copyable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Gives each run its data. Records are loaded once, and every run that needs them gets a copy. */
+final class Datasets implements AutoCloseable {
+    /** Trials with equal keys can start from the same files. */
+    record Key(Map<String, String> settings, boolean loaded, boolean kept, Path parent) {}
+
+    private final Path place;
+    private final Observer observer;
+    private final Map<Key, ScratchDirectory> stored = new HashMap<>();
+
+    /** @param place where the data goes, unless {@code datadir} is set */
+    Datasets(Path place, Observer observer) {
+        this.place = place;
+        this.observer = observer;
+    }
+
+    static boolean needsLoad(Trial trial) {
+        return trial.settings().get(ExperimentSettings.LOAD) == ExperimentSettings.Load.ALWAYS
+                || source(trial).reads();
+    }
+
+    /** Loads all the records at full speed, whatever limits the run itself has. */
+    static Trial loadFor(Trial trial) {
+        Settings unlimited = trial.settings()
+                .with(ServerSettings.RATE.name(), "0")
+                .with(DriverSettings.TARGET.name(), "0")
+                .with(DriverSettings.ARRIVALS.name(), DriverSettings.ARRIVALS.defaultText())
+                .with(DriverSettings.MAX_SECONDS.name(), "0")
+                .with(DriverSettings.WINDOW.name(), "");
+        return Trial.of(trial.binding(), unlimited, Phase.LOAD);
+    }
+
+    /** Nothing can rest on a preparation that failed, so that throws. */
+    static void requireSuccess(RunResult preparation, String what) {
+        if (!preparation.failures().isEmpty() && !preparation.measured().interrupted()) {
+            throw new RunFailedException(
+                    what + " " + preparation.binding() + ": " + String.join("\n", preparation.failures()));
+        }
+    }
+
+    Key keyOf(Trial trial) {
+        Settings settings = trial.settings();
+        Map<String, String> shape = new TreeMap<>();
+        if (trial.binding() instanceof Copyable files) {
+            shape.putAll(files.storedForm(settings));
+        } else {
+            trial.binding().settings().stream()
+                    .filter(setting -> !setting.name().equals(ServerSettings.RATE.name()))
+                    .forEach(setting -> shape.put(setting.name(), settings.text(setting)));
+            shape.put("", trial.binding().name());
+        }
+        Stream.concat(WorkloadSettings.OF_RECORDS.stream(), TraceSettings.ALL.stream())
+                .filter(setting -> !setting.name().equals(TraceSettings.REPEAT.name()))
+                .forEach(setting -> shape.put(setting.name(), settings.text(setting)));
+        Path parent = settings.isSet(ServerSettings.DATADIR) ? settings.get(ServerSettings.DATADIR) : place;
+        return new Key(shape, needsLoad(trial), settings.get(ExperimentSettings.KEEP), parent);
+    }
+
+    /** Calls {@code run} with the trial placed on its data, unless the user stops things first. */
+    <T> Optional<T> use(Trial trial, Function<Trial, T> run) {
+        Key key = keyOf(trial);
+        if (observer.stopRequested()) {
+            return Optional.empty();
+        }
+        if (key.kept()) {
+            return unlessStopped(placed(trial, original(key, trial)), run);
+        }
+        try (ScratchDirectory data = new ScratchDirectory(key.parent(), observer::warn)) {
+            if (key.loaded() && trial.binding() instanceof Copyable files) {
+                copy(original(key, trial), data.path(), files);
+            } else if (key.loaded()) {
+                load(placed(trial, data.path()));
+            }
+            return unlessStopped(placed(trial, data.path()), run);
+        }
+    }
+
+    /** Removes all other data. */
+    void retain(Set<Key> needed) {
+        for (Key key : Set.copyOf(stored.keySet())) {
+            if (!needed.contains(key)) {
+                Optional.ofNullable(stored.remove(key)).ifPresent(ScratchDirectory::close);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        retain(Set.of());
+    }
+
+    private <T> Optional<T> unlessStopped(Trial trial, Function<Trial, T> run) {
+        return observer.stopRequested() ? Optional.empty() : Optional.of(run.apply(trial));
+    }
+
+    private Path original(Key key, Trial trial) {
+        return stored.computeIfAbsent(key, unused -> {
+                    ScratchDirectory data = new ScratchDirectory(key.parent(), observer::warn);
+                    try {
+                        if (key.loaded()) {
+                            load(placed(trial, data.path()));
+                        }
+                        return data;
+                    } catch (RuntimeException e) {
+                        data.close();
+                        throw e;
+                    }
+                })
+                .path();
+    }
+
+    private void load(Trial trial) {
+        observer.step(trial.binding().name() + ": loading the records");
+        Trial load = loadFor(trial);
+        requireSuccess(load.run(observer), "loading");
+        if (trial.binding() instanceof Copyable && !observer.stopRequested()) {
+            // An engine replays its log at the next start. Doing that now spares every copy the time.
+            trial.binding()
+                    .deploy(load.settings(), source(load), observer::warn)
+                    .close();
+        }
+    }
+
+    private static Trial placed(Trial trial, Path data) {
+        return trial.with(ServerSettings.DATADIR.name(), data.toString());
+    }
+
+    private static Source source(Trial trial) {
+        return TraceWorkload.orCore(trial.settings(), warning -> {});
+    }
+
+    private static void copy(Path from, Path to, Copyable files) {
+        try (Stream<Path> tree = Files.walk(from)) {
+            for (Path file : tree.skip(1).toList()) {
+                Path target = to.resolve(from.relativize(file));
+                if (Files.isDirectory(file) || !files.neverChanges(file) || !linked(target, file)) {
+                    Files.copy(file, target);
+                }
+            }
+        } catch (IOException | UncheckedIOException e) {
+            throw new RunFailedException("cannot copy the loaded data to " + to + ": " + e, e);
+        }
+    }
+
+    private static boolean linked(Path link, Path file) {
+        try {
+            Files.createLink(link, file);
+            return true;
+        } catch (IOException | UnsupportedOperationException e) {
+            // Some file systems have no hard links.
+            return false;
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package io.reachbench.harness.sweep;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.driver.Progress;
+import io.reachbench.harness.experiment.Cap;
+import io.reachbench.harness.experiment.Mode;
+import io.reachbench.harness.experiment.Observer;
+import io.reachbench.harness.experiment.RunResult;
+import io.reachbench.harness.experiment.Trial;
+import io.reachbench.harness.report.ResultsFile;
+import io.reachbench.harness.rotation.Rotated;
+import io.reachbench.harness.rotation.Rotation;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Makes one run on its data, whether plain, a rotation or a search, and describes it for {@code results.json}. */
+record Runner(Datasets datasets, Observer observer) {
+    /** For runs that are only a means: what is wrong with the run that counts is said of that one. */
+    private record Hushed(Observer observer) implements Observer {
+        @Override
+        public void step(String what) {
+            observer.step(what);
+        }
+
+        @Override
+        public void progress(Progress progress) {
+            observer.progress(progress);
+        }
+
+        @Override
+        public void warn(String sentence) {}
+
+        @Override
+        public boolean stopRequested() {
+            return observer.stopRequested();
+        }
+    }
+
+    /** Returns a rate for capped runs. */
+    long probe(List<Trial> probes) {
+        List<RunResult> results = new ArrayList<>();
+        for (Trial probe : probes) {
+            hushed(probe, probe.binding().name() + ": a short trial run").ifPresent(results::add);
+            results.forEach(result -> Datasets.requireSuccess(result, "probing"));
+        }
+        return Cap.chooseRate(results);
+    }
+
+    /** Returns nothing if the user stopped things before the run began. */
+    Optional<ObjectNode> run(Job job, Trial trial, String label) {
+        Optional<Duration> p99 = job.entry().p99();
+        if (p99.isPresent()) {
+            observer.step(label);
+            return RateSearch.run(trial, p99.get(), step -> hushed(step, "  " + pace(step)))
+                    .map(outcome -> describe(outcome, p99.get()));
+        }
+        return datasets.use(trial, placed -> {
+            observer.step(label);
+            return job.mode() == Mode.ROTATION
+                    ? describe(Rotation.run(placed, observer))
+                    : ResultsFile.describe(placed.run(observer));
+        });
+    }
+
+    private Optional<RunResult> hushed(Trial trial, String label) {
+        return datasets.use(trial, placed -> {
+            observer.step(label);
+            return placed.run(new Hushed(observer));
+        });
+    }
+
+    private static String pace(Trial trial) {
+        double target = trial.settings().get(DriverSettings.TARGET);
+        return target == 0 ? "flat out" : String.format(Locale.ROOT, "at %,.0f op/s", target);
+    }
+
+    private ObjectNode describe(RateSearch.Outcome outcome, Duration limit) {
+        ObjectNode json = ResultsFile.describe(outcome.run()).put("interrupted", !outcome.complete());
+        json.putObject("search")
+                .put("p99Micros", limit.toNanos() / 1000)
+                .put("met", outcome.met())
+                .put("flatOut", outcome.flatOut())
+                .set("steps", ResultsFile.tree(outcome.steps()));
+        outcome.run().warnings().forEach(observer::warn);
+        return json;
+    }
+
+    /** The survey's description, in which the rounds replace the throughput, the operations and their latency. */
+    private ObjectNode describe(Rotated rotated) {
+        ObjectNode json = ResultsFile.describe(rotated.survey())
+                .put("mode", Mode.ROTATION.toString())
+                .put("throughput", rotated.throughput());
+        ResultsFile.replaceOperations(json, rotated.merged());
+        ObjectNode rotation = json.putObject("rotation")
+                .put("busiest", rotated.busiest())
+                .put("saturated", rotated.saturated())
+                .put("roundsNotServerBound", rotated.roundsNotServerBound())
+                .put("sharedCore", rotated.sharing())
+                .put("surveyThroughput", rotated.survey().measured().throughput())
+                .put("fromAlone", rotated.fromAlone());
+        rotated.atFullLoad().ifPresent(estimate -> rotation.put("atFullLoad", estimate));
+        rotation.set("rounds", ResultsFile.tree(rotated.rounds()));
+        ArrayNode warnings = json.withArrayProperty("warnings");
+        for (String caveat : rotated.caveats()) {
+            warnings.add(caveat);
+            observer.warn(caveat);
+        }
+        return json;
+    }
+}

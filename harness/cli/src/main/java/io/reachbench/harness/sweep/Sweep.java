@@ -1,0 +1,144 @@
+package io.reachbench.harness.sweep;
+
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.harness.experiment.Mode;
+import io.reachbench.harness.experiment.Observer;
+import io.reachbench.harness.experiment.Point;
+import io.reachbench.harness.report.Results;
+import io.reachbench.net.Clock;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+
+/**
+ * Makes the runs of several comparisons. Every run is made once before any is made again, and within a mode the
+ * bindings take turns, so that a machine that drifts favours no point and no binding.
+ */
+public final class Sweep {
+    private final List<Comparison> comparisons;
+    private final int repeats;
+    private final Observer observer;
+    private final Map<Point, Long> rates = new HashMap<>();
+    private boolean warm;
+
+    public Sweep(List<Comparison> comparisons, int repeats, Observer observer) {
+        this.comparisons = comparisons;
+        this.repeats = repeats;
+        this.observer = observer;
+    }
+
+    /** Differs between two sweeps if any run's properties do. */
+    public String fingerprint() {
+        StringBuilder all = new StringBuilder().append(repeats);
+        for (Comparison comparison : comparisons) {
+            all.append(comparison.point().label()).append(comparison.givenRate());
+            comparison
+                    .entries()
+                    .forEach(entry -> all.append(entry.mode())
+                            .append(entry.trial().binding().name())
+                            .append(entry.trial().settings().asMap()));
+        }
+        return UUID.nameUUIDFromBytes(all.toString().getBytes(StandardCharsets.UTF_8))
+                .toString();
+    }
+
+    /** How many runs there are, and how long they may take. */
+    public String outlook() {
+        List<Job> jobs = jobs();
+        try (Datasets datasets = new Datasets(Path.of(""), observer)) {
+            return outlook(jobs.size(), new Forecast(jobs, datasets).timeFor(jobs));
+        }
+    }
+
+    /**
+     * Makes the runs that {@code results} lacks and adds them to it, until they are done or the user stops them.
+     *
+     * @param place where to keep the data, unless {@code datadir} is set
+     * @param save is called after each run, so that a later failure loses none
+     * @param failed takes what kept a point's run from being made. If it returns, the other points go on
+     */
+    public void run(Path place, Results results, Runnable save, BiConsumer<Point, RuntimeException> failed) {
+        List<Job> all = jobs();
+        Deque<Job> left = all.stream()
+                .filter(job -> results.runsOf(job.point()).stream().noneMatch(job::made))
+                .collect(Collectors.toCollection(ArrayDeque::new));
+        results.runs().stream()
+                .filter(run -> run.mode() == Mode.CAPPED)
+                .forEach(run -> rates.put(run.point(), (long) run.number("/cap/rate")));
+        try (Datasets datasets = new Datasets(place, observer)) {
+            Runner runner = new Runner(datasets, observer);
+            Forecast forecast = new Forecast(left, datasets);
+            Map<Comparison.Entry, Datasets.Key> keys = new HashMap<>();
+            left.forEach(job -> keys.computeIfAbsent(job.entry(), entry -> datasets.keyOf(entry.trial())));
+            observer.step(outlook(left.size(), forecast.timeFor(left))
+                    + (left.size() < all.size() ? " " + (all.size() - left.size()) + " were made earlier." : ""));
+            while (!left.isEmpty() && !observer.stopRequested()) {
+                String progress = String.format(
+                        Locale.ROOT,
+                        "[%d/%d, %s left] ",
+                        all.size() - left.size() + 1,
+                        all.size(),
+                        forecast.timeFor(left));
+                Job job = left.remove();
+                long began = Clock.SYSTEM.nanos();
+                try {
+                    make(job, progress, runner, results);
+                    forecast.took(job, Clock.SYSTEM.nanos() - began);
+                } catch (RuntimeException e) {
+                    failed.accept(job.point(), e);
+                    left.removeIf(other -> other.point().equals(job.point()));
+                }
+                save.run();
+                datasets.retain(
+                        left.stream().map(other -> keys.get(other.entry())).collect(Collectors.toSet()));
+            }
+        }
+    }
+
+    private void make(Job job, String progress, Runner runner, Results results) {
+        Comparison comparison = job.comparison();
+        boolean needsRate = comparison.needsRate() && !rates.containsKey(job.point());
+        // Probing comes first because it also gives the JIT compiler its several seconds, on every binding's code.
+        if (needsRate || (!warm && comparison.needsWarming())) {
+            String seed = Long.toString(results.seed());
+            rates.putIfAbsent(
+                    job.point(),
+                    runner.probe(comparison.probes().stream()
+                            .map(probe -> probe.with(DriverSettings.SEED.name(), seed))
+                            .toList()));
+        }
+        warm = true;
+        long rate = comparison.givenRate() > 0 ? comparison.givenRate() : rates.getOrDefault(job.point(), 0L);
+        String label = progress
+                + (job.point().label() + " " + job.binding()).strip() + ": " + job.mode()
+                + (job.mode() == Mode.CAPPED ? String.format(Locale.ROOT, " at %,d op/s a server", rate) : "")
+                + (repeats == 1 ? "" : ", " + job.repeat() + " of " + repeats);
+        runner.run(job, job.trial(results.seed(), rate), label)
+                .ifPresent(run -> results.add(job.point(), job.repeat(), run));
+    }
+
+    private List<Job> jobs() {
+        List<Job> jobs = new ArrayList<>();
+        for (int repeat = 1; repeat <= repeats; repeat++) {
+            for (Comparison comparison : comparisons) {
+                for (Comparison.Entry entry : comparison.entries()) {
+                    jobs.add(new Job(comparison, entry, repeat));
+                }
+            }
+        }
+        return jobs;
+    }
+
+    private static String outlook(int runs, String time) {
+        return String.format(Locale.ROOT, "%,d %s to make, in %s.", runs, runs == 1 ? "run" : "runs", time);
+    }
+}
