@@ -104,8 +104,7 @@ final class Lanes {
             }
             release(lane, request);
             if (request.writes()) {
-                request.failed(
-                        Status.UNKNOWN, "the switch or the controller restarted while the write was outstanding");
+                request.failed(Status.UNKNOWN, "the switch or the controller failed while the write was outstanding");
             } else {
                 request.deadline = now + patienceNanos;
                 waiting.addFirst(request);

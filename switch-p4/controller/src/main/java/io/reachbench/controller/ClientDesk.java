@@ -50,7 +50,6 @@ final class ClientDesk {
     /** Tells the clients that the switch is open. */
     void open(Snapshots ofThisEpoch) {
         snapshots = ofThisEpoch;
-        tally.recoveredSlots.add(highestStored.size());
         highestStored.clear();
     }
 
@@ -128,6 +127,7 @@ final class ClientDesk {
     private void store(SlotRecord record, Runnable then) {
         servers.writeBack(record, () -> {
             tally.recoveredRecords.increment();
+            tally.recoveredSlots.add(highestStored.containsKey(record.key()) ? 0 : 1);
             if (highestStored.size() < MAX_KEYS_REMEMBERED) {
                 highestStored.merge(record.key(), record.version(), Math::max);
             }

@@ -13,13 +13,11 @@ import io.reachbench.net.control.Peer;
 import io.reachbench.net.wire.Op;
 import io.reachbench.net.wire.Packet;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Watches the switch, starts a {@link Recovery} for each boot of it, and routes what arrives to the current epoch. */
 public final class Controller implements Node {
-    private static final long PROBE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
     private static final int MAX_UNANSWERED_PROBES = 25;
 
     /** The parts that exist while the switch is open. */
@@ -28,6 +26,8 @@ public final class Controller implements Node {
     private final Cluster cluster;
     private final Plan plan;
     private final long snapshotNanos;
+    private final long probeNanos;
+    private final long probesUntilSuspect;
     private final Environment environment;
     private final Tally tally;
     private final Members members;
@@ -52,6 +52,8 @@ public final class Controller implements Node {
         this.plan = plan;
         this.environment = environment;
         snapshotNanos = settings.get(ControllerSettings.SNAPSHOT_PERIOD).toNanos();
+        probeNanos = settings.get(ControllerSettings.PROBE_PERIOD).toNanos();
+        probesUntilSuspect = 1 + settings.get(ControllerSettings.SUSPECT).toNanos() / probeNanos;
         tally = new Tally(environment.counters());
         members = new Members(plan.lanes(), settings.get(ControllerSettings.LEASE), tally);
         links = new Links(cluster, plan, environment);
@@ -122,8 +124,13 @@ public final class Controller implements Node {
     public long tick() {
         long now = environment.clock().nanos();
         if (now >= nextProbe) {
-            nextProbe = now + PROBE_NANOS;
+            nextProbe = now + probeNanos;
             MessageCodec.send(++lastProbe, new Message.Probe(), cluster.management(), environment.transport());
+        }
+        // Recovery is safe at any time. Starting it now gets the clients' records to the servers while the switch is
+        // still down, and leaves little to do when it is back. In a local run the switch cannot die alone.
+        if (serving != null && plan.outlivedByClients() && lastProbe - lastProbeAnswered > probesUntilSuspect) {
+            recover(boot);
         }
         long next = Math.min(nextProbe, members.tick(now));
         if (serving != null) {

@@ -18,8 +18,16 @@ public final class ControllerSettings {
             "200ms",
             "1h",
             "A client that is silent for this long counts as dead: its lanes are freed and recovery does not wait for it.");
+    public static final Setting<Duration> PROBE_PERIOD = Setting.duration(
+            "switch.probe", "10ms", "5ms", "1s", "How often the controller asks whether the switch has restarted.");
+    public static final Setting<Duration> SUSPECT = Setting.duration(
+            "switch.suspect",
+            "500ms",
+            "10ms",
+            "1h",
+            "In a cluster, recovery begins when the switch has been silent for this long, without waiting for its restart.");
 
-    public static final List<Setting<?>> ALL = List.of(SNAPSHOT_PERIOD, LEASE);
+    public static final List<Setting<?>> ALL = List.of(SNAPSHOT_PERIOD, LEASE, PROBE_PERIOD, SUSPECT);
 
     private ControllerSettings() {}
 }

@@ -36,6 +36,7 @@ final class RackScenario implements Scenario {
             .with("cache.threshold", "2")
             .with("cache.halflife", "16")
             .with("switch.lanes", "64")
+            .with("switch.probe", "50ms")
             .with("client.lease", "1s");
 
     /** Each schedule draws one value of each. */
@@ -46,6 +47,7 @@ final class RackScenario implements Scenario {
             "retries", List.of("2", "5", "12"),
             "snapshot.period", List.of("0", "40ms", "200ms", "1s"),
             "server.rate", List.of("0", "0", "0", "1000"),
+            "switch.suspect", List.of("60ms", "500ms"),
             "server.batch", List.of("1", "256", "256"),
             "server.versioncheck", List.of("marks", "marks", "always"),
             "cache.preload", List.of("true", "true", "false")));
