@@ -6,7 +6,10 @@ import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.workload.CoreWorkload;
+import io.reachbench.harness.cluster.ClusterFile;
 import io.reachbench.harness.config.Catalog;
+import java.nio.file.Path;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class SharedDeployment {
     private static final Setting<String> BINDING =
             Setting.text("reachbench.binding", "farreach", "The binding that YCSB drives.");
+    private static final Setting<Optional<Path>> CLUSTER =
+            Setting.path("reachbench.cluster", "", "A running cluster to use.").optional();
 
     private @Nullable Deployment deployment;
     private int threads;
@@ -57,6 +62,15 @@ final class SharedDeployment {
         Consumer<String> warnings = sentence -> System.err.println("warning: " + sentence);
         Catalog catalog = Catalog.installed();
         Binding binding = catalog.binding(settings.get(BINDING));
+        Optional<Path> cluster = settings.get(CLUSTER);
+        if (cluster.isPresent()) {
+            ClusterFile file = ClusterFile.read(cluster.get(), catalog, warnings);
+            if (settings.isSet(BINDING)) {
+                file.requireBinding(binding);
+            }
+            binding = file.attached();
+            settings = file.settings().with(settings);
+        }
         threads = settings.get(DriverSettings.THREADS);
         return binding.deploy(settings, new CoreWorkload(settings), warnings);
     }
