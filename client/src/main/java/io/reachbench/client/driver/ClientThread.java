@@ -6,6 +6,7 @@ import io.reachbench.client.measure.Tally;
 import io.reachbench.client.measure.Timing;
 import io.reachbench.client.workload.Action;
 import io.reachbench.net.Clock;
+import io.reachbench.net.meter.ThreadMeter;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -13,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The life of one client thread: connect, wait for the start, run its lanes, wait for the others, close. */
 final class ClientThread {
-    /** A session and the lanes that use it. */
-    record Connection(Session session, Lanes lanes) {}
+    /** A session, the lanes that use it, and the meter of their thread. */
+    record Connection(Session session, Lanes lanes, ThreadMeter meter) {}
 
     final CompletableFuture<Connection> connected = new CompletableFuture<>();
     final CompletableFuture<@Nullable Void> ran = new CompletableFuture<>();
@@ -38,7 +39,7 @@ final class ClientThread {
         thread = new Thread(
                 () -> {
                     try (Session session = connect.get()) {
-                        run(new Connection(session, newLanes.apply(session)), start);
+                        run(new Connection(session, newLanes.apply(session), ThreadMeter.ofThisThread()), start);
                         release.join();
                         closingAt = clock.nanos();
                     } catch (RuntimeException | Error e) {

@@ -2,15 +2,17 @@ package io.reachbench.client.driver;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Deployment;
-import io.reachbench.api.Role;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Session;
 import io.reachbench.client.measure.CounterSample;
+import io.reachbench.client.measure.Instruments;
 import io.reachbench.client.measure.Ledger;
 import io.reachbench.client.measure.Measurement;
+import io.reachbench.client.measure.Reading;
 import io.reachbench.client.measure.Tally;
 import io.reachbench.client.workload.Workload;
 import io.reachbench.net.Clock;
+import io.reachbench.net.meter.ThreadMeter;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,11 +29,12 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Conducts one run from the calling thread: starts the client threads, samples the counters at both ends of the
- * measured period, and sees to it that the run ends whatever the store does.
+ * Conducts one run from the calling thread: starts the client threads, reads the counters at both ends of the
+ * measured period and each second between, and sees to it that the run ends whatever the store does.
  */
 public final class Driver {
     private static final long TICK_NANOS = 100_000_000;
+    private static final long READING_NANOS = 1_000_000_000;
     private static final long STOPPED_DRAIN_NANOS = 2_000_000_000;
     private static final long STUCK_NANOS = 1_000_000_000;
     private static final long MAX_CONNECT_SECONDS = 60;
@@ -42,11 +45,13 @@ public final class Driver {
     private final BooleanSupplier stopRequested;
     private final Consumer<Progress> watcher;
     private final Ledger ledger;
+    private final Consumer<Reading> readings;
     private final CompletableFuture<Period> start = new CompletableFuture<>();
     private final CompletableFuture<@Nullable Void> release = new CompletableFuture<>();
     private final List<ClientThread> threads = new ArrayList<>();
     private final List<ClientThread> stuck = new ArrayList<>();
     private final List<Session> sessions = new ArrayList<>();
+    private final List<ThreadMeter> meters = new ArrayList<>();
     private final List<Lanes> lanes = new ArrayList<>();
     private final Set<String> errors = new LinkedHashSet<>();
     private boolean interrupted;
@@ -54,9 +59,17 @@ public final class Driver {
     private long failedSeen;
     private long healthyAt;
     private long endedInWarmup;
+    private long readAt = Period.NEVER;
 
-    private Driver(Plan plan, Clock clock, BooleanSupplier stopRequested, Consumer<Progress> watcher, Ledger ledger) {
+    private Driver(
+            Plan plan,
+            Clock clock,
+            BooleanSupplier stopRequested,
+            Consumer<Progress> watcher,
+            Ledger ledger,
+            Consumer<Reading> readings) {
         this.ledger = ledger;
+        this.readings = readings;
         this.plan = plan;
         this.clock = clock;
         this.stopRequested = stopRequested;
@@ -77,10 +90,10 @@ public final class Driver {
             Clock clock,
             BooleanSupplier stopRequested,
             Consumer<Progress> watcher) {
-        return run(deployment, workload, plan, clock, stopRequested, watcher, new Ledger());
+        return run(deployment, workload, plan, clock, stopRequested, watcher, new Ledger(), reading -> {});
     }
 
-    /** The same, with the times going to an unused {@code ledger} of the caller's. */
+    /** The same, with the times going to an unused {@code ledger} of the caller's, and the counters to {@code readings}. */
     public static Measurement run(
             Deployment deployment,
             Workload workload,
@@ -88,15 +101,16 @@ public final class Driver {
             Clock clock,
             BooleanSupplier stopRequested,
             Consumer<Progress> watcher,
-            Ledger ledger) {
-        return new Driver(plan, clock, stopRequested, watcher, ledger).run(deployment, workload);
+            Ledger ledger,
+            Consumer<Reading> readings) {
+        return new Driver(plan, clock, stopRequested, watcher, ledger, readings).run(deployment, workload);
     }
 
     private Measurement run(Deployment deployment, Workload workload) {
         Span span;
         try {
             connect(deployment, workload);
-            span = measure(deployment.roles());
+            span = measure(new Instruments(deployment.roles(), sessions, meters));
         } finally {
             close();
         }
@@ -134,6 +148,7 @@ public final class Driver {
                         .orTimeout(MAX_CONNECT_SECONDS, TimeUnit.SECONDS)
                         .join();
                 sessions.add(connection.session());
+                meters.add(connection.meter());
                 lanes.add(connection.lanes());
             } catch (CompletionException e) {
                 if (e.getCause() instanceof BadInputException badInput) {
@@ -144,8 +159,8 @@ public final class Driver {
         }
     }
 
-    private Span measure(List<Role> roles) {
-        CounterSample first = CounterSample.take(roles, sessions);
+    private Span measure(Instruments instruments) {
+        Reading first = read(instruments, 0);
         Period period = new Period(clock.nanos(), plan);
         healthyAt = period.origin();
         ledger.open(
@@ -154,27 +169,34 @@ public final class Driver {
         start.complete(period);
         try {
             if (period.start() > period.origin()) {
-                superviseUntil(period, period.start(), () -> true);
-                first = CounterSample.take(roles, sessions);
+                superviseUntil(period, period.start(), () -> true, instruments);
+                first = read(instruments, Math.max(0, clock.nanos() - period.start()));
                 endedInWarmup = sum(Lanes::answered) + sum(Lanes::failed);
             }
+            readings.accept(first);
+            readAt = period.start() + READING_NANOS;
             long earliestEnd = period.start() + plan.shortestNanos();
-            boolean ranOut = superviseUntil(period, earliestEnd, this::allRan);
-            CounterSample last = CounterSample.take(roles, sessions);
+            boolean ranOut = superviseUntil(period, earliestEnd, this::allRan, instruments);
+            Reading last = read(instruments, clock.nanos() - period.start());
+            readings.accept(last);
             while (!allRan()) {
                 LockSupport.parkNanos(TICK_NANOS);
                 supervise(period, clock.nanos());
             }
             long lastEnded = lanes.stream().mapToLong(Lanes::lastEndedAt).max().orElse(0);
             long end = ranOut ? Math.min(period.deadline(), Math.max(lastEnded, earliestEnd)) : period.deadline();
-            return new Span(Math.max(0, end - period.start()), last.minus(first));
+            return new Span(Math.max(0, end - period.start()), last.counters().minus(first.counters()));
         } finally {
             period.cutShort(clock.nanos(), 0);
         }
     }
 
+    private Reading read(Instruments instruments, long elapsedNanos) {
+        return new Reading(elapsedNanos, sum(Lanes::answered), instruments.read());
+    }
+
     /** Returns true once it is {@code time} or later and the condition holds, or false at the deadline. */
-    private boolean superviseUntil(Period period, long time, BooleanSupplier condition) {
+    private boolean superviseUntil(Period period, long time, BooleanSupplier condition, Instruments instruments) {
         while (true) {
             boolean holds = condition.getAsBoolean();
             long now = clock.nanos();
@@ -186,7 +208,11 @@ public final class Driver {
                 return true;
             }
             watcher.accept(progress(period, now));
-            long wakeAt = Math.min(period.deadline(), now < time ? time : Period.NEVER);
+            if (now >= readAt) {
+                readings.accept(read(instruments, clock.nanos() - period.start()));
+                readAt = now + READING_NANOS - (now - readAt) % READING_NANOS;
+            }
+            long wakeAt = Math.min(Math.min(period.deadline(), readAt), now < time ? time : Period.NEVER);
             LockSupport.parkNanos(Math.min(TICK_NANOS, wakeAt - clock.nanos()));
         }
     }

@@ -93,6 +93,14 @@ public final class Tally {
         return requestsInPeriod == 0 ? 0 : (double) hitsInPeriod / requestsInPeriod;
     }
 
+    public long requestsInPeriod() {
+        return requestsInPeriod;
+    }
+
+    public long hitsInPeriod() {
+        return hitsInPeriod;
+    }
+
     /** Operations that were due within the measured period and never issued. */
     public long unsent() {
         return unsent;

@@ -50,6 +50,8 @@ final class Lanes {
     private final Packet reply = new Packet();
     private final Fragments fragments = new Fragments();
     private final Counter timeouts;
+    private final Counter lost;
+    private final Counter needless;
     private final Counter retries;
     private final Counter filtered;
     private final Counter malformed;
@@ -81,6 +83,8 @@ final class Lanes {
         Arrays.setAll(free, i -> count - 1 - i);
         freeCount = count;
         timeouts = environment.counters().declare("timeouts");
+        lost = environment.counters().declare("lostPackets");
+        needless = environment.counters().declare("needlessTimeouts");
         retries = environment.counters().declare("retries");
         filtered = environment.counters().declare("filteredReplies");
         malformed = environment.counters().declare("malformed");
@@ -134,6 +138,7 @@ final class Lanes {
         Request request = lane >= 0 && lane < outstanding.length ? outstanding[lane] : null;
         if (request == null || reply.op() != request.op || (filter && reply.id() != request.id)) {
             filtered.increment();
+            noteLateReply();
         } else if (reply.has(Packet.INLINE)) {
             finish(lane, request, datagram, Packet.HEADER_BYTES, reply.valueLength());
         } else if (!reply.has(Packet.FRAGMENT)) {
@@ -154,6 +159,14 @@ final class Lanes {
                         0,
                         reassembly.body().length());
             }
+        }
+    }
+
+    /** A timeout counts as a loss until a reply too many shows that the request and its reply were only slow. */
+    private void noteLateReply() {
+        if (lost.get() > 0 && (!reply.has(Packet.FRAGMENT) || Reassembly.isFirst(reply))) {
+            lost.add(-1);
+            needless.increment();
         }
     }
 
@@ -238,6 +251,7 @@ final class Lanes {
                 continue;
             }
             timeouts.increment();
+            lost.increment();
             if (request.sends <= retryLimit) {
                 retries.increment();
                 send(lane, request, now);

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 
 /** Named totals that one thread writes, without locks or fences, and any thread reads. */
 public final class Counters {
@@ -31,6 +32,7 @@ public final class Counters {
     }
 
     private final List<Counter> all = new CopyOnWriteArrayList<>();
+    private final List<Supplier<Map<String, Long>>> sampled = new CopyOnWriteArrayList<>();
 
     /** Declares a total. Its name is its key in {@code results.json}, and ends in its unit unless it counts events. */
     public Counter declare(String name) {
@@ -39,10 +41,16 @@ public final class Counters {
         return counter;
     }
 
+    /** Adds totals that are kept elsewhere, such as in the kernel. Whoever reads these counters calls {@code source}. */
+    public void include(Supplier<Map<String, Long>> source) {
+        sampled.add(source);
+    }
+
     /** The totals in the order they were declared. Those that share a name are added up. */
     public Map<String, Long> read() {
         Map<String, Long> totals = new LinkedHashMap<>();
         all.forEach(counter -> totals.merge(counter.name, counter.get(), Long::sum));
+        sampled.forEach(source -> source.get().forEach((name, value) -> totals.merge(name, value, Long::sum)));
         return totals;
     }
 }

@@ -44,8 +44,9 @@ final class RocksDbEngine implements Engine {
     private final Counter batches = counters.declare("engineBatches");
     private final Counter syncs = counters.declare("engineSyncs");
     private final Counter nanos = counters.declare("engineNanos");
-    private long stalls;
-    private long stallNanos;
+    private final Counter walNanos = counters.declare("engineWalNanos");
+    private final Housekeeping housekeeping;
+    private final LogTimer logTimer;
 
     // A write batch takes either direct buffers or whole arrays, and exact arrays would be garbage.
     private ByteBuffer directKey = ByteBuffer.allocateDirect(512);
@@ -61,6 +62,8 @@ final class RocksDbEngine implements Engine {
         this.db = db;
         this.wal = wal;
         this.directory = directory;
+        housekeeping = new Housekeeping(db, directory);
+        logTimer = new LogTimer(db);
         logIsBuffered = options.manualWalFlush();
         writeOptions = new WriteOptions().setDisableWAL(wal == Wal.OFF);
     }
@@ -167,7 +170,7 @@ final class RocksDbEngine implements Engine {
         writeBatch();
         if (logIsBuffered) {
             try {
-                db.flushWal(false);
+                flushLog(false);
             } catch (RocksDBException e) {
                 throw failure("write", directory, e);
             }
@@ -188,7 +191,7 @@ final class RocksDbEngine implements Engine {
                     db.flush(now);
                 }
             } else {
-                db.flushWal(true);
+                flushLog(true);
             }
         } catch (RocksDBException e) {
             throw failure("sync", directory, e);
@@ -199,6 +202,12 @@ final class RocksDbEngine implements Engine {
         nanos.add(System.nanoTime() - start);
     }
 
+    private void flushLog(boolean toDisk) throws RocksDBException {
+        long start = System.nanoTime();
+        db.flushWal(toDisk);
+        walNanos.add(System.nanoTime() - start);
+    }
+
     /** A batch that fails stays pending, so no later commit can succeed without it. */
     private void writeBatch() {
         checkOpen();
@@ -207,7 +216,7 @@ final class RocksDbEngine implements Engine {
         }
         long start = System.nanoTime();
         try {
-            db.write(writeOptions, batch);
+            walNanos.add(logTimer.write(writeOptions, batch));
         } catch (RocksDBException e) {
             throw failure("write", directory, e);
         }
@@ -226,23 +235,15 @@ final class RocksDbEngine implements Engine {
     @Override
     public synchronized Map<String, Long> counters() {
         if (!closed) {
-            readStalls();
+            try {
+                housekeeping.refresh();
+            } catch (RocksDBException e) {
+                throw failure("read the statistics of", directory, e);
+            }
         }
         Map<String, Long> totals = new LinkedHashMap<>(counters.read());
-        totals.put("engineStalls", stalls);
-        totals.put("engineStallNanos", stallNanos);
+        totals.putAll(housekeeping.totals());
         return totals;
-    }
-
-    private void readStalls() {
-        try {
-            Map<String, String> causes = db.getMapProperty("rocksdb.cf-write-stall-stats");
-            stalls = Long.parseLong(causes.get("total-stops")) + Long.parseLong(causes.get("total-delays"));
-            stallNanos =
-                    1000 * Long.parseLong(db.getMapProperty("rocksdb.dbstats").get("db.user_write_stall_micros"));
-        } catch (RocksDBException e) {
-            throw failure("read the statistics of", directory, e);
-        }
     }
 
     @Override
@@ -259,7 +260,7 @@ final class RocksDbEngine implements Engine {
             } else {
                 commit();
             }
-            readStalls();
+            housekeeping.refresh();
             db.closeE();
         } catch (RocksDBException e) {
             throw failure("close", directory, e);

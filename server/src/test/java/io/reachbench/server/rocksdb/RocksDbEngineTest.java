@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class RocksDbEngineTest extends EngineContract {
     @Override
@@ -68,6 +69,38 @@ class RocksDbEngineTest extends EngineContract {
             }
             assertThat(engine.counters().get("engineStalls")).isPositive();
             assertThat(engine.counters().get("engineStallNanos")).isPositive();
+        }
+    }
+
+    @Test
+    void theLogsTimeAndTheFilesAreCounted() {
+        try (EngineProvider.Factory factory = configure(settings());
+                Engine engine = factory.open(directory)) {
+            long empty = engine.counters().get("engineDiskBytes");
+            engine.put(Bytes.of("key"), new Bytes().set(new byte[10_000]));
+            engine.commit();
+            assertThat(engine.counters().get("engineWalNanos"))
+                    .isPositive()
+                    .isLessThan(engine.counters().get("engineNanos"));
+            assertThat(engine.counters().get("engineDiskBytes")).isGreaterThan(empty + 10_000);
+        }
+    }
+
+    @Test
+    @Timeout(30)
+    void flushesAndCompactionsAreCountedApart() throws InterruptedException {
+        Settings eager = settings().with("wal", "off").with("rocksdb.level0_file_num_compaction_trigger", "1");
+        try (EngineProvider.Factory factory = configure(eager);
+                Engine engine = factory.open(directory)) {
+            // Without a log, each sync flushes. The first file may just be moved down, but the second must be merged.
+            for (int i = 0; i < 2; i++) {
+                engine.put(Bytes.of("key"), Bytes.of("v" + i));
+                engine.sync();
+            }
+            while (engine.counters().get("engineCompactions") == 0) {
+                Thread.sleep(5);
+            }
+            assertThat(engine.counters()).containsEntry("engineFlushes", 2L).containsEntry("engineCompactions", 1L);
         }
     }
 

@@ -4,7 +4,9 @@ import io.reachbench.api.Role;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Node;
 import io.reachbench.net.cluster.StatusDesk;
+import io.reachbench.net.meter.ProcessMeter;
 import io.reachbench.net.udp.Endpoint;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 /** What stands between a role's socket and its node. */
@@ -14,10 +16,16 @@ interface Front {
 
     Node before(Node node, Role role, Supplier<String> obstacle, Endpoint endpoint);
 
-    /** A status desk for roles whose sockets are about to be bound. */
+    /** A status desk for roles whose sockets are about to be bound. The first role also reports on the process. */
     static Front statusDesk(long fingerprint) {
         long now = Clock.SYSTEM.nanos();
-        return (node, role, obstacle, endpoint) ->
-                new StatusDesk(node, role, fingerprint, obstacle, now, Host.environment(endpoint));
+        ProcessMeter process = new ProcessMeter();
+        AtomicBoolean reported = new AtomicBoolean();
+        return (node, role, obstacle, endpoint) -> {
+            if (!reported.getAndSet(true)) {
+                endpoint.counters().include(process::read);
+            }
+            return new StatusDesk(node, role, fingerprint, obstacle, now, Host.environment(endpoint));
+        };
     }
 }

@@ -6,8 +6,8 @@ import com.sun.jna.NativeLong;
 import com.sun.jna.Platform;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Setting;
+import io.reachbench.net.meter.KernelFiles;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,7 +62,7 @@ public final class Cpus {
         int pinned = 0;
         try (DirectoryStream<Path> tasks = Files.newDirectoryStream(Path.of("/proc/self/task"))) {
             for (Path task : tasks) {
-                if (read(task.resolve("comm")).startsWith(prefix)
+                if (KernelFiles.read(task.resolve("comm")).startsWith(prefix)
                         && pin(Integer.parseInt(task.getFileName().toString()), cpus)) {
                     pinned++;
                 }
@@ -105,7 +105,7 @@ public final class Cpus {
     }
 
     /** Reads the kernel's list format. The result is in the order written, without repeats. */
-    static List<Integer> parse(String text) {
+    public static List<Integer> parse(String text) {
         BitSet seen = new BitSet();
         List<Integer> cpus = new ArrayList<>();
         for (String part : text.split(",", -1)) {
@@ -150,7 +150,8 @@ public final class Cpus {
 
     /** {@code /proc/self} shows the launcher's first thread, which runs no Java code and so is never pinned. */
     private static List<Integer> readAllowed() {
-        Matcher mask = Pattern.compile("Cpus_allowed_list:\\s*(\\S+)").matcher(read(Path.of("/proc/self/status")));
+        Matcher mask =
+                Pattern.compile("Cpus_allowed_list:\\s*(\\S+)").matcher(KernelFiles.read(Path.of("/proc/self/status")));
         if (!mask.find()) {
             return IntStream.range(0, Runtime.getRuntime().availableProcessors())
                     .boxed()
@@ -158,20 +159,11 @@ public final class Cpus {
         }
         List<Integer> cpus = new ArrayList<>(parse(mask.group(1)));
         // A virtual machine's mask also covers the CPUs that could be plugged in later.
-        String online = read(Path.of("/sys/devices/system/cpu/online"));
+        String online = KernelFiles.read(Path.of("/sys/devices/system/cpu/online"));
         if (!online.isBlank() && parse(online).containsAll(cpus.subList(0, 1))) {
             cpus.retainAll(parse(online));
         }
         return List.copyOf(cpus);
-    }
-
-    /** Empty if the file is not there: another system, or a thread that has just ended. */
-    private static String read(Path file) {
-        try {
-            return Files.readString(file, StandardCharsets.ISO_8859_1);
-        } catch (IOException e) {
-            return "";
-        }
     }
 
     /** A class of its own, so that JNA is loaded only by a run that pins. */

@@ -8,6 +8,7 @@ import io.netty.channel.socket.DatagramChannel;
 import io.netty.channel.socket.DatagramPacket;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.net.Address;
+import io.reachbench.net.Clock;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Node;
@@ -28,6 +29,7 @@ public final class Endpoint implements Transport, AutoCloseable {
     private final Counter datagramsIn = counters.declare("datagramsIn");
     private final Counter batchesIn = counters.declare("batchesIn");
     private final Counter oversized = counters.declare("oversized");
+    private final BurstClock bursts = new BurstClock(Clock.SYSTEM);
     private final Sender sender;
 
     private @Nullable Node node;
@@ -42,6 +44,8 @@ public final class Endpoint implements Transport, AutoCloseable {
         address = Address.of(channel.localAddress());
         receiveBufferBytes = Sockets.grantedReceiveBytes(channel);
         sender = new Sender(channel, mode, addresses, counters, this::askForTurn);
+        counters.include(bursts::read);
+        counters.include(new SocketDrops(channel)::read);
         channel.pipeline().addLast(new Inbound(channel.config().getRecvByteBufAllocator(), loop.datagramArray()));
     }
 
@@ -102,9 +106,10 @@ public final class Endpoint implements Transport, AutoCloseable {
     /** Called by the loop once for each time that this was queued. */
     void takeTurn() {
         if (woken) {
-            tick();
+            tickAndFlush();
+        } else {
+            sender.flush();
         }
-        sender.flush();
         queued = false;
         if (woken) {
             askForTurn();
@@ -112,8 +117,10 @@ public final class Endpoint implements Transport, AutoCloseable {
     }
 
     void tickAndFlush() {
+        bursts.begin();
         tick();
         sender.flush();
+        bursts.end();
     }
 
     private void tick() {
@@ -182,6 +189,7 @@ public final class Endpoint implements Transport, AutoCloseable {
             DatagramPacket packet = (DatagramPacket) message;
             ByteBuf content = packet.content();
             int length = content.readableBytes();
+            bursts.begin();
             datagramsIn.increment();
             if (length > MAX_DATAGRAM) {
                 oversized.increment();

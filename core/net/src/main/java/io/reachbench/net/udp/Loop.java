@@ -8,6 +8,7 @@ import io.netty.channel.nio.NioIoHandler;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Node;
+import io.reachbench.net.meter.ThreadMeter;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Queue;
@@ -33,6 +34,7 @@ public final class Loop implements AutoCloseable {
     private long earliestDeadline = Node.NEVER;
 
     private @Nullable Throwable nodeFailure;
+    private @Nullable ThreadMeter unreported;
     private boolean closed;
 
     private Loop(UdpOptions options) {
@@ -60,6 +62,10 @@ public final class Loop implements AutoCloseable {
         checkUsable();
         Endpoint endpoint =
                 new Endpoint(this, Sockets.bind(eventLoop, options, receiveBuffer, address), options.mode(), addresses);
+        if (unreported != null) {
+            endpoint.counters().include(unreported::read);
+            unreported = null;
+        }
         endpoints = Arrays.copyOf(endpoints, endpoints.length + 1);
         endpoints[endpoints.length - 1] = endpoint;
         return endpoint;
@@ -135,6 +141,11 @@ public final class Loop implements AutoCloseable {
             }
         }
         return ticked;
+    }
+
+    /** Has the next endpoint count the thread's time. Only one does, so that sums over a loop's endpoints are true. */
+    void meterThread() {
+        unreported = ThreadMeter.ofThisThread();
     }
 
     void noteDeadline(long deadline) {

@@ -35,6 +35,7 @@ public final class LoopThread implements AutoCloseable {
 
     private void run(UdpOptions options, int cpu, Consumer<Throwable> onFailure) {
         try (Loop loop = pinAndOpen(options, cpu)) {
+            loop.meterThread();
             opened.complete(loop);
             while (!closing) {
                 Throwable failure = loop.pollForFailure(Long.MAX_VALUE);

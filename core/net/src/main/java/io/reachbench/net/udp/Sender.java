@@ -31,6 +31,7 @@ final class Sender implements Message.Outcome {
 
     private final Counter datagramsOut;
     private final Counter batchesOut;
+    private final Counter sendNanos;
     private final Counter sendFailures;
     private final Counter offloadFallbacks;
 
@@ -48,6 +49,7 @@ final class Sender implements Message.Outcome {
         segmenting = mode == Mode.OFFLOAD;
         datagramsOut = counters.declare("datagramsOut");
         batchesOut = counters.declare("batchesOut");
+        sendNanos = counters.declare("sendNanos");
         sendFailures = counters.declare("sendFailures");
         offloadFallbacks = counters.declare("offloadFallbacks");
     }
@@ -116,7 +118,9 @@ final class Sender implements Message.Outcome {
     private void flushChannel() {
         batchesOut.add(mode == Mode.NIO ? messagesInFlight : 1);
         flushing = true;
+        long start = System.nanoTime();
         channel.flush();
+        sendNanos.add(System.nanoTime() - start);
         flushing = false;
     }
 

@@ -32,6 +32,11 @@ public final class Reassembly {
         return valid ? total : -1;
     }
 
+    /** Whether {@code fragment} is well formed and starts its body. */
+    public static boolean isFirst(Packet fragment) {
+        return totalBytes(fragment) > 0 && field(fragment, Fragments.OFFSET) == 0;
+    }
+
     /** Takes a fragment that {@link #totalBytes} accepts. Returns true if {@link #body} is now whole. */
     public boolean add(Packet fragment) {
         int total = field(fragment, Fragments.TOTAL);

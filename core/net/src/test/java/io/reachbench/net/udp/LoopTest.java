@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.netty.channel.ChannelOption;
 import io.netty.channel.unix.IntegerUnixChannelOption;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
@@ -112,6 +113,21 @@ class LoopTest {
         sendNumbered(6000, 8);
         pollUntil(() -> got.datagrams.size() == 6000);
         assertThat(got.longestBurst).isBetween(256, ReceiveBuffer.BURST_DATAGRAMS + 2048);
+    }
+
+    @Test
+    void whatAFullBufferDropsIsCounted() throws IOException {
+        assumeTrue(mode != Mode.NIO, "NIO cannot ask a socket for its drops");
+        Recorder got = Recorder.serving(b);
+        b.channel().config().setOption(ChannelOption.SO_RCVBUF, 4096);
+        try (DatagramSocket plain = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
+            for (int i = 0; i < 100; i++) {
+                plain.send(new DatagramPacket(new byte[1000], 1000, Address.toSocketAddress(b.address())));
+            }
+        }
+        pollUntil(() -> got.datagrams.size() + b.counters().read().get("socketDrops") == 100);
+        assertThat(got.datagrams).hasSizeLessThan(50);
+        assertThat(a.counters().read()).containsEntry("socketDrops", 0L);
     }
 
     @Test

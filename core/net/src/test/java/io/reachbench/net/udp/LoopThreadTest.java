@@ -12,6 +12,8 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -41,6 +43,17 @@ class LoopThreadTest {
                     .isSameAs(failure);
         }
         assertThat(failures).isEmpty();
+    }
+
+    @Test
+    @EnabledOnOs(value = OS.LINUX, disabledReason = "the threads' times come from /proc")
+    void onlyTheFirstEndpointReportsTheThread() {
+        try (LoopThread thread = start()) {
+            Endpoint first = thread.call(loop -> loop.bind(Address.LOOPBACK));
+            Endpoint second = thread.call(loop -> loop.bind(Address.LOOPBACK));
+            assertThat(first.counters().read()).containsKey("threadPreemptions");
+            assertThat(second.counters().read()).doesNotContainKey("threadPreemptions");
+        }
     }
 
     @Test

@@ -44,7 +44,7 @@ final class CompareCommand implements Callable<Integer> {
         Experiment experiment = Experiment.plan(ycsb, workload, options, CompareCommand::onePoint);
         Results results = experiment.results();
         ycsb.interruption().defer();
-        try (OutputFolder folder = options.folder()) {
+        try (OutputFolder folder = workload.folder(ycsb, options.out)) {
             try {
                 experiment.sweep().run(folder.path(), results, () -> folder.save(ycsb, results), (point, failure) -> {
                     throw failure;

@@ -75,8 +75,4 @@ final class ExperimentOptions {
     Settings withP99(Settings given) {
         return p99 == null ? given : given.with(ExperimentSettings.P99.name(), p99, "--p99");
     }
-
-    OutputFolder folder() {
-        return out == null ? OutputFolder.fresh() : OutputFolder.at(out);
-    }
 }

@@ -3,8 +3,10 @@ package io.reachbench.harness.cli;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.Progress;
 import io.reachbench.harness.experiment.Observer;
+import io.reachbench.harness.series.Profile;
 import io.reachbench.harness.ycsb.StatusLines;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +24,9 @@ final class Messages implements Observer {
     private final Set<String> warnings = new LinkedHashSet<>();
     private @Nullable Settings statusSettings;
     private @Nullable StatusLines status;
+    private @Nullable Path profileFolder;
+    private int profiles;
+    private String lastStep = "";
     private boolean barShown;
     private boolean stopAnnounced;
 
@@ -37,6 +42,21 @@ final class Messages implements Observer {
 
     synchronized void showStatus(Settings settings) {
         statusSettings = settings;
+    }
+
+    /** Has each run from now on recorded into a file of its own there. */
+    synchronized void profileInto(Path folder) {
+        profileFolder = folder;
+    }
+
+    @Override
+    public synchronized @Nullable Profile startProfile() {
+        if (profileFolder == null) {
+            return null;
+        }
+        String name = (++profiles + " " + lastStep.split(",? (at|until) ", -1)[0]).replaceAll("[^A-Za-z0-9]+", "-");
+        return Profile.start(
+                profileFolder.resolve("profile-" + name.substring(0, Math.min(60, name.length())) + ".jfr"));
     }
 
     /** Every warning so far. */
@@ -66,6 +86,7 @@ final class Messages implements Observer {
     @Override
     public synchronized void step(String what) {
         status = statusSettings == null ? null : new StatusLines(statusSettings);
+        lastStep = what;
         say(what);
     }
 

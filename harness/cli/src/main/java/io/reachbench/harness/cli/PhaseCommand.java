@@ -2,6 +2,7 @@ package io.reachbench.harness.cli;
 
 import io.reachbench.api.Binding;
 import io.reachbench.client.workload.CoreWorkload;
+import io.reachbench.harness.cluster.RoleProfiles;
 import io.reachbench.harness.experiment.InsertClaim;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.Phase;
@@ -45,7 +46,7 @@ abstract class PhaseCommand {
         Trial trial = Trial.of(binding, target.settings(), phase);
         Messages messages = ycsb.messages();
         ycsb.interruption().defer();
-        try (OutputFolder folder = out == null ? null : OutputFolder.at(out);
+        try (OutputFolder folder = out == null && !options.profile ? null : options.folder(ycsb, out);
                 YcsbOutput output = new YcsbOutput(trial.settings(), messages::warn);
                 InsertClaim claim = new InsertClaim(messages::warn)) {
             if (eraseFirst) {
@@ -60,13 +61,21 @@ abstract class PhaseCommand {
                 messages.say("This run inserts. If clients on other machines do too, give each client.index and"
                         + " client.count, or they insert the same records.");
             }
-            RunResult result = claim.apply(trial).run(messages, output.ledger(), output::progress);
+            RunResult result;
+            try (RoleProfiles profiles = new RoleProfiles(messages::warn)) {
+                if (folder != null && options.profile) {
+                    profiles.start(binding, folder.path());
+                }
+                result = claim.apply(trial).run(messages, output.ledger(), output::progress);
+            }
             result.facts().forEach((name, value) -> messages.say(name + ": " + value));
             if (result.mode() == Mode.CAPPED) {
                 messages.say("This is a capped run: server.rate emulates the servers' capacity.");
             }
             messages.eraseBar();
             List<String> unwritten = output.finish(result, ycsb.out());
+            ycsb.out().flush();
+            result.diagnosis().lines().forEach(messages::say);
             unwritten.forEach(messages::error);
             result.failures().forEach(messages::error);
             if (folder != null) {

@@ -1,5 +1,6 @@
 package io.reachbench.harness.cli;
 
+import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Deployment;
@@ -57,6 +58,9 @@ final class ShellCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
+        if (options.profile) {
+            throw new BadInputException("--profile records a run, and shell makes none");
+        }
         Target target = Target.of(ycsb, bindingName, options, cluster);
         Binding binding = target.binding();
         Settings settings = target.settings();

@@ -65,7 +65,7 @@ final class SweepCommand implements Callable<Integer> {
             return 0;
         }
         ycsb.interruption().defer();
-        try (OutputFolder folder = options.folder()) {
+        try (OutputFolder folder = workload.folder(ycsb, options.out)) {
             Results results = Earlier.resume(folder.path(), experiment.results());
             try {
                 experiment

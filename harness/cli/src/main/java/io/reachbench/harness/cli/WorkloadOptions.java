@@ -43,6 +43,18 @@ final class WorkloadOptions {
     @Nullable
     String label;
 
+    @Option(names = "--profile", description = "Record each run with Java Flight Recorder, into the output folder.")
+    boolean profile;
+
+    /** Opens the output folder: {@code out}, or else a new one. */
+    OutputFolder folder(Ycsb ycsb, @Nullable Path out) {
+        OutputFolder folder = out == null ? OutputFolder.fresh() : OutputFolder.at(out);
+        if (profile) {
+            ycsb.messages().profileInto(folder.path());
+        }
+        return folder;
+    }
+
     /** Reads and checks the properties for runs of these bindings, and chooses a seed if there is none. */
     Configuration configure(Ycsb ycsb, List<Binding> bindings, List<Path> defaultFiles) {
         return configure(ycsb, bindings, defaultFiles, Settings.empty());

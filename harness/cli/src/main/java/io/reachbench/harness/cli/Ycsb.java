@@ -35,6 +35,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             PropertiesCommand.class,
             VerifyCommand.class,
             P4Command.class,
+            DoctorCommand.class,
             BenchCommand.class,
             ClasspathCommand.class,
             CompletionCommand.class,

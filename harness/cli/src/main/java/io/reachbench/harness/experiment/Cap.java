@@ -94,7 +94,7 @@ public final class Cap {
                 .orElse(Long.MAX_VALUE);
     }
 
-    private static Optional<Duration> timeout(Trial trial) {
+    static Optional<Duration> timeout(Trial trial) {
         return trial.binding().settings().stream()
                 .filter(setting -> setting.name().equals(TIMEOUT))
                 .<Object>map(setting -> trial.settings().get(setting))

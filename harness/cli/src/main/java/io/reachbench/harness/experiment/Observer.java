@@ -1,6 +1,8 @@
 package io.reachbench.harness.experiment;
 
 import io.reachbench.client.driver.Progress;
+import io.reachbench.harness.series.Profile;
+import org.jspecify.annotations.Nullable;
 
 /** The user's side of a run: hears what happens, and may ask for it to stop. */
 public interface Observer {
@@ -13,4 +15,9 @@ public interface Observer {
     void warn(String sentence);
 
     boolean stopRequested();
+
+    /** Starts recording the run that is about to be made, if the user asked for that. */
+    default @Nullable Profile startProfile() {
+        return null;
+    }
 }

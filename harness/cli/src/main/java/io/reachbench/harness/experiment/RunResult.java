@@ -5,6 +5,10 @@ import io.reachbench.client.driver.Plan;
 import io.reachbench.client.measure.HitCurve;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.harness.config.Catalog;
+import io.reachbench.harness.diagnosis.Diagnosis;
+import io.reachbench.harness.diagnosis.Observations;
+import io.reachbench.harness.series.Timeline;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +31,8 @@ public record RunResult(
         List<HitCurve.Point> hitCurve,
         Map<String, String> facts,
         List<String> warnings,
-        List<String> errors) {
+        List<String> errors,
+        Timeline timeline) {
 
     /** The hit ratio from which the servers do too little for their load to say anything about capacity. */
     private static final double NEARLY_ALL = 0.98;
@@ -70,6 +75,20 @@ public record RunResult(
     /** Whether the run had a target and fell short of it. */
     public boolean missedTarget() {
         return Caveats.missedTarget(plan, measured);
+    }
+
+    /** What limited the run. */
+    public Diagnosis diagnosis() {
+        Observations.Setup setup = new Observations.Setup(
+                (long) plan.threads() * plan.window(),
+                plan.target(),
+                plan.target() > 0 && !missedTarget(),
+                serverRate(),
+                saturated(),
+                Cap.timeout(trial).orElse(Duration.ZERO),
+                properties());
+        return Diagnosis.of(new Observations(
+                setup, measured.seconds(), measured.tally().answeredInPeriod(), measured.growth(), timeline.series()));
     }
 
     /** Why the run counts as failed, if it does. */

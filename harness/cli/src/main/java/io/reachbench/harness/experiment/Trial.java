@@ -18,6 +18,8 @@ import io.reachbench.client.workload.Source;
 import io.reachbench.client.workload.Workload;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.config.HarnessSettings;
+import io.reachbench.harness.series.Profile;
+import io.reachbench.harness.series.SeriesRecorder;
 import io.reachbench.net.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -97,8 +99,13 @@ public record Trial(
         Plan plan;
         Measurement measured;
         Map<String, String> facts;
+        SeriesRecorder recorder = new SeriesRecorder(ledger);
         Deployment deployment = binding.deploy(settings, workload, warn);
-        try (Workload made = phase == Phase.LOAD ? workload.loadPhase() : workload.runPhase(Clock.SYSTEM, seed)) {
+        try (Workload made = phase == Phase.LOAD ? workload.loadPhase() : workload.runPhase(Clock.SYSTEM, seed);
+                Profile profile = observer.startProfile()) {
+            if (profile != null) {
+                warn.accept("Profiling costs some speed. The recording of " + binding.name() + " is " + profile.file());
+            }
             Workload operations = curve.watch(made);
             int window = settings.get(DriverSettings.WINDOW).orElseGet(() -> defaultWindow.applyAsInt(deployment));
             chosen = with(DriverSettings.WINDOW.name(), Integer.toString(window));
@@ -109,8 +116,9 @@ public record Trial(
                     plan,
                     Clock.SYSTEM,
                     observer::stopRequested,
-                    watcher.andThen(observer::progress),
-                    ledger);
+                    watcher.andThen(observer::progress).andThen(recorder::watch),
+                    ledger,
+                    recorder::take);
             errors.addAll(measured.errors());
             facts = deployment.facts();
         } finally {
@@ -126,6 +134,14 @@ public record Trial(
                     + " intervals only. Raise hitratio.interval.");
         }
         return new RunResult(
-                chosen, plan, started, measured, curve.points(), facts, List.copyOf(warnings), List.copyOf(errors));
+                chosen,
+                plan,
+                started,
+                measured,
+                curve.points(),
+                facts,
+                List.copyOf(warnings),
+                List.copyOf(errors),
+                recorder.finish());
     }
 }

@@ -34,6 +34,7 @@ public final class ComparisonTable {
         table.gains();
         table.legend();
         table.notes();
+        Diagnoses.print(out, summary.runs());
         out.flush();
     }
 

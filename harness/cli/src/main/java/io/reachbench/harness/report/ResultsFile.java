@@ -113,6 +113,7 @@ public final class ResultsFile {
                 .putPOJO("serverOps", measured.serverRequests())
                 .put("busiestShare", run.busiestShare())
                 .put("normalizedThroughput", run.serverBound() ? Double.valueOf(1 / run.busiestShare()) : null);
+        Diagnoses.put(json, run.diagnosis());
         if (run.mode() == Mode.CAPPED) {
             json.putObject("cap")
                     .put("rate", run.serverRate())
@@ -132,7 +133,9 @@ public final class ResultsFile {
                 .putPOJO("properties", run.properties())
                 .putPOJO("client", measured.growth().sessionTotals())
                 .putPOJO("sessions", measured.growth().sessions())
-                .putPOJO("roles", measured.growth().roles());
+                .putPOJO("roles", measured.growth().roles())
+                .putPOJO("series", run.timeline().series())
+                .put("intervalLog", run.timeline().intervalLog());
     }
 
     private static void outcomes(ObjectNode json, RunResult run) {

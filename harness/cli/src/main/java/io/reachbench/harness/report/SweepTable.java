@@ -37,6 +37,7 @@ public final class SweepTable {
             out.println();
             notes.forEach(out::println);
         }
+        Diagnoses.print(out, results.runs());
         out.flush();
     }
 

@@ -4,11 +4,13 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.driver.Progress;
+import io.reachbench.harness.diagnosis.Diagnosis;
 import io.reachbench.harness.experiment.Cap;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.Observer;
 import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.Trial;
+import io.reachbench.harness.report.Diagnoses;
 import io.reachbench.harness.report.ResultsFile;
 import io.reachbench.harness.rotation.Rotated;
 import io.reachbench.harness.rotation.Rotation;
@@ -41,6 +43,17 @@ record Runner(Datasets datasets, Observer observer) {
         }
     }
 
+    /** The survey's diagnosis would say nothing of the rounds that the total comes from. */
+    private static ObjectNode diagnosed(ObjectNode run) {
+        Diagnoses.put(
+                run,
+                Diagnosis.ofRotation(
+                        run.at("/rotation/saturated").asBoolean(),
+                        run.at("/rotation/rounds").size(),
+                        run.at("/rotation/roundsNotServerBound").asLong()));
+        return run;
+    }
+
     /** Returns a rate for capped runs. */
     long probe(List<Trial> probes) {
         List<RunResult> results = new ArrayList<>();
@@ -62,7 +75,7 @@ record Runner(Datasets datasets, Observer observer) {
         return datasets.use(trial, placed -> {
             observer.step(label);
             return job.mode() == Mode.ROTATION
-                    ? describe(Rotation.run(placed, observer))
+                    ? diagnosed(describe(Rotation.run(placed, observer)))
                     : ResultsFile.describe(placed.run(observer));
         });
     }

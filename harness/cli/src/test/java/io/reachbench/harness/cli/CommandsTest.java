@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,6 +49,34 @@ class CommandsTest {
                 .contains("[READ], Return=OK, 1000", "[READ-MODIFY-WRITE], Operations", "[CLIENT], FilteredReplies, 0")
                 .contains("1stPercentileLatency(us)", "12thPercentileLatency(us)", "99.9PercentileLatency(us)");
         assertThat(err).contains("transport: method calls").doesNotContain("warning");
+    }
+
+    @Test
+    void aRunEndsWithItsDiagnosisAndSavesItsSeriesAndProfile() throws IOException {
+        assertThat(ycsb("load plain -p recordcount=300 --profile --out DIR")).isZero();
+        JsonNode run = results().at("/runs/0");
+        assertThat(err).contains(run.at("/diagnosis/summary").asText("no summary"));
+        assertThat(out).doesNotContain(run.at("/diagnosis/summary").asText());
+        assertThat(run.at("/series/seconds")).isNotEmpty().hasSameSizeAs(run.at("/series/p99"));
+        long requests = 0;
+        for (JsonNode server : run.at("/series/roles").findValues("requests")) {
+            for (JsonNode growth : server) {
+                requests += growth.asLong();
+            }
+        }
+        assertThat(requests).isEqualTo(300);
+        assertThat(run.at("/intervalLog").asText()).contains("Tag=INSERT");
+        assertThat(RecordingFile.readAllEvents(folder.resolve("profile-1-plain-loading-the-records.jfr")))
+                .extracting(event -> event.getEventType().getName())
+                .isNotEmpty()
+                .doesNotContain("jdk.InitialEnvironmentVariable");
+    }
+
+    @Test
+    void doctorFailsOnlyIfRunsWould() throws IOException {
+        Files.writeString(folder.resolve("file"), "");
+        assertThat(ycsb("doctor --datadir " + folder.resolve("file"))).isOne();
+        assertThat(out).contains("socket buffers", "offloads", "cores", "huge pages", "dirty pages", "not a writable");
     }
 
     @Test

@@ -11,6 +11,7 @@ import io.reachbench.client.measure.Tally;
 import io.reachbench.harness.ModelRack;
 import io.reachbench.harness.report.Results;
 import io.reachbench.harness.report.ResultsFile;
+import io.reachbench.harness.series.Timeline;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -99,6 +100,7 @@ class SummaryTest {
                 List.of(),
                 Map.of(),
                 List.of(),
-                List.of());
+                List.of(),
+                Timeline.NONE);
     }
 }

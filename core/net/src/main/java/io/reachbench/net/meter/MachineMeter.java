@@ -1,0 +1,54 @@
+package io.reachbench.net.meter;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** How some of this machine's CPUs have been used, by any process. Linux counts in hundredths of a second. */
+public final class MachineMeter {
+    /** Time that went to programs, or that a hypervisor took. Interrupts are left out: they are mostly our packets. */
+    public static final String USED = "machineUsedNanos";
+
+    private static final long NANOS_PER_TICK = 10_000_000;
+    private static final int USER = 1;
+    private static final int NICE = 2;
+    private static final int SYSTEM = 3;
+    private static final int IDLE = 4;
+    private static final int IO_WAIT = 5;
+    private static final int STEAL = 8;
+
+    private MachineMeter() {}
+
+    /** Whether a counter is one CPU's idle time, such as {@code cpu3IdleNanos}. */
+    public static boolean isIdleTime(String counter) {
+        return counter.startsWith("cpu") && counter.endsWith("IdleNanos");
+    }
+
+    public static Map<String, Long> read(List<Integer> cpus) {
+        return parse(KernelFiles.read(Path.of("/proc/stat")), cpus);
+    }
+
+    static Map<String, Long> parse(String stat, List<Integer> cpus) {
+        Map<String, Long> totals = new LinkedHashMap<>();
+        stat.lines()
+                .takeWhile(line -> line.startsWith("cpu"))
+                .map(line -> line.split(" ", -1))
+                .filter(fields -> fields.length > STEAL
+                        && cpus.contains(
+                                (int) KernelFiles.numberAfter("cpu", fields[0]).orElse(-1)))
+                .forEach(fields -> {
+                    totals.put(fields[0] + "IdleNanos", nanos(fields, IDLE, IO_WAIT));
+                    totals.merge(USED, nanos(fields, USER, NICE, SYSTEM, STEAL), Long::sum);
+                });
+        return totals;
+    }
+
+    private static long nanos(String[] fields, int... columns) {
+        long ticks = 0;
+        for (int column : columns) {
+            ticks += KernelFiles.numberAfter("", fields[column]).orElse(0);
+        }
+        return ticks * NANOS_PER_TICK;
+    }
+}

@@ -1,0 +1,48 @@
+package io.reachbench.harness.diagnosis;
+
+import java.util.Locale;
+
+/** What can limit a run. */
+public enum Cause {
+    TIMEOUT_TOO_SHORT(false),
+    SOCKET_OVERFLOW(false),
+    PACKET_LOSS(false),
+    NO_ANSWERS(false),
+    TOO_SHORT(true),
+    TARGET(false),
+    SERVER_CAP(false),
+    HOT_PARTITION(false),
+    WRITE_STALL(false),
+    WAL(false),
+    OTHER_PROCESSES(true),
+    TOO_MANY_THREADS(true),
+    ENGINE_THREADS(false),
+    GARBAGE_COLLECTION(true),
+    READ_BEFORE_WRITE(false),
+    SMALL_WINDOW(true),
+    JIT(true),
+    MACHINE_CPU(true),
+    CLIENT_CPU(true),
+    SWITCH_CPU(true),
+    SERVER_CPU(false),
+    SHARED_SERVER_THREAD(true),
+    ROUND_TRIP(false),
+    ROTATION_UNSATURATED(true),
+    UNKNOWN(false);
+
+    private final boolean harness;
+
+    Cause(boolean harness) {
+        this.harness = harness;
+    }
+
+    /** Whether the limit lies in the harness or the machine under it, and not in the system under test. */
+    public boolean inHarness() {
+        return harness;
+    }
+
+    /** Its name in the output and in {@code results.json}. */
+    public String id() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

@@ -1,0 +1,124 @@
+package io.reachbench.harness.diagnosis;
+
+import io.reachbench.api.Role;
+import io.reachbench.client.measure.CounterSample;
+import io.reachbench.client.measure.CounterSample.Part;
+import io.reachbench.harness.series.RunSeries;
+import io.reachbench.net.meter.MachineMeter;
+import io.reachbench.net.meter.ThreadMeter;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/**
+ * What the rules may know of a run. A counter that the binding or the system lacks reads as 0.
+ *
+ * @param answered operations answered within the period
+ * @param growth of the counters over the period
+ */
+public record Observations(Setup setup, double seconds, long answered, CounterSample growth, RunSeries series) {
+    /**
+     * What was asked for, and whether it was reached.
+     *
+     * @param outstanding the windows of all client threads together
+     * @param target in op/s, or 0
+     * @param serverRate the cap in op/s, or 0
+     * @param timeout of a request, or zero if the binding has none
+     */
+    public record Setup(
+            long outstanding,
+            double target,
+            boolean targetMet,
+            long serverRate,
+            boolean capReached,
+            Duration timeout,
+            Map<String, String> properties) {}
+
+    /** A part of the period, or of one core's time in it. */
+    double share(double nanos) {
+        return seconds == 0 ? 0 : nanos / 1e9 / seconds;
+    }
+
+    /** A counter summed over the roles. */
+    long total(String counter) {
+        return sum(growth.roles(), counter);
+    }
+
+    long ofClients(String counter) {
+        return sum(growth.sessions(), counter);
+    }
+
+    /** Clients and roles, except those that take no part in a request. */
+    List<Part> requestPath() {
+        return Stream.concat(growth.sessions().stream(), growth.roles().stream())
+                .filter(part -> !part.kind().equals("controller"))
+                .toList();
+    }
+
+    List<Worker> workers() {
+        return requestPath().stream()
+                .filter(part -> part.counters().containsKey(ThreadMeter.CPU))
+                .map(part -> new Worker(part, share((double) part.get(ThreadMeter.CPU)), share((double)
+                        part.get(ThreadMeter.RUN_QUEUE))))
+                .toList();
+    }
+
+    /** The threads that the servers run on. Several servers may share one. */
+    List<Worker> serverThreads() {
+        return workers().stream().filter(Worker::isServer).toList();
+    }
+
+    Optional<Worker> busiest(Predicate<Worker> among) {
+        return workers().stream().filter(among).max(Comparator.comparingDouble(Worker::awake));
+    }
+
+    Optional<Part> busiestServer() {
+        return growth.servers().stream().max(Comparator.comparingLong(server -> server.get(Role.REQUESTS)));
+    }
+
+    /** The CPUs that this process may use, or 0 if the system does not report on them. */
+    int cores() {
+        return (int) idleNanos().count();
+    }
+
+    double idleCores() {
+        return Math.min(cores(), share((double) idleNanos().sum()));
+    }
+
+    /** How busy the machine was, from 0 to 1. */
+    double machineBusy() {
+        return cores() == 0 ? 0 : 1 - idleCores() / cores();
+    }
+
+    double busiestCore() {
+        return cores() == 0
+                ? 0
+                : 1 - Math.min(1, share((double) idleNanos().min().orElse(0)));
+    }
+
+    /** Whether the run was meant to be limited by a target or a cap, and was not. */
+    boolean fellShort() {
+        return (setup.target() > 0 || setup.serverRate() > 0) && !setup.targetMet() && !setup.capReached();
+    }
+
+    /** A property as {@code name=value}. */
+    String setting(String name) {
+        return name + "=" + setup.properties().getOrDefault(name, "");
+    }
+
+    private LongStream idleNanos() {
+        return growth.roles().stream()
+                .flatMap(role -> role.counters().entrySet().stream())
+                .filter(counter -> MachineMeter.isIdleTime(counter.getKey()))
+                .mapToLong(Map.Entry::getValue);
+    }
+
+    private static long sum(List<Part> parts, String counter) {
+        return parts.stream().mapToLong(part -> part.get(counter)).sum();
+    }
+}

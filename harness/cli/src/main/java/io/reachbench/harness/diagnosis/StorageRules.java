@@ -1,0 +1,158 @@
+package io.reachbench.harness.diagnosis;
+
+import static io.reachbench.harness.diagnosis.Wording.percent;
+import static io.reachbench.harness.diagnosis.Wording.sentence;
+
+import io.reachbench.harness.series.RunSeries;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+
+/** Limits inside the servers' engines. Times are shares of the time of the servers' threads. */
+final class StorageRules {
+    private static final double STALLED = 0.05;
+
+    /** Writing to the log costs CPU too, so it is a limit only if the thread also slept within its bursts. */
+    private static final double BLOCKED_IN_LOG = 0.2;
+
+    /** An interval is a dip if its throughput is below this part of the median. */
+    private static final double DIP = 0.7;
+
+    /** The log is to blame for a dip if its share rose by this much over its median. */
+    private static final double LOG_RISE = 0.25;
+
+    private static final double READS_PER_WRITE = 0.5;
+    private static final double SERVER_BUSY = 0.5;
+    private static final String LOG = "engineWalNanos";
+    private static final String STALL = "engineStallNanos";
+    private static final String LOG_REMEDY = "Try rocksdb.wal_bytes_per_sync: about 1M softens dips, and 0 tends to"
+            + " give the best average. Smaller memtables shorten a switch. `ycsb doctor` checks the page cache.";
+
+    private StorageRules() {}
+
+    static Optional<Finding> writeStall(Observations run) {
+        // One stalled server soon holds the whole window, however many threads the others have.
+        long worst = run.growth().servers().stream()
+                .mapToLong(server -> server.get(STALL))
+                .max()
+                .orElse(0);
+        double stalled = Math.max(run.share((double) worst), ofServerTime(run, STALL));
+        if (stalled < STALLED) {
+            return Optional.empty();
+        }
+        return Optional.of(new Finding(
+                Cause.WRITE_STALL,
+                true,
+                "RocksDB stalled writes, because its flushes or compactions could not keep up.",
+                List.of(
+                        sentence(
+                                "%,d stalls held up writes for %s of the time",
+                                run.total("engineStalls"), percent(stalled)),
+                        sentence(
+                                "there were %,d flushes and %,d compactions",
+                                run.total("engineFlushes"), run.total("engineCompactions"))),
+                "Raise rocksdb.max_write_buffer_number, rocksdb.write_buffer_size, or"
+                        + " rocksdb.level0_slowdown_writes_trigger and rocksdb.level0_stop_writes_trigger."));
+    }
+
+    static Optional<Finding> walWaits(Observations run) {
+        double awake = run.serverThreads().stream()
+                .mapToDouble(Worker::awake)
+                .average()
+                .orElse(1);
+        double inLog = ofServerTime(run, LOG);
+        double blocked = Math.min(inLog, ofServerTime(run, "processNanos") - ofServerTime(run, STALL) - awake);
+        if (blocked < BLOCKED_IN_LOG) {
+            return Optional.empty();
+        }
+        boolean askedFor = run.setting("wal").equals("wal=sync");
+        return Optional.of(new Finding(
+                Cause.WAL,
+                !askedFor || run.fellShort(),
+                askedFor
+                        ? "The servers waited for the disk to sync the write-ahead log, as wal=sync demands."
+                        : "The servers waited for the disk while they wrote the write-ahead log.",
+                List.of(sentence(
+                        "their threads spent %s of the time in the log, and at least %s asleep there",
+                        percent(inLog), percent(blocked))),
+                askedFor ? "Raise window and server.batch, so that more writes share a sync." : LOG_REMEDY));
+    }
+
+    static Optional<Finding> walDips(Observations run) {
+        RunSeries series = run.series();
+        if (series.size() < 3) {
+            return Optional.empty();
+        }
+        double usual = median(series.throughput().stream().mapToDouble(Double::doubleValue));
+        double usualInLog = median(IntStream.range(0, series.size()).mapToDouble(i -> inLog(run, i)));
+        List<Integer> dips = IntStream.range(0, series.size())
+                .filter(i -> series.throughput().get(i) < DIP * usual && inLog(run, i) >= usualInLog + LOG_RISE)
+                .boxed()
+                .toList();
+        return dips.stream()
+                .min(Comparator.comparing(series.throughput()::get))
+                .map(worst -> new Finding(
+                        Cause.WAL,
+                        true,
+                        "Throughput dipped while the write-ahead log was switched or written back to the disk.",
+                        List.of(
+                                sentence(
+                                        "%d of %d intervals dipped, the worst to %,.0f op/s at %.0f s from a median of %,.0f",
+                                        dips.size(),
+                                        series.size(),
+                                        series.throughput().get(worst),
+                                        series.seconds().get(worst),
+                                        usual),
+                                sentence(
+                                        "the log then took %s of the servers' time, against %s usually",
+                                        percent(inLog(run, worst)), percent(usualInLog))),
+                        LOG_REMEDY));
+    }
+
+    static Optional<Finding> readBeforeWrite(Observations run) {
+        long writes = run.total("enginePuts");
+        long reads = run.total("readsBeforeWrite");
+        // A write-back or a resent write carries an old version, so it has to read.
+        long avoidable = reads
+                - run.ofClients("retries")
+                - run.growth().servers().stream()
+                        .mapToLong(server -> server.get("writeBacks"))
+                        .sum();
+        boolean serverBusy = run.serverThreads().stream().anyMatch(thread -> thread.awake() >= SERVER_BUSY);
+        if (writes == 0 || (double) avoidable < READS_PER_WRITE * (double) writes || !serverBusy) {
+            return Optional.empty();
+        }
+        return Optional.of(new Finding(
+                Cause.READ_BEFORE_WRITE,
+                true,
+                "The servers read each record's version before they wrote it.",
+                List.of(
+                        sentence("they made %.2f such reads for each write", (double) reads / (double) writes),
+                        sentence("the engine took %s of their time", percent(ofServerTime(run, "engineNanos")))),
+                "Set server.versioncheck=marks, which reads only for a write that may be out of order."));
+    }
+
+    private static double ofServerTime(Observations run, String counter) {
+        long nanos = run.growth().servers().stream()
+                .mapToLong(server -> server.get(counter))
+                .sum();
+        return run.share((double) nanos) / threads(run);
+    }
+
+    private static double inLog(Observations run, int interval) {
+        return run.series().total(LOG, interval) / 1e9 / run.series().lengthSeconds(interval) / threads(run);
+    }
+
+    /** Where the system does not report on threads, each server is taken to have its own. */
+    private static int threads(Observations run) {
+        int known = run.serverThreads().size();
+        return Math.max(1, known > 0 ? known : run.growth().servers().size());
+    }
+
+    private static double median(DoubleStream values) {
+        double[] sorted = values.sorted().toArray();
+        return sorted[sorted.length / 2];
+    }
+}

@@ -1,0 +1,54 @@
+package io.reachbench.harness.series;
+
+import io.reachbench.api.RunFailedException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.text.ParseException;
+import java.util.List;
+import jdk.jfr.Configuration;
+import jdk.jfr.Recording;
+
+/** A Java Flight Recorder recording of this process, whose threads are named after their roles. */
+public final class Profile implements AutoCloseable {
+    /** Beyond this, the oldest part is dropped. */
+    public static final long MAX_BYTES = 256 << 20;
+
+    /** These would copy the user's environment, secrets included, into a file that gets passed around. */
+    public static final List<String> PRIVATE_EVENTS =
+            List.of("jdk.InitialEnvironmentVariable", "jdk.InitialSystemProperty", "jdk.SystemProcess");
+
+    private final Recording recording;
+    private final Path file;
+
+    private Profile(Recording recording, Path file) {
+        this.recording = recording;
+        this.file = file;
+    }
+
+    /** Records until it is closed, and then replaces {@code file}. */
+    public static Profile start(Path file) {
+        try {
+            Recording recording = new Recording(Configuration.getConfiguration("profile"));
+            PRIVATE_EVENTS.forEach(recording::disable);
+            recording.setMaxSize(MAX_BYTES);
+            recording.start();
+            return new Profile(recording, file);
+        } catch (IOException | ParseException | IllegalStateException e) {
+            throw new RunFailedException("--profile: cannot start Java Flight Recorder: " + e.getMessage(), e);
+        }
+    }
+
+    public Path file() {
+        return file;
+    }
+
+    @Override
+    public void close() {
+        try (recording) {
+            recording.stop();
+            recording.dump(file);
+        } catch (IOException e) {
+            throw new RunFailedException("cannot write " + file + ": " + e.getMessage(), e);
+        }
+    }
+}
