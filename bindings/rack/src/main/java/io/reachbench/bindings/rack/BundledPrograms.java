@@ -1,7 +1,7 @@
 package io.reachbench.bindings.rack;
 
+import io.reachbench.p4.compiler.CompiledProgram;
 import io.reachbench.p4.compiler.P4Compiler;
-import io.reachbench.p4.runtime.Program;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -15,19 +15,19 @@ import java.util.Optional;
 /** The files of {@code switch-p4/programs}. A user's program may include them without having copies. */
 public final class BundledPrograms {
     private static final int MAX_COMPILED = 16;
-    private static final Map<Map.Entry<String, Map<String, String>>, Program> COMPILED = new HashMap<>();
+    private static final Map<Map.Entry<String, Map<String, String>>, CompiledProgram> COMPILED = new HashMap<>();
 
     private BundledPrograms() {}
 
     /** Compiles a user's file. A bare name such as {@code farreach.p4} that is no file means the bundled program. */
-    public static Program compile(Path file, Map<String, String> defines) {
+    public static CompiledProgram compile(Path file, Map<String, String> defines) {
         return !Files.exists(file) && source(file.toString()).isPresent()
                 ? compileBundled(file.toString(), defines)
                 : P4Compiler.compile(file, defines, BundledPrograms::source);
     }
 
     /** Recent programs are kept, so that the runs of a comparison share one class and the JIT compiler's work on it. */
-    public static synchronized Program compileBundled(String file, Map<String, String> defines) {
+    public static synchronized CompiledProgram compileBundled(String file, Map<String, String> defines) {
         if (COMPILED.size() == MAX_COMPILED) {
             COMPILED.clear();
         }

@@ -1,26 +1,72 @@
 package io.reachbench.harness.cli;
 
 import io.reachbench.bindings.rack.BundledPrograms;
+import io.reachbench.p4.compiler.CompiledProgram;
+import io.reachbench.p4.compiler.CompiledProgram.Memory;
 import io.reachbench.p4.compiler.P4Exception;
+import io.reachbench.p4.stf.Conformance;
+import io.reachbench.p4.stf.Conformance.Outcome;
+import io.reachbench.p4.stf.Conformance.Verdict;
+import io.reachbench.p4.stf.Stf;
+import io.reachbench.p4.stf.StfException;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.ToIntFunction;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
-@Command(name = "p4", description = "Work with P4 programs.", subcommands = P4Command.Check.class)
+@Command(
+        name = "p4",
+        description = "Work with P4 programs.",
+        subcommands = {P4Command.Check.class, P4Command.PacketTest.class, P4Command.Corpus.class})
 final class P4Command {
     static final int UNSUPPORTED = 3;
+    private static final int FAILED = 1;
 
     @ParentCommand
     Ycsb ycsb;
 
+    /** Runs a subcommand on standard output, and turns a refusal into its message and exit status. */
+    private int run(ToIntFunction<PrintWriter> body) {
+        try {
+            return body.applyAsInt(ycsb.out());
+        } catch (P4Exception e) {
+            return refuse(e, e.unsupported());
+        } catch (StfException e) {
+            return refuse(e, e.unsupported());
+        }
+    }
+
+    private int refuse(RuntimeException refusal, boolean unsupported) {
+        ycsb.out().flush();
+        ycsb.messages().say(String.valueOf(refusal.getMessage()));
+        return unsupported ? UNSUPPORTED : Ycsb.BAD_INPUT;
+    }
+
+    @Command
+    static final class Source {
+        @Parameters(index = "0", paramLabel = "PROGRAM.p4", description = "A file, or the name of a bundled program.")
+        Path file;
+
+        @Option(names = "-D", paramLabel = "NAME=VALUE", description = "Define a preprocessor macro.")
+        Map<String, String> defines = new LinkedHashMap<>();
+
+        CompiledProgram compile() {
+            return BundledPrograms.compile(file, defines);
+        }
+    }
+
     @Command(
             name = "check",
-            description = "Compile a program, and report its first error.",
+            description = "Compile a program, list its memory, and warn of register orders that hardware cannot follow.",
             footer = {
                 "",
                 "Example:",
@@ -32,22 +78,117 @@ final class P4Command {
         @ParentCommand
         P4Command p4;
 
-        @Parameters(paramLabel = "PROGRAM.p4", description = "A file, or the name of a bundled program.")
-        Path program;
-
-        @Option(names = "-D", paramLabel = "NAME=VALUE", description = "Define a preprocessor macro.")
-        Map<String, String> defines = new LinkedHashMap<>();
+        @Mixin
+        Source source;
 
         @Override
         public Integer call() {
-            try {
-                BundledPrograms.compile(program, defines);
-            } catch (P4Exception e) {
-                p4.ycsb.messages().say(String.valueOf(e.getMessage()));
-                return e.unsupported() ? UNSUPPORTED : Ycsb.BAD_INPUT;
+            return p4.run(out -> {
+                CompiledProgram program = source.compile();
+                List<String> warnings = program.warnings();
+                warnings.forEach(p4.ycsb.messages()::say);
+                out.println(source.file + ": OK");
+                print(program.memory(), out);
+                out.println("Register order: " + warnings.size() + (warnings.size() == 1 ? " warning" : " warnings"));
+                return 0;
+            });
+        }
+
+        private static void print(List<Memory> memory, PrintWriter out) {
+            if (!memory.isEmpty()) {
+                out.printf("%-8s %11s %6s %13s  %s%n", "Kind", "Entries", "Bits", "Bytes", "Name");
             }
-            p4.ycsb.out().println(program + ": OK");
-            return 0;
+            Map<String, Long> totals = new LinkedHashMap<>();
+            for (Memory item : memory) {
+                out.printf(
+                        Locale.ROOT,
+                        "%-8s %,11d %,6d %,13d  %s%n",
+                        item.kind(),
+                        item.entries(),
+                        item.bits(),
+                        item.bytes(),
+                        item.name());
+                totals.merge(item.kind(), item.bytes(), Long::sum);
+            }
+            totals.forEach((kind, bytes) -> out.printf(Locale.ROOT, "All %ss: %,d bytes%n", kind, bytes));
+        }
+    }
+
+    @Command(
+            name = "test",
+            description = "Run a packet test in p4c's STF format.",
+            footer = {
+                "",
+                "Example:",
+                "  ycsb p4 test switch-p4/programs/tests/farreach.p4 switch-p4/programs/tests/writeback.stf",
+                "",
+                "Exit status: 0 it passes, 1 it fails, 2 the program or test is invalid, 3 either is unsupported."
+            })
+    static final class PacketTest implements Callable<Integer> {
+        @ParentCommand
+        P4Command p4;
+
+        @Mixin
+        Source source;
+
+        @Parameters(index = "1", paramLabel = "TEST.stf", description = "Table entries, packets and what to expect.")
+        Path test;
+
+        @Option(names = "--trace", description = "Show each packet's parser states, lookups and register changes.")
+        boolean trace;
+
+        @Override
+        public Integer call() {
+            return p4.run(out -> {
+                CompiledProgram program = source.compile();
+                Stf.Result result = trace ? Stf.trace(program, test, out::println) : Stf.run(program, test);
+                result.failures().forEach(out::println);
+                out.println(test + ": " + (result.passed() ? "PASS" : "FAIL") + " (packets: " + result.packetsIn()
+                        + " in, " + result.packetsOut() + " out)");
+                return result.passed() ? 0 : FAILED;
+            });
+        }
+    }
+
+    @Command(
+            name = "conformance",
+            description = "Run the v1model packet tests of p4c's own test suite.",
+            footer = {
+                "",
+                "Example:",
+                "  ycsb p4 conformance ~/p4c",
+                "",
+                "Exit status: 0 each test passes or is unsupported, 1 one is wrong or crashes, 2 there are no tests."
+            })
+    static final class Corpus implements Callable<Integer> {
+        @ParentCommand
+        P4Command p4;
+
+        @Parameters(paramLabel = "P4C_CHECKOUT", description = "A directory that has testdata/p4_16_samples.")
+        Path checkout;
+
+        @Override
+        public Integer call() {
+            return p4.run(out -> {
+                List<Outcome> outcomes = Conformance.run(checkout);
+                for (Outcome outcome : outcomes) {
+                    if (outcome.verdict() != Verdict.PASSED) {
+                        out.println(outcome.verdict() + " " + outcome.test() + ": " + outcome.cause());
+                    }
+                }
+                long wrong = count(outcomes, Verdict.WRONG);
+                long crashed = count(outcomes, Verdict.CRASHED);
+                out.println(outcomes.size() + " tests: " + count(outcomes, Verdict.PASSED) + " passed, "
+                        + count(outcomes, Verdict.UNSUPPORTED) + " unsupported, " + wrong + " wrong, " + crashed
+                        + " crashed");
+                return wrong + crashed == 0 ? 0 : FAILED;
+            });
+        }
+
+        private static long count(List<Outcome> outcomes, Verdict verdict) {
+            return outcomes.stream()
+                    .filter(outcome -> outcome.verdict() == verdict)
+                    .count();
         }
     }
 }

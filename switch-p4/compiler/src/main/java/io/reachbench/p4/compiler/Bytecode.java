@@ -24,7 +24,7 @@ import org.objectweb.asm.Opcodes;
 
 /** Writes and loads the class that implements {@link Stages}. An instance writes one static method of it. */
 final class Bytecode {
-    private static final String CLASS = "io/reachbench/p4/compiler/CompiledProgram";
+    private static final String CLASS = "io/reachbench/p4/compiler/CompiledStages";
     private static final String PARAMETERS = "(" + Machine.class.descriptorString() + "[J)";
     private static final int MACHINE = 0;
     private static final int MEMORY = 1;
@@ -49,10 +49,10 @@ final class Bytecode {
     }
 
     /** Takes the body of each method of {@link Stages}, by name. The class is hidden, so it can be unloaded. */
-    static Stages load(ProgramContext program, Map<String, List<Stmt>> stages) {
+    static Stages load(ProgramContext program, Map<String, List<Stmt>> stages, boolean traced) {
         try {
             Class<?> loaded = MethodHandles.lookup()
-                    .defineHiddenClass(write(stages), true)
+                    .defineHiddenClass(write(stages, traced), true)
                     .lookupClass();
             return (Stages) loaded.getConstructor().newInstance();
         } catch (ClassTooLargeException e) {
@@ -62,7 +62,7 @@ final class Bytecode {
         }
     }
 
-    private static byte[] write(Map<String, List<Stmt>> stages) {
+    private static byte[] write(Map<String, List<Stmt>> stages, boolean traced) {
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
         writer.visit(
                 Opcodes.V17, Opcodes.ACC_PUBLIC | Opcodes.ACC_FINAL, CLASS, null, "java/lang/Object", new String[] {
@@ -78,7 +78,8 @@ final class Bytecode {
             MethodVisitor entry = writer.visitMethod(Opcodes.ACC_PUBLIC, name, PARAMETERS + "V", null, null);
             entry.visitVarInsn(Opcodes.ALOAD, 1 + MACHINE);
             entry.visitVarInsn(Opcodes.ALOAD, 1 + MEMORY);
-            entry.visitMethodInsn(Opcodes.INVOKESTATIC, CLASS, outliner.add(name, body), PARAMETERS + "I", false);
+            String method = outliner.add(name, Ir.executable(body, traced));
+            entry.visitMethodInsn(Opcodes.INVOKESTATIC, CLASS, method, PARAMETERS + "I", false);
             finish(entry, Opcodes.RETURN);
         });
         outliner.methods().forEach((name, body) -> {

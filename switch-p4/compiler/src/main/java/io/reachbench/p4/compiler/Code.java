@@ -89,6 +89,10 @@ final class Code {
         emit(new Ir.Run(Ir.call(method, arguments)));
     }
 
+    void trace(String method, Expr... arguments) {
+        emit(new Ir.Trace(Ir.call(method, arguments)));
+    }
+
     /** Evaluates an expression here and now, so that later statements cannot change it. */
     Expr save(Expr value) {
         if (value instanceof Ir.Const) {

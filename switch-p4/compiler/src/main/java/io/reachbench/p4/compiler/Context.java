@@ -46,6 +46,12 @@ record Context(Code code, Inventory inventory, Scope scope, Path path, int exitL
         return new Context(code, inventory, scope, otherPath, exitLabel, other);
     }
 
+    /** Makes a traced program print a line here. */
+    void trace(String line) {
+        code.trace("traceLabel", Ir.of(inventory.labels.size()));
+        inventory.labels.add(line);
+    }
+
     Kind kind() {
         return body.kind();
     }

@@ -34,10 +34,15 @@ final class Errors {
         return unsupported(at, "more than " + limit + " " + what);
     }
 
+    /** {@code file:line:column}. */
+    static String place(Token at) {
+        return at.getInputStream().getSourceName() + ":" + at.getLine() + ":" + (at.getCharPositionInLine() + 1);
+    }
+
     private static String locate(Token at, String message) {
         CharStream source = at.getInputStream();
         int column = at.getCharPositionInLine();
-        String located = source.getSourceName() + ":" + at.getLine() + ":" + (column + 1) + ": " + message;
+        String located = place(at) + ": " + message;
         String line = source.toString().split("\n", -1)[at.getLine() - 1].stripTrailing();
         if (line.length() > EXCERPT_CHARS || line.isEmpty()) {
             return located;

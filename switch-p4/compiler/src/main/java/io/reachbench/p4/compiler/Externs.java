@@ -71,7 +71,10 @@ final class Externs {
             throw invalid(node, "a " + extern.name() + " needs at least one cell");
         }
         Blueprint.Cells cells = new Blueprint.Cells(
-                path.name(), counter, size, counter ? 2 : types.get(0).words());
+                path.name(),
+                counter,
+                size,
+                counter ? 2 * Long.SIZE : types.get(0).width());
         return new ExternInstance(extern, scope, c.inventory().array(node, path.key(), cells), size);
     }
 
@@ -137,9 +140,19 @@ final class Externs {
                 return new Computed(new Bits(32, false), Ir.call("packetLength"));
             }
             case "read" ->
-                atCell(code, node, instance, arguments.get(1), index -> read(code, instance, index, arguments.get(0)));
+                atCell(
+                        code,
+                        node,
+                        instance,
+                        arguments.get(1),
+                        index -> read(c, node, instance, index, arguments.get(0)));
             case "write" ->
-                atCell(code, node, instance, arguments.get(0), index -> write(code, instance, index, arguments.get(1)));
+                atCell(
+                        code,
+                        node,
+                        instance,
+                        arguments.get(0),
+                        index -> write(c, node, instance, index, arguments.get(1)));
             case "count" ->
                 atCell(
                         code,
@@ -159,11 +172,14 @@ final class Externs {
         code.when(Ir.op(Op.LESS, cell, instance.size()), () -> access.accept(cell));
     }
 
-    private static void read(Code code, ExternInstance register, Expr index, Value target) {
+    private static void read(Context c, CallContext node, ExternInstance register, Expr index, Value target) {
+        Code code = c.code();
+        code.emit(new Ir.Touch(register.array(), Errors.place(node.getStart())));
         Type type = target.type();
         Expr array = Ir.of(register.array());
         if (type.words() == 1) {
-            Storage.assign(code, target, new Computed(type, Ir.call("readCell", array, index)));
+            Storage.assign(
+                    code, target, new Computed(type, Ir.call("readCell" + storedBits(c, register), array, index)));
             return;
         }
         Place place = target instanceof Place whole ? whole : code.variable(type);
@@ -173,10 +189,13 @@ final class Externs {
         }
     }
 
-    private static void write(Code code, ExternInstance register, Expr index, Value value) {
+    private static void write(Context c, CallContext node, ExternInstance register, Expr index, Value value) {
+        Code code = c.code();
+        code.emit(new Ir.Touch(register.array(), Errors.place(node.getStart())));
+        code.trace("traceBeforeWrite", Ir.of(register.array()), index);
         int words = value.type().words();
         if (words == 1) {
-            code.run("writeCell", Ir.of(register.array()), index, Words.low(value));
+            code.run("writeCell" + storedBits(c, register), Ir.of(register.array()), index, Words.low(value));
         } else {
             code.run(
                     "writeWideCell",
@@ -185,6 +204,11 @@ final class Externs {
                     Storage.inMemory(code, value).address(),
                     Ir.of(words));
         }
+        code.trace("traceAfterWrite", Ir.of(register.array()), index);
+    }
+
+    private static int storedBits(Context c, ExternInstance register) {
+        return c.inventory().arrays.get(register.array()).storedBits();
     }
 
     static Value call(Context c, CallContext node, ExternFunction function) {
@@ -270,7 +294,11 @@ final class Externs {
 
     /** The name of a constant member of a plain enum. */
     static String memberName(CallContext node, Value member) {
+        return memberName(Typing.constant(node, member));
+    }
+
+    static String memberName(Constant member) {
         return List.copyOf(((Enumeration) member.type()).members().keySet())
-                .get(Typing.constant(node, member).value().intValue());
+                .get(member.value().intValue());
     }
 }

@@ -27,6 +27,7 @@ final class Inventory {
     final Set<String> matchKinds = new HashSet<>();
     final List<TableSpec> tables = new ArrayList<>();
     final List<Blueprint.Cells> arrays = new ArrayList<>();
+    final List<String> labels = new ArrayList<>();
     /** Parsers and controls that nothing has applied so far, and whose bodies are therefore unchecked. */
     final Map<BlockDeclarationContext, BlockType> unapplied = new LinkedHashMap<>();
 
@@ -42,7 +43,7 @@ final class Inventory {
             TableSpec table = declare.get();
             claim(at, table.name());
             // A hash index is between a quarter and a half full.
-            reserve(at, 4L * table.size() * (1 + table.keyWords() + table.resultWords()));
+            reserve(at, 4L * Long.BYTES * table.size() * (1 + table.keyWords() + table.resultWords()));
             tables.add(table);
             return tables.size() - 1;
         });
@@ -51,7 +52,7 @@ final class Inventory {
     int array(ParserRuleContext at, String path, Blueprint.Cells cells) {
         return numbers.computeIfAbsent(path, unused -> {
             claim(at, cells.name());
-            reserve(at, (long) cells.size() * cells.wordsPerCell());
+            reserve(at, (long) cells.size() * cells.storedBits() / 8);
             arrays.add(cells);
             return arrays.size() - 1;
         });
@@ -69,8 +70,8 @@ final class Inventory {
         }
     }
 
-    private void reserve(ParserRuleContext at, long words) {
-        stateBytes += 8 * words;
+    private void reserve(ParserRuleContext at, long bytes) {
+        stateBytes += bytes;
         if (stateBytes > Limits.STATE_BYTES) {
             throw tooLarge(at, "bytes of registers, counters and full tables", Limits.STATE_BYTES);
         }

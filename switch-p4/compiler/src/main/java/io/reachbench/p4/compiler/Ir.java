@@ -1,5 +1,6 @@
 package io.reachbench.p4.compiler;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
@@ -56,7 +57,32 @@ final class Ir {
     /** Statements moved to a method of their own, which returns the label that it leaves, or zero. */
     record Outlined(String method, Set<Integer> leaves) implements Stmt {}
 
+    /** A call that only traced code makes. */
+    record Trace(Call call) implements Stmt {}
+
+    /** Marks an access to a register, for {@link RegisterOrder}. */
+    record Touch(int register, String place) implements Stmt {}
+
     private Ir() {}
+
+    /** Takes the marks out, and the trace calls too unless they are wanted, so that neither costs anything. */
+    static List<Stmt> executable(List<Stmt> body, boolean traced) {
+        List<Stmt> kept = new ArrayList<>();
+        for (Stmt statement : body) {
+            if (statement instanceof If branch) {
+                kept.add(new If(branch.condition(), executable(branch.yes(), traced), executable(branch.no(), traced)));
+            } else if (statement instanceof Block block) {
+                kept.add(new Block(block.label(), block.repeats(), executable(block.body(), traced)));
+            } else if (statement instanceof Trace trace) {
+                if (traced) {
+                    kept.add(new Run(trace.call()));
+                }
+            } else if (!(statement instanceof Touch)) {
+                kept.add(statement);
+            }
+        }
+        return kept;
+    }
 
     static Expr of(long value) {
         return new Const(value);

@@ -14,6 +14,7 @@ final class Limits {
     static final int STEPS = 200_000;
     static final long STATE_BYTES = 1L << 30;
     static final int PARSER_LOOPS = 10_000;
+    static final int ORDER_CHECK_STEPS = 10_000_000;
 
     private Limits() {}
 }

@@ -1,7 +1,6 @@
 package io.reachbench.p4.compiler;
 
 import io.reachbench.p4.compiler.P4Parser.ProgramContext;
-import io.reachbench.p4.runtime.Program;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -18,17 +17,18 @@ public final class P4Compiler {
      * @param library gives the text of an included file that is neither built in nor beside the file that includes it
      * @throws P4Exception if the program is missing, invalid or outside the subset
      */
-    public static Program compile(Path file, Map<String, String> defines, Function<String, Optional<String>> library) {
+    public static CompiledProgram compile(
+            Path file, Map<String, String> defines, Function<String, Optional<String>> library) {
         return compile(Source.read(file), defines, library);
     }
 
     /** Compiles text, which errors will call {@code name}. It can include only built-in and library files. */
-    public static Program compile(
+    public static CompiledProgram compile(
             String name, String source, Map<String, String> defines, Function<String, Optional<String>> library) {
         return compile(new Source(name, source, null), defines, library);
     }
 
-    private static Program compile(
+    private static CompiledProgram compile(
             Source source, Map<String, String> defines, Function<String, Optional<String>> library) {
         ProgramContext program = Syntax.parse(Preprocessor.run(source, defines, library));
         Context top = new Context(

@@ -40,6 +40,7 @@ final class Parsers {
 
     static void require(Context c, Expr condition, Value error) {
         c.code().when(Ir.not(condition), () -> {
+            c.trace("parser error" + (error instanceof Value.Constant known ? " " + Externs.memberName(known) : ""));
             c.code().store(Intrinsic.PARSER_ERROR, Words.low(error));
             c.code().leave(c.exitLabel());
         });
@@ -67,6 +68,7 @@ final class Parsers {
     }
 
     private void state(Context c, StateContext state) {
+        c.trace("state " + c.path().name() + "." + state.name().getText());
         state.statement().forEach(statement -> Statements.lower(c, statement));
         TransitionContext transition = state.transition();
         if (transition == null) {

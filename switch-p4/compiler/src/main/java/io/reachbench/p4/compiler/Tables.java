@@ -53,6 +53,7 @@ final class Tables {
             address += field.type().words();
         }
         Expr hit = code.save(Ir.call("lookup", Ir.of(table.number())));
+        code.trace("traceLookup", Ir.of(table.number()), hit);
         Expr chosen = code.save(Ir.load(spec.resultAddress()));
         Map<String, BigInteger> numbers = new LinkedHashMap<>();
         for (int i = 0; i < table.actions().size(); i++) {

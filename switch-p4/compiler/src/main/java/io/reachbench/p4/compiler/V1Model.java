@@ -18,7 +18,6 @@ import io.reachbench.p4.compiler.Value.Group;
 import io.reachbench.p4.compiler.Value.Place;
 import io.reachbench.p4.runtime.Blueprint;
 import io.reachbench.p4.runtime.Intrinsic;
-import io.reachbench.p4.runtime.Program;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -49,7 +48,7 @@ final class V1Model {
                         .toList());
     }
 
-    static Program build(Context c, ProgramContext program) {
+    static CompiledProgram build(Context c, ProgramContext program) {
         if (!(c.scope().find("main", true) instanceof Group main)
                 || !main.type().equals(PACKAGE)) {
             throw invalid(program.EOF().getSymbol(), "the program has no V1Switch named main");
@@ -95,16 +94,17 @@ final class V1Model {
 
         Map<Integer, List<Integer>> fieldLists = new HashMap<>();
         collectFieldLists((Struct) metadata.type(), Intrinsic.WORDS, fieldLists);
-        Program built = new Blueprint(
-                Bytecode.load(program, stages),
+        Blueprint built = new Blueprint(
+                Bytecode.load(program, stages, false),
                 metadataEnd,
                 headersEnd,
                 code.nextAddress(),
                 fieldLists,
                 List.copyOf(c.inventory().tables),
-                List.copyOf(c.inventory().arrays));
+                List.copyOf(c.inventory().arrays),
+                List.copyOf(c.inventory().labels));
         Declarations.checkUnapplied(c);
-        return built;
+        return new CompiledProgram(built, stages, () -> Bytecode.load(program, stages, true));
     }
 
     private static List<Stmt> stage(Context c, BlockInstance block, String directions, Value... values) {

@@ -1,5 +1,6 @@
 package io.reachbench.p4.stf;
 
+import io.reachbench.p4.compiler.CompiledProgram;
 import io.reachbench.p4.runtime.Pipeline;
 import io.reachbench.p4.runtime.Program;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Runs one test on a fresh pipeline. As in p4c, order matters among the packets of a port but not between ports. */
@@ -22,10 +24,12 @@ public final class Stf {
     private static final int MAX_FILE_BYTES = 16 << 20;
     private static final int MAX_OUTPUT_BYTES = 64 << 20;
     private static final int BYTES_PER_PACKET_KEPT = 64;
+    private static final int DIGITS_TO_COMPARE_BY_EYE = 16;
     private static final long SEED = 1;
 
     private final String name;
     private final Pipeline pipeline;
+    private final Consumer<String> trace;
     private final Map<Integer, Port> ports = new TreeMap<>();
     private final Map<Integer, List<Pipeline.Replica>> groups = new HashMap<>();
     private final List<Command.CreateNode> nodes = new ArrayList<>();
@@ -51,8 +55,9 @@ public final class Stf {
         boolean takesAnything;
     }
 
-    private Stf(String name, Program program) {
+    private Stf(String name, Program program, Consumer<String> trace) {
         this.name = name;
+        this.trace = trace;
         pipeline = program.instantiate(new SplittableRandom(SEED));
     }
 
@@ -62,6 +67,20 @@ public final class Stf {
      * @throws StfException if the file is missing or malformed, or names something that the program does not have
      */
     public static Result run(Program program, Path file) {
+        return run(program, file.toString(), read(file));
+    }
+
+    /** Runs a test given as text, which messages will call {@code name}. */
+    public static Result run(Program program, String name, String text) {
+        return run(program, name, text, line -> {});
+    }
+
+    /** Runs the test in a file, and tells what becomes of each packet. */
+    public static Result trace(CompiledProgram program, Path file, Consumer<String> lines) {
+        return run(program.traced(line -> lines.accept("  " + line)), file.toString(), read(file), lines);
+    }
+
+    private static String read(Path file) {
         if (!Files.isRegularFile(file)) {
             throw new StfException(file + ": no such file", false);
         }
@@ -71,15 +90,14 @@ public final class Stf {
                 throw new StfException(
                         file + ":1: unsupported: more than " + MAX_FILE_BYTES + " bytes in a test", true);
             }
-            return run(program, file.toString(), new String(bytes, StandardCharsets.UTF_8));
+            return new String(bytes, StandardCharsets.UTF_8);
         } catch (IOException e) {
             throw new StfException(file + ": cannot be read: " + e, false);
         }
     }
 
-    /** Runs a test given as text, which messages will call {@code name}. */
-    public static Result run(Program program, String name, String text) {
-        Stf test = new Stf(name, program);
+    private static Result run(Program program, String name, String text, Consumer<String> trace) {
+        Stf test = new Stf(name, program, trace);
         List<String> lines = text.lines().toList();
         for (int i = 0; i < lines.size(); i++) {
             int line = i + 1;
@@ -100,8 +118,13 @@ public final class Stf {
         if (command instanceof Command.Packet packet) {
             byte[] frame = HexFormat.of().parseHex(packet.hex());
             packetsIn++;
+            int sent = packetsOut;
+            trace.accept(at(line) + "port " + packet.port() + " receives " + packet.hex());
             pipeline.process(
                     packet.port(), frame, frame.length, (port, out, length) -> receive(line, port, out, length));
+            if (packetsOut == sent) {
+                trace.accept("  dropped");
+            }
         } else if (command instanceof Command.Expect expect) {
             port(expect.port()).expected.add(new Expected(line, expect));
         } else if (command instanceof Command.ExpectAnything anything) {
@@ -139,7 +162,9 @@ public final class Stf {
         if (outputBytes > MAX_OUTPUT_BYTES) {
             throw new UnsupportedOperationException("more than " + MAX_OUTPUT_BYTES + " bytes of output");
         }
-        port(port).received.add(new Received(line, HexFormat.of().formatHex(frame, 0, length)));
+        String hex = HexFormat.of().formatHex(frame, 0, length);
+        trace.accept("  port " + port + " sends " + hex);
+        port(port).received.add(new Received(line, hex));
     }
 
     private Port port(int number) {
@@ -153,7 +178,8 @@ public final class Stf {
             if (found == null || !matches(expected.packet(), found)) {
                 failures.add(at(expected.line()) + "port " + number + " sent " + (found == null ? "nothing" : found)
                         + ", expected " + expected.packet().pattern()
-                        + (expected.packet().exactLength() ? "$" : ""));
+                        + (expected.packet().exactLength() ? "$" : "")
+                        + (found == null ? "" : hint(expected.packet().pattern(), found)));
             }
         }
         for (int i = port.expected.size(); i < port.received.size() && !port.takesAnything; i++) {
@@ -164,9 +190,21 @@ public final class Stf {
 
     private static boolean matches(Command.Expect expected, String hex) {
         String pattern = expected.pattern();
-        return (expected.exactLength() ? hex.length() == pattern.length() : hex.length() >= pattern.length())
-                && IntStream.range(0, pattern.length())
-                        .allMatch(i -> pattern.charAt(i) == '*' || pattern.charAt(i) == hex.charAt(i));
+        return agreeing(pattern, hex) == pattern.length()
+                && (!expected.exactLength() || hex.length() == pattern.length());
+    }
+
+    private static String hint(String pattern, String hex) {
+        return hex.length() > DIGITS_TO_COMPARE_BY_EYE ? "; they differ at byte " + agreeing(pattern, hex) / 2 : "";
+    }
+
+    /** The number of leading digits that fit the pattern. */
+    private static int agreeing(String pattern, String hex) {
+        int shared = Math.min(pattern.length(), hex.length());
+        return IntStream.range(0, shared)
+                .filter(i -> pattern.charAt(i) != '*' && pattern.charAt(i) != hex.charAt(i))
+                .findFirst()
+                .orElse(shared);
     }
 
     private String at(int line) {

@@ -4,16 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.reachbench.p4.runtime.Program;
-import io.reachbench.p4.stf.Stf;
-import io.reachbench.p4.stf.StfException;
+import io.reachbench.p4.stf.Conformance;
+import io.reachbench.p4.stf.Conformance.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -22,31 +20,11 @@ class ConformanceTest {
     private static final int MIN_PASSING = 180;
 
     @Test
-    void packetTestsPassOrAreRefusedByName() throws IOException {
-        int passed = 0;
-        List<String> refused = new ArrayList<>();
-        List<String> wrong = new ArrayList<>();
-        for (Path test : corpus("p4_16_samples", ".stf")) {
-            Path program = test.resolveSibling(test.getFileName().toString().replace(".stf", ".p4"));
-            if (!Files.exists(program) || !usesV1Model(program)) {
-                continue;
-            }
-            try {
-                Stf.Result result = Stf.run(compile(program), test);
-                wrong.addAll(result.failures());
-                passed += result.passed() ? 1 : 0;
-            } catch (P4Exception e) {
-                (e.unsupported() ? refused : wrong)
-                        .add(e.getMessage().lines().findFirst().orElseThrow());
-            } catch (StfException e) {
-                (e.unsupported() ? refused : wrong).add(e.getMessage());
-            }
-        }
-        System.out.printf(
-                "%d passed, %d refused, %d wrong%n%s%n",
-                passed, refused.size(), wrong.size(), String.join("\n", refused));
-        assertThat(wrong).isEmpty();
-        assertThat(passed).isGreaterThanOrEqualTo(MIN_PASSING);
+    void packetTestsPassOrAreRefusedByName() {
+        assertThat(Conformance.run(checkout()))
+                .filteredOn(outcome -> outcome.verdict() != Verdict.UNSUPPORTED)
+                .allMatch(outcome -> outcome.verdict() == Verdict.PASSED)
+                .hasSizeGreaterThanOrEqualTo(MIN_PASSING);
     }
 
     @Test
@@ -66,21 +44,18 @@ class ConformanceTest {
         assertThat(accepted).isLessThan(programs.size() / 25);
     }
 
-    /** Some programs get v1model from a skeleton that they include. */
-    private static boolean usesV1Model(Path program) throws IOException {
-        return Pattern.compile("#\\s*include\\s*[<\"](v1model|arith.*skeleton)\\.p4")
-                .matcher(Files.readString(program))
-                .find();
-    }
-
     private static Program compile(Path program) {
         return P4Compiler.compile(program, Map.of(), name -> Optional.empty());
     }
 
-    private static List<Path> corpus(String directory, String suffix) throws IOException {
+    private static Path checkout() {
         String checkout = System.getenv("P4C_SOURCE");
         assumeTrue(checkout != null, "set P4C_SOURCE to a checkout of p4c to run its test corpus");
-        try (Stream<Path> files = Files.list(Path.of(checkout, "testdata", directory))) {
+        return Path.of(checkout);
+    }
+
+    private static List<Path> corpus(String directory, String suffix) throws IOException {
+        try (Stream<Path> files = Files.list(checkout().resolve("testdata").resolve(directory))) {
             return files.filter(file -> file.toString().endsWith(suffix))
                     .sorted()
                     .toList();

@@ -72,7 +72,9 @@ class FuzzTest {
 
     private static void compileAndRun(String source, Random random) {
         try {
-            Pipeline pipeline = Samples.boot(Samples.compile(source));
+            CompiledProgram program = Samples.compile(source);
+            assertThat(program.warnings()).allMatch(warning -> warning.startsWith("test.p4:"));
+            Pipeline pipeline = Samples.boot(random.nextBoolean() ? program : program.traced(line -> {}));
             for (int op = 0; op <= 20; op++) {
                 byte[] frame = new byte[1 + random.nextInt(40)];
                 random.nextBytes(frame);

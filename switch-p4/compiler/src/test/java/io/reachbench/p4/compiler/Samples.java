@@ -35,12 +35,12 @@ public final class Samples {
                 """.formatted(top, fields, ingress);
     }
 
-    public static Program compile(String source) {
+    public static CompiledProgram compile(String source) {
         return P4Compiler.compile("test.p4", source, Map.of(), name -> Optional.empty());
     }
 
     /** Compiles a program whose header is the two bytes {@code a} and {@code b}. */
-    public static Program twoBytes(String top, String ingress) {
+    public static CompiledProgram twoBytes(String top, String ingress) {
         return compile(program("bit<8> a; bit<8> b;", top, ingress));
     }
 

@@ -69,7 +69,7 @@ public final class Arithmetic {
         store(wrap(exact(OPERATORS[operator], a, b, width, signed), width, false), memory, result, width);
     }
 
-    private static BigInteger load(long[] memory, int address, int width) {
+    static BigInteger load(long[] memory, int address, int width) {
         BigInteger value = BigInteger.ZERO;
         for (int i = words(width) - 1; i >= 0; i--) {
             value = value.shiftLeft(64).or(wrap(BigInteger.valueOf(memory[address + i]), 64, false));

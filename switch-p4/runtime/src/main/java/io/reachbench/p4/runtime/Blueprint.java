@@ -2,6 +2,7 @@ package io.reachbench.p4.runtime;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
 /**
@@ -12,6 +13,7 @@ import java.util.random.RandomGenerator;
  * @param metadataEnd the address after the user's metadata
  * @param headersEnd the address after the headers; what lies below it travels with a packet
  * @param fieldLists the addresses that each {@code @field_list} preserves
+ * @param labels the lines of a trace that are known at compile time
  */
 public record Blueprint(
         Stages stages,
@@ -20,14 +22,25 @@ public record Blueprint(
         int memoryWords,
         Map<Integer, List<Integer>> fieldLists,
         List<TableSpec> tables,
-        List<Cells> arrays)
+        List<Cells> arrays,
+        List<String> labels)
         implements Program {
 
     /** A register, or a counter, whose cells are two words: packets and bytes. */
-    public record Cells(String name, boolean counter, int size, int wordsPerCell) {}
+    public record Cells(String name, boolean counter, int size, int width) {
+        /** Narrow cells are packed, so that more of a sketch stays in the processor's caches. */
+        public int storedBits() {
+            return width <= 8 ? 8 : width <= 16 ? 16 : width <= 32 ? 32 : 64 * Arithmetic.words(width);
+        }
+    }
 
     @Override
     public Pipeline instantiate(RandomGenerator random) {
-        return new V1Switch(this, random);
+        return new V1Switch(this, stages, random, line -> {});
+    }
+
+    /** The program with other code for the same stages, which calls {@link Machine}'s trace methods. */
+    public Program traced(Stages tracing, Consumer<String> lines) {
+        return random -> new V1Switch(this, tracing, random, lines);
     }
 }

@@ -1,6 +1,8 @@
 package io.reachbench.p4.runtime;
 
+import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.zip.CRC32;
 
@@ -11,25 +13,42 @@ import java.util.zip.CRC32;
 public final class Machine {
     final long[] memory;
     final MatchTable[] tables;
+    /** Each register or counter has its cells in this or in one of the narrower arrays below. */
     final long[][] arrays;
+
     final BitBuffer input = new BitBuffer();
     /** Collects the deparser's output, and before that the input of each hash. */
     final BitBuffer output = new BitBuffer();
     /** The bytes of the input that the parser has consumed. */
     int cursor;
 
+    private final byte[][] arrays8;
+    private final short[][] arrays16;
+    private final int[][] arrays32;
+    private final Blueprint blueprint;
+    private final Tracer tracer;
     private final RandomGenerator random;
     private final CRC32 crc = new CRC32();
 
-    Machine(Blueprint blueprint, RandomGenerator random) {
+    Machine(Blueprint blueprint, RandomGenerator random, Consumer<String> trace) {
+        this.blueprint = blueprint;
+        tracer = new Tracer(blueprint, trace);
         this.random = random;
         memory = new long[blueprint.memoryWords()];
         tables = new MatchTable[blueprint.tables().size()];
         Arrays.setAll(tables, i -> new MatchTable(blueprint.tables().get(i)));
         arrays = new long[blueprint.arrays().size()][];
+        arrays8 = new byte[arrays.length][];
+        arrays16 = new short[arrays.length][];
+        arrays32 = new int[arrays.length][];
         for (int i = 0; i < arrays.length; i++) {
             Blueprint.Cells cells = blueprint.arrays().get(i);
-            arrays[i] = new long[cells.size() * cells.wordsPerCell()];
+            switch (cells.storedBits()) {
+                case 8 -> arrays8[i] = new byte[cells.size()];
+                case 16 -> arrays16[i] = new short[cells.size()];
+                case 32 -> arrays32[i] = new int[cells.size()];
+                default -> arrays[i] = new long[cells.size() * Arithmetic.words(cells.width())];
+            }
         }
     }
 
@@ -159,11 +178,35 @@ public final class Machine {
 
     // The generated code has checked each index against the array's size.
 
-    public long readCell(int array, int index) {
+    public long readCell8(int array, int index) {
+        return Byte.toUnsignedLong(arrays8[array][index]);
+    }
+
+    public void writeCell8(int array, int index, long value) {
+        arrays8[array][index] = (byte) value;
+    }
+
+    public long readCell16(int array, int index) {
+        return Short.toUnsignedLong(arrays16[array][index]);
+    }
+
+    public void writeCell16(int array, int index, long value) {
+        arrays16[array][index] = (short) value;
+    }
+
+    public long readCell32(int array, int index) {
+        return Integer.toUnsignedLong(arrays32[array][index]);
+    }
+
+    public void writeCell32(int array, int index, long value) {
+        arrays32[array][index] = (int) value;
+    }
+
+    public long readCell64(int array, int index) {
         return arrays[array][index];
     }
 
-    public void writeCell(int array, int index, long value) {
+    public void writeCell64(int array, int index, long value) {
         arrays[array][index] = value;
     }
 
@@ -178,5 +221,31 @@ public final class Machine {
     public void count(int array, int index) {
         arrays[array][2 * index]++;
         arrays[array][2 * index + 1] += input.length();
+    }
+
+    public void traceLabel(int label) {
+        tracer.label(label);
+    }
+
+    public void traceLookup(int table, boolean hit) {
+        tracer.lookup(table, hit, memory);
+    }
+
+    public void traceBeforeWrite(int array, int index) {
+        tracer.beforeWrite(cell(array, index));
+    }
+
+    public void traceAfterWrite(int array, int index) {
+        tracer.afterWrite(array, index, cell(array, index));
+    }
+
+    private BigInteger cell(int array, int index) {
+        Blueprint.Cells cells = blueprint.arrays().get(array);
+        return switch (cells.storedBits()) {
+            case 8 -> BigInteger.valueOf(readCell8(array, index));
+            case 16 -> BigInteger.valueOf(readCell16(array, index));
+            case 32 -> BigInteger.valueOf(readCell32(array, index));
+            default -> Arithmetic.load(arrays[array], index * Arithmetic.words(cells.width()), cells.width());
+        };
     }
 }

@@ -18,6 +18,7 @@ import static io.reachbench.p4.runtime.Intrinsic.TRUNCATE_LENGTH;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
 /**
@@ -61,10 +62,10 @@ final class V1Switch implements Pipeline {
         int port;
     }
 
-    V1Switch(Blueprint blueprint, RandomGenerator random) {
+    V1Switch(Blueprint blueprint, Stages stages, RandomGenerator random, Consumer<String> trace) {
         this.blueprint = blueprint;
-        stages = blueprint.stages();
-        machine = new Machine(blueprint, random);
+        this.stages = stages;
+        machine = new Machine(blueprint, random, trace);
         memory = machine.memory;
         original = new long[blueprint.headersEnd()];
         fieldLists = new int[blueprint.fieldLists().keySet().stream().reduce(-1, Math::max) + 1][0];

@@ -1,0 +1,72 @@
+package io.reachbench.p4.compiler;
+
+import io.reachbench.p4.compiler.Ir.Stmt;
+import io.reachbench.p4.runtime.Blueprint;
+import io.reachbench.p4.runtime.Pipeline;
+import io.reachbench.p4.runtime.Program;
+import io.reachbench.p4.runtime.Stages;
+import io.reachbench.p4.runtime.TableSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+
+/** A program, and what the compiler can tell about it. Nothing beyond the program is worked out until it is asked for. */
+public final class CompiledProgram implements Program {
+    private final Blueprint blueprint;
+    private final Map<String, List<Stmt>> stages;
+    private final Supplier<Stages> tracingStages;
+
+    /**
+     * The size that the program declares for a table, register or counter, with nothing added for indexes or padding.
+     *
+     * @param bits of a cell, or of a table's key and its widest action data
+     */
+    public record Memory(String kind, String name, int entries, int bits) {
+        public long bytes() {
+            return ((long) entries * bits + 7) / 8;
+        }
+    }
+
+    CompiledProgram(Blueprint blueprint, Map<String, List<Stmt>> stages, Supplier<Stages> tracingStages) {
+        this.blueprint = blueprint;
+        this.stages = stages;
+        this.tracingStages = tracingStages;
+    }
+
+    @Override
+    public Pipeline instantiate(RandomGenerator random) {
+        return blueprint.instantiate(random);
+    }
+
+    /** The same program as a second class, which tells of parser states, table lookups and register changes. */
+    public Program traced(Consumer<String> lines) {
+        return blueprint.traced(tracingStages.get(), lines);
+    }
+
+    /** The tables, and then the registers and counters. */
+    public List<Memory> memory() {
+        List<Memory> memory = new ArrayList<>();
+        for (TableSpec table : blueprint.tables()) {
+            int key = table.keys().stream().mapToInt(TableSpec.Key::width).sum();
+            int data = table.actions().stream()
+                    .mapToInt(action -> action.parameters().stream()
+                            .mapToInt(TableSpec.Parameter::width)
+                            .sum())
+                    .max()
+                    .orElse(0);
+            memory.add(new Memory("table", table.name(), table.keys().isEmpty() ? 1 : table.size(), key + data));
+        }
+        for (Blueprint.Cells cells : blueprint.arrays()) {
+            memory.add(new Memory(cells.counter() ? "counter" : "register", cells.name(), cells.size(), cells.width()));
+        }
+        return memory;
+    }
+
+    /** Where registers are touched in an order that hardware could not follow: {@code file:line:column: warning: ...}. */
+    public List<String> warnings() {
+        return RegisterOrder.check(blueprint, stages);
+    }
+}

@@ -1,0 +1,91 @@
+package io.reachbench.p4.stf;
+
+import io.reachbench.p4.compiler.P4Compiler;
+import io.reachbench.p4.compiler.P4Exception;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Runs the v1model packet tests in a checkout of p4c. */
+public final class Conformance {
+    /** Some programs get v1model from a skeleton that they include. */
+    private static final Pattern V1MODEL = Pattern.compile("#\\s*include\\s*[<\"](v1model|arith.*skeleton)\\.p4");
+
+    /** Every test of the corpus is valid, so calling one invalid is as {@code WRONG} as sending a wrong packet. */
+    public enum Verdict {
+        PASSED,
+        UNSUPPORTED,
+        WRONG,
+        CRASHED
+    }
+
+    /** {@code cause} is one line, and empty for a test that passed. */
+    public record Outcome(String test, Verdict verdict, String cause) {}
+
+    private Conformance() {}
+
+    /**
+     * Gives each test's outcome, in the order of their names.
+     *
+     * @throws StfException if the directory holds no such tests
+     */
+    public static List<Outcome> run(Path checkout) {
+        Path samples = checkout.resolve("testdata").resolve("p4_16_samples");
+        if (!Files.isDirectory(samples)) {
+            throw new StfException(checkout + ": not a checkout of p4c: it has no testdata/p4_16_samples", false);
+        }
+        List<Outcome> outcomes = new ArrayList<>();
+        try (Stream<Path> files = Files.list(samples)) {
+            for (Path test : files.filter(file -> file.toString().endsWith(".stf"))
+                    .sorted()
+                    .toList()) {
+                String name = test.getFileName().toString().replaceFirst("\\.stf$", "");
+                Path program = samples.resolve(name + ".p4");
+                if (Files.isRegularFile(program)
+                        && V1MODEL.matcher(Files.readString(program, StandardCharsets.ISO_8859_1))
+                                .find()) {
+                    outcomes.add(run(name, program, test));
+                }
+            }
+        } catch (IOException e) {
+            throw new StfException(samples + ": cannot be read: " + e, false);
+        }
+        if (outcomes.isEmpty()) {
+            throw new StfException(samples + ": it has no v1model packet tests", false);
+        }
+        return outcomes;
+    }
+
+    private static Outcome run(String name, Path program, Path test) {
+        try {
+            Stf.Result result = Stf.run(P4Compiler.compile(program, Map.of(), file -> Optional.empty()), test);
+            return result.passed()
+                    ? new Outcome(name, Verdict.PASSED, "")
+                    : new Outcome(name, Verdict.WRONG, result.failures().get(0));
+        } catch (P4Exception e) {
+            return refused(name, e.unsupported(), e);
+        } catch (StfException e) {
+            return refused(name, e.unsupported(), e);
+        } catch (RuntimeException | LinkageError | StackOverflowError e) {
+            return new Outcome(name, Verdict.CRASHED, firstLine(e.toString()));
+        }
+    }
+
+    private static Outcome refused(String name, boolean unsupported, RuntimeException refusal) {
+        return new Outcome(
+                name,
+                unsupported ? Verdict.UNSUPPORTED : Verdict.WRONG,
+                firstLine(String.valueOf(refusal.getMessage())));
+    }
+
+    private static String firstLine(String text) {
+        return text.lines().findFirst().orElse("");
+    }
+}

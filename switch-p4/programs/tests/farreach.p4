@@ -1,0 +1,3 @@
+// farreach.p4, on the short packets of the tests.
+#include "short.p4"
+#include "../farreach.p4"

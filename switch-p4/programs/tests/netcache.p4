@@ -1,0 +1,3 @@
+// netcache.p4, on the short packets of the tests.
+#include "short.p4"
+#include "../netcache.p4"

@@ -1,0 +1,3 @@
+// nocache.p4, on the short packets of the tests.
+#include "short.p4"
+#include "../nocache.p4"
