@@ -66,7 +66,8 @@ final class P4Command {
 
     @Command(
             name = "check",
-            description = "Compile a program, list its memory, and warn of register orders that hardware cannot follow.",
+            description =
+                    "Compile a program, list its memory, and warn of register orders that hardware cannot follow.",
             footer = {
                 "",
                 "Example:",
