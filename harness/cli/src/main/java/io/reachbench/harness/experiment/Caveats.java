@@ -65,7 +65,9 @@ final class Caveats {
                     plan.extent().operations()));
         }
         long rate = Cap.rateOf(trial);
-        if (rate > 0 && Cap.utilization(rate, measured) < Cap.SATURATED) {
+        // A run that keeps to its target is meant to leave the servers room.
+        boolean heldBack = plan.target() > 0 && !missedTarget(plan, measured);
+        if (rate > 0 && !heldBack && Cap.utilization(rate, measured) < Cap.SATURATED) {
             caveats.add(String.format(
                     Locale.ROOT,
                     "The busiest server of %s used only %.0f%% of server.rate=%d, so that run's throughput is not the"

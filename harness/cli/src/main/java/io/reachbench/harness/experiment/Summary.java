@@ -50,7 +50,7 @@ public record Summary(List<String> bindings, List<SavedRun> runs) {
     /** The gain in operations for each request at the busiest server. */
     public Gain normalizedGain(String binding) {
         return compare(binding, normalizedFrom(), run -> run.number("/normalizedThroughput"), both -> {
-            if (both.any(run -> !run.hasServers())) {
+            if (both.any(run -> !run.hasServers() || run.number("/answeredInPeriod") == 0)) {
                 return Optional.of(Withheld.NOT_MEASURED);
             }
             return both.any(run -> !run.serverBound()) ? Optional.of(Withheld.NOT_SERVER_BOUND) : Optional.empty();

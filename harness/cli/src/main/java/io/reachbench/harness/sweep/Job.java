@@ -14,7 +14,7 @@ import io.reachbench.server.ServerSettings;
 /** One run to be made. Repeats count from 1. */
 record Job(Comparison comparison, Comparison.Entry entry, int repeat) {
     /** For the first estimate of the time, before anything has been measured. */
-    private static final double GUESSED_OPERATIONS_PER_SECOND = 250_000;
+    private static final double GUESSED_OPERATIONS_PER_SECOND = 150_000;
 
     private static final double GUESSED_START_AND_STOP_SECONDS = 1.5;
 

@@ -1,5 +1,6 @@
 package io.reachbench.harness.sweep;
 
+import io.reachbench.api.RunFailedException;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.experiment.RunResult;
@@ -30,6 +31,9 @@ final class RateSearch {
     static Optional<Outcome> run(Trial trial, Duration limit, Function<Trial, Optional<RunResult>> runner) {
         return runner.apply(trial).map(flatOut -> {
             Datasets.requireSuccess(flatOut, "running flat out,");
+            if (flatOut.measured().throughput() == 0 && !flatOut.measured().interrupted()) {
+                throw new RunFailedException(flatOut.binding() + " answered nothing within search.duration. Raise it");
+            }
             return bisect(trial, limit, flatOut, runner);
         });
     }

@@ -55,6 +55,13 @@ class SummaryTest {
     }
 
     @Test
+    void aRunThatAnsweredNothingGivesNoGain() {
+        Summary summary = summary(run("base", 0, 0, 0, 0, 0), run("cache", 0, 1000, 10, 100, 0));
+        assertThat(summary.gain("cache", Mode.UNCAPPED)).isEqualTo(Gain.Withheld.NOT_MEASURED);
+        assertThat(summary.normalizedGain("cache")).isEqualTo(Gain.Withheld.NOT_MEASURED);
+    }
+
+    @Test
     void theRateFollowsTheLeastLoadedBusiestServerThatMatters() {
         assertThat(Cap.chooseRate(List.of(
                         run("base", 0, 90_000, 0, 40_000, 0),
