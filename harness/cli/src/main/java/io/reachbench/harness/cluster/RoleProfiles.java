@@ -12,7 +12,8 @@ import java.util.function.Consumer;
 
 /** Records the processes that {@code cluster up} started, through the JDK's {@code jcmd}. A failure is a warning. */
 public final class RoleProfiles implements AutoCloseable {
-    private static final String NAME = "name=reachbench-" + ProcessHandle.current().pid();
+    private static final String NAME =
+            "name=reachbench-" + ProcessHandle.current().pid();
     private static final long PATIENCE_SECONDS = 30;
 
     private final Consumer<String> warnings;
@@ -47,7 +48,8 @@ public final class RoleProfiles implements AutoCloseable {
     @Override
     public void close() {
         for (RoleProcess process : recorded) {
-            Path file = folder.resolve("profile-" + process.kind() + "-" + process.indexes().get(0) + ".jfr");
+            Path file = folder.resolve(
+                    "profile-" + process.kind() + "-" + process.indexes().get(0) + ".jfr");
             tell(process, List.of("JFR.stop", NAME, "filename=\"" + file + "\""), "written to");
         }
     }

@@ -100,7 +100,8 @@ final class Remarks {
     private static String rotation(Figures figures) {
         double atFullLoad = figures.median("/rotation/atFullLoad");
         return "rotation " + figures.first().binding() + ": " + Cells.whole(figures.median("/rotation/fromAlone"))
-                + " op/s from the busiest alone"
+                + " op/s from the busiest alone, at work "
+                + Cells.percent(figures.median("/rotation/rounds/0/busiestUtilization")) + " of the time"
                 + (atFullLoad == 0 ? "" : "; an estimated " + Cells.whole(atFullLoad) + " if it never waited");
     }
 }

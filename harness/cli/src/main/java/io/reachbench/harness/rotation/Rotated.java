@@ -57,7 +57,7 @@ public record Rotated(
         }
         if (sharing && rounds.size() > 1) {
             caveats.add("The two servers of a round shared one core, which lowers the total, and the more so the more"
-                    + " even their load. \"From the busiest alone\" is free of that.");
+                    + " even their load. The estimate \"if it never waited\" is free of that.");
         }
         return caveats;
     }

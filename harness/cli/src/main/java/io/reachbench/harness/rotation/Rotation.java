@@ -41,7 +41,7 @@ public final class Rotation {
     private static final int MIN_POOL = 10_000;
 
     /** How much faster than the fastest so far a round may be before its requests run out. */
-    private static final double POOL_MARGIN = 1.6;
+    private static final double POOL_MARGIN = 2;
 
     /** The fact in which a deployment says how many threads its servers share. They are dealt out in turn. */
     private static final String SERVER_LOOPS = "serverLoops";
@@ -131,7 +131,7 @@ public final class Rotation {
         SplittableRandom random = new SplittableRandom(plan.seed()).split();
         int loops = Integer.parseInt(survey.facts().getOrDefault(SERVER_LOOPS, Integer.toString(servers)));
         double seconds = (double) lengthOfRound(settings).toNanos() / 1e9;
-        // One server batches better than many, so the first round can be far faster than the survey.
+        // One server batches better than many, so a round can be far faster than the survey.
         double fastest = 2 * survey.measured().throughput();
         int[] order = IntStream.concat(
                         IntStream.of(busiest), IntStream.range(0, servers).filter(server -> server != busiest))
@@ -144,7 +144,7 @@ public final class Rotation {
             KeyPool pool = new KeyPool(workload, serverOfKey, busiest, server, size, random);
             Measurement measured = Driver.run(
                     deployment, pool.workload(), plan, Clock.SYSTEM, observer::stopRequested, observer::progress);
-            fastest = rounds.isEmpty() ? measured.throughput() : Math.max(fastest, measured.throughput());
+            fastest = Math.max(fastest, measured.throughput());
             boolean shared = server != busiest && server % loops == busiest % loops;
             sharing |= shared;
             Round round = Round.of(busiest, server, pool.shareOfFirst(), measured, shared);
