@@ -28,6 +28,9 @@ final class RocksDbEngine implements Engine {
     /** A batch keeps the memory of its largest content, so one that grew beyond this is replaced. */
     private static final int LARGEST_KEPT_BATCH_BYTES = 4 << 20;
 
+    /** Only a write this slow is worth asking whether it had to switch logs. */
+    private static final long SLOW_WRITE_NANOS = 500_000;
+
     private final RocksDB db;
     private final Path directory;
     private final Wal wal;
@@ -46,7 +49,6 @@ final class RocksDbEngine implements Engine {
     private final Counter nanos = counters.declare("engineNanos");
     private final Counter walNanos = counters.declare("engineWalNanos");
     private final Housekeeping housekeeping;
-    private final LogTimer logTimer;
 
     // A write batch takes either direct buffers or whole arrays, and exact arrays would be garbage.
     private ByteBuffer directKey = ByteBuffer.allocateDirect(512);
@@ -63,8 +65,7 @@ final class RocksDbEngine implements Engine {
         this.wal = wal;
         this.directory = directory;
         housekeeping = new Housekeeping(db, directory);
-        logTimer = new LogTimer(db);
-        logIsBuffered = options.manualWalFlush();
+        logIsBuffered = options.manualWalFlush() && wal != Wal.OFF;
         writeOptions = new WriteOptions().setDisableWAL(wal == Wal.OFF);
     }
 
@@ -170,7 +171,7 @@ final class RocksDbEngine implements Engine {
         writeBatch();
         if (logIsBuffered) {
             try {
-                flushLog(false);
+                nanos.add(flushLog(false));
             } catch (RocksDBException e) {
                 throw failure("write", directory, e);
             }
@@ -202,10 +203,13 @@ final class RocksDbEngine implements Engine {
         nanos.add(System.nanoTime() - start);
     }
 
-    private void flushLog(boolean toDisk) throws RocksDBException {
+    /** Returns how long it took. */
+    private long flushLog(boolean toDisk) throws RocksDBException {
         long start = System.nanoTime();
         db.flushWal(toDisk);
-        walNanos.add(System.nanoTime() - start);
+        long took = System.nanoTime() - start;
+        walNanos.add(took);
+        return took;
     }
 
     /** A batch that fails stays pending, so no later commit can succeed without it. */
@@ -216,7 +220,12 @@ final class RocksDbEngine implements Engine {
         }
         long start = System.nanoTime();
         try {
-            walNanos.add(logTimer.write(writeOptions, batch));
+            db.write(writeOptions, batch);
+            long took = System.nanoTime() - start;
+            nanos.add(took);
+            if (took >= SLOW_WRITE_NANOS && wal != Wal.OFF && startedAMemtable()) {
+                walNanos.add(took);
+            }
         } catch (RocksDBException e) {
             throw failure("write", directory, e);
         }
@@ -229,7 +238,11 @@ final class RocksDbEngine implements Engine {
         batchBytes = 0;
         pending.clear();
         batches.increment();
-        nanos.add(System.nanoTime() - start);
+    }
+
+    /** A new memtable comes with a new log. */
+    private boolean startedAMemtable() throws RocksDBException {
+        return db.getLongProperty("rocksdb.num-entries-active-mem-table") <= batch.count();
     }
 
     @Override

@@ -88,6 +88,8 @@ final class Tuning {
         database.putIfAbsent("allow_fallocate", "false");
         // A database has one writer.
         database.putIfAbsent("allow_concurrent_memtable_write", database.getOrDefault("unordered_write", "false"));
+        // A commit then writes the log in a call of its own, which can be timed. RocksDB's timers slow every write.
+        database.putIfAbsent("manual_wal_flush", "true");
         database.putIfAbsent("max_file_opening_threads", "1");
         database.putIfAbsent("max_open_files", Long.toString(openFilesEach(instances)));
         // Every shard keeps a file open, so the usual 64 would overrun a small limit.

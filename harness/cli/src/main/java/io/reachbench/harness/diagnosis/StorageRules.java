@@ -142,7 +142,10 @@ final class StorageRules {
     }
 
     private static double inLog(Observations run, int interval) {
-        return run.series().total(LOG, interval) / 1e9 / run.series().lengthSeconds(interval) / threads(run);
+        // A write that switches logs is often the one that is stalled, too.
+        long nanos =
+                Math.max(0, run.series().total(LOG, interval) - run.series().total(STALL, interval));
+        return nanos / 1e9 / run.series().lengthSeconds(interval) / threads(run);
     }
 
     /** Where the system does not report on threads, each server is taken to have its own. */
