@@ -22,7 +22,7 @@ public final class ControllerSettings {
             "switch.probe", "10ms", "5ms", "1s", "How often the controller asks whether the switch has restarted.");
     public static final Setting<Duration> SUSPECT = Setting.duration(
             "switch.suspect",
-            "500ms",
+            "1s",
             "10ms",
             "1h",
             "In a cluster, recovery begins when the switch has been silent for this long, without waiting for its restart.");
