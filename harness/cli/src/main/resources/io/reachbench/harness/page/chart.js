@@ -89,15 +89,16 @@ function chartOption(spec, width) {
   const slots = (x.categories?.length ?? 0) * bars.length;
   const room = (width - 80) / Math.max(slots, 1);
   const names = spec.legend === false ? [] : series.map(each => each.name);
-  const values = series.flatMap(each => each.data.flatMap(datum => [datum.y, datum.high])).filter(value => value != null);
+  const values = series.flatMap(each => each.data.flatMap(datum => [datum.y, datum.low, datum.high])).filter(value => value != null);
   const drawings = series.flatMap(each => [
     each.kind === 'bar' ? barSeries(each, y, room) : lineSeries(each, x, y),
     whiskers(each, bars),
   ]).filter(Boolean);
   if (spec.reference) {
+    values.push(spec.reference.y);
     drawings[0].markLine = {
       silent: true, symbol: 'none', data: [{yAxis: spec.reference.y}], lineStyle: {color: INK, type: [2, 3]},
-      label: {formatter: () => spec.reference.label ?? '', position: 'insideEndTop', color: INK, fontSize: 11},
+      label: {show: false},
     };
   }
   return {
@@ -137,7 +138,7 @@ function legendRows(names, width) {
   return rows;
 }
 
-function axisOption({categories, format, log, max, steps}, values, width) {
+function axisOption({categories, format, log, base, max, steps}, values, width) {
   const common = {
     nameLocation: 'middle',
     axisLine: {show: true, onZero: false, lineStyle: {color: INK}},
@@ -154,10 +155,12 @@ function axisOption({categories, format, log, max, steps}, values, width) {
   const axisLabel = {formatter: value => format(value), hideOverlap: true, margin: 11};
   const positive = values.filter(value => value > 0);
   if (!log || positive.length === 0) return {...common, type: 'value', max, axisLabel};
-  const logBase = positive.every(value => Number.isInteger(Math.log2(value))) ? 2 : 10;
+  const logBase = base ?? (positive.every(value => Number.isInteger(Math.log2(value))) ? 2 : 10);
   const exponent = logBase === 2 ? Math.log2 : Math.log10;
   const [low, high] = [Math.floor(exponent(smallest(positive))), Math.ceil(exponent(largest(positive)))];
-  return {...common, type: 'log', logBase, min: logBase ** low, max: logBase ** Math.max(high, low + 1), splitNumber: 10, axisLabel};
+  return {
+    ...common, type: 'log', logBase, min: logBase ** low, max: logBase ** Math.max(high, low + 1), splitNumber: 10, axisLabel,
+  };
 }
 
 /** A logarithmic axis has no place for zero. */
@@ -200,7 +203,7 @@ function whiskers(series, bars) {
   const data = series.data.filter(datum => datum.low != null && datum.high != null);
   return data.length > 0 && {
     type: 'custom', name: series.name, z: 4, silent: true, clip: true, encode: {x: 0, y: [1, 2]},
-    data: data.map(datum => [datum.x, Math.max(datum.low, 0), datum.high]),
+    data: data.map(datum => [datum.x, datum.low, datum.high]),
     renderItem(_, api) {
       const layout = {barGap: '10%', barCategoryGap: '25%', barMaxWidth: 64, count: bars.length};
       const offset = series.kind === 'bar' ? api.barLayout(layout)[bars.indexOf(series)].offsetCenter : 0;

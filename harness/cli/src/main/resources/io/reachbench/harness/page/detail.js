@@ -19,7 +19,10 @@ const views = [...groupBy(runs, run => JSON.stringify([run.label, run.mode])).va
 
 const detailBody = el('div');
 const showView = index => refill(detailBody, viewContent(views[index].runs));
-const viewPicker = picker('Show', views.map(view => view.name), 0, showView);
+// The largest rack is where balance matters most.
+const rackSizes = views.map(view => view.runs[0].serverOps?.length ?? 0);
+const firstView = rackSizes.indexOf(largest(rackSizes));
+const viewPicker = picker('Show', views.map(view => view.name), firstView, showView);
 
 function runLink(run) {
   const onclick = () => {
@@ -32,7 +35,7 @@ function runLink(run) {
 
 function detailSection() {
   if (views.length === 0) return null;
-  showView(0);
+  showView(firstView);
   return section('detail', 'Inside the runs', null, views.length > 1 && viewPicker, detailBody);
 }
 
@@ -71,7 +74,7 @@ function viewContent(shown) {
         series: [...overTime(run => run.series.throughput), ...eventMarks(shown, 'throughput')],
       }),
       chart({
-        title: 'p99 latency over time', x: SECONDS, y: inMode({name: 'p99', format: micros, log: true}, seriesMode),
+        title: 'p99 latency over time', x: SECONDS, y: inMode({name: 'p99 latency', format: micros, log: true}, seriesMode),
         series: [...overTime(run => run.series.p99), ...eventMarks(shown, 'p99')],
       }),
       chart({

@@ -2,14 +2,16 @@
 
 const MAX_SERIES = 6;
 const THROUGHPUT = {name: 'Throughput (op/s)', format: compact};
-const GAIN = {name: 'Gain', format: value => threeDigits(value) + '×'};
+const GAIN = {name: 'Gain', format: value => threeDigits(value) + '×', base: 2};
 const NO_GAIN = {y: 1};
 
 /** Adds the mode to the name of a y axis, so that it stays with the chart when that is saved. */
-const inMode = (y, mode) => ({...y, name: `${y.name}\n${modeOf(mode).name.toLowerCase().replace(/^capped \((.*)\)/, '$1')}`});
+const inMode = (y, mode) => ({...y, name: `${y.name}${y.log ? ', log scale' : ''}\n${modeOf(mode).name.toLowerCase().replace(/^capped \((.*)\)/, '$1')}`});
 const gainDatum = figure => ({...spread(figure.gain), note: figure.gain?.median == null && whyWithheld(figure.gainWithheld)});
 const normalizedDatum = figure =>
   ({y: figure.normalizedGain, note: figure.normalizedGain == null && whyWithheld(figure.normalizedWithheld)});
+
+const wide = numbers => smallest(numbers) > 0 && largest(numbers) / smallest(numbers) >= 16;
 
 function figuresSection() {
   if (figures.length === 0) return null;
@@ -65,8 +67,9 @@ function pointCharts() {
 
 function sweepCharts(shown) {
   const numbers = axis.values.map(Number);
+  const log = axis.numeric && wide(numbers);
   const x = axis.numeric
-    ? {name: axis.name, format: compact, log: smallest(numbers) > 0 && largest(numbers) / smallest(numbers) >= 16}
+    ? {name: axis.name + (log ? ' (log scale)' : ''), format: compact, log}
     : {name: axis.name, categories: axis.values};
   const against = axis.name && ` against ${axis.name}`;
   const variantOf = figure => [severalFiles && figure.file.name, axis.rest(figure.point)].filter(Boolean).join(', ');
@@ -84,20 +87,29 @@ function sweepCharts(shown) {
     }));
   }
 
+  // Over a logarithmic x, a linear y would make steady growth look explosive.
+  const scaledTo = (y, values) => ({...y, log: log && wide(values.filter(value => value != null))});
+
   return modes.map(mode => {
     const own = shown.filter(figure => figure.mode === mode);
     const title = what => `${what}${against}: ${mode}`;
     const latency = {format: micros, log: axis.numeric};
+    const latencies = field => [
+      ...series(own, figure => ({y: figure[field]})),
+      ...series(own, figure => ({y: intended(figure, field)}), ', from when due', true),
+    ];
     return own.length > 0 && [
       el('h3', modeOf(mode).name),
       el('p.lead', modeOf(mode).meaning),
       el('div.charts',
         chart({
-          title: title('Throughput'), x, y: inMode(THROUGHPUT, mode), note: capNote(own),
+          title: title('Throughput'), x, note: capNote(own),
+          y: inMode(scaledTo(THROUGHPUT, own.map(figure => figure.throughput?.median)), mode),
           series: series(own, figure => spread(figure.throughput)),
         }),
         chart({
-          title: title('Gain'), x, y: inMode(gainAxis(own), mode), reference: NO_GAIN, note: withheldNotes(own),
+          title: title('Gain'), x, reference: NO_GAIN, note: withheldNotes(own),
+          y: inMode(scaledTo(gainAxis(own), own.flatMap(figure => [figure.gain?.median, figure.normalizedGain])), mode),
           series: [
             ...series(own.filter(hasGain), gainDatum, ', measured'),
             ...series(normalizedFigures(shown), normalizedDatum, ', normalized', true),
@@ -105,12 +117,12 @@ function sweepCharts(shown) {
         })),
       el('div.charts.narrow',
         chart({
-          title: title('Median latency'), x, y: inMode({...latency, name: 'p50'}, mode),
-          series: series(own, figure => ({y: figure.p50})),
+          title: title('p50'), x, y: inMode({...latency, name: 'Median latency'}, mode),
+          series: latencies('p50'),
         }),
         chart({
-          title: title('p99 latency'), x, y: inMode({...latency, name: 'p99'}, mode),
-          series: series(own, figure => ({y: figure.p99})),
+          title: title('p99'), x, y: inMode({...latency, name: 'p99 latency'}, mode),
+          series: latencies('p99'),
         }),
         own.some(figure => figure.hitRatio > 0) && chart({
           title: title('Hit ratio'), x, y: {name: 'Hit ratio', format: percent, max: 1},
@@ -118,6 +130,13 @@ function sweepCharts(shown) {
         })),
     ];
   });
+}
+
+/** With a target rate, the latency that includes the wait of operations issued late: the median of the whole runs. */
+function intended(figure, field) {
+  const sorted = runsOf(figure).filter(run => !run.interrupted).map(run => run.intendedLatencyMicros?.[field])
+    .filter(value => value != null).sort((a, b) => a - b);
+  return sorted.length > 0 ? (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2 : null;
 }
 
 function gainAxis(some) {
@@ -159,6 +178,7 @@ function figuresTable() {
       !hasNormalized(figure) ? null : withheld(figure.normalizedWithheld) || times(figure.normalizedGain)},
     {name: 'p50', numeric: true, cell: figure => micros(figure.p50)},
     {name: 'p99', numeric: true, cell: figure => micros(figure.p99)},
+    {name: 'p99 from when due', numeric: true, cell: figure => micros(intended(figure, 'p99'))},
     {name: 'Hit ratio', numeric: true, cell: figure => percent(figure.hitRatio)},
     {name: 'Marks', cell: figure => badges(runsOf(figure).flatMap(marksOf))},
   ], figures);

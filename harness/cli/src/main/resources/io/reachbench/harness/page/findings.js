@@ -6,7 +6,9 @@ const MAX_RUNS_NAMED = 6;
 function findingsSection() {
   const gains = figures.some(hasGain) || figures.some(hasNormalized);
   const cards = gains ? gainCards() : throughputCards();
-  return section('findings', 'Findings', null,
+  const baselines = distinct(figures.map(figure => figure.baseline)).join(' or ');
+  return section('findings', 'Findings',
+    gains && `A gain is a binding’s throughput over that of ${baselines}, so 1× is no gain. Say which kind you quote.`,
     el('div.cards', cards.slice(0, MAX_CARDS)),
     cards.length > MAX_CARDS && el('p.note', 'The table of figures below has the rest.'),
     figures.length === 0 && el('p', 'No run was completed, so there are no figures.'),
@@ -49,9 +51,10 @@ function card(kind, subject, group, format, interval, withheld) {
   return el('div.card',
     el('h3', kind.name),
     known.length === 0 ? el('p.value.withheld', 'withheld')
-      : el('p.value', low === high ? value(low) : `${value(low)} to ${value(high)}`),
+      : el('p.value', value(low) === value(high) ? value(low) : `${value(low)} to ${value(high)}`),
     el('p.subject', swatch(group[0]), subject, badges(group.flatMap(runsBehind).flatMap(marksOf))),
-    known.length > 1 && el('p', `Lowest at ${low.point.label}, highest at ${high.point.label}.`),
+    known.length > 1 && el('p', value(low) === value(high) ? `At each of ${known.length} points.`
+      : `Lowest at ${low.point.label}, highest at ${high.point.label}.`),
     known.length === 1 && low.point.label && el('p', `At ${low.point.label}.`),
     only?.span && el('p', `${only.span} over ${only.repeats} repeats: ${format(only.low)} to ${format(only.high)}.`),
     missing > 0 && reasons
