@@ -56,7 +56,7 @@ public final class SavedResults {
     private static final Shape DIAGNOSIS = object().with(TEXT, "cause", "summary", "remedy")
             .with(FLAG, "harnessLimited")
             .with(TEXTS, "evidence")
-            .with(new ListOf(new Shape.Scalar("anything", node -> true)), "also");
+            .with(new ListOf(object().with(TEXT, "summary", "remedy").requiring("summary")), "also");
     private static final Shape RUN = object().with(
                     TEXT, "binding", "mode", "phase", "workload", "started", "intervalLog")
             .with(NUMBER, "repeat", "seconds", "operations", "failed", "missing", "throughput", "hitRatio")

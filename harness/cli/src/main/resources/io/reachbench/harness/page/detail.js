@@ -97,15 +97,20 @@ function eventMarks(shown, measure) {
 /** Every series of a run that has no chart of its own, by name. */
 function countersOf({series}) {
   if (!series) return new Map();
-  const named = (owner, counters) => Object.entries(counters ?? {}).map(([name, values]) =>
-    [`${owner}: ${identifierWords(name)}`, {values, format: /bytes/i.test(name) ? bytes : compact}]);
+  // Intervals differ in length, the last one above all.
+  const seconds = series.seconds ?? [];
+  const perSecond = growth => growth?.map((value, i) => value / (seconds[i] - (seconds[i - 1] ?? 0)) || 0);
+  const named = (owner, counters) => Object.entries(counters ?? {}).map(([name, growth]) => [
+    `${owner}: ${identifierWords(name).replace(/nanos$/, 'time')} per second`,
+    {values: perSecond(growth), format: /Nanos$/.test(name) ? value => micros(value / 1000) : /bytes/i.test(name) ? bytes : compact},
+  ]);
   const alone = role => series.roles.filter(other => other.kind === role.kind).length === 1;
   const owner = role => role.kind === 'server' ? 'Busiest server' : capital(role.kind) + (alone(role) ? '' : ` ${role.index}`);
   return new Map([
     ['Hit ratio', {values: series.hitRatio, format: percent}],
     ['Median latency', {values: series.p50, format: micros}],
     ['Longest latency', {values: series.max, format: micros}],
-    ['GC pauses', {values: series.gcPauseMillis, format: value => micros(1000 * value)}],
+    ['GC pause time per second', {values: perSecond(series.gcPauseMillis), format: value => micros(1000 * value)}],
     ['Disk use', {values: series.diskBytes, format: bytes}],
     ...named('Clients', series.clients),
     ...series.roles.flatMap(role => named(owner(role), role.counters)),
@@ -119,7 +124,7 @@ function counterExplorer(shown, overTime) {
   const names = [...moving.keys()];
   const holder = el('div');
   const show = index => refill(holder, chart({
-    title: `${names[index]} over time`,
+    title: names[index],
     note: 'Counters that stayed at zero are not listed. roles.csv has those of every server.',
     x: SECONDS, y: {name: names[index], format: moving.get(names[index]).format},
     series: overTime(run => counters.get(run).get(names[index])?.values),
@@ -130,7 +135,6 @@ function counterExplorer(shown, overTime) {
 
 function runCard(run) {
   const {diagnosis} = run;
-  const also = (diagnosis?.also ?? []).map(other => other?.summary ?? identifierWords(String(other?.cause ?? other)));
   const problems = [
     ...run.errors ?? [], ...Object.entries(run.failureCauses ?? {}).map(([cause, count]) => `${cause}: ${count}`),
     ...run.warnings ?? [], ...(run.unsafe ?? []).map(setting => `Unsafe: ${setting}`),
@@ -148,7 +152,7 @@ function runCard(run) {
     diagnosis?.summary && el('p', el('strong', diagnosis.summary)),
     diagnosis?.evidence?.length > 0 && el('ul', diagnosis.evidence.map(line => el('li', line))),
     diagnosis?.remedy && el('p', 'What to change: ', diagnosis.remedy),
-    also.map(text => el('p', 'Also: ', String(text))),
+    (diagnosis?.also ?? []).map(other => el('p.note', `Also: ${other.summary} `, other.remedy)),
     problems.map(text => el('p.why', text)),
     el('details', el('summary', 'Settings and facts'),
       settingsTable([{name: 'Value', values: {...run.facts, ...run.properties}}])));

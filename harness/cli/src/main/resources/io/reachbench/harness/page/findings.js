@@ -80,7 +80,7 @@ function cautions() {
     ['Failed', points.filter(point => point.error).map(point => `${from(point.file)}${point.label}: ${point.error}`)],
     ['Failed', byText(run => [...run.errors ?? [], ...run.failed > 0 ? ['Some operations failed.'] : []])],
     ['Unsafe', byText(run => (run.unsafe ?? []).map(setting => `${setting} gives up a safety promise.`))],
-    ['Harness', byText(run => run.diagnosis?.harnessLimited ? ['The harness was the limit, not the system under test.'] : [])],
+    ['Harness', byText(run => run.diagnosis?.harnessLimited ? ['The harness or this machine was the limit, not the system under test.'] : [])],
     ['Warning', machines.length > 1 ? ['The files were measured on different machines.'] : []],
     ['Warning', byText(run => run.warnings ?? [])],
     ['Warning', files.flatMap(file => (file.warnings ?? [])

@@ -50,8 +50,8 @@ const smallest = numbers => numbers.reduce((a, b) => Math.min(a, b), Infinity);
 const plural = (n, word) => `${n} ${word}${n === 1 ? '' : 's'}`;
 const capital = text => text.charAt(0).toUpperCase() + text.slice(1);
 const shorten = (text, limit) => text.length > limit ? text.slice(0, limit - 1) + '…' : text;
-const identifierWords = name => /^[A-Z_]+$/.test(name) || !/\s/.test(name)
-  ? name.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/_/g, ' ').toLowerCase() : name;
+const identifierWords = name => name.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[-_]/g, ' ').toLowerCase()
+  .replace(/\b(cpu|gc|jit|wal)\b/g, word => word.toUpperCase());
 
 const orNone = format => value => typeof value === 'number' ? format(value) : NONE;
 const threeDigits = value => String(Number(value.toPrecision(3)));
