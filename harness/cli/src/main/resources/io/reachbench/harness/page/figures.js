@@ -11,6 +11,8 @@ const gainDatum = figure => ({...spread(figure.gain), note: figure.gain?.median 
 const normalizedDatum = figure =>
   ({y: figure.normalizedGain, note: figure.normalizedGain == null && whyWithheld(figure.normalizedWithheld)});
 
+/** Puts a binding's variants next to each other. */
+const byBinding = some => [...groupBy(some, figure => figure.binding).values()].flat();
 const wide = numbers => smallest(numbers) > 0 && largest(numbers) / smallest(numbers) >= 16;
 
 function figuresSection() {
@@ -39,7 +41,7 @@ function repeatsNote() {
 function pointCharts() {
   const look = figure => lookOf(figure.binding, files.indexOf(figure.file));
   const throughput = modes.map(mode => {
-    const own = figures.filter(figure => figure.mode === mode);
+    const own = byBinding(figures.filter(figure => figure.mode === mode));
     return chart({
       title: `Throughput: ${mode}`, note: [capNote(own)], legend: false,
       x: {categories: own.map(nameOf)}, y: inMode(THROUGHPUT, mode),
@@ -77,7 +79,7 @@ function sweepCharts(shown) {
   const seriesName = figure => figure.binding + (variantOf(figure) && ` (${variantOf(figure)})`);
 
   function series(some, datum, suffix = '', hollow = false) {
-    return [...groupBy(some, seriesName)].map(([name, own]) => ({
+    return [...groupBy(byBinding(some), seriesName)].map(([name, own]) => ({
       name: name + suffix, hollow, kind: axis.numeric ? 'line' : 'bar',
       look: lookOf(own[0].binding, variants.indexOf(variantOf(own[0]))),
       data: own.map(figure => {
