@@ -21,6 +21,7 @@ final class PageData {
         ArrayNode files = JsonNodeFactory.instance.arrayNode();
         for (Source source : sources) {
             ObjectNode file = without(source.json(), Set.of("runs")).put("name", source.name());
+            seedAsText(file);
             ArrayNode runs = file.putArray("runs");
             source.json().path("runs").forEach(run -> runs.add(run(run)));
             files.add(file);
@@ -42,14 +43,19 @@ final class PageData {
             }
             slim.set("series", series);
         }
-        // JavaScript would round a 64-bit seed, and the run could not be repeated with what the page shows.
-        if (run.at("/plan/seed").isNumber()) {
-            slim.set(
-                    "plan",
-                    without(run.get("plan"), Set.of())
-                            .put("seed", run.at("/plan/seed").asText()));
+        if (run.hasNonNull("plan")) {
+            ObjectNode plan = without(run.get("plan"), Set.of());
+            seedAsText(plan);
+            slim.set("plan", plan);
         }
         return slim;
+    }
+
+    /** JavaScript would round a 64-bit seed, and the run could not be repeated with what the page shows. */
+    private static void seedAsText(ObjectNode owner) {
+        if (owner.path("seed").isNumber()) {
+            owner.put("seed", owner.get("seed").asText());
+        }
     }
 
     private static int indexOfLargest(JsonNode numbers) {

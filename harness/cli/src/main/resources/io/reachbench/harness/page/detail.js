@@ -56,7 +56,7 @@ function viewContent(shown) {
         note: 'The busiest server sets the rack’s capacity. Requests that the cache answered reach no server.',
         x: {name: 'Server', categories: Array.from({length: servers}, (_, i) => String(i)), steps: true},
         y: {name: 'Share of all operations', format: percent},
-        series: each(servers * shown.length > 64 ? 'line' : 'bar', run => (run.serverOps ?? [])
+        series: each(servers * shown.length > 40 ? 'line' : 'bar', run => (run.serverOps ?? [])
           .map((requests, x) => ({x, y: requests / (run.answeredInPeriod ?? run.operations) || 0}))),
       }),
       chart({

@@ -2,6 +2,7 @@
 
 const MAX_SERIES = 6;
 const THROUGHPUT = {name: 'Throughput (op/s)', format: compact};
+const IN_SERVERS = {name: 'Throughput / one server’s cap', format: threeDigits, base: 2};
 const GAIN = {name: 'Gain', format: value => threeDigits(value) + '×', base: 2};
 const NO_GAIN = {y: 1};
 
@@ -92,8 +93,17 @@ function sweepCharts(shown) {
   // Over a logarithmic x, a linear y would make steady growth look explosive.
   const scaledTo = (y, values) => ({...y, log: log && wide(values.filter(value => value != null))});
 
-  return modes.map(mode => {
+  // What stands for a rack comes before what this machine did.
+  return [...modes].sort((a, b) => (a === 'uncapped') - (b === 'uncapped')).map(mode => {
     const own = shown.filter(figure => figure.mode === mode);
+    // Throughputs under different caps can be joined by a line only in units of the cap.
+    const relative = capsOf(own).length > 1;
+    const throughput = figure => {
+      const unit = relative ? capsOf([figure])[0] : 1;
+      const {y, low, high} = spread(figure.throughput);
+      const [value, from, to] = [y, low, high].map(each => each == null || !unit ? null : each / unit);
+      return {y: value, low: from, high: to};
+    };
     const title = what => `${what}${against}: ${mode}`;
     const latency = {format: micros, log: axis.numeric};
     const latencies = field => [
@@ -106,12 +116,12 @@ function sweepCharts(shown) {
       el('div.charts',
         chart({
           title: title('Throughput'), x, note: capNote(own),
-          y: inMode(scaledTo(THROUGHPUT, own.map(figure => figure.throughput?.median)), mode),
-          series: series(own, figure => spread(figure.throughput)),
+          y: inMode(scaledTo(relative ? IN_SERVERS : THROUGHPUT, own.map(figure => throughput(figure).y)), mode),
+          series: series(own, throughput),
         }),
         chart({
           title: title('Gain'), x, reference: NO_GAIN, note: withheldNotes(own),
-          y: inMode(scaledTo(gainAxis(own), own.flatMap(figure => [figure.gain?.median, figure.normalizedGain])), mode),
+          y: inMode(scaledTo(gainAxis(own), own.flatMap(figure => [1, figure.gain?.median, figure.normalizedGain])), mode),
           series: [
             ...series(own.filter(hasGain), gainDatum, ', measured'),
             ...series(normalizedFigures(shown), normalizedDatum, ', normalized', true),
@@ -145,12 +155,16 @@ function gainAxis(some) {
   return {...GAIN, name: `Gain over ${shorten(distinct(some.map(figure => figure.baseline)).join(' or '), 24)}`};
 }
 
+function capsOf(some) {
+  return distinct(some.flatMap(runsOf).map(run => run.cap?.rate).filter(value => value != null));
+}
+
 function capNote(some) {
-  const rates = distinct(some.flatMap(runsOf).map(run => run.cap?.rate).filter(value => value != null));
+  const rates = capsOf(some);
   if (rates.length === 0) return null;
   return rates.length === 1 ? `Emulated capacity: each server was held to ${whole(rates[0])} op/s.`
-    : `The cap differs, from ${whole(smallest(rates))} to ${whole(largest(rates))} op/s a server, `
-      + 'so compare throughputs only where the table shows the same cap.';
+    : `The cap differs, from ${whole(smallest(rates))} to ${whole(largest(rates))} op/s a server. `
+      + 'Compare op/s and latency only at equal caps.';
 }
 
 function withheldNotes(some) {

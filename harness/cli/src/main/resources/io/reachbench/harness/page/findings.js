@@ -86,6 +86,8 @@ function cautions() {
     ['Warning', files.flatMap(file => (file.warnings ?? [])
       .filter(warning => ![...ofRuns].some(text => warning.includes(text)))
       .map(warning => from(file) + warning))],
+    ['Note', byText(run => run.cap?.writeBacks >= 0.05
+      ? ['Write-backs took 5% or more of the busiest server’s cap. The normalized gain leaves them out.'] : [])],
     ['Note', files.filter(file => file.gains?.some(gain => gain.normalized != null && gain.normalizedOperations < 1e6))
       .map(file => `${from(file)}The normalized gain rests on under a million operations, so chance plays a part.`)],
   ].flatMap(([mark, texts]) => texts.map(text => el('li', el('span.badge', mark), el('span', text))));

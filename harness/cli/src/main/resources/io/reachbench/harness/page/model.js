@@ -74,7 +74,8 @@ const badges = marks => distinct(marks).map(mark => el('span.badge', mark));
 
 /**
  * Null if nothing varies. Otherwise x(point) is a point's place on the axis, and rest(point) names the other varied
- * properties. Points that are a list, and not the cross of some properties, go by their labels.
+ * properties. Points that are a list, and not the cross of some properties, go by their first number if that tells them
+ * apart, and else by their labels.
  */
 const axis = (() => {
   if (points.every(point => point.label === '')) return null;
@@ -85,6 +86,10 @@ const axis = (() => {
   const numeric = values.every(value => value.trim() !== '' && Number.isFinite(Number(value)));
   const shared = name != null && points.every(point => point.file.varied?.[0] === name && name in point.point);
   const crossed = [...groupBy(points, rest).values()].some(group => distinct(group.map(x)).length > 1);
+  const alone = files.every(file => distinct(file.points.map(x)).length === file.points.length);
+  if (shared && alone && values.length > 1 && numeric && name !== LABEL) {
+    return {name, x, rest: () => '', values, numeric};
+  }
   if (!shared || !crossed) {
     const label = point => point.label || point.file.name;
     return {name: '', x: label, rest: () => '', values: distinct(points.map(label)), numeric: false};

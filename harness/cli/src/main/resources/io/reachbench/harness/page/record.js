@@ -43,8 +43,9 @@ function recordSection() {
 function recordCard(file) {
   const machine = file.machine ?? {};
   const seeds = distinct(file.runs.map(run => run.plan?.seed).filter(seed => seed != null));
+  const seed = file.seed ?? (seeds.length === 1 ? seeds[0] : null);
   const rows = [
-    ['Seed', listed(seeds) + (seeds.length === 1 ? ` (add -p seed=${seeds[0]} to make the same choices)` : '')],
+    ['Seed', seed == null ? listed(seeds) : `${seed} (add -p seed=${seed} to make the same choices)`],
     ['Version', file.version],
     ['Commit', file.commit?.replace(/-dirty$/, ', with uncommitted changes') ?? 'not recorded'],
     ['Started', file.runs[0]?.started],

@@ -101,7 +101,7 @@ class PageTest {
 
     @Test
     void usersTextStaysTextInThePageAndInSavedCharts() throws Exception {
-        open(MadeUpResults.sweep(MARKUP, MARKUP, 1, 1, 2));
+        open(MadeUpResults.sweep(MARKUP, MARKUP, 1, 1));
         assertThat(browser.getTitle()).isEqualTo(MARKUP);
         for (String part : List.of("h1", ".cards", ".cautions", "#limits", "#detail", "#runs")) {
             assertThat(text(part)).as(part).contains(MARKUP);
@@ -142,6 +142,22 @@ class PageTest {
         } finally {
             browser.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
         }
+    }
+
+    @Test
+    void listedPointsKeepTheirAxisAndDifferentCapsAreNotJoined() throws IOException {
+        ObjectNode file = MadeUpResults.sweep("farreach", "size ", 1, 1, 4, 32);
+        for (JsonNode point : file.findValues("point")) {
+            ((ObjectNode) point).put("capped.duration", point.get("servers").asText() + "s");
+        }
+        for (JsonNode run : file.get("runs")) {
+            if (run.get("mode").asText().equals("capped")) {
+                ((ObjectNode) run).putObject("cap").set("rate", run.get("throughput"));
+            }
+        }
+        open(file);
+        assertThat(chart("Throughput against servers: capped").getText()).contains("one server’s cap");
+        assertThat(corners("Throughput against servers: capped", "#0072b2")).contains(3L);
     }
 
     @Test
