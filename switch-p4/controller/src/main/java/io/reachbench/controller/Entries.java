@@ -12,13 +12,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The one place in Java that names the programs' tables and actions. An edited program must keep these names. */
-final class Entries {
+public final class Entries {
     private static final int REPORT_SESSION = 1;
 
     private Entries() {}
 
     /** Takes a switch in any state to serving {@code epoch} with an empty cache. */
-    static List<TableChange> opening(int epoch, Cluster cluster, List<Share> shares, boolean reports) {
+    public static List<TableChange> opening(int epoch, Cluster cluster, List<Share> shares, boolean reports) {
         List<TableChange> changes = new ArrayList<>();
         changes.add(new TableChange.Clear());
         changes.add(sender(cluster.controller(), "from_controller"));
@@ -36,17 +36,24 @@ final class Entries {
         return changes;
     }
 
-    static TableChange closing(int epoch) {
+    public static TableChange closing(int epoch) {
         return new TableChange.SetDefault("mode", "closed", List.of(number(epoch)));
     }
 
     static TableChange add(Resident resident) {
-        return new TableChange.Add(
-                "lookup", digest(resident.key), "cached", List.of(number(resident.slot)), resident.toCookie());
+        return add(resident.key, resident.slot, resident.toCookie());
+    }
+
+    public static TableChange add(Blob key, int slot, Blob cookie) {
+        return new TableChange.Add("lookup", digest(key), "cached", List.of(number(slot)), cookie);
     }
 
     static TableChange remove(Resident resident) {
-        return new TableChange.Remove("lookup", digest(resident.key));
+        return remove(resident.key);
+    }
+
+    public static TableChange remove(Blob key) {
+        return new TableChange.Remove("lookup", digest(key));
     }
 
     private static TableChange sender(long address, String action) {

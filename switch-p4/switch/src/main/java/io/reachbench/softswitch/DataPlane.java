@@ -56,6 +56,11 @@ public final class DataPlane implements Node, Target {
         }
     }
 
+    /** Runs a whole frame, and gives {@code frames} what comes out in place of sending it. */
+    public void process(byte[] whole, Output frames) {
+        pipeline.process(PORT, whole, whole.length, frames);
+    }
+
     @Override
     public long tick() {
         return NEVER;

@@ -4,8 +4,8 @@ import io.reachbench.net.Address;
 import io.reachbench.net.wire.BigEndian;
 
 /** The Ethernet, IPv4 and UDP headers that a P4 program expects, and that a UDP socket neither gives nor takes. */
-final class Frames {
-    static final int HEADER_BYTES = 42;
+public final class Frames {
+    public static final int HEADER_BYTES = 42;
 
     private static final int ETHER_TYPE = 12;
     private static final int IP = 14;
@@ -27,7 +27,7 @@ final class Frames {
     private Frames() {}
 
     /** Writes the headers of a datagram of {@code length} bytes into {@code frame}, whose other fields are zero. */
-    static void writeHeaders(byte[] frame, long from, long to, int length) {
+    public static void writeHeaders(byte[] frame, long from, long to, int length) {
         int ipLength = HEADER_BYTES - IP + length;
         BigEndian.putU16(frame, ETHER_TYPE, IPV4);
         frame[IP] = PLAIN_IPV4_HEADER;

@@ -7,11 +7,13 @@ import io.reachbench.net.Environment;
 import io.reachbench.net.udp.Endpoint;
 import io.reachbench.net.udp.LoopThread;
 import io.reachbench.net.udp.UdpOptions;
+import io.reachbench.softswitch.bmv2.Namespace;
 import java.security.SecureRandom;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Owns what the roles in this process have started, stops it in reverse order, and hears if one of them fails. */
@@ -21,6 +23,7 @@ final class Host implements AutoCloseable {
     private final UdpOptions udp;
     private final Deque<Runnable> stops = new ArrayDeque<>();
     private final AtomicReference<@Nullable RunFailedException> failure = new AtomicReference<>();
+    private @Nullable Namespace namespace;
 
     Host(UdpOptions udp) {
         this.udp = udp;
@@ -39,10 +42,28 @@ final class Host implements AutoCloseable {
         LoopThread loop = LoopThread.start(name, udp, cpu, cause -> {
             boolean explained = cause instanceof RunFailedException || cause instanceof BadInputException;
             String message = explained ? String.valueOf(cause.getMessage()) : name + " failed: " + cause;
-            failure.compareAndSet(null, new RunFailedException(message, cause));
+            fail(new RunFailedException(message, cause));
         });
         onClose(loop::close);
+        if (namespace != null) {
+            loop.run(namespace::enter);
+        }
         return loop;
+    }
+
+    /** Loops started from now on have their sockets in this network namespace. */
+    void moveTo(Namespace network) {
+        namespace = network;
+    }
+
+    /** Runs a task that opens sockets on the calling thread, so that they are on the same network as the loops'. */
+    <T> T onItsNetwork(Supplier<T> task) {
+        return namespace == null ? task.get() : namespace.inside(task);
+    }
+
+    /** May be called from any thread. */
+    void fail(RunFailedException cause) {
+        failure.compareAndSet(null, cause);
     }
 
     void onClose(Runnable stop) {

@@ -4,11 +4,9 @@ import io.reachbench.api.Deployment;
 import io.reachbench.api.Role;
 import io.reachbench.api.Session;
 import io.reachbench.client.driver.DriverSettings;
-import io.reachbench.net.Address;
 import io.reachbench.net.Cluster;
 import io.reachbench.net.udp.Cpus;
 import io.reachbench.net.udp.UdpOptions;
-import io.reachbench.p4.runtime.Program;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,7 +15,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** A whole rack as threads of this process, on free loopback ports. */
+/** A whole rack as threads of this process, on free loopback ports or, with BMv2, in a network namespace. */
 final class LocalRack implements Deployment {
     private final Rack rack;
     private final Host host;
@@ -26,27 +24,27 @@ final class LocalRack implements Deployment {
     private final ControllerRole controller;
     private final List<Role> roles = new ArrayList<>();
     private final long receiveBufferBytes;
+    private final String target;
 
-    private LocalRack(Rack rack, Host host) {
+    private LocalRack(Rack rack, Host host, Consumer<String> warnings) {
         this.rack = rack;
         this.host = host;
         cores = CoreMap.plan(
                 rack.settings(), Cpus.allowed(), rack.settings().get(DriverSettings.THREADS), rack.servers());
         // All that can be wrong with the input is found before the data directory is touched.
-        Program program = rack.compile();
+        LocalSwitch theSwitch = LocalSwitch.prepare(rack, host, cores.switchCpu(), warnings);
+        target = theSwitch.describe();
         SortedMap<Integer, Long> freePorts = new TreeMap<>();
         for (int partition = 0; partition < rack.servers(); partition++) {
-            freePorts.put(partition, Address.LOOPBACK);
+            freePorts.put(partition, theSwitch.freePort());
         }
         ServerRoles servers = new ServerRoles(rack, host, cores, freePorts);
-        SwitchRole theSwitch =
-                new SwitchRole(host.startLoop("switch", cores.switchCpu()), Address.LOOPBACK, Address.LOOPBACK);
-        controller = new ControllerRole(rack, host, false, Address.LOOPBACK);
+        controller = new ControllerRole(rack, host, false, theSwitch.freePort());
         cluster = new Cluster(
                 theSwitch.dataAddress(), theSwitch.managementAddress(), controller.address(), servers.addresses());
         receiveBufferBytes = theSwitch.receiveBufferBytes();
         roles.addAll(servers.start(cluster, Front.NONE));
-        roles.add(theSwitch.start(cluster, program, Front.NONE));
+        roles.add(theSwitch.start(cluster));
         roles.add(controller.start(cluster, Front.NONE));
         controller.awaitReady();
     }
@@ -54,7 +52,7 @@ final class LocalRack implements Deployment {
     static LocalRack start(Rack rack, Consumer<String> warnings) {
         Host host = new Host(UdpOptions.from(rack.settings()));
         try {
-            LocalRack started = new LocalRack(rack, host);
+            LocalRack started = new LocalRack(rack, host, warnings);
             rack.warnIfBuffersAreSmall(started.receiveBufferBytes, warnings);
             return started;
         } catch (RuntimeException e) {
@@ -65,7 +63,7 @@ final class LocalRack implements Deployment {
 
     @Override
     public Session connect(int thread, int window) {
-        return new RackSession(rack, host, cluster, cores.client(thread), window);
+        return host.onItsNetwork(() -> new RackSession(rack, host, cluster, cores.client(thread), window));
     }
 
     @Override
@@ -81,6 +79,7 @@ final class LocalRack implements Deployment {
     @Override
     public Map<String, String> facts() {
         Map<String, String> facts = new LinkedHashMap<>();
+        facts.put("switch", target);
         facts.put("transport", host.udp().describe());
         facts.put("pinning", host.udp().pin() ? cores.describe() : "none");
         facts.put("serverLoops", Integer.toString(cores.servers().size()));

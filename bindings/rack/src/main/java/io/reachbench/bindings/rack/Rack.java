@@ -16,6 +16,8 @@ import io.reachbench.p4.compiler.P4Exception;
 import io.reachbench.p4.runtime.Program;
 import io.reachbench.server.Engines;
 import io.reachbench.server.ServerSettings;
+import io.reachbench.softswitch.bmv2.Bmv2Program;
+import io.reachbench.softswitch.bmv2.Prerequisites;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -54,7 +56,11 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
 
     /** Throws {@link BadInputException} for what starting the rack would refuse, short of its data directory. */
     void check() {
-        var unused = settings.get(SwitchSettings.PROGRAM).isPresent() ? compile() : sizes();
+        boolean onBmv2 = settings.get(SwitchSettings.TARGET) == SwitchSettings.Target.BMV2;
+        if (onBmv2) {
+            Prerequisites.require(settings.describe(SwitchSettings.TARGET));
+        }
+        var unused = settings.get(SwitchSettings.PROGRAM).isPresent() && !onBmv2 ? compile() : sizes();
         Engines.named(settings).configure(settings, servers()).close();
     }
 
@@ -67,6 +73,20 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
                     : BundledPrograms.compileBundled(binding + ".p4", defines());
         } catch (P4Exception e) {
             throw new BadInputException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    /** As {@link #compile}, with p4c. */
+    Bmv2Program compileForBmv2() {
+        return settings.get(SwitchSettings.PROGRAM)
+                .map(edited -> BundledPrograms.compileForBmv2(edited, defines()))
+                .orElseGet(() -> BundledPrograms.compileBundledForBmv2(binding + ".p4", defines()));
+    }
+
+    void requireSoftwareSwitch(String user) {
+        if (settings.get(SwitchSettings.TARGET) != SwitchSettings.Target.SOFTWARE) {
+            throw new BadInputException(
+                    settings.describe(SwitchSettings.TARGET) + ": " + user + " can use only the software switch");
         }
     }
 

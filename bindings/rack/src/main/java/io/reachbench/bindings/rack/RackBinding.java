@@ -119,6 +119,7 @@ public abstract class RackBinding implements Binding, Partitioned, Copyable, Sim
 
     @Override
     public final Function<Simulation, Scenario> simulate(Settings settings, Dataset dataset) {
+        rack(settings, dataset).requireSoftwareSwitch("a simulation");
         return RackScenario.prepare(this, settings, dataset);
     }
 
@@ -130,7 +131,9 @@ public abstract class RackBinding implements Binding, Partitioned, Copyable, Sim
 
     @Override
     public final ClusterPlan plan(Settings settings, Dataset dataset, Addresses addresses) {
-        return RackPlan.place(rack(settings, dataset), addresses);
+        Rack rack = rack(settings, dataset);
+        rack.requireSoftwareSwitch("a cluster");
+        return RackPlan.place(rack, addresses);
     }
 
     final Rack rack(Settings settings, Dataset dataset) {

@@ -25,6 +25,16 @@ final class SwitchSettings {
         }
     }
 
+    /** What runs the program. */
+    enum Target {
+        SOFTWARE,
+        BMV2
+    }
+
+    static final Setting<Target> TARGET = Setting.choice(
+            "switch.target",
+            Target.SOFTWARE,
+            "bmv2 compiles the program with p4c and runs it on BMv2, in a network namespace. See docs/bmv2.md.");
     static final Setting<Optional<Path>> PROGRAM = Setting.path(
                     "switch.program",
                     "",
@@ -70,7 +80,7 @@ final class SwitchSettings {
                             + " Unless set, about 25 for each slot.")
             .optional();
 
-    static final List<Setting<?>> ALL = List.of(PROGRAM, LANES, VALUE_BYTES);
+    static final List<Setting<?>> ALL = List.of(TARGET, PROGRAM, LANES, VALUE_BYTES);
     static final List<Setting<?>> CACHE = List.of(CACHE_SIZE, PRELOAD, ADMISSION, SAMPLE, THRESHOLD, HALF_LIFE);
 
     private SwitchSettings() {}

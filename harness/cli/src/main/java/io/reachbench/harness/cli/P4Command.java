@@ -26,7 +26,7 @@ import picocli.CommandLine.ParentCommand;
 @Command(
         name = "p4",
         description = "Work with P4 programs.",
-        subcommands = {P4Command.Check.class, P4Command.PacketTest.class, P4Command.Corpus.class})
+        subcommands = {P4Command.Check.class, P4Command.PacketTest.class, P4Command.Corpus.class, P4DiffCommand.class})
 final class P4Command {
     static final int UNSUPPORTED = 3;
     private static final int FAILED = 1;

@@ -1,0 +1,74 @@
+package io.reachbench.bindings.rack;
+
+import io.reachbench.api.Role;
+import io.reachbench.net.Cluster;
+import io.reachbench.net.udp.Endpoint;
+import io.reachbench.net.udp.LoopThread;
+import io.reachbench.softswitch.Management;
+import io.reachbench.softswitch.bmv2.Bmv2Program;
+import io.reachbench.softswitch.bmv2.Link;
+import io.reachbench.softswitch.bmv2.Prerequisites;
+import io.reachbench.softswitch.bmv2.SimpleSwitch;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** BMv2 as a local rack's switch, behind the same management port. The other roles bind the far end of its link. */
+final class Bmv2Role implements LocalSwitch {
+    private final LoopThread loop;
+    private final Endpoint managementPort;
+    private final SimpleSwitch target;
+    private final String description;
+
+    /** Moves the host into the link's namespace, so it must come before the host's other roles. */
+    Bmv2Role(Rack rack, Host host, int cpu, Consumer<String> warnings) {
+        Prerequisites.require(rack.settings().describe(SwitchSettings.TARGET));
+        Link link = Link.forSockets();
+        host.onClose(link::close);
+        Bmv2Program program = rack.compileForBmv2();
+        if (!program.warnings().isEmpty()) {
+            warnings.accept("p4c says:\n" + program.warnings());
+        }
+        description = SimpleSwitch.describe();
+        host.moveTo(link.namespace());
+        loop = host.startLoop("switch", cpu);
+        managementPort = loop.call(on -> on.bind(Link.HOSTS));
+        // Started from the switch's loop, BMv2 gets the CPU that the software switch would have had.
+        target = loop.call(on -> new SimpleSwitch(program, link, host::fail));
+        host.onClose(() -> loop.run(() -> {
+            managementPort.close();
+            target.close();
+        }));
+    }
+
+    @Override
+    public long freePort() {
+        return Link.HOSTS;
+    }
+
+    @Override
+    public long dataAddress() {
+        return Link.SWITCH;
+    }
+
+    @Override
+    public long managementAddress() {
+        return managementPort.address();
+    }
+
+    @Override
+    public long receiveBufferBytes() {
+        return Math.min(managementPort.receiveBufferBytes(), Link.CAPTURE_BUFFER_BYTES);
+    }
+
+    @Override
+    public Role start(Cluster cluster) {
+        Management management = new Management(target, cluster.controller(), Host.environment(managementPort));
+        loop.run(() -> managementPort.serve(management));
+        return new CountedRole(CountedRole.SWITCH, 0, List.of(managementPort.counters()::read));
+    }
+
+    @Override
+    public String describe() {
+        return description;
+    }
+}

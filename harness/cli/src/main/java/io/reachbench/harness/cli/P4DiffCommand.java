@@ -1,0 +1,81 @@
+package io.reachbench.harness.cli;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.bindings.rack.BundledPrograms;
+import io.reachbench.bindings.rack.diff.ProgramDiff;
+import io.reachbench.p4.compiler.P4Exception;
+import io.reachbench.p4.runtime.Program;
+import io.reachbench.softswitch.bmv2.Bmv2Program;
+import io.reachbench.softswitch.bmv2.Prerequisites;
+import io.reachbench.softswitch.bmv2.SimpleSwitch;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+        name = "diff",
+        description = "Send the same random packets through the software switch and BMv2, and compare what comes out.",
+        footer = {
+            "",
+            "Example:",
+            "  ycsb p4 diff farreach.p4 --packets 100000 --seed 7",
+            "",
+            "It needs p4c-bm2-ss, simple_switch and the right to make a network namespace. See docs/bmv2.md.",
+            "Exit status: 0 the same, 1 they differ, 2 an invalid program or something missing, 3 an unsupported construct."
+        })
+final class P4DiffCommand implements Callable<Integer> {
+    @ParentCommand
+    P4Command p4;
+
+    @Parameters(paramLabel = "PROGRAM.p4", description = "A file, or the name of a bundled program.")
+    Path file;
+
+    @Option(names = "--packets", paramLabel = "N", description = "How many packets to send (default 100000).")
+    long packets = 100_000;
+
+    @Option(names = "--seed", paramLabel = "N", description = "Decides the packets (default 1).")
+    long seed = 1;
+
+    @Option(names = "-D", paramLabel = "NAME=VALUE", description = "Define a preprocessor macro.")
+    Map<String, String> defines = new LinkedHashMap<>();
+
+    @Override
+    public Integer call() {
+        if (packets < 1 || packets > Integer.MAX_VALUE) {
+            throw new BadInputException("--packets " + packets + ": expected 1 to " + Integer.MAX_VALUE);
+        }
+        ProgramDiff diff = new ProgramDiff(defines, packets, seed);
+        Prerequisites.require("p4 diff");
+        Program program;
+        try {
+            program = BundledPrograms.compile(file, diff.defines());
+        } catch (P4Exception e) {
+            p4.ycsb.messages().say(String.valueOf(e.getMessage()));
+            return e.unsupported() ? P4Command.UNSUPPORTED : Ycsb.BAD_INPUT;
+        }
+        Interruption interruption = p4.ycsb.interruption();
+        interruption.defer();
+        Bmv2Program sameProgram = BundledPrograms.compileForBmv2(file, diff.defines());
+        PrintWriter out = p4.ycsb.out();
+        out.println("macros: " + diff.defines());
+        out.println("p4c: " + (sameProgram.warnings().isEmpty() ? "no warnings" : "\n" + sameProgram.warnings()));
+        ProgramDiff.Agreement agreement = diff.run(program, sameProgram, interruption::requested);
+        agreement.events().forEach((event, count) -> out.printf(Locale.ROOT, "%,11d %s%n", count, event.description()));
+        out.printf(
+                Locale.ROOT,
+                "%s: %,d packets (seed %d) gave the same %,d frames on the software switch and on %s%n",
+                file,
+                packets,
+                seed,
+                agreement.frames(),
+                SimpleSwitch.describe());
+        return 0;
+    }
+}
