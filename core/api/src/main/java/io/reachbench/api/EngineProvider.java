@@ -22,6 +22,11 @@ public interface EngineProvider {
         return List.of();
     }
 
+    /** Whether its entries outlive the process. */
+    default boolean keepsData() {
+        return true;
+    }
+
     /**
      * Checks the settings without touching any data.
      *

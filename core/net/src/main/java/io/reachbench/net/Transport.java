@@ -7,4 +7,7 @@ public interface Transport {
 
     /** Copies the bytes and sends them to an {@link Address}, at the latest after the node's next tick. */
     void send(long to, byte[] data, int offset, int length);
+
+    /** Has the sender's node ticked soon, for work that ended elsewhere. On a real socket any thread may call this. */
+    default void wake() {}
 }

@@ -56,6 +56,7 @@ public final class Simulation implements Clock {
         }
 
         /** Ticks the node soon. Datagrams that arrive before then make one burst. */
+        @Override
         public void wake() {
             if (!woken) {
                 woken = true;

@@ -74,6 +74,7 @@ public final class Endpoint implements Transport, AutoCloseable {
     }
 
     /** Has the node ticked at the next poll. */
+    @Override
     public void wake() {
         if (loop.isOwnThread()) {
             woken = true;
