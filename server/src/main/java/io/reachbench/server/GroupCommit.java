@@ -7,62 +7,97 @@ import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Transport;
 import io.reachbench.net.wire.BigEndian;
+import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The server's only way to send. It holds every reply, a read's included, until the state that the reply shows is
- * committed, and lets a whole burst share that commit.
+ * A server's only way to send. It holds every reply, a read's included, until the state that the reply shows is
+ * committed, and lets a whole burst share that commit. While the disk works on one group the server fills the next.
+ * Replies leave in the order they were given.
  */
-final class GroupCommit implements Transport {
-    /** A commit is forced once this much is held, so the most ever held is this and one reply. */
+public final class GroupCommit implements Transport {
+    /** With this many groups waiting for the disk, the server waits too. */
+    static final int MAX_IN_FLIGHT = 64;
+
+    /** A commit is started once a group holds this much, so the most it ever holds is this and one reply. */
     private static final int MAX_HELD_BYTES = 128 * 1024;
 
     private static final int ENTRY_BYTES = 8;
 
+    private static final class Group {
+        final Bytes held = new Bytes();
+        long ticket;
+    }
+
     private final Engine engine;
     private final Transport network;
+    private final Runnable wake;
     private final int maxRequests;
     private final Counter groups;
-    private final Bytes held = new Bytes();
+    private final ArrayDeque<Group> inFlight = new ArrayDeque<>();
+    private final ArrayDeque<Group> spare = new ArrayDeque<>();
+    private Group open = new Group();
     private int requests;
     private @Nullable String failure;
 
-    GroupCommit(Engine engine, int maxRequests, Environment environment) {
+    /** @param maxRequests the most that share a group */
+    public GroupCommit(Engine engine, int maxRequests, Environment environment) {
         this.engine = engine;
         this.maxRequests = maxRequests;
         network = environment.transport();
+        wake = network::wake;
         groups = environment.counters().declare("commitGroups");
     }
 
     @Override
     public void send(long to, byte[] data, int offset, int length) {
+        Bytes held = open.held;
         int at = held.length();
         BigEndian.putLong(held.resize(at + ENTRY_BYTES), at, to << 16 | length);
         held.append(data, offset, length);
     }
 
     /** Call after each request's reply. */
-    void endRequest() {
-        if (++requests >= maxRequests || held.length() >= MAX_HELD_BYTES) {
+    public void endRequest() {
+        if (++requests >= maxRequests || open.held.length() >= MAX_HELD_BYTES) {
             commit();
         }
     }
 
-    /** Commits and sends what is held. If the commit fails it is dropped, and its requests are refused when retried. */
-    void commit() {
-        if (requests == 0) {
-            return;
+    /**
+     * Starts the commit of what is held, and sends the groups whose commits have ended. Call it on every tick: the end
+     * of a commit causes one. If a commit fails, all that is held is dropped, and its requests are refused when retried.
+     */
+    public void commit() {
+        try {
+            if (requests > 0) {
+                startGroup();
+            }
+            while (!inFlight.isEmpty() && (failure != null || engine.isCommitted(inFlight.getFirst().ticket))) {
+                release(inFlight.removeFirst());
+            }
+        } catch (RunFailedException e) {
+            failure = String.valueOf(e.getMessage());
+            inFlight.clear();
+            open.held.clear();
         }
+    }
+
+    private void startGroup() {
         groups.increment();
         requests = 0;
         if (failure == null) {
-            try {
-                engine.commit();
-            } catch (RunFailedException e) {
-                failure = String.valueOf(e.getMessage());
-                held.clear();
-            }
+            open.ticket = engine.startCommit(wake);
         }
+        inFlight.addLast(open);
+        open = spare.isEmpty() ? new Group() : spare.removeLast();
+        if (inFlight.size() == MAX_IN_FLIGHT && !engine.isCommitted(inFlight.getFirst().ticket)) {
+            engine.commit();
+        }
+    }
+
+    private void release(Group group) {
+        Bytes held = group.held;
         for (int at = 0; at < held.length(); ) {
             long entry = BigEndian.getLong(held.array(), at);
             int length = (int) (entry & 0xffff);
@@ -70,10 +105,11 @@ final class GroupCommit implements Transport {
             at += ENTRY_BYTES + length;
         }
         held.clear();
+        spare.addLast(group);
     }
 
     /** Throws if a commit has failed. The engine may then show writes that are not durable, so it is not used again. */
-    void requireHealthy() {
+    public void requireHealthy() {
         if (failure != null) {
             throw new RunFailedException(failure);
         }

@@ -1,19 +1,20 @@
 package io.reachbench.server.rocksdb;
 
+import static io.reachbench.server.rocksdb.Database.failure;
+
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
-import io.reachbench.api.RunFailedException;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.server.ServerSettings.Wal;
-import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 import org.rocksdb.FlushOptions;
 import org.rocksdb.Options;
 import org.rocksdb.ReadOptions;
@@ -23,7 +24,7 @@ import org.rocksdb.RocksIterator;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
-/** One RocksDB. Puts gather in a write batch, so that a whole burst costs one log write and at most one sync. */
+/** A handle on a RocksDB. Puts gather in a write batch, so that a whole burst costs one log write and at most one sync. */
 final class RocksDbEngine implements Engine {
     /** A batch keeps the memory of its largest content, so one that grew beyond this is replaced. */
     private static final int LARGEST_KEPT_BATCH_BYTES = 4 << 20;
@@ -31,6 +32,7 @@ final class RocksDbEngine implements Engine {
     /** Only a write this slow is worth asking whether it had to switch logs. */
     private static final long SLOW_WRITE_NANOS = 500_000;
 
+    private final Database database;
     private final RocksDB db;
     private final Path directory;
     private final Wal wal;
@@ -48,7 +50,11 @@ final class RocksDbEngine implements Engine {
     private final Counter syncs = counters.declare("engineSyncs");
     private final Counter nanos = counters.declare("engineNanos");
     private final Counter walNanos = counters.declare("engineWalNanos");
-    private final Housekeeping housekeeping;
+
+    /** The handle that this one was shared from, or null if this one owns the database. */
+    private final @Nullable RocksDbEngine owner;
+
+    private final List<RocksDbEngine> shares = new CopyOnWriteArrayList<>();
 
     // A write batch takes either direct buffers or whole arrays, and exact arrays would be garbage.
     private ByteBuffer directKey = ByteBuffer.allocateDirect(512);
@@ -58,24 +64,30 @@ final class RocksDbEngine implements Engine {
     private long batchBytes;
     private boolean uncommitted;
     private boolean unsynced;
-    private boolean closed;
+    private volatile boolean closed;
 
-    private RocksDbEngine(RocksDB db, Options options, Wal wal, Path directory) {
-        this.db = db;
-        this.wal = wal;
-        this.directory = directory;
-        housekeeping = new Housekeeping(db, directory);
-        logIsBuffered = options.manualWalFlush() && wal != Wal.OFF;
+    private RocksDbEngine(Database database, @Nullable RocksDbEngine owner) {
+        this.database = database;
+        this.owner = owner;
+        db = database.db;
+        wal = database.wal;
+        directory = database.directory;
+        logIsBuffered = database.logIsBuffered;
         writeOptions = new WriteOptions().setDisableWAL(wal == Wal.OFF);
+        database.include(counters);
     }
 
     static RocksDbEngine open(Options options, Wal wal, Path directory) {
-        try {
-            Files.createDirectories(directory);
-            return new RocksDbEngine(RocksDB.open(options, directory.toString()), options, wal, directory);
-        } catch (IOException | RocksDBException e) {
-            throw failure("open", directory, e);
-        }
+        return new RocksDbEngine(Database.open(options, wal, directory), null);
+    }
+
+    @Override
+    public Optional<Engine> share() {
+        checkOpen();
+        RocksDbEngine first = owner == null ? this : owner;
+        RocksDbEngine handle = new RocksDbEngine(database, first);
+        first.shares.add(handle);
+        return Optional.of(handle);
     }
 
     @Override
@@ -246,17 +258,8 @@ final class RocksDbEngine implements Engine {
     }
 
     @Override
-    public synchronized Map<String, Long> counters() {
-        if (!closed) {
-            try {
-                housekeeping.refresh();
-            } catch (RocksDBException e) {
-                throw failure("read the statistics of", directory, e);
-            }
-        }
-        Map<String, Long> totals = new LinkedHashMap<>(counters.read());
-        totals.putAll(housekeeping.totals());
-        return totals;
+    public Map<String, Long> counters() {
+        return owner == null ? database.counters() : Map.of();
     }
 
     @Override
@@ -264,22 +267,23 @@ final class RocksDbEngine implements Engine {
         if (closed) {
             return;
         }
-        try (db;
-                writeOptions;
+        try (writeOptions;
                 readOptions) {
+            shares.forEach(RocksDbEngine::close);
             List.copyOf(snapshots).forEach(RocksSnapshot::close);
             if (wal == Wal.OFF) {
                 sync();
             } else {
                 commit();
             }
-            housekeeping.refresh();
-            db.closeE();
-        } catch (RocksDBException e) {
-            throw failure("close", directory, e);
         } finally {
             batch.close();
             closed = true;
+            if (owner == null) {
+                database.close();
+            } else {
+                owner.shares.remove(this);
+            }
         }
     }
 
@@ -317,12 +321,6 @@ final class RocksDbEngine implements Engine {
         if (length > room) {
             source.copyTo(array);
         }
-    }
-
-    private static RunFailedException failure(String action, Path directory, Exception cause) {
-        String reason = cause instanceof RocksDBException ? String.valueOf(cause.getMessage()) : cause.toString();
-        String hint = reason.contains("Too many open files") ? "; raise ulimit -n" : "";
-        return new RunFailedException("cannot " + action + " RocksDB in " + directory + ": " + reason + hint, cause);
     }
 
     private final class RocksSnapshot implements Snapshot {
