@@ -1,31 +1,45 @@
 package io.reachbench.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
 import io.reachbench.api.EngineProvider;
+import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
 import io.reachbench.server.ServerSettings.Wal;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What every {@link Engine} that keeps its entries must do. The model holds hex, which sorts as unsigned bytes do. */
+/** What every {@link Engine} that stores its entries must do. The model holds hex, which sorts as unsigned bytes do. */
 public abstract class EngineContract {
     private static final HexFormat HEX = HexFormat.of();
     private static final byte[] KEY_BYTES = {0, 1, 0x7f, (byte) 0x80, (byte) 0xff};
+    private static final String CONTENDED_KEY = "55";
+    private static final int SHARED_STEPS = 2000;
 
     @TempDir
     protected Path directory;
@@ -33,8 +47,9 @@ public abstract class EngineContract {
     /** Settings that select the engine. Small buffers make the tests reach more of it. */
     protected abstract Settings settings();
 
-    protected boolean survivesRestart() {
-        return true;
+    /** Settings with which the engine is full after at most 64 MB, if it has a limit. */
+    protected Optional<Settings> smallLimit() {
+        return Optional.empty();
     }
 
     protected static EngineProvider.Factory configure(Settings settings) {
@@ -107,7 +122,7 @@ public abstract class EngineContract {
     @ParameterizedTest
     @EnumSource(Wal.class)
     void closingLosesNothing(Wal wal) {
-        assumeTrue(survivesRestart(), "this engine keeps nothing on disk");
+        assumeTrue(Engines.named(settings()).keepsData(), "this engine keeps nothing on disk");
         Random random = new Random(2);
         NavigableMap<String, String> model = new TreeMap<>();
         for (int restart = 0; restart < 3; restart++) {
@@ -129,6 +144,146 @@ public abstract class EngineContract {
             first.put(Bytes.of("key"), Bytes.of("value"));
             first.sync();
             assertThat(second.get(Bytes.of("key"), new Bytes())).isFalse();
+        }
+    }
+
+    @Test
+    @Timeout(30)
+    void startedCommitsEndInOrderAndSaySo() throws InterruptedException {
+        NavigableMap<String, String> model = new TreeMap<>();
+        Random random = new Random(3);
+        try (EngineProvider.Factory factory = configure(settings());
+                Engine engine = factory.open(directory)) {
+            Semaphore ends = new Semaphore(0);
+            long[] tickets = new long[20];
+            for (int i = 0; i < tickets.length; i++) {
+                put(engine, model, randomKey(random), randomValue(random, 300));
+                tickets[i] = engine.startCommit(ends::release);
+                assertHolds(engine, model);
+            }
+            while (!engine.isCommitted(tickets[tickets.length - 1])) {
+                ends.acquire();
+            }
+            assertThat(Arrays.stream(tickets)).allMatch(engine::isCommitted);
+            assertHolds(engine, model);
+        }
+    }
+
+    @Test
+    @Timeout(60)
+    void sharedHandlesWorkAtOnceAndNeverShowATornValue() throws InterruptedException, ExecutionException {
+        int threads = 3;
+        ExecutorService pool = Executors.newFixedThreadPool(threads);
+        try (EngineProvider.Factory factory = configure(settings());
+                Engine engine = factory.open(directory)) {
+            Optional<Engine> first = engine.share();
+            assumeTrue(first.isPresent(), "threads take turns on this engine");
+            first.get().close();
+            List<Callable<Map<String, String>>> writers = new ArrayList<>();
+            for (int thread = 1; thread <= threads; thread++) {
+                int id = thread;
+                writers.add(() -> writeBesideOthers(engine, id));
+            }
+            NavigableMap<String, String> model = new TreeMap<>();
+            for (Future<Map<String, String>> written : pool.invokeAll(writers)) {
+                model.putAll(written.get());
+            }
+            assertThat(engine.counters()).containsEntry("enginePuts", 2L * threads * SHARED_STEPS);
+            put(engine, model, CONTENDED_KEY, "");
+            assertHolds(engine, model);
+        } finally {
+            pool.shutdownNow();
+        }
+    }
+
+    /** Writes keys of its own, which it returns, and one that all write. Each value repeats one byte. */
+    private static Map<String, String> writeBesideOthers(Engine engine, int id) throws InterruptedException {
+        Random random = new Random(id);
+        NavigableMap<String, String> own = new TreeMap<>();
+        Semaphore ends = new Semaphore(0);
+        Bytes value = new Bytes();
+        try (Engine handle = engine.share().orElseThrow()) {
+            for (int step = 0; step < SHARED_STEPS; step++) {
+                String key = randomKey(random) + HEX.toHexDigits((byte) (id + 1));
+                String content = HEX.toHexDigits((byte) step).repeat(random.nextInt(600));
+                put(handle, own, key, content);
+                handle.put(bytes(CONTENDED_KEY), bytes(content));
+                assertThat(handle.get(bytes(key), value) ? hex(value) : null).isEqualTo(content);
+                assertThat(handle.get(bytes(CONTENDED_KEY), value) && isWhole(value))
+                        .isTrue();
+                if (step % 100 == 99) {
+                    long ticket = handle.startCommit(ends::release);
+                    while (!handle.isCommitted(ticket)) {
+                        ends.acquire();
+                    }
+                    int[] left = {50};
+                    handle.scan(bytes(key), (found, stored) -> {
+                        assertThat(isWhole(stored)).isTrue();
+                        return --left[0] > 0;
+                    });
+                }
+            }
+        }
+        return own;
+    }
+
+    private static boolean isWhole(Bytes value) {
+        int length = value.length();
+        return length == 0 || Arrays.equals(value.array(), 1, length, value.array(), 0, length - 1);
+    }
+
+    @Test
+    void aFullEngineRefusesNewKeysAndGoesOnServing() {
+        assumeTrue(smallLimit().isPresent(), "this engine has no limit");
+        Random random = new Random(4);
+        NavigableMap<String, String> model = new TreeMap<>();
+        try (EngineProvider.Factory factory = configure(smallLimit().orElseThrow());
+                Engine engine = factory.open(directory)) {
+            assertThatThrownBy(() -> {
+                        for (int i = 0; i < 1 << 16; i++) {
+                            put(engine, model, "01" + HEX.toHexDigits(i), randomValue(random, 2048));
+                        }
+                    })
+                    .isInstanceOf(RunFailedException.class)
+                    .hasMessageContaining("limit");
+            assertThatThrownBy(() -> put(engine, model, model.firstKey(), "00".repeat(1 << 20)))
+                    .isInstanceOf(RunFailedException.class);
+            engine.commit();
+            assertHolds(engine, model);
+
+            for (String key : List.copyOf(model.keySet())) {
+                put(engine, model, key, "ab".repeat(model.getOrDefault(key, "").length() / 2));
+            }
+            for (int i = 0; i < 1000; i++) {
+                put(engine, model, "00" + HEX.toHexDigits(i), "cd".repeat(32));
+            }
+            assertHolds(engine, model);
+        }
+    }
+
+    @Test
+    void overlappingSnapshotsNeverChange() {
+        Random random = new Random(5);
+        NavigableMap<String, String> model = new TreeMap<>();
+        List<Map.Entry<Engine.Snapshot, NavigableMap<String, String>>> open = new ArrayList<>();
+        try (EngineProvider.Factory factory = configure(settings());
+                Engine engine = factory.open(directory)) {
+            for (int round = 0; round < 40 || !open.isEmpty(); round++) {
+                for (int i = random.nextInt(40); i > 0; i--) {
+                    String key = HEX.toHexDigits((byte) random.nextInt(30 + round));
+                    put(engine, model, key, randomValue(random, random.nextInt(50) == 0 ? 40_000 : 300));
+                }
+                if (round < 40) {
+                    open.add(Map.entry(engine.snapshot(), new TreeMap<>(model)));
+                }
+                while (open.size() > (round < 40 ? random.nextInt(6) : 0)) {
+                    Map.Entry<Engine.Snapshot, NavigableMap<String, String>> taken =
+                            open.remove(random.nextInt(open.size()));
+                    assertScan(taken.getKey()::scan, taken.getValue(), "", Integer.MAX_VALUE);
+                    taken.getKey().close();
+                }
+            }
+            assertHolds(engine, model);
         }
     }
 

@@ -27,6 +27,11 @@ public interface EngineProvider {
         return true;
     }
 
+    /** Whether a get finds what was put. If not, there is nothing to load and a missing record is no fault. */
+    default boolean storesData() {
+        return true;
+    }
+
     /**
      * Checks the settings without touching any data.
      *
