@@ -4,6 +4,7 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.EngineProvider;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
+import io.reachbench.server.wal.LoggedProvider;
 import java.util.Comparator;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -13,7 +14,7 @@ public final class Engines {
     private Engines() {}
 
     /**
-     * The one that the {@code engine} property selects.
+     * The one that the {@code engine} property selects, with the external log around it if {@code wal} asks for that.
      *
      * @throws BadInputException listing the known engines, if there is no such one
      */
@@ -23,6 +24,7 @@ public final class Engines {
         return known.stream()
                 .filter(provider -> provider.name().equalsIgnoreCase(name))
                 .findFirst()
+                .map(LoggedProvider::new)
                 .orElseThrow(() -> new BadInputException(settings.describe(ServerSettings.ENGINE) + ": expected one of "
                         + String.join(
                                 ", ", known.stream().map(EngineProvider::name).toList())));

@@ -46,6 +46,7 @@ final class Eraser {
             new Catalog(ours.stream().map(Partition::index).collect(Collectors.toSet()), true).write(datadir);
         }
         for (Partition partition : ours) {
+            LogFolder.erase(partition.engine());
             deleteTree(partition.engine());
             Files.deleteIfExists(partition.lock());
             Manifest.delete(partition.manifest());
@@ -92,7 +93,7 @@ final class Eraser {
     }
 
     /** Removes a symbolic link, never what it points to. */
-    private static void deleteTree(Path root) throws IOException {
+    static void deleteTree(Path root) throws IOException {
         if (!Files.exists(root, LinkOption.NOFOLLOW_LINKS)) {
             return;
         }

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -84,18 +85,22 @@ record Survey(Catalog catalog, List<Partition> existing, Map<String, String> sha
         }
     }
 
-    /** Checks the directory, or else the nearest one above it, in which it would be created. */
     static void requireWritable(Path datadir, Path directory) {
+        obstacle(directory).ifPresent(obstacle -> {
+            throw refusal(datadir, "cannot be used: " + obstacle);
+        });
+    }
+
+    /** Checks the directory, or else the nearest one above it, in which it would be created. */
+    static Optional<String> obstacle(Path directory) {
         Path nearest = directory.toAbsolutePath();
         while (!Files.exists(nearest, LinkOption.NOFOLLOW_LINKS) && nearest.getParent() != null) {
             nearest = nearest.getParent();
         }
         if (!Files.isDirectory(nearest)) {
-            throw refusal(datadir, "cannot be used: " + nearest + " is not a directory");
+            return Optional.of(nearest + " is not a directory");
         }
-        if (!Files.isWritable(nearest)) {
-            throw refusal(datadir, "cannot be used: " + nearest + " is not writable");
-        }
+        return Files.isWritable(nearest) ? Optional.empty() : Optional.of(nearest + " is not writable");
     }
 
     private static BadInputException lost(Path datadir, Path missing) {

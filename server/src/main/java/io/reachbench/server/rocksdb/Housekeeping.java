@@ -36,6 +36,8 @@ final class Housekeeping {
         double stallMicros = number(db.getMapProperty("rocksdb.dbstats"), "db.user_write_stall_micros");
         totals.put("engineStallNanos", (long) (1e3 * stallMicros));
         totals.put("engineDiskBytes", diskBytes());
+        totals.put("engineBacklogBytes", db.getLongProperty("rocksdb.estimate-pending-compaction-bytes"));
+        totals.put("engineLevel0Files", Long.parseLong(db.getProperty("rocksdb.num-files-at-level0")));
     }
 
     /** RocksDB files a flush under the level that it writes, as it does a compaction. */

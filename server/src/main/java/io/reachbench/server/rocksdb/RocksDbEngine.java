@@ -7,6 +7,8 @@ import io.reachbench.api.Engine;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.server.ServerSettings.Wal;
+import io.reachbench.server.wal.LogOptions;
+import io.reachbench.server.wal.Syncers;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
-import org.rocksdb.FlushOptions;
 import org.rocksdb.Options;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
@@ -36,6 +37,7 @@ final class RocksDbEngine implements Engine {
     private final RocksDB db;
     private final Path directory;
     private final Wal wal;
+    private final @Nullable Syncers syncers;
     private final boolean logIsBuffered;
     private final WriteOptions writeOptions;
     private final ReadOptions readOptions = inKeyOrder();
@@ -63,22 +65,23 @@ final class RocksDbEngine implements Engine {
     private WriteBatch batch = new WriteBatch();
     private long batchBytes;
     private boolean uncommitted;
-    private boolean unsynced;
+    private long ticket;
     private volatile boolean closed;
 
     private RocksDbEngine(Database database, @Nullable RocksDbEngine owner) {
         this.database = database;
         this.owner = owner;
         db = database.db;
-        wal = database.wal;
+        wal = database.log.mode();
+        syncers = database.syncers;
         directory = database.directory;
         logIsBuffered = database.logIsBuffered;
         writeOptions = new WriteOptions().setDisableWAL(wal == Wal.OFF);
-        database.include(counters);
+        database.counters.include(counters::read);
     }
 
-    static RocksDbEngine open(Options options, Wal wal, Path directory) {
-        return new RocksDbEngine(Database.open(options, wal, directory), null);
+    static RocksDbEngine open(Options options, LogOptions log, Path directory) {
+        return new RocksDbEngine(Database.open(options, log, directory), null);
     }
 
     @Override
@@ -132,7 +135,6 @@ final class RocksDbEngine implements Engine {
         pending.add(key, value);
         batchBytes += key.length() + value.length();
         uncommitted = true;
-        unsynced = true;
         puts.increment();
     }
 
@@ -172,56 +174,88 @@ final class RocksDbEngine implements Engine {
     }
 
     @Override
+    public long startCommit(Runnable onEnd) {
+        if (syncers == null) {
+            commit();
+        } else {
+            syncers.commits().whenEnded(requestSync(syncers), onEnd);
+        }
+        return ticket;
+    }
+
+    @Override
+    public boolean isCommitted(long asked) {
+        return syncers == null || syncers.commits().isCommitted(asked);
+    }
+
+    private long requestSync(Syncers from) {
+        if (uncommitted) {
+            writeBatch();
+            ticket = from.request();
+            uncommitted = false;
+        }
+        return ticket;
+    }
+
+    @Override
     public void commit() {
-        if (!uncommitted) {
-            return;
-        }
-        if (wal == Wal.SYNC) {
-            sync();
-            return;
-        }
-        writeBatch();
-        if (logIsBuffered) {
-            try {
-                nanos.add(flushLog(false));
-            } catch (RocksDBException e) {
-                throw failure("write", directory, e);
+        if (syncers != null) {
+            awaitSync(syncers, requestSync(syncers));
+        } else if (uncommitted && wal == Wal.SYNC && database.log.alone()) {
+            synchronized (database.turn) {
+                sync();
             }
+        } else if (uncommitted && wal == Wal.SYNC) {
+            sync();
+        } else if (uncommitted) {
+            writeBatch();
+            if (logIsBuffered) {
+                flushLog();
+            }
+            uncommitted = false;
         }
-        uncommitted = false;
     }
 
     @Override
     public void sync() {
         writeBatch();
-        if (!unsynced) {
+        if (syncers != null) {
+            uncommitted = true;
+            commit();
             return;
         }
         long start = System.nanoTime();
-        try {
-            if (wal == Wal.OFF) {
-                try (FlushOptions now = new FlushOptions().setWaitForFlush(true).setAllowWriteStall(true)) {
-                    db.flush(now);
-                }
-            } else {
-                flushLog(true);
-            }
-        } catch (RocksDBException e) {
-            throw failure("sync", directory, e);
+        if (database.sync()) {
+            syncs.increment();
+            long took = System.nanoTime() - start;
+            nanos.add(took);
+            walNanos.add(wal == Wal.OFF ? 0 : took);
         }
         uncommitted = false;
-        unsynced = false;
-        syncs.increment();
-        nanos.add(System.nanoTime() - start);
     }
 
-    /** Returns how long it took. */
-    private long flushLog(boolean toDisk) throws RocksDBException {
+    private void awaitSync(Syncers from, long awaited) {
+        if (!from.commits().isCommitted(awaited)) {
+            long start = System.nanoTime();
+            from.commits().await(awaited);
+            spentInLogSince(start);
+        }
+    }
+
+    private void flushLog() {
         long start = System.nanoTime();
-        db.flushWal(toDisk);
+        try {
+            db.flushWal(false);
+        } catch (RocksDBException e) {
+            throw failure("write", directory, e);
+        }
+        spentInLogSince(start);
+    }
+
+    private void spentInLogSince(long start) {
         long took = System.nanoTime() - start;
+        nanos.add(took);
         walNanos.add(took);
-        return took;
     }
 
     /** A batch that fails stays pending, so no later commit can succeed without it. */
@@ -249,6 +283,7 @@ final class RocksDbEngine implements Engine {
         }
         batchBytes = 0;
         pending.clear();
+        database.noteWrite();
         batches.increment();
     }
 
@@ -259,7 +294,7 @@ final class RocksDbEngine implements Engine {
 
     @Override
     public Map<String, Long> counters() {
-        return owner == null ? database.counters() : Map.of();
+        return owner == null ? database.totals() : Map.of();
     }
 
     @Override
@@ -271,7 +306,7 @@ final class RocksDbEngine implements Engine {
                 readOptions) {
             shares.forEach(RocksDbEngine::close);
             List.copyOf(snapshots).forEach(RocksSnapshot::close);
-            if (wal == Wal.OFF) {
+            if (wal == Wal.OFF && owner == null) {
                 sync();
             } else {
                 commit();

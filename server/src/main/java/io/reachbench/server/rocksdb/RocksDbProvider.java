@@ -4,8 +4,8 @@ import io.reachbench.api.Engine;
 import io.reachbench.api.EngineProvider;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
-import io.reachbench.server.ServerSettings;
 import io.reachbench.server.ServerSettings.Wal;
+import io.reachbench.server.wal.LogOptions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -46,11 +46,14 @@ public final class RocksDbProvider implements EngineProvider {
 
     @Override
     public Factory configure(Settings settings, int instances) {
-        Wal wal = settings.get(ServerSettings.WAL);
+        LogOptions log = LogOptions.of(settings);
+        if (log.mode() == Wal.EXTERNAL) {
+            throw new IllegalArgumentException("wal=external needs the provider that Engines.named returns");
+        }
         NativeLibrary.load();
         Options options = Tuning.options(settings, instances);
         startBackgroundThreads(options, instances);
-        return new SharedOptions(options, wal);
+        return new SharedOptions(options, log);
     }
 
     /**
@@ -69,10 +72,10 @@ public final class RocksDbProvider implements EngineProvider {
     }
 
     /** Databases opened with the same options share their table factory, and with it the block cache. */
-    private record SharedOptions(Options options, Wal wal) implements Factory {
+    private record SharedOptions(Options options, LogOptions log) implements Factory {
         @Override
         public Engine open(Path directory) {
-            return RocksDbEngine.open(options, wal, directory);
+            return RocksDbEngine.open(options, log, directory);
         }
 
         @Override

@@ -4,6 +4,7 @@ import com.sun.management.UnixOperatingSystemMXBean;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
+import io.reachbench.server.datadir.LogFolder;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -66,7 +67,12 @@ final class Tuning {
             case "dir" -> throw option.refused("use datadir");
             case "comparator" -> require(option, "leveldb.BytewiseComparator", "scans need keys in byte order");
             case "table_factory" -> require(option, "BlockBasedTable", "the servers share one block cache");
-            case "wal_dir" -> require(option, "", "the servers would overwrite each other's logs there");
+            case "wal_dir" -> {
+                // An OPTIONS file from a run with wal.dir names that run's folder.
+                if (!LogFolder.isOne(option.value())) {
+                    require(option, "", "the servers would overwrite each other's logs there; use wal.dir");
+                }
+            }
             case Scope.TABLE_FACTORY, "plain_table_factory" ->
                 throw option.refused("set each table option by its own name, as in rocksdb.block_size=16K");
             // Files written by RocksDB always have these. Here the data directory decides what may be created.
