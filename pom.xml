@@ -26,6 +26,8 @@
     <module>switch-p4/switch</module>
     <module>switch-p4/controller</module>
     <module>bindings/basic</module>
+    <module>bindings/hosting</module>
+    <module>bindings/direct</module>
     <module>bindings/rack</module>
     <module>bindings/stock</module>
     <module>harness/jmh</module>

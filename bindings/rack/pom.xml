@@ -14,12 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-server</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-client</artifactId>
+      <artifactId>reachbench-bindings-hosting</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -19,6 +19,11 @@
     </dependency>
     <dependency>
       <groupId>io.reachbench</groupId>
+      <artifactId>reachbench-bindings-direct</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.reachbench</groupId>
       <artifactId>reachbench-bindings-rack</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -6,7 +6,7 @@ import io.reachbench.net.wire.ScanPage;
 import io.reachbench.net.wire.Shape;
 
 /** Fills a {@link ScanPage} from an engine's scan. */
-final class PageWriter implements Engine.Visitor {
+public final class PageWriter implements Engine.Visitor {
     /** Bounds the time that a run of tombstones can take from other requests. */
     private static final int MAX_ENTRIES_VISITED = 4096;
 
@@ -15,7 +15,7 @@ final class PageWriter implements Engine.Visitor {
     private int visitsLeft;
 
     /** Begins a page, and returns it for the scan to fill. */
-    Bytes start(int limit, long lastToken) {
+    public Bytes start(int limit, long lastToken) {
         wanted = limit;
         visitsLeft = MAX_ENTRIES_VISITED;
         ScanPage.start(page, lastToken);

@@ -14,11 +14,11 @@ import java.util.Queue;
  * Emulates a server of fixed capacity: a queue whose head is served at most once per 1/rate seconds. Service times are
  * kept on an ideal timeline, so a late wake-up loses no capacity, and an idle server saves none.
  */
-final class RateCap {
+public final class RateCap {
     /** Serves one datagram. */
-    interface Service {
-        /** Returns whether it used a turn. A malformed datagram does not, nor does any fragment but the last. */
-        boolean serve(long from, byte[] datagram, int length);
+    public interface Service {
+        /** Returns the turns it used, one for each operation. Any fragment but a message's last uses none. */
+        int serve(long from, byte[] datagram, int length);
     }
 
     /** One request from every lane there can be. */
@@ -39,14 +39,14 @@ final class RateCap {
     private final Counter overflows;
     private double freeAt;
 
-    RateCap(long perSecond, Service service, Environment environment) {
+    public RateCap(long perSecond, Service service, Environment environment) {
         this.service = service;
         turnNanos = 1e9 / (double) perSecond;
         clock = environment.clock();
         overflows = environment.counters().declare("queueOverflows");
     }
 
-    void enqueue(long from, byte[] datagram, int length) {
+    public void enqueue(long from, byte[] datagram, int length) {
         if (queue.size() == MAX_QUEUED) {
             overflows.increment();
             return;
@@ -59,14 +59,15 @@ final class RateCap {
     }
 
     /** Serves those whose turn has come, and returns the time of the next turn. */
-    long serveDue() {
+    public long serveDue() {
         long now = clock.nanos();
         while (!queue.isEmpty() && freeAt <= (double) now) {
             Arrival arrival = queue.remove();
             int length = arrival.datagram.length();
             System.arraycopy(arrival.datagram.array(), 0, lent, 0, length);
-            if (service.serve(arrival.from, lent, length)) {
-                freeAt = Math.max(freeAt, (double) arrival.nanos) + turnNanos;
+            int turns = service.serve(arrival.from, lent, length);
+            if (turns > 0) {
+                freeAt = Math.max(freeAt, (double) arrival.nanos) + turns * turnNanos;
             }
             spare.add(arrival);
         }

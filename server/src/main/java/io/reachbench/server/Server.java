@@ -41,7 +41,9 @@ public final class Server implements Node, AutoCloseable {
         replies = new GroupCommit(engine, settings.get(ServerSettings.BATCH), environment);
         clients = new ClientRequests(partition, replies, cluster.dataPlane(), environment);
         long rate = settings.get(ServerSettings.RATE);
-        cap = rate == 0 ? null : new RateCap(rate, this::serve, environment);
+        cap = rate == 0
+                ? null
+                : new RateCap(rate, (from, datagram, length) -> serve(from, datagram, length) ? 1 : 0, environment);
     }
 
     @Override

@@ -2,13 +2,9 @@ package io.reachbench.server;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
-import io.reachbench.api.RunFailedException;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.partition.KeyDigest;
-import io.reachbench.net.wire.FieldList;
-import io.reachbench.net.wire.Packet;
-import io.reachbench.net.wire.Shape;
 import io.reachbench.server.ServerSettings.VersionCheck;
 import java.util.Arrays;
 
@@ -27,9 +23,7 @@ final class VersionedStore {
     private final boolean useMarks;
     private final long[] marks = new long[BUCKETS];
     private final StoredRecord current = new StoredRecord();
-    private final StoredRecord merged = new StoredRecord();
-    private final FieldList oldFields = new FieldList();
-    private final FieldList newFields = new FieldList();
+    private final FieldMerge merger = new FieldMerge();
     private final Counter readsBeforeWrite;
     private final Counter supersededWrites;
 
@@ -44,10 +38,7 @@ final class VersionedStore {
 
     /** The key's record, valid until the next call. */
     StoredRecord read(Bytes key) {
-        if (!engine.get(key, current.bytes())) {
-            current.setNeverWritten();
-        }
-        return current;
+        return current.load(engine, key);
     }
 
     /** Stores {@code record} unless a version at least as high is there. Returns whichever is stored now. */
@@ -71,23 +62,7 @@ final class VersionedStore {
      */
     long update(Bytes key, StoredRecord attached, byte[] fields, int offset, int length) {
         StoredRecord base = read(key).version() >= attached.version() ? current : attached;
-        merged.start(base.version() | 1, Shape.FIELDS);
-        oldFields.open(base.shape(), base.array(), StoredRecord.CONTENT, base.contentLength());
-        while (oldFields.next()) {
-            newFields.open(Shape.FIELDS, fields, offset, length);
-            boolean replaced = false;
-            while (!replaced && newFields.next()) {
-                replaced = newFields.hasNameOf(oldFields);
-            }
-            if (!replaced) {
-                oldFields.appendTo(merged.bytes());
-            }
-        }
-        merged.bytes().append(fields, offset, length);
-        if (merged.contentLength() > Packet.MAX_RECORD_BYTES) {
-            throw new RunFailedException("the updated record would have " + merged.contentLength()
-                    + " bytes, and the limit is " + Packet.MAX_RECORD_BYTES);
-        }
+        StoredRecord merged = merger.merge(base, base.version() | 1, fields, offset, length);
         put(key, bucket(key), merged);
         return merged.version();
     }

@@ -2,7 +2,6 @@ package io.reachbench.client.udp;
 
 import io.reachbench.net.wire.Fragments;
 import io.reachbench.net.wire.Op;
-import io.reachbench.net.wire.ScanPage;
 
 /**
  * Keeps large values and scans from overflowing socket buffers. The window bounds the requests in flight, and this
@@ -21,8 +20,8 @@ final class BurstBudget {
 
     /** Returns false if the request must wait for others to end. */
     boolean reserve(Request request) {
-        long replyBytes = Math.min((long) request.expectedRecords() * recordBytes, ScanPage.TARGET_BYTES + recordBytes);
-        int needed = Fragments.extraDatagrams(Math.max((int) replyBytes, request.content.length()));
+        int needed = Fragments.extraDatagrams(Math.max(
+                request.expectedReplyBytes(recordBytes), request.content().length()));
         if (needed > 0 && extraDatagrams > 0 && extraDatagrams + needed > maxExtraDatagrams) {
             return false;
         }
@@ -32,7 +31,7 @@ final class BurstBudget {
     }
 
     void observe(Request request, int replyBytes) {
-        int largest = request.op == Op.SCAN ? replyBytes / Math.max(1, request.expectedRecords()) : replyBytes;
+        int largest = request.op() == Op.SCAN ? replyBytes / Math.max(1, request.expectedRecords()) : replyBytes;
         recordBytes = Math.max(recordBytes, largest);
     }
 

@@ -25,7 +25,15 @@ public final class ClientSettings {
 
     private static final Duration MAX_PATIENCE = Duration.ofHours(24);
 
+    private static final Duration MIN_STALL_LIMIT = Duration.ofSeconds(10);
+
     private ClientSettings() {}
+
+    /** How long to wait for roles that are getting nowhere. */
+    public static Duration stallLimit(Settings settings) {
+        Duration patience = patience(settings);
+        return patience.compareTo(MIN_STALL_LIMIT) > 0 ? patience : MIN_STALL_LIMIT;
+    }
 
     /** How long a request waits in all, over its retries. */
     public static Duration patience(Settings settings) {

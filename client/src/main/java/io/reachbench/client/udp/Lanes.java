@@ -8,6 +8,7 @@ import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
 import io.reachbench.net.Transport;
 import io.reachbench.net.control.Message.Lease;
+import io.reachbench.net.partition.KeyDigest;
 import io.reachbench.net.wire.Fragments;
 import io.reachbench.net.wire.Op;
 import io.reachbench.net.wire.Packet;
@@ -24,21 +25,16 @@ import org.jspecify.annotations.Nullable;
  * Carries requests to the switch and matches the replies. A lane has one request outstanding and ids that only rise,
  * which lets the switch tell a retry from a new write, and the client a late reply from the one it awaits.
  */
-final class Lanes {
+final class Lanes implements Carrier {
     private static final int SEQUENCE_BITS = 40;
 
     /** Most requests leave the queue at once, so one gets its deadline only when it is found waiting at the head. */
     private static final long UNDATED = Node.NEVER;
 
-    /** Bounds how often the lanes are searched for overdue requests, so a resend can be a sixteenth late. */
-    private static final int SWEEPS_PER_TIMEOUT = 16;
-
     private final Transport transport;
     private final long switchAddress;
-    private final long timeoutNanos;
     private final long patienceNanos;
-    private final int retryLimit;
-    private final boolean filter;
+    private final Retries retries;
     private final String noReply;
     private final PreservedRecords preserved;
     private final BurstBudget budget;
@@ -49,11 +45,6 @@ final class Lanes {
     private final Packet out = new Packet();
     private final Packet reply = new Packet();
     private final Fragments fragments = new Fragments();
-    private final Counter timeouts;
-    private final Counter lost;
-    private final Counter needless;
-    private final Counter retries;
-    private final Counter filtered;
     private final Counter malformed;
     private @Nullable Lease lease;
     private int freeCount;
@@ -71,27 +62,20 @@ final class Lanes {
         this.preserved = preserved;
         this.budget = budget;
         transport = environment.transport();
-        timeoutNanos = settings.get(ClientSettings.TIMEOUT).toNanos();
         patienceNanos = ClientSettings.patience(settings).toNanos();
-        retryLimit = settings.get(ClientSettings.RETRIES);
-        filter = settings.get(ClientSettings.FILTER);
-        noReply = "no reply through the switch at " + Address.text(switchAddress) + " (timeout="
-                + settings.text(ClientSettings.TIMEOUT) + ", retries=" + retryLimit + ")";
+        retries = new Retries(settings, environment.counters());
+        noReply = "no reply through the switch at " + Address.text(switchAddress) + " " + retries;
         outstanding = new Request[count];
         reassemblies = new Reassembly[count];
         free = new int[count];
         Arrays.setAll(free, i -> count - 1 - i);
         freeCount = count;
-        timeouts = environment.counters().declare("timeouts");
-        lost = environment.counters().declare("lostPackets");
-        needless = environment.counters().declare("needlessTimeouts");
-        retries = environment.counters().declare("retries");
-        filtered = environment.counters().declare("filteredReplies");
         malformed = environment.counters().declare("malformed");
     }
 
-    /** Queues a request for the next {@link #tick}. Callers have a bounded number, and that bounds the queue. */
-    void submit(Request request) {
+    @Override
+    public void submit(Request request) {
+        request.digestLow = KeyDigest.low(request.key().array(), request.key().length());
         request.deadline = UNDATED;
         waiting.add(request);
     }
@@ -136,9 +120,8 @@ final class Lanes {
         }
         int lane = lease == null || reply.epoch() != lease.epoch() ? -1 : reply.lane() - lease.firstLane();
         Request request = lane >= 0 && lane < outstanding.length ? outstanding[lane] : null;
-        if (request == null || reply.op() != request.op || (filter && reply.id() != request.id)) {
-            filtered.increment();
-            noteLateReply();
+        if (request == null || reply.op() != request.op() || retries.isLate(reply.id(), request.id)) {
+            retries.noteLateReply(!reply.has(Packet.FRAGMENT) || Reassembly.isFirst(reply));
         } else if (reply.has(Packet.INLINE)) {
             finish(lane, request, datagram, Packet.HEADER_BYTES, reply.valueLength());
         } else if (!reply.has(Packet.FRAGMENT)) {
@@ -159,14 +142,6 @@ final class Lanes {
                         0,
                         reassembly.body().length());
             }
-        }
-    }
-
-    /** A timeout counts as a loss until a reply too many shows that the request and its reply were only slow. */
-    private void noteLateReply() {
-        if (lost.get() > 0 && (!reply.has(Packet.FRAGMENT) || Reassembly.isFirst(reply))) {
-            lost.add(-1);
-            needless.increment();
         }
     }
 
@@ -196,21 +171,21 @@ final class Lanes {
     private void send(int lane, Request request, long now) {
         Lease current = lease();
         request.sends++;
-        request.deadline = now + timeoutNanos;
+        request.deadline = retries.deadline(now);
         nextSweep = Math.min(nextSweep, request.deadline);
-        out.start(request.op, current.inlineWidth())
+        out.start(request.op(), current.inlineWidth())
                 .epoch(current.epoch())
                 .lane(current.firstLane() + lane)
                 .id(request.id)
                 .digest(request.digestHigh, request.digestLow)
                 .token(request.token(current.partitioning()))
-                .shape(request.shape);
-        byte[] content = request.content.array();
-        int length = request.content.length();
-        if (out.fitsInline(request.shape, length)) {
-            out.inline(content, 0, length).key(request.key).sendTo(switchAddress, transport);
+                .shape(request.shape());
+        byte[] content = request.content().array();
+        int length = request.content().length();
+        if (out.fitsInline(request.shape(), length)) {
+            out.inline(content, 0, length).key(request.key()).sendTo(switchAddress, transport);
         } else {
-            fragments.send(out.key(request.key), content, 0, length, switchAddress, transport);
+            fragments.send(out.key(request.key()), content, 0, length, switchAddress, transport);
         }
     }
 
@@ -221,22 +196,27 @@ final class Lanes {
                     Status.ERROR, "a server failed: " + new String(content, offset, length, StandardCharsets.UTF_8));
             return;
         }
-        if (request.op == Op.GET
+        if (request.op() == Op.GET
                 ? !Shape.describes(reply.shape(), content, offset, length)
-                : request.op == Op.SCAN && !ScanPage.isValid(content, offset, length)) {
+                : request.op() == Op.SCAN && !ScanPage.isValid(content, offset, length)) {
             malformed.increment();
             return;
         }
         // Only the switch has this record, and the caller is about to be told of it.
-        if (reply.has(Packet.DIRTY) && request.op == Op.PUT) {
+        if (reply.has(Packet.DIRTY) && request.op() == Op.PUT) {
             preserved.keep(
-                    request, reply.version(), request.shape, request.content.array(), 0, request.content.length());
+                    request,
+                    reply.version(),
+                    request.shape(),
+                    request.content().array(),
+                    0,
+                    request.content().length());
         } else if (reply.has(Packet.DIRTY)) {
             preserved.keep(request, reply.version(), reply.shape(), content, offset, length);
         }
         budget.observe(request, length);
         release(lane, request);
-        request.answered(reply, content, offset, length);
+        request.answered(reply.has(Packet.HIT), reply.shape(), content, offset, length);
     }
 
     private void sweep(long now) {
@@ -250,17 +230,14 @@ final class Lanes {
                 nextSweep = Math.min(nextSweep, request.deadline);
                 continue;
             }
-            timeouts.increment();
-            lost.increment();
-            if (request.sends <= retryLimit) {
-                retries.increment();
+            if (retries.mayResend(request.sends)) {
                 send(lane, request, now);
             } else {
                 release(lane, request);
                 request.failed(request.writes() ? Status.UNKNOWN : Status.TIMEOUT, noReply);
             }
         }
-        nextSweep = Math.max(nextSweep, now + timeoutNanos / SWEEPS_PER_TIMEOUT);
+        nextSweep = Math.max(nextSweep, retries.earliestSweep(now));
     }
 
     /** Fails the requests that have waited too long to be sent at all, and returns when the next will have. */

@@ -1,11 +1,10 @@
 package io.reachbench.client.udp;
 
-import io.reachbench.api.Bytes;
 import io.reachbench.api.Operation;
-import io.reachbench.api.Row;
 import io.reachbench.api.Status;
+import io.reachbench.client.codec.Command;
+import io.reachbench.client.codec.OperationCodec;
 import io.reachbench.net.partition.Partitioning;
-import io.reachbench.net.wire.Packet;
 import io.reachbench.net.wire.ScanPage;
 import java.util.Deque;
 import java.util.Objects;
@@ -13,40 +12,36 @@ import org.jspecify.annotations.Nullable;
 
 /** A scan that a workload asked for. It returns to its pool when it ends. */
 final class OperationScan extends Scan {
-    private final KeyCodec keys;
-    private final RecordCodec records;
+    private final OperationCodec codec;
     private final Deque<OperationScan> pool;
-    private final Bytes storedKey = new Bytes();
-    private final Bytes key = new Bytes();
+    private final Command command = new Command();
     private @Nullable Operation operation;
 
-    OperationScan(
-            Lanes lanes, Partitioning partitioning, KeyCodec keys, RecordCodec records, Deque<OperationScan> pool) {
-        super(lanes, partitioning);
-        this.keys = keys;
-        this.records = records;
+    OperationScan(Carrier carrier, Partitioning partitioning, OperationCodec codec, Deque<OperationScan> pool) {
+        super(carrier, partitioning);
+        this.codec = codec;
         this.pool = pool;
     }
 
     void begin(Operation newOperation) {
         operation = newOperation;
-        if (keys.encodeStart(newOperation.table(), newOperation.key(), storedKey)) {
-            start(storedKey, newOperation.scanLength(), 0);
+        String fault = codec.encode(newOperation, command);
+        if (fault == null) {
+            start(command.key(), newOperation.scanLength(), 0);
         } else {
-            ended(Status.BAD_REQUEST, "a key has more than " + Packet.MAX_KEY_BYTES + " bytes");
+            ended(Status.BAD_REQUEST, fault);
         }
     }
 
     @Override
     boolean visit(ScanPage page) {
-        Operation scan = Objects.requireNonNull(operation);
-        if (!keys.decode(scan.table(), page.copyKey(storedKey), key)) {
-            return false;
-        }
-        Row row = scan.addResult();
-        row.key().set(key);
-        records.decode(page.shape(), page.array(), page.recordOffset(), page.recordLength(), scan.wantedFields(), row);
-        return true;
+        return codec.addScanned(
+                Objects.requireNonNull(operation),
+                page.copyKey(command.key()),
+                page.shape(),
+                page.array(),
+                page.recordOffset(),
+                page.recordLength());
     }
 
     @Override

@@ -28,7 +28,7 @@ final class PreservedRecords {
         Entry(Request request) {
             digestHigh = request.digestHigh;
             digestLow = request.digestLow;
-            key = Blob.of(request.key);
+            key = Blob.of(request.key());
         }
     }
 

@@ -3,6 +3,7 @@ package io.reachbench.client.udp;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
+import io.reachbench.client.codec.OperationCodec;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Cluster;
 import io.reachbench.net.Counters.Counter;
@@ -10,8 +11,6 @@ import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
 import io.reachbench.net.SnapshotSink;
 import io.reachbench.net.control.Message.Lease;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -31,20 +30,19 @@ public final class RackClient implements Node {
     private final Clock clock;
     private final Lanes lanes;
     private final Membership membership;
-    private final KeyCodec keys = new KeyCodec();
-    private final RecordCodec records;
-    private final Deque<KeyRequest> spareRequests = new ArrayDeque<>();
-    private final Deque<OperationScan> spareScans = new ArrayDeque<>();
+    private final OperationCodec codec;
+    private final Requests requests;
     private final Counter strangers;
 
     public RackClient(
             Settings settings, Cluster cluster, List<String> fieldNames, Sizing sizing, Environment environment) {
         this.cluster = cluster;
         clock = environment.clock();
-        records = new RecordCodec(fieldNames);
+        codec = new OperationCodec(fieldNames);
         PreservedRecords preserved = new PreservedRecords();
         BurstBudget budget = new BurstBudget(sizing.extraDatagrams(), sizing.recordBytes());
         lanes = new Lanes(sizing.lanes(), cluster.dataPlane(), settings, preserved, budget, environment);
+        requests = new Requests(lanes, codec);
         membership = new Membership(cluster.controller(), sizing.lanes(), lanes, preserved, environment);
         strangers = environment.counters().declare("fromStrangers");
     }
@@ -62,25 +60,21 @@ public final class RackClient implements Node {
     /** Starts an operation. It is sent at the next {@link #tick}. */
     public void submit(Operation operation) {
         if (operation.kind() != Operation.Kind.SCAN) {
-            KeyRequest request =
-                    spareRequests.isEmpty() ? new KeyRequest(keys, records, spareRequests) : spareRequests.pop();
-            request.start(operation, lanes);
+            requests.startOnKey(operation);
             return;
         }
         Lease lease = membership.lease();
         if (lease == null) {
             operation.fail(Status.TIMEOUT, "not sent: " + obstacle());
-        } else if (spareScans.isEmpty()) {
-            new OperationScan(lanes, lease.partitioning(), keys, records, spareScans).begin(operation);
         } else {
-            spareScans.pop().begin(operation);
+            requests.startScan(operation, lease.partitioning());
         }
     }
 
     /** Takes a snapshot and reads it. The client must have joined. The snapshot is kept until it leaves. */
     public void readSnapshot(SnapshotSink sink) {
         Lease lease = Objects.requireNonNull(membership.lease(), "the client has not joined");
-        new SnapshotScan(lanes, lease.partitioning(), membership, keys, records, sink).begin();
+        new SnapshotScan(lanes, lease.partitioning(), membership, codec, sink).begin();
     }
 
     /** Abandons the outstanding operations, and asks for the snapshot that brings {@link #recordsAtRisk} to 0. */

@@ -1,56 +1,45 @@
 package io.reachbench.client.udp;
 
-import io.reachbench.api.Bytes;
 import io.reachbench.api.Status;
+import io.reachbench.client.codec.Command;
 import io.reachbench.net.partition.KeyDigest;
 import io.reachbench.net.partition.Partitioning;
 import io.reachbench.net.wire.Op;
-import io.reachbench.net.wire.Packet;
-import io.reachbench.net.wire.Shape;
+import io.reachbench.net.wire.ScanPage;
 
-/** One question to the rack and the code that takes its answer. {@link Lanes} ends it exactly once. */
-abstract class Request {
-    final Bytes key = new Bytes();
-    /** A put's record, an update's fields or a scan's parameters. */
-    final Bytes content = new Bytes();
-
-    int op;
-    int shape;
+/** One question to the servers and the code that takes its answer. */
+abstract class Request extends Command {
     long digestHigh;
-    long digestLow;
 
     // Kept by Lanes.
+    long digestLow;
     long id;
     long deadline;
     int sends;
     int extraDatagrams;
 
-    /** Call once the key is set. */
-    final void prepare(int newOp, int newShape) {
-        op = newOp;
-        shape = newShape;
-        digestHigh = KeyDigest.high(key.array(), key.length());
-        digestLow = KeyDigest.low(key.array(), key.length());
-        if (op == Op.GET || (op == Op.PUT && shape == Shape.ABSENT)) {
-            content.clear();
-        }
-    }
-
-    final boolean writes() {
-        return op == Op.PUT || op == Op.UPDATE;
+    /** Call once the command is filled. */
+    final void submitTo(Carrier carrier) {
+        digestHigh = KeyDigest.high(key().array(), key().length());
+        carrier.submit(this);
     }
 
     long token(Partitioning partitioning) {
-        return partitioning.token(key.array(), key.length(), digestHigh);
+        return partitioning.token(key().array(), key().length(), digestHigh);
     }
 
     /** How many records the reply is expected to hold. */
     int expectedRecords() {
-        return op == Op.GET ? 1 : 0;
+        return op() == Op.GET ? 1 : 0;
     }
 
-    /** Takes the reply and its record or page. */
-    abstract void answered(Packet reply, byte[] content, int offset, int length);
+    /** About how long its reply is, for records of that size. */
+    final int expectedReplyBytes(int recordBytes) {
+        return (int) Math.min((long) expectedRecords() * recordBytes, ScanPage.TARGET_BYTES + recordBytes);
+    }
+
+    /** Takes the reply's record or page. {@code hit} says that a cache gave it. */
+    abstract void answered(boolean hit, int recordShape, byte[] reply, int offset, int length);
 
     abstract void failed(Status status, String cause);
 }

@@ -5,7 +5,6 @@ import io.reachbench.api.Status;
 import io.reachbench.net.partition.Partitioning;
 import io.reachbench.net.partition.Partitioning.Scheme;
 import io.reachbench.net.wire.Op;
-import io.reachbench.net.wire.Packet;
 import io.reachbench.net.wire.ScanPage;
 import io.reachbench.net.wire.Shape;
 import java.util.ArrayList;
@@ -35,7 +34,7 @@ abstract class Scan {
         }
 
         @Override
-        void answered(Packet reply, byte[] body, int offset, int length) {
+        void answered(boolean hit, int recordShape, byte[] body, int offset, int length) {
             page.open(body, offset, length);
             pageEnded();
         }
@@ -50,16 +49,16 @@ abstract class Scan {
         void fetch() {
             double share = (double) wanted / sources.size();
             asked = (int) Math.min(Math.min(wanted, Integer.MAX_VALUE), (long) (share + 2 * Math.sqrt(share) + 1));
-            ScanPage.writeRequest(content, asked, cut);
-            prepare(Op.SCAN, Shape.ABSENT);
+            ScanPage.writeRequest(content(), asked, cut);
+            become(Op.SCAN, Shape.ABSENT);
             pagesAwaited++;
-            lanes.submit(this);
+            submitTo(carrier);
         }
 
         /** Asks for the page after a used-up one, if there is any. */
         void refill() {
             if (page.continues()) {
-                page.copyKey(key);
+                page.copyKey(key());
                 fetch();
             } else if (partitioning.scheme() == Scheme.RANGE && page.lastToken() != Partitioning.LAST_TOKEN) {
                 token = page.lastToken() + 1;
@@ -70,7 +69,7 @@ abstract class Scan {
         }
     }
 
-    private final Lanes lanes;
+    private final Carrier carrier;
     private final Partitioning partitioning;
     private final List<Source> sources = new ArrayList<>();
     private long cut;
@@ -79,8 +78,8 @@ abstract class Scan {
     private @Nullable Status failure;
     private String failureCause = "";
 
-    Scan(Lanes lanes, Partitioning partitioning) {
-        this.lanes = lanes;
+    Scan(Carrier carrier, Partitioning partitioning) {
+        this.carrier = carrier;
         this.partitioning = partitioning;
         for (int i = partitioning.scheme() == Scheme.HASH ? partitioning.servers() : 1; i > 0; i--) {
             sources.add(new Source());
@@ -104,7 +103,7 @@ abstract class Scan {
         }
         for (int i = 0; i < sources.size(); i++) {
             Source source = sources.get(i);
-            source.key.set(from);
+            source.key().set(from);
             source.token = partitioning.token(from.array(), from.length(), partitioning.equalShare(i));
             source.exhausted = false;
             source.fetch();

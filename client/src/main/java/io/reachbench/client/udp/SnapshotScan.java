@@ -3,6 +3,7 @@ package io.reachbench.client.udp;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Row;
 import io.reachbench.api.Status;
+import io.reachbench.client.codec.OperationCodec;
 import io.reachbench.net.SnapshotSink;
 import io.reachbench.net.control.Blob;
 import io.reachbench.net.control.Message;
@@ -10,7 +11,6 @@ import io.reachbench.net.control.SlotRecord;
 import io.reachbench.net.partition.Partitioning;
 import io.reachbench.net.wire.ScanPage;
 import io.reachbench.net.wire.Shape;
-import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -21,24 +21,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class SnapshotScan extends Scan {
     private final Membership membership;
-    private final KeyCodec keys;
-    private final RecordCodec records;
+    private final OperationCodec codec;
     private final SnapshotSink sink;
     private final NavigableMap<Blob, SlotRecord> slots = new TreeMap<>();
     private final Bytes storedKey = new Bytes();
     private final Row row = new Row();
 
     SnapshotScan(
-            Lanes lanes,
-            Partitioning partitioning,
-            Membership membership,
-            KeyCodec keys,
-            RecordCodec records,
-            SnapshotSink sink) {
+            Lanes lanes, Partitioning partitioning, Membership membership, OperationCodec codec, SnapshotSink sink) {
         super(lanes, partitioning);
         this.membership = membership;
-        this.keys = keys;
-        this.records = records;
+        this.codec = codec;
         this.sink = sink;
     }
 
@@ -95,9 +88,6 @@ final class SnapshotScan extends Scan {
     }
 
     private void emit(Blob key, int shape, byte[] record, int offset, int length) {
-        String table = KeyCodec.tableOf(storedKey.set(key.array()));
-        keys.decode(table, storedKey, row.key());
-        records.decode(shape, record, offset, length, List.of(), row.clearFields());
-        sink.record(table, row);
+        sink.record(codec.decode(storedKey.set(key.array()), shape, record, offset, length, row), row);
     }
 }

@@ -75,15 +75,15 @@ class TimeoutCountersTest {
     private static Request delete() {
         Request request = new Request() {
             @Override
-            void answered(Packet reply, byte[] content, int offset, int length) {}
+            void answered(boolean hit, int recordShape, byte[] content, int offset, int length) {}
 
             @Override
             void failed(Status status, String cause) {
                 throw new AssertionError(cause);
             }
         };
-        request.key.set(Bytes.of("key"));
-        request.prepare(Op.PUT, Shape.ABSENT);
+        request.key().set(Bytes.of("key"));
+        request.become(Op.PUT, Shape.ABSENT);
         return request;
     }
 }

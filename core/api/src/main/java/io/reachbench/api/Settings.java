@@ -34,6 +34,13 @@ public final class Settings {
         return new Settings(copy);
     }
 
+    /** A copy in which the setting has its default. */
+    public Settings without(Setting<?> setting) {
+        SortedMap<String, Given> copy = new TreeMap<>(given);
+        copy.remove(setting.name());
+        return new Settings(copy);
+    }
+
     /** A copy in which the properties of {@code later} win. */
     public Settings with(Settings later) {
         SortedMap<String, Given> copy = new TreeMap<>(given);

@@ -18,4 +18,7 @@ public interface Node {
      * @return the {@link Clock} time of its next work, or {@link #NEVER}
      */
     long tick();
+
+    /** Releases what it holds. Called after its last tick, and only for a node whose owner shuts down in order. */
+    default void close() {}
 }

@@ -2,12 +2,11 @@ package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Session;
+import io.reachbench.bindings.hosting.ClientSocket;
+import io.reachbench.bindings.hosting.CoreMap;
+import io.reachbench.bindings.hosting.Host;
 import io.reachbench.net.Cluster;
-import io.reachbench.net.cluster.Addresses;
-import io.reachbench.net.udp.Cpus;
-import io.reachbench.net.udp.Loop;
 import io.reachbench.net.udp.UdpOptions;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -24,10 +23,7 @@ final class AttachedRack implements Deployment {
         this.cluster = cluster;
         host = new Host(UdpOptions.from(rack.settings()));
         cores = RackPlan.cores(rack);
-        try (Loop loop = Loop.open(host.udp())) {
-            receiveBufferBytes =
-                    loop.bind(Addresses.facing(cluster.dataPlane())).receiveBufferBytes();
-        }
+        receiveBufferBytes = ClientSocket.receiveBufferBytes(host.udp(), cluster.dataPlane());
         rack.warnIfBuffersAreSmall(receiveBufferBytes, warnings);
     }
 
@@ -43,10 +39,6 @@ final class AttachedRack implements Deployment {
 
     @Override
     public Map<String, String> facts() {
-        Map<String, String> facts = new LinkedHashMap<>();
-        facts.put("transport", host.udp().describe());
-        facts.put("pinning", host.udp().pin() ? "clients " + Cpus.text(cores.clients()) : "none");
-        facts.put("receiveBufferBytes", Long.toString(receiveBufferBytes));
-        return facts;
+        return host.facts(cores, false, receiveBufferBytes);
     }
 }

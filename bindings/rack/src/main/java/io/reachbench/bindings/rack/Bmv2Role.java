@@ -1,6 +1,8 @@
 package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Role;
+import io.reachbench.bindings.hosting.CountedRole;
+import io.reachbench.bindings.hosting.Host;
 import io.reachbench.net.Cluster;
 import io.reachbench.net.udp.Endpoint;
 import io.reachbench.net.udp.LoopThread;
@@ -11,6 +13,7 @@ import io.reachbench.softswitch.bmv2.Prerequisites;
 import io.reachbench.softswitch.bmv2.SimpleSwitch;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** BMv2 as a local rack's switch, behind the same management port. The other roles bind the far end of its link. */
 final class Bmv2Role implements LocalSwitch {
@@ -29,7 +32,17 @@ final class Bmv2Role implements LocalSwitch {
             warnings.accept("p4c says:\n" + program.warnings());
         }
         description = SimpleSwitch.describe();
-        host.moveTo(link.namespace());
+        host.moveTo(new Host.Network() {
+            @Override
+            public void enter() {
+                link.namespace().enter();
+            }
+
+            @Override
+            public <T> T inside(Supplier<T> task) {
+                return link.namespace().inside(task);
+            }
+        });
         loop = host.startLoop("switch", cpu);
         managementPort = loop.call(on -> on.bind(Link.HOSTS));
         // Started from the switch's loop, BMv2 gets the CPU that the software switch would have had.

@@ -2,6 +2,9 @@ package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Role;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.bindings.hosting.CountedRole;
+import io.reachbench.bindings.hosting.Front;
+import io.reachbench.bindings.hosting.Host;
 import io.reachbench.controller.Controller;
 import io.reachbench.controller.Plan;
 import io.reachbench.net.Clock;
@@ -68,7 +71,7 @@ final class ControllerRole {
         long progress = -1;
         long deadline = 0;
         while (!loop.call(on -> condition.test(controller()))) {
-            host.requireHealthy();
+            host.supervise();
             long latest = loop.call(on -> controller().progress());
             if (latest != progress) {
                 progress = latest;

@@ -1,6 +1,10 @@
 package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Role;
+import io.reachbench.bindings.hosting.CountedRole;
+import io.reachbench.bindings.hosting.Front;
+import io.reachbench.bindings.hosting.Host;
+import io.reachbench.bindings.hosting.ServerRoles;
 import io.reachbench.net.Cluster;
 import io.reachbench.net.cluster.ClusterPlan;
 import io.reachbench.net.cluster.Site;
@@ -13,7 +17,6 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.SortedMap;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -53,9 +56,8 @@ final class HostedRoles implements ClusterPlan.Hosted {
     }
 
     private void startServers(List<Site> sites) {
-        SortedMap<Integer, Long> addresses = new TreeMap<>();
-        sites.forEach(site -> addresses.put(site.index(), site.address()));
-        new ServerRoles(rack, host, RackPlan.cores(rack), addresses).start(cluster, Front.statusDesk(fingerprint));
+        new ServerRoles(rack.storage(), host, RackPlan.cores(rack), ServerRoles.addressesOf(sites))
+                .start(rack.server(cluster), Front.statusDesk(fingerprint));
     }
 
     private void startSwitch() {
@@ -80,7 +82,7 @@ final class HostedRoles implements ClusterPlan.Hosted {
 
     @Override
     public void supervise() {
-        host.requireHealthy();
+        host.supervise();
         if (controller == null) {
             return;
         }

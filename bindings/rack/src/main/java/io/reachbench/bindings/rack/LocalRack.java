@@ -3,10 +3,13 @@ package io.reachbench.bindings.rack;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Role;
 import io.reachbench.api.Session;
+import io.reachbench.bindings.hosting.CoreMap;
+import io.reachbench.bindings.hosting.Front;
+import io.reachbench.bindings.hosting.Host;
+import io.reachbench.bindings.hosting.ServerRoles;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.net.Cluster;
 import io.reachbench.net.udp.Cpus;
-import io.reachbench.net.udp.UdpOptions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,27 +41,23 @@ final class LocalRack implements Deployment {
         for (int partition = 0; partition < rack.servers(); partition++) {
             freePorts.put(partition, theSwitch.freePort());
         }
-        ServerRoles servers = new ServerRoles(rack, host, cores, freePorts);
+        ServerRoles servers = new ServerRoles(rack.storage(), host, cores, freePorts);
         controller = new ControllerRole(rack, host, false, theSwitch.freePort());
         cluster = new Cluster(
                 theSwitch.dataAddress(), theSwitch.managementAddress(), controller.address(), servers.addresses());
         receiveBufferBytes = theSwitch.receiveBufferBytes();
-        roles.addAll(servers.start(cluster, Front.NONE));
+        roles.addAll(servers.start(rack.server(cluster), Front.NONE));
         roles.add(theSwitch.start(cluster));
         roles.add(controller.start(cluster, Front.NONE));
         controller.awaitReady();
     }
 
     static LocalRack start(Rack rack, Consumer<String> warnings) {
-        Host host = new Host(UdpOptions.from(rack.settings()));
-        try {
+        return Host.start(rack.settings(), host -> {
             LocalRack started = new LocalRack(rack, host, warnings);
             rack.warnIfBuffersAreSmall(started.receiveBufferBytes, warnings);
             return started;
-        } catch (RuntimeException e) {
-            host.close();
-            throw e;
-        }
+        });
     }
 
     @Override
@@ -80,10 +79,7 @@ final class LocalRack implements Deployment {
     public Map<String, String> facts() {
         Map<String, String> facts = new LinkedHashMap<>();
         facts.put("switch", target);
-        facts.put("transport", host.udp().describe());
-        facts.put("pinning", host.udp().pin() ? cores.describe() : "none");
-        facts.put("serverLoops", Integer.toString(cores.servers().size()));
-        facts.put("receiveBufferBytes", Long.toString(receiveBufferBytes));
+        facts.putAll(host.facts(cores, true, receiveBufferBytes));
         return facts;
     }
 

@@ -1,6 +1,8 @@
 package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Role;
+import io.reachbench.bindings.hosting.Front;
+import io.reachbench.bindings.hosting.Host;
 import io.reachbench.net.Address;
 import io.reachbench.net.Cluster;
 import io.reachbench.p4.runtime.Program;

@@ -4,17 +4,18 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
+import io.reachbench.bindings.hosting.ClientSocket;
+import io.reachbench.bindings.hosting.ServerRoles;
+import io.reachbench.bindings.hosting.Storage;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.udp.ClientSettings;
-import io.reachbench.client.udp.KeyCodec;
 import io.reachbench.controller.Plan;
+import io.reachbench.net.Cluster;
 import io.reachbench.net.control.Blob;
-import io.reachbench.net.partition.Layout;
-import io.reachbench.net.partition.Partitioning;
 import io.reachbench.net.wire.Packet;
 import io.reachbench.p4.compiler.P4Exception;
 import io.reachbench.p4.runtime.Program;
-import io.reachbench.server.Engines;
+import io.reachbench.server.Server;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.softswitch.bmv2.Bmv2Program;
 import io.reachbench.softswitch.bmv2.Prerequisites;
@@ -35,19 +36,22 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
     /** With conservative update, this many counted requests in a column keep the sketch's error under the threshold. */
     private static final int SAMPLES_PER_COLUMN = 2;
 
-    /** Each outstanding operation keeps a few copies of its largest value or result. */
-    private static final long MAX_OUTSTANDING_BYTES = 16 << 20;
-
-    private static final Duration MIN_STALL_LIMIT = Duration.ofSeconds(10);
-
     Rack {
         if (settings.get(SwitchSettings.VALUE_BYTES) % 8 != 0) {
             throw new BadInputException(settings.describe(SwitchSettings.VALUE_BYTES) + ": expected a multiple of 8");
         }
     }
 
+    Storage storage() {
+        return new Storage(settings, dataset);
+    }
+
     int servers() {
-        return settings.get(ServerSettings.SERVERS);
+        return storage().servers();
+    }
+
+    ServerRoles.Kind server(Cluster cluster) {
+        return (share, engine, environment) -> new Server(settings, cluster, share, engine, environment);
     }
 
     boolean isCapped() {
@@ -61,7 +65,7 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
             Prerequisites.require(settings.describe(SwitchSettings.TARGET));
         }
         var unused = settings.get(SwitchSettings.PROGRAM).isPresent() && !onBmv2 ? compile() : sizes();
-        Engines.named(settings).configure(settings, servers()).close();
+        storage().check();
     }
 
     /** Compiles the binding's program, or the user's, sized by the settings. */
@@ -105,15 +109,8 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
                 "SKETCH_COLUMNS", admits() ? Math.min((1 << halfLifeBits) / SAMPLES_PER_COLUMN, 1 << 20) : 1);
     }
 
-    /** The layout for data that does not exist yet. */
-    Layout newLayout() {
-        return settings.get(Partitioning.SCHEME) == Partitioning.Scheme.HASH
-                ? Layout.hash(servers())
-                : Layout.range(servers(), storedKeys(dataset.sampleKeys()));
-    }
-
     Plan controllerPlan(boolean outlivedByClients) {
-        List<byte[]> preload = slots() > 0 && fitsASlot() ? storedKeys(firstResidents()) : List.of();
+        List<byte[]> preload = slots() > 0 && fitsASlot() ? storage().storedKeys(firstResidents()) : List.of();
         return new Plan(
                 slots(),
                 settings.get(SwitchSettings.VALUE_BYTES),
@@ -142,17 +139,18 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
     }
 
     void warnIfBuffersAreSmall(long receiveBufferBytes, Consumer<String> warnings) {
-        if (receiveBufferBytes < 2L * recordBytes()) {
-            warnings.accept("a record of about " + recordBytes() + " bytes may overflow the socket buffers of "
-                    + receiveBufferBytes + " bytes and wait for a retry. Raise net.core.rmem_max and socket.rcvbuf.");
+        if (receiveBufferBytes < 2L * storage().recordBytes()) {
+            warnings.accept("a record of about " + storage().recordBytes()
+                    + " bytes may overflow the socket buffers of " + receiveBufferBytes
+                    + " bytes and wait for a retry. Raise net.core.rmem_max and socket.rcvbuf.");
         }
     }
 
     /** Enough for every server's bursts to be large, if the socket buffers and the heap can hold that many. */
     int preferredWindow(long receiveBufferBytes) {
         long fits = Math.min(
-                receiveBufferBytes / RackSession.BUFFER_BYTES_PER_DATAGRAM,
-                MAX_OUTSTANDING_BYTES / ((long) recordBytes() * Math.max(1, dataset.maxResults())));
+                receiveBufferBytes / ClientSocket.BUFFER_BYTES_PER_DATAGRAM,
+                storage().maxOutstanding());
         long all = Math.min(Math.max(512, 64L * servers()), Math.min(fits, settings.get(SwitchSettings.LANES)));
         if (isCapped()) {
             // One server may hold the whole window in its queue, and must serve it well within the timeout.
@@ -163,15 +161,8 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
         return (int) Math.max(2, all / settings.get(DriverSettings.THREADS));
     }
 
-    /** How long to wait for roles that are getting nowhere. */
     Duration stallLimit() {
-        Duration patience = ClientSettings.patience(settings);
-        return patience.compareTo(MIN_STALL_LIMIT) > 0 ? patience : MIN_STALL_LIMIT;
-    }
-
-    /** About how large a stored record can be. */
-    int recordBytes() {
-        return (int) Math.min(Math.max(1, dataset.fieldNames().size()) * (dataset.maxFieldBytes() + 12L), 1 << 20);
+        return ClientSettings.stallLimit(settings);
     }
 
     private int slots() {
@@ -201,12 +192,6 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
         Map<String, String> defines = new TreeMap<>();
         sizes().forEach((name, value) -> defines.put(name, value.toString()));
         return defines;
-    }
-
-    private List<byte[]> storedKeys(List<byte[]> keys) {
-        return keys.stream()
-                .map(key -> KeyCodec.storedKey(dataset.table(), key))
-                .toList();
     }
 
     private int exactLog2(int value, Setting<?> setting) {

@@ -1,39 +1,33 @@
 package io.reachbench.bindings.rack;
 
-import io.reachbench.api.Binding;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
+import io.reachbench.bindings.hosting.CoreMap;
+import io.reachbench.bindings.hosting.Storage;
+import io.reachbench.bindings.hosting.StoringBinding;
 import io.reachbench.client.udp.ClientSettings;
-import io.reachbench.client.udp.KeyCodec;
 import io.reachbench.controller.ControllerSettings;
 import io.reachbench.net.cluster.Addresses;
 import io.reachbench.net.cluster.ClusterPlan;
 import io.reachbench.net.cluster.Clusterable;
-import io.reachbench.net.partition.Layout;
 import io.reachbench.net.partition.Partitioned;
-import io.reachbench.net.partition.Partitioning;
 import io.reachbench.net.sim.Scenario;
 import io.reachbench.net.sim.Simulatable;
 import io.reachbench.net.sim.Simulation;
 import io.reachbench.net.udp.UdpOptions;
 import io.reachbench.server.Engines;
 import io.reachbench.server.ServerSettings;
-import io.reachbench.server.datadir.Copyable;
-import io.reachbench.server.datadir.DataDirectory;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /** Clients, a switch that runs the P4 program of the binding's name, a controller and servers. */
-public abstract class RackBinding implements Binding, Partitioned, Copyable, Simulatable, Clusterable {
+public abstract class RackBinding implements StoringBinding, Partitioned, Simulatable, Clusterable {
     private final String name;
     private final String summary;
     private final boolean caches;
@@ -83,38 +77,12 @@ public abstract class RackBinding implements Binding, Partitioned, Copyable, Sim
 
     @Override
     public final ToIntFunction<Bytes> serverOfKey(Settings settings, Dataset dataset) {
-        Layout layout = rack(settings, dataset).newLayout();
-        byte[] prefix = KeyCodec.storedKey(dataset.table(), new byte[0]);
-        Bytes stored = new Bytes();
-        return key -> {
-            Bytes whole = prefix.length == 0 ? key : stored.set(prefix).append(key);
-            return layout.serverOf(whole.array(), whole.length());
-        };
+        return new Storage(settings, dataset).serverOfKey();
     }
 
     @Override
     public final Settings frozen(Settings settings) {
         return caches ? settings.with(SwitchSettings.ADMISSION.name(), "false") : settings;
-    }
-
-    @Override
-    public final Map<String, String> storedForm(Settings settings) {
-        Map<String, String> form = new TreeMap<>(settings.asMap());
-        List<Setting<?>> ofEngines = Engines.settings();
-        form.keySet().removeIf(name -> ofEngines.stream().noneMatch(setting -> setting.declares(name)));
-        Stream.of(ServerSettings.SERVERS, Partitioning.SCHEME, ServerSettings.ENGINE)
-                .forEach(setting -> form.put(setting.name(), settings.text(setting)));
-        return form;
-    }
-
-    @Override
-    public final boolean neverChanges(Path file) {
-        return file.toString().endsWith(".sst");
-    }
-
-    @Override
-    public final void erase(Settings settings) {
-        DataDirectory.erase(settings.get(ServerSettings.DATADIR));
     }
 
     @Override

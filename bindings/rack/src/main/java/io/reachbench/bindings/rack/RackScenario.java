@@ -4,10 +4,10 @@ import io.reachbench.api.Bytes;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Settings;
-import io.reachbench.bindings.rack.SimulatedRack.Part;
 import io.reachbench.client.udp.RackClient;
 import io.reachbench.controller.ControllerSettings;
 import io.reachbench.net.SnapshotSink;
+import io.reachbench.net.sim.Part;
 import io.reachbench.net.sim.Scenario;
 import io.reachbench.net.sim.Simulation;
 import io.reachbench.net.wire.Op;
@@ -18,7 +18,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
@@ -40,7 +39,7 @@ final class RackScenario implements Scenario {
             .with("client.lease", "1s");
 
     /** Each schedule draws one value of each. */
-    private static final Map<String, List<String>> VARIED = new TreeMap<>(Map.of(
+    private static final Map<String, List<String>> VARIED = Map.of(
             "servers", List.of("1", "2", "3"),
             "partition", List.of("hash", "range"),
             "timeout", List.of("8ms", "25ms", "60ms"),
@@ -50,7 +49,7 @@ final class RackScenario implements Scenario {
             "switch.suspect", List.of("60ms", "500ms"),
             "server.batch", List.of("1", "256", "256"),
             "server.versioncheck", List.of("marks", "marks", "always"),
-            "cache.preload", List.of("true", "true", "false")));
+            "cache.preload", List.of("true", "true", "false"));
 
     private static final long CLOSE_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
@@ -75,7 +74,7 @@ final class RackScenario implements Scenario {
         this.simulation = simulation;
         this.description = description;
         random = simulation.random();
-        crashShare = pick(List.of(0.0, 0.05, 0.15, 0.4), random);
+        crashShare = simulation.pick(List.of(0.0, 0.05, 0.15, 0.4));
         roles = new SimulatedRack(rack, program, simulation);
     }
 
@@ -83,11 +82,7 @@ final class RackScenario implements Scenario {
         Settings fixed = TINY.with(given);
         Program program = binding.rack(fixed, dataset).compile();
         return simulation -> {
-            Settings drawn = Settings.empty();
-            for (Map.Entry<String, List<String>> setting : VARIED.entrySet()) {
-                drawn = drawn.with(setting.getKey(), pick(setting.getValue(), simulation.random()));
-            }
-            Settings settings = drawn.with(fixed);
+            Settings settings = simulation.draw(VARIED).with(fixed);
             return new RackScenario(
                     binding.rack(settings, dataset),
                     program,
@@ -99,6 +94,11 @@ final class RackScenario implements Scenario {
     @Override
     public String describe() {
         return description;
+    }
+
+    @Override
+    public boolean takesSnapshots() {
+        return true;
     }
 
     @Override
@@ -116,9 +116,10 @@ final class RackScenario implements Scenario {
         int server = random.nextInt(roles.servers.size());
         return switch (random.nextInt(6)) {
             case 0, 1 -> killSwitch(durationNanos);
-            case 2 -> kill(roles.controller, "the controller dies", durationNanos);
-            case 3 -> kill(roles.servers.get(server), "server " + server + " dies", durationNanos);
-            case 4 -> killAtCommit(server, durationNanos);
+            case 2 -> roles.controller.killFor(durationNanos, "the controller");
+            case 3 -> roles.servers.get(server).killFor(durationNanos, "server " + server);
+            case 4 ->
+                roles.servers.get(server).killAtCommit(roles.engines.get(server), durationNanos, "server " + server);
             default -> random.nextInt(4) == 0 ? cutOffAClient() : Optional.empty();
         };
     }
@@ -136,34 +137,12 @@ final class RackScenario implements Scenario {
         roles.all().forEach(Part::start);
     }
 
-    private Optional<String> kill(Part part, String event, long durationNanos) {
-        if (!part.isUp()) {
-            return Optional.empty();
-        }
-        part.kill();
-        simulation.after(durationNanos, part::start);
-        return Optional.of(event);
-    }
-
     private Optional<String> killSwitch(long durationNanos) {
         if (clientsCutOff > 0 || roles.controller.total("snapshots") < snapshotsOwed) {
             return Optional.empty();
         }
         tableChangesAtSwitchDeath = roles.theSwitch.total("tableChanges");
-        return kill(roles.theSwitch, "the switch dies", durationNanos);
-    }
-
-    private Optional<String> killAtCommit(int server, long durationNanos) {
-        Part part = roles.servers.get(server);
-        long deadline = simulation.nanos() + durationNanos / 2;
-        roles.engines.get(server).beforeNextCommit(() -> {
-            if (simulation.nanos() < deadline) {
-                part.kill();
-                roles.engines.get(server).crash();
-                simulation.after(durationNanos / 2, part::start);
-            }
-        });
-        return Optional.of("server " + server + " dies at its next commit");
+        return roles.theSwitch.killFor(durationNanos, "the switch");
     }
 
     /** Its lease runs out while it goes on sending, so its lanes are shared with whoever gets them next. */
@@ -172,7 +151,7 @@ final class RackScenario implements Scenario {
             return Optional.empty();
         }
         Simulation.Link link =
-                new Simulation.Link(pick(members, random).connection.socket().address(), roles.cluster.controller());
+                new Simulation.Link(simulation.pick(members).connection.socket().address(), roles.cluster.controller());
         long lease = rack.settings().get(ControllerSettings.LEASE).toNanos();
         simulation.sever(link, true);
         clientsCutOff++;
@@ -186,7 +165,7 @@ final class RackScenario implements Scenario {
 
     /** Short histories make few keys hot, so this presses the controller to evict far more often than they would. */
     private Optional<String> reportAKeyAsHot() {
-        byte[] key = pick(rack.dataset().sampleKeys(), random);
+        byte[] key = simulation.pick(rack.dataset().sampleKeys());
         Packet report =
                 new Packet().start(Op.HOT, 0).token(1 + random.nextInt(255)).key(new Bytes().set(key));
         simulation.transmit(
@@ -201,10 +180,6 @@ final class RackScenario implements Scenario {
     /** One snapshot may be under way already, so it takes two to be sure. */
     private void oweASnapshot() {
         snapshotsOwed = roles.controller.total("snapshots") + 2;
-    }
-
-    private static <T> T pick(List<T> choices, RandomGenerator random) {
-        return choices.get(random.nextInt(choices.size()));
     }
 
     private final class RackMember implements Client {

@@ -4,58 +4,42 @@ import io.reachbench.api.Operation;
 import io.reachbench.api.Row;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Session;
+import io.reachbench.bindings.hosting.ClientSocket;
+import io.reachbench.bindings.hosting.Host;
 import io.reachbench.client.udp.RackClient;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Cluster;
 import io.reachbench.net.SnapshotSink;
-import io.reachbench.net.cluster.Addresses;
-import io.reachbench.net.udp.Cpus;
-import io.reachbench.net.udp.Endpoint;
-import io.reachbench.net.udp.Loop;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
-/** A {@link RackClient} on a socket. The driver's thread is the event loop, so an operation crosses no thread here. */
+/** A {@link RackClient} on a socket. */
 final class RackSession implements Session {
-    /** What the kernel charges a socket buffer for one full datagram. */
-    static final int BUFFER_BYTES_PER_DATAGRAM = 2304;
-
     private static final long WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     private final Rack rack;
-    private final Host host;
-    private final boolean pinned;
-    private final Loop loop;
-    private final Endpoint endpoint;
+    private final ClientSocket socket;
     private final RackClient client;
-    private boolean woken;
 
     /** Returns once the controller has granted lanes. */
     RackSession(Rack rack, Host host, Cluster cluster, int cpu, int window) {
         this.rack = rack;
-        this.host = host;
-        pinned = host.udp().pin();
-        if (pinned) {
-            Cpus.pinThisThread(List.of(cpu));
-        }
-        loop = Loop.open(host.udp());
+        socket = new ClientSocket(host, cpu, cluster.dataPlane());
         try {
-            endpoint = loop.bind(Addresses.facing(cluster.dataPlane()));
             // A scan asks every server at once, and would otherwise be slow at a small window.
             int lanes = Math.max(window, Math.min(rack.servers(), 64));
-            int extraDatagrams = (int) (endpoint.receiveBufferBytes() / BUFFER_BYTES_PER_DATAGRAM / 2);
             client = new RackClient(
                     rack.settings(),
                     cluster,
                     rack.dataset().fieldNames(),
-                    new RackClient.Sizing(lanes, extraDatagrams, rack.recordBytes()),
-                    Host.environment(endpoint));
-            endpoint.serve(client);
+                    new RackClient.Sizing(
+                            lanes, socket.datagramBudget(), rack.storage().recordBytes()),
+                    Host.environment(socket.endpoint()));
+            socket.endpoint().serve(client);
             awaitLease();
         } catch (RuntimeException e) {
-            release();
+            socket.close();
             throw e;
         }
     }
@@ -63,29 +47,24 @@ final class RackSession implements Session {
     @Override
     public void submit(Operation operation) {
         client.submit(operation);
-        if (!woken) {
-            woken = true;
-            endpoint.wake();
-        }
+        socket.wake();
     }
 
     @Override
     public void poll(long maxWaitNanos) {
-        host.requireHealthy();
-        woken = false;
-        loop.poll(maxWaitNanos);
+        socket.poll(maxWaitNanos);
     }
 
     @Override
     public Map<String, Long> counters() {
-        return endpoint.counters().read();
+        return socket.endpoint().counters().read();
     }
 
     @Override
     public void close() {
         try {
             client.beginClosing();
-            endpoint.wake();
+            socket.wake();
             long limit = rack.stallLimit().toNanos();
             while (client.recordsAtRisk() > 0) {
                 if (client.nanosWithoutProgress() > limit) {
@@ -96,7 +75,7 @@ final class RackSession implements Session {
             }
             client.leave();
         } finally {
-            release();
+            socket.close();
         }
     }
 
@@ -104,7 +83,7 @@ final class RackSession implements Session {
     void readSnapshot(SnapshotSink sink, BooleanSupplier stop) {
         Watched watched = new Watched(sink);
         client.readSnapshot(watched);
-        endpoint.wake();
+        socket.wake();
         long deadline = Clock.SYSTEM.nanos() + rack.stallLimit().toNanos();
         while (!watched.over && !stop.getAsBoolean()) {
             if (watched.moved) {
@@ -161,13 +140,6 @@ final class RackSession implements Session {
                 throw new RunFailedException("cannot connect: " + client.obstacle());
             }
             poll(WAIT_NANOS);
-        }
-    }
-
-    private void release() {
-        loop.close();
-        if (pinned) {
-            Cpus.pinThisThread(Cpus.allowed());
         }
     }
 }

@@ -5,6 +5,7 @@ import io.reachbench.controller.Controller;
 import io.reachbench.net.Address;
 import io.reachbench.net.Cluster;
 import io.reachbench.net.partition.Layout;
+import io.reachbench.net.sim.Part;
 import io.reachbench.net.sim.SimulatedEngine;
 import io.reachbench.net.sim.Simulation;
 import io.reachbench.net.sim.Simulation.Socket;
@@ -15,45 +16,10 @@ import io.reachbench.softswitch.DataPlane;
 import io.reachbench.softswitch.Management;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** The production switch, controller and servers on a simulated network, each of which can be killed and started. */
 final class SimulatedRack {
-    /** One role, through all its lives. */
-    static final class Part {
-        private final Supplier<List<Socket>> boot;
-        private final List<Socket> everyLife = new ArrayList<>();
-        private List<Socket> sockets = List.of();
-
-        Part(Supplier<List<Socket>> boot) {
-            this.boot = boot;
-        }
-
-        boolean isUp() {
-            return !sockets.isEmpty();
-        }
-
-        void start() {
-            if (!isUp()) {
-                sockets = boot.get();
-                everyLife.addAll(sockets);
-            }
-        }
-
-        void kill() {
-            sockets.forEach(Socket::close);
-            sockets = List.of();
-        }
-
-        /** A counter's total over all its lives. */
-        long total(String counter) {
-            return everyLife.stream()
-                    .mapToLong(socket -> socket.environment().counters().read().getOrDefault(counter, 0L))
-                    .sum();
-        }
-    }
-
     /** A client and its socket. */
     record Connection(Socket socket, RackClient client) {}
 
@@ -77,13 +43,13 @@ final class SimulatedRack {
                 .mapToObj(server -> address(FIRST_SERVER_PORT + server))
                 .toList();
         cluster = new Cluster(address(1), address(2), address(3), serverAddresses);
-        theSwitch = new Part(() -> bootSwitch(program));
-        controller = new Part(this::bootController);
-        Layout layout = rack.newLayout();
+        theSwitch = new Part(simulation, () -> bootSwitch(program));
+        controller = new Part(simulation, this::bootController);
+        Layout layout = rack.storage().newLayout();
         for (int i = 0; i < rack.servers(); i++) {
             int partition = i;
             engines.add(new SimulatedEngine(rack.settings().get(ServerSettings.WAL) != ServerSettings.Wal.OFF));
-            servers.add(new Part(() -> bootServer(layout, partition)));
+            servers.add(new Part(simulation, () -> bootServer(layout, partition)));
         }
         all().forEach(Part::start);
     }

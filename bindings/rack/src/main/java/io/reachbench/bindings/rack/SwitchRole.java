@@ -1,6 +1,9 @@
 package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Role;
+import io.reachbench.bindings.hosting.CountedRole;
+import io.reachbench.bindings.hosting.Front;
+import io.reachbench.bindings.hosting.Host;
 import io.reachbench.net.Cluster;
 import io.reachbench.net.udp.Endpoint;
 import io.reachbench.net.udp.LoopThread;

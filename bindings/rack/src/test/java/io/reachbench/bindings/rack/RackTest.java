@@ -3,6 +3,7 @@ package io.reachbench.bindings.rack;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Settings;
+import io.reachbench.bindings.hosting.CoreMap;
 import io.reachbench.client.workload.CoreWorkload;
 import java.util.ArrayList;
 import java.util.List;

@@ -8,6 +8,10 @@ import io.reachbench.api.Operation.Kind;
 import io.reachbench.api.Role;
 import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
+import io.reachbench.bindings.hosting.ClientSocket;
+import io.reachbench.bindings.hosting.Front;
+import io.reachbench.bindings.hosting.Host;
+import io.reachbench.bindings.hosting.ServerRoles;
 import io.reachbench.bindings.rack.TappedRack.Sent;
 import io.reachbench.client.udp.RackClient;
 import io.reachbench.net.Address;
@@ -87,11 +91,11 @@ class StrayTrafficTest {
         Rack rack = new FarReach().rack(settings, new Store.Keys());
         host = new Host(UdpOptions.from(settings));
         ServerRoles servers =
-                new ServerRoles(rack, host, RackPlan.cores(rack), new TreeMap<>(Map.of(0, Address.LOOPBACK)));
+                new ServerRoles(rack.storage(), host, RackPlan.cores(rack), new TreeMap<>(Map.of(0, Address.LOOPBACK)));
         SwitchRole ports = new SwitchRole(host.startLoop("switch", -1), Address.LOOPBACK, Address.LOOPBACK);
         ControllerRole control = new ControllerRole(rack, host, true, Address.LOOPBACK);
         cluster = new Cluster(ports.dataAddress(), ports.managementAddress(), control.address(), servers.addresses());
-        server = servers.start(cluster, Front.statusDesk(0)).get(0);
+        server = servers.start(rack.server(cluster), Front.statusDesk(0)).get(0);
         theSwitch = ports.start(cluster, rack.compile(), Front.statusDesk(0));
         controller = control.start(cluster, Front.statusDesk(0));
         control.awaitReady();
@@ -188,7 +192,7 @@ class StrayTrafficTest {
 
     /** Sends no more at a time than the target's buffer holds. Datagrams of one length share a system call. */
     private void flood(Target target, Garbage garbage, int count) {
-        int bursts = (int) Math.max(1, stray.receiveBufferBytes() / RackSession.BUFFER_BYTES_PER_DATAGRAM / BURST / 2);
+        int bursts = (int) Math.max(1, stray.receiveBufferBytes() / ClientSocket.BUFFER_BYTES_PER_DATAGRAM / BURST / 2);
         for (int sent = 0; sent < count; sent += bursts * BURST) {
             long expected = target.received().getAsLong() + (long) bursts * BURST;
             for (int i = 0; i < bursts * BURST; i++) {
@@ -221,7 +225,7 @@ class StrayTrafficTest {
     private void await(BooleanSupplier condition) {
         long deadline = System.nanoTime() + 30 * TappedRack.SECOND;
         for (strayLoop.poll(0); !condition.getAsBoolean(); strayLoop.poll(0)) {
-            host.requireHealthy();
+            host.supervise();
             assertThat(System.nanoTime() - deadline).as("datagrams were lost").isNegative();
             LockSupport.parkNanos(200_000);
         }

@@ -63,7 +63,8 @@ final class TappedRack {
         SimulatedEngine engine = new SimulatedEngine(true);
         start(
                 at(4),
-                environment -> new Server(settings, CLUSTER, rack.newLayout().share(0), engine, environment));
+                environment ->
+                        new Server(settings, CLUSTER, rack.storage().newLayout().share(0), engine, environment));
         restartSwitch();
         start(at(3), environment -> new Controller(settings, CLUSTER, rack.controllerPlan(true), environment));
         simulation.runFor(SECOND / 10);

@@ -1,5 +1,6 @@
 package io.reachbench.net.cluster;
 
+import io.reachbench.api.BadInputException;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Settings;
@@ -37,5 +38,7 @@ public interface ClusterPlan {
      * Takes a point-in-time snapshot and reads it, until it has ended or failed or {@code stop} holds. A field that is
      * stored without a name, which a client takes for its workload's first, has the empty name.
      */
-    void readSnapshot(SnapshotSink sink, BooleanSupplier stop);
+    default void readSnapshot(SnapshotSink sink, BooleanSupplier stop) {
+        throw new BadInputException("this binding takes no point-in-time snapshots. Those with a switch do");
+    }
 }

@@ -80,7 +80,11 @@ public record Layout(Partitioning partitioning, List<Long> firstTokens) {
 
     /** The server that stores the key. */
     public int serverOf(byte[] key, int length) {
-        long token = partitioning.token(key, length, KeyDigest.high(key, length));
+        return serverOf(partitioning.token(key, length, KeyDigest.high(key, length)));
+    }
+
+    /** The server that owns the token. */
+    public int serverOf(long token) {
         int low = 0;
         // The comparisons are as good as random, so this search has no branch that depends on them.
         for (int left = firstTokens.size(); left > 1; left -= left / 2) {

@@ -13,8 +13,10 @@ public interface Scenario {
 
         void submit(Operation operation);
 
-        /** Reads a point-in-time snapshot of the whole store. */
-        void readSnapshot(SnapshotSink sink);
+        /** Reads a point-in-time snapshot of the whole store, if the system {@link Scenario#takesSnapshots}. */
+        default void readSnapshot(SnapshotSink sink) {
+            sink.failed("this system takes no snapshots");
+        }
 
         /** Abandons its outstanding operations, waits until its writes are safe, leaves, and runs {@code then}. */
         void close(Runnable then);
@@ -25,6 +27,8 @@ public interface Scenario {
 
     /** The choices that were drawn, for the report of a failure. */
     String describe();
+
+    boolean takesSnapshots();
 
     Client connect(int window);
 

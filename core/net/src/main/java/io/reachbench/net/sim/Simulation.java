@@ -1,5 +1,6 @@
 package io.reachbench.net.sim;
 
+import io.reachbench.api.Settings;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Environment;
@@ -8,10 +9,12 @@ import io.reachbench.net.Transport;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -127,6 +130,19 @@ public final class Simulation implements Clock {
 
     public RandomGenerator random() {
         return random;
+    }
+
+    public <T> T pick(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+
+    /** Picks one value for each property. */
+    public Settings draw(Map<String, List<String>> choices) {
+        Settings drawn = Settings.empty();
+        for (Map.Entry<String, List<String>> property : new TreeMap<>(choices).entrySet()) {
+            drawn = drawn.with(property.getKey(), pick(property.getValue()));
+        }
+        return drawn;
     }
 
     public void changeWeather(Weather next) {

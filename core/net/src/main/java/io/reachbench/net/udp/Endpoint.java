@@ -117,7 +117,8 @@ public final class Endpoint implements Transport, AutoCloseable {
         }
     }
 
-    void tickAndFlush() {
+    /** Ticks the node and sends what is queued, without reading. Only the loop's thread may, outside a poll. */
+    public void tickAndFlush() {
         bursts.begin();
         tick();
         sender.flush();

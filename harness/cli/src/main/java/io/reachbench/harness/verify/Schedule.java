@@ -164,7 +164,7 @@ final class Schedule {
             history.note(worker.name + " leaves");
             worker.leave();
             startWorker();
-        } else if (draw < 216 && snapshotsOpen == 0) {
+        } else if (draw < 216 && snapshotsOpen == 0 && scenario.takesSnapshots()) {
             snapshotsOpen++;
             readSnapshot(new Worker(1));
         }

@@ -1,44 +1,83 @@
-package io.reachbench.bindings.rack;
+package io.reachbench.bindings.hosting;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.api.Settings;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Environment;
+import io.reachbench.net.cluster.ClusterPlan;
+import io.reachbench.net.udp.Cpus;
 import io.reachbench.net.udp.Endpoint;
 import io.reachbench.net.udp.LoopThread;
 import io.reachbench.net.udp.UdpOptions;
-import io.reachbench.softswitch.bmv2.Namespace;
 import java.security.SecureRandom;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Owns what the roles in this process have started, stops it in reverse order, and hears if one of them fails. */
-final class Host implements AutoCloseable {
+public final class Host implements ClusterPlan.Hosted {
+    /** Another network than the process's own. */
+    public interface Network {
+        /** Moves the calling thread there for good. */
+        void enter();
+
+        /** Runs a task there, on the calling thread. */
+        <T> T inside(Supplier<T> task);
+    }
+
     private static final SecureRandom SEEDS = new SecureRandom();
 
     private final UdpOptions udp;
     private final Deque<Runnable> stops = new ArrayDeque<>();
     private final AtomicReference<@Nullable RunFailedException> failure = new AtomicReference<>();
-    private @Nullable Namespace namespace;
+    private @Nullable Network namespace;
 
-    Host(UdpOptions udp) {
+    public Host(UdpOptions udp) {
         this.udp = udp;
     }
 
+    /** Calls {@code start} with a new host, which is closed again if that fails. */
+    public static <T> T start(Settings settings, Function<Host, T> start) {
+        Host host = new Host(UdpOptions.from(settings));
+        try {
+            return start.apply(host);
+        } catch (RuntimeException e) {
+            host.close();
+            throw e;
+        }
+    }
+
     /** The randomness is never seeded by the user: it tells this run's ids from an earlier run's. */
-    static Environment environment(Endpoint endpoint) {
+    public static Environment environment(Endpoint endpoint) {
         return new Environment(endpoint, Clock.SYSTEM, new SplittableRandom(SEEDS.nextLong()), endpoint.counters());
     }
 
-    UdpOptions udp() {
+    public UdpOptions udp() {
         return udp;
     }
 
-    LoopThread startLoop(String name, int cpu) {
+    /** The facts of a deployment whose clients run here, and perhaps its roles too. */
+    public Map<String, String> facts(CoreMap cores, boolean withRoles, long receiveBufferBytes) {
+        Map<String, String> facts = new LinkedHashMap<>();
+        facts.put("transport", udp.describe());
+        facts.put(
+                "pinning",
+                !udp.pin() ? "none" : withRoles ? cores.describe() : "clients " + Cpus.text(cores.clients()));
+        if (withRoles) {
+            facts.put("serverLoops", Integer.toString(cores.servers().size()));
+        }
+        facts.put("receiveBufferBytes", Long.toString(receiveBufferBytes));
+        return facts;
+    }
+
+    public LoopThread startLoop(String name, int cpu) {
         LoopThread loop = LoopThread.start(name, udp, cpu, cause -> {
             boolean explained = cause instanceof RunFailedException || cause instanceof BadInputException;
             String message = explained ? String.valueOf(cause.getMessage()) : name + " failed: " + cause;
@@ -52,26 +91,27 @@ final class Host implements AutoCloseable {
     }
 
     /** Loops started from now on have their sockets in this network namespace. */
-    void moveTo(Namespace network) {
+    public void moveTo(Network network) {
         namespace = network;
     }
 
     /** Runs a task that opens sockets on the calling thread, so that they are on the same network as the loops'. */
-    <T> T onItsNetwork(Supplier<T> task) {
+    public <T> T onItsNetwork(Supplier<T> task) {
         return namespace == null ? task.get() : namespace.inside(task);
     }
 
     /** May be called from any thread. */
-    void fail(RunFailedException cause) {
+    public void fail(RunFailedException cause) {
         failure.compareAndSet(null, cause);
     }
 
-    void onClose(Runnable stop) {
+    public void onClose(Runnable stop) {
         stops.push(stop);
     }
 
     /** Throws the first failure of any role, if there has been one. May be called from any thread. */
-    void requireHealthy() {
+    @Override
+    public void supervise() {
         RunFailedException first = failure.get();
         if (first != null) {
             throw first;

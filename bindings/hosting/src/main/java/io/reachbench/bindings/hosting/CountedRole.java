@@ -1,4 +1,4 @@
-package io.reachbench.bindings.rack;
+package io.reachbench.bindings.hosting;
 
 import io.reachbench.api.Role;
 import java.util.LinkedHashMap;
@@ -7,9 +7,9 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /** A role whose counters are the sum of its parts'. */
-record CountedRole(String kind, int index, List<Supplier<Map<String, Long>>> parts) implements Role {
-    static final String SWITCH = "switch";
-    static final String CONTROLLER = "controller";
+public record CountedRole(String kind, int index, List<Supplier<Map<String, Long>>> parts) implements Role {
+    public static final String SWITCH = "switch";
+    public static final String CONTROLLER = "controller";
 
     @Override
     public Map<String, Long> counters() {

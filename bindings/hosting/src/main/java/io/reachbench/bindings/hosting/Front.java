@@ -1,4 +1,4 @@
-package io.reachbench.bindings.rack;
+package io.reachbench.bindings.hosting;
 
 import io.reachbench.api.Role;
 import io.reachbench.net.Clock;
@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 /** What stands between a role's socket and its node. */
-interface Front {
+public interface Front {
     /** Nothing, for a role whose counters are read in its own process. */
     Front NONE = (node, role, obstacle, endpoint) -> node;
 

@@ -1,4 +1,4 @@
-package io.reachbench.bindings.rack;
+package io.reachbench.bindings.hosting;
 
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
@@ -10,19 +10,29 @@ import java.util.Optional;
 /**
  * Which loop runs on which CPU. Each server CPU runs one loop, and the servers are dealt out among the loops.
  *
+ * @param switchCpu -1 if there is no switch
  * @param background where the engine's own threads go, or empty if no CPU is spare
  */
-record CoreMap(List<Integer> clients, int switchCpu, List<Integer> servers, List<Integer> background) {
-    static final Setting<Optional<List<Integer>>> SERVER_CORES = Cpus.setting(
+public record CoreMap(List<Integer> clients, int switchCpu, List<Integer> servers, List<Integer> background) {
+    public static final Setting<Optional<List<Integer>>> SERVER_CORES = Cpus.setting(
             "server.cores",
             "CPUs for the servers, one event loop on each. Unless set, those that the clients and the switch leave.");
-    static final Setting<Optional<List<Integer>>> BACKGROUND_CORES = Cpus.setting(
+    public static final Setting<Optional<List<Integer>>> BACKGROUND_CORES = Cpus.setting(
             "rocksdb.cores",
             "CPUs for RocksDB's flush and compaction threads. Unless set, a quarter of those left for the servers.");
 
-    static final List<Setting<?>> SETTINGS = List.of(SERVER_CORES, BACKGROUND_CORES);
+    public static final List<Setting<?>> SETTINGS = List.of(SERVER_CORES, BACKGROUND_CORES);
 
-    static CoreMap plan(Settings settings, List<Integer> allowed, int clientThreads, int serverCount) {
+    public static CoreMap plan(Settings settings, List<Integer> allowed, int clientThreads, int serverCount) {
+        return plan(settings, allowed, clientThreads, 1, serverCount);
+    }
+
+    public static CoreMap withoutSwitch(Settings settings, List<Integer> allowed, int clientThreads, int serverCount) {
+        return plan(settings, allowed, clientThreads, 0, serverCount);
+    }
+
+    private static CoreMap plan(
+            Settings settings, List<Integer> allowed, int clientThreads, int switches, int serverCount) {
         Optional<List<Integer>> servers = settings.get(SERVER_CORES);
         Optional<List<Integer>> background = settings.get(BACKGROUND_CORES);
         List<Integer> free = new ArrayList<>(allowed);
@@ -32,25 +42,26 @@ record CoreMap(List<Integer> clients, int switchCpu, List<Integer> servers, List
             free.addAll(allowed);
         }
         // Short of CPUs, the clients and the switch double up before the servers go without.
-        int front = Math.max(1, Math.min(clientThreads + 1, free.size() - (servers.isPresent() ? 0 : 1)));
-        List<Integer> clients = free.subList(0, Math.max(1, front - 1));
+        int front = Math.max(1, Math.min(clientThreads + switches, free.size() - (servers.isPresent() ? 0 : 1)));
+        List<Integer> clients = free.subList(0, Math.max(1, front - switches));
         List<Integer> rest = free.size() > front ? free.subList(front, free.size()) : List.of();
         int spare = background.isPresent() || rest.size() < 2 ? 0 : Math.max(1, rest.size() / 4);
         int loops = servers.isPresent() ? 0 : Math.min(serverCount, rest.size() - spare);
         List<Integer> serverCpus = servers.orElse(rest.isEmpty() ? free : rest.subList(0, loops));
         return new CoreMap(
                 List.copyOf(clients),
-                free.get(front - 1),
+                switches == 0 ? -1 : free.get(front - 1),
                 List.copyOf(serverCpus.subList(0, Math.min(serverCount, serverCpus.size()))),
                 List.copyOf(background.orElse(rest.subList(loops, rest.size()))));
     }
 
-    int client(int thread) {
+    public int client(int thread) {
         return clients.get(thread % clients.size());
     }
 
-    String describe() {
-        return "clients " + Cpus.text(clients) + "; switch " + switchCpu + "; servers " + Cpus.text(servers)
-                + "; engine threads " + (background.isEmpty() ? "anywhere" : Cpus.text(background));
+    public String describe() {
+        return "clients " + Cpus.text(clients) + (switchCpu < 0 ? "" : "; switch " + switchCpu) + "; servers "
+                + Cpus.text(servers) + "; engine threads "
+                + (background.isEmpty() ? "anywhere" : Cpus.text(background));
     }
 }

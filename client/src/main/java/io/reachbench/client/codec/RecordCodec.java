@@ -1,4 +1,4 @@
-package io.reachbench.client.udp;
+package io.reachbench.client.codec;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Row;

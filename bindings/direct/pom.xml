@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.reachbench</groupId>
+    <artifactId>reachbench</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>reachbench-bindings-direct</artifactId>
+  <description>Engines behind no switch: in the client's process, or in servers that take batches.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.reachbench</groupId>
+      <artifactId>reachbench-bindings-hosting</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

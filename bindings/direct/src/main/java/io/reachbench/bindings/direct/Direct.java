@@ -1,0 +1,122 @@
+package io.reachbench.bindings.direct;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Bytes;
+import io.reachbench.api.Dataset;
+import io.reachbench.api.Deployment;
+import io.reachbench.api.Setting;
+import io.reachbench.api.Settings;
+import io.reachbench.bindings.hosting.CoreMap;
+import io.reachbench.bindings.hosting.Front;
+import io.reachbench.bindings.hosting.Host;
+import io.reachbench.bindings.hosting.ServerRoles;
+import io.reachbench.bindings.hosting.Storage;
+import io.reachbench.bindings.hosting.StoringBinding;
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.udp.BatchClient;
+import io.reachbench.client.udp.ClientSettings;
+import io.reachbench.net.Address;
+import io.reachbench.net.cluster.Addresses;
+import io.reachbench.net.cluster.ClusterPlan;
+import io.reachbench.net.cluster.Clusterable;
+import io.reachbench.net.partition.Partitioned;
+import io.reachbench.net.sim.Scenario;
+import io.reachbench.net.sim.Simulatable;
+import io.reachbench.net.sim.Simulation;
+import io.reachbench.net.udp.Cpus;
+import io.reachbench.net.udp.UdpOptions;
+import io.reachbench.server.Engines;
+import io.reachbench.server.ServerSettings;
+import io.reachbench.server.batch.BatchServer;
+import io.reachbench.server.batch.Sessions;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The binding. */
+public final class Direct implements StoringBinding, Partitioned, Simulatable, Clusterable {
+    @Override
+    public String name() {
+        return "direct";
+    }
+
+    @Override
+    public String summary() {
+        return "Clients shard by key and send batches straight to the servers.";
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return Stream.of(ServerSettings.ALL, Engines.settings(), clientSettings(), CoreMap.SETTINGS)
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    @Override
+    public List<Setting<?>> clientSettings() {
+        return Stream.of(List.<Setting<?>>of(BatchClient.BATCH), ClientSettings.ALL, UdpOptions.SETTINGS)
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    @Override
+    public void check(Settings settings, Dataset dataset) {
+        requireSeats(settings);
+        new Storage(settings, dataset).check();
+    }
+
+    @Override
+    public Deployment deploy(Settings settings, Dataset dataset, Consumer<String> warnings) {
+        requireSeats(settings);
+        Storage storage = new Storage(settings, dataset);
+        return Host.start(settings, host -> {
+            SortedMap<Integer, Long> freePorts = new TreeMap<>();
+            IntStream.range(0, storage.servers()).forEach(partition -> freePorts.put(partition, Address.LOOPBACK));
+            ServerRoles servers = new ServerRoles(storage, host, cores(storage), freePorts);
+            return new DirectDeployment(
+                    storage, host, servers.addresses(), servers.start(server(settings), Front.NONE));
+        });
+    }
+
+    @Override
+    public ToIntFunction<Bytes> serverOfKey(Settings settings, Dataset dataset) {
+        return new Storage(settings, dataset).serverOfKey();
+    }
+
+    @Override
+    public Settings frozen(Settings settings) {
+        return settings;
+    }
+
+    @Override
+    public Function<Simulation, Scenario> simulate(Settings settings, Dataset dataset) {
+        return simulation -> new DirectScenario(settings, dataset, simulation);
+    }
+
+    @Override
+    public ClusterPlan plan(Settings settings, Dataset dataset, Addresses addresses) {
+        return DirectPlan.place(new Storage(settings, dataset), addresses);
+    }
+
+    static ServerRoles.Kind server(Settings settings) {
+        return (share, engine, environment) -> new BatchServer(settings, share, engine, Sessions.SEATS, environment);
+    }
+
+    static CoreMap cores(Storage storage) {
+        return CoreMap.withoutSwitch(
+                storage.settings(), Cpus.allowed(), storage.settings().get(DriverSettings.THREADS), storage.servers());
+    }
+
+    /** More threads than seats would keep taking each other's. */
+    public static void requireSeats(Settings settings) {
+        if (settings.get(DriverSettings.THREADS) > Sessions.SEATS) {
+            throw new BadInputException(settings.describe(DriverSettings.THREADS) + ": a server keeps " + Sessions.SEATS
+                    + " sessions, one for each thread. Raise window instead");
+        }
+    }
+}

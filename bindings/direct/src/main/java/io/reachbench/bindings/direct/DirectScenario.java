@@ -1,0 +1,137 @@
+package io.reachbench.bindings.direct;
+
+import io.reachbench.api.Dataset;
+import io.reachbench.api.Operation;
+import io.reachbench.api.Settings;
+import io.reachbench.bindings.hosting.Storage;
+import io.reachbench.client.udp.BatchClient;
+import io.reachbench.net.Address;
+import io.reachbench.net.partition.Layout;
+import io.reachbench.net.partition.Share;
+import io.reachbench.net.sim.Part;
+import io.reachbench.net.sim.Scenario;
+import io.reachbench.net.sim.SimulatedEngine;
+import io.reachbench.net.sim.Simulation;
+import io.reachbench.server.ServerSettings;
+import io.reachbench.server.batch.BatchServer;
+import io.reachbench.server.batch.Sessions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.random.RandomGenerator;
+
+/** A few servers that crash, sometimes within a commit, and keep so few sessions that clients lose theirs. */
+final class DirectScenario implements Scenario {
+    private static final Map<String, List<String>> VARIED = Map.of(
+            "servers", List.of("1", "2", "3"),
+            "partition", List.of("hash", "range"),
+            "timeout", List.of("8ms", "25ms", "60ms"),
+            "retries", List.of("2", "5", "12"),
+            "batch", List.of("1", "2", "64"),
+            "server.rate", List.of("0", "0", "0", "1000"),
+            "server.batch", List.of("1", "256", "256"));
+
+    private static final int FIRST_CLIENT_PORT = 1000;
+
+    private final Storage storage;
+    private final Simulation simulation;
+    private final RandomGenerator random;
+    private final double crashShare;
+    private final int seats;
+    private final List<Long> addresses = new ArrayList<>();
+    private final List<SimulatedEngine> engines = new ArrayList<>();
+    private final List<Part> servers = new ArrayList<>();
+    private int clients;
+
+    DirectScenario(Settings given, Dataset dataset, Simulation simulation) {
+        this.simulation = simulation;
+        random = simulation.random();
+        Settings settings = simulation.draw(VARIED).with(given);
+        storage = new Storage(settings, dataset);
+        crashShare = simulation.pick(List.of(0.0, 0.05, 0.15, 0.4));
+        seats = simulation.pick(List.of(2, 5, Sessions.SEATS));
+        Layout layout = storage.newLayout();
+        for (int i = 0; i < storage.servers(); i++) {
+            Share share = layout.share(i);
+            addresses.add(Address.LOOPBACK + 1 + i);
+            engines.add(new SimulatedEngine(settings.get(ServerSettings.WAL) != ServerSettings.Wal.OFF));
+            servers.add(new Part(simulation, () -> boot(share)));
+        }
+        servers.forEach(Part::start);
+    }
+
+    @Override
+    public String describe() {
+        return storage.settings().asMap() + ", " + seats + " seats";
+    }
+
+    @Override
+    public boolean takesSnapshots() {
+        return false;
+    }
+
+    @Override
+    public Client connect(int window) {
+        Simulation.Socket socket = simulation.bind(Address.LOOPBACK + FIRST_CLIENT_PORT + clients++);
+        BatchClient client = new BatchClient(
+                storage.settings(),
+                addresses,
+                storage.dataset().fieldNames(),
+                new BatchClient.Sizing(simulation.pick(List.of(1, 4, 100)), 0),
+                socket.environment());
+        socket.serve(client);
+        return new Member(socket, client);
+    }
+
+    @Override
+    public Optional<String> injectFault(long durationNanos) {
+        if (random.nextDouble() >= crashShare) {
+            return Optional.empty();
+        }
+        int server = random.nextInt(servers.size());
+        return random.nextBoolean()
+                ? servers.get(server).killFor(durationNanos, "server " + server)
+                : servers.get(server).killAtCommit(engines.get(server), durationNanos, "server " + server);
+    }
+
+    @Override
+    public void restartEverything() {
+        servers.forEach(Part::kill);
+        servers.forEach(Part::start);
+    }
+
+    private List<Simulation.Socket> boot(Share share) {
+        Simulation.Socket socket = simulation.bind(addresses.get(share.server()));
+        SimulatedEngine engine = engines.get(share.server());
+        engine.restart();
+        socket.serve(new BatchServer(storage.settings(), share, engine, seats, socket.environment()));
+        return List.of(socket);
+    }
+
+    /** It keeps nothing that the servers lack, so it may leave or die at any time. */
+    private record Member(Simulation.Socket socket, BatchClient client) implements Client {
+        @Override
+        public boolean isReady() {
+            return client.obstacle() == null;
+        }
+
+        @Override
+        public void submit(Operation operation) {
+            client.submit(operation);
+            socket.wake();
+        }
+
+        @Override
+        public void close(Runnable then) {
+            socket.close();
+            then.run();
+        }
+
+        @Override
+        public boolean crash() {
+            socket.close();
+            return true;
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package io.reachbench.bindings.embedded;
+
+import io.reachbench.api.Deployment;
+import io.reachbench.api.Engine;
+import io.reachbench.api.Role;
+import io.reachbench.api.Session;
+import io.reachbench.bindings.hosting.CountedRole;
+import io.reachbench.bindings.hosting.Host;
+import io.reachbench.bindings.hosting.Storage;
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.net.Counters;
+import io.reachbench.server.ServerSettings;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** The open engine, which gives each client thread a handle of its own. */
+final class EmbeddedEngine implements Deployment {
+    private static final int STRIPES = 4096;
+
+    private final Storage storage;
+    private final Host host;
+    private final Engine engine;
+    private final boolean alone;
+    private final List<Object> stripes;
+    private final List<Counters> ofSessions = new CopyOnWriteArrayList<>();
+
+    EmbeddedEngine(Storage storage, Host host, Consumer<String> warnings) {
+        this.storage = storage;
+        this.host = host;
+        engine = Objects.requireNonNull(
+                storage.open(host, List.of(0), List.of()).engines().get(0));
+        alone = storage.settings().get(DriverSettings.THREADS) == 1;
+        // With one field, every write replaces the whole record and none reads first.
+        boolean merges = !alone && storage.dataset().fieldNames().size() != 1;
+        stripes = Stream.generate(Object::new).limit(merges ? STRIPES : 0).toList();
+        if (!alone) {
+            engine.share()
+                    .ifPresentOrElse(
+                            Engine::close,
+                            () -> warnings.accept(storage.settings().describe(ServerSettings.ENGINE)
+                                    + " serves one thread at a time, so the threads take turns."));
+        }
+    }
+
+    @Override
+    public Session connect(int thread, int window) {
+        Counters counters = new Counters();
+        ofSessions.add(counters);
+        int group = Math.min(window, storage.settings().get(ServerSettings.BATCH));
+        List<String> fields = storage.dataset().fieldNames();
+        if (alone && thread == 0) {
+            // An engine that was never shared takes no locks.
+            return new EmbeddedSession(engine, () -> {}, fields, stripes, group, counters);
+        }
+        Engine handle = engine.share().orElseGet(() -> new TakingTurns(engine));
+        return new EmbeddedSession(handle, handle::close, fields, stripes, group, counters);
+    }
+
+    @Override
+    public List<Role> roles() {
+        List<Supplier<Map<String, Long>>> parts = List.of(engine::counters, () -> {
+            long served = ofSessions.stream()
+                    .mapToLong(session -> session.read().getOrDefault(Role.REQUESTS, 0L))
+                    .sum();
+            return Map.of(Role.REQUESTS, served);
+        });
+        return List.of(new CountedRole(Role.SERVER, 0, parts));
+    }
+
+    @Override
+    public void close() {
+        host.close();
+    }
+}
