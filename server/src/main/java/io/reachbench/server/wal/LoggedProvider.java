@@ -45,6 +45,11 @@ public final class LoggedProvider implements EngineProvider {
     }
 
     @Override
+    public boolean storesData() {
+        return provider.storesData();
+    }
+
+    @Override
     public Factory configure(Settings settings, int instances) {
         LogOptions options = LogOptions.of(settings);
         Factory engines = provider.configure(

@@ -152,12 +152,6 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
                 receiveBufferBytes / ClientSocket.BUFFER_BYTES_PER_DATAGRAM,
                 storage().maxOutstanding());
         long all = Math.min(Math.max(512, 64L * servers()), Math.min(fits, settings.get(SwitchSettings.LANES)));
-        if (isCapped()) {
-            // One server may hold the whole window in its queue, and must serve it well within the timeout.
-            double drains = settings.get(ServerSettings.RATE)
-                    * (settings.get(ClientSettings.TIMEOUT).toNanos() / 4e9);
-            all = Math.min(all, Math.min(Math.max(32, 12L * servers()), (long) drains));
-        }
         return (int) Math.max(2, all / settings.get(DriverSettings.THREADS));
     }
 

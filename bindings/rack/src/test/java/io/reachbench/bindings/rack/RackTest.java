@@ -20,7 +20,7 @@ class RackTest {
     }
 
     @Test
-    void theWindowShrinksToFitBuffersHeapAndTimeout() {
+    void theWindowShrinksToFitBuffersAndHeap() {
         assertThat(rack(SMALL).preferredWindow(BUFFER_BYTES)).isGreaterThanOrEqualTo(1024);
         assertThat(rack(SMALL).preferredWindow(212_992)).isLessThan(100);
         assertThat(rack(SMALL.with("fieldlength", "1048576").with("fieldlengthdistribution", "uniform"))
@@ -29,8 +29,6 @@ class RackTest {
         assertThat(rack(SMALL.with("fieldcount", "10").with("scanproportion", "1"))
                         .preferredWindow(BUFFER_BYTES))
                 .isLessThan(16);
-        assertThat(rack(SMALL.with("server.rate", "40")).preferredWindow(BUFFER_BYTES))
-                .isEqualTo(50);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.reachbench.harness.cli;
 
 import io.reachbench.harness.experiment.Phase;
+import io.reachbench.harness.experiment.Trial;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -20,6 +21,9 @@ final class LoadCommand extends PhaseCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        return perform(Phase.LOAD, fresh);
+        TargetOptions.Target target = options.resolve(ycsb);
+        Trial trial = Trial.of(target.binding(), target.settings(), Phase.LOAD);
+        options.warnIfNothingLasts(target, ycsb.messages());
+        return perform(trial, fresh);
     }
 }

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
 /** What {@code load} and {@code run} share: one phase against one binding, printed as YCSB prints it. */
@@ -25,45 +24,35 @@ abstract class PhaseCommand {
     @ParentCommand
     Ycsb ycsb;
 
-    @Parameters(paramLabel = "BINDING", arity = "0..1", description = "The system under test, such as farreach.")
-    @Nullable
-    String bindingName;
-
     @Mixin
-    WorkloadOptions options;
+    TargetOptions options;
 
     @Option(names = "--out", paramLabel = "DIR", description = "Also save results.json in this folder.")
     @Nullable
     Path out;
 
-    @Option(names = "--cluster", paramLabel = "FILE", description = "Use this running cluster, and start nothing.")
-    @Nullable
-    Path cluster;
-
-    int perform(Phase phase, boolean eraseFirst) {
-        Target target = Target.of(ycsb, bindingName, options, cluster);
-        Binding binding = target.binding();
-        Trial trial = Trial.of(binding, target.settings(), phase);
+    int perform(Trial trial, boolean eraseFirst) {
+        Binding binding = trial.binding();
+        boolean profile = options.workload.profile;
         Messages messages = ycsb.messages();
         ycsb.interruption().defer();
-        try (OutputFolder folder = out == null && !options.profile ? null : options.folder(ycsb, out);
+        try (OutputFolder folder = out == null && !profile ? null : options.workload.folder(ycsb, out);
                 YcsbOutput output = new YcsbOutput(trial.settings(), messages::warn);
                 InsertClaim claim = new InsertClaim(messages::warn)) {
             if (eraseFirst) {
                 binding.erase(trial.settings());
             }
-            messages.step(binding.name() + ": " + (phase == Phase.LOAD ? "loading the records" : "running")
-                    + (trial.endless()
-                            ? " until Ctrl-C, since neither operationcount nor maxexecutiontime is set"
-                            : ""));
+            if (!trial.loadsFirst()) {
+                messages.step(trial.announcement());
+            }
             CoreWorkload workload = new CoreWorkload(trial.settings());
-            if (phase == Phase.RUN && workload.inserts() && workload.actsAlone()) {
+            if (trial.phase() == Phase.RUN && workload.inserts() && workload.actsAlone()) {
                 messages.say("This run inserts. If clients on other machines do too, give each client.index and"
                         + " client.count, or they insert the same records.");
             }
             RunResult result;
             try (RoleProfiles profiles = new RoleProfiles(messages::warn)) {
-                if (folder != null && options.profile) {
+                if (folder != null && profile) {
                     profiles.start(binding, folder.path());
                 }
                 result = claim.apply(trial).run(messages, output.ledger(), output::progress);

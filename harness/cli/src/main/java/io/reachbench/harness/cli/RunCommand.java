@@ -1,8 +1,13 @@
 package io.reachbench.harness.cli;
 
+import io.reachbench.api.BadInputException;
+import io.reachbench.harness.experiment.Loading;
 import io.reachbench.harness.experiment.Phase;
+import io.reachbench.harness.experiment.Retention;
+import io.reachbench.harness.experiment.Trial;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "run",
@@ -12,11 +17,28 @@ import picocli.CommandLine.Command;
             "Examples:",
             "  ycsb run farreach -P workloads/workloada -p recordcount=100000 -s",
             "  ycsb run farreach -P workloads/skewed-writes -target 10000 -p arrivals=poisson -p warmup=5s",
+            "  ycsb run nocache -P workloads/workloadb -p engine=memory",
             "  ycsb run nocache -P workloads/workloadc -p exporter=JSONArray -p exportfile=rows.json"
         })
 final class RunCommand extends PhaseCommand implements Callable<Integer> {
+    @Option(
+            names = "--load",
+            description = "Load the records first, unmeasured. That is the default if the engine keeps nothing on disk,"
+                    + " the workload reads, and there is no --cluster.")
+    boolean load;
+
+    @Option(names = "--no-load", description = "Do not load the records first, whatever the engine.")
+    boolean noLoad;
+
     @Override
     public Integer call() {
-        return perform(Phase.RUN, false);
+        if (load && noLoad) {
+            throw new BadInputException("--load does not go with --no-load");
+        }
+        TargetOptions.Target target = options.resolve(ycsb);
+        Trial trial = Trial.of(target.binding(), target.settings(), Phase.RUN);
+        boolean startsEmpty = options.cluster == null && trial.retention() == Retention.WHILE_RUNNING;
+        boolean loadsFirst = load || (!noLoad && startsEmpty && Loading.isNeeded(trial));
+        return perform(loadsFirst ? trial.loadingFirst() : trial, false);
     }
 }

@@ -15,7 +15,6 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -26,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
 @Command(
@@ -41,31 +39,24 @@ final class ShellCommand implements Callable<Integer> {
     @ParentCommand
     Ycsb ycsb;
 
-    @Parameters(paramLabel = "BINDING", arity = "0..1", description = "The system to talk to, such as farreach.")
-    @Nullable
-    String bindingName;
-
     @Mixin
-    WorkloadOptions options;
+    TargetOptions options;
 
     @Option(names = "-table", paramLabel = "NAME", description = "The table to start with (default: the property).")
     @Nullable
     String table;
 
-    @Option(names = "--cluster", paramLabel = "FILE", description = "Use this running cluster, and start nothing.")
-    @Nullable
-    Path cluster;
-
     @Override
     public Integer call() throws InterruptedException {
-        if (options.profile) {
+        if (options.workload.profile) {
             throw new BadInputException("--profile records a run, and shell makes none");
         }
-        Target target = Target.of(ycsb, bindingName, options, cluster);
+        TargetOptions.Target target = options.resolve(ycsb);
+        options.warnIfNothingLasts(target, ycsb.messages());
         Binding binding = target.binding();
         Settings settings = target.settings();
         // Nothing is known of the keys that will be typed, so a cache starts empty unless the user describes some.
-        if (cluster == null && !settings.isSet(WorkloadSettings.RECORD_COUNT)) {
+        if (options.cluster == null && !settings.isSet(WorkloadSettings.RECORD_COUNT)) {
             settings = Settings.empty().with("cache.preload", "false").with(settings);
         }
         Dataset dataset = new CoreWorkload(settings);

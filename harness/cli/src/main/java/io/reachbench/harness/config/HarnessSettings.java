@@ -19,11 +19,7 @@ public final class HarnessSettings {
     public static final Setting<Duration> CAPPED_PROBE = Setting.duration(
             "capped.probe", "1s", "10ms", "1h", "How long compare tries each binding when it chooses server.rate.");
     public static final Setting<Integer> CAPPED_WINDOW = Setting.integer(
-            "capped.window",
-            12,
-            1,
-            4096,
-            "Outstanding operations per server in compare's capped runs, unless window is set.");
+            "capped.window", 12, 1, 4096, "Outstanding operations per server in capped runs, unless window is set.");
     public static final Setting<Integer> STATUS_SECONDS =
             Setting.integer("status.interval", 10, 1, 86_400, "Seconds between the status lines of -s.");
     public static final Setting<Boolean> STATUS =

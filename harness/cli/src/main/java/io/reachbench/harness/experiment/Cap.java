@@ -85,6 +85,14 @@ public final class Cap {
         return (int) Math.max(1, Math.min(DriverSettings.MAX_WINDOW, each));
     }
 
+    /** The same for a run that is compared with no other, which can keep to what the binding's buffers hold. */
+    static int windowOfOneRun(Trial trial, Deployment deployment) {
+        int window = window(trial, deployment);
+        return trial.settings().isSet(HarnessSettings.CAPPED_WINDOW)
+                ? window
+                : Math.min(window, deployment.preferredWindow());
+    }
+
     /** As many requests as one server can serve in a quarter of the timeout. */
     static long maxOutstanding(Trial trial) {
         long rate = rateOf(trial);

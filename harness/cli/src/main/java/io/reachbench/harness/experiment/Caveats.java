@@ -27,7 +27,7 @@ final class Caveats {
         if (replay && trial.phase() == Phase.RUN && measured.operations() == 0 && !measured.interrupted()) {
             caveats.add("No request of the trace came after the warm-up, so nothing of " + name + " was measured.");
         }
-        if (measured.missing() > 0) {
+        if (measured.missing() > 0 && trial.retention() != Retention.NONE) {
             caveats.add(String.format(
                     Locale.ROOT,
                     "%,d operations of %s found their record missing. %s",
@@ -37,8 +37,7 @@ final class Caveats {
                             ? (replay
                                     ? "A trace has misses of its own, and more if it was not loaded first."
                                     : "The workload deletes records, so some are expected.")
-                            : "The records must be stored first, by `bin/ycsb load " + name
-                                    + "` with the same properties, in an engine that keeps them."));
+                            : howToLoad(trial)));
         }
         if (measured.warmupFailures() > 0) {
             caveats.add(String.format(
@@ -81,6 +80,18 @@ final class Caveats {
                     + " quarter of the timeout. Try a smaller window or a longer timeout.");
         }
         return caveats;
+    }
+
+    private static String howToLoad(Trial trial) {
+        if (trial.loadsFirst()) {
+            return "They were not among the records that these properties load.";
+        }
+        String command = "`bin/ycsb load " + trial.binding().name();
+        return trial.retention() == Retention.WHILE_RUNNING
+                ? trial.retention().describe(trial.settings())
+                        + ", so the records must be stored first, by `run --load`" + " or by " + command
+                        + " --cluster FILE` since the cluster's servers started."
+                : "The records must be stored first, by " + command + "` with the same properties.";
     }
 
     static boolean missedTarget(Plan plan, Measurement measured) {

@@ -24,6 +24,7 @@ import io.reachbench.net.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,9 +36,15 @@ import java.util.function.ToIntFunction;
  * One phase of a workload against one binding, in a deployment of its own.
  *
  * @param defaultWindow chooses the window if the user set none
+ * @param loadsFirst whether the records are loaded into that deployment before the phase
  */
 public record Trial(
-        Binding binding, Settings settings, Phase phase, Plan.Extent extent, ToIntFunction<Deployment> defaultWindow) {
+        Binding binding,
+        Settings settings,
+        Phase phase,
+        Plan.Extent extent,
+        ToIntFunction<Deployment> defaultWindow,
+        boolean loadsFirst) {
 
     /** The phase as the settings describe it. Throws {@code BadInputException} if they contradict each other. */
     public static Trial of(Binding binding, Settings given, Phase phase) {
@@ -49,7 +56,48 @@ public record Trial(
         if (source instanceof CoreWorkload core) {
             operations = load ? core.recordsToLoad() : settings.get(WorkloadSettings.OPERATION_COUNT);
         }
-        return new Trial(binding, settings, phase, Plan.Extent.from(settings, operations), Deployment::preferredWindow);
+        Plan.Extent extent = Plan.Extent.from(settings, operations);
+        Trial plain = new Trial(binding, settings, phase, extent, Deployment::preferredWindow, false);
+        return Cap.rateOf(plain) == 0
+                ? plain
+                : new Trial(
+                        binding, settings, phase, extent, deployment -> Cap.windowOfOneRun(plain, deployment), false);
+    }
+
+    /** The same trial, after a load of its own. Throws {@code BadInputException} if the settings describe no load. */
+    public Trial loadingFirst() {
+        var unused = Loading.before(this);
+        return new Trial(binding, settings, phase, extent, defaultWindow, true);
+    }
+
+    /** The same trial in a deployment that is ready for it, and that it leaves running. */
+    public Trial in(Deployment deployment) {
+        return new Trial(new Standing(binding, deployment), settings, phase, extent, defaultWindow, false);
+    }
+
+    public Retention retention() {
+        return Retention.of(binding, settings);
+    }
+
+    /** What to tell the user as it begins. */
+    public String announcement() {
+        return binding.name() + ": " + (phase == Phase.LOAD ? "loading the records" : "running")
+                + (endless() ? " until Ctrl-C, since neither operationcount nor maxexecutiontime is set" : "");
+    }
+
+    /** Starts the system, and loads it if this trial does that. If either fails, nothing is left running. */
+    public Deployment deploy(Source workload, Observer observer, Consumer<String> warnings) {
+        Deployment deployment = binding.deploy(settings, workload, warnings);
+        if (loadsFirst) {
+            try {
+                Loading.into(deployment, this, observer);
+            } catch (RuntimeException e) {
+                try (deployment) {
+                    throw e;
+                }
+            }
+        }
+        return deployment;
     }
 
     /** Whether only the user can end it. */
@@ -65,11 +113,11 @@ public record Trial(
         if (TraceWorkload.isNamedIn(settings)) {
             warmed = warmed.with(TraceSettings.REPEAT.name(), "true");
         }
-        return new Trial(binding, warmed.settings, phase, new Plan.Extent(warmup, 0, time), window);
+        return new Trial(binding, warmed.settings, phase, new Plan.Extent(warmup, 0, time), window, loadsFirst);
     }
 
     public Trial with(String property, String value) {
-        return new Trial(binding, settings.with(property, value), phase, extent, defaultWindow);
+        return new Trial(binding, settings.with(property, value), phase, extent, defaultWindow, loadsFirst);
     }
 
     /** Deploys, drives and closes. A failure to close is among the result's errors, so that its figures are kept. */
@@ -100,7 +148,7 @@ public record Trial(
         Measurement measured;
         Map<String, String> facts;
         SeriesRecorder recorder = new SeriesRecorder(ledger);
-        Deployment deployment = binding.deploy(settings, workload, warn);
+        Deployment deployment = deploy(workload, observer, warn);
         try (Workload made = phase == Phase.LOAD ? workload.loadPhase() : workload.runPhase(Clock.SYSTEM, seed);
                 Profile profile = observer.startProfile()) {
             if (profile != null) {
@@ -120,7 +168,10 @@ public record Trial(
                     ledger,
                     recorder::take);
             errors.addAll(measured.errors());
-            facts = deployment.facts();
+            facts = new LinkedHashMap<>(deployment.facts());
+            if (loadsFirst) {
+                facts.put("loaded", "just before the run, in the same deployment");
+            }
         } finally {
             try {
                 deployment.close();

@@ -1,5 +1,6 @@
 package io.reachbench.harness.interop;
 
+import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Setting;
@@ -8,6 +9,7 @@ import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.harness.cluster.ClusterFile;
 import io.reachbench.harness.config.Catalog;
+import io.reachbench.harness.experiment.Retention;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Properties;
@@ -72,6 +74,17 @@ final class SharedDeployment {
             settings = file.settings().with(settings);
         }
         threads = settings.get(DriverSettings.THREADS);
-        return binding.deploy(settings, new CoreWorkload(settings), warnings);
+        CoreWorkload workload = new CoreWorkload(settings);
+        Retention retention = Retention.of(binding, settings);
+        if (cluster.isEmpty() && retention == Retention.WHILE_RUNNING) {
+            String remedy = "Start a cluster, and give reachbench.cluster=FILE to both the load and the run";
+            // YCSB's run time includes this call, so a load here would be in its throughput.
+            if (Boolean.parseBoolean(properties.getProperty("dotransactions")) && workload.reads()) {
+                throw new BadInputException(
+                        retention.describe(settings) + ", so this run would find no records. " + remedy);
+            }
+            warnings.accept(retention.describe(settings) + ", so the records end with this command. " + remedy + ".");
+        }
+        return binding.deploy(settings, workload, warnings);
     }
 }

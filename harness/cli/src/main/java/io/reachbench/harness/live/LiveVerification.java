@@ -13,6 +13,7 @@ import io.reachbench.harness.cluster.Census;
 import io.reachbench.harness.cluster.RoleProcess;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.experiment.Observer;
+import io.reachbench.harness.experiment.Retention;
 import io.reachbench.harness.verify.Values;
 import io.reachbench.net.Clock;
 import io.reachbench.net.cluster.Clusterable;
@@ -85,6 +86,8 @@ public final class LiveVerification {
             throw new BadInputException(binding.name() + " has no roles to run as a cluster");
         }
         Settings settings = DEFAULTS.with(given).with(FIXED);
+        Retention.requireLasting(
+                binding, settings, "killing its servers loses writes by design. Verify with another engine");
         requireRoom(settings, killsOfEach);
         try (LiveCluster cluster = new LiveCluster(binding, settings, catalog, observer)) {
             observer.step("Starting a cluster in " + cluster.file.path().getParent());

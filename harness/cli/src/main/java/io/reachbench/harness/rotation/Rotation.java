@@ -97,13 +97,11 @@ public final class Rotation {
     }
 
     private Rotated run() {
-        Deployment deployment = trial.binding().deploy(trial.settings(), workload, this::warn);
+        Deployment deployment = trial.deploy(workload, observer, this::warn);
         RunResult survey;
         int busiest;
         try {
-            Binding standing = new Standing(trial.binding(), deployment);
-            survey = new Trial(standing, trial.settings(), trial.phase(), trial.extent(), trial.defaultWindow())
-                    .run(observer);
+            survey = trial.in(deployment).run(observer);
             if (!survey.failures().isEmpty() && !observer.stopRequested()) {
                 throw new RunFailedException(
                         "the survey of " + survey.binding() + ": " + String.join("\n", survey.failures()));

@@ -10,6 +10,7 @@ import io.reachbench.api.Session;
 import io.reachbench.api.Settings;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.harness.experiment.Observer;
+import io.reachbench.harness.experiment.Retention;
 import io.reachbench.server.ServerSettings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,6 +40,8 @@ public final class Restore {
 
     /** Writes nothing unless the file is sound and the store is new. If it fails later, it removes what it wrote. */
     public static Contents run(Path file, Binding binding, Settings settings, Observer observer) {
+        Retention.requireLasting(
+                binding, settings, "the restored records would end with this command. Restore into another engine");
         boolean ownsData = binding.settings().contains(ServerSettings.DATADIR);
         if (ownsData) {
             requireEmpty(settings);

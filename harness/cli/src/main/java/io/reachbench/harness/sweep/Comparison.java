@@ -9,9 +9,11 @@ import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.config.HarnessSettings;
 import io.reachbench.harness.experiment.Cap;
+import io.reachbench.harness.experiment.Loading;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.experiment.Point;
+import io.reachbench.harness.experiment.Retention;
 import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.rotation.Rotation;
 import io.reachbench.server.ServerSettings;
@@ -95,7 +97,7 @@ public final class Comparison {
                 .filter(entry -> entry.mode() != Mode.CAPPED)
                 .map(Entry::trial)
                 .anyMatch(trial -> trial.settings().isSet(DriverSettings.WARMUP)
-                        ? !trial.extent().warmup().isZero() && !Datasets.needsLoad(trial)
+                        ? !trial.extent().warmup().isZero() && !Loading.isNeeded(trial)
                         : TraceWorkload.isNamedIn(trial.settings()));
     }
 
@@ -112,8 +114,11 @@ public final class Comparison {
         }
         Trial trial = Trial.of(binding, settings.with(ServerSettings.RATE.name(), "0"), Phase.RUN);
         binding.check(trial.settings(), TraceWorkload.orCore(settings, warning -> {}));
-        if (Datasets.needsLoad(trial)) {
-            var unused = Datasets.loadFor(trial);
+        if (Loading.isNeeded(trial)) {
+            var unused = Loading.before(trial);
+        }
+        if (settings.get(ExperimentSettings.KEEP)) {
+            Retention.requireLasting(binding, settings, "data.keep=true has nothing to keep from run to run");
         }
         return trial;
     }

@@ -2,15 +2,14 @@ package io.reachbench.harness.sweep;
 
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
-import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.trace.TraceSettings;
 import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.Source;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.config.ExperimentSettings;
+import io.reachbench.harness.experiment.Loading;
 import io.reachbench.harness.experiment.Observer;
-import io.reachbench.harness.experiment.Phase;
-import io.reachbench.harness.experiment.RunResult;
+import io.reachbench.harness.experiment.Retention;
 import io.reachbench.harness.experiment.ScratchDirectory;
 import io.reachbench.harness.experiment.Trial;
 import io.reachbench.server.ServerSettings;
@@ -27,7 +26,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Gives each run its data. Records are loaded once, and every run that needs them gets a copy. */
+/** Gives each run its data. Records are loaded once, and every run that needs them gets a copy. An engine that keeps nothing on disk is loaded for each run instead. */
 final class Datasets implements AutoCloseable {
     /** Trials with equal keys can start from the same files. */
     record Key(Map<String, String> settings, boolean loaded, boolean kept, Path parent) {}
@@ -40,30 +39,6 @@ final class Datasets implements AutoCloseable {
     Datasets(Path place, Observer observer) {
         this.place = place;
         this.observer = observer;
-    }
-
-    static boolean needsLoad(Trial trial) {
-        return trial.settings().get(ExperimentSettings.LOAD) == ExperimentSettings.Load.ALWAYS
-                || source(trial).reads();
-    }
-
-    /** Loads all the records at full speed, whatever limits the run itself has. */
-    static Trial loadFor(Trial trial) {
-        Settings unlimited = trial.settings()
-                .with(ServerSettings.RATE.name(), "0")
-                .with(DriverSettings.TARGET.name(), "0")
-                .with(DriverSettings.ARRIVALS.name(), DriverSettings.ARRIVALS.defaultText())
-                .with(DriverSettings.MAX_SECONDS.name(), "0")
-                .with(DriverSettings.WINDOW.name(), "");
-        return Trial.of(trial.binding(), unlimited, Phase.LOAD);
-    }
-
-    /** Nothing can rest on a preparation that failed, so that throws. */
-    static void requireSuccess(RunResult preparation, String what) {
-        if (!preparation.failures().isEmpty() && !preparation.measured().interrupted()) {
-            throw new RunFailedException(
-                    what + " " + preparation.binding() + ": " + String.join("\n", preparation.failures()));
-        }
     }
 
     Key keyOf(Trial trial) {
@@ -81,7 +56,7 @@ final class Datasets implements AutoCloseable {
                 .filter(setting -> !setting.name().equals(TraceSettings.REPEAT.name()))
                 .forEach(setting -> shape.put(setting.name(), settings.text(setting)));
         Path parent = settings.isSet(ServerSettings.DATADIR) ? settings.get(ServerSettings.DATADIR) : place;
-        return new Key(shape, needsLoad(trial), settings.get(ExperimentSettings.KEEP), parent);
+        return new Key(shape, Loading.isNeeded(trial), settings.get(ExperimentSettings.KEEP), parent);
     }
 
     /** Calls {@code run} with the trial placed on its data, unless the user stops things first. */
@@ -94,6 +69,9 @@ final class Datasets implements AutoCloseable {
             return unlessStopped(placed(trial, original(key, trial)), run);
         }
         try (ScratchDirectory data = new ScratchDirectory(key.parent(), observer::warn)) {
+            if (key.loaded() && trial.retention() == Retention.WHILE_RUNNING) {
+                return unlessStopped(placed(trial, data.path()).loadingFirst(), run);
+            }
             if (key.loaded() && trial.binding() instanceof Copyable files) {
                 copy(original(key, trial), data.path(), files);
             } else if (key.loaded()) {
@@ -139,8 +117,8 @@ final class Datasets implements AutoCloseable {
 
     private void load(Trial trial) {
         observer.step(trial.binding().name() + ": loading the records");
-        Trial load = loadFor(trial);
-        requireSuccess(load.run(observer), "loading");
+        Trial load = Loading.before(trial);
+        Loading.requireSuccess(load.run(observer), "loading");
         if (trial.binding() instanceof Copyable && !observer.stopRequested()) {
             // An engine replays its log at the next start. Doing that now spares every copy the time.
             trial.binding()

@@ -1,6 +1,8 @@
 package io.reachbench.harness.sweep;
 
+import io.reachbench.harness.experiment.Loading;
 import io.reachbench.harness.experiment.Mode;
+import io.reachbench.harness.experiment.Retention;
 import io.reachbench.harness.experiment.Trial;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -28,8 +30,9 @@ final class Forecast {
                         .mapToDouble(Job::guessedSeconds)
                         .sum();
             }
-            if (Datasets.needsLoad(trial) && loaded.add(datasets.keyOf(trial))) {
-                seconds += Job.guessedSeconds(Datasets.loadFor(trial));
+            if (Loading.isNeeded(trial)
+                    && (trial.retention() == Retention.WHILE_RUNNING || loaded.add(datasets.keyOf(trial)))) {
+                seconds += Job.guessedSeconds(Loading.before(trial));
             }
             guesses.put(job, seconds);
         }

@@ -3,6 +3,7 @@ package io.reachbench.harness.sweep;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.harness.config.ExperimentSettings;
+import io.reachbench.harness.experiment.Loading;
 import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.Trial;
 import java.time.Duration;
@@ -30,7 +31,7 @@ final class RateSearch {
     /** @param runner makes one run, or none if the user has stopped things */
     static Optional<Outcome> run(Trial trial, Duration limit, Function<Trial, Optional<RunResult>> runner) {
         return runner.apply(trial).map(flatOut -> {
-            Datasets.requireSuccess(flatOut, "running flat out,");
+            Loading.requireSuccess(flatOut, "running flat out,");
             if (flatOut.measured().throughput() == 0 && !flatOut.measured().interrupted()) {
                 throw new RunFailedException(flatOut.binding() + " answered nothing within search.duration. Raise it");
             }

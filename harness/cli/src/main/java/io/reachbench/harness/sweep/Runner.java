@@ -6,6 +6,7 @@ import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.driver.Progress;
 import io.reachbench.harness.diagnosis.Diagnosis;
 import io.reachbench.harness.experiment.Cap;
+import io.reachbench.harness.experiment.Loading;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.Observer;
 import io.reachbench.harness.experiment.RunResult;
@@ -59,7 +60,7 @@ record Runner(Datasets datasets, Observer observer) {
         List<RunResult> results = new ArrayList<>();
         for (Trial probe : probes) {
             hushed(probe, probe.binding().name() + ": a short trial run").ifPresent(results::add);
-            results.forEach(result -> Datasets.requireSuccess(result, "probing"));
+            results.forEach(result -> Loading.requireSuccess(result, "probing"));
         }
         return Cap.chooseRate(results);
     }

@@ -12,6 +12,8 @@ import io.reachbench.harness.config.Installation;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
@@ -66,6 +68,14 @@ class InteropTest {
         assertThat(stockYcsb("-t"))
                 .contains("[READ], Return=OK", "[UPDATE], Return=OK", "[SCAN], Return=OK", "[VERIFY], Return=OK")
                 .doesNotContain("FAILED", "NOT_FOUND", "UNEXPECTED_STATE", "Exception");
+    }
+
+    @Test
+    void ycsbsOwnClientIsRefusedARunThatCouldFindNoRecords() {
+        Properties properties = new Properties();
+        properties.putAll(Map.of("engine", "memory", "dotransactions", "true", "recordcount", "10"));
+        assertThatThrownBy(() -> new SharedDeployment().join(properties))
+                .hasMessageContainingAll("engine=memory keeps nothing on disk", "reachbench.cluster");
     }
 
     private String shell(String input, int status) throws Exception {

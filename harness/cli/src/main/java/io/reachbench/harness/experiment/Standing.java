@@ -1,4 +1,4 @@
-package io.reachbench.harness.rotation;
+package io.reachbench.harness.experiment;
 
 import io.reachbench.api.Binding;
 import io.reachbench.api.Dataset;

@@ -1,0 +1,56 @@
+package io.reachbench.harness.cli;
+
+import io.reachbench.api.Binding;
+import io.reachbench.api.Settings;
+import io.reachbench.harness.cluster.ClusterFile;
+import io.reachbench.harness.experiment.Retention;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What {@code load}, {@code run} and {@code shell} talk to. */
+final class TargetOptions {
+    /** The binding that the command deploys, and its settings. With a cluster file, deploying attaches to that. */
+    record Target(Binding binding, Settings settings) {}
+
+    @Parameters(paramLabel = "BINDING", arity = "0..1", description = "The system under test, such as farreach.")
+    @Nullable
+    String bindingName;
+
+    @Mixin
+    WorkloadOptions workload;
+
+    @Option(names = "--cluster", paramLabel = "FILE", description = "Use this running cluster, and start nothing.")
+    @Nullable
+    Path cluster;
+
+    Target resolve(Ycsb ycsb) {
+        Binding named = ycsb.bindings().one(bindingName);
+        if (cluster == null) {
+            return new Target(
+                    named, workload.configure(ycsb, List.of(named), List.of()).settingsFor(named));
+        }
+        ClusterFile file = ClusterFile.read(cluster, ycsb.catalog(), ycsb.messages()::warn);
+        file.requireBinding(named);
+        Settings settings = workload.configure(ycsb, List.of(named), List.of(), file.settings())
+                .settingsFor(named);
+        file.requireAgreement(settings);
+        return new Target(file.attached(), settings);
+    }
+
+    /** For a command whose purpose is to store something. */
+    void warnIfNothingLasts(Target target, Messages messages) {
+        Retention retention = Retention.of(target.binding(), target.settings());
+        String cause = retention.describe(target.settings());
+        if (retention == Retention.NONE) {
+            messages.warn(cause + ", so the records cannot be read back.");
+        } else if (retention == Retention.WHILE_RUNNING && cluster == null) {
+            messages.warn(cause + ", so the records end with this command. `run` loads them by itself.");
+        } else if (retention == Retention.WHILE_RUNNING) {
+            messages.say(cause + ", so the records last until the cluster's servers stop.");
+        }
+    }
+}

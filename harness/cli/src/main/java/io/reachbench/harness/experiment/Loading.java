@@ -1,0 +1,77 @@
+package io.reachbench.harness.experiment;
+
+import io.reachbench.api.Deployment;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.api.Settings;
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.driver.Progress;
+import io.reachbench.client.trace.TraceWorkload;
+import io.reachbench.harness.config.ExperimentSettings;
+import io.reachbench.server.ServerSettings;
+
+/** The load that goes before a run. It is in none of the run's figures. */
+public final class Loading {
+    /** A load is not what the user asked to profile. */
+    private record Unprofiled(Observer observer) implements Observer {
+        @Override
+        public void step(String what) {
+            observer.step(what);
+        }
+
+        @Override
+        public void progress(Progress progress) {
+            observer.progress(progress);
+        }
+
+        /** The run warns of what they have in common, and a load that falls short throws. */
+        @Override
+        public void warn(String sentence) {}
+
+        @Override
+        public boolean stopRequested() {
+            return observer.stopRequested();
+        }
+    }
+
+    private Loading() {}
+
+    /** Whether the run needs the records, or the user wants them there anyway. */
+    public static boolean isNeeded(Trial run) {
+        return run.retention() != Retention.NONE
+                && (run.settings().get(ExperimentSettings.LOAD) == ExperimentSettings.Load.ALWAYS
+                        || TraceWorkload.orCore(run.settings(), warning -> {}).reads());
+    }
+
+    /** Loads all the records at full speed, whatever limits the run itself has. */
+    public static Trial before(Trial run) {
+        return loadOf(run.with(ServerSettings.RATE.name(), "0"));
+    }
+
+    /** Nothing can rest on a preparation that failed, so that throws. */
+    public static void requireSuccess(RunResult preparation, String what) {
+        if (!preparation.failures().isEmpty() && !preparation.measured().interrupted()) {
+            throw new RunFailedException(
+                    what + " " + preparation.binding() + ": " + String.join("\n", preparation.failures()));
+        }
+    }
+
+    /** Loads the deployment in which the run will be made. Its servers' cap, if any, holds for the load too. */
+    static void into(Deployment deployment, Trial run, Observer observer) {
+        Retention retention = run.retention();
+        observer.step(run.binding().name() + ": loading the records first"
+                + (retention == Retention.WHILE_RUNNING ? ", since " + retention.describe(run.settings()) : "")
+                + (Cap.rateOf(run) > 0 ? ". server.rate slows the load too" : "")
+                + ". The load is not measured");
+        requireSuccess(loadOf(run).in(deployment).run(new Unprofiled(observer)), "loading");
+        observer.step(run.announcement());
+    }
+
+    private static Trial loadOf(Trial run) {
+        Settings unlimited = run.settings()
+                .with(DriverSettings.TARGET.name(), "0")
+                .with(DriverSettings.ARRIVALS.name(), DriverSettings.ARRIVALS.defaultText())
+                .with(DriverSettings.MAX_SECONDS.name(), "0")
+                .with(DriverSettings.WINDOW.name(), "");
+        return Trial.of(run.binding(), unlimited, Phase.LOAD);
+    }
+}
