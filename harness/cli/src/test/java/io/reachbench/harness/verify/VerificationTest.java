@@ -43,6 +43,23 @@ class VerificationTest {
         assertThat(coverage.cacheHits > 0).isEqualTo(!binding.equals("nocache"));
     }
 
+    @Test
+    void directPassesAQuickShareOfSchedules() {
+        Verification.Result result = verify("direct", Settings.empty(), 1, 400);
+
+        assertThat(result.failure()).isEmpty();
+        assertThat(List.of(result.coverage().faults, result.coverage().unknownWrites))
+                .allMatch(count -> count > 100);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"wal", "response.filter"})
+    void directIsCaughtWithoutASafeguard(String property) {
+        assertThat(verify("direct", Settings.empty().with(property, "off"), 1, 2000)
+                        .failure())
+                .hasValueSatisfying(failure -> assertThat(failure.report()).contains("not linearizable"));
+    }
+
     static List<Mutation> mutations() {
         return List.of(
                 new Mutation(
