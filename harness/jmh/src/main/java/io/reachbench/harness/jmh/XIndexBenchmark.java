@@ -1,0 +1,228 @@
+package io.reachbench.harness.jmh;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.api.Engine;
+import io.reachbench.api.EngineProvider;
+import io.reachbench.api.Operation;
+import io.reachbench.api.Settings;
+import io.reachbench.client.workload.CoreWorkload;
+import io.reachbench.client.workload.Transaction;
+import io.reachbench.server.xindex.XIndexProvider;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
+
+/**
+ * XIndex beside {@link ConcurrentSkipListMap}, from one thread, with 10 million YCSB keys and 32-byte values. Both get
+ * the same keys in the same order, and both copy what they store and what they return. Reads are uniform.
+ */
+@State(Scope.Thread)
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.NANOSECONDS)
+@Warmup(iterations = 2, time = 1)
+@Measurement(iterations = 5, time = 1)
+@Fork(
+        value = 1,
+        jvmArgsAppend = {"-Xms6g", "-Xmx6g"})
+public class XIndexBenchmark {
+    private static final int RECORDS = 10_000_000;
+    private static final int VALUE_BYTES = 32;
+    private static final int SCAN_LENGTH = 100;
+
+    /** {@code filterN} is XIndex with a filter of N hashes. There is also {@code nosnapshots}. */
+    @Param({"skiplist", "xindex", "filter1", "filter3"})
+    public String store;
+
+    /** Or {@code ordered}, which inserts in key order. */
+    @Param("hashed")
+    public String insertorder;
+
+    private final Operation operation = new Operation(ended -> {});
+    private final Bytes value = new Bytes();
+    private final Engine.Visitor counter = this::count;
+    private CoreWorkload workload;
+    private Transaction reads;
+    private EngineProvider.Factory factory;
+    private Engine engine;
+    private int visited;
+
+    /** Has the store loaded once, and at rest. */
+    @State(Scope.Thread)
+    public static class Loaded {
+        @Setup
+        public void load(XIndexBenchmark benchmark) throws InterruptedException {
+            benchmark.load();
+            Map<String, Long> before;
+            do {
+                before = benchmark.engine.counters();
+                Thread.sleep(500);
+            } while (!before.equals(benchmark.engine.counters()));
+            System.gc();
+        }
+    }
+
+    /** Has the store empty at the start of each iteration. */
+    @State(Scope.Thread)
+    public static class Empty {
+        @Setup(Level.Iteration)
+        public void empty(XIndexBenchmark benchmark) {
+            benchmark.close();
+            benchmark.open();
+            System.gc();
+        }
+    }
+
+    @Setup
+    public void open() {
+        Settings settings = Settings.empty()
+                .with("recordcount", Integer.toString(RECORDS))
+                .with("insertorder", insertorder)
+                .with("zeropadding", insertorder.equals("ordered") ? "8" : "1")
+                .with("requestdistribution", "uniform")
+                .with("fieldcount", "1")
+                .with("fieldlength", "1")
+                .with("readproportion", "1")
+                .with("updateproportion", "0");
+        workload = new CoreWorkload(settings);
+        reads = workload.runPhase().join(new SplittableRandom(1)).apply(operation);
+        factory = factory();
+        engine = factory.open(Path.of("unused"));
+    }
+
+    private EngineProvider.Factory factory() {
+        if (store.equals("skiplist")) {
+            return directory -> new SkipList();
+        }
+        Settings settings = Settings.empty();
+        if (store.startsWith("filter")) {
+            settings = settings.with("xindex.filter", "on").with("xindex.hashes", store.substring("filter".length()));
+        } else if (store.equals("nosnapshots")) {
+            settings = settings.with("xindex.snapshots", "off");
+        } else if (!store.equals("xindex")) {
+            throw new IllegalArgumentException("store must be skiplist, xindex, filterN or nosnapshots: " + store);
+        }
+        return new XIndexProvider().configure(settings, 1);
+    }
+
+    @TearDown
+    public void close() {
+        engine.close();
+        factory.close();
+    }
+
+    @Benchmark
+    public Bytes get(Loaded loaded) {
+        reads.begin();
+        if (!engine.get(operation.key(), value)) {
+            throw new IllegalStateException(operation.key() + " is missing");
+        }
+        return value;
+    }
+
+    @Benchmark
+    public int scan100(Loaded loaded) {
+        reads.begin();
+        visited = 0;
+        engine.scan(operation.key(), counter);
+        return visited;
+    }
+
+    /** The mean over a whole load, with its garbage collections. */
+    @Benchmark
+    @BenchmarkMode(Mode.SingleShotTime)
+    @OperationsPerInvocation(RECORDS)
+    @Warmup(iterations = 0)
+    @Measurement(iterations = 3)
+    public void insert(Empty empty) {
+        load();
+    }
+
+    private void load() {
+        Transaction inserts = workload.loadPhase().join(new SplittableRandom(1)).apply(operation);
+        value.resize(VALUE_BYTES);
+        for (int record = 0; record < RECORDS; record++) {
+            inserts.begin();
+            engine.put(operation.key(), value);
+        }
+    }
+
+    private boolean count(Bytes key, Bytes found) {
+        return key.length() + found.length() > VALUE_BYTES && ++visited < SCAN_LENGTH;
+    }
+
+    /** The peer. It has no snapshots, counters or memory limit to pay for. */
+    private static final class SkipList implements Engine {
+        private final ConcurrentSkipListMap<byte[], byte[]> map = new ConcurrentSkipListMap<>(Arrays::compareUnsigned);
+        private final Bytes scannedKey = new Bytes();
+        private final Bytes scannedValue = new Bytes();
+
+        /** One array of each length, so that a lookup allocates nothing. */
+        private final byte[][] probes = new byte[32][];
+
+        SkipList() {
+            Arrays.setAll(probes, byte[]::new);
+        }
+
+        private byte[] probe(Bytes key) {
+            byte[] probe = probes[key.length()];
+            System.arraycopy(key.array(), 0, probe, 0, probe.length);
+            return probe;
+        }
+
+        @Override
+        public boolean get(Bytes key, Bytes value) {
+            byte[] found = map.get(probe(key));
+            if (found != null) {
+                value.set(found);
+            }
+            return found != null;
+        }
+
+        @Override
+        public void put(Bytes key, Bytes value) {
+            map.put(key.toArray(), value.toArray());
+        }
+
+        @Override
+        public void scan(Bytes from, Visitor visitor) {
+            for (Map.Entry<byte[], byte[]> entry : map.tailMap(probe(from)).entrySet()) {
+                if (!visitor.visit(scannedKey.set(entry.getKey()), scannedValue.set(entry.getValue()))) {
+                    return;
+                }
+            }
+        }
+
+        @Override
+        public Snapshot snapshot() {
+            throw new UnsupportedOperationException("a skip list has no snapshots");
+        }
+
+        @Override
+        public void commit() {}
+
+        @Override
+        public void sync() {}
+
+        @Override
+        public void close() {
+            map.clear();
+        }
+    }
+}
