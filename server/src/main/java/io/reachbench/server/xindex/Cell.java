@@ -135,9 +135,8 @@ final class Cell {
             }
         }
         kept.older = null;
-        boolean held = newest.kind == Kind.VALUE
-                ? snapshots.hasSnapshotIn(Timeline.BEGINNING, stamp)
-                : newest.older != null;
+        boolean held =
+                newest.kind == Kind.VALUE ? snapshots.hasSnapshotIn(Timeline.BEGINNING, stamp) : newest.older != null;
         if (held && !listed) {
             listed = true;
             history.list(this);

@@ -1,6 +1,7 @@
 package io.reachbench.server.xindex;
 
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**
@@ -49,7 +50,7 @@ final class Timeline {
     private final AtomicReference<State> state = new AtomicReference<>(new State(BEGINNING, new long[0]));
 
     State state() {
-        return state.get();
+        return Objects.requireNonNull(state.get());
     }
 
     long now() {

@@ -32,7 +32,9 @@ public final class XIndexProvider implements EngineProvider {
             "on",
             "Whether a scan reads a snapshot. If not, it may see writes that are made while it runs.");
     static final Setting<Boolean> FILTER = Setting.flag(
-            "xindex.filter", "off", "Whether each group has a Bloom filter, which spares new keys a search of its array.");
+            "xindex.filter",
+            "off",
+            "Whether each group has a Bloom filter, which spares new keys a search of its array.");
     static final Setting<Integer> HASHES =
             Setting.integer("xindex.hashes", 3, 1, 16, "Bits that a key sets in the Bloom filter.");
     static final Setting<Integer> THREADS = Setting.integer(

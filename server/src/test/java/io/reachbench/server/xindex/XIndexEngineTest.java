@@ -58,8 +58,9 @@ class XIndexEngineTest extends EngineContract {
     void manyEnginesShareTheBackgroundThreadsWhichEndWithTheFactory() throws InterruptedException {
         try (EngineProvider.Factory factory =
                 new XIndexProvider().configure(settings().with("xindex.threads", "2"), 128)) {
-            List<Engine> engines =
-                    IntStream.range(0, 128).mapToObj(i -> factory.open(directory)).toList();
+            List<Engine> engines = IntStream.range(0, 128)
+                    .mapToObj(i -> factory.open(directory))
+                    .toList();
             assertThat(backgroundThreads()).containsExactlyInAnyOrder("xindex:0", "xindex:1");
             engines.forEach(engine -> engine.put(bytes("key"), bytes("value")));
             for (Engine engine : engines) {

@@ -60,7 +60,8 @@ class XIndexTest {
     void readersPassWhileEveryLockIsHeld() throws Exception {
         index.put(bytes("key"), bytes("value"));
         Group group = index.root.groups().get(0);
-        Cell cell = group.find(group.numberOf(bytes("key").array(), 3), bytes("key").array(), 3);
+        Cell cell =
+                group.find(group.numberOf(bytes("key").array(), 3), bytes("key").array(), 3);
         List<String> seen = new ArrayList<>();
         synchronized (group.restructuring) {
             synchronized (group) {
