@@ -33,7 +33,6 @@ import org.openjdk.jmh.annotations.Warmup;
  * XIndex beside {@link ConcurrentSkipListMap}, from one thread, with 10 million YCSB keys and 32-byte values. Both get
  * the same keys in the same order, and both copy what they store and what they return. Reads are uniform.
  */
-@State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @Warmup(iterations = 2, time = 1)
@@ -46,102 +45,14 @@ public class XIndexBenchmark {
     private static final int VALUE_BYTES = 32;
     private static final int SCAN_LENGTH = 100;
 
-    /** {@code filterN} is XIndex with a filter of N hashes. There is also {@code nosnapshots}. */
-    @Param({"skiplist", "xindex", "filter1", "filter3"})
-    public String store;
-
-    /** Or {@code ordered}, which inserts in key order. */
-    @Param("hashed")
-    public String insertorder;
-
-    private final Operation operation = new Operation(ended -> {});
-    private final Bytes value = new Bytes();
-    private final Engine.Visitor counter = this::count;
-    private CoreWorkload workload;
-    private Transaction reads;
-    private EngineProvider.Factory factory;
-    private Engine engine;
-    private int visited;
-
-    /** Has the store loaded once, and at rest. */
-    @State(Scope.Thread)
-    public static class Loaded {
-        @Setup
-        public void load(XIndexBenchmark benchmark) throws InterruptedException {
-            benchmark.load();
-            Map<String, Long> before;
-            do {
-                before = benchmark.engine.counters();
-                Thread.sleep(500);
-            } while (!before.equals(benchmark.engine.counters()));
-            System.gc();
-        }
-    }
-
-    /** Has the store empty at the start of each iteration. */
-    @State(Scope.Thread)
-    public static class Empty {
-        @Setup(Level.Iteration)
-        public void empty(XIndexBenchmark benchmark) {
-            benchmark.close();
-            benchmark.open();
-            System.gc();
-        }
-    }
-
-    @Setup
-    public void open() {
-        Settings settings = Settings.empty()
-                .with("recordcount", Integer.toString(RECORDS))
-                .with("insertorder", insertorder)
-                .with("zeropadding", insertorder.equals("ordered") ? "8" : "1")
-                .with("requestdistribution", "uniform")
-                .with("fieldcount", "1")
-                .with("fieldlength", "1")
-                .with("readproportion", "1")
-                .with("updateproportion", "0");
-        workload = new CoreWorkload(settings);
-        reads = workload.runPhase().join(new SplittableRandom(1)).apply(operation);
-        factory = factory();
-        engine = factory.open(Path.of("unused"));
-    }
-
-    private EngineProvider.Factory factory() {
-        if (store.equals("skiplist")) {
-            return directory -> new SkipList();
-        }
-        Settings settings = Settings.empty();
-        if (store.startsWith("filter")) {
-            settings = settings.with("xindex.filter", "on").with("xindex.hashes", store.substring("filter".length()));
-        } else if (store.equals("nosnapshots")) {
-            settings = settings.with("xindex.snapshots", "off");
-        } else if (!store.equals("xindex")) {
-            throw new IllegalArgumentException("store must be skiplist, xindex, filterN or nosnapshots: " + store);
-        }
-        return new XIndexProvider().configure(settings, 1);
-    }
-
-    @TearDown
-    public void close() {
-        engine.close();
-        factory.close();
+    @Benchmark
+    public Bytes get(Loaded store) {
+        return store.get();
     }
 
     @Benchmark
-    public Bytes get(Loaded loaded) {
-        reads.begin();
-        if (!engine.get(operation.key(), value)) {
-            throw new IllegalStateException(operation.key() + " is missing");
-        }
-        return value;
-    }
-
-    @Benchmark
-    public int scan100(Loaded loaded) {
-        reads.begin();
-        visited = 0;
-        engine.scan(operation.key(), counter);
-        return visited;
+    public int scan100(Loaded store) {
+        return store.scan();
     }
 
     /** The mean over a whole load, with its garbage collections. */
@@ -150,21 +61,133 @@ public class XIndexBenchmark {
     @OperationsPerInvocation(RECORDS)
     @Warmup(iterations = 0)
     @Measurement(iterations = 3)
-    public void insert(Empty empty) {
-        load();
+    public void insert(Empty store) {
+        store.load();
     }
 
-    private void load() {
-        Transaction inserts = workload.loadPhase().join(new SplittableRandom(1)).apply(operation);
-        value.resize(VALUE_BYTES);
-        for (int record = 0; record < RECORDS; record++) {
-            inserts.begin();
-            engine.put(operation.key(), value);
+    /** Loaded once, and at rest. */
+    @State(Scope.Thread)
+    public static class Loaded extends Store {
+        @Setup
+        public void setUp() throws InterruptedException {
+            open();
+            load();
+            Map<String, Long> before;
+            do {
+                before = engine.counters();
+                Thread.sleep(500);
+            } while (!before.equals(engine.counters()));
+            System.gc();
+        }
+
+        @TearDown
+        public void tearDown() {
+            close();
         }
     }
 
-    private boolean count(Bytes key, Bytes found) {
-        return key.length() + found.length() > VALUE_BYTES && ++visited < SCAN_LENGTH;
+    /** Empty at the start of each iteration. */
+    @State(Scope.Thread)
+    public static class Empty extends Store {
+        @Setup(Level.Iteration)
+        public void setUp() {
+            open();
+            System.gc();
+        }
+
+        @TearDown(Level.Iteration)
+        public void tearDown() {
+            close();
+        }
+    }
+
+    /** One of the stores, and the keys for it. */
+    @State(Scope.Thread)
+    public abstract static class Store {
+        /** {@code filterN} is XIndex with a filter of N hashes. There is also {@code nosnapshots}. */
+        @Param({"skiplist", "xindex", "filter1", "filter3"})
+        public String store;
+
+        /** Or {@code ordered}, which inserts in key order. */
+        @Param("hashed")
+        public String insertorder;
+
+        Engine engine;
+
+        private final Operation operation = new Operation(ended -> {});
+        private final Bytes value = new Bytes();
+        private final Engine.Visitor counter = this::count;
+        private EngineProvider.Factory factory;
+        private Transaction inserts;
+        private Transaction reads;
+        private int visited;
+
+        void open() {
+            CoreWorkload workload = new CoreWorkload(Settings.empty()
+                    .with("recordcount", Integer.toString(RECORDS))
+                    .with("insertorder", insertorder)
+                    .with("zeropadding", insertorder.equals("ordered") ? "8" : "1")
+                    .with("requestdistribution", "uniform")
+                    .with("fieldcount", "1")
+                    .with("fieldlength", "1")
+                    .with("readproportion", "1")
+                    .with("updateproportion", "0"));
+            inserts = workload.loadPhase().join(new SplittableRandom(1)).apply(operation);
+            reads = workload.runPhase().join(new SplittableRandom(1)).apply(operation);
+            factory = store.equals("skiplist")
+                    ? directory -> new SkipList()
+                    : new XIndexProvider().configure(xindexSettings(), 1);
+            engine = factory.open(Path.of("unused"));
+        }
+
+        private Settings xindexSettings() {
+            if (store.startsWith("filter")) {
+                String hashes = store.substring("filter".length());
+                return Settings.empty().with("xindex.filter", "on").with("xindex.hashes", hashes);
+            }
+            return switch (store) {
+                case "xindex" -> Settings.empty();
+                case "nosnapshots" -> Settings.empty().with("xindex.snapshots", "off");
+                default ->
+                    throw new IllegalArgumentException(
+                            "store must be skiplist, xindex, filterN or nosnapshots, not " + store);
+            };
+        }
+
+        void close() {
+            engine.close();
+            factory.close();
+        }
+
+        void load() {
+            value.resize(VALUE_BYTES);
+            for (int record = 0; record < RECORDS; record++) {
+                inserts.begin();
+                engine.put(operation.key(), value);
+            }
+        }
+
+        Bytes get() {
+            reads.begin();
+            if (!engine.get(operation.key(), value)) {
+                throw new IllegalStateException(operation.key() + " is missing");
+            }
+            return value;
+        }
+
+        int scan() {
+            reads.begin();
+            visited = 0;
+            engine.scan(operation.key(), counter);
+            if (visited == 0) {
+                throw new IllegalStateException("there is nothing from " + operation.key() + " on");
+            }
+            return visited;
+        }
+
+        private boolean count(Bytes key, Bytes found) {
+            return key.length() + found.length() > VALUE_BYTES && ++visited < SCAN_LENGTH;
+        }
     }
 
     /** The peer. It has no snapshots, counters or memory limit to pay for. */
