@@ -23,16 +23,22 @@ public final class Sessions {
     private static final int ENTRY_BYTES = 16;
 
     private static final class Seat {
-        long session;
-        long client;
+        final long session;
+        final long client;
         /** By lane. -1 until it is loaded. */
         long[] lastIds = new long[0];
+
+        Seat(long session, long client) {
+            this.session = session;
+            this.client = client;
+        }
     }
 
     private final Engine engine;
     private final @Nullable Seat[] seats;
     private final Bytes key = new Bytes();
     private final Bytes value = new Bytes();
+    private long newest;
 
     public Sessions(Engine engine, int seatCount) {
         this.engine = engine;
@@ -41,10 +47,12 @@ public final class Sessions {
 
     /** Returns the new session's number. */
     public long open(long client) {
-        long session = load(NEWEST, 0, 0) + 1;
+        long session = (newest == 0 ? load(NEWEST, 0, 0) : newest) + 1;
         engine.put(key(NEWEST, 0, 0), entry(session, 0));
         engine.put(key(SEAT, session, 0), entry(session, client));
-        seats[seatOf(session)] = null;
+        // Not left to be read back, because an engine may store nothing.
+        newest = session;
+        seats[seatOf(session)] = new Seat(session, client);
         return session;
     }
 
@@ -82,9 +90,7 @@ public final class Sessions {
     private Seat seat(long session) {
         Seat seat = seats[seatOf(session)];
         if (seat == null) {
-            seat = new Seat();
-            seat.session = load(SEAT, session, 0);
-            seat.client = second();
+            seat = new Seat(load(SEAT, session, 0), second());
             seats[seatOf(session)] = seat;
         }
         return seat;

@@ -44,6 +44,12 @@ class DirectAndEmbeddedTest {
     }
 
     @Test
+    void directTakesWritesOnAnEngineThatStoresNothing() {
+        assertThat(succeeds("run direct -P workloads/workloada -p engine=null -p servers=2").out())
+                .contains("[UPDATE], Return=OK");
+    }
+
+    @Test
     void theTwoNamesOfRocksDbsDirectoryExcludeEachOther() {
         Invocation load = Invocation.of(
                 "load rocksdb -P workloads/workloada -p rocksdb.dir={} -p datadir={}", directory, directory);
