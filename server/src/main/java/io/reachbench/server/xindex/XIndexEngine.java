@@ -2,6 +2,7 @@ package io.reachbench.server.xindex;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
+import io.reachbench.api.RunFailedException;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import java.util.Map;
@@ -15,6 +16,7 @@ final class XIndexEngine implements Engine {
     private final Counter puts = counters.declare("enginePuts");
     private final Counter gets = counters.declare("engineGets");
     private final Counter scans = counters.declare("engineScans");
+    private final Counter refusedPuts = counters.declare("engineRefusedPuts");
 
     private final Background background;
     private final boolean scansReadSnapshots;
@@ -61,7 +63,12 @@ final class XIndexEngine implements Engine {
     @Override
     public void put(Bytes key, Bytes value) {
         background.check();
-        index().put(key, value);
+        try {
+            index().put(key, value);
+        } catch (RunFailedException full) {
+            refusedPuts.increment();
+            throw full;
+        }
         puts.increment();
     }
 

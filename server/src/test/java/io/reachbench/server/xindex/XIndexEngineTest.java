@@ -92,7 +92,9 @@ class XIndexEngineTest extends EngineContract {
                 assertThatThrownBy(() -> second.put(bytes("key"), large))
                         .isInstanceOf(RunFailedException.class)
                         .hasMessageContainingAll("2 MB", "xindex.limit", "-jvm-args");
-                assertThat(second.counters()).containsEntry("engineMemoryBytes", 0L);
+                assertThat(second.counters())
+                        .containsEntry("engineMemoryBytes", 0L)
+                        .containsEntry("engineRefusedPuts", 1L);
             }
             second.put(bytes("key"), large);
             assertThat(second.get(bytes("key"), new Bytes())).isTrue();
