@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.CRC32C;
 
 /**
@@ -30,6 +31,7 @@ final class LoggedEngine implements Engine {
         final boolean keepsData;
         final Counters counters = new Counters();
         final List<LoggedEngine> shares = new CopyOnWriteArrayList<>();
+        final AtomicLong numberPuts = new AtomicLong();
         Optional<Engine> flusher = Optional.empty();
 
         Shared(ExternalLog log, LogFolder folder, boolean keepsData) {
@@ -144,6 +146,7 @@ final class LoggedEngine implements Engine {
             try {
                 if (shared.keepsData) {
                     pending.applyTo(engine, number);
+                    shared.numberPuts.incrementAndGet();
                 } else {
                     engine.commit();
                 }
@@ -206,6 +209,7 @@ final class LoggedEngine implements Engine {
     public Map<String, Long> counters() {
         Map<String, Long> totals = new LinkedHashMap<>(engine.counters());
         if (isOwner) {
+            totals.computeIfPresent("enginePuts", (name, puts) -> puts - shared.numberPuts.get());
             shared.counters.read().forEach((name, value) -> totals.merge(name, value, Long::sum));
             log.counters().forEach((name, value) -> totals.merge(name, value, Long::sum));
         }

@@ -105,6 +105,25 @@ class RocksDbEngineTest extends EngineContract {
     }
 
     @Test
+    void raisedLevel0TriggersLeaveTheFilesThere() {
+        Settings lazy = settings()
+                .with("wal", "off")
+                .with("rocksdb.level0_file_num_compaction_trigger", "100")
+                .with("rocksdb.level0_slowdown_writes_trigger", "100")
+                .with("rocksdb.level0_stop_writes_trigger", "1000");
+        try (EngineProvider.Factory factory = configure(lazy);
+                Engine engine = factory.open(directory)) {
+            for (int i = 0; i < 40; i++) {
+                engine.put(Bytes.of("key"), Bytes.of("v" + i));
+                engine.sync();
+            }
+            assertThat(engine.counters())
+                    .containsEntry("engineLevel0Files", 40L)
+                    .containsEntry("engineStalls", 0L);
+        }
+    }
+
+    @Test
     void useAfterCloseIsAnExceptionAndNotACrash() {
         try (EngineProvider.Factory factory = configure(settings())) {
             Engine engine = factory.open(directory);

@@ -29,6 +29,7 @@ public record Diagnosis(Finding limit, List<Finding> also) {
     /** A cause comes before those that it can bring about. */
     private static final List<Rule> BOTTLENECKS = List.of(
             StorageRules::walWaits,
+            StorageRules::syncersBusy,
             CpuRules::otherProcesses,
             CpuRules::tooManyThreads,
             CpuRules::engineThreads,

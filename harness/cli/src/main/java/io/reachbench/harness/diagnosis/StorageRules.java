@@ -3,9 +3,13 @@ package io.reachbench.harness.diagnosis;
 import static io.reachbench.harness.diagnosis.Wording.percent;
 import static io.reachbench.harness.diagnosis.Wording.sentence;
 
+import io.reachbench.api.Setting;
+import io.reachbench.api.Settings;
 import io.reachbench.harness.series.RunSeries;
+import io.reachbench.server.ServerSettings;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -17,6 +21,8 @@ final class StorageRules {
     /** Writing to the log costs CPU too, so it is a limit only if the thread also slept within its bursts. */
     private static final double BLOCKED_IN_LOG = 0.2;
 
+    private static final double SYNCERS_BUSY = 0.8;
+
     /** An interval is a dip if its throughput is below this part of the median. */
     private static final double DIP = 0.7;
 
@@ -25,6 +31,7 @@ final class StorageRules {
 
     private static final double READS_PER_WRITE = 0.5;
     private static final double SERVER_BUSY = 0.5;
+    private static final List<String> SYNCED = List.of("wal=sync", "wal=external");
     private static final String LOG = "engineWalNanos";
     private static final String STALL = "engineStallNanos";
     private static final String LOG_REMEDY = "Try rocksdb.wal_bytes_per_sync: about 1M softens dips, and 0 tends to"
@@ -67,17 +74,44 @@ final class StorageRules {
         if (blocked < BLOCKED_IN_LOG) {
             return Optional.empty();
         }
-        boolean askedFor = run.setting("wal").equals("wal=sync");
+        boolean askedFor = SYNCED.contains(run.setting("wal").toLowerCase(Locale.ROOT));
         return Optional.of(new Finding(
                 Cause.WAL,
                 !askedFor || run.fellShort(),
                 askedFor
-                        ? "The servers waited for the disk to sync the write-ahead log, as wal=sync demands."
+                        ? "The servers waited for the disk to sync the write-ahead log, as " + run.setting("wal")
+                                + " demands."
                         : "The servers waited for the disk while they wrote the write-ahead log.",
                 List.of(sentence(
                         "their threads spent %s of the time in the log, and at least %s asleep there",
                         percent(inLog), percent(blocked))),
                 askedFor ? "Raise window and server.batch, so that more writes share a sync." : LOG_REMEDY));
+    }
+
+    /** Syncers are always busy under load, since a sync takes whatever has come. They limit only a run that waits. */
+    static Optional<Finding> syncersBusy(Observations run) {
+        long busiest = run.growth().servers().stream()
+                .mapToLong(server -> server.get("walSyncerNanos"))
+                .max()
+                .orElse(0);
+        Setting<Integer> count = ServerSettings.WAL_SYNCERS;
+        String given = run.setup().properties().getOrDefault(count.name(), count.defaultText());
+        int syncers = Settings.empty().with(count.name(), given).get(count);
+        double busy = run.share((double) busiest) / Math.max(1, syncers);
+        if (busy < SYNCERS_BUSY
+                || run.machineBusy() >= SYNCERS_BUSY
+                || run.workers().stream().anyMatch(Saturation::isSaturated)) {
+            return Optional.empty();
+        }
+        return Optional.of(new Finding(
+                Cause.WAL,
+                run.fellShort(),
+                "Writes waited for the disk to sync the write-ahead log, as " + run.setting("wal") + " demands.",
+                List.of(sentence(
+                        "the busiest log's syncers were at work %s of the time, and %.1f puts shared a sync",
+                        percent(busy),
+                        (double) run.total("enginePuts") / (double) Math.max(1, run.total("engineSyncs")))),
+                "Raise window, so that more writes share a sync, or wal.syncers; or put wal.dir on a faster disk."));
     }
 
     static Optional<Finding> walDips(Observations run) {

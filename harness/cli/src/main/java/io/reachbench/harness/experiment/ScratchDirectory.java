@@ -1,6 +1,7 @@
 package io.reachbench.harness.experiment;
 
 import io.reachbench.api.BadInputException;
+import io.reachbench.server.datadir.DataDirectory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -37,6 +38,12 @@ public final class ScratchDirectory implements AutoCloseable {
 
     @Override
     public void close() {
+        try {
+            // A run that failed may have left logs in wal.dir.
+            DataDirectory.erase(path);
+        } catch (BadInputException e) {
+            warnings.accept(String.valueOf(e.getMessage()));
+        }
         try (Stream<Path> tree = Files.walk(path)) {
             for (Path file : tree.sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(file);

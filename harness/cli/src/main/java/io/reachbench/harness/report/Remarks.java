@@ -17,6 +17,9 @@ final class Remarks {
     /** The part of a capped server's rate from which write-backs explain a visible loss. */
     private static final double NOTABLE_WRITE_BACKS = 0.03;
 
+    /** Four of the largest default memtables, which is when RocksDB starts on level 0. */
+    private static final double NOTABLE_BACKLOG_BYTES = 256 << 20;
+
     private Remarks() {}
 
     /** @param figures all that the table shows */
@@ -62,6 +65,14 @@ final class Remarks {
                         + " of the rate of the busiest server of "
                         + figures.first().binding()
                         + ". The normalized gain leaves them out; see snapshot.period.");
+            }
+        }
+        for (Figures figures : summary.figures()) {
+            if (figures.median("/backlog/compactionBytes") >= NOTABLE_BACKLOG_BYTES) {
+                notes.add(figures.first().binding() + " left "
+                        + Cells.whole(figures.median("/backlog/compactionBytes") / (1 << 20))
+                        + " MB of compaction undone, with " + Cells.whole(figures.median("/backlog/level0Files"))
+                        + " files in level 0. A longer run may be slower.");
             }
         }
         for (String binding : summary.bindings().subList(1, summary.bindings().size())) {

@@ -114,6 +114,7 @@ public final class ResultsFile {
                 .put("busiestShare", run.busiestShare())
                 .put("normalizedThroughput", run.serverBound() ? Double.valueOf(1 / run.busiestShare()) : null);
         Diagnoses.put(json, run.diagnosis());
+        run.timeline().backlog().ifPresent(backlog -> json.putPOJO("backlog", backlog));
         if (run.mode() == Mode.CAPPED) {
             json.putObject("cap")
                     .put("rate", run.serverRate())

@@ -100,7 +100,7 @@ public final class SeriesRecorder {
         if (beforeLast > 0 && last().nanos - marks.get(beforeLast).nanos < intervalNanos / 4) {
             mergeIntoNext(beforeLast);
         }
-        return timeline();
+        return timeline(latest);
     }
 
     private void mergeIntoNext(int mark) {
@@ -112,7 +112,7 @@ public final class SeriesRecorder {
         return marks.get(marks.size() - 1);
     }
 
-    private Timeline timeline() {
+    private Timeline timeline(Reading end) {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         HistogramLogWriter log = new HistogramLogWriter(new PrintStream(text, true, StandardCharsets.UTF_8));
         log.outputComment("[Latency of the answered operations in microseconds. Interval_Max is in milliseconds]");
@@ -136,7 +136,7 @@ public final class SeriesRecorder {
                 each(i -> RunSeries.total(roles, "snapshots", i)),
                 columns.clients(rows),
                 roles);
-        return new Timeline(series, text.toString(StandardCharsets.UTF_8));
+        return new Timeline(series, text.toString(StandardCharsets.UTF_8), Backlog.at(end.counters()));
     }
 
     private record Percentiles(long p50, long p99, long max) {}

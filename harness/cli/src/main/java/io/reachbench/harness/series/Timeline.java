@@ -2,17 +2,19 @@ package io.reachbench.harness.series;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * All that is kept of a run's course.
  *
  * @param intervalLog each interval's latencies in HdrHistogram's log format, tagged by operation
  */
-public record Timeline(RunSeries series, String intervalLog) {
+public record Timeline(RunSeries series, String intervalLog, Optional<Backlog> backlog) {
     /** For a result that no single run lies behind. */
     public static final Timeline NONE = new Timeline(
             new RunSeries(
                     List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(),
                     List.of(), Map.of(), List.of()),
-            "");
+            "",
+            Optional.empty());
 }

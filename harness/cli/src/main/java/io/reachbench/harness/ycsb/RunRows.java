@@ -73,6 +73,10 @@ final class RunRows {
         measured.growth().roles().stream()
                 .filter(role -> Upkeep.isCountedIn(role.counters()))
                 .forEach(role -> upkeep(rows, Upkeep.of(role.counters())));
+        run.timeline().backlog().ifPresent(backlog -> {
+            rows.add("BACKLOG", "CompactionBytes", backlog.compactionBytes());
+            rows.add("BACKLOG", "Level0Files", backlog.level0Files());
+        });
         run.hitCurve().forEach(point -> rows.add("HIT-CURVE", Long.toString(point.operations()), point.hitRatio()));
         if (run.mode() == Mode.CAPPED) {
             rows.add("CAPPED", "ServerRate(ops/sec)", run.serverRate());

@@ -119,6 +119,17 @@ class DiagnosisTest {
     }
 
     @Test
+    void busySyncersAreTheLimitOnlyIfTheRestWaits() {
+        run.properties.putAll(Map.of("wal", "external", "wal.syncers", "2"));
+        run.time(server, "walSyncerNanos", 1.9);
+        assertLimit(Cause.MACHINE_CPU);
+        run.relaxed();
+        assertLimit(Cause.WAL);
+        run.properties.put("wal.syncers", "8");
+        assertThat(run.diagnose().causes()).doesNotContain(Cause.WAL);
+    }
+
+    @Test
     void aDipIsBlamedOnTheLogOnlyIfTheLogWasSlowThen() {
         run.series = dipInTheSecondInterval(List.of(100_000_000L, 100_000_000L, 600_000_000L));
         assertLimit(Cause.MACHINE_CPU);

@@ -54,6 +54,17 @@ class SeriesRecorderTest {
     }
 
     @Test
+    void theBacklogIsTheLastLevelOfAllEnginesAndNotItsGrowth() {
+        for (long second = 0; second <= 2; second++) {
+            Map<String, Long> levels = Map.of("engineBacklogBytes", 900 - second, "engineLevel0Files", 5 + second);
+            List<Part> servers =
+                    List.of(new Part("server", 0, new TreeMap<>(levels)), new Part("server", 1, new TreeMap<>(levels)));
+            recorder.take(new Reading(second * 1000 * MILLI, 0, new CounterSample(servers, List.of())));
+        }
+        assertThat(recorder.finish().backlog()).contains(new Backlog(2 * 898, 2 * 7));
+    }
+
+    @Test
     void aLongRunIsMergedIntoEqualIntervalsThatLoseNothing() {
         read(0);
         for (int second = 1; second <= 1000; second++) {
