@@ -21,7 +21,7 @@ final class TargetOptions {
     String bindingName;
 
     @Mixin
-    WorkloadOptions workload;
+    WorkloadOptions workload = new WorkloadOptions();
 
     @Option(names = "--cluster", paramLabel = "FILE", description = "Use this running cluster, and start nothing.")
     @Nullable
