@@ -29,6 +29,7 @@
     <module>bindings/hosting</module>
     <module>bindings/direct</module>
     <module>bindings/rack</module>
+    <module>bindings/replicated</module>
     <module>bindings/stock</module>
     <module>harness/jmh</module>
     <module>harness/cli</module>
@@ -38,6 +39,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <antlr.version>4.13.2</antlr.version>
+    <ratis.version>3.2.2</ratis.version>
     <jmh.version>1.37</jmh.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -Xep:MissingSummary:OFF -Xep:EnumOrdinal:OFF</errorprone.flags>
   </properties>

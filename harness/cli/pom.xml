@@ -29,6 +29,11 @@
     </dependency>
     <dependency>
       <groupId>io.reachbench</groupId>
+      <artifactId>reachbench-bindings-replicated</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.reachbench</groupId>
       <artifactId>reachbench-bindings-stock</artifactId>
       <version>${project.version}</version>
     </dependency>

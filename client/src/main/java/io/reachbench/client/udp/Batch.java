@@ -24,6 +24,11 @@ final class Batch {
     /** What the message and its reply are expected to take. */
     int datagrams;
 
+    // Kept by GuidedExchanges.
+    final Confirmation confirmation = new Confirmation();
+    long nudgeAt;
+    boolean refused;
+
     Batch(Link link, int lane) {
         this.link = link;
         this.lane = lane;
@@ -32,6 +37,7 @@ final class Batch {
     void clear() {
         id = 0;
         requests.clear();
+        confirmation.clear();
         // Keeping them could pin two megabytes to every lane.
         message = message.array().length > 2 * Answers.FULL_BYTES ? new Bytes() : message.clear();
         reply = reply.message().array().length > 4 * Answers.FULL_BYTES ? new Assembly() : reply;

@@ -16,6 +16,7 @@ import io.reachbench.net.partition.Layout;
 import io.reachbench.net.wire.Op;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -47,23 +48,28 @@ public final class BatchClient implements Node {
     private int recordBytes;
     private int firstToSend;
 
-    /** {@code servers} are in partition order. */
     public BatchClient(
-            Settings settings, List<Long> servers, List<String> fieldNames, Sizing sizing, Environment environment) {
+            Settings settings, Routes routes, List<String> fieldNames, Sizing sizing, Environment environment) {
         batchLimit = settings.get(BATCH);
         datagramLimit = sizing.datagrams();
         recordBytes = sizing.recordBytes();
-        links = new Link[servers.size()];
-        Arrays.setAll(links, Link::new);
+        links = new Link[routes.partitions()];
+        Arrays.setAll(links, partition -> new Link(partition, routes instanceof Routes.Replicated));
         shares = new Shares(links.length);
-        exchanges = new Exchanges(settings, servers, links, new Outcomes(), environment);
+        exchanges = routes instanceof Routes.Replicated replicated
+                ? new GuidedExchanges(settings, replicated, links, new Outcomes(), environment)
+                : new FixedExchanges(settings, routes.addresses(), links, new Outcomes(), environment);
         requests = new Requests(this::route, new OperationCodec(fieldNames));
         batches = environment.counters().declare("batches");
     }
 
     /** Why requests cannot be routed yet, or null if they can. Every server has to say which keys it stores. */
     public @Nullable String obstacle() {
-        return shares.layout() == null ? links[shares.firstUnknown()].obstacle : null;
+        if (shares.layout() != null) {
+            return null;
+        }
+        Link link = links[shares.firstUnknown()];
+        return link.refusal != null ? link.refusal : exchanges.silence(link);
     }
 
     /** Starts an operation. It is sent at the next {@link #tick}. */
@@ -94,54 +100,62 @@ public final class BatchClient implements Node {
                 break;
             }
         }
-        return exchanges.nextSweep();
+        return exchanges.tick();
     }
 
     private void route(Request request) {
         Layout layout = Objects.requireNonNull(shares.layout());
-        links[links.length == 1 ? 0 : layout.serverOf(request.token(layout.partitioning()))].waiting.add(request);
+        links[links.length == 1 ? 0 : layout.serverOf(request.token(layout.partitioning()))].enqueue(request);
     }
 
     /** Returns false if the budget of datagrams held something back. */
     private boolean sendWaiting(Link link) {
         if (link.session == 0) {
-            if (!link.opening && link.hasFreeLane() && (shares.layout() == null || !link.waiting.isEmpty())) {
+            if (!link.opening && link.hasFreeLane() && (shares.layout() == null || link.hasWaiting())) {
                 link.opening = true;
                 exchanges.start(link.takeLane(), Frame.OPEN, 0);
             }
             return true;
         }
-        while (!link.waiting.isEmpty() && link.hasFreeLane()) {
+        while (link.hasWaiting() && link.hasFreeLane()) {
             if (exchanges.datagramsInFlight() >= datagramLimit) {
                 return false;
             }
-            Batch batch = link.takeLane();
-            int replyBytes = 0;
-            do {
-                Request request = link.waiting.remove();
-                batch.requests.add(request);
-                Operations.append(batch.message, request.op(), request.shape(), request.key(), request.content());
-                replyBytes += request.expectedReplyBytes(recordBytes);
-            } while (!link.waiting.isEmpty()
-                    && batch.requests.size() < batchLimit
-                    && Math.max(batch.message.length(), replyBytes) < Answers.FULL_BYTES);
-            batches.increment();
-            exchanges.start(batch, Frame.BATCH, replyBytes);
+            for (int i = 0; i < link.queues.size(); i++) {
+                if (!link.queues.get(i).isEmpty() && link.hasFreeLane()) {
+                    sendBatch(link.queues.get(i), link.takeLane());
+                }
+            }
         }
         return true;
     }
 
+    private void sendBatch(Deque<Request> waiting, Batch batch) {
+        int replyBytes = 0;
+        do {
+            Request request = waiting.remove();
+            batch.requests.add(request);
+            Operations.append(batch.message, request.op(), request.shape(), request.key(), request.content());
+            replyBytes += request.expectedReplyBytes(recordBytes);
+        } while (!waiting.isEmpty()
+                && batch.requests.size() < batchLimit
+                && Math.max(batch.message.length(), replyBytes) < Answers.FULL_BYTES);
+        batches.increment();
+        exchanges.start(batch, Frame.BATCH, replyBytes);
+    }
+
     private final class Outcomes implements Exchanges.Listener {
         @Override
-        public boolean replied(Batch batch, Frame reply, Bytes message) {
-            if (reply.outcome() == Frame.FAILED) {
-                fail(batch, Status.ERROR, Status.ERROR, "a server failed: " + message);
+        public boolean replied(Batch batch, int outcome, long session, Bytes message) {
+            if (outcome == Frame.FAILED) {
+                batch.link.refusal = "a server failed: " + message;
+                fail(batch, Status.ERROR, Status.ERROR, batch.link.refusal);
             } else if (batch.kind == Frame.OPEN) {
-                return opened(batch.link, reply, message);
-            } else if (reply.outcome() == Frame.EXPIRED) {
+                return outcome == Frame.SERVED && opened(batch.link, session, message);
+            } else if (outcome == Frame.EXPIRED) {
                 expired(batch);
             } else {
-                return reply.outcome() == Frame.SERVED && answered(batch, message);
+                return outcome == Frame.SERVED && answered(batch, message);
             }
             return true;
         }
@@ -152,11 +166,11 @@ public final class BatchClient implements Node {
         }
     }
 
-    private boolean opened(Link link, Frame reply, Bytes share) {
-        if (reply.outcome() != Frame.SERVED || reply.session() < 1 || !shares.learn(link.partition, share)) {
+    private boolean opened(Link link, long session, Bytes share) {
+        if (session < 1 || !shares.learn(link.partition, share)) {
             return false;
         }
-        link.session = reply.session();
+        link.session = session;
         link.opening = false;
         return true;
     }
@@ -170,7 +184,7 @@ public final class BatchClient implements Node {
             if (request.writes()) {
                 request.failed(Status.UNKNOWN, "the server lost this client's session while the write was outstanding");
             } else {
-                batch.link.waiting.add(request);
+                batch.link.enqueue(request);
             }
         }
     }
@@ -186,7 +200,7 @@ public final class BatchClient implements Node {
         for (int i = 0; wellFormed && i < count; i++, answers.advance()) {
             Request request = batch.requests.get(i);
             if (answers.code() == Answers.LATER) {
-                batch.link.waiting.add(request);
+                batch.link.enqueue(request);
             } else if (answers.code() == Answers.REFUSED) {
                 refusal = refusal != null
                         ? refusal
@@ -206,7 +220,6 @@ public final class BatchClient implements Node {
         batch.requests.forEach(request -> request.failed(request.writes() ? ofWrites : ofReads, cause));
         if (batch.kind == Frame.OPEN) {
             batch.link.opening = false;
-            batch.link.obstacle = cause;
             batch.link.failWaiting(ofReads, "not sent: " + cause);
         }
     }

@@ -2,7 +2,6 @@ package io.reachbench.client.udp;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Settings;
-import io.reachbench.net.Address;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
@@ -10,24 +9,25 @@ import io.reachbench.net.Node;
 import io.reachbench.net.Transport;
 import io.reachbench.net.batch.Frame;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Sends batches until they are answered or out of retries, and matches the replies by lane and id. */
-final class Exchanges {
+abstract class Exchanges {
     /** Hears how each batch ends. Its lane is freed afterwards. */
     interface Listener {
         /** Returns false if the reply is malformed, which leaves the batch outstanding. */
-        boolean replied(Batch batch, Frame reply, Bytes message);
+        boolean replied(Batch batch, int outcome, long session, Bytes message);
 
         void unanswered(Batch batch, String cause);
     }
 
-    private final List<Long> servers;
-    private final Link[] links;
+    final Link[] links;
+    final Retries retries;
+    final Clock clock;
+
     private final Listener listener;
     private final Transport transport;
-    private final Clock clock;
     private final long client;
-    private final Retries retries;
     private final Frame out = new Frame();
     private final Frame in = new Frame();
     private final Counter malformed;
@@ -36,8 +36,7 @@ final class Exchanges {
     private long lastId;
     private long nextSweep = Node.NEVER;
 
-    Exchanges(Settings settings, List<Long> servers, Link[] links, Listener listener, Environment environment) {
-        this.servers = servers;
+    Exchanges(Settings settings, Link[] links, Listener listener, Environment environment) {
         this.links = links;
         this.listener = listener;
         transport = environment.transport();
@@ -46,55 +45,66 @@ final class Exchanges {
         retries = new Retries(settings, environment.counters());
         malformed = environment.counters().declare("malformed");
         strangers = environment.counters().declare("fromStrangers");
-        for (Link link : links) {
-            link.obstacle = noReply(link);
-        }
     }
 
-    void start(Batch batch, int kind, int expectedReplyBytes) {
+    /** The number of the server at this address, or -1 if it has no say on that partition. */
+    abstract int serverAt(long address, int partition);
+
+    /** Sends a batch, for the first time or again, to where it belongs. */
+    abstract void transmit(Batch batch, long now);
+
+    /** Takes a datagram of a server's. {@code batch} is the one that it answers, if that is still outstanding. */
+    abstract void arrived(int server, Frame frame, byte[] datagram, @Nullable Batch batch);
+
+    /** Why this partition does not answer, as far as is known. */
+    abstract String silence(Link link);
+
+    /** Does any other work that is due, and returns when there will be more. */
+    long tick() {
+        return nextSweep;
+    }
+
+    final void start(Batch batch, int kind, int expectedReplyBytes) {
         batch.kind = kind;
         batch.id = ++lastId;
         batch.session = batch.link.session;
         batch.sends = 0;
         batch.datagrams = Frame.datagrams(Math.max(batch.message.length(), expectedReplyBytes));
         datagramsInFlight += batch.datagrams;
-        send(batch, clock.nanos());
+        attempt(batch, clock.nanos());
     }
 
-    int datagramsInFlight() {
+    final int datagramsInFlight() {
         return datagramsInFlight;
     }
 
-    long nextSweep() {
-        return nextSweep;
-    }
-
-    void receive(long from, byte[] datagram, int length) {
-        if (!in.parse(datagram, length) || in.partition() >= links.length) {
+    final void receive(long from, byte[] datagram, int length) {
+        if (!in.parse(datagram, length) || in.partition() >= links.length || (in.kind() & Frame.REPLY) == 0) {
             malformed.increment();
             return;
-        } else if (from != servers.get(in.partition())) {
+        }
+        int server = serverAt(from, in.partition());
+        if (server < 0) {
             strangers.increment();
             return;
         }
         List<Batch> lanes = links[in.partition()].lanes;
         Batch batch = in.client() == client && in.lane() < lanes.size() ? lanes.get(in.lane()) : null;
+        boolean isProbe = in.kind() == (Frame.PROBE | Frame.REPLY);
         if (batch == null
                 || batch.id == 0
-                || in.kind() != (batch.kind | Frame.REPLY)
+                || (!isProbe && in.kind() != (batch.kind | Frame.REPLY))
                 || retries.isLate(in.id(), batch.id)) {
-            retries.noteLateReply(in.isFirst());
-        } else if (batch.reply.add(in, datagram)) {
-            if (listener.replied(batch, in, batch.reply.message())) {
-                release(batch);
-            } else {
-                malformed.increment();
+            batch = null;
+            if (!isProbe) {
+                retries.noteLateReply(in.isFirst());
             }
         }
+        arrived(server, in, datagram, batch);
     }
 
     /** Resends what is overdue, or gives it up. */
-    void sweep() {
+    final void sweep() {
         long now = clock.nanos();
         if (now < nextSweep) {
             return;
@@ -104,12 +114,13 @@ final class Exchanges {
             for (Batch batch : link.lanes) {
                 if (batch.id == 0) {
                     continue;
-                } else if (batch.deadline > now) {
+                }
+                if (batch.deadline > now) {
                     nextSweep = Math.min(nextSweep, batch.deadline);
                 } else if (retries.mayResend(batch.sends)) {
-                    send(batch, now);
+                    attempt(batch, now);
                 } else {
-                    listener.unanswered(batch, noReply(link));
+                    listener.unanswered(batch, silence(link));
                     release(batch);
                 }
             }
@@ -117,22 +128,31 @@ final class Exchanges {
         nextSweep = Math.max(nextSweep, retries.earliestSweep(now));
     }
 
-    private void send(Batch batch, long now) {
+    /** Sends a message under the batch's lane and id. */
+    final void send(Batch batch, int kind, Bytes message, long to) {
+        out.start(kind, batch.link.partition, batch.lane, client, batch.id)
+                .session(batch.session)
+                .send(message, to, transport);
+    }
+
+    /** Ends a batch with the reply that it has assembled. */
+    final void finish(Batch batch, int outcome, long session) {
+        if (listener.replied(batch, outcome, session, batch.reply.message())) {
+            release(batch);
+        } else {
+            malformed.increment();
+        }
+    }
+
+    private void attempt(Batch batch, long now) {
         batch.sends++;
         batch.deadline = retries.deadline(now);
         nextSweep = Math.min(nextSweep, batch.deadline);
-        out.start(batch.kind, batch.link.partition, batch.lane, client, batch.id)
-                .session(batch.session)
-                .send(batch.message, servers.get(batch.link.partition), transport);
+        transmit(batch, now);
     }
 
     private void release(Batch batch) {
         datagramsInFlight -= batch.datagrams;
         batch.link.release(batch);
-    }
-
-    private String noReply(Link link) {
-        return "no reply from server " + link.partition + " at " + Address.text(servers.get(link.partition)) + " "
-                + retries;
     }
 }

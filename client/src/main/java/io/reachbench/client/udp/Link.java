@@ -6,24 +6,37 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a {@link BatchClient} keeps for one partition: its session, its lanes and the requests that wait for one. */
 final class Link {
     final int partition;
-    final Deque<Request> waiting = new ArrayDeque<>();
+    /** What may share a batch. Replicas treat reads and writes differently, so there each has its own queue. */
+    final List<Deque<Request>> queues;
+
     final List<Batch> lanes = new ArrayList<>();
     /** 0 until the server has granted one. */
     long session;
 
     boolean opening;
-    /** Why there is no session. */
-    String obstacle = "";
+    /** What a server said when it refused a session. */
+    @Nullable
+    String refusal;
 
     /** The lane freed last is used first, because the server stores an entry for each that ever wrote. */
     private final Deque<Batch> free = new ArrayDeque<>();
 
-    Link(int partition) {
+    Link(int partition, boolean separateWrites) {
         this.partition = partition;
+        queues = separateWrites ? List.of(new ArrayDeque<>(), new ArrayDeque<>()) : List.of(new ArrayDeque<>());
+    }
+
+    void enqueue(Request request) {
+        queues.get(request.writes() ? queues.size() - 1 : 0).add(request);
+    }
+
+    boolean hasWaiting() {
+        return !queues.get(0).isEmpty() || !queues.get(queues.size() - 1).isEmpty();
     }
 
     boolean hasFreeLane() {
@@ -45,8 +58,10 @@ final class Link {
 
     /** Fails the requests that were never sent. */
     void failWaiting(Status status, String cause) {
-        for (int left = waiting.size(); left > 0; left--) {
-            waiting.remove().failed(status, cause);
+        for (Deque<Request> waiting : queues) {
+            for (int left = waiting.size(); left > 0; left--) {
+                waiting.remove().failed(status, cause);
+            }
         }
     }
 }

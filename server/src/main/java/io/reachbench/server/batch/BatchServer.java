@@ -10,8 +10,6 @@ import io.reachbench.net.Node;
 import io.reachbench.net.batch.Frame;
 import io.reachbench.net.batch.Inbox;
 import io.reachbench.net.batch.Operations;
-import io.reachbench.net.control.Message;
-import io.reachbench.net.control.MessageCodec;
 import io.reachbench.net.partition.Share;
 import io.reachbench.server.GroupCommit;
 import io.reachbench.server.RateCap;
@@ -21,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 /** A server that clients talk to themselves. It runs their batches on its own thread, and answers whoever asks. */
 public final class BatchServer implements Node {
     private final int partition;
-    private final byte[] share;
     private final BatchStore store;
     private final GroupCommit replies;
     private final @Nullable RateCap cap;
@@ -35,7 +32,6 @@ public final class BatchServer implements Node {
     /** Serves {@code share} from {@code engine}, for up to {@code seats} sessions at once. */
     public BatchServer(Settings settings, Share share, Engine engine, int seats, Environment environment) {
         partition = share.server();
-        this.share = MessageCodec.encode(0, new Message.ServerState(0, share));
         store = new BatchStore(engine, share, seats, environment.counters());
         replies = new GroupCommit(engine, settings.get(ServerSettings.BATCH), environment);
         malformed = environment.counters().declare("malformed");
@@ -82,8 +78,7 @@ public final class BatchServer implements Node {
             }
             reply.startReply(request, outcome);
             if (!isBatch) {
-                reply.session(store.open(request.client()));
-                answers.set(share);
+                reply.session(store.open(request.client(), answers));
             }
         } catch (RunFailedException e) {
             reply.startReply(request, Frame.FAILED);

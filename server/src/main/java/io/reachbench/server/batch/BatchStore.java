@@ -8,6 +8,8 @@ import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.batch.Answers;
 import io.reachbench.net.batch.Frame;
 import io.reachbench.net.batch.Operations;
+import io.reachbench.net.control.Message;
+import io.reachbench.net.control.MessageCodec;
 import io.reachbench.net.partition.Share;
 import io.reachbench.net.wire.Op;
 import io.reachbench.net.wire.ScanPage;
@@ -27,6 +29,7 @@ public final class BatchStore {
 
     private final Engine engine;
     private final long lastToken;
+    private final byte[] description;
     private final Sessions sessions;
     private final BatchWriter writer;
     private final Bytes key = new Bytes();
@@ -39,18 +42,29 @@ public final class BatchStore {
     private final Counter refused;
 
     public BatchStore(Engine engine, Share share, int seats, Counters counters) {
+        this(engine, share, seats, true, counters);
+    }
+
+    /** One of several that must stay equal. So a put that its engine alone refuses is a failure, and not an answer. */
+    public static BatchStore replicated(Engine engine, Share share, Counters counters) {
+        return new BatchStore(engine, share, Sessions.SEATS, false, counters);
+    }
+
+    private BatchStore(Engine engine, Share share, int seats, boolean mayRefuse, Counters counters) {
+        description = MessageCodec.encode(0, new Message.ServerState(0, share));
         this.engine = engine;
         lastToken = share.lastToken();
         sessions = new Sessions(engine, seats);
-        writer = new BatchWriter(engine);
+        writer = new BatchWriter(engine, mayRefuse);
         requests = counters.declare(Role.REQUESTS);
         batches = counters.declare("batches");
         repeats = counters.declare("repeatedBatches");
         refused = counters.declare("failedRequests");
     }
 
-    /** Returns the number of the client's new session. */
-    public long open(long client) {
+    /** Returns the number of the client's new session, and fills {@code reply} with this partition's share. */
+    public long open(long client, Bytes reply) {
+        reply.set(description);
         return sessions.open(client);
     }
 
@@ -62,6 +76,28 @@ public final class BatchStore {
      */
     public int serve(Frame request, Operations operations, Bytes reply) {
         reply.clear();
+        int outcome = write(request, operations);
+        if (outcome == Frame.SERVED) {
+            batches.increment();
+            requests.add(operations.count() - answer(operations, reply));
+        }
+        return outcome;
+    }
+
+    /** As {@link #serve}, for a replica that does not answer. The batch was work for it too, and is counted. */
+    public void follow(Frame request, Operations operations) {
+        if (write(request, operations) == Frame.SERVED) {
+            batches.increment();
+            requests.add(operations.count());
+        }
+    }
+
+    /** Call when the engine's content has been replaced. */
+    public void forgetSessions() {
+        sessions.forget();
+    }
+
+    private int write(Frame request, Operations operations) {
         verdict.clear();
         if (operations.writes() > 0) {
             if (!sessions.isOpen(request.session(), request.client())) {
@@ -78,8 +114,6 @@ public final class BatchStore {
                 sessions.note(request.session(), request.lane(), request.id(), verdict);
             }
         }
-        batches.increment();
-        requests.add(operations.count() - answer(operations, reply));
         return Frame.SERVED;
     }
 

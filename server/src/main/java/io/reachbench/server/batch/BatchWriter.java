@@ -34,13 +34,15 @@ final class BatchWriter {
     }
 
     private final Engine engine;
+    private final boolean mayRefuse;
     private final List<Staged> staged = new ArrayList<>();
     private final StoredRecord stored = new StoredRecord();
     private final FieldMerge fields = new FieldMerge();
     private int count;
     private String cause = "";
 
-    BatchWriter(Engine engine) {
+    BatchWriter(Engine engine, boolean mayRefuse) {
+        this.mayRefuse = mayRefuse;
         this.engine = engine;
     }
 
@@ -88,8 +90,8 @@ final class BatchWriter {
             write.record.set(0, operations.shape(), content, operations.contentOffset(), operations.contentLength());
         } else if (hasRoom) {
             write.base = latestWriteOf(write.key);
+            StoredRecord base = write.base == NONE ? stored.load(engine, write.key) : staged.get(write.base).record;
             try {
-                StoredRecord base = write.base == NONE ? stored.load(engine, write.key) : staged.get(write.base).record;
                 StoredRecord merged =
                         fields.merge(base, 0, content, operations.contentOffset(), operations.contentLength());
                 write.record.bytes().set(merged.bytes());
@@ -118,6 +120,9 @@ final class BatchWriter {
             try {
                 engine.put(write.key, write.record.bytes());
             } catch (RunFailedException e) {
+                if (!mayRefuse) {
+                    throw e;
+                }
                 refuse(write, e);
             }
         }

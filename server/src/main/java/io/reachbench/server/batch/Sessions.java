@@ -56,6 +56,12 @@ public final class Sessions {
         return session;
     }
 
+    /** Drops what is cached, so that it is read from the engine again. */
+    void forget() {
+        newest = 0;
+        Arrays.fill(seats, null);
+    }
+
     /** The client's own number tells it from another that got the same session from an engine since lost. */
     boolean isOpen(long session, long client) {
         return session > 0 && seat(session).session == session && seat(session).client == client;

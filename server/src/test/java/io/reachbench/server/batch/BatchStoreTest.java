@@ -22,7 +22,7 @@ class BatchStoreTest {
 
     private final SimulatedEngine engine = new SimulatedEngine(true);
     private BatchStore store = start();
-    private final long session = store.open(CLIENT);
+    private final long session = store.open(CLIENT, new Bytes());
 
     @Test
     void aRepeatedBatchIsAnsweredButNotAppliedEvenAfterARestart() {
@@ -48,8 +48,8 @@ class BatchStoreTest {
         assertThat(outcome(session, CLIENT + 1, 0, 1, put("a", "x"), new Bytes()))
                 .isEqualTo(Frame.EXPIRED);
         serve(0, 9, put("a", "x"));
-        store.open(1);
-        long heir = store.open(CLIENT);
+        store.open(1, new Bytes());
+        long heir = store.open(CLIENT, new Bytes());
 
         assertThat(outcome(session, CLIENT, 0, 10, put("a", "y"), new Bytes())).isEqualTo(Frame.EXPIRED);
         assertThat(outcome(heir, CLIENT, 0, 1, put("a", "z"), new Bytes())).isEqualTo(Frame.SERVED);

@@ -1,11 +1,13 @@
 package io.reachbench.bindings.direct;
 
-import io.reachbench.api.BadInputException;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Deployment;
+import io.reachbench.api.Role;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
+import io.reachbench.bindings.hosting.BatchDeployment;
+import io.reachbench.bindings.hosting.BatchSession;
 import io.reachbench.bindings.hosting.CoreMap;
 import io.reachbench.bindings.hosting.Front;
 import io.reachbench.bindings.hosting.Host;
@@ -13,8 +15,7 @@ import io.reachbench.bindings.hosting.ServerRoles;
 import io.reachbench.bindings.hosting.Storage;
 import io.reachbench.bindings.hosting.StoringBinding;
 import io.reachbench.client.driver.DriverSettings;
-import io.reachbench.client.udp.BatchClient;
-import io.reachbench.client.udp.ClientSettings;
+import io.reachbench.client.udp.Routes;
 import io.reachbench.net.Address;
 import io.reachbench.net.cluster.Addresses;
 import io.reachbench.net.cluster.ClusterPlan;
@@ -24,12 +25,12 @@ import io.reachbench.net.sim.Scenario;
 import io.reachbench.net.sim.Simulatable;
 import io.reachbench.net.sim.Simulation;
 import io.reachbench.net.udp.Cpus;
-import io.reachbench.net.udp.UdpOptions;
 import io.reachbench.server.Engines;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.batch.BatchServer;
 import io.reachbench.server.batch.Sessions;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -59,27 +60,24 @@ public final class Direct implements StoringBinding, Partitioned, Simulatable, C
 
     @Override
     public List<Setting<?>> clientSettings() {
-        return Stream.of(List.<Setting<?>>of(BatchClient.BATCH), ClientSettings.ALL, UdpOptions.SETTINGS)
-                .flatMap(List::stream)
-                .toList();
+        return BatchSession.SETTINGS;
     }
 
     @Override
     public void check(Settings settings, Dataset dataset) {
-        requireSeats(settings);
+        BatchSession.check(settings);
         new Storage(settings, dataset).check();
     }
 
     @Override
     public Deployment deploy(Settings settings, Dataset dataset, Consumer<String> warnings) {
-        requireSeats(settings);
+        BatchSession.check(settings);
         Storage storage = new Storage(settings, dataset);
         return Host.start(settings, host -> {
             SortedMap<Integer, Long> freePorts = new TreeMap<>();
             IntStream.range(0, storage.servers()).forEach(partition -> freePorts.put(partition, Address.LOOPBACK));
             ServerRoles servers = new ServerRoles(storage, host, cores(storage), freePorts);
-            return new DirectDeployment(
-                    storage, host, servers.addresses(), servers.start(server(settings), Front.NONE));
+            return clients(storage, host, servers.addresses(), servers.start(server(settings), Front.NONE));
         });
     }
 
@@ -103,6 +101,10 @@ public final class Direct implements StoringBinding, Partitioned, Simulatable, C
         return DirectPlan.place(new Storage(settings, dataset), addresses);
     }
 
+    static Deployment clients(Storage storage, Host host, List<Long> servers, List<Role> roles) {
+        return new BatchDeployment(storage, host, cores(storage), new Routes.Fixed(servers), roles, Map::of);
+    }
+
     static ServerRoles.Kind server(Settings settings) {
         return (share, engine, environment) -> new BatchServer(settings, share, engine, Sessions.SEATS, environment);
     }
@@ -110,13 +112,5 @@ public final class Direct implements StoringBinding, Partitioned, Simulatable, C
     static CoreMap cores(Storage storage) {
         return CoreMap.withoutSwitch(
                 storage.settings(), Cpus.allowed(), storage.settings().get(DriverSettings.THREADS), storage.servers());
-    }
-
-    /** More threads than seats would keep taking each other's. */
-    public static void requireSeats(Settings settings) {
-        if (settings.get(DriverSettings.THREADS) > Sessions.SEATS) {
-            throw new BadInputException(settings.describe(DriverSettings.THREADS) + ": a server keeps " + Sessions.SEATS
-                    + " sessions, one for each thread. Raise window instead");
-        }
     }
 }

@@ -4,6 +4,7 @@ import io.reachbench.api.Dataset;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Role;
 import io.reachbench.api.Settings;
+import io.reachbench.bindings.hosting.BatchSession;
 import io.reachbench.bindings.hosting.Front;
 import io.reachbench.bindings.hosting.Host;
 import io.reachbench.bindings.hosting.ServerRoles;
@@ -37,8 +38,8 @@ record DirectPlan(Storage storage, List<Site> sites) implements ClusterPlan {
 
     @Override
     public Deployment attach(Settings settings, Dataset dataset, Consumer<String> warnings) {
-        Direct.requireSeats(settings);
-        return new DirectDeployment(
+        BatchSession.check(settings);
+        return Direct.clients(
                 new Storage(settings, dataset),
                 new Host(UdpOptions.from(settings)),
                 sites.stream().map(Site::address).toList(),

@@ -5,6 +5,7 @@ import io.reachbench.api.Operation;
 import io.reachbench.api.Settings;
 import io.reachbench.bindings.hosting.Storage;
 import io.reachbench.client.udp.BatchClient;
+import io.reachbench.client.udp.Routes;
 import io.reachbench.net.Address;
 import io.reachbench.net.partition.Layout;
 import io.reachbench.net.partition.Share;
@@ -76,7 +77,7 @@ final class DirectScenario implements Scenario {
         Simulation.Socket socket = simulation.bind(Address.LOOPBACK + FIRST_CLIENT_PORT + clients++);
         BatchClient client = new BatchClient(
                 storage.settings(),
-                addresses,
+                new Routes.Fixed(addresses),
                 storage.dataset().fieldNames(),
                 new BatchClient.Sizing(simulation.pick(List.of(1, 4, 100)), 0),
                 socket.environment());

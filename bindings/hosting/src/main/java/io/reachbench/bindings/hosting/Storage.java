@@ -73,14 +73,20 @@ public record Storage(Settings settings, Dataset dataset) {
         };
     }
 
-    /** @param background the CPUs for the engine's own threads, or empty for any */
-    public Opened open(Host host, List<Integer> partitions, List<Integer> background) {
+    /** @param background the CPUs for the engine's own threads, whose names start with the engine's. Empty for any */
+    public EngineProvider.Factory configure(Host host, List<Integer> background) {
         EngineProvider provider = Engines.named(settings);
         EngineProvider.Factory factory = provider.configure(settings, servers());
         host.onClose(factory::close);
         if (host.udp().pin() && !background.isEmpty()) {
             Cpus.pinThreadsNamed(provider.name() + ":", background);
         }
+        return factory;
+    }
+
+    public Opened open(Host host, List<Integer> partitions, List<Integer> background) {
+        EngineProvider provider = Engines.named(settings);
+        EngineProvider.Factory factory = configure(host, background);
         Layout layout;
         IntFunction<Path> place;
         if (provider.keepsData()) {

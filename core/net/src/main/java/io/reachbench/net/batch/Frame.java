@@ -20,6 +20,8 @@ public final class Frame {
     public static final int OPEN = 1;
     /** A list of {@link Operations}, or of their {@link Answers}. */
     public static final int BATCH = 2;
+    /** Asks a replica for its guidance. The reply has nothing else. */
+    public static final int PROBE = 3;
     /** Added to the kind. */
     public static final int REPLY = 0x40;
 
@@ -29,6 +31,11 @@ public final class Frame {
     public static final int EXPIRED = 1;
     /** The storage has failed. The message says how. */
     public static final int FAILED = 2;
+
+    /** This replica does not lead the partition, or not yet. */
+    public static final int ELSEWHERE = 3;
+
+    public static final int NO_LEADER = -1;
 
     /** The messages that one client may have outstanding at one partition. */
     public static final int MAX_LANES = 1024;
@@ -41,11 +48,13 @@ public final class Frame {
     private static final byte FORMAT = (byte) 0xB1;
     private static final int KIND = 1;
     private static final int OUTCOME = 2;
+    private static final int LEADER = 3;
     private static final int PARTITION = 4;
     private static final int LANE = 6;
     private static final int CLIENT = 8;
     private static final int ID = 16;
     private static final int SESSION = 24;
+    private static final int TERM = 32;
     private static final int TOTAL = 40;
     private static final int CHECKSUM = 44;
     private static final int FRAGMENT = 48;
@@ -95,6 +104,13 @@ public final class Frame {
         return this;
     }
 
+    /** What a replica knows of the partition: its own term, and who leads in it. */
+    public Frame guidance(long term, int leader) {
+        BigEndian.putLong(bytes, TERM, term);
+        bytes[LEADER] = (byte) leader;
+        return this;
+    }
+
     /** Sends a message under this header. The last of several fragments is padded, so that all leave as one train. */
     public void send(Bytes message, long to, Transport transport) {
         int count = datagrams(message.length());
@@ -140,6 +156,14 @@ public final class Frame {
 
     public long session() {
         return BigEndian.getLong(bytes, SESSION);
+    }
+
+    public long term() {
+        return BigEndian.getLong(bytes, TERM);
+    }
+
+    public int leader() {
+        return bytes[LEADER];
     }
 
     /** Whether this is a message's only datagram, or the first of several. */

@@ -9,7 +9,7 @@ import io.reachbench.net.wire.Shape;
 
 /**
  * A cursor over the operations of a request. Each is its {@link Op} and {@link Shape} in half a byte each, the key's
- * length in one byte, the content's in three, the key and the content.
+ * length in one byte, the content's in three, the key and the content. Raft logs store this form.
  */
 public final class Operations {
     public static final int MAX_COUNT = 1024;

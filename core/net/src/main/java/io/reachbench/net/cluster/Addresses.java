@@ -13,9 +13,11 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Hands out a cluster's addresses: one port after another from {@code port} on, unless the file names one. */
 public final class Addresses {
@@ -32,6 +34,7 @@ public final class Addresses {
     private final Settings settings;
     private final int host;
     private final Map<Long, String> names = new LinkedHashMap<>();
+    private final Set<String> optional = new HashSet<>();
 
     public Addresses(Settings settings) {
         this.settings = settings;
@@ -54,10 +57,16 @@ public final class Addresses {
         return address;
     }
 
+    /** The address that the file gives for {@code name}, or else {@code fallback}. It takes no port. */
+    public long orElse(String name, long fallback) {
+        optional.add(name);
+        return settings.isSet(named(name)) ? settings.get(named(name)) : fallback;
+    }
+
     /** Refuses an {@code address.*} property that no call of {@link #next} has used. */
     public void requireAllUsed() {
         for (String name : settings.members(NAMED, List.of()).keySet()) {
-            if (!names.containsValue(name)) {
+            if (!names.containsValue(name) && !optional.contains(name)) {
                 List<String> known = List.copyOf(names.values());
                 String listed = known.size() <= 5
                         ? String.join(", ", known)

@@ -27,7 +27,9 @@ public enum Retention {
         if (!engine.storesData()) {
             return NONE;
         }
-        return engine.keepsData() ? ACROSS_RESTARTS : WHILE_RUNNING;
+        // A system without the wal property has a log of its own, from which it fills any engine again.
+        boolean ownLog = !binding.settings().contains(ServerSettings.WAL);
+        return engine.keepsData() || ownLog ? ACROSS_RESTARTS : WHILE_RUNNING;
     }
 
     /** Throws {@link BadInputException}, ending in the {@code consequence}, unless the data survives a restart. */

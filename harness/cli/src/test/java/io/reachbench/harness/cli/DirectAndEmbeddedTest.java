@@ -45,7 +45,8 @@ class DirectAndEmbeddedTest {
 
     @Test
     void directTakesWritesOnAnEngineThatStoresNothing() {
-        assertThat(succeeds("run direct -P workloads/workloada -p engine=null -p servers=2").out())
+        assertThat(succeeds("run direct -P workloads/workloada -p engine=null -p servers=2")
+                        .out())
                 .contains("[UPDATE], Return=OK");
     }
 

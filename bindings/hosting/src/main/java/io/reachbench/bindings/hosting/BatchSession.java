@@ -1,22 +1,31 @@
-package io.reachbench.bindings.direct;
+package io.reachbench.bindings.hosting;
 
+import io.reachbench.api.BadInputException;
 import io.reachbench.api.Operation;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Session;
+import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
-import io.reachbench.bindings.hosting.ClientSocket;
-import io.reachbench.bindings.hosting.Host;
-import io.reachbench.bindings.hosting.Storage;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.udp.BatchClient;
 import io.reachbench.client.udp.ClientSettings;
+import io.reachbench.client.udp.Routes;
 import io.reachbench.net.Clock;
+import io.reachbench.net.udp.UdpOptions;
+import io.reachbench.server.batch.Sessions;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** A {@link BatchClient} on a socket. */
 public final class BatchSession implements Session {
+    /** The properties of such a client. */
+    public static final List<Setting<?>> SETTINGS = Stream.of(
+                    List.<Setting<?>>of(BatchClient.BATCH), ClientSettings.ALL, UdpOptions.SETTINGS)
+            .flatMap(List::stream)
+            .toList();
+
     /** A window that left all at once would come back all at once, and client and server would take turns to idle. */
     private static final int FLUSHES_PER_WINDOW = 4;
 
@@ -27,15 +36,15 @@ public final class BatchSession implements Session {
     private final int flushAt;
     private int unsent;
 
-    /** Returns once every server has answered. */
-    public BatchSession(Storage storage, Host host, List<Long> servers, int cpu, int window) {
+    /** Returns once every partition has answered. */
+    BatchSession(Storage storage, Host host, Routes routes, int cpu, int window) {
         Settings settings = storage.settings();
-        flushAt = Math.max(window / FLUSHES_PER_WINDOW, settings.get(BatchClient.BATCH) * servers.size());
-        socket = new ClientSocket(host, cpu, servers.get(0));
+        flushAt = Math.max(window / FLUSHES_PER_WINDOW, settings.get(BatchClient.BATCH) * routes.partitions());
+        socket = new ClientSocket(host, cpu, routes.addresses().get(0));
         try {
             client = new BatchClient(
                     settings,
-                    servers,
+                    routes,
                     storage.dataset().fieldNames(),
                     new BatchClient.Sizing(
                             Math.max(1, socket.datagramBudget() / settings.get(DriverSettings.THREADS)),
@@ -56,12 +65,12 @@ public final class BatchSession implements Session {
         }
     }
 
-    /** Enough for several full batches at every server, if the heap can hold that many. */
-    public static int preferredWindow(Storage storage) {
-        Settings settings = storage.settings();
-        long batches = Math.max(16, 2L * storage.servers());
-        long all = Math.min(batches * settings.get(BatchClient.BATCH), storage.maxOutstanding());
-        return (int) Math.min(DriverSettings.MAX_WINDOW, Math.max(2, all / settings.get(DriverSettings.THREADS)));
+    /** Refuses more threads than seats, which would keep taking each other's. */
+    public static void check(Settings settings) {
+        if (settings.get(DriverSettings.THREADS) > Sessions.SEATS) {
+            throw new BadInputException(settings.describe(DriverSettings.THREADS) + ": a server keeps " + Sessions.SEATS
+                    + " sessions, one for each thread. Raise window instead");
+        }
     }
 
     @Override

@@ -1,0 +1,183 @@
+package io.reachbench.bindings.replicated;
+
+import io.reachbench.net.Counters;
+import io.reachbench.net.Counters.Counter;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
+import org.apache.ratis.protocol.Message;
+import org.apache.ratis.protocol.RaftClientRequest;
+import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.statemachine.SnapshotRetentionPolicy;
+import org.apache.ratis.statemachine.StateMachineStorage;
+import org.apache.ratis.statemachine.TransactionContext;
+import org.apache.ratis.statemachine.impl.BaseStateMachine;
+import org.apache.ratis.statemachine.impl.SimpleStateMachineStorage;
+import org.apache.ratis.statemachine.impl.SingleFileSnapshotInfo;
+import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.apache.ratis.util.LifeCycle;
+
+/**
+ * Ratis's view of a {@link GroupState}. Ratis would take snapshots on the thread that applies entries, and count entries to
+ * time them. So this takes them in the background, by bytes, and then has Ratis cut the log.
+ */
+final class GroupMachine extends BaseStateMachine {
+    /** The one before the latest may still be on its way to a follower. */
+    private static final SnapshotRetentionPolicy TWO = new SnapshotRetentionPolicy() {
+        @Override
+        public int getNumSnapshotsRetained() {
+            return 2;
+        }
+    };
+
+    private final GroupState state;
+    private final Snapshots snapshots;
+    private final long logLimitBytes;
+    private final Consumer<String> log;
+    private final Consumer<Throwable> onFailure;
+    private final SimpleStateMachineStorage storage = new SimpleStateMachineStorage();
+    private final Counters counters = new Counters();
+    private final Counter entries = counters.declare("logEntries");
+    private final Counter entryBytes = counters.declare("logBytes");
+    private final Counter termsLed = counters.declare("termsLed");
+    private final Counter written = counters.declare("raftSnapshotsWritten");
+    private final Counter installed = counters.declare("raftSnapshotsInstalled");
+    private long bytesSinceSnapshot;
+    private volatile long snapshotBytes;
+    private volatile boolean snapshotting;
+
+    GroupMachine(
+            GroupState state,
+            Snapshots snapshots,
+            long logLimitBytes,
+            Consumer<String> log,
+            Consumer<Throwable> onFailure) {
+        this.state = state;
+        this.snapshots = snapshots;
+        this.logLimitBytes = logLimitBytes;
+        this.log = log;
+        this.onFailure = onFailure;
+    }
+
+    GroupState state() {
+        return state;
+    }
+
+    Map<String, Long> counters() {
+        return counters.read();
+    }
+
+    @Override
+    public void initialize(RaftServer server, RaftGroupId group, RaftStorage raftStorage) throws IOException {
+        super.initialize(server, group, raftStorage);
+        storage.init(raftStorage);
+        getLifeCycle().startAndTransition(this::catchUpWithSnapshot, IOException.class);
+    }
+
+    /** Called for each piece of a leader's snapshot. */
+    @Override
+    public void pause() {
+        if (getLifeCycle().compareAndTransition(LifeCycle.State.RUNNING, LifeCycle.State.PAUSING)) {
+            getLifeCycle().transition(LifeCycle.State.PAUSED);
+        }
+    }
+
+    @Override
+    public void reinitialize() throws IOException {
+        try {
+            getLifeCycle().startAndTransition(this::catchUpWithSnapshot, IOException.class);
+        } catch (IOException | RuntimeException e) {
+            onFailure.accept(e);
+            throw e;
+        }
+        installed.increment();
+        log.accept("caught up from the leader's snapshot of entry " + state.applied());
+    }
+
+    private void catchUpWithSnapshot() throws IOException {
+        SingleFileSnapshotInfo latest = storage.loadLatestSnapshot();
+        if (latest == null) {
+            return;
+        }
+        if (state.applied() < latest.getIndex()) {
+            state.restore(latest.getIndex(), latest.getFile().getPath());
+        }
+        setLastAppliedTermIndex(latest.getTermIndex());
+        snapshotBytes = Files.size(latest.getFile().getPath());
+        bytesSinceSnapshot = 0;
+    }
+
+    @Override
+    public StateMachineStorage getStateMachineStorage() {
+        return storage;
+    }
+
+    /** The replies go into the proposer's own calls. Ratis would keep a returned one for its retries. */
+    @Override
+    public CompletableFuture<Message> applyTransaction(TransactionContext transaction) {
+        TermIndex position = TermIndex.valueOf(transaction.getLogEntry());
+        ByteString content = transaction.getStateMachineLogEntry().getLogData();
+        RaftClientRequest request = transaction.getClientRequest();
+        try {
+            if (request != null && request.getMessage() instanceof Entry own) {
+                state.apply(position.getIndex(), own.takeCalls(), true);
+            } else {
+                state.apply(position.getIndex(), Entry.parse(content), false);
+            }
+            updateLastAppliedTermIndex(position);
+            entries.increment();
+            entryBytes.add(content.size());
+            bytesSinceSnapshot += content.size();
+            if (!snapshotting
+                    && bytesSinceSnapshot >= Math.max(logLimitBytes, snapshotBytes)
+                    && state.applied() == position.getIndex()) {
+                snapshotting = true;
+                bytesSinceSnapshot = 0;
+                snapshots.take(state, file -> keep(file, position), onFailure);
+            }
+        } catch (RuntimeException | OutOfMemoryError e) {
+            onFailure.accept(e);
+            throw e;
+        }
+        return CompletableFuture.completedFuture(Message.EMPTY);
+    }
+
+    private void keep(Path temporary, TermIndex position) throws IOException {
+        RaftServer.Division division = getServer().join().getDivision(getGroupId());
+        Path file =
+                storage.getSnapshotFile(position.getTerm(), position.getIndex()).toPath();
+        snapshotBytes = Files.size(temporary);
+        // Ratis holds this while it swaps the directory for one with a leader's snapshot.
+        synchronized (division) {
+            Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+            try (FileChannel directory = FileChannel.open(file.getParent())) {
+                directory.force(true);
+            }
+            storage.loadLatestSnapshot();
+            storage.cleanupOldSnapshots(TWO);
+        }
+        var unused = division.getRaftLog().purge(position.getIndex());
+        written.increment();
+        snapshotting = false;
+    }
+
+    @Override
+    public void notifyLeaderReady() {
+        termsLed.increment();
+        log.accept("leads");
+    }
+
+    @Override
+    public void notifyLogFailed(Throwable cause, LogEntryProto entry) {
+        onFailure.accept(cause);
+    }
+}

@@ -1,0 +1,95 @@
+package io.reachbench.bindings.replicated;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.net.Counters.Counter;
+import io.reachbench.net.Environment;
+import io.reachbench.net.Node;
+import io.reachbench.net.batch.Frame;
+import io.reachbench.net.batch.Operations;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * ReadIndex. The leader asks the other replicas for their terms, and when one is not above its own, answers all the reads
+ * that arrived before it asked.
+ *
+ * <p>Ratis 3.2.2 has its own, but skips the round when the commit index was confirmed before. A leader that is cut off then
+ * gives stale answers until it steps down, and a workload without writes pays for no round at all.
+ */
+final class ReadRounds {
+    private static final long RESEND_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+
+    private final Group group;
+    private final List<Long> others;
+    private final Replies replies;
+    private final Environment environment;
+    /** Tells this life's rounds from an earlier one's. */
+    private final long life;
+
+    private final Backlog waiting;
+    private final List<Call> confirming = new ArrayList<>();
+    private final Frame frame = new Frame();
+    private final Operations reads = new Operations();
+    private final Bytes nothing = new Bytes();
+    private final Counter rounds;
+    private long round;
+    private long term;
+    private long resendAt;
+
+    ReadRounds(Group group, List<Long> others, Replies replies, Environment environment) {
+        this.group = group;
+        this.others = others;
+        this.replies = replies;
+        this.environment = environment;
+        life = environment.random().nextLong();
+        waiting = new Backlog(environment.counters());
+        rounds = environment.counters().declare("readRounds");
+    }
+
+    void add(Call call) {
+        waiting.add(call);
+    }
+
+    /** Takes another replica's answer to a probe. With three replicas, it and this one are a majority. */
+    void probed(long from, Frame reply) {
+        if (reply.client() == life && reply.id() == round && reply.term() <= term && others.contains(from)) {
+            end(term);
+        }
+    }
+
+    long tick() {
+        if (!confirming.isEmpty() && group.readableTerm() != term) {
+            end(Group.NO_TERM);
+        }
+        if (confirming.isEmpty() && waiting.isEmpty()) {
+            return Node.NEVER;
+        }
+        long now = environment.clock().nanos();
+        if (confirming.isEmpty()) {
+            while (!waiting.isEmpty()) {
+                confirming.add(waiting.take());
+            }
+            round++;
+            term = group.readableTerm();
+            resendAt = now;
+            rounds.increment();
+        }
+        if (term == Group.NO_TERM) {
+            end(term);
+        } else if (now >= resendAt) {
+            resendAt = now + RESEND_NANOS;
+            frame.start(Frame.PROBE, group.number(), 0, life, round);
+            others.forEach(other -> frame.send(nothing, other, environment.transport()));
+        }
+        return resendAt;
+    }
+
+    private void end(long confirmedTerm) {
+        for (Call call : confirming) {
+            reads.open(call.message, 0, call.message.length);
+            replies.read(group, confirmedTerm, call.from, call.header(group.number(), frame), reads);
+        }
+        confirming.clear();
+    }
+}

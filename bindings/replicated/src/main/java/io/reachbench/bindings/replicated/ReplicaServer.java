@@ -1,0 +1,84 @@
+package io.reachbench.bindings.replicated;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.net.Counters.Counter;
+import io.reachbench.net.Environment;
+import io.reachbench.net.Node;
+import io.reachbench.net.batch.Frame;
+import io.reachbench.net.batch.Inbox;
+import io.reachbench.net.batch.Operations;
+import java.util.List;
+
+/** One replica's socket. It answers probes, sends writes to their group's log, and treats reads as the design says. */
+final class ReplicaServer implements Node {
+    private final Design.Reads reads;
+    private final List<Group> groups;
+    private final Replies replies;
+    private final List<Proposals> proposals;
+    private final List<ReadRounds> rounds;
+    private final Inbox inbox = new Inbox();
+    private final Frame request = new Frame();
+    private final Operations operations = new Operations();
+    private final Counter probes;
+    private final Counter malformed;
+
+    /** {@code others} are the other replicas' sockets. */
+    ReplicaServer(Design design, List<Group> groups, List<Long> others, Environment environment) {
+        reads = design.reads();
+        this.groups = groups;
+        replies = new Replies(environment);
+        proposals = groups.stream()
+                .map(group -> new Proposals(group, replies, environment))
+                .toList();
+        rounds = groups.stream()
+                .map(group -> new ReadRounds(group, others, replies, environment))
+                .toList();
+        probes = environment.counters().declare("probes");
+        malformed = environment.counters().declare("malformed");
+    }
+
+    @Override
+    public void receive(long from, byte[] datagram, int length) {
+        if (!request.parse(datagram, length) || request.partition() >= groups.size()) {
+            malformed.increment();
+            return;
+        }
+        Group group = groups.get(request.partition());
+        if (request.kind() == Frame.PROBE) {
+            probes.increment();
+            replies.guide(group, from, request, Frame.SERVED);
+        } else if (request.kind() == (Frame.PROBE | Frame.REPLY)) {
+            rounds.get(group.number()).probed(from, request);
+        } else {
+            Bytes message = inbox.add(from, request, datagram);
+            if (message != null) {
+                serve(group, from, message);
+            }
+        }
+    }
+
+    @Override
+    public long tick() {
+        long next = NEVER;
+        for (int group = 0; group < groups.size(); group++) {
+            proposals.get(group).tick();
+            next = Math.min(next, rounds.get(group).tick());
+        }
+        return next;
+    }
+
+    private void serve(Group group, long from, Bytes message) {
+        boolean isBatch = request.kind() == Frame.BATCH && operations.open(message.array(), 0, message.length());
+        if (!isBatch && (request.kind() != Frame.OPEN || message.length() > 0)) {
+            malformed.increment();
+        } else if (!group.leads()) {
+            replies.guide(group, from, request, Frame.ELSEWHERE);
+        } else if (!isBatch || operations.writes() > 0 || reads == Design.Reads.LOG) {
+            proposals.get(group.number()).add(Call.of(from, request, message));
+        } else if (reads == Design.Reads.READINDEX) {
+            rounds.get(group.number()).add(Call.of(from, request, message));
+        } else {
+            replies.read(group, group.readableTerm(), from, request, operations);
+        }
+    }
+}

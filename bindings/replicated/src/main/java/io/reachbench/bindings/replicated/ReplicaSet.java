@@ -1,0 +1,125 @@
+package io.reachbench.bindings.replicated;
+
+import io.reachbench.api.Dataset;
+import io.reachbench.api.Deployment;
+import io.reachbench.api.EngineProvider;
+import io.reachbench.api.Role;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.api.Settings;
+import io.reachbench.bindings.hosting.BatchDeployment;
+import io.reachbench.bindings.hosting.CoreMap;
+import io.reachbench.bindings.hosting.Front;
+import io.reachbench.bindings.hosting.Host;
+import io.reachbench.bindings.hosting.Storage;
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.udp.Routes;
+import io.reachbench.net.Address;
+import io.reachbench.net.Clock;
+import io.reachbench.net.partition.Partitioning;
+import io.reachbench.net.udp.Cpus;
+import io.reachbench.server.Engines;
+import io.reachbench.server.ServerSettings;
+import io.reachbench.server.datadir.DataDirectory;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** What the replicas of one system and their clients must agree on, and how each is started. */
+record ReplicaSet(Design design, Settings settings, Dataset dataset) {
+    /** A replica may have a long log to replay. */
+    private static final Duration READY_LIMIT = Duration.ofMinutes(5);
+
+    private static final Duration BALANCE_LIMIT = Duration.ofSeconds(15);
+    private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+    /** What a data directory must have been written with. No binding without a Raft log gives these values. */
+    static Map<String, String> storedLayout(Design design) {
+        return Map.of(
+                ServerSettings.SERVERS.name(),
+                Integer.toString(design.replicas()),
+                Partitioning.SCHEME.name(),
+                "raft-groups-" + design.groups());
+    }
+
+    /** Each group has an engine on each replica. The Raft log makes a write durable, so they keep no log of their own. */
+    Storage engineStorage() {
+        Settings ofEngines = settings.with(ServerSettings.SERVERS.name(), "" + design.replicas() * design.groups())
+                .with(ServerSettings.WAL.name(), "off")
+                .without(ServerSettings.WAL_DIR);
+        return new Storage(ofEngines, dataset);
+    }
+
+    CoreMap cores() {
+        return CoreMap.withoutSwitch(settings, Cpus.allowed(), settings.get(DriverSettings.THREADS), design.replicas());
+    }
+
+    /** Opens the data of some replicas and binds their addresses. */
+    List<Replica> open(Host host, SortedMap<Integer, Long> addresses, Consumer<String> log) {
+        EngineProvider.Factory engines = engineStorage().configure(host, cores().background());
+        Map<String, String> mustMatch = new TreeMap<>(storedLayout(design));
+        mustMatch.put(ServerSettings.ENGINE.name(), Engines.named(settings).name());
+        DataDirectory data = DataDirectory.open(
+                settings.get(ServerSettings.DATADIR), List.copyOf(addresses.keySet()), mustMatch, Map::of);
+        host.onClose(data::close);
+        List<Replica> replicas = new ArrayList<>();
+        addresses.forEach((index, address) ->
+                replicas.add(new Replica(this, host, index, address, data.enginePath(index), engines, log)));
+        return replicas;
+    }
+
+    Deployment startLocally(Host host, Consumer<String> warnings) {
+        SortedMap<Integer, Long> freePorts = new TreeMap<>();
+        IntStream.range(0, design.replicas()).forEach(index -> freePorts.put(index, Address.LOOPBACK));
+        List<Replica> replicas = open(host, freePorts, line -> {});
+        List<Peer> peers = replicas.stream().map(Replica::asPeer).toList();
+        List<Role> roles = replicas.stream()
+                .map(replica -> replica.start(peers, Front.NONE))
+                .toList();
+        List<Long> addresses = peers.stream().map(Peer::udp).toList();
+        Leaders leaders = new Leaders(design, addresses);
+        if (!await(
+                host,
+                () -> replicas.stream().allMatch(replica -> replica.obstacle().isEmpty()),
+                READY_LIMIT)) {
+            throw new RunFailedException(
+                    "the replicas elected no leader within " + READY_LIMIT.toMinutes() + " minutes");
+        }
+        if (!await(host, leaders::areBalanced, BALANCE_LIMIT)) {
+            warnings.accept("The leaders were not yet spread evenly over the replicas when the run began.");
+        }
+        return clients(host, addresses, roles);
+    }
+
+    Deployment clients(Host host, List<Long> addresses, List<Role> roles) {
+        Routes routes = new Routes.Replicated(
+                addresses, design.groups(), design.confirmedByClient(), settings.get(ReplicaSettings.FAILOVER));
+        Leaders leaders = new Leaders(design, addresses);
+        return new BatchDeployment(
+                new Storage(settings, dataset),
+                host,
+                cores(),
+                routes,
+                roles,
+                () -> Map.of("leaders", leaders.describe()));
+    }
+
+    private static boolean await(Host host, BooleanSupplier condition, Duration limit) {
+        long deadline = Clock.SYSTEM.nanos() + limit.toNanos();
+        while (!condition.getAsBoolean()) {
+            host.supervise();
+            if (Clock.SYSTEM.nanos() > deadline) {
+                return false;
+            }
+            LockSupport.parkNanos(LOOK_NANOS);
+        }
+        return true;
+    }
+}

@@ -1,0 +1,20 @@
+package io.reachbench.bindings.replicated;
+
+import io.reachbench.api.Settings;
+import java.util.List;
+
+/** A Raft group of one: the same log, threads and engine as {@code raft}, with nobody to agree with. */
+public final class Unreplicated extends ReplicatedBinding {
+    public Unreplicated() {
+        super(
+                "unreplicated",
+                "One server on the stack of raft and morphling, as their baseline.",
+                List.of(),
+                List.of());
+    }
+
+    @Override
+    Design design(Settings settings) {
+        return new Design(1, 1, Design.Reads.AT_ONCE, false);
+    }
+}
