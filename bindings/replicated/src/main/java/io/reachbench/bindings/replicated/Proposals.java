@@ -1,5 +1,7 @@
 package io.reachbench.bindings.replicated;
 
+import io.reachbench.net.Clock;
+import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Transport;
 import java.util.List;
@@ -11,11 +13,16 @@ final class Proposals {
     /** One is being committed while the next is written. More would only make them smaller. */
     private static final int MAX_IN_FLIGHT = 2;
 
+    private record Ended(List<Call> calls, long tookNanos) {}
+
     private final Group group;
     private final Replies replies;
     private final Transport transport;
     private final Backlog waiting;
-    private final Queue<List<Call>> ended = new ConcurrentLinkedQueue<>();
+    private final Queue<Ended> ended = new ConcurrentLinkedQueue<>();
+    private final Clock clock;
+    private final Counter commits;
+    private final Counter commitNanos;
     private int inFlight;
 
     Proposals(Group group, Replies replies, Environment environment) {
@@ -23,6 +30,9 @@ final class Proposals {
         this.replies = replies;
         transport = environment.transport();
         waiting = new Backlog(environment.counters());
+        clock = environment.clock();
+        commits = environment.counters().declare("commits");
+        commitNanos = environment.counters().declare("commitNanos");
     }
 
     void add(Call call) {
@@ -30,15 +40,18 @@ final class Proposals {
     }
 
     void tick() {
-        for (List<Call> calls = ended.poll(); calls != null; calls = ended.poll()) {
+        for (Ended entry = ended.poll(); entry != null; entry = ended.poll()) {
             inFlight--;
-            calls.forEach(call -> replies.end(group, call));
+            commits.increment();
+            commitNanos.add(entry.tookNanos());
+            entry.calls().forEach(call -> replies.end(group, call));
         }
         while (inFlight < MAX_IN_FLIGHT && !waiting.isEmpty()) {
             List<Call> calls = Entry.nextCalls(waiting);
             inFlight++;
+            long began = clock.nanos();
             group.propose(new Entry(calls), () -> {
-                ended.add(calls);
+                ended.add(new Ended(calls, clock.nanos() - began));
                 transport.wake();
             });
         }
