@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import org.apache.ratis.RaftConfigKeys;
 import org.apache.ratis.conf.RaftProperties;
 import org.apache.ratis.grpc.GrpcConfigKeys;
 import org.apache.ratis.protocol.ClientId;
@@ -53,6 +54,7 @@ final class Consensus implements AutoCloseable {
         this.machines = machines;
         // Ratis ends the process if it cannot listen or its log fails. It throws instead after this.
         ExitUtils.disableSystemExit();
+        RaftConfigKeys.Rpc.setType(properties, new MendedGrpc());
         GrpcConfigKeys.Server.setHost(
                 properties, Address.toSocketAddress(wanted).getAddress().getHostAddress());
         GrpcConfigKeys.Server.setPort(properties, Address.port(wanted));

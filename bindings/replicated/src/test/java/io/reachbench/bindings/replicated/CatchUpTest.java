@@ -28,6 +28,7 @@ import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -81,6 +82,23 @@ class CatchUpTest {
                         read -> assertThat(read.result(0).value(0).toString()).startsWith("round 5"));
     }
 
+    @Test
+    void aLeaderReturnsToALogThatWasCutExactlyWhereItsOwnEnds() throws IOException {
+        place("memory");
+        List.of(0, 1, 2).forEach(this::start);
+        // Just short of a snapshot. The rest brings one on, and fits in the first segment of the next term.
+        write(56, "before");
+        int old = ((Replicas) plan).leaders().get(0).index();
+        running.remove(old).close();
+        write(10, "after");
+        await(() -> running.keySet().stream().allMatch(replica -> firstLogEntry(replica) > 0));
+
+        start(old);
+        await(() -> log.stream().anyMatch(line -> line.startsWith("server " + old) && line.contains("snapshot")));
+        running.remove((old + 1) % 3).close();
+        write(1, "only with the old leader");
+    }
+
     private void place(String engine) throws IOException {
         settings = Settings.empty()
                 .with("datadir", directory.toString())
@@ -104,8 +122,12 @@ class CatchUpTest {
     }
 
     private void writeAll(String value) {
+        write(KEYS, value);
+    }
+
+    private void write(int keys, String value) {
         assertThat(perform(
-                        KEYS,
+                        keys,
                         (operation, key) -> operation
                                 .reset(Operation.Kind.INSERT, "usertable")
                                 .row()
