@@ -10,4 +10,31 @@
 
   <artifactId>reachbench-api</artifactId>
   <description>The public interfaces: bindings, roles, engines and typed settings.</description>
+
+  <profiles>
+    <!-- The sources go into the release archive, for the Javadoc in them. Not with -Dquick, which bin/ycsb builds with. -->
+    <profile>
+      <id>release</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -132,4 +132,63 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The release archive. Not with -Dquick, which bin/ycsb builds with. -->
+    <profile>
+      <id>release</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.1.0</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <echo file="${project.build.directory}/commit" message=""/>
+                    <exec executable="git" dir="${project.basedir}/../.." output="${project.build.directory}/commit"
+                          errorproperty="ignored" failifexecutionfails="false">
+                      <arg line="--git-dir=.git describe --always --dirty --abbrev=40 --exclude=*"/>
+                    </exec>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.8.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/assembly/release.xml</descriptor>
+                  </descriptors>
+                  <outputDirectory>${project.basedir}/../../target</outputDirectory>
+                  <finalName>reachbench-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

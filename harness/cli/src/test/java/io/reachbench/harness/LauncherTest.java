@@ -26,6 +26,7 @@ class LauncherTest {
         home = root.resolve("my checkout");
         write(home.resolve("bin/ycsb"), Files.readString(Path.of(System.getProperty("reachbench.home"), "bin/ycsb")));
         write(home.resolve("core/src/main/A.java"), "");
+        write(home.resolve("pom.xml"), "");
         write(root.resolve("jdk/bin/java"), "#!/bin/sh\nprintf '%s\\n' \"$@\"\n");
         write(root.resolve("jdk/release"), "JAVA_VERSION=\"17.0.1\"\n");
         write(root.resolve("tools/mvn"), """
@@ -56,6 +57,15 @@ class LauncherTest {
                 .contains("-Xms2g", "-Da=b c", "-XX:+UseG1GC")
                 .doesNotContain("-Xmx512m", "-XX:+UseSerialGC")
                 .endsWith("run", "-s");
+    }
+
+    @Test
+    void aReleaseRunsItsOwnJarsAndBuildsNothing() throws Exception {
+        Files.delete(home.resolve("pom.xml"));
+
+        assertThat(output(start())).contains(home.toRealPath() + "/lib/*");
+        assertThat(root.resolve("builds")).doesNotExist();
+        assertThat(home.resolve("harness")).doesNotExist();
     }
 
     @Test

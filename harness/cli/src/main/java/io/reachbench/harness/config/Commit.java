@@ -1,4 +1,4 @@
-package io.reachbench.harness.report;
+package io.reachbench.harness.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,11 +11,21 @@ import org.jspecify.annotations.Nullable;
 /** The commit that this copy was built from. The launcher rebuilds after any change, so the work tree tells. */
 final class Commit {
     /** Null where Git cannot tell. It ends in "-dirty" if tracked files have been changed. */
-    static final @Nullable String CURRENT = ask(Path.of(System.getProperty("reachbench.home", "")));
+    static final @Nullable String CURRENT = find(Installation.home());
 
     private static final int PATIENCE_SECONDS = 5;
 
     private Commit() {}
+
+    /** A release archive has it in a file, which is empty if it was built without Git. */
+    private static @Nullable String find(Path home) {
+        try {
+            String recorded = Files.readString(home.resolve("lib/commit")).strip();
+            return recorded.isEmpty() ? null : recorded;
+        } catch (IOException notARelease) {
+            return ask(home);
+        }
+    }
 
     private static @Nullable String ask(Path home) {
         // Without this, a copy unpacked inside another repository would report that one's commit.

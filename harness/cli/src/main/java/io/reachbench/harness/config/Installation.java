@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** This copy of ReachBench: where it is, and how to start it again. */
 public final class Installation {
@@ -18,6 +19,16 @@ public final class Installation {
         return Objects.requireNonNullElse(Installation.class.getPackage().getImplementationVersion(), "unpackaged");
     }
 
+    /** The commit that it was built from, or null if that is not known. It ends in "-dirty" after an edit. */
+    public static @Nullable String commit() {
+        return Commit.CURRENT;
+    }
+
+    /** The directory that holds {@code bin} and {@code workloads}. */
+    public static Path home() {
+        return Path.of(System.getProperty("reachbench.home", "")).toAbsolutePath();
+    }
+
     /** Whether standard error is a terminal. Java cannot tell, so the launcher says. */
     public static boolean errorsGoToTerminal() {
         return Boolean.getBoolean(TERMINAL);
@@ -25,7 +36,7 @@ public final class Installation {
 
     /** The path itself, or the bundled file if it starts with {@code workloads/} and the caller has no such file. */
     public static Path resolve(Path path) {
-        Path bundled = Path.of(System.getProperty("reachbench.home", "")).resolve(path);
+        Path bundled = home().resolve(path);
         return path.normalize().startsWith("workloads") && !Files.exists(path) && Files.exists(bundled)
                 ? bundled
                 : path;

@@ -37,7 +37,7 @@ public final class ResultsFile {
         ObjectNode root = MAPPER.createObjectNode()
                 .put("schema", SCHEMA)
                 .put("version", Installation.version())
-                .put("commit", Commit.CURRENT)
+                .put("commit", Installation.commit())
                 .putPOJO("command", arguments)
                 .putPOJO("machine", Machine.current())
                 .put("interrupted", interrupted)
