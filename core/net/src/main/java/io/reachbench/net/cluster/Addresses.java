@@ -23,8 +23,7 @@ import java.util.Set;
 public final class Addresses {
     private static final int MAX_PORT = 65_535;
 
-    public static final Setting<Integer> HOST = Setting.of(
-            "host", "an IPv4 address or a host name", "127.0.0.1", "Where the roles listen.", Addresses::parseHost);
+    public static final Setting<Integer> HOST = host("host", "127.0.0.1");
     public static final Setting<Integer> PORT =
             Setting.integer("port", 7400, 1, MAX_PORT, "The first of the roles' UDP ports, which follow each other.");
     public static final Setting<String> NAMED =
@@ -39,6 +38,12 @@ public final class Addresses {
     public Addresses(Settings settings) {
         this.settings = settings;
         host = settings.get(HOST);
+    }
+
+    /** A property whose value is where roles listen. */
+    public static Setting<Integer> host(String name, String defaultText) {
+        return Setting.of(
+                name, "an IPv4 address or a host name", defaultText, "Where the roles listen.", Addresses::parseHost);
     }
 
     /** The address of {@code name}. Its default port depends on how many were asked for before it. */
