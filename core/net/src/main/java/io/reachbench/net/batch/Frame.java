@@ -45,7 +45,7 @@ public final class Frame {
     static final int HEADER_BYTES = 50;
     static final int FRAGMENT_BYTES = Transport.MAX_DATAGRAM - HEADER_BYTES;
 
-    private static final byte FORMAT = (byte) 0xB1;
+    private static final byte FORMAT = (byte) 0xB2;
     private static final int KIND = 1;
     private static final int OUTCOME = 2;
     private static final int LEADER = 3;
