@@ -66,6 +66,11 @@ record RackPlan(Rack rack, Cluster cluster) implements ClusterPlan {
     }
 
     @Override
+    public boolean writesBack() {
+        return true;
+    }
+
+    @Override
     public void readSnapshot(SnapshotSink sink, BooleanSupplier stop) {
         Settings settings = rack.settings().with(UdpOptions.PIN.name(), "off");
         Rack reader = new Rack(rack.binding(), rack.caches(), settings, new StoredNames());

@@ -26,18 +26,23 @@ record Leaders(Design design, List<Long> replicas) {
 
     /** By group, the replica that says that it leads, in the highest term in which any does. */
     SortedMap<Integer, Integer> ask() {
+        return ask(replicas);
+    }
+
+    /** The same, among some of the replicas. */
+    SortedMap<Integer, Integer> ask(List<Long> asked) {
         SortedMap<Integer, Integer> leaders = new TreeMap<>();
         long[] terms = new long[design.groups()];
         Frame frame = new Frame();
         try (DatagramSocket socket = new DatagramSocket(Address.toSocketAddress(Addresses.facing(replicas.get(0))))) {
             socket.setSoTimeout(PATIENCE_MILLIS);
             for (int group = 0; group < design.groups(); group++) {
-                for (long replica : replicas) {
+                for (long replica : asked) {
                     frame.start(Frame.PROBE, group, 0, 0, 1).send(new Bytes(), replica, transportOf(socket));
                 }
             }
             DatagramPacket packet = new DatagramPacket(new byte[Transport.MAX_DATAGRAM], Transport.MAX_DATAGRAM);
-            for (int left = design.groups() * replicas.size(); left > 0; left--) {
+            for (int left = design.groups() * asked.size(); left > 0; left--) {
                 socket.receive(packet);
                 int sender = replicas.indexOf(Address.of((InetSocketAddress) packet.getSocketAddress()));
                 if (sender >= 0

@@ -60,6 +60,18 @@ record ReplicaPlan(ReplicatedBinding binding, ReplicaSet system, List<Site> site
                 .ask().values().stream().map(sites::get).toList();
     }
 
+    @Override
+    public int groups() {
+        return system.design().groups();
+    }
+
+    @Override
+    public boolean claimsToLead(Site site) {
+        return !new Leaders(system.design(), addresses())
+                .ask(List.of(site.address()))
+                .isEmpty();
+    }
+
     private List<Long> addresses() {
         return sites.stream().map(Site::address).toList();
     }

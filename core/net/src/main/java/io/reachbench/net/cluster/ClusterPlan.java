@@ -34,6 +34,11 @@ public interface ClusterPlan {
     /** The client's side of the running cluster, for a workload of its own. Closing it stops no role. */
     Deployment attach(Settings settings, Dataset dataset, Consumer<String> warnings);
 
+    /** Whether a role holds writes that it hands to others as it stops, so that all must be running by then. */
+    default boolean writesBack() {
+        return false;
+    }
+
     /**
      * Takes a point-in-time snapshot and reads it, until it has ended or failed or {@code stop} holds. A field that is
      * stored without a name, which a client takes for its workload's first, has the empty name.

@@ -54,7 +54,7 @@ final class ClusterCommand {
         return census.obstacle().isEmpty() && census.foreign().isEmpty() ? 0 : Ycsb.FAILED;
     }
 
-    @Command(name = "down", description = "Write the dirty slots back, and stop the processes that up started.")
+    @Command(name = "down", description = "Write any dirty slots back, and stop the processes that up started.")
     int down(
             @Mixin FileOption cluster,
             @Option(names = "--force", description = "Kill them without a write-back.") boolean force) {

@@ -7,6 +7,7 @@ import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.live.LiveReport;
 import io.reachbench.harness.live.LiveVerification;
 import io.reachbench.harness.verify.Verification;
+import io.reachbench.net.cluster.Clusterable;
 import io.reachbench.net.sim.Simulatable;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -31,6 +32,7 @@ import picocli.CommandLine.Spec;
             "Examples:",
             "  ycsb verify farreach --schedules 100000",
             "  ycsb verify farreach --live",
+            "  ycsb verify morphling --live",
             "  ycsb verify farreach -p switch.program=mine.p4"
         })
 final class VerifyCommand implements Callable<Integer> {
@@ -59,7 +61,10 @@ final class VerifyCommand implements Callable<Integer> {
     @Option(names = "--live", description = "Check real processes, sockets and storage under kill -9 instead.")
     boolean live;
 
-    @Option(names = "--kills", paramLabel = "N", description = "With --live: kills of each kind of role (default: 20).")
+    @Option(
+            names = "--kills",
+            paramLabel = "N",
+            description = "With --live: kills of each kind of role, or rounds of each fault of a leader (default: 20).")
     @Nullable
     Integer kills;
 
@@ -96,7 +101,10 @@ final class VerifyCommand implements Callable<Integer> {
 
     private int simulate(Binding binding, Settings settings, long firstSeed) {
         if (!(binding instanceof Simulatable simulatable)) {
-            throw new BadInputException(binding.name() + " cannot run in the simulation");
+            throw new BadInputException(binding.name() + " cannot run in the simulation"
+                    + (binding instanceof Clusterable
+                            ? ", so it needs --live: ycsb verify " + binding.name() + " --live"
+                            : ""));
         }
         if (schedules < 1) {
             throw new BadInputException("--schedules " + schedules + ": expected at least 1");

@@ -34,7 +34,7 @@ record AttachedBinding(ClusterFile file) implements Binding {
 
     @Override
     public Deployment deploy(Settings settings, Dataset dataset, Consumer<String> warnings) {
-        List<Role> roles = RemoteRoles.of(Census.take(file).requireRunning(), warnings);
+        List<Role> roles = RemoteRoles.of(Census.take(file).requireService(warnings), warnings);
         return new Attached(file, file.plan().attach(settings, dataset, warnings), roles);
     }
 

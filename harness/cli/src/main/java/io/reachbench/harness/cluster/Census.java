@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** What a cluster's roles said when they were asked for their status. */
@@ -69,6 +70,25 @@ public record Census(ClusterFile file, List<Site> asked, Map<Site, Answer> answe
                     "no answer from " + name(silent()) + ". Start the roles with: ycsb cluster up --cluster " + file);
         }
         return this;
+    }
+
+    /** Like {@link #requireRunning}, but a minority of replicas that is down is only a warning. */
+    Census requireService(Consumer<String> warnings) {
+        if (file.replicas().isEmpty() || requireNoneForeign().silent().isEmpty()) {
+            return requireRunning();
+        } else if (lacksMajority()) {
+            throw new RunFailedException("there is no majority: no answer from " + name(silent())
+                    + ". Start the replicas with: ycsb cluster up --cluster " + file);
+        }
+        warnings.accept("No answer from " + name(silent()) + ". The other replicas are a majority, and serve without"
+                + " it, so the figures are not those of a whole cluster.");
+        return this;
+    }
+
+    /** Whether the roles are replicas, of which too few answered to serve. */
+    boolean lacksMajority() {
+        return file.replicas().isPresent()
+                && 2 * answers.size() <= file.plan().sites().size();
     }
 
     static String name(List<Site> sites) {

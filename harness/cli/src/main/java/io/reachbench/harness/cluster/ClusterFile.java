@@ -11,6 +11,7 @@ import io.reachbench.harness.config.Installation;
 import io.reachbench.net.cluster.Addresses;
 import io.reachbench.net.cluster.ClusterPlan;
 import io.reachbench.net.cluster.Clusterable;
+import io.reachbench.net.cluster.Replicas;
 import io.reachbench.net.partition.KeyDigest;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -31,7 +32,11 @@ public final class ClusterFile {
                     "rundir", "", "Where cluster up keeps logs and its state. Unset: the cluster file's name and .run.")
             .optional();
     static final Setting<Integer> PROCESSES = Setting.integer(
-            "processes", 1, 1, 1024, "Among how many processes cluster up deals the roles of one kind.");
+            "processes",
+            1,
+            1,
+            1024,
+            "Among how many processes cluster up deals the roles of one kind. Unset, each replica has its own.");
 
     /** The properties that only a cluster file has. */
     public static final List<Setting<?>> SETTINGS = Stream.concat(
@@ -103,6 +108,18 @@ public final class ClusterFile {
 
     public ClusterPlan plan() {
         return plan;
+    }
+
+    /** The plan, if its roles can stand in for each other. */
+    public Optional<Replicas> replicas() {
+        return Replicas.of(plan);
+    }
+
+    /** Among how many processes the roles of one kind are dealt. Replicas that shared one would fail together. */
+    int processes() {
+        return replicas().isPresent() && !settings.isSet(PROCESSES)
+                ? plan.sites().size()
+                : settings.get(PROCESSES);
     }
 
     public Path runDirectory() {

@@ -1,9 +1,11 @@
 package io.reachbench.harness.cluster;
 
 import io.reachbench.api.RunFailedException;
+import io.reachbench.net.Address;
 import java.io.IOException;
 import java.net.DatagramSocket;
-import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 
@@ -18,7 +20,7 @@ public final class FreePorts {
 
     private FreePorts() {}
 
-    /** The first of {@code count} UDP ports in a row that were free a moment ago. */
+    /** The first of {@code count} ports in a row that were free a moment ago, for both UDP and TCP. */
     public static int find(int count) {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             int first = ThreadLocalRandom.current().nextInt(FIRST, EPHEMERAL - count);
@@ -26,12 +28,14 @@ public final class FreePorts {
                 return first;
             }
         }
-        throw new RunFailedException("cannot find " + count + " free UDP ports in a row on loopback");
+        throw new RunFailedException("cannot find " + count + " free ports in a row on loopback");
     }
 
     private static boolean isFree(int port) {
-        try (DatagramSocket socket = new DatagramSocket(port, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
-            return socket.isBound();
+        InetSocketAddress address = Address.toSocketAddress(Address.of(Address.ip(Address.LOOPBACK), port));
+        try (DatagramSocket udp = new DatagramSocket(address);
+                ServerSocket tcp = new ServerSocket(port, 1, address.getAddress())) {
+            return udp.isBound() && tcp.isBound();
         } catch (IOException taken) {
             return false;
         }

@@ -5,6 +5,7 @@ import io.reachbench.net.Clock;
 import io.reachbench.net.cluster.Inquiry;
 import io.reachbench.net.cluster.Inquiry.Answer;
 import io.reachbench.net.cluster.Site;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -22,20 +23,26 @@ import java.util.function.Consumer;
 final class RemoteRoles {
     private static final long FRESH_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+    /** For a role that was silent last time. The full wait would hold up every reading for as long as it is down. */
+    private static final Duration GLANCE = Duration.ofMillis(50);
+
+    private final ClusterFile file;
     private final List<Site> sites;
     private final Consumer<String> warnings;
     private final Map<Site, Answer> latest;
     private final Map<Site, Map<String, Long>> earlierLives = new HashMap<>();
     private final Set<Site> unread = new HashSet<>();
+    private List<Site> silent = List.of();
     private long askedAt;
 
     private RemoteRoles(Census census, Consumer<String> warnings) {
-        sites = census.file().plan().sites();
+        file = census.file();
+        sites = census.asked().stream().filter(census.answers()::containsKey).toList();
         latest = new HashMap<>(census.answers());
         this.warnings = warnings;
     }
 
-    /** Every role must have answered {@code census}. */
+    /** The roles that answered {@code census}. */
     static List<Role> of(Census census, Consumer<String> warnings) {
         RemoteRoles all = new RemoteRoles(census, warnings);
         return all.sites.stream().<Role>map(site -> new Remote(all, site)).toList();
@@ -67,19 +74,27 @@ final class RemoteRoles {
     }
 
     private void askAll() {
-        Map<Site, Answer> answers = Inquiry.ask(sites, Census.PATIENCE);
+        List<Site> expected =
+                sites.stream().filter(site -> !silent.contains(site)).toList();
+        Map<Site, Answer> answers = new HashMap<>(Inquiry.ask(expected, Census.PATIENCE));
+        answers.putAll(Inquiry.ask(silent, GLANCE));
         askedAt = Clock.SYSTEM.nanos();
         unread.addAll(sites);
-        List<Site> silent =
-                sites.stream().filter(site -> !answers.containsKey(site)).toList();
+        silent = sites.stream().filter(site -> !answers.containsKey(site)).toList();
         List<Site> restarted = sites.stream()
                 .filter(site -> answers.containsKey(site)
                         && answers.get(site).pid() != last(site).pid())
                 .toList();
         restarted.forEach(site -> earlierLives.put(site, totals(site)));
         latest.putAll(answers);
-        if (!silent.isEmpty()) {
+        if (!answers.keySet().containsAll(expected)) {
             warnings.accept("The roles' counters are incomplete: no answer from " + Census.name(silent) + ".");
+            // The run may end, or give up, before an operation has used up its retries and can say so itself.
+            Census census = new Census(file, file.plan().sites(), answers);
+            if (census.lacksMajority()) {
+                warnings.accept("Operations fail, because there is no majority: no answer from "
+                        + Census.name(census.silent()) + ".");
+            }
         }
         if (!restarted.isEmpty()) {
             warnings.accept("The roles' counters are incomplete: " + Census.name(restarted) + " restarted in the run.");

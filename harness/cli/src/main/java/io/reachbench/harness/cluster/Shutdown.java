@@ -72,6 +72,9 @@ public final class Shutdown {
         boolean someDied = !directory.processes().stream().allMatch(RoleProcess::isAlive);
         try {
             ClusterFile file = ClusterFile.read(clusterFile, catalog, warning -> {});
+            if (!file.plan().writesBack()) {
+                return;
+            }
             if (someDied) {
                 observer.step("A role has died, and the write-back needs it");
                 new Startup(file, directory, Optional.empty(), observer).bringUp();

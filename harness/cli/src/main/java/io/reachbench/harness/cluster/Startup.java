@@ -83,7 +83,7 @@ public final class Startup {
     }
 
     private Collection<List<Site>> groups(List<Site> sites) {
-        int processes = file.settings().get(ClusterFile.PROCESSES);
+        int processes = file.processes();
         Map<Group, List<Site>> groups = new LinkedHashMap<>();
         for (Site site : sites) {
             Group group = new Group(site.kind(), Address.ip(site.address()), site.index() % processes);

@@ -4,14 +4,17 @@ import io.reachbench.api.Role;
 import io.reachbench.net.Address;
 import io.reachbench.net.Clock;
 import io.reachbench.net.cluster.Inquiry.Answer;
+import io.reachbench.net.cluster.Replicas;
 import io.reachbench.net.cluster.Site;
 import io.reachbench.net.cluster.Upkeep;
 import java.io.PrintWriter;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
-/** Prints a {@link Census}: a line for each role, and then what recoveries and snapshots have cost. */
+/** Prints a {@link Census}: a line for each role, and then who leads, or what recoveries and snapshots have cost. */
 public final class StatusTable {
     private static final String ROW = "%-12s %-22s %8s %8s %14s  %s%n";
 
@@ -37,12 +40,26 @@ public final class StatusTable {
                             ? "started with other settings, or by another release"
                             : answer.map(StatusTable::state).orElse("down"));
         }
+        census.file().replicas().ifPresent(replicas -> out.println(leadership(replicas, census)));
         for (Answer answer : census.answers().values()) {
             if (Upkeep.isCountedIn(answer.counters())) {
                 out.println(Upkeep.of(answer.counters()).describeRecoveries());
                 out.println(Upkeep.of(answer.counters()).describeSnapshots());
             }
         }
+    }
+
+    private static String leadership(Replicas replicas, Census census) {
+        if (census.lacksMajority()) {
+            return "leaders: none that can serve, because there is no majority";
+        }
+        List<Site> leaders = replicas.leaders();
+        if (replicas.groups() == 1) {
+            return "leader: " + (leaders.isEmpty() ? "none" : leaders.get(0).name());
+        }
+        return census.asked().stream()
+                .map(site -> site.name() + " leads " + Collections.frequency(leaders, site))
+                .collect(Collectors.joining(", ", "leaders: ", " of " + replicas.groups() + " groups"));
     }
 
     private static String state(Answer answer) {

@@ -12,16 +12,15 @@ import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** One client thread of a {@link Load}. It works on the current pass, and does random operations besides. */
+/** One client thread of a {@link Load}. It works on its own pass, then on the shared one, and does random operations besides. */
 final class LiveClient {
     static final int WINDOW = 32;
     static final long NOT_YET = Long.MAX_VALUE;
 
-    /** Between passes. The history is kept in memory, so an outage must not fill it. */
-    private static final long CALM_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
     /** Half of the random operations go to these, so that clients meet on them. */
-    private static final int CONTENDED_KEYS = 64;
+    static final int CONTENDED_KEYS = 64;
 
     private static final int MAX_LARGE_BYTES = 4000;
 
@@ -30,6 +29,12 @@ final class LiveClient {
     private final SplittableRandom random;
     private final Deque<Lane> idle = new ArrayDeque<>();
     private long nextCalm;
+    private volatile @Nullable Pass sent;
+
+    /** A quiet client works on its own pass alone, and otherwise sends nothing. */
+    final boolean quiet;
+
+    volatile Pass own = new Pass(Operation.Kind.READ, 0);
 
     /** When an operation that began after {@link Load#outageBegan} was first answered. */
     volatile long resumedAt = NOT_YET;
@@ -64,7 +69,8 @@ final class LiveClient {
         }
     }
 
-    LiveClient(Load load, String name, SplittableRandom random) {
+    LiveClient(Load load, String name, SplittableRandom random, boolean quiet) {
+        this.quiet = quiet;
         this.load = load;
         this.name = name;
         this.random = random;
@@ -79,22 +85,35 @@ final class LiveClient {
             if (load.pace == Load.Pace.ABANDONED) {
                 return false;
             }
-            for (int left = idle.size(); left > 0 && fill(idle.element()); left--) {
+            Pass mine = own;
+            for (int left = idle.size(); left > 0 && fill(idle.element(), mine); left--) {
                 Lane lane = idle.remove();
                 lane.began = Clock.SYSTEM.nanos();
                 lane.call = load.history.begin(name, lane.operation);
                 session.submit(lane.operation);
             }
-            session.poll(CALM_INTERVAL_NANOS);
+            session.poll(POLL_NANOS);
+            sent = mine;
         }
         return true;
     }
 
+    /** Whether it has sent as much of its own pass as its window had room for. */
+    boolean hasSent(Pass pass) {
+        return pass.equals(sent);
+    }
+
     /** Gives the lane its next operation, if one is due. */
-    private boolean fill(Lane lane) {
+    private boolean fill(Lane lane, Pass mine) {
         Load.Pace pace = load.pace;
-        Pass pass = load.pass;
-        Integer key = pace == Load.Pace.FULL && random.nextInt(5) == 0 ? null : pass.take();
+        Pass pass = mine;
+        Integer key = pass.take();
+        if (key == null && quiet) {
+            return false;
+        } else if (key == null) {
+            pass = load.pass;
+            key = pace == Load.Pace.FULL && random.nextInt(5) == 0 ? null : pass.take();
+        }
         lane.pass = key == null ? null : pass;
         if (key != null) {
             lane.key = key;
@@ -105,7 +124,7 @@ final class LiveClient {
         if (pace != Load.Pace.FULL && (pace != Load.Pace.CALM || now < nextCalm)) {
             return false;
         }
-        nextCalm = now + CALM_INTERVAL_NANOS;
+        nextCalm = now + load.calmIntervalNanos;
         int keys = random.nextBoolean() ? Math.min(CONTENDED_KEYS, load.keys.size()) : load.keys.size();
         int roll = random.nextInt(100);
         Operation.Kind kind = roll < 25

@@ -30,7 +30,7 @@ final class Load {
     }
 
     private static final Duration STALL_LIMIT = Duration.ofSeconds(60);
-    private static final long POLL_NANOS = 1_000_000;
+    private static final Duration POLL = Duration.ofMillis(1);
 
     final History history = new History(Clock.SYSTEM);
     final List<byte[]> keys;
@@ -41,6 +41,9 @@ final class Load {
     volatile Pace pace = Pace.NONE;
     volatile Pass pass = new Pass(Operation.Kind.READ, 0);
     volatile long outageBegan;
+
+    /** Between a client's operations at the calm pace. The history is kept in memory, so an outage must not fill it. */
+    volatile long calmIntervalNanos = Duration.ofMillis(1).toNanos();
 
     private final BooleanSupplier stopRequested;
     private final List<LiveClient> clients = new ArrayList<>();
@@ -56,21 +59,44 @@ final class Load {
     void start(Deployment deployment, int threadCount, SplittableRandom seeds, Pace first) {
         pace = first;
         for (int i = 0; i < threadCount; i++) {
-            int number = i;
-            LiveClient client = new LiveClient(this, "client " + i, seeds.split());
-            Thread thread = new Thread(() -> serve(client, deployment, number), "live-client-" + i);
-            thread.setDaemon(true);
-            clients.add(client);
-            threads.add(thread);
-            thread.start();
+            add(deployment, new LiveClient(this, "client " + i, seeds.split(), false));
         }
+    }
+
+    /** Starts a client that does only what it is {@linkplain #assign assigned}. */
+    LiveClient addQuietClient(Deployment deployment, String name) {
+        LiveClient client = new LiveClient(this, name, new SplittableRandom(0), true);
+        add(deployment, client);
+        return client;
     }
 
     /** Returns once every key has been read, or written. */
     void pass(Operation.Kind kind) {
         Pass begun = new Pass(kind, keys.size());
         pass = begun;
+        finish(begun);
+    }
+
+    /** Gives one client a pass of its own over the contended keys, once it has finished its last. */
+    Pass assign(LiveClient client, Operation.Kind kind) {
+        finish(client.own);
+        Pass begun = new Pass(kind, Math.min(LiveClient.CONTENDED_KEYS, keys.size()));
+        client.own = begun;
+        return begun;
+    }
+
+    /** The same for each client that is not quiet. */
+    List<Pass> assignToAll(Operation.Kind kind) {
+        return clients.stream()
+                .filter(client -> !client.quiet)
+                .map(client -> assign(client, kind))
+                .toList();
+    }
+
+    /** Waits for a pass, and returns when its last answer came. */
+    long finish(Pass begun) {
         await(() -> begun.unanswered() == 0, "operations were still unanswered");
+        return begun.answeredAt();
     }
 
     /** When the last client got an answer to an operation that began after {@link #outageBegan}. */
@@ -103,6 +129,15 @@ final class Load {
         failure.compareAndSet(null, cause);
     }
 
+    private void add(Deployment deployment, LiveClient client) {
+        int number = clients.size();
+        Thread thread = new Thread(() -> serve(client, deployment, number), "live-client-" + number);
+        thread.setDaemon(true);
+        clients.add(client);
+        threads.add(thread);
+        thread.start();
+    }
+
     private void serve(LiveClient client, Deployment deployment, int number) {
         try {
             Session session = deployment.connect(number, LiveClient.WINDOW);
@@ -115,14 +150,19 @@ final class Load {
         }
     }
 
-    private void await(BooleanSupplier condition, String otherwise) {
+    void await(BooleanSupplier condition, String otherwise) {
+        await(condition, otherwise, POLL);
+    }
+
+    /** Throws if a client fails first, or if it takes longer than the stall limit. */
+    void await(BooleanSupplier condition, String otherwise, Duration interval) {
         long deadline = Clock.SYSTEM.nanos() + STALL_LIMIT.toNanos();
         while (!condition.getAsBoolean()) {
             requireHealthy();
             if (Clock.SYSTEM.nanos() > deadline) {
-                throw new RunFailedException(otherwise + " after " + STALL_LIMIT.toSeconds() + " s with every role up");
+                throw new RunFailedException(otherwise + " after " + STALL_LIMIT.toSeconds() + " s");
             }
-            LockSupport.parkNanos(POLL_NANOS);
+            LockSupport.parkNanos(interval.toNanos());
         }
     }
 

@@ -1,18 +1,21 @@
 package io.reachbench.harness.live;
 
 import io.reachbench.api.Operation;
+import io.reachbench.net.Clock;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One answered read, or one acknowledged put, of every key. The clients share the work. */
+/** One answered read, or one acknowledged put, of each of the first keys. Clients may share the work. */
 final class Pass {
     final Operation.Kind kind;
 
     private final Queue<Integer> keys = new ConcurrentLinkedQueue<>();
     private final AtomicInteger unanswered;
+    private final AtomicLong answeredAt = new AtomicLong(Long.MIN_VALUE);
 
     Pass(Operation.Kind kind, int keyCount) {
         this.kind = kind;
@@ -28,10 +31,16 @@ final class Pass {
 
     void ended(int key, boolean answered) {
         if (answered) {
+            answeredAt.accumulateAndGet(Clock.SYSTEM.nanos(), Math::max);
             unanswered.decrementAndGet();
         } else {
             keys.add(key);
         }
+    }
+
+    /** When the latest answer came. */
+    long answeredAt() {
+        return answeredAt.get();
     }
 
     int unanswered() {

@@ -1,0 +1,145 @@
+package io.reachbench.harness.live;
+
+import io.reachbench.api.Deployment;
+import io.reachbench.api.Operation;
+import io.reachbench.harness.cluster.Census;
+import io.reachbench.harness.cluster.RoleProcess;
+import io.reachbench.harness.experiment.Observer;
+import io.reachbench.net.Clock;
+import io.reachbench.net.cluster.Inquiry.Answer;
+import io.reachbench.net.cluster.Site;
+import io.reachbench.net.cluster.Upkeep;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * Kills the roles, one process at a time, and starts each again at once. Before each kill every key is written, which
+ * dirties every slot. After it every key is read, before the next writes can hide a loss.
+ */
+final class RestartRounds implements Rounds {
+    private static final String SWITCH = "switch";
+    private static final int MAX_WRITE_PASSES = 3;
+
+    /**
+     * One kill of the switch. Service has resumed once every client has had an answer.
+     *
+     * @param dirtySlots the keys whose latest record recovery had to get from the clients
+     */
+    private record SwitchOutage(long dirtySlots, long nanosFromListening, long nanosFromKill) {}
+
+    private final LiveCluster cluster;
+    private final Load load;
+    private final SplittableRandom random;
+    private final Observer observer;
+    private final Map<String, Integer> kills = new TreeMap<>();
+    private final List<SwitchOutage> outages = new ArrayList<>();
+
+    RestartRounds(LiveCluster cluster, Load load, SplittableRandom random, Observer observer) {
+        this.cluster = cluster;
+        this.load = load;
+        this.random = random;
+        this.observer = observer;
+    }
+
+    @Override
+    public void run(Deployment deployment, int ofEach) {
+        List<String> victims = new ArrayList<>();
+        cluster.file().plan().sites().stream()
+                .map(Site::kind)
+                .distinct()
+                .forEach(kind -> victims.addAll(Collections.nCopies(ofEach, kind)));
+        Collections.shuffle(victims, new Random(random.nextLong()));
+        for (int i = 0; i < victims.size(); i++) {
+            observer.step("Kill " + (i + 1) + " of " + victims.size() + ": " + killOne(victims.get(i)));
+        }
+    }
+
+    @Override
+    public String faults() {
+        return kills.entrySet().stream()
+                .map(kind -> kind.getKey() + " " + kind.getValue())
+                .collect(Collectors.joining(", ", "Kills with SIGKILL: ", "."));
+    }
+
+    @Override
+    public List<String> findings() {
+        if (outages.isEmpty()) {
+            return List.of();
+        }
+        return List.of(
+                "Dirty slots at a kill of the switch: " + Spread.of(outages, SwitchOutage::dirtySlots, 1, ""),
+                "From the new switch listening to service: "
+                        + Spread.of(outages, SwitchOutage::nanosFromListening, 1e6, " ms"),
+                "From the kill to service, with the JVM's start: "
+                        + Spread.of(outages, SwitchOutage::nanosFromKill, 1e6, " ms"));
+    }
+
+    /** Returns what happened, in a few words. */
+    private String killOne(String kind) {
+        List<RoleProcess> candidates = cluster.processes().stream()
+                .filter(process -> process.kind().equals(kind))
+                .toList();
+        RoleProcess victim = candidates.get(random.nextInt(candidates.size()));
+        Map<String, Long> before = dirtyEverySlot();
+        cluster.requireAllAlive();
+        load.history.note(victim + " is killed");
+        long killedAt = Clock.SYSTEM.nanos();
+        victim.kill();
+        load.pace = Load.Pace.CALM;
+        load.outageBegan = Clock.SYSTEM.nanos();
+        kills.merge(kind, 1, Integer::sum);
+        cluster.up();
+        load.history.note("the cluster is ready again");
+        long resumedAt = load.awaitResumption();
+        String outcome = kind;
+        if (kind.equals(SWITCH)) {
+            Census census = Census.take(cluster.file()).requireRunning();
+            Answer theSwitch = census.answers().values().stream()
+                    .filter(answer -> answer.kind().equals(SWITCH))
+                    .findFirst()
+                    .orElseThrow();
+            SwitchOutage outage = new SwitchOutage(
+                    Upkeep.between(before, upkeepCounters(census)).recoveredSlots(),
+                    resumedAt - theSwitch.listeningSince(),
+                    resumedAt - killedAt);
+            outages.add(outage);
+            outcome += String.format(
+                    Locale.ROOT,
+                    ", with %,d dirty slots; serving %.0f ms after it listened again",
+                    outage.dirtySlots(),
+                    outage.nanosFromListening() / 1e6);
+        }
+        load.pass(Operation.Kind.READ);
+        return outcome;
+    }
+
+    /** Leaves the load at its full pace, and returns the counters as they were before the last pass. */
+    private Map<String, Long> dirtyEverySlot() {
+        Map<String, Long> before = upkeepCounters(Census.take(cluster.file()));
+        for (int passes = 1; ; passes++) {
+            load.pace = Load.Pace.FULL;
+            load.pass(Operation.Kind.INSERT);
+            Map<String, Long> after = upkeepCounters(Census.take(cluster.file()));
+            // A snapshot meanwhile has made some of them safe.
+            if (passes == MAX_WRITE_PASSES || Upkeep.of(after).equals(Upkeep.of(before))) {
+                return before;
+            }
+            before = after;
+        }
+    }
+
+    private static Map<String, Long> upkeepCounters(Census census) {
+        return census.answers().values().stream()
+                .map(Answer::counters)
+                .filter(Upkeep::isCountedIn)
+                .findFirst()
+                .orElse(Map.of());
+    }
+}
