@@ -84,6 +84,12 @@ final class Membership {
         return lease == null && refusal != null;
     }
 
+    /** Why the controller has said, since it last got anywhere, that it cannot make the records safe. */
+    @Nullable
+    String refusal() {
+        return refusal;
+    }
+
     /** Starts asking for a snapshot that covers this client's records. */
     void beginClosing(long now) {
         closing = true;
@@ -145,6 +151,7 @@ final class Membership {
         }
         if (last == null || granted.progress() != last.progress()) {
             lastProgress = now;
+            refusal = null;
         }
         preserved.cover(granted.covered());
         // An overtaken copy of the same lease must not close the switch again.

@@ -88,6 +88,11 @@ public final class RackClient implements Node {
         return membership.recordsAtRisk();
     }
 
+    /** Why the controller says that it cannot make those records safe, or null if it does not. */
+    public @Nullable String refusal() {
+        return membership.refusal();
+    }
+
     /** How long it is since the controller was seen to get on with making those records safe. */
     public long nanosWithoutProgress() {
         return clock.nanos() - membership.lastProgress();

@@ -59,7 +59,8 @@ public interface Engine extends AutoCloseable {
     /**
      * Another handle on the same entries, for another thread to use at the same time, or empty if threads must take
      * turns. One handle sees another's puts at the latest when that one's {@link #startCommit} returns. Any thread may
-     * call this. Close the handles first. The {@link #counters} of this engine include theirs.
+     * call this, but the first call must not overlap any other call on this engine, which may take no locks until then.
+     * Close the handles first. The {@link #counters} of this engine include theirs.
      */
     default Optional<Engine> share() {
         return Optional.empty();

@@ -15,8 +15,6 @@ import org.rocksdb.Priority;
 
 /** {@code engine=rocksdb}. Its factory may open engines from several threads at once. */
 public final class RocksDbProvider implements EngineProvider {
-    /** How the names of RocksDB's flush and compaction threads start. They all exist once {@link #configure} returns. */
-    public static final String THREAD_PREFIX = "rocksdb:";
 
     static final Setting<Long> MEMORY = Setting.size(
             "rocksdb.memory",

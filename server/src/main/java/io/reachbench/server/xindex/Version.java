@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
  * One value of a key, or its deletion, in a list from newest to oldest.
  *
  * <p>A version is published first and stamped afterwards, by whoever needs the stamp first. Stamped first, it could
- * appear in a snapshot that had already read past it, unless that snapshot waited for writers. The idea is from Wei et
- * al., "Constant-Time Snapshots with Applications to Concurrent Data Structures", PPoPP 2021.
+ * appear in a snapshot that had already read past it, unless that snapshot waited for writers. The idea is credited to
+ * Wei et al.'s constant-time snapshots (PPoPP 2021). This was written without the paper, and may differ from it.
  */
 final class Version {
     enum Kind {

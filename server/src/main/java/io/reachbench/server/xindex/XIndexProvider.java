@@ -13,8 +13,6 @@ import java.util.stream.IntStream;
 
 /** {@code engine=xindex}. Its factory may open engines from several threads at once. */
 public final class XIndexProvider implements EngineProvider {
-    /** How the names of its background threads start. They all exist once {@link #configure} returns. */
-    public static final String THREAD_PREFIX = "xindex:";
 
     /** The serial collector keeps long-lived objects in two thirds of the heap, and the harness needs some of that. */
     private static final int MAX_PERCENT_OF_HEAP = 60;
@@ -62,7 +60,7 @@ public final class XIndexProvider implements EngineProvider {
         int filterHashes = settings.get(FILTER) ? hashes : 0;
         boolean snapshots = settings.get(SNAPSHOTS);
         List<Background> threads = IntStream.range(0, Math.max(1, Math.min(instances, settings.get(THREADS))))
-                .mapToObj(i -> new Background(THREAD_PREFIX + i))
+                .mapToObj(i -> new Background(name() + ":" + i))
                 .toList();
         AtomicInteger opened = new AtomicInteger();
         return new Factory() {

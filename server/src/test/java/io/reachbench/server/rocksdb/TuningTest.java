@@ -133,9 +133,9 @@ class TuningTest {
         Settings settings =
                 Settings.empty().with("rocksdb.max_background_jobs", "9").with("rocksdb.cores", "0");
         try (EngineProvider.Factory factory = new RocksDbProvider().configure(settings, 1)) {
-            int before = Cpus.pinThreadsNamed(RocksDbProvider.THREAD_PREFIX, Cpus.allowed());
+            int before = Cpus.pinThreadsNamed("rocksdb:", Cpus.allowed());
             factory.open(directory).close();
-            assertThat(Cpus.pinThreadsNamed(RocksDbProvider.THREAD_PREFIX, Cpus.allowed()))
+            assertThat(Cpus.pinThreadsNamed("rocksdb:", Cpus.allowed()))
                     .isEqualTo(before)
                     .isGreaterThanOrEqualTo(9);
         }

@@ -77,7 +77,7 @@ class XIndexEngineTest extends EngineContract {
     private static List<String> backgroundThreads() {
         return Thread.getAllStackTraces().keySet().stream()
                 .map(Thread::getName)
-                .filter(name -> name.startsWith(XIndexProvider.THREAD_PREFIX))
+                .filter(name -> name.startsWith("xindex:"))
                 .toList();
     }
 

@@ -21,7 +21,8 @@ public final class Controller implements Node {
     private static final int MAX_UNANSWERED_PROBES = 25;
 
     /** The parts that exist while the switch is open. */
-    private record Serving(int epoch, Tables tables, Cache cache, Admission admission, Snapshots snapshots) {}
+    private record Serving(
+            int epoch, Servers servers, Tables tables, Cache cache, Admission admission, Snapshots snapshots) {}
 
     private final Cluster cluster;
     private final Plan plan;
@@ -92,6 +93,16 @@ public final class Controller implements Node {
             return trouble;
         }
         return serving == null ? "clients have not handed over their records" : "the cache is being filled or emptied";
+    }
+
+    /** Why write-backs are stuck if a server refuses them, as a full one does, and otherwise null. They are still repeated. */
+    public @Nullable String refusal() {
+        return unwritten() == 0 ? null : links.refusal();
+    }
+
+    /** Records that are known to be newer in the switch than on their servers. */
+    public int unwritten() {
+        return serving == null ? 0 : serving.servers().unwritten();
     }
 
     private boolean hearsSwitch() {
@@ -169,6 +180,10 @@ public final class Controller implements Node {
                 MessageCodec.send(id, new Message.Refused(cause), from, environment.transport());
             } else if (desk != null) {
                 desk.heartbeat(member, heartbeat.wantCovered());
+                String refusal = heartbeat.wantCovered() == 0 ? null : refusal();
+                if (refusal != null) {
+                    MessageCodec.send(id, new Message.Refused(refusal), from, environment.transport());
+                }
             }
         } else if (sender == null) {
             tally.strangers.increment();
@@ -235,7 +250,7 @@ public final class Controller implements Node {
             Snapshots snapshots =
                     new Snapshots(epoch, snapshotNanos, cache, slots, servers, environment.clock(), tally);
             serving = new Serving(
-                    epoch, tables, cache, new Admission(cache, slots, environment.random(), tally), snapshots);
+                    epoch, servers, tables, cache, new Admission(cache, slots, environment.random(), tally), snapshots);
             knowsClients = true;
             tally.epochsOpened.increment();
             if (desk != null) {

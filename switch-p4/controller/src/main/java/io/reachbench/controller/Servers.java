@@ -18,6 +18,7 @@ final class Servers {
     private final long[] signedFirstTokens;
     private final Tally tally;
     private long lastCut;
+    private int unwritten;
 
     Servers(List<Peer> peers, List<Share> shares, Tally tally) {
         this.peers = peers;
@@ -49,9 +50,16 @@ final class Servers {
         return shares.get(0).partitioning();
     }
 
+    /** The write-backs that have been asked for and not acknowledged. */
+    int unwritten() {
+        return unwritten;
+    }
+
     /** Runs {@code then} once the record, or a higher one, is as durable as the server's log makes it. */
     void writeBack(SlotRecord record, Runnable then) {
+        unwritten++;
         owner(record.key()).ask(new Message.WriteBack(lastCut, record), Message.Done.class, done -> {
+            unwritten--;
             tally.writeBacks.increment();
             then.run();
         });

@@ -69,19 +69,32 @@ final class ControllerRole {
 
     private void await(Predicate<Controller> condition, String otherwise) {
         long progress = -1;
-        long deadline = 0;
+        long since = 0;
         while (!loop.call(on -> condition.test(controller()))) {
             host.supervise();
             long latest = loop.call(on -> controller().progress());
+            String refusal = loop.call(on -> refusal());
+            long stalled = Clock.SYSTEM.nanos() - since;
             if (latest != progress) {
                 progress = latest;
-                deadline = Clock.SYSTEM.nanos() + rack.stallLimit().toNanos();
-            } else if (Clock.SYSTEM.nanos() > deadline) {
+                since = Clock.SYSTEM.nanos();
+            } else if (!refusal.isEmpty() && stalled > Rack.REFUSAL_LIMIT.toNanos()) {
+                throw new RunFailedException(otherwise + ": " + refusal);
+            } else if (stalled > rack.stallLimit().toNanos()) {
                 throw new RunFailedException(
                         otherwise + ": " + loop.call(on -> controller().obstacle()));
             }
             LockSupport.parkNanos(POLL_NANOS);
         }
+    }
+
+    /** Empty unless a server refuses write-backs. */
+    private String refusal() {
+        String cause = controller().refusal();
+        return cause == null
+                ? ""
+                : "the acknowledged writes to at least " + controller().unwritten()
+                        + " records are only in the switch, because " + cause;
     }
 
     private Controller controller() {

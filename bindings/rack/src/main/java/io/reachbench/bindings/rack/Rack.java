@@ -31,6 +31,9 @@ import java.util.stream.IntStream;
 
 /** What the roles of one rack must agree on, worked out from the settings. It starts nothing. */
 record Rack(String binding, boolean caches, Settings settings, Dataset dataset) {
+    /** How long a server may refuse write-backs before a command gives up. Each is repeated several times by then. */
+    static final Duration REFUSAL_LIMIT = Duration.ofSeconds(1);
+
     private static final int HALF_LIFE_PER_SLOT = 25;
 
     /** With conservative update, this many counted requests in a column keep the sketch's error under the threshold. */

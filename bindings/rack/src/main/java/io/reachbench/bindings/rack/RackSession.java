@@ -67,7 +67,11 @@ final class RackSession implements Session {
             socket.wake();
             long limit = rack.stallLimit().toNanos();
             while (client.recordsAtRisk() > 0) {
-                if (client.nanosWithoutProgress() > limit) {
+                String refusal = client.refusal();
+                if (refusal != null && client.nanosWithoutProgress() > Rack.REFUSAL_LIMIT.toNanos()) {
+                    throw new RunFailedException("up to " + client.recordsAtRisk()
+                            + " of this client's acknowledged writes are only in the switch, because " + refusal);
+                } else if (client.nanosWithoutProgress() > limit) {
                     throw new RunFailedException(client.recordsAtRisk() + " acknowledged writes are only in the switch,"
                             + " and no snapshot has covered them: the switch, the controller or a server is down");
                 }

@@ -106,6 +106,11 @@ public final class Peer {
         return nextRetry;
     }
 
+    /** Whether the last thing that it answered was a refusal. */
+    public boolean refuses() {
+        return refusal != null;
+    }
+
     /** What is wrong with this peer, to follow its name in a message, or null if it keeps up. */
     public @Nullable String trouble() {
         if (refusal != null) {

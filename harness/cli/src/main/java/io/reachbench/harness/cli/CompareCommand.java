@@ -26,6 +26,7 @@ import picocli.CommandLine.ParentCommand;
             "  ycsb compare",
             "  ycsb compare -p partition=range -p insertorder=striped --repeat 3",
             "  ycsb compare -P workloads/workloadb -p fieldcount=1 -p recordcount=1e6 -p operationcount=1e6",
+            "  ycsb compare raft raft:raft.read=readindex morphling -P workloads/workloadc -p window=1",
             "  ycsb compare --modes rotation",
             "  ycsb compare --modes capped --p99 20ms"
         })

@@ -15,6 +15,7 @@ import io.reachbench.harness.experiment.Point;
 import io.reachbench.harness.experiment.SavedRun;
 import io.reachbench.harness.report.Results;
 import io.reachbench.harness.sweep.Comparison;
+import io.reachbench.harness.sweep.Contender;
 import io.reachbench.harness.sweep.Points;
 import io.reachbench.harness.sweep.Sweep;
 import java.util.ArrayList;
@@ -23,6 +24,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What a command line of {@code compare} or {@code sweep} asks for, with every point checked and nothing started.
@@ -43,11 +46,14 @@ record Experiment(Sweep sweep, Results results) {
                 .shared()
                 .with(sharedAssignments(ycsb, workload));
         List<String> names = options.bindings(given);
-        List<Binding> bindings = ycsb.bindings().compared(names, messages::warn);
-        if (Set.copyOf(bindings).size() < bindings.size()) {
+        List<Contender> contenders = contenders(ycsb, names);
+        List<String> labels = contenders.stream().map(Contender::name).toList();
+        List<Binding> bindings =
+                contenders.stream().map(Contender::binding).distinct().toList();
+        if (Set.copyOf(labels).size() < labels.size()) {
             throw new BadInputException("a binding is named twice in '" + String.join(" ", names) + "'; see --repeat");
         }
-        Set<Mode> modes = options.modes(given);
+        Set<Mode> modes = options.modes(given, bindings);
         int repeats = options.repeats(given);
         List<Points.Choice> choices = points.apply(given);
 
@@ -72,7 +78,8 @@ record Experiment(Sweep sweep, Results results) {
                 Configuration own = choice.over(base, ycsb.catalog());
                 own.check(bindings, ycsb.catalog(), messages::warn);
                 choice.properties().forEach(name -> requireVariable(name, bindings, workload));
-                comparisons.add(new Comparison(point, bindings, own, modes, messages::warn));
+                comparisons.add(
+                        new Comparison(point, contenders, own, modes, isCountGiven(choice, workload), messages::warn));
                 Point same = seen.putIfAbsent(
                         bindings.stream()
                                 .map(own::settingsFor)
@@ -92,7 +99,7 @@ record Experiment(Sweep sweep, Results results) {
                 sweep,
                 new Results(
                         given.get(ExperimentSettings.TITLE),
-                        bindings.stream().map(Binding::name).toList(),
+                        labels,
                         choices.stream().map(Points.Choice::point).toList(),
                         sweep.fingerprint(),
                         seed));
@@ -105,6 +112,21 @@ record Experiment(Sweep sweep, Results results) {
             run.failures().forEach(failure -> ycsb.messages().error(name + ": " + failure));
         }
         ycsb.messages().say("Saved " + folder.save(ycsb, results));
+    }
+
+    /** Those that are named, and then the one that {@code -db} adds. */
+    private static List<Contender> contenders(Ycsb ycsb, List<String> names) {
+        List<Binding> bindings = ycsb.bindings()
+                .compared(names.stream().map(Contender::bindingOf).toList(), ycsb.messages()::warn);
+        return IntStream.range(0, bindings.size())
+                .mapToObj(i -> Contender.of(bindings.get(i), i < names.size() ? names.get(i) : ""))
+                .toList();
+    }
+
+    /** Whether the user chose the number of operations, and did not just take a workload file's. */
+    private static boolean isCountGiven(Points.Choice choice, WorkloadOptions workload) {
+        return Stream.concat(choice.properties().stream(), workload.assignments.stream())
+                .anyMatch(text -> text.matches("(?s)([^=]*:)?\\s*operationcount\\s*(=.*)?"));
     }
 
     /** Those for one binding cannot be read yet, since naming a binding may be what adds it to the catalog. */

@@ -1,8 +1,10 @@
 package io.reachbench.harness.cli;
 
 import io.reachbench.api.BadInputException;
+import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
 import io.reachbench.harness.config.ExperimentSettings;
+import io.reachbench.harness.experiment.Cap;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.sweep.Points;
 import java.nio.file.Path;
@@ -18,7 +20,8 @@ import picocli.CommandLine.Parameters;
 final class ExperimentOptions {
     @Parameters(
             paramLabel = "BINDING",
-            description = "The systems under test. Gains are over the first (default: nocache farreach).")
+            description = "The systems under test. Gains are over the first (default: nocache farreach)."
+                    + " BINDING:NAME=VALUE is a variant with that property.")
     List<String> names = new ArrayList<>();
 
     @Option(
@@ -53,7 +56,13 @@ final class ExperimentOptions {
         return chosen;
     }
 
-    Set<Mode> modes(Settings given) {
+    /** The default has capped runs only if some binding can make them. */
+    Set<Mode> modes(Settings given, List<Binding> bindings) {
+        if (modes.isEmpty()
+                && !given.isSet(ExperimentSettings.MODES)
+                && bindings.stream().noneMatch(Cap::appliesTo)) {
+            return Set.of(Mode.UNCAPPED);
+        }
         String text = modes.isEmpty() ? given.get(ExperimentSettings.MODES) : String.join(",", modes);
         Set<Mode> chosen = Points.split(text, ",").stream().map(Mode::parse).collect(Collectors.toSet());
         if (chosen.isEmpty()) {

@@ -4,6 +4,7 @@ import java.util.Locale;
 
 /** What can limit a run. */
 public enum Cause {
+    ELECTION(false),
     TIMEOUT_TOO_SHORT(false),
     SOCKET_OVERFLOW(false),
     PACKET_LOSS(false),
@@ -14,6 +15,8 @@ public enum Cause {
     HOT_PARTITION(false),
     WRITE_STALL(false),
     WAL(false),
+    RAFT_LOG(false),
+    REPLICATION_CPU(false),
     OTHER_PROCESSES(true),
     TOO_MANY_THREADS(true),
     ENGINE_THREADS(false),
@@ -23,6 +26,7 @@ public enum Cause {
     JIT(true),
     MACHINE_CPU(true),
     CLIENT_CPU(true),
+    EMBEDDED_CPU(false),
     SWITCH_CPU(true),
     SERVER_CPU(false),
     SHARED_SERVER_THREAD(true),

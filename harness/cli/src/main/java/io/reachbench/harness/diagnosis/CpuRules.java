@@ -39,7 +39,9 @@ final class CpuRules {
 
     static Optional<Finding> tooManyThreads(Observations run) {
         List<Worker> workers = run.workers();
-        double rivals = Math.max(0, ofOtherProcesses(run)) + cores(run, ProcessMeter.JIT);
+        double rivals = Math.max(0, ofOtherProcesses(run))
+                + cores(run, ProcessMeter.JIT)
+                + (run.isReplicated() ? ofOtherThreads(run) : 0);
         if (workers.size() <= Math.max(3, run.cores()) || queued(run) - rivals < CROWD) {
             return Optional.empty();
         }
@@ -53,7 +55,11 @@ final class CpuRules {
                         sentence(
                                 "they had %,.0f involuntary context switches a second",
                                 (double) preemptions / run.seconds())),
-                "Use fewer -threads with a larger window and fewer server.cores, or measure capped or by rotation."));
+                run.isReplicated()
+                        ? "Give each replica a CPU of its own in server.cores, and use fewer -threads with a larger window."
+                        : "Use fewer -threads with a larger window"
+                                + run.ifHas("server.cores", " and fewer server.cores")
+                                + run.ifHas("server.rate", ", or measure capped") + "."));
     }
 
     /** Where they may run anywhere and no core has room, these threads are just a part of the machine's load. */
@@ -65,13 +71,13 @@ final class CpuRules {
                 .map(thread -> new Finding(
                         Cause.ENGINE_THREADS,
                         true,
-                        "RocksDB's flush and compaction threads ran on a server's core, and kept it waiting.",
+                        "The engine's background threads ran on a server's core, and kept it waiting.",
                         List.of(
                                 sentence(
                                         "they used %.2f cores for %,d flushes and %,d compactions, with %.2f cores idle",
                                         background,
                                         run.total("engineFlushes"),
-                                        run.total("engineCompactions"),
+                                        run.total("engineCompactions") + run.total("engineGroupCompactions"),
                                         run.idleCores()),
                                 thread.describe()),
                         "Set rocksdb.cores to CPUs that are not among server.cores."));
@@ -103,7 +109,7 @@ final class CpuRules {
                 run.fellShort(),
                 "The JVM was still compiling the hot paths, so this is the speed of code that had not warmed up.",
                 List.of(sentence("the JIT compiler used %.2f cores over the %.1f s", compiling, run.seconds())),
-                "Set warmup=5s or more, or run for longer."));
+                "Raise warmup, to 5s at the least, or run for longer."));
     }
 
     static double cores(Observations run, String counter) {
@@ -112,6 +118,14 @@ final class CpuRules {
 
     static double ofOtherProcesses(Observations run) {
         return run.cores() == 0 ? 0 : cores(run, MachineMeter.USED) - cores(run, ProcessMeter.CPU);
+    }
+
+    /** What our processes used beside the workers, the engines' threads and the JIT: Ratis, syncers and the collector. */
+    static double ofOtherThreads(Observations run) {
+        double known = run.workers().stream().mapToDouble(Worker::running).sum()
+                + cores(run, ProcessMeter.ENGINE_THREADS)
+                + cores(run, ProcessMeter.JIT);
+        return Math.max(0, cores(run, ProcessMeter.CPU) - known);
     }
 
     private static boolean pinnedTogether(Observations run) {

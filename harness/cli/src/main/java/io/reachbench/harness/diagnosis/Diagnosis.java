@@ -15,8 +15,11 @@ public record Diagnosis(Finding limit, List<Finding> also) {
     private interface Rule extends Function<Observations, Optional<Finding>> {}
 
     /** Faults that spoil a run whatever else limits it. */
-    private static final List<Rule> LOSSES =
-            List.of(NetworkRules::timeoutTooShort, NetworkRules::socketOverflow, NetworkRules::packetLoss);
+    private static final List<Rule> LOSSES = List.of(
+            ReplicationRules::election,
+            NetworkRules::timeoutTooShort,
+            NetworkRules::socketOverflow,
+            NetworkRules::packetLoss);
 
     /** Reasons to look no further for the limit. */
     private static final List<Rule> BOUNDS =
@@ -31,12 +34,14 @@ public record Diagnosis(Finding limit, List<Finding> also) {
             StorageRules::walWaits,
             StorageRules::syncersBusy,
             CpuRules::otherProcesses,
+            ReplicationRules::commitWaits,
             CpuRules::tooManyThreads,
             CpuRules::engineThreads,
             StorageRules::readBeforeWrite,
             LoadRules::smallWindow,
             LoadRules::hotPartition,
-            CpuRules::jit);
+            CpuRules::jit,
+            ReplicationRules::threadsBusy);
 
     public static Diagnosis of(Observations run) {
         List<Finding> found = new ArrayList<>(apply(LOSSES, run));
@@ -64,7 +69,7 @@ public record Diagnosis(Finding limit, List<Finding> also) {
                         false,
                         "The busiest partition's server was the limit, as it should be in a rotation.",
                         evidence,
-                        "Add servers, or put a cache, or a larger cache.size, in front of the hot keys.")
+                        "Add servers, or put a cache, or a larger one, in front of the hot keys.")
                 : new Finding(
                         Cause.ROTATION_UNSATURATED,
                         true,

@@ -41,12 +41,13 @@ final class LoadRules {
         if (run.seconds() >= SHORTEST_SECONDS) {
             return Optional.empty();
         }
-        return Optional.of(new Finding(
-                Cause.TOO_SHORT,
-                false,
-                "The run was too short to reach any limit, so its throughput says little about the store.",
-                List.of(sentence("it measured %,d operations in %.3f s", run.answered(), run.seconds())),
-                "Raise operationcount, or recordcount for a load, until it lasts several seconds."));
+        return Optional.of(
+                new Finding(
+                        Cause.TOO_SHORT,
+                        false,
+                        "The run was too short to reach any limit, so its throughput says little about the store.",
+                        List.of(sentence("it measured %,d operations in %.3f s", run.answered(), run.seconds())),
+                        "Let it last several seconds, as with -p operationcount=0 -p maxexecutiontime=10, or raise recordcount for a load."));
     }
 
     static Optional<Finding> targetMet(Observations run) {
@@ -92,6 +93,10 @@ final class LoadRules {
     }
 
     static Optional<Finding> smallWindow(Observations run) {
+        // An embedded engine has no server to keep waiting, and a replica's loop waits while other threads commit.
+        if (run.isEmbedded() || ReplicationRules.threadsBusy(run).isPresent()) {
+            return Optional.empty();
+        }
         long outstanding = run.setup().outstanding();
         boolean capped = run.setup().serverRate() > 0;
         boolean serverWaits =
@@ -120,13 +125,13 @@ final class LoadRules {
                 false,
                 "One partition was overloaded: its server was busy while the rest waited.",
                 List.of(busy, load(run, busiest)),
-                run.setting("partition").equals("partition=range")
-                        ? "Set partition=hash, or put a cache, or a larger cache.size, in front of the hot keys."
-                        : "Put a cache, or a larger cache.size, in front of the hot keys.");
+                (run.setting("partition").equals("partition=range") ? "Set partition=hash, or put" : "Put") + " a cache"
+                        + run.ifHas("cache.size", ", or a larger cache.size,") + " in front of the hot keys.");
     }
 
     private static boolean isOverloaded(Observations run, Part busiest) {
         return run.growth().servers().size() > 1
+                && !run.isReplicated()
                 && busiest.get(Role.REQUESTS) > 0
                 && (double) busiest.get(Role.REQUESTS) >= IMBALANCE * othersMean(run, busiest);
     }

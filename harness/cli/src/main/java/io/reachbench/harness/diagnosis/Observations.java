@@ -73,6 +73,11 @@ public record Observations(Setup setup, double seconds, long answered, CounterSa
         return workers().stream().filter(Worker::isServer).toList();
     }
 
+    /** The threads that call the engines. */
+    List<Worker> engineCallers() {
+        return isEmbedded() ? workers().stream().filter(Worker::isClient).toList() : serverThreads();
+    }
+
     Optional<Worker> busiest(Predicate<Worker> among) {
         return workers().stream().filter(among).max(Comparator.comparingDouble(Worker::awake));
     }
@@ -109,6 +114,32 @@ public record Observations(Setup setup, double seconds, long answered, CounterSa
     /** A property as {@code name=value}. */
     String setting(String name) {
         return name + "=" + setup.properties().getOrDefault(name, "");
+    }
+
+    /** Whether the binding has this property. A remedy names no other. */
+    boolean has(String property) {
+        return setup.properties().containsKey(property);
+    }
+
+    /** Words of a remedy that hold only for a binding with this property. */
+    String ifHas(String property, String words) {
+        return has(property) ? words : "";
+    }
+
+    /** Whether there is an engine with no loop to serve it, so that the clients' threads call it themselves. */
+    boolean isEmbedded() {
+        return !growth.servers().isEmpty()
+                && growth.servers().stream()
+                        .noneMatch(server -> server.counters().containsKey("processNanos"));
+    }
+
+    boolean hasSwitch() {
+        return growth.roles().stream().anyMatch(role -> role.kind().equals("switch"));
+    }
+
+    /** Whether the servers are replicas of a log, and not partitions. */
+    boolean isReplicated() {
+        return growth.servers().stream().anyMatch(server -> server.counters().containsKey("logEntries"));
     }
 
     private LongStream idleNanos() {

@@ -5,9 +5,13 @@ import static io.reachbench.harness.diagnosis.Wording.sentence;
 
 import io.reachbench.net.meter.ProcessMeter;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Where a run ends when nothing is wrong with it: at the machine's CPUs, at one thread, or at the round trip. That is
@@ -17,12 +21,14 @@ final class Saturation {
     /** The part of the time that a thread has work, or that a core or the machine is busy, once it is the limit. */
     private static final double SATURATED = 0.85;
 
-    private static final String MEASURE_A_RACK = "For a rack's capacity, use compare's capped or rotation mode.";
-
     private Saturation() {}
 
     static boolean isSaturated(Worker thread) {
         return thread.awake() >= SATURATED;
+    }
+
+    static boolean isMachineSaturated(Observations run) {
+        return run.machineBusy() >= SATURATED;
     }
 
     /** Whether it is known that no thread and no core was saturated. */
@@ -41,7 +47,11 @@ final class Saturation {
                     List.of("The threads' times come from Linux's /proc."),
                     "Run on Linux, or look at a recording made with --profile.");
         }
-        if (run.machineBusy() >= SATURATED && run.workers().size() > 1) {
+        Optional<Worker> caller = run.busiest(Saturation::isSaturated).filter(thread -> run.isEmbedded());
+        if (caller.isPresent()) {
+            return embedded(run, caller.get());
+        }
+        if (isMachineSaturated(run) && run.workers().size() > 1) {
             return machine(run);
         }
         return run.busiest(Saturation::isSaturated)
@@ -64,15 +74,19 @@ final class Saturation {
         return new Finding(
                 Cause.MACHINE_CPU,
                 run.fellShort(),
-                "This machine's CPUs were all busy, so the throughput is this machine's and not a rack's.",
+                "This machine's CPUs were all busy, so the throughput is this machine's"
+                        + (run.isEmbedded() ? "." : " and not a rack's."),
                 List.of(use(run)),
-                run.fellShort() ? askForLess(run) : "Use more cores. " + MEASURE_A_RACK);
+                run.fellShort() ? askForLess(run) : "Use more cores." + measureARack(run));
     }
 
     private static Finding thread(Observations run, Worker thread) {
         Cause cause = Cause.SERVER_CPU;
         String summary = sentence("%s was busy nearly all the time", thread.name());
-        String remedy = "Add servers and server.cores, or make a request cheaper. --profile shows where the time goes.";
+        String remedy = (run.has("servers")
+                        ? "Add servers and server.cores"
+                        : "Give each server a CPU of its own in server.cores")
+                + ", or make a request cheaper. --profile shows where the time goes.";
         int servers = run.growth().servers().size();
         if (thread.isClient()) {
             cause = Cause.CLIENT_CPU;
@@ -82,13 +96,13 @@ final class Saturation {
         } else if (thread.isSwitch()) {
             cause = Cause.SWITCH_CPU;
             summary = "The software switch was short of CPU, as a hardware switch would not be.";
-            remedy = "Give it a core of its own, with udp.offload=on. " + MEASURE_A_RACK;
+            remedy = "Give it a core of its own, with udp.offload=on." + measureARack(run);
         } else if (thread.isServer() && servers > run.serverThreads().size()) {
             cause = Cause.SHARED_SERVER_THREAD;
             summary = sentence(
                     "a thread that several servers share was saturated. The %d servers have %d between them",
                     servers, run.serverThreads().size());
-            remedy = "Give them more server.cores. " + MEASURE_A_RACK;
+            remedy = "Give them more server.cores." + measureARack(run);
         }
         return new Finding(
                 cause,
@@ -96,6 +110,23 @@ final class Saturation {
                 summary,
                 List.of(thread.describe(), use(run)),
                 run.fellShort() ? askForLess(run) : remedy);
+    }
+
+    private static Finding embedded(Observations run, Worker thread) {
+        return new Finding(
+                Cause.EMBEDDED_CPU,
+                run.fellShort(),
+                "A client's thread, which runs the engine as well as the workload, was busy nearly all the time.",
+                List.of(thread.describe(), use(run)),
+                run.fellShort()
+                        ? askForLess(run)
+                        : "Raise -threads, if there are cores for them. A run with engine=null shows the workload's own cost.");
+    }
+
+    private static String measureARack(Observations run) {
+        return run.ifHas(
+                "server.rate",
+                " For a rack's capacity, use compare's capped" + (run.hasSwitch() ? " or rotation" : "") + " mode.");
     }
 
     private static Finding roundTrip(Observations run) {
@@ -116,16 +147,28 @@ final class Saturation {
         return "Lower " + (run.setup().target() > 0 ? "-target" : "server.rate") + ", or use more cores.";
     }
 
-    private static String use(Observations run) {
+    /** Where the CPUs' time went, among the parts that this run has. */
+    static String use(Observations run) {
+        Map<String, Double> cores = new LinkedHashMap<>();
+        cores.put("clients", running(run, Worker::isClient));
+        if (run.hasSwitch()) {
+            cores.put("switch", running(run, Worker::isSwitch));
+        }
+        if (!run.serverThreads().isEmpty()) {
+            cores.put("servers", running(run, Worker::isServer));
+        }
+        if (!run.growth().servers().isEmpty()) {
+            cores.put("engine threads", CpuRules.cores(run, ProcessMeter.ENGINE_THREADS));
+        }
+        cores.put("JIT", CpuRules.cores(run, ProcessMeter.JIT));
+        cores.put(run.isReplicated() ? "Ratis and other threads" : "other threads", CpuRules.ofOtherThreads(run));
         return sentence(
-                "the %d cores were %s busy: clients %.2f, switch %.2f, servers %.2f, engine threads %.2f, JIT %.2f",
+                "the %d cores were %s busy: %s",
                 run.cores(),
                 percent(run.machineBusy()),
-                running(run, Worker::isClient),
-                running(run, Worker::isSwitch),
-                running(run, Worker::isServer),
-                CpuRules.cores(run, ProcessMeter.ENGINE_THREADS),
-                CpuRules.cores(run, ProcessMeter.JIT));
+                cores.entrySet().stream()
+                        .map(part -> String.format(Locale.ROOT, "%s %.2f", part.getKey(), part.getValue()))
+                        .collect(Collectors.joining(", ")));
     }
 
     private static double running(Observations run, Predicate<Worker> among) {

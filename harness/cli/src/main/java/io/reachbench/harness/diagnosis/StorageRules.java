@@ -6,6 +6,7 @@ import static io.reachbench.harness.diagnosis.Wording.sentence;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.harness.series.RunSeries;
+import io.reachbench.net.meter.ProcessMeter;
 import io.reachbench.server.ServerSettings;
 import java.util.Comparator;
 import java.util.List;
@@ -21,7 +22,11 @@ final class StorageRules {
     /** Writing to the log costs CPU too, so it is a limit only if the thread also slept within its bursts. */
     private static final double BLOCKED_IN_LOG = 0.2;
 
-    private static final double SYNCERS_BUSY = 0.8;
+    /** A closed window goes to the disk and back to the client in turns, so syncers that limit it still rest. */
+    private static final double SYNCERS_BUSY = 0.5;
+
+    /** The part of the machine from which the run's own processes may be waiting for CPUs instead. */
+    private static final double CPUS_BUSY = 0.8;
 
     /** An interval is a dip if its throughput is below this part of the median. */
     private static final double DIP = 0.7;
@@ -65,23 +70,25 @@ final class StorageRules {
     }
 
     static Optional<Finding> walWaits(Observations run) {
-        double awake = run.serverThreads().stream()
+        double awake = run.engineCallers().stream()
                 .mapToDouble(Worker::awake)
                 .average()
                 .orElse(1);
         double inLog = ofServerTime(run, LOG);
-        double blocked = Math.min(inLog, ofServerTime(run, "processNanos") - ofServerTime(run, STALL) - awake);
+        double atWork = ofServerTime(run, run.isEmbedded() ? "engineNanos" : "processNanos");
+        double blocked = Math.min(inLog, atWork - ofServerTime(run, STALL) - awake);
         if (blocked < BLOCKED_IN_LOG) {
             return Optional.empty();
         }
+        String who = run.isEmbedded() ? "The clients" : "The servers";
         boolean askedFor = SYNCED.contains(run.setting("wal").toLowerCase(Locale.ROOT));
         return Optional.of(new Finding(
                 Cause.WAL,
                 !askedFor || run.fellShort(),
                 askedFor
-                        ? "The servers waited for the disk to sync the write-ahead log, as " + run.setting("wal")
+                        ? who + " waited for the disk to sync the write-ahead log, as " + run.setting("wal")
                                 + " demands."
-                        : "The servers waited for the disk while they wrote the write-ahead log.",
+                        : who + " waited for the disk while they wrote the write-ahead log.",
                 List.of(sentence(
                         "their threads spent %s of the time in the log, and at least %s asleep there",
                         percent(inLog), percent(blocked))),
@@ -97,9 +104,13 @@ final class StorageRules {
         Setting<Integer> count = ServerSettings.WAL_SYNCERS;
         String given = run.setup().properties().getOrDefault(count.name(), count.defaultText());
         int syncers = Settings.empty().with(count.name(), given).get(count);
-        double busy = run.share((double) busiest) / Math.max(1, syncers);
-        if (busy < SYNCERS_BUSY
-                || run.machineBusy() >= SYNCERS_BUSY
+        double ofBusiest = run.share((double) busiest) / Math.max(1, syncers);
+        // A syncer works only for an outstanding write, so a small window is spread over them.
+        long usable = Math.min(
+                (long) syncers * run.growth().servers().size(), run.setup().outstanding());
+        double underWay = run.share((double) run.total("walSyncerNanos"));
+        if (Math.max(ofBusiest, underWay / Math.max(1, usable)) < SYNCERS_BUSY
+                || CpuRules.cores(run, ProcessMeter.CPU) >= CPUS_BUSY * Math.max(1, run.cores())
                 || run.workers().stream().anyMatch(Saturation::isSaturated)) {
             return Optional.empty();
         }
@@ -108,8 +119,9 @@ final class StorageRules {
                 run.fellShort(),
                 "Writes waited for the disk to sync the write-ahead log, as " + run.setting("wal") + " demands.",
                 List.of(sentence(
-                        "the busiest log's syncers were at work %s of the time, and %.1f puts shared a sync",
-                        percent(busy),
+                        "on average %.1f syncers were at work, the busiest log's for %s of the time, and %.1f puts shared a sync",
+                        underWay,
+                        percent(ofBusiest),
                         (double) run.total("enginePuts") / (double) Math.max(1, run.total("engineSyncs")))),
                 "Raise window, so that more writes share a sync, or wal.syncers; or put wal.dir on a faster disk."));
     }
@@ -140,7 +152,7 @@ final class StorageRules {
                                         series.seconds().get(worst),
                                         usual),
                                 sentence(
-                                        "the log then took %s of the servers' time, against %s usually",
+                                        "the log then took %s of the time, against %s usually",
                                         percent(inLog(run, worst)), percent(usualInLog))),
                         LOG_REMEDY));
     }
@@ -184,7 +196,7 @@ final class StorageRules {
 
     /** Where the system does not report on threads, each server is taken to have its own. */
     private static int threads(Observations run) {
-        int known = run.serverThreads().size();
+        int known = run.engineCallers().size();
         return Math.max(1, known > 0 ? known : run.growth().servers().size());
     }
 

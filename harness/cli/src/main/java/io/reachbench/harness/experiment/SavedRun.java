@@ -2,6 +2,8 @@ package io.reachbench.harness.experiment;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.reachbench.harness.diagnosis.Cause;
+import io.reachbench.server.ServerSettings;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,6 +56,21 @@ public record SavedRun(ObjectNode json) {
 
     public boolean hasServers() {
         return !json.path("serverOps").isEmpty();
+    }
+
+    /** Whether its servers each hold a part of the keys and can be capped, so that the busiest bounds the rest. */
+    public boolean partitioned() {
+        return hasServers() && json.path("properties").has(ServerSettings.RATE.name());
+    }
+
+    /** Whether a cache answered anything, or was there to. */
+    public boolean cached() {
+        return number("/hitRatio") > 0 || json.path("properties").has("cache.size");
+    }
+
+    /** Whether it ended before it could reach any limit. */
+    public boolean tooShort() {
+        return !interrupted() && json.at("/diagnosis/cause").asText().equals(Cause.TOO_SHORT.id());
     }
 
     /** Whether the servers did enough of the work for their load to say something about capacity. */

@@ -49,12 +49,22 @@ public record Summary(List<String> bindings, List<SavedRun> runs) {
 
     /** The gain in operations for each request at the busiest server. */
     public Gain normalizedGain(String binding) {
+        if (runs.stream()
+                .anyMatch(run -> !run.partitioned()
+                        && (run.binding().equals(binding) || run.binding().equals(baseline())))) {
+            return Withheld.NOT_MEASURED;
+        }
         return compare(binding, normalizedFrom(), run -> run.number("/normalizedThroughput"), both -> {
-            if (both.any(run -> !run.hasServers() || run.number("/answeredInPeriod") == 0)) {
+            if (both.any(run -> run.number("/answeredInPeriod") == 0)) {
                 return Optional.of(Withheld.NOT_MEASURED);
             }
             return both.any(run -> !run.serverBound()) ? Optional.of(Withheld.NOT_SERVER_BOUND) : Optional.empty();
         });
+    }
+
+    /** Whether a normalized gain applies to any of the bindings. */
+    public boolean hasNormalizedGains() {
+        return bindings.stream().skip(1).anyMatch(binding -> normalizedGain(binding) != Withheld.NOT_MEASURED);
     }
 
     /** The runs that normalized gains are counted in: those without a cap, which do more operations, if there are any. */

@@ -47,6 +47,9 @@ final class Cells {
         if (figures.any(run -> !run.failures().isEmpty())) {
             marks.add("failed");
         }
+        if (figures.any(SavedRun::tooShort)) {
+            marks.add("too short");
+        }
         if (figures.any(SavedRun::missedTarget)) {
             marks.add("missed target");
         }

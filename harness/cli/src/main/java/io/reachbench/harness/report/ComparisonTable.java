@@ -6,9 +6,9 @@ import io.reachbench.harness.experiment.SavedRun;
 import io.reachbench.harness.experiment.Summary;
 import java.io.PrintWriter;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -51,17 +51,24 @@ public final class ComparisonTable {
         grid.print(out);
     }
 
-    /** Adds a row with the value, or with each binding's if they differ. */
+    /** Adds a row with the value or, if they differ, one for each value with the bindings that have it. */
     private void describe(Grid grid, String name, Function<SavedRun, String> value) {
-        Map<String, String> byBinding = new TreeMap<>();
+        Map<String, String> byBinding = new LinkedHashMap<>();
         summary.runs().forEach(run -> byBinding.putIfAbsent(run.binding(), value.apply(run)));
-        boolean same = byBinding.values().stream().distinct().count() == 1;
-        byBinding.forEach((binding, text) -> {
-            if (!text.isEmpty()
-                    && (!same || binding.equals(summary.runs().get(0).binding()))) {
-                grid.add(capitalized(Cells.words(name)), same ? text : binding + ": " + text);
+        Map<String, List<String>> byText = byBinding.keySet().stream()
+                .collect(Collectors.groupingBy(
+                        binding -> byBinding.getOrDefault(binding, ""), LinkedHashMap::new, Collectors.toList()));
+        byText.forEach((text, bindings) -> {
+            if (!text.isEmpty()) {
+                grid.add(
+                        capitalized(Cells.words(name)),
+                        byText.size() == 1 ? text : String.join(", ", bindings) + ": " + text);
             }
         });
+    }
+
+    private boolean anyPartitioned() {
+        return summary.runs().stream().anyMatch(SavedRun::partitioned);
     }
 
     private void figures() {
@@ -76,10 +83,12 @@ public final class ComparisonTable {
                     Cells.duration(figures.latencyMicros("p50")),
                     Cells.duration(figures.latencyMicros("p99")),
                     Cells.percent(figures.median("/hitRatio")),
-                    first.hasServers() ? Cells.percent(figures.median("/busiestShare")) : "-",
+                    first.partitioned() ? Cells.percent(figures.median("/busiestShare")) : "-",
                     Cells.window(first),
                     Cells.marks(figures));
         }
+        grid.keepIf(summary.runs().stream().anyMatch(SavedRun::cached), "hit ratio");
+        grid.keepIf(anyPartitioned(), "busiest server");
         out.println();
         grid.print(out);
     }
@@ -99,13 +108,16 @@ public final class ComparisonTable {
                         binding,
                         modes.stream().map(mode -> Cells.gain(summary.gain(binding, mode))),
                         Cells.gain(summary.normalizedGain(binding)))));
+        grid.keepIf(summary.hasNormalizedGains(), "normalized");
         out.println();
         grid.print(out);
     }
 
     private void legend() {
-        Grid grid = Remarks.legend(summary.figures(), summary.bindings().size() > 1);
-        grid.add("busiest server", "The share of all operations that the most loaded server had to serve.");
+        Grid grid = Remarks.legend(summary.figures(), summary.hasNormalizedGains());
+        if (anyPartitioned()) {
+            grid.add("busiest server", "The share of all operations that the most loaded server had to serve.");
+        }
         out.println();
         grid.print(out);
     }

@@ -14,7 +14,15 @@ final class Grid {
     }
 
     void add(String... cells) {
-        rows.add(List.of(cells));
+        rows.add(new ArrayList<>(List.of(cells)));
+    }
+
+    /** Takes out the column with this heading, unless it applies. */
+    void keepIf(boolean applies, String heading) {
+        int column = rows.get(0).lastIndexOf(heading);
+        if (!applies && column >= 0) {
+            rows.forEach(row -> row.remove(column));
+        }
     }
 
     void print(PrintWriter out) {

@@ -23,14 +23,14 @@ final class Remarks {
     private Remarks() {}
 
     /** @param figures all that the table shows */
-    static Grid legend(List<Figures> figures, boolean gains) {
+    static Grid legend(List<Figures> figures, boolean normalized) {
         List<SavedRun> runs =
                 figures.stream().flatMap(each -> each.runs().stream()).toList();
         Map<Mode, String> modes = new TreeMap<>();
         runs.forEach(run -> modes.computeIfAbsent(run.mode(), mode -> meaning(mode, runs)));
         Grid grid = new Grid(2);
         modes.forEach((mode, meaning) -> grid.add(mode.toString(), meaning));
-        if (gains) {
+        if (normalized) {
             grid.add("normalized", "Operations per request at the busiest server: the gain that load balance allows.");
         }
         if (runs.stream().anyMatch(SavedRun::searched)) {
@@ -50,7 +50,9 @@ final class Remarks {
                     "",
                     "With a target it runs from schedule: from when an operation was due, not from when it was sent.");
         }
-        grid.add("hit ratio", "The share of requests that a cache answered without a server.");
+        if (runs.stream().anyMatch(SavedRun::cached)) {
+            grid.add("hit ratio", "The share of requests that a cache answered without a server.");
+        }
         grid.add("window", "Operations outstanding at once. Latency includes their wait for each other.");
         return grid;
     }
@@ -88,6 +90,19 @@ final class Remarks {
                         summary.normalizedOperations(binding),
                         Summary.ENOUGH_OPERATIONS));
             }
+        }
+        if (summary.runs().stream().anyMatch(SavedRun::tooShort)) {
+            notes.add(
+                    "Do not quote a run that is too short, or its gain. Add -p operationcount=0 -p maxexecutiontime=10.");
+        }
+        if (summary.runs().stream()
+                        .filter(run -> run.mode() == Mode.UNCAPPED)
+                        .map(Cells::window)
+                        .distinct()
+                        .count()
+                > 1) {
+            notes.add(
+                    "The windows differ, so the latencies are not comparable. -p window=N gives all bindings the same.");
         }
         summary.runs().forEach(run -> notes.addAll(run.list("warnings")));
         return notes.stream().distinct().toList();

@@ -115,6 +115,7 @@ public final class ResultsFile {
                 .put("normalizedThroughput", run.serverBound() ? Double.valueOf(1 / run.busiestShare()) : null);
         Diagnoses.put(json, run.diagnosis());
         run.timeline().backlog().ifPresent(backlog -> json.putPOJO("backlog", backlog));
+        run.timeline().engineMemoryBytes().ifPresent(bytes -> json.put("engineMemoryBytes", bytes));
         if (run.mode() == Mode.CAPPED) {
             json.putObject("cap")
                     .put("rate", run.serverRate())

@@ -30,7 +30,7 @@ public final class SweepTable {
                 .toList();
         if (!shown.isEmpty()) {
             out.println();
-            Remarks.legend(shown, results.bindings().size() > 1).print(out);
+            Remarks.legend(shown, hasNormalizedGains(results)).print(out);
         }
         List<String> notes = notes(results);
         if (!notes.isEmpty()) {
@@ -59,7 +59,13 @@ public final class SweepTable {
                 summary.figures(binding, mode).ifPresent(figures -> grid.add(row(point, summary, figures)));
             }
         }
+        grid.keepIf(results.runs().stream().anyMatch(SavedRun::cached), "hit ratio");
+        grid.keepIf(hasNormalizedGains(results), "normalized");
         return grid;
+    }
+
+    private static boolean hasNormalizedGains(Results results) {
+        return results.points().stream().map(results::summary).anyMatch(Summary::hasNormalizedGains);
     }
 
     private static String[] row(Point point, Summary summary, Figures figures) {

@@ -1,6 +1,7 @@
 package io.reachbench.harness.series;
 
 import io.reachbench.client.driver.Progress;
+import io.reachbench.client.measure.CounterSample;
 import io.reachbench.client.measure.Ledger;
 import io.reachbench.client.measure.Reading;
 import io.reachbench.client.measure.Tally;
@@ -10,6 +11,7 @@ import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -22,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * two become one, so a run of any length takes bounded memory and covers its whole period.
  */
 public final class SeriesRecorder {
+    private static final String ENGINE_MEMORY = "engineMemoryBytes";
+
     static final int MOST_INTERVALS = 300;
     private static final int MOST_INTERVALS_OF_A_LARGE_RACK = 60;
     private static final int MOST_NUMBERS = 250_000;
@@ -136,7 +140,18 @@ public final class SeriesRecorder {
                 each(i -> RunSeries.total(roles, "snapshots", i)),
                 columns.clients(rows),
                 roles);
-        return new Timeline(series, text.toString(StandardCharsets.UTF_8), Backlog.at(end.counters()));
+        return new Timeline(
+                series,
+                text.toString(StandardCharsets.UTF_8),
+                Backlog.at(end.counters()),
+                engineMemory(end.counters()));
+    }
+
+    private static OptionalLong engineMemory(CounterSample end) {
+        return end.roles().stream()
+                .filter(role -> role.counters().containsKey(ENGINE_MEMORY))
+                .mapToLong(role -> role.get(ENGINE_MEMORY))
+                .reduce(Long::sum);
     }
 
     private record Percentiles(long p50, long p99, long max) {}

@@ -3,18 +3,22 @@ package io.reachbench.harness.series;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * All that is kept of a run's course.
  *
  * @param intervalLog each interval's latencies in HdrHistogram's log format, tagged by operation
+ * @param engineMemoryBytes what the engines that count their memory held at the end, which is a level and not growth
  */
-public record Timeline(RunSeries series, String intervalLog, Optional<Backlog> backlog) {
+public record Timeline(
+        RunSeries series, String intervalLog, Optional<Backlog> backlog, OptionalLong engineMemoryBytes) {
     /** For a result that no single run lies behind. */
     public static final Timeline NONE = new Timeline(
             new RunSeries(
                     List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(),
                     List.of(), Map.of(), List.of()),
             "",
-            Optional.empty());
+            Optional.empty(),
+            OptionalLong.empty());
 }

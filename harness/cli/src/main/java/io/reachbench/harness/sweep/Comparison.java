@@ -4,7 +4,9 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.driver.Plan;
 import io.reachbench.client.trace.TraceWorkload;
+import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.config.HarnessSettings;
@@ -19,7 +21,9 @@ import io.reachbench.harness.rotation.Rotation;
 import io.reachbench.server.ServerSettings;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -28,8 +32,13 @@ import java.util.function.Consumer;
 public final class Comparison {
     private static final Duration CAPPED_DURATION = Duration.ofSeconds(10);
 
-    /** One binding in one mode. A capped trial is still without its rate. */
-    record Entry(Mode mode, Trial trial) {
+    /** The count in YCSB's workload files, which is a placeholder: it is over within milliseconds. */
+    private static final long PLACEHOLDER_OPERATIONS = 1000;
+
+    private static final Duration IN_PLACE_OF_PLACEHOLDER = Duration.ofSeconds(5);
+
+    /** One contender in one mode. A capped trial is still without its rate. */
+    record Entry(String name, Mode mode, Trial trial) {
         Optional<Duration> p99() {
             return trial.settings().get(ExperimentSettings.P99);
         }
@@ -40,28 +49,40 @@ public final class Comparison {
     private final List<Trial> probes = new ArrayList<>();
     private final long givenRate;
 
-    /** Throws {@link BadInputException} if the comparison could not be made. Nothing starts yet. */
+    /**
+     * Throws {@link BadInputException} if the comparison could not be made. Nothing starts yet.
+     *
+     * @param countGiven whether {@code operationcount} is the user's own choice, and not a file's
+     */
     public Comparison(
             Point point,
-            List<Binding> bindings,
+            List<Contender> contenders,
             Configuration configuration,
             Set<Mode> modes,
+            boolean countGiven,
             Consumer<String> warnings) {
         this.point = point;
         givenRate = configuration.shared().get(ServerSettings.RATE);
-        List<Trial> trials = bindings.stream()
-                .map(binding -> uncapped(binding, configuration))
-                .toList();
+        // Where a cap applies, the capped runs are timed and give the answer.
+        boolean mayLengthen = !countGiven
+                && contenders.stream()
+                        .noneMatch(each ->
+                                Cap.appliesTo(each.binding()) || each.own().isSet(WorkloadSettings.OPERATION_COUNT));
+        Map<String, Trial> trials = new LinkedHashMap<>();
+        for (Contender contender : contenders) {
+            Trial trial = uncapped(contender, configuration);
+            trials.put(contender.name(), mayLengthen ? longEnough(trial, warnings) : trial);
+        }
         for (Mode mode : Mode.values()) {
             if (modes.contains(mode)) {
-                trials.forEach(trial -> add(mode, trial, warnings));
+                trials.forEach((name, trial) -> add(name, mode, trial, warnings));
             }
         }
         if (entries.isEmpty()) {
             throw new BadInputException("none of these bindings can be run in the modes " + modes
                     + ": capped needs one that has server.rate, and rotation one with partitions");
         }
-        for (Trial trial : trials) {
+        for (Trial trial : trials.values()) {
             if (Cap.appliesTo(trial.binding())) {
                 probes.add(probe(trial));
             }
@@ -101,8 +122,23 @@ public final class Comparison {
                         : TraceWorkload.isNamedIn(trial.settings()));
     }
 
-    private Trial uncapped(Binding binding, Configuration configuration) {
-        Settings settings = configuration.settingsFor(binding);
+    private static Trial longEnough(Trial trial, Consumer<String> warnings) {
+        Plan.Extent extent = trial.extent();
+        if (extent.operations() != PLACEHOLDER_OPERATIONS
+                || !extent.time().isZero()
+                || trial.settings().get(DriverSettings.TARGET) > 0
+                || TraceWorkload.isNamedIn(trial.settings())) {
+            return trial;
+        }
+        warnings.accept("The workload's 1,000 operations are too few to compare, so each run is measured for "
+                + IN_PLACE_OF_PLACEHOLDER.toSeconds()
+                + " s instead. Set operationcount with -p to choose, and raise recordcount for a realistic store.");
+        return trial.timed(extent.warmup(), IN_PLACE_OF_PLACEHOLDER, trial.defaultWindow());
+    }
+
+    private Trial uncapped(Contender contender, Configuration configuration) {
+        Binding binding = contender.binding();
+        Settings settings = configuration.settingsFor(binding).with(contender.own());
         if (settings.get(ServerSettings.RATE) != givenRate) {
             throw new BadInputException("-p " + binding.name() + ":" + settings.describe(ServerSettings.RATE)
                     + ": capped runs are comparable only at one rate, so set it for all bindings");
@@ -123,7 +159,7 @@ public final class Comparison {
         return trial;
     }
 
-    private void add(Mode mode, Trial trial, Consumer<String> warnings) {
+    private void add(String name, Mode mode, Trial trial, Consumer<String> warnings) {
         Settings settings = trial.settings();
         boolean searching = settings.get(ExperimentSettings.P99).isPresent();
         if (searching && (mode == Mode.ROTATION || settings.get(DriverSettings.TARGET) > 0)) {
@@ -134,7 +170,7 @@ public final class Comparison {
         if (settings.get(DriverSettings.TARGET) > 0 && !point.values().containsKey(DriverSettings.TARGET.name())) {
             warnings.accept("With a target, throughput and its gains show the target and not what the store can do.");
         }
-        String name = trial.binding().name();
+
         if (mode == Mode.CAPPED && !Cap.appliesTo(trial.binding())) {
             warnings.accept(name + " has no server.rate, so it gets no capped run.");
         } else if (mode == Mode.ROTATION && !Rotation.appliesTo(trial.binding())) {
@@ -152,7 +188,7 @@ public final class Comparison {
             if (made.endless()) {
                 throw new BadInputException("an uncapped run would never end: set operationcount or maxexecutiontime");
             }
-            entries.add(new Entry(mode, made));
+            entries.add(new Entry(name, mode, made));
         }
     }
 

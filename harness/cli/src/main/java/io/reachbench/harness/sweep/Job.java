@@ -27,7 +27,7 @@ record Job(Comparison comparison, Comparison.Entry entry, int repeat) {
     }
 
     String binding() {
-        return entry.trial().binding().name();
+        return entry.name();
     }
 
     boolean made(SavedRun run) {

@@ -44,7 +44,7 @@ public final class Sweep {
             comparison
                     .entries()
                     .forEach(entry -> all.append(entry.mode())
-                            .append(entry.trial().binding().name())
+                            .append(entry.name())
                             .append(entry.trial().settings().asMap()));
         }
         return UUID.nameUUIDFromBytes(all.toString().getBytes(StandardCharsets.UTF_8))
@@ -123,7 +123,7 @@ public final class Sweep {
                 + (job.mode() == Mode.CAPPED ? String.format(Locale.ROOT, " at %,d op/s a server", rate) : "")
                 + (repeats == 1 ? "" : ", " + job.repeat() + " of " + repeats);
         runner.run(job, job.trial(results.seed(), rate), label)
-                .ifPresent(run -> results.add(job.point(), job.repeat(), run));
+                .ifPresent(run -> results.add(job.point(), job.repeat(), run.put("binding", job.binding())));
     }
 
     private List<Job> jobs() {

@@ -77,6 +77,7 @@ final class RunRows {
             rows.add("BACKLOG", "CompactionBytes", backlog.compactionBytes());
             rows.add("BACKLOG", "Level0Files", backlog.level0Files());
         });
+        run.timeline().engineMemoryBytes().ifPresent(bytes -> rows.add("ENGINE", "MemoryBytes", bytes));
         run.hitCurve().forEach(point -> rows.add("HIT-CURVE", Long.toString(point.operations()), point.hitRatio()));
         if (run.mode() == Mode.CAPPED) {
             rows.add("CAPPED", "ServerRate(ops/sec)", run.serverRate());

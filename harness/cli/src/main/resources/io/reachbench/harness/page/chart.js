@@ -5,6 +5,8 @@ const INK = '#1f2933';
 const RULE = '#dfe3e8';
 const PNG_SCALE = 4;
 const MAX_NAME_CHARS = 48;
+const MAX_LEGEND_CHARS = 200;
+const LEGEND_LINE = 13;
 
 // Okabe and Ito's colours, which colour-blind readers tell apart. The symbol and the hatching do it in grey.
 const hatch = rotation => ({dashArrayX: [1, 0], dashArrayY: [1, 5], rotation, color: 'rgba(0,0,0,0.45)'});
@@ -105,10 +107,10 @@ function chartOption(spec, width) {
     animation: false,
     backgroundColor: '#ffffff',
     textStyle: {fontFamily: FONT, color: INK},
-    grid: {left: y.name.includes('\n') ? 42 : 28, right: 22, top: 20 + 22 * legendRows(names, width), bottom: x.name ? 30 : 8, containLabel: true},
+    grid: {left: y.name.includes('\n') ? 42 : 28, right: 22, top: 20 + legendHeight(names, width), bottom: x.name ? 30 : 8, containLabel: true},
     legend: {
       show: names.length > 0, data: names, top: 2, itemWidth: 28, itemHeight: 12, itemGap: 10,
-      formatter: name => shorten(name, MAX_NAME_CHARS), textStyle: {color: INK},
+      formatter: name => legendLines(name, width).join('\n'), textStyle: {color: INK, lineHeight: LEGEND_LINE},
       // Hiding a bar would move the others from under their whiskers.
       selectedMode: bars.length === 0,
     },
@@ -127,15 +129,34 @@ function chartOption(spec, width) {
   };
 }
 
-function legendRows(names, width) {
-  let rows = 0;
+const textWidth = text => echarts.format.getTextRect(text, `12px ${FONT}`).width;
+
+/** Names tend to differ at their ends, so a long one is wrapped and not cut: at a space, or else within a word. */
+function legendLines(name, width) {
+  const fits = text => textWidth(text) <= width - 56;
+  const pieces = shorten(name, MAX_LEGEND_CHARS).split(/(?<= )/).flatMap(word => fits(word) ? [word] : [...word]);
+  const lines = [''];
+  for (const piece of pieces) {
+    if (lines.at(-1) && !fits(lines.at(-1) + piece)) lines.push('');
+    lines[lines.length - 1] += piece;
+  }
+  return lines;
+}
+
+function legendHeight(names, width) {
+  const rows = [];
   let used = Infinity;
   for (const name of names) {
-    const needed = 44 + echarts.format.getTextRect(shorten(name, MAX_NAME_CHARS), `12px ${FONT}`).width;
-    if (used + needed > width - 4) [rows, used] = [rows + 1, 0];
+    const lines = legendLines(name, width);
+    const needed = 44 + largest(lines.map(textWidth));
+    if (used + needed > width - 4) {
+      rows.push(0);
+      used = 0;
+    }
+    rows[rows.length - 1] = Math.max(rows.at(-1), lines.length);
     used += needed;
   }
-  return rows;
+  return rows.reduce((height, lines) => height + 10 + LEGEND_LINE * lines, 0);
 }
 
 function axisOption({categories, format, log, base, max, steps}, values, width) {

@@ -175,6 +175,7 @@ function withheldNotes(some) {
 }
 
 function figuresTable() {
+  const anyHits = figures.some(figure => figure.hitRatio > 0);
   const withInterval = (estimate, format) => {
     const {y, low, high, span} = spread(estimate);
     return y == null ? null : [format(y), span && el('small', {title: span}, `${format(low)} to ${format(high)}`)];
@@ -195,7 +196,7 @@ function figuresTable() {
     {name: 'p50', numeric: true, cell: figure => micros(figure.p50)},
     {name: 'p99', numeric: true, cell: figure => micros(figure.p99)},
     {name: 'p99 from when due', numeric: true, cell: figure => micros(intended(figure, 'p99'))},
-    {name: 'Hit ratio', numeric: true, cell: figure => percent(figure.hitRatio)},
+    {name: 'Hit ratio', numeric: true, cell: figure => anyHits ? percent(figure.hitRatio) : null},
     {name: 'Marks', cell: figure => badges(runsOf(figure).flatMap(marksOf))},
   ], figures);
 }

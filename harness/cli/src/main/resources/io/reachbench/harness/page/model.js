@@ -59,6 +59,7 @@ function marksOf(run) {
     (run.failed > 0 || run.errors?.length > 0) && 'failed',
     run.interrupted && 'incomplete',
     run.unsafe?.length > 0 && 'unsafe',
+    run.diagnosis?.cause === 'too-short' && !run.interrupted && 'too short',
     run.diagnosis?.harnessLimited && 'harness-limited',
     run.schedule?.missedTarget && 'missed its target',
     run.search && !searchedModes.has(run.mode) && 'p99 search',

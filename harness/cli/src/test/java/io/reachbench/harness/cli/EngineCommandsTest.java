@@ -54,6 +54,25 @@ class EngineCommandsTest {
     }
 
     @Test
+    void theEnginesMemoryIsWhatTheyHoldAndNotWhatTheRunAdded() throws IOException {
+        assertThat(ycsb("run nocache" + READS + "memory --out {}").exits(0).out())
+                .contains("[ENGINE], MemoryBytes, ");
+        assertThat(results().at("/runs/0/engineMemoryBytes").asLong()).isGreaterThan(300 * 100);
+    }
+
+    @Test
+    void writesThatAFullServerRefusesToTakeFromTheSwitchFailTheRunWithThatCause() {
+        String err = ycsb("run farreach -P workloads/skewed-writes -p engine=memory -p memory.limit=1MB -p servers=1"
+                        + " -p operationcount=30000 -p pin=off -p datadir={}")
+                .exits(1)
+                .err();
+        assertThat(err)
+                .containsPattern("up to \\d+ of this client's acknowledged writes .* refuses: .*memory.limit=1MB")
+                .containsPattern("at least \\d+ records .* refuses: .*memory.limit=1MB")
+                .doesNotContain("is down");
+    }
+
+    @Test
     void everyKindOfComparedRunFindsItsRecords() throws IOException {
         Invocation ran = ycsb("compare nocache" + READS + "memory --modes uncapped,capped,rotation --out {} -p warmup=0"
                         + " -p server.rate=5000 -p capped.settle=0 -p capped.duration=50ms -p rotation.survey=50ms"

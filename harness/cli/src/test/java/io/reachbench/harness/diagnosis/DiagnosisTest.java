@@ -125,6 +125,8 @@ class DiagnosisTest {
         assertLimit(Cause.MACHINE_CPU);
         run.relaxed();
         assertLimit(Cause.WAL);
+        run.time(server, "walSyncerNanos", 1.2);
+        assertLimit(Cause.WAL);
         run.properties.put("wal.syncers", "8");
         assertThat(run.diagnose().causes()).doesNotContain(Cause.WAL);
     }
@@ -183,6 +185,51 @@ class DiagnosisTest {
         run.seconds = 0;
         run.answered = 0;
         assertAlarm(Cause.NO_ANSWERS);
+    }
+
+    @Test
+    void anEmbeddedEngineHasNoServerToWaitAndNoSwitch() {
+        run.embedded().thread(client, 0.98, 0).idle(0.01, 0.9).outstanding = 1;
+        assertLimit(Cause.EMBEDDED_CPU);
+        assertThat(String.join(" ", run.diagnose().lines())).doesNotContain("switch", "server", "harness");
+    }
+
+    @Test
+    void anEmbeddedEngineWaitsForItsLogToo() {
+        run.embedded().thread(client, 0.1, 0).idle(0.9, 0.9).outstanding = 1;
+        run.properties.putAll(Map.of("wal", "sync", "wal.syncers", "0"));
+        run.time(server, "engineNanos", 0.95).time(server, "engineWalNanos", 0.9);
+        assertLimit(Cause.WAL);
+        run.properties.put("wal.syncers", "4");
+        run.time(server, "engineNanos", 0.05).time(server, "walSyncerNanos", 0.9);
+        assertLimit(Cause.WAL);
+    }
+
+    @Test
+    void replicasWaitForTheirLogOrForTheCpusThatItsThreadsTake() {
+        run.relaxed().replicated().time(server, "commitNanos", 1.8).count(server, "commits", 9000);
+        assertLimit(Cause.RAFT_LOG);
+        assertThat(run.diagnose().limit().evidence().get(0)).contains("2,000 us each");
+        assertThat(run.diagnose().limit().remedy()).contains("raft.sync=off").doesNotContain("raft.read");
+        run.properties.putAll(Map.of("raft.sync", "false", "raft.read", "log"));
+        assertThat(run.diagnose().limit().remedy())
+                .contains("raft.read=readindex")
+                .doesNotContain("raft.sync");
+        run.idle(0.05, 0.05).outstanding = 8;
+        assertLimit(Cause.REPLICATION_CPU);
+    }
+
+    @Test
+    void aBusyLeaderIsNoHotPartitionAndAnElectionIsNamed() {
+        run.replicated()
+                .count(server, "requests", 9_000_000)
+                .time(server, "processNanos", 0.9)
+                .idle(0.6, 0.02);
+        run.servers.subList(1, 4).forEach(other -> run.thread(other, 0, 0).time(other, "processNanos", 0));
+        assertLimit(Cause.SERVER_CPU);
+        assertThat(run.diagnose().limit().remedy()).doesNotContain("Add servers");
+        run.count(run.servers.get(1), "termsLed", 1).count(server, "termsLed", -3);
+        assertAlarm(Cause.ELECTION);
     }
 
     private static RunSeries dipInTheSecondInterval(List<Long> logNanos) {

@@ -27,6 +27,7 @@ final class ExampleRun {
     boolean targetMet;
     long serverRate;
     boolean capReached;
+    private boolean switched = true;
 
     ExampleRun() {
         for (int i = 0; i < 4; i++) {
@@ -75,9 +76,23 @@ final class ExampleRun {
         return idle(0.6, 0.7);
     }
 
+    /** One engine that the client calls. */
+    ExampleRun embedded() {
+        switched = false;
+        servers.subList(1, servers.size()).clear();
+        servers.get(0).counters().keySet().retainAll(List.of("requests", "enginePuts"));
+        return this;
+    }
+
+    ExampleRun replicated() {
+        switched = false;
+        servers.forEach(server -> count(server, "logEntries", 9000));
+        return this;
+    }
+
     Diagnosis diagnose() {
         List<Part> roles = new ArrayList<>(servers);
-        roles.addAll(List.of(theSwitch, controller, harness));
+        roles.addAll(switched ? List.of(theSwitch, controller, harness) : List.of(harness));
         Observations.Setup setup = new Observations.Setup(
                 outstanding, target, targetMet, serverRate, capReached, Duration.ofSeconds(5), properties);
         return Diagnosis.of(new Observations(setup, seconds, answered, new CounterSample(roles, clients), series));

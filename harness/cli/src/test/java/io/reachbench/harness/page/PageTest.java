@@ -161,6 +161,14 @@ class PageTest {
     }
 
     @Test
+    void aLongNameIsWholeInTheLegend() throws IOException {
+        String name = "embedded:file=workloads/workloada:xindex.snapshots=off:xindex.filter=on:threadcount=4";
+        open(MadeUpResults.sweep(name, "size ", 1, 1, 2));
+        assertThat(chart("p99 against servers: uncapped").getText().replace("\n", ""))
+                .contains(name);
+    }
+
+    @Test
     void aFileWithFewFieldsStillMakesAPage() throws IOException {
         open((ObjectNode) new ObjectMapper().readTree("""
                 {"schema": 1, "gains": [{"binding": "b", "baseline": "a", "uncapped": 3, "normalized": null,
