@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.reachbench</groupId>
     <artifactId>reachbench</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
@@ -162,6 +162,26 @@
                     </exec>
                   </target>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- The tests named *IT run the archive. -->
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <version>3.5.4</version>
+            <configuration>
+              <systemPropertyVariables>
+                <reachbench.home>${maven.multiModuleProjectDirectory}</reachbench.home>
+                <reachbench.archive>${maven.multiModuleProjectDirectory}/target/reachbench-${project.version}.tar.gz</reachbench.archive>
+                <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
+              </systemPropertyVariables>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

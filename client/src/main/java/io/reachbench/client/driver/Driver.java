@@ -46,6 +46,7 @@ public final class Driver {
     private final Consumer<Progress> watcher;
     private final Ledger ledger;
     private final Consumer<Reading> readings;
+    private final Cue cue;
     private final CompletableFuture<Period> start = new CompletableFuture<>();
     private final CompletableFuture<@Nullable Void> release = new CompletableFuture<>();
     private final List<ClientThread> threads = new ArrayList<>();
@@ -67,7 +68,9 @@ public final class Driver {
             BooleanSupplier stopRequested,
             Consumer<Progress> watcher,
             Ledger ledger,
-            Consumer<Reading> readings) {
+            Consumer<Reading> readings,
+            Cue cue) {
+        this.cue = cue;
         this.ledger = ledger;
         this.readings = readings;
         this.plan = plan;
@@ -90,7 +93,7 @@ public final class Driver {
             Clock clock,
             BooleanSupplier stopRequested,
             Consumer<Progress> watcher) {
-        return run(deployment, workload, plan, clock, stopRequested, watcher, new Ledger(), reading -> {});
+        return run(deployment, workload, plan, clock, stopRequested, watcher, new Ledger(), reading -> {}, Cue.NONE);
     }
 
     /** The same, with the times going to an unused {@code ledger} of the caller's, and the counters to {@code readings}. */
@@ -102,8 +105,9 @@ public final class Driver {
             BooleanSupplier stopRequested,
             Consumer<Progress> watcher,
             Ledger ledger,
-            Consumer<Reading> readings) {
-        return new Driver(plan, clock, stopRequested, watcher, ledger, readings).run(deployment, workload);
+            Consumer<Reading> readings,
+            Cue cue) {
+        return new Driver(plan, clock, stopRequested, watcher, ledger, readings, cue).run(deployment, workload);
     }
 
     private Measurement run(Deployment deployment, Workload workload) {
@@ -111,6 +115,7 @@ public final class Driver {
         try {
             connect(deployment, workload);
             span = measure(new Instruments(deployment.roles(), sessions, meters));
+            cue.awaitClosing();
         } finally {
             close();
         }
@@ -161,6 +166,7 @@ public final class Driver {
 
     private Span measure(Instruments instruments) {
         Reading first = read(instruments, 0);
+        cue.awaitStart();
         Period period = new Period(clock.nanos(), plan);
         healthyAt = period.origin();
         ledger.open(
@@ -179,6 +185,7 @@ public final class Driver {
             boolean ranOut = superviseUntil(period, earliestEnd, this::allRan, instruments);
             Reading last = read(instruments, clock.nanos() - period.start());
             readings.accept(last);
+            cue.periodEnded();
             while (!allRan()) {
                 LockSupport.parkNanos(TICK_NANOS);
                 supervise(period, clock.nanos());

@@ -60,6 +60,10 @@ public final class Latencies {
         }
     }
 
+    void add(Action action, Status status, Histogram micros) {
+        cell(index(action, status)).add(micros);
+    }
+
     void clear() {
         for (Histogram cell : cells) {
             if (cell != null) {

@@ -3,6 +3,7 @@ package io.reachbench.client.measure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,11 @@ public final class Ledger {
     /** When the measured period began, in milliseconds since 1970. */
     public synchronized long startMillis() {
         return startMillis;
+    }
+
+    /** Where every single time must go, if anywhere. */
+    public Optional<SampleSink> sink() {
+        return Optional.ofNullable(sink);
     }
 
     /** An empty tally for one thread to fill and deposit. */

@@ -5,6 +5,7 @@ import io.reachbench.client.workload.Action;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
@@ -24,6 +25,35 @@ public final class Tally {
     private long hitsInPeriod;
     private long unsent;
     private long maxLagNanos;
+
+    /**
+     * A tally as plain data, for another process of the same release to add to its own.
+     *
+     * @param histograms {@link Compressed}, by {@link Series#index}
+     */
+    public record Packed(
+            Map<Integer, byte[]> histograms,
+            Map<String, Long> causes,
+            long answered,
+            long requests,
+            long hits,
+            long unsent,
+            long maxLagNanos) {
+        public Tally unpack() {
+            Tally tally = new Tally();
+            histograms.forEach((index, bytes) -> {
+                Series series = Series.ALL.get(index);
+                tally.of(series.timing()).add(series.action(), series.status(), Compressed.expand(bytes));
+            });
+            tally.causes.putAll(causes);
+            tally.answeredInPeriod = answered;
+            tally.requestsInPeriod = requests;
+            tally.hitsInPeriod = hits;
+            tally.unsent = unsent;
+            tally.maxLagNanos = maxLagNanos;
+            return tally;
+        }
+    }
 
     public Tally() {
         this(null);
@@ -144,6 +174,23 @@ public final class Tally {
         answeredInPeriod += other.answeredInPeriod;
         requestsInPeriod += other.requestsInPeriod;
         hitsInPeriod += other.hitsInPeriod;
+    }
+
+    public Packed pack() {
+        Map<Integer, byte[]> histograms = new TreeMap<>();
+        for (Series series : Series.ALL) {
+            if (count(series) > 0) {
+                histograms.put(series.index(), Compressed.of(micros(series::equals)));
+            }
+        }
+        return new Packed(
+                histograms,
+                new LinkedHashMap<>(causes),
+                answeredInPeriod,
+                requestsInPeriod,
+                hitsInPeriod,
+                unsent,
+                maxLagNanos);
     }
 
     public void clear() {

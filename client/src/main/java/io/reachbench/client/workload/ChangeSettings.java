@@ -1,6 +1,7 @@
 package io.reachbench.client.workload;
 
 import io.reachbench.api.Setting;
+import io.reachbench.api.Settings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -54,4 +55,11 @@ public final class ChangeSettings {
     public static final List<Setting<?>> ALL = List.of(PATTERN, KEYS, PERIOD, REQUESTS, HOT_SET);
 
     private ChangeSettings() {}
+
+    /** For one of several clients, each of which counts only its own requests. */
+    public static Settings dividedAmong(int clients, Settings settings) {
+        return settings.get(REQUESTS)
+                .map(requests -> settings.with(REQUESTS.name(), Long.toString(Math.max(1, requests / clients))))
+                .orElse(settings);
+    }
 }

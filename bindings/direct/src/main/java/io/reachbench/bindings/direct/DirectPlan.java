@@ -12,6 +12,7 @@ import io.reachbench.bindings.hosting.Storage;
 import io.reachbench.net.cluster.Addresses;
 import io.reachbench.net.cluster.ClusterPlan;
 import io.reachbench.net.cluster.Site;
+import io.reachbench.net.control.Token;
 import io.reachbench.net.udp.UdpOptions;
 import java.util.List;
 import java.util.function.Consumer;
@@ -23,13 +24,13 @@ record DirectPlan(Storage storage, List<Site> sites) implements ClusterPlan {
         return new DirectPlan(
                 storage,
                 IntStream.range(0, storage.servers())
-                        .mapToObj(i -> new Site(Role.SERVER, i, true, addresses.next(Role.SERVER + "." + i)))
+                        .mapToObj(i -> new Site(Role.SERVER, i, true, addresses.next(Role.SERVER, i)))
                         .toList());
     }
 
     @Override
-    public Hosted host(List<Site> hosted, long fingerprint, Consumer<String> log) {
-        return Host.start(storage.settings(), host -> {
+    public Hosted host(List<Site> hosted, Token token, long fingerprint, Consumer<String> log) {
+        return Host.start(storage.settings(), token, host -> {
             new ServerRoles(storage, host, Direct.cores(storage), ServerRoles.addressesOf(hosted))
                     .start(Direct.server(storage.settings()), Front.statusDesk(fingerprint));
             return host;
@@ -37,7 +38,7 @@ record DirectPlan(Storage storage, List<Site> sites) implements ClusterPlan {
     }
 
     @Override
-    public Deployment attach(Settings settings, Dataset dataset, Consumer<String> warnings) {
+    public Deployment attach(Settings settings, Dataset dataset, Token token, Consumer<String> warnings) {
         BatchSession.check(settings);
         return Direct.clients(
                 new Storage(settings, dataset),

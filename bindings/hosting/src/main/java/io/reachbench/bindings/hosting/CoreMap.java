@@ -2,8 +2,10 @@ package io.reachbench.bindings.hosting;
 
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
+import io.reachbench.net.cluster.Tenants;
 import io.reachbench.net.udp.Cpus;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -31,8 +33,16 @@ public record CoreMap(List<Integer> clients, int switchCpu, List<Integer> server
         return plan(settings, allowed, clientThreads, 0, serverCount);
     }
 
+    /** On one host of several, the counts are that host's and not the cluster's. */
     private static CoreMap plan(
             Settings settings, List<Integer> allowed, int clientThreads, int switches, int serverCount) {
+        return plan(
+                settings, allowed, Tenants.in(settings).orElse(new Tenants(clientThreads, 0, switches, serverCount)));
+    }
+
+    private static CoreMap plan(Settings settings, List<Integer> allowed, Tenants here) {
+        int switches = here.switches();
+        int serverCount = Math.max(1, here.servers());
         Optional<List<Integer>> servers = settings.get(SERVER_CORES);
         Optional<List<Integer>> background = settings.get(BACKGROUND_CORES);
         List<Integer> free = new ArrayList<>(allowed);
@@ -42,8 +52,10 @@ public record CoreMap(List<Integer> clients, int switchCpu, List<Integer> server
             free.addAll(allowed);
         }
         // Short of CPUs, the clients and the switch double up before the servers go without.
-        int front = Math.max(1, Math.min(clientThreads + switches, free.size() - (servers.isPresent() ? 0 : 1)));
-        List<Integer> clients = free.subList(0, Math.max(1, front - switches));
+        int room = Math.max(1, free.size() - (servers.isPresent() || here.servers() == 0 ? 0 : 1));
+        int front = Math.min(here.clientThreads() + switches, room);
+        List<Integer> clients = new ArrayList<>(free.subList(0, Math.max(1, front - switches)));
+        Collections.rotate(clients, -here.firstThread());
         List<Integer> rest = free.size() > front ? free.subList(front, free.size()) : List.of();
         int spare = background.isPresent() || rest.size() < 2 ? 0 : Math.max(1, rest.size() / 4);
         int loops = servers.isPresent() ? 0 : Math.min(serverCount, rest.size() - spare);

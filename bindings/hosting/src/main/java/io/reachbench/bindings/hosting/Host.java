@@ -6,6 +6,7 @@ import io.reachbench.api.Settings;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Environment;
 import io.reachbench.net.cluster.ClusterPlan;
+import io.reachbench.net.control.Token;
 import io.reachbench.net.udp.Cpus;
 import io.reachbench.net.udp.Endpoint;
 import io.reachbench.net.udp.LoopThread;
@@ -45,7 +46,12 @@ public final class Host implements ClusterPlan.Hosted {
 
     /** Calls {@code start} with a new host, which is closed again if that fails. */
     public static <T> T start(Settings settings, Function<Host, T> start) {
-        Host host = new Host(UdpOptions.from(settings));
+        return start(settings, Token.NONE, start);
+    }
+
+    /** The same for roles of a cluster that has a token. */
+    public static <T> T start(Settings settings, Token token, Function<Host, T> start) {
+        Host host = new Host(UdpOptions.from(settings).with(token));
         try {
             return start.apply(host);
         } catch (RuntimeException e) {

@@ -6,6 +6,7 @@ import io.reachbench.bindings.hosting.ClientSocket;
 import io.reachbench.bindings.hosting.CoreMap;
 import io.reachbench.bindings.hosting.Host;
 import io.reachbench.net.Cluster;
+import io.reachbench.net.control.Token;
 import io.reachbench.net.udp.UdpOptions;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -18,10 +19,10 @@ final class AttachedRack implements Deployment {
     private final CoreMap cores;
     private final long receiveBufferBytes;
 
-    AttachedRack(Rack rack, Cluster cluster, Consumer<String> warnings) {
+    AttachedRack(Rack rack, Cluster cluster, Token token, Consumer<String> warnings) {
         this.rack = rack;
         this.cluster = cluster;
-        host = new Host(UdpOptions.from(rack.settings()));
+        host = new Host(UdpOptions.from(rack.settings()).with(token));
         cores = RackPlan.cores(rack);
         receiveBufferBytes = ClientSocket.receiveBufferBytes(host.udp(), cluster.dataPlane());
         rack.warnIfBuffersAreSmall(receiveBufferBytes, warnings);

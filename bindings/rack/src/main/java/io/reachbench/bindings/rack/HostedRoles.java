@@ -9,6 +9,7 @@ import io.reachbench.net.Cluster;
 import io.reachbench.net.cluster.ClusterPlan;
 import io.reachbench.net.cluster.Site;
 import io.reachbench.net.cluster.Upkeep;
+import io.reachbench.net.control.Token;
 import io.reachbench.net.udp.LoopThread;
 import io.reachbench.net.udp.UdpOptions;
 import io.reachbench.p4.runtime.Pipeline;
@@ -32,16 +33,16 @@ final class HostedRoles implements ClusterPlan.Hosted {
     private @Nullable ControllerRole controller;
     private Map<String, Long> logged = Map.of();
 
-    private HostedRoles(RackPlan plan, long fingerprint, Consumer<String> log) {
+    private HostedRoles(RackPlan plan, Token token, long fingerprint, Consumer<String> log) {
         rack = plan.rack();
         cluster = plan.cluster();
-        host = new Host(UdpOptions.from(rack.settings()));
+        host = new Host(UdpOptions.from(rack.settings()).with(token));
         this.fingerprint = fingerprint;
         this.log = log;
     }
 
-    static HostedRoles start(RackPlan plan, List<Site> sites, long fingerprint, Consumer<String> log) {
-        HostedRoles hosted = new HostedRoles(plan, fingerprint, log);
+    static HostedRoles start(RackPlan plan, List<Site> sites, Token token, long fingerprint, Consumer<String> log) {
+        HostedRoles hosted = new HostedRoles(plan, token, fingerprint, log);
         try {
             switch (sites.get(0).kind()) {
                 case Role.SERVER -> hosted.startServers(sites);

@@ -13,6 +13,7 @@ import io.reachbench.net.SnapshotSink;
 import io.reachbench.net.cluster.Addresses;
 import io.reachbench.net.cluster.ClusterPlan;
 import io.reachbench.net.cluster.Site;
+import io.reachbench.net.control.Token;
 import io.reachbench.net.udp.Cpus;
 import io.reachbench.net.udp.UdpOptions;
 import java.util.ArrayList;
@@ -24,11 +25,11 @@ import java.util.stream.IntStream;
 /** A rack whose roles are processes, at the addresses of a cluster file. */
 record RackPlan(Rack rack, Cluster cluster) implements ClusterPlan {
     static RackPlan place(Rack rack, Addresses addresses) {
-        long dataPlane = addresses.next(CountedRole.SWITCH);
-        long management = addresses.next("management");
-        long controller = addresses.next(CountedRole.CONTROLLER);
+        long dataPlane = addresses.next(CountedRole.SWITCH, CountedRole.SWITCH);
+        long management = addresses.next(CountedRole.SWITCH, "management");
+        long controller = addresses.next(CountedRole.CONTROLLER, CountedRole.CONTROLLER);
         List<Long> servers = IntStream.range(0, rack.servers())
-                .mapToObj(server -> addresses.next(Role.SERVER + "." + server))
+                .mapToObj(server -> addresses.next(Role.SERVER, server))
                 .toList();
         return new RackPlan(rack, new Cluster(dataPlane, management, controller, servers));
     }
@@ -48,12 +49,12 @@ record RackPlan(Rack rack, Cluster cluster) implements ClusterPlan {
     }
 
     @Override
-    public Hosted host(List<Site> sites, long fingerprint, Consumer<String> log) {
-        return HostedRoles.start(this, sites, fingerprint, log);
+    public Hosted host(List<Site> sites, Token token, long fingerprint, Consumer<String> log) {
+        return HostedRoles.start(this, sites, token, fingerprint, log);
     }
 
     @Override
-    public Deployment attach(Settings settings, Dataset dataset, Consumer<String> warnings) {
+    public Deployment attach(Settings settings, Dataset dataset, Token token, Consumer<String> warnings) {
         Rack client = new Rack(rack.binding(), rack.caches(), settings, dataset);
         client.warnIfNothingIsCached(warnings);
         if (!client.controllerPlan(true)
@@ -62,7 +63,7 @@ record RackPlan(Rack rack, Cluster cluster) implements ClusterPlan {
             warnings.accept("The cache was preloaded for the cluster file's workload, whose hottest keys are not this"
                     + " one's. Put the workload's properties in the cluster file, or set cache.preload=false there.");
         }
-        return new AttachedRack(client, cluster, warnings);
+        return new AttachedRack(client, cluster, token, warnings);
     }
 
     @Override
@@ -71,10 +72,10 @@ record RackPlan(Rack rack, Cluster cluster) implements ClusterPlan {
     }
 
     @Override
-    public void readSnapshot(SnapshotSink sink, BooleanSupplier stop) {
+    public void readSnapshot(Token token, SnapshotSink sink, BooleanSupplier stop) {
         Settings settings = rack.settings().with(UdpOptions.PIN.name(), "off");
         Rack reader = new Rack(rack.binding(), rack.caches(), settings, new StoredNames());
-        try (Host host = new Host(UdpOptions.from(settings));
+        try (Host host = new Host(UdpOptions.from(settings).with(token));
                 RackSession session = new RackSession(reader, host, cluster, 0, 1)) {
             session.readSnapshot(sink, stop);
         }

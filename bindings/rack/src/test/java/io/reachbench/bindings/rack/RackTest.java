@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reachbench.api.Settings;
 import io.reachbench.bindings.hosting.CoreMap;
 import io.reachbench.client.workload.CoreWorkload;
+import io.reachbench.net.cluster.Tenants;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -58,6 +59,17 @@ class RackTest {
                 assertThat(map.switchCpu()).isBetween(0, cores - 1);
             }
         }
+    }
+
+    @Test
+    void onOneHostOfSeveralOnlyWhatRunsThereGetsCpus() {
+        List<Integer> eight = IntStream.range(0, 8).boxed().toList();
+        CoreMap servers = CoreMap.plan(new Tenants(0, 0, 0, 8).addTo(Settings.empty()), eight, 4, 16);
+        assertThat(servers.servers()).containsExactly(0, 1, 2, 3, 4, 5);
+        assertThat(servers.background()).containsExactly(6, 7);
+
+        CoreMap secondClient = CoreMap.plan(new Tenants(8, 4, 0, 0).addTo(Settings.empty()), eight, 4, 16);
+        assertThat(IntStream.range(0, 4).map(secondClient::client)).containsExactly(4, 5, 6, 7);
     }
 
     private static CoreMap plan(int cores, int threads, int servers) {

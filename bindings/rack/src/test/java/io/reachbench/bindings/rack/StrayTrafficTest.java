@@ -178,16 +178,20 @@ class StrayTrafficTest {
         return switch (role) {
             case "server" ->
                 new Target(cluster.servers().get(0), () -> server.counters().get("datagramsIn"));
-            case "data plane" ->
-                new Target(cluster.dataPlane(), () -> theSwitch.counters().get("packets"));
+            case "data plane" -> new Target(cluster.dataPlane(), () -> seen(theSwitch.counters(), "packets"));
             case "management port" ->
-                new Target(cluster.management(), () -> theSwitch.counters().get("fromStrangers"));
+                new Target(cluster.management(), () -> seen(theSwitch.counters(), "fromStrangers"));
             case "controller" ->
                 new Target(cluster.controller(), () -> controller.counters().get("datagramsIn"));
             default ->
                 new Target(
-                        clientPort.address(), () -> clientPort.counters().read().get("fromStrangers"));
+                        clientPort.address(), () -> seen(clientPort.counters().read(), "fromStrangers"));
         };
+    }
+
+    /** What looks as if it had a token never reaches the node. */
+    private static long seen(Map<String, Long> counters, String byTheNode) {
+        return counters.get(byTheNode) + counters.get("wrongToken");
     }
 
     /** Sends no more at a time than the target's buffer holds. Datagrams of one length share a system call. */

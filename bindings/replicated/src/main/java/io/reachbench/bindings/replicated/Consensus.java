@@ -3,6 +3,7 @@ package io.reachbench.bindings.replicated;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
 import io.reachbench.net.Address;
+import io.reachbench.net.control.Token;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -44,14 +45,16 @@ final class Consensus implements AutoCloseable {
     private final Path directory;
     private final List<GroupMachine> machines;
     private final RaftProperties properties = new RaftProperties();
+    private final RaftGate gate;
     private final RaftServer server;
     private final long address;
 
     /** Listens, and has no groups yet. */
-    Consensus(Settings settings, int index, long wanted, Path directory, List<GroupMachine> machines) {
+    Consensus(Settings settings, Token token, int index, long wanted, Path directory, List<GroupMachine> machines) {
         this.index = index;
         this.directory = directory;
         this.machines = machines;
+        gate = new RaftGate(token);
         // Ratis ends the process if it cannot listen or its log fails. It throws instead after this.
         ExitUtils.disableSystemExit();
         RaftConfigKeys.Rpc.setType(properties, new MendedGrpc());
@@ -67,6 +70,7 @@ final class Consensus implements AutoCloseable {
             server = RaftServer.newBuilder()
                     .setServerId(peerId(index))
                     .setProperties(properties)
+                    .setParameters(gate.parameters())
                     .setStateMachineRegistry(
                             id -> machines.get((int) id.getUuid().getLeastSignificantBits()))
                     .build();
@@ -122,7 +126,7 @@ final class Consensus implements AutoCloseable {
             RaftPeer.Builder member = RaftPeer.newBuilder().setId(peerId(members.size()));
             members.add(member.build());
             server.getServerRpc()
-                    .addRaftPeers(member.setAddress(Address.text(peer.tcp())).build());
+                    .addRaftPeers(member.setAddress(gate.target(peer.tcp())).build());
         }
         RaftServerConfigKeys.setStorageDir(properties, List.of(directory.toFile()));
         List<Group> groups = new ArrayList<>();
@@ -139,6 +143,7 @@ final class Consensus implements AutoCloseable {
         } catch (IOException | RuntimeException e) {
             throw new RunFailedException("cannot open the Raft log in " + directory + ": " + reason(e), e);
         }
+        gate.open();
         return groups;
     }
 

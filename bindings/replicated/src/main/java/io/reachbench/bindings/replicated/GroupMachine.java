@@ -1,14 +1,18 @@
 package io.reachbench.bindings.replicated;
 
+import io.reachbench.api.RunFailedException;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.protocol.Message;
@@ -16,6 +20,7 @@ import org.apache.ratis.protocol.RaftClientRequest;
 import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.raftlog.RaftLog;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.statemachine.SnapshotRetentionPolicy;
 import org.apache.ratis.statemachine.StateMachineStorage;
@@ -38,6 +43,9 @@ final class GroupMachine extends BaseStateMachine {
             return 2;
         }
     };
+
+    private static final long REST_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
+    private static final int MAX_LOOKS = 2400;
 
     private final GroupState state;
     private final Snapshots snapshots;
@@ -86,9 +94,49 @@ final class GroupMachine extends BaseStateMachine {
     /** Called for each piece of a leader's snapshot. */
     @Override
     public void pause() {
+        if (getLifeCycleState() != LifeCycle.State.PAUSED || isReloading()) {
+            awaitRest();
+        }
         if (getLifeCycle().compareAndTransition(LifeCycle.State.RUNNING, LifeCycle.State.PAUSING)) {
             getLifeCycle().transition(LifeCycle.State.PAUSED);
         }
+    }
+
+    /**
+     * Ratis 3.2.2 installs a snapshot while it may still be appending entries that it has accepted, or loading the snapshot
+     * before, and either closes the group. It takes no more of them while this waits.
+     */
+    private void awaitRest() {
+        RaftLog raftLog = division().getRaftLog();
+        long seen = -1;
+        for (int looks = 0; looks < MAX_LOOKS; looks++) {
+            long next = raftLog.getNextIndex();
+            if (next == seen && raftLog.getFlushIndex() >= next - 1 && !isReloading()) {
+                return;
+            }
+            seen = next;
+            LockSupport.parkNanos(REST_NANOS);
+        }
+    }
+
+    private boolean isReloading() {
+        return getLifeCycleState() == LifeCycle.State.STARTING
+                || getLastAppliedTermIndex().getIndex()
+                        < division().getRaftLog().getSnapshotIndex();
+    }
+
+    private RaftServer.Division division() {
+        try {
+            return getServer().join().getDivision(getGroupId());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Ratis closes a group that has failed and goes on with the others, which would leave a replica that only seems up. */
+    @Override
+    public void close() {
+        onFailure.accept(new RunFailedException("Ratis has closed it, after an error in its log or its snapshot"));
     }
 
     @Override
@@ -152,7 +200,7 @@ final class GroupMachine extends BaseStateMachine {
     }
 
     private void keep(Path temporary, TermIndex position) throws IOException {
-        RaftServer.Division division = getServer().join().getDivision(getGroupId());
+        RaftServer.Division division = division();
         Path file =
                 storage.getSnapshotFile(position.getTerm(), position.getIndex()).toPath();
         snapshotBytes = Files.size(temporary);

@@ -16,10 +16,11 @@ import org.apache.ratis.statemachine.SnapshotInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ratis's gRPC transport, without two ways in which a leader of Ratis 3.2.2 stops sending to a follower for the rest of
- * its term. Ratis loads this class by its name.
+ * Ratis's gRPC transport, without three ways in which a leader of Ratis 3.2.2 loses a follower for good.
+ * Ratis loads this class by its name.
  */
 public final class MendedGrpc implements RpcType {
+    private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
     private static final long RESTART_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     @Override
@@ -42,12 +43,20 @@ public final class MendedGrpc implements RpcType {
             super(server, state, follower);
         }
 
+        /** A follower that gets a snapshot while it is still appending fails. Unanswered appends time out, which bounds this. */
+        @Override
+        public @Nullable SnapshotInfo shouldInstallSnapshot() {
+            while (hasPendingDataRequests() && isRunning() && neededSnapshot() != null) {
+                LockSupport.parkNanos(LOOK_NANOS);
+            }
+            return neededSnapshot();
+        }
+
         /**
          * A follower that needs the log's very first entry cannot be sent it, because the term of the one before is gone.
          * That is a dead leader's usual state: its successor's first entry begins a segment, and logs are cut at those.
          */
-        @Override
-        public @Nullable SnapshotInfo shouldInstallSnapshot() {
+        private @Nullable SnapshotInfo neededSnapshot() {
             long next = getFollower().getNextIndex();
             if (next > 0
                     && next == getRaftLog().getStartIndex()

@@ -74,7 +74,8 @@ final class Replica {
             machines.add(machine);
             counted.add(machine::counters);
         }
-        consensus = new Consensus(system.settings(), index, address, directory.resolve("raft"), machines);
+        consensus = new Consensus(
+                system.settings(), host.udp().token(), index, address, directory.resolve("raft"), machines);
         host.onClose(consensus::close);
         List<Integer> cpus = system.cores().servers();
         loop = host.startLoop("server-loop-" + index, cpus.get(index % cpus.size()));

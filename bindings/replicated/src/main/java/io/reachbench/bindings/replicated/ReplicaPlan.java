@@ -12,6 +12,7 @@ import io.reachbench.net.cluster.Addresses;
 import io.reachbench.net.cluster.ClusterPlan;
 import io.reachbench.net.cluster.Replicas;
 import io.reachbench.net.cluster.Site;
+import io.reachbench.net.control.Token;
 import io.reachbench.net.udp.UdpOptions;
 import java.util.List;
 import java.util.function.Consumer;
@@ -26,7 +27,7 @@ record ReplicaPlan(ReplicatedBinding binding, ReplicaSet system, List<Site> site
         implements ClusterPlan, Replicas {
     static ReplicaPlan place(ReplicatedBinding binding, ReplicaSet system, Addresses addresses) {
         List<Site> sites = IntStream.range(0, system.design().replicas())
-                .mapToObj(i -> new Site(Role.SERVER, i, true, addresses.next(Role.SERVER + "." + i)))
+                .mapToObj(i -> new Site(Role.SERVER, i, true, addresses.next(Role.SERVER, i)))
                 .toList();
         List<List<Peer>> links = sites.stream()
                 .map(from -> sites.stream()
@@ -38,8 +39,8 @@ record ReplicaPlan(ReplicatedBinding binding, ReplicaSet system, List<Site> site
     }
 
     @Override
-    public Hosted host(List<Site> hosted, long fingerprint, Consumer<String> log) {
-        return Host.start(system.settings(), host -> {
+    public Hosted host(List<Site> hosted, Token token, long fingerprint, Consumer<String> log) {
+        return Host.start(system.settings(), token, host -> {
             Front front = Front.statusDesk(fingerprint);
             for (Replica replica : system.open(host, ServerRoles.addressesOf(hosted), log)) {
                 replica.start(links.get(replica.index()), front);
@@ -49,7 +50,7 @@ record ReplicaPlan(ReplicatedBinding binding, ReplicaSet system, List<Site> site
     }
 
     @Override
-    public Deployment attach(Settings settings, Dataset dataset, Consumer<String> warnings) {
+    public Deployment attach(Settings settings, Dataset dataset, Token token, Consumer<String> warnings) {
         BatchSession.check(settings);
         return binding.system(settings, dataset).clients(new Host(UdpOptions.from(settings)), addresses(), List.of());
     }

@@ -1,6 +1,7 @@
 package io.reachbench.bindings.replicated;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Deployment;
@@ -13,6 +14,8 @@ import io.reachbench.net.cluster.Addresses;
 import io.reachbench.net.cluster.ClusterPlan;
 import io.reachbench.net.cluster.Replicas;
 import io.reachbench.net.cluster.Site;
+import io.reachbench.net.control.Token;
+import java.io.File;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.nio.file.Path;
@@ -35,6 +38,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Three replicas on real sockets, each with a host of its own, so that one can stop. */
 class CatchUpTest {
+    private static final Token TOKEN = Token.generate();
+
     private static final int KEYS = 300;
 
     @TempDir
@@ -99,6 +104,27 @@ class CatchUpTest {
         write(1, "only with the old leader");
     }
 
+    @Test
+    void aReplicaWhoseGroupRatisHasClosedFailsInsteadOfSeemingUp() throws IOException {
+        place("memory");
+        List.of(0, 1, 2).forEach(this::start);
+        write(1, "first");
+        int follower = (((Replicas) plan).leaders().get(0).index() + 1) % 3;
+        File segments = directory
+                .resolve("server-00" + follower + "/engine/raft/" + new UUID(1, 0) + "/current")
+                .toFile();
+        await(() -> Stream.of(segments.listFiles())
+                .anyMatch(file -> file.getName().startsWith("log_inprogress") && file.delete()));
+
+        assertThatThrownBy(() -> {
+                    // Some dozen of these end the segment.
+                    while (!Thread.currentThread().isInterrupted()) {
+                        write(4, "more");
+                    }
+                })
+                .hasMessageContaining("server " + follower + ", group 0 has stopped");
+    }
+
     private void place(String engine) throws IOException {
         settings = Settings.empty()
                 .with("datadir", directory.toString())
@@ -118,7 +144,7 @@ class CatchUpTest {
     }
 
     private void start(int replica) {
-        running.put(replica, plan.host(List.of(plan.sites().get(replica)), 0, log::add));
+        running.put(replica, plan.host(List.of(plan.sites().get(replica)), TOKEN, 0, log::add));
     }
 
     private void writeAll(String value) {
@@ -139,7 +165,7 @@ class CatchUpTest {
     private List<Operation> perform(int keys, BiConsumer<Operation, Integer> fill) {
         List<Operation> operations = new ArrayList<>();
         List<Operation> ended = new ArrayList<>();
-        try (Deployment clients = plan.attach(settings, new CoreWorkload(settings), warning -> {});
+        try (Deployment clients = plan.attach(settings, new CoreWorkload(settings), TOKEN, warning -> {});
                 Session session = clients.connect(0, keys)) {
             for (int key = 0; key < keys; key++) {
                 Operation operation = new Operation(ended::add);

@@ -17,6 +17,8 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 
 /** Hands out a cluster's addresses: one port after another from {@code port} on, unless the file names one. */
@@ -30,12 +32,23 @@ public final class Addresses {
             Setting.family("address.", "One role's HOST:PORT, as in address.switch or address.server.3.");
     public static final List<Setting<?>> SETTINGS = List.of(HOST, PORT, NAMED);
 
+    /** Says on which host a role listens, if that is not the cluster's {@code host}. */
+    public interface Hosts {
+        OptionalInt of(String kind, int index);
+    }
+
     private final Settings settings;
+    private final Hosts hosts;
     private final int host;
     private final Map<Long, String> names = new LinkedHashMap<>();
     private final Set<String> optional = new HashSet<>();
 
     public Addresses(Settings settings) {
+        this(settings, (kind, index) -> OptionalInt.empty());
+    }
+
+    public Addresses(Settings settings, Hosts hosts) {
+        this.hosts = hosts;
         this.settings = settings;
         host = settings.get(HOST);
     }
@@ -46,14 +59,23 @@ public final class Addresses {
                 name, "an IPv4 address or a host name", defaultText, "Where the roles listen.", Addresses::parseHost);
     }
 
-    /** The address of {@code name}. Its default port depends on how many were asked for before it. */
-    public long next(String name) {
+    /** The address of one of several roles of a kind. Its default port depends on how many were asked for before it. */
+    public long next(String kind, int index) {
+        return next(kind + "." + index, hosts.of(kind, index));
+    }
+
+    /** The same for a port, called {@code name}, of the only role of its kind. */
+    public long next(String kind, String name) {
+        return next(name, hosts.of(kind, 0));
+    }
+
+    private long next(String name, OptionalInt placed) {
         int port = settings.get(PORT) + names.size();
         boolean named = settings.isSet(named(name));
         if (!named && port > MAX_PORT) {
             throw new BadInputException(settings.describe(PORT) + ": this leaves no port for " + name);
         }
-        long address = named ? settings.get(named(name)) : Address.of(host, port);
+        long address = named ? settings.get(named(name)) : Address.of(placed.orElse(host), port);
         String other = names.putIfAbsent(address, name);
         if (other != null) {
             throw new BadInputException(settings.describe(named(named ? name : other)) + ": " + other + " and " + name
@@ -84,7 +106,25 @@ public final class Addresses {
 
     /** Whether every address handed out is on the loopback interface. */
     public boolean allLoopback() {
-        return names.keySet().stream().allMatch(address -> Address.ip(address) >>> 24 == 127);
+        return names.keySet().stream().allMatch(Addresses::isLoopback);
+    }
+
+    /** Names a role on loopback and one off it, if there are such. The second could not reach the first. */
+    public Optional<String> mismatch() {
+        return describeFirst(true)
+                .flatMap(inside ->
+                        describeFirst(false).map(outside -> inside + ", where " + outside + " cannot reach it"));
+    }
+
+    private Optional<String> describeFirst(boolean onLoopback) {
+        return names.entrySet().stream()
+                .filter(role -> isLoopback(role.getKey()) == onLoopback)
+                .findFirst()
+                .map(role -> role.getValue() + (onLoopback ? " would be at " : " at ") + Address.text(role.getKey()));
+    }
+
+    private static boolean isLoopback(long address) {
+        return Address.ip(address) >>> 24 == 127;
     }
 
     /** A free port at the address of this machine from which packets to {@code peer} leave. Nothing is sent. */

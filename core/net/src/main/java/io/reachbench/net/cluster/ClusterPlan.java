@@ -5,6 +5,7 @@ import io.reachbench.api.Dataset;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Settings;
 import io.reachbench.net.SnapshotSink;
+import io.reachbench.net.control.Token;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -29,10 +30,10 @@ public interface ClusterPlan {
      *
      * @param fingerprint what the roles report, so that others can tell whether they follow the same file
      */
-    Hosted host(List<Site> sites, long fingerprint, Consumer<String> log);
+    Hosted host(List<Site> sites, Token token, long fingerprint, Consumer<String> log);
 
     /** The client's side of the running cluster, for a workload of its own. Closing it stops no role. */
-    Deployment attach(Settings settings, Dataset dataset, Consumer<String> warnings);
+    Deployment attach(Settings settings, Dataset dataset, Token token, Consumer<String> warnings);
 
     /** Whether a role holds writes that it hands to others as it stops, so that all must be running by then. */
     default boolean writesBack() {
@@ -43,7 +44,7 @@ public interface ClusterPlan {
      * Takes a point-in-time snapshot and reads it, until it has ended or failed or {@code stop} holds. A field that is
      * stored without a name, which a client takes for its workload's first, has the empty name.
      */
-    default void readSnapshot(SnapshotSink sink, BooleanSupplier stop) {
+    default void readSnapshot(Token token, SnapshotSink sink, BooleanSupplier stop) {
         throw new BadInputException("this binding takes no point-in-time snapshots. Those with a switch do");
     }
 }

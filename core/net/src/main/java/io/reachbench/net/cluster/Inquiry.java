@@ -4,17 +4,21 @@ import io.reachbench.api.RunFailedException;
 import io.reachbench.net.Address;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Transport;
+import io.reachbench.net.control.Gate;
 import io.reachbench.net.control.Message;
 import io.reachbench.net.control.MessageCodec;
+import io.reachbench.net.control.Token;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** Asks roles for their status, all at once, and waits for the answers. */
@@ -34,6 +38,13 @@ public final class Inquiry {
             String obstacle,
             Map<String, Long> counters) {}
 
+    /**
+     * What came of asking.
+     *
+     * @param refusing those that have another token than ours
+     */
+    public record Outcome(Map<Site, Answer> answers, Set<Site> refusing) {}
+
     private record Question(Site site, long sentAt) {}
 
     private static final long RESEND_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
@@ -46,26 +57,30 @@ public final class Inquiry {
     private final Map<Site, Map<String, Long>> incomplete = new LinkedHashMap<>();
     private final Map<Site, Answer> answers = new HashMap<>();
 
-    private Inquiry(DatagramSocket socket) {
+    private final Set<Site> refusing = new HashSet<>();
+    private final Gate gate;
+
+    private Inquiry(DatagramSocket socket, Token token) {
+        gate = new Gate(token);
         this.socket = socket;
     }
 
     /** The answers of those that gave one within {@code patience}. */
-    public static Map<Site, Answer> ask(List<Site> sites, Duration patience) {
+    public static Outcome ask(List<Site> sites, Token token, Duration patience) {
         if (sites.isEmpty()) {
-            return Map.of();
+            return new Outcome(Map.of(), Set.of());
         }
         try (DatagramSocket socket = new DatagramSocket(
                 Address.toSocketAddress(Addresses.facing(sites.get(0).address())))) {
             socket.setSoTimeout(WAIT_MILLIS);
             socket.setReceiveBufferSize(RECEIVE_BUFFER_BYTES);
-            return new Inquiry(socket).collect(sites, patience);
+            return new Inquiry(socket, token).collect(sites, patience);
         } catch (IOException e) {
             throw new RunFailedException("cannot ask the roles for their status: " + e.getMessage(), e);
         }
     }
 
-    private Map<Site, Answer> collect(List<Site> sites, Duration patience) throws IOException {
+    private Outcome collect(List<Site> sites, Duration patience) throws IOException {
         sites.forEach(site -> incomplete.put(site, new LinkedHashMap<>()));
         for (long waited = 0; waited < patience.toNanos() && !incomplete.isEmpty(); waited += RESEND_NANOS) {
             incomplete.keySet().forEach(this::send);
@@ -74,13 +89,14 @@ public final class Inquiry {
                 receive();
             }
         }
-        return answers;
+        return new Outcome(answers, refusing);
     }
 
     private void send(Site site) {
         long id = asked.size();
-        byte[] request =
+        byte[] plain =
                 StatusDesk.request(id, incomplete.getOrDefault(site, Map.of()).size());
+        byte[] request = gate.seal(plain, 0, plain.length);
         asked.put(id, new Question(site, Clock.SYSTEM.nanos()));
         try {
             socket.send(new DatagramPacket(request, request.length, Address.toSocketAddress(site.address())));
@@ -96,12 +112,18 @@ public final class Inquiry {
         } catch (SocketTimeoutException nothingYet) {
             return;
         }
-        if (MessageCodec.decode(packet.getData(), packet.getLength()) instanceof Message.RoleStatus status) {
-            Question question = asked.get(MessageCodec.id(packet.getData()));
-            if (question != null
-                    && Address.toSocketAddress(question.site().address()).equals(packet.getSocketAddress())) {
-                accept(question, status);
-            }
+        byte[] datagram = packet.getData();
+        int length = gate.open(datagram, packet.getLength());
+        Question question = asked.get(MessageCodec.id(datagram));
+        if (question == null
+                || !Address.toSocketAddress(question.site().address()).equals(packet.getSocketAddress())) {
+            return;
+        }
+        if (length == Gate.REFUSAL) {
+            incomplete.remove(question.site());
+            refusing.add(question.site());
+        } else if (MessageCodec.decode(datagram, length) instanceof Message.RoleStatus status) {
+            accept(question, status);
         }
     }
 

@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A control datagram is a format byte, the 64-bit id that pairs a reply with its request, and the message. */
 public final class MessageCodec {
-    /** What a list may take up in a message that has little else. */
+    /** What a list may take up in a message that has little else, with room for a {@link Gate}'s seal. */
     private static final int LIST_BYTES = Transport.MAX_DATAGRAM - 96;
 
-    private static final byte FORMAT = (byte) 0xC1;
-    private static final int HEADER_BYTES = 9;
+    static final byte FORMAT = (byte) 0xC1;
+    static final int HEADER_BYTES = 9;
     private static final ValueCodec MESSAGE = ValueCodec.of(Message.class);
     private static final ThreadLocal<ByteBuffer> SCRATCH =
             ThreadLocal.withInitial(() -> ByteBuffer.allocate(Transport.MAX_DATAGRAM));

@@ -13,6 +13,7 @@ import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Node;
 import io.reachbench.net.Transport;
+import io.reachbench.net.control.Gate;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +30,9 @@ public final class Endpoint implements Transport, AutoCloseable {
     private final Counter datagramsIn = counters.declare("datagramsIn");
     private final Counter batchesIn = counters.declare("batchesIn");
     private final Counter oversized = counters.declare("oversized");
+    private final Counter wrongToken = counters.declare("wrongToken");
     private final BurstClock bursts = new BurstClock(Clock.SYSTEM);
+    private final Gate gate;
     private final Sender sender;
 
     private @Nullable Node node;
@@ -38,12 +41,13 @@ public final class Endpoint implements Transport, AutoCloseable {
     private boolean queued;
     private boolean closed;
 
-    Endpoint(Loop loop, DatagramChannel channel, Mode mode, SocketAddresses addresses) {
+    Endpoint(Loop loop, DatagramChannel channel, UdpOptions options, SocketAddresses addresses) {
         this.loop = loop;
         this.channel = channel;
         address = Address.of(channel.localAddress());
         receiveBufferBytes = Sockets.grantedReceiveBytes(channel);
-        sender = new Sender(channel, mode, addresses, counters, this::askForTurn);
+        gate = new Gate(options.token());
+        sender = new Sender(channel, options.mode(), addresses, counters, this::askForTurn);
         counters.include(bursts::read);
         counters.include(new SocketDrops(channel)::read);
         channel.pipeline().addLast(new Inbound(channel.config().getRecvByteBufAllocator(), loop.datagramArray()));
@@ -87,7 +91,10 @@ public final class Endpoint implements Transport, AutoCloseable {
     /** A large backlog leaves at once, without waiting for the tick. A datagram that cannot be sent is counted. */
     @Override
     public void send(long to, byte[] data, int offset, int length) {
-        if (length > MAX_DATAGRAM) {
+        if (gate.seals(data, offset, length)) {
+            byte[] sealed = gate.seal(data, offset, length);
+            send(to, sealed, 0, sealed.length);
+        } else if (length > MAX_DATAGRAM) {
             oversized.increment();
         } else if (closed) {
             sender.drop();
@@ -197,11 +204,25 @@ public final class Endpoint implements Transport, AutoCloseable {
                 oversized.increment();
             } else if (node != null) {
                 content.getBytes(content.readerIndex(), datagram, 0, length);
+                long from = SocketAddresses.pack(packet.sender());
+                int opened = gate.open(datagram, length);
                 try {
-                    node.receive(SocketAddresses.pack(packet.sender()), datagram, length);
+                    if (opened >= 0) {
+                        node.receive(from, datagram, opened);
+                    } else {
+                        refuse(from, opened);
+                    }
                 } catch (RuntimeException | Error e) {
                     fail(e);
                 }
+            }
+        }
+
+        private void refuse(long from, int verdict) {
+            wrongToken.increment();
+            if (verdict == Gate.REFUSED) {
+                byte[] refusal = Gate.refusalOf(datagram);
+                send(from, refusal, 0, refusal.length);
             }
         }
 

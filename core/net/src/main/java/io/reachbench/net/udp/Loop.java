@@ -61,7 +61,7 @@ public final class Loop implements AutoCloseable {
     public Endpoint bind(long address) {
         checkUsable();
         Endpoint endpoint =
-                new Endpoint(this, Sockets.bind(eventLoop, options, receiveBuffer, address), options.mode(), addresses);
+                new Endpoint(this, Sockets.bind(eventLoop, options, receiveBuffer, address), options, addresses);
         if (unreported != null) {
             endpoint.counters().include(unreported::read);
             unreported = null;

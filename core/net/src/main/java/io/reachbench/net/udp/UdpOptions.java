@@ -6,6 +6,7 @@ import io.netty.util.internal.logging.JdkLoggerFactory;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
+import io.reachbench.net.control.Token;
 import java.util.List;
 
 /** What the user asked of the transport, narrowed to what this machine can do. */
@@ -47,8 +48,14 @@ public final class UdpOptions {
     private final Mode mode;
     private final boolean pinWanted;
     private final int receiveBufferBytes;
+    private final Token token;
 
     UdpOptions(Mode mode, boolean pinWanted, int receiveBufferBytes) {
+        this(mode, pinWanted, receiveBufferBytes, Token.NONE);
+    }
+
+    private UdpOptions(Mode mode, boolean pinWanted, int receiveBufferBytes, Token token) {
+        this.token = token;
         this.mode = mode;
         this.pinWanted = pinWanted;
         this.receiveBufferBytes = receiveBufferBytes;
@@ -72,6 +79,15 @@ public final class UdpOptions {
                     + Epoll.unavailabilityCause().getMessage() + ")");
         }
         return Mode.NIO;
+    }
+
+    /** The same, for sockets whose control messages need a cluster's token. */
+    public UdpOptions with(Token required) {
+        return new UdpOptions(mode, pinWanted, receiveBufferBytes, required);
+    }
+
+    public Token token() {
+        return token;
     }
 
     /** Whether threads should be pinned: it is wanted, and it works here. */

@@ -14,7 +14,7 @@ import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "cluster",
-        description = "Start, inspect and stop a cluster whose roles are processes on this machine.",
+        description = "Start, inspect and stop a cluster whose roles are processes, on this machine or on others.",
         footer = {
             "",
             "Example:",

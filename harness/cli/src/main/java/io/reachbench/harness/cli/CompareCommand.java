@@ -27,6 +27,7 @@ import picocli.CommandLine.ParentCommand;
             "  ycsb compare -p partition=range -p insertorder=striped --repeat 3",
             "  ycsb compare -P workloads/workloadb -p fieldcount=1 -p recordcount=1e6 -p operationcount=1e6",
             "  ycsb compare raft raft:raft.read=readindex morphling -P workloads/workloadc -p window=1",
+            "  ycsb compare --cluster lab",
             "  ycsb compare --modes rotation",
             "  ycsb compare --modes capped --p99 20ms"
         })
@@ -45,7 +46,7 @@ final class CompareCommand implements Callable<Integer> {
         Experiment experiment = Experiment.plan(ycsb, workload, options, CompareCommand::onePoint);
         Results results = experiment.results();
         ycsb.interruption().defer();
-        try (OutputFolder folder = workload.folder(ycsb, options.out)) {
+        try (OutputFolder folder = experiment.folder(ycsb, workload, options)) {
             try {
                 experiment.sweep().run(folder.path(), results, () -> folder.save(ycsb, results), (point, failure) -> {
                     throw failure;

@@ -6,9 +6,11 @@ import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.trace.TraceWorkload;
+import io.reachbench.harness.cluster.Lab;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.ExperimentSettings;
+import io.reachbench.harness.config.HarnessSettings;
 import io.reachbench.harness.config.OutputSettings;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.Point;
@@ -22,6 +24,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -31,9 +34,15 @@ import java.util.stream.Stream;
  * What a command line of {@code compare} or {@code sweep} asks for, with every point checked and nothing started.
  *
  * @param results empty so far
+ * @param lab where the runs are made, if not in this process
  */
-record Experiment(Sweep sweep, Results results) {
+record Experiment(Sweep sweep, Results results, Optional<Lab> lab) {
     private static final String DEFAULT_WORKLOAD = "workloads/skewed-writes";
+
+    /** On a cluster every run has new processes, whose code no earlier run has warmed. */
+    private static final Settings FOR_COLD_PROCESSES = Settings.empty()
+            .with(HarnessSettings.CAPPED_SETTLE.name(), "10s")
+            .with(HarnessSettings.CAPPED_PROBE.name(), "5s");
 
     /** @param points finds the points, given the properties of the command line and its files */
     static Experiment plan(
@@ -46,7 +55,15 @@ record Experiment(Sweep sweep, Results results) {
                 .shared()
                 .with(sharedAssignments(ycsb, workload));
         List<String> names = options.bindings(given);
-        List<Contender> contenders = contenders(ycsb, names);
+        List<Binding> named = ycsb.bindings()
+                .compared(names.stream().map(Contender::bindingOf).toList(), messages::warn);
+        Optional<Lab> lab =
+                Optional.ofNullable(options.cluster).map(file -> Lab.read(file, named, ycsb.catalog(), messages));
+        List<Contender> contenders = contenders(
+                named.stream()
+                        .map(binding -> lab.map(on -> on.hosting(binding)).orElse(binding))
+                        .toList(),
+                names);
         List<String> labels = contenders.stream().map(Contender::name).toList();
         List<Binding> bindings =
                 contenders.stream().map(Contender::binding).distinct().toList();
@@ -63,7 +80,9 @@ record Experiment(Sweep sweep, Results results) {
         Settings shared =
                 options.withP99(configured.shared()).with(DriverSettings.SEED.name(), given.text(DriverSettings.SEED));
         Configuration base = new Configuration(shared, configured.perBinding());
-        if (workload.files.isEmpty() && !TraceWorkload.isNamedIn(given)) {
+        if (workload.files.isEmpty()
+                && !TraceWorkload.isNamedIn(given)
+                && lab.filter(Lab::hasWorkload).isEmpty()) {
             base = base.over(Settings.empty().with(ExperimentSettings.WORKLOAD.name(), DEFAULT_WORKLOAD));
         }
         OutputSettings.ALL.stream()
@@ -75,7 +94,9 @@ record Experiment(Sweep sweep, Results results) {
         for (Points.Choice choice : choices) {
             Point point = choice.point();
             try {
-                Configuration own = choice.over(base, ycsb.catalog());
+                Configuration chosen = choice.over(base, ycsb.catalog());
+                Configuration own = lab.map(on -> chosen.over(FOR_COLD_PROCESSES.with(on.defaults())))
+                        .orElse(chosen);
                 own.check(bindings, ycsb.catalog(), messages::warn);
                 choice.properties().forEach(name -> requireVariable(name, bindings, workload));
                 comparisons.add(
@@ -102,7 +123,19 @@ record Experiment(Sweep sweep, Results results) {
                         labels,
                         choices.stream().map(Points.Choice::point).toList(),
                         sweep.fingerprint(),
-                        seed));
+                        seed),
+                lab);
+    }
+
+    /** Opens the output folder, which also takes the logs of the runs' clusters. */
+    OutputFolder folder(Ycsb ycsb, WorkloadOptions workload, ExperimentOptions options) {
+        if (lab.isPresent() && workload.profile) {
+            throw new BadInputException(
+                    "--profile records this process, and --cluster runs others. Add jvm=-XX:StartFlightRecording=... to the cluster file");
+        }
+        OutputFolder folder = workload.folder(ycsb, options.out);
+        lab.ifPresent(on -> on.keepLogsIn(folder.path().resolve("logs")));
+        return folder;
     }
 
     /** Says why runs failed, and saves the results a last time. */
@@ -115,9 +148,7 @@ record Experiment(Sweep sweep, Results results) {
     }
 
     /** Those that are named, and then the one that {@code -db} adds. */
-    private static List<Contender> contenders(Ycsb ycsb, List<String> names) {
-        List<Binding> bindings = ycsb.bindings()
-                .compared(names.stream().map(Contender::bindingOf).toList(), ycsb.messages()::warn);
+    private static List<Contender> contenders(List<Binding> bindings, List<String> names) {
         return IntStream.range(0, bindings.size())
                 .mapToObj(i -> Contender.of(bindings.get(i), i < names.size() ? names.get(i) : ""))
                 .toList();

@@ -25,6 +25,13 @@ final class ExperimentOptions {
     List<String> names = new ArrayList<>();
 
     @Option(
+            names = "--cluster",
+            paramLabel = "FILE",
+            description = "Start each run's roles and clients on this file's hosts.")
+    @Nullable
+    Path cluster;
+
+    @Option(
             names = "--modes",
             paramLabel = "MODE,...",
             description = "Which runs to make, of uncapped, capped and rotation (default: uncapped,capped).")

@@ -8,6 +8,8 @@ import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.Trial;
+import io.reachbench.harness.remote.Computer;
+import io.reachbench.harness.remote.Placement;
 import io.reachbench.harness.report.Results;
 import io.reachbench.harness.ycsb.YcsbOutput;
 import java.nio.file.Path;
@@ -45,8 +47,14 @@ abstract class PhaseCommand {
             if (!trial.loadsFirst()) {
                 messages.step(trial.announcement());
             }
+            List<Computer> hosts =
+                    options.cluster == null ? List.of() : new Placement(trial.settings()).at(Placement.CLIENTS);
+            if (profile && !hosts.isEmpty()) {
+                messages.warn(
+                        "--profile does not record clients on hosts. Add jvm=-XX:StartFlightRecording=... to the cluster file.");
+            }
             CoreWorkload workload = new CoreWorkload(trial.settings());
-            if (trial.phase() == Phase.RUN && workload.inserts() && workload.actsAlone()) {
+            if (trial.phase() == Phase.RUN && workload.inserts() && workload.actsAlone() && hosts.isEmpty()) {
                 messages.say("This run inserts. If clients on other machines do too, give each client.index and"
                         + " client.count, or they insert the same records.");
             }

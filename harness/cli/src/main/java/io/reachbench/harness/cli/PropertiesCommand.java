@@ -2,7 +2,7 @@ package io.reachbench.harness.cli;
 
 import io.reachbench.api.Binding;
 import io.reachbench.api.Setting;
-import io.reachbench.harness.cluster.ClusterFile;
+import io.reachbench.harness.cluster.ClusterSettings;
 import io.reachbench.harness.config.Catalog;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ final class PropertiesCommand implements Runnable {
         }
         Catalog.general().forEach(this::print);
         byReaders(bindings).forEach(this::print);
-        print("Only in a cluster file", ClusterFile.SETTINGS);
+        print("Only in a cluster file", ClusterSettings.ALL);
     }
 
     /** Groups the bindings' properties so that one that several read is listed once. */

@@ -2,7 +2,9 @@ package io.reachbench.harness.cli;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.harness.cluster.ClusterFile;
+import io.reachbench.harness.cluster.MetricsServer;
 import io.reachbench.harness.cluster.RoleProcess;
+import io.reachbench.harness.remote.Briefing;
 import io.reachbench.net.cluster.ClusterPlan;
 import io.reachbench.net.cluster.Site;
 import java.time.Instant;
@@ -40,6 +42,9 @@ abstract class RoleCommand implements Callable<Integer> {
     @Option(names = "--owner", hidden = true, description = "A process that this one must not outlive.")
     @Nullable
     Long owner;
+
+    @Option(names = "--briefed", hidden = true, description = "The cluster file's content is on standard input.")
+    boolean briefed;
 
     @Command(
             name = "server",
@@ -88,7 +93,7 @@ abstract class RoleCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        ClusterFile file = cluster.read(ycsb);
+        ClusterFile file = briefed ? ClusterFile.from(Briefing.read(System.in), ycsb.catalog()) : cluster.read(ycsb);
         List<Site> ofThisKind = file.plan().sites().stream()
                 .filter(site -> site.kind().equals(spec.name()))
                 .toList();
@@ -99,7 +104,12 @@ abstract class RoleCommand implements Callable<Integer> {
         List<Site> sites = choose(ofThisKind);
         Optional<ProcessHandle> watched = Optional.ofNullable(owner).flatMap(ProcessHandle::of);
         ycsb.interruption().defer();
-        try (ClusterPlan.Hosted hosted = file.plan().host(sites, file.fingerprint(), this::log)) {
+        file.makeTokenIfMissing();
+        // It listens first, so that a port in use is found before any role has said that it is ready.
+        MetricsServer metrics = MetricsServer.start(file, sites);
+        try (metrics;
+                ClusterPlan.Hosted hosted =
+                        file.planAt(sites.get(0)).host(sites, file.token(), file.fingerprint(), this::log)) {
             sites.forEach(site -> log(site + " is listening"));
             while (!ycsb.interruption().requested()) {
                 if (owner != null

@@ -1,5 +1,6 @@
 package io.reachbench.harness.cli;
 
+import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
 import io.reachbench.harness.cluster.Census;
@@ -52,7 +53,7 @@ final class SnapshotCommand {
             ycsb.interruption().defer();
             try (SnapshotWriter writer = new SnapshotWriter(target)) {
                 Census.take(file).requireRunning();
-                file.plan().readSnapshot(writer, ycsb.interruption()::requested);
+                file.plan().readSnapshot(file.token(), writer, ycsb.interruption()::requested);
                 ycsb.out().printf(Locale.ROOT, "Saved %,d records in %s%n", writer.commit(), target);
             }
             return 0;
@@ -93,6 +94,10 @@ final class SnapshotCommand {
             if (cluster != null) {
                 ClusterFile file = ClusterFile.read(cluster, ycsb.catalog(), ycsb.messages()::warn);
                 file.requireBinding(binding);
+                if (file.isSpread()) {
+                    throw new BadInputException(file + " keeps its data on other hosts. Restore here with -P " + file
+                            + " -p datadir=DIR, and copy DIR to each server host's datadir");
+                }
                 settings = file.settings().with(settings);
                 file.requireAgreement(settings);
             }

@@ -65,7 +65,7 @@ final class SweepCommand implements Callable<Integer> {
             return 0;
         }
         ycsb.interruption().defer();
-        try (OutputFolder folder = workload.folder(ycsb, options.out)) {
+        try (OutputFolder folder = experiment.folder(ycsb, workload, options)) {
             Results results = Earlier.resume(folder.path(), experiment.results());
             try {
                 experiment

@@ -23,7 +23,7 @@ final class TargetOptions {
     @Mixin
     WorkloadOptions workload = new WorkloadOptions();
 
-    @Option(names = "--cluster", paramLabel = "FILE", description = "Use this running cluster, and start nothing.")
+    @Option(names = "--cluster", paramLabel = "FILE", description = "Use this running cluster, and start no role.")
     @Nullable
     Path cluster;
 
@@ -35,7 +35,7 @@ final class TargetOptions {
         }
         ClusterFile file = ClusterFile.read(cluster, ycsb.catalog(), ycsb.messages()::warn);
         file.requireBinding(named);
-        Settings settings = workload.configure(ycsb, List.of(named), List.of(), file.settings())
+        Settings settings = workload.configure(ycsb, List.of(file.attached()), List.of(), file.settings())
                 .settingsFor(named);
         file.requireAgreement(settings);
         return new Target(file.attached(), settings);

@@ -3,6 +3,7 @@ package io.reachbench.harness.cli;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
+import io.reachbench.harness.cluster.Lab;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.live.LiveReport;
 import io.reachbench.harness.live.LiveVerification;
@@ -10,6 +11,7 @@ import io.reachbench.harness.verify.Verification;
 import io.reachbench.net.cluster.Clusterable;
 import io.reachbench.net.sim.Simulatable;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -68,6 +70,13 @@ final class VerifyCommand implements Callable<Integer> {
     @Nullable
     Integer kills;
 
+    @Option(
+            names = "--cluster",
+            paramLabel = "FILE",
+            description = "With --live: start the roles on this file's hosts.")
+    @Nullable
+    Path cluster;
+
     @Spec
     CommandSpec spec;
 
@@ -83,13 +92,19 @@ final class VerifyCommand implements Callable<Integer> {
         if (live ? spec.commandLine().getParseResult().hasMatchedOption("--schedules") : kills != null) {
             throw new BadInputException(live ? "--schedules does not go with --live" : "--kills needs --live");
         }
+        if (cluster != null && !live) {
+            throw new BadInputException("--cluster needs --live");
+        }
         Settings settings = configuration.settingsFor(binding);
         return live ? verifyLive(binding, settings, firstSeed) : simulate(binding, settings, firstSeed);
     }
 
     private int verifyLive(Binding binding, Settings settings, long liveSeed) {
+        Lab lab = cluster == null
+                ? Lab.here(ycsb.catalog(), ycsb.messages())
+                : Lab.read(cluster, List.of(binding), ycsb.catalog(), ycsb.messages());
         LiveReport report = LiveVerification.run(
-                binding, settings, kills == null ? DEFAULT_KILLS : kills, liveSeed, ycsb.catalog(), ycsb.messages());
+                binding, settings, kills == null ? DEFAULT_KILLS : kills, liveSeed, lab, ycsb.messages());
         PrintWriter out = ycsb.out();
         out.println(binding.name()
                 + (report.failure().isPresent() ? ": FAILED" : ": linearizable, and no acknowledged write was lost,")

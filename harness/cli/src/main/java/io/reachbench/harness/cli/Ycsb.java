@@ -31,6 +31,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             RoleCommand.Server.class,
             RoleCommand.Switch.class,
             RoleCommand.Controller.class,
+            HostCommand.class,
             SnapshotCommand.class,
             PropertiesCommand.class,
             VerifyCommand.class,

@@ -9,11 +9,16 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** What a cluster's roles said when they were asked for their status. */
-public record Census(ClusterFile file, List<Site> asked, Map<Site, Answer> answers) {
+/**
+ * What a cluster's roles said when they were asked for their status.
+ *
+ * @param refusing those that have another token. They count as silent too
+ */
+public record Census(ClusterFile file, List<Site> asked, Map<Site, Answer> answers, Set<Site> refusing) {
     /** After this long without an answer, a role counts as down. */
     static final Duration PATIENCE = Duration.ofSeconds(2);
 
@@ -24,7 +29,8 @@ public record Census(ClusterFile file, List<Site> asked, Map<Site, Answer> answe
     }
 
     static Census take(ClusterFile file, List<Site> sites, Duration patience) {
-        return new Census(file, sites, Inquiry.ask(sites, patience));
+        Inquiry.Outcome outcome = Inquiry.ask(sites, file.token(), patience);
+        return new Census(file, sites, outcome.answers(), outcome.refusing());
     }
 
     public Optional<Answer> of(Site site) {
@@ -56,6 +62,14 @@ public record Census(ClusterFile file, List<Site> asked, Map<Site, Answer> answe
     }
 
     public Census requireNoneForeign() {
+        if (!refusing.isEmpty()) {
+            throw new BadInputException(
+                    name(asked.stream().filter(refusing::contains).toList()) + " refused "
+                            + file.tokenFile()
+                                    .map(path -> "the token in " + path)
+                                    .orElse("a caller without a token")
+                            + ". Use the token that it was started with or, if it is another cluster's, stop it or use other ports");
+        }
         if (!foreign().isEmpty()) {
             throw new BadInputException(
                     file + " does not describe what runs as " + name(foreign())

@@ -2,90 +2,105 @@ package io.reachbench.harness.cluster;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
-import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.client.trace.TraceWorkload;
+import io.reachbench.client.workload.Source;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.Installation;
+import io.reachbench.harness.remote.Briefing;
+import io.reachbench.harness.remote.Placement;
 import io.reachbench.net.cluster.Addresses;
 import io.reachbench.net.cluster.ClusterPlan;
 import io.reachbench.net.cluster.Clusterable;
 import io.reachbench.net.cluster.Replicas;
-import io.reachbench.net.partition.KeyDigest;
+import io.reachbench.net.cluster.Site;
+import io.reachbench.net.control.Token;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A property file that names a binding and places its roles. Every process of a cluster reads the same one. */
+/** A property file that names a binding and places its roles. Every process of a cluster works from the same one. */
 public final class ClusterFile {
-    static final Setting<String> BINDING = Setting.text("binding", "", "The system whose roles these are.");
-    static final Setting<Optional<Path>> RUN_DIRECTORY = Setting.path(
-                    "rundir", "", "Where cluster up keeps logs and its state. Unset: the cluster file's name and .run.")
-            .optional();
-    static final Setting<Integer> PROCESSES = Setting.integer(
-            "processes",
-            1,
-            1,
-            1024,
-            "Among how many processes cluster up deals the roles of one kind. Unset, each replica has its own.");
-
-    /** The properties that only a cluster file has. */
-    public static final List<Setting<?>> SETTINGS = Stream.concat(
-                    Stream.<Setting<?>>of(BINDING, RUN_DIRECTORY, PROCESSES), Addresses.SETTINGS.stream())
-            .toList();
-
-    private final Path given;
+    private final String name;
     private final Path path;
     private final Binding binding;
+    private final Clusterable clusterable;
+    private final Settings written;
     private final Settings settings;
+    private final Source workload;
+    private final Seating seating;
+    private final Addresses.Hosts hosts;
     private final ClusterPlan plan;
-    private final List<Setting<?>> shared;
+    private final Agreement agreement;
     private final long fingerprint;
+    private final Optional<Path> tokenFile;
+    private @Nullable Token token;
 
-    private ClusterFile(Path given, Catalog catalog, Consumer<String> warnings) {
-        this.given = given;
-        Settings written = readProperties(given, catalog);
-        path = locate(given);
-        binding = bindingOf(given, written, catalog);
-        if (!(binding instanceof Clusterable clusterable)) {
-            throw new BadInputException(written.describe(BINDING) + ": this binding has no roles to run as a cluster");
+    private ClusterFile(String name, Path path, Settings written, Catalog catalog, Consumer<String> warnings) {
+        this.name = name;
+        this.path = path;
+        this.written = written;
+        binding = bindingOf(name, written, catalog);
+        if (!(binding instanceof Clusterable roles)) {
+            throw new BadInputException(
+                    written.describe(ClusterSettings.BINDING) + ": this binding has no roles to run as a cluster");
         }
+        clusterable = roles;
         Binding attached = attached();
         new Configuration(written, Map.of())
-                .check(List.of(attached), catalog, warning -> warnings.accept(given + ": " + warning));
-        settings = withPathsBeside(path, written, Catalog.declaredFor(attached));
-        Addresses addresses = new Addresses(settings);
-        plan = clusterable.plan(settings, TraceWorkload.orCore(settings, warnings), addresses);
+                .check(List.of(attached), catalog, warning -> warnings.accept(name + ": " + warning));
+        new Placement(written).checkHosts(warnings);
+        settings = Paths.beside(path, written, Catalog.declaredFor(attached));
+        workload = TraceWorkload.orCore(settings, warnings);
+        seating = new Seating(settings, clusterable.plan(settings, workload, new Addresses(Settings.empty())));
+        hosts = seating.addresses();
+        Addresses addresses = new Addresses(settings, hosts);
+        plan = clusterable.plan(settings, workload, addresses);
         addresses.requireAllUsed();
-        if (!addresses.allLoopback()) {
-            warnings.accept(given + " places roles off the loopback interface. They trust the sender's address in a"
-                    + " packet, so use a network that you trust.");
+        if (isSpread() && addresses.mismatch().isPresent()) {
+            throw new BadInputException(name + ": " + addresses.mismatch().orElseThrow()
+                    + ". Give each role a place.*, and set host.NAME.address where a name leads to loopback");
         }
-        shared = new ArrayList<>(binding.settings());
-        shared.removeAll(clusterable.clientSettings());
-        byte[] text = (Installation.version() + plan.sites() + sharedValues(settings)).getBytes(StandardCharsets.UTF_8);
-        fingerprint = KeyDigest.high(text, text.length);
+        MetricsServer.requirePorts(settings, plan.sites());
+        boolean loopback = addresses.allLoopback();
+        tokenFile = settings.get(ClusterSettings.TOKEN_FILE)
+                .or(() ->
+                        loopback ? Optional.empty() : Optional.of(runDirectory().resolve("token")));
+        agreement = new Agreement(binding, clusterable);
+        // Each host's copy of the file may be somewhere else.
+        fingerprint = loopback
+                ? agreement.fingerprint(settings, plan.sites(), Paths::absolute)
+                : agreement.fingerprint(written, plan.sites(), Path::normalize);
     }
 
     /** Throws a {@link BadInputException} that names the file, the line and the cause. */
     public static ClusterFile read(Path file, Catalog catalog, Consumer<String> warnings) {
-        return new ClusterFile(file, catalog, warnings);
+        Settings written = readProperties(file, catalog);
+        return new ClusterFile(file.toString(), locate(file), written, catalog, warnings);
+    }
+
+    /** The file that another machine read, and has warned of. */
+    public static ClusterFile from(Briefing briefing, Catalog catalog) {
+        ClusterFile file = new ClusterFile(
+                briefing.path(),
+                Path.of(briefing.path()),
+                Briefing.settingsOf(briefing.properties()),
+                catalog,
+                warning -> {});
+        file.token = Token.of(briefing.token());
+        return file;
     }
 
     /** Finds the run directory alone, so that a cluster can be stopped after its file has been edited amiss. */
     static Path runDirectoryOf(Path file, Catalog catalog) {
         Settings written = readProperties(file, catalog);
         Path path = locate(file);
-        return runDirectory(path, withPathsBeside(path, written, List.of(RUN_DIRECTORY)));
+        return runDirectory(path, Paths.beside(path, written, List.of(ClusterSettings.RUN_DIRECTORY)));
     }
 
     /** Absolute, and free of links. */
@@ -97,7 +112,7 @@ public final class ClusterFile {
         return binding;
     }
 
-    /** The binding as a client of the running cluster sees it: deploying it starts nothing. */
+    /** The binding as a client of the running cluster sees it: deploying it starts no role. */
     public Binding attached() {
         return new AttachedBinding(this);
     }
@@ -110,16 +125,32 @@ public final class ClusterFile {
         return plan;
     }
 
+    /** The same plan, with the settings of the host that this site is on. */
+    public ClusterPlan planAt(Site site) {
+        return seating.hostOf(site)
+                .map(host -> clusterable.plan(seating.on(host, settings, 0), workload, new Addresses(settings, hosts)))
+                .orElse(plan);
+    }
+
     /** The plan, if its roles can stand in for each other. */
     public Optional<Replicas> replicas() {
         return Replicas.of(plan);
     }
 
+    /** Whether any role has a place, and so may be on another machine. */
+    public boolean isSpread() {
+        return !seating.hosts().isEmpty();
+    }
+
+    Seating seating() {
+        return seating;
+    }
+
     /** Among how many processes the roles of one kind are dealt. Replicas that shared one would fail together. */
     int processes() {
-        return replicas().isPresent() && !settings.isSet(PROCESSES)
+        return replicas().isPresent() && !settings.isSet(ClusterSettings.PROCESSES)
                 ? plan.sites().size()
-                : settings.get(PROCESSES);
+                : settings.get(ClusterSettings.PROCESSES);
     }
 
     public Path runDirectory() {
@@ -131,61 +162,53 @@ public final class ClusterFile {
         return fingerprint;
     }
 
+    /** Throws if the cluster needs a token, and its file is missing or wrong. */
+    public synchronized Token token() {
+        if (token == null) {
+            token = tokenFile.map(TokenFile::read).orElse(Token.NONE);
+        }
+        return token;
+    }
+
+    /** For whoever starts roles. */
+    public synchronized void makeTokenIfMissing() {
+        if (token == null) {
+            tokenFile.ifPresent(TokenFile::makeIfMissing);
+        }
+    }
+
+    /** Empty if the cluster needs no token. */
+    Optional<Path> tokenFile() {
+        return tokenFile;
+    }
+
+    Briefing briefing() {
+        return new Briefing(path.toString(), seating.withAddresses(written).asMap(), token().secret());
+    }
+
     /** Refuses a client of another binding. */
     public void requireBinding(Binding wanted) {
         if (!wanted.name().equals(binding.name())) {
-            throw new BadInputException(settings.describe(BINDING) + ": this cluster does not run " + wanted.name());
+            throw new BadInputException(
+                    settings.describe(ClusterSettings.BINDING) + ": this cluster does not run " + wanted.name());
         }
     }
 
     /** Refuses a client's settings, given over this file's, if they change what only the roles can. */
     public void requireAgreement(Settings client) {
-        Map<String, Object> ours = sharedValues(settings);
-        sharedValues(client).forEach((name, value) -> {
-            if (!value.equals(ours.get(name))) {
-                Setting<?> setting = fixedForClients()
-                        .filter(declared -> declared.name().equals(name))
-                        .findFirst()
-                        .orElseGet(() -> Setting.text(name, "", ""));
-                throw new BadInputException(client.describe(setting) + " contradicts the cluster, which has "
-                        + (settings.isSet(setting) ? settings.describe(setting) : "the default")
-                        + ". Change " + given + " and start the cluster again");
-            }
-        });
+        agreement.require(client, this);
     }
 
     @Override
     public String toString() {
-        return given.toString();
+        return name;
     }
 
-    private Stream<Setting<?>> fixedForClients() {
-        return Stream.concat(shared.stream(), Addresses.SETTINGS.stream());
-    }
-
-    /** As they are understood, so that {@code 1e4} equals {@code 10000}. */
-    private Map<String, Object> sharedValues(Settings of) {
-        Map<String, Object> values = new TreeMap<>();
-        of.asMap().forEach((name, text) -> {
-            if (fixedForClients().anyMatch(setting -> setting.declares(name))) {
-                values.put(name, text);
-            }
-        });
-        fixedForClients().filter(setting -> !setting.name().endsWith("*")).forEach(setting -> {
-            Object value = of.get(setting);
-            values.put(
-                    setting.name(),
-                    pathIn(value).<Object>map(ClusterFile::absolute).orElse(value));
-        });
-        values.put(BINDING.name(), of.get(BINDING).toLowerCase(Locale.ROOT));
-        return values;
-    }
-
-    private static Settings readProperties(Path file, Catalog catalog) {
+    static Settings readProperties(Path file, Catalog catalog) {
         return Configuration.read(List.of(file), List.of(), catalog).shared();
     }
 
-    private static Path locate(Path file) {
+    static Path locate(Path file) {
         try {
             return Installation.resolve(file).toRealPath();
         } catch (IOException e) {
@@ -193,45 +216,18 @@ public final class ClusterFile {
         }
     }
 
-    private static Binding bindingOf(Path file, Settings written, Catalog catalog) {
-        if (!written.isSet(BINDING)) {
+    private static Binding bindingOf(String file, Settings written, Catalog catalog) {
+        if (!written.isSet(ClusterSettings.BINDING)) {
             throw new BadInputException(file + ": a cluster file needs a line such as binding=farreach");
         }
         try {
-            return catalog.binding(written.get(BINDING));
+            return catalog.binding(written.get(ClusterSettings.BINDING));
         } catch (BadInputException e) {
-            throw new BadInputException(written.describe(BINDING) + ": " + e.getMessage(), e);
+            throw new BadInputException(written.describe(ClusterSettings.BINDING) + ": " + e.getMessage(), e);
         }
-    }
-
-    /** Roles are started from any directory, so every path, a default's too, is taken from the file's. */
-    private static Settings withPathsBeside(Path file, Settings written, List<Setting<?>> declared) {
-        Settings resolved = written;
-        for (Setting<?> setting : declared) {
-            Optional<Path> path = pathIn(written.get(setting));
-            if (path.isPresent()) {
-                String described = written.describe(setting);
-                int originEnd = described.lastIndexOf(": " + setting.name() + "=" + written.text(setting));
-                resolved = resolved.with(
-                        setting.name(),
-                        absolute(file.resolveSibling(path.get())).toString(),
-                        described.substring(0, Math.max(0, originEnd)));
-            }
-        }
-        return resolved;
     }
 
     private static Path runDirectory(Path file, Settings settings) {
-        return settings.get(RUN_DIRECTORY).orElse(Path.of(file + ".run"));
-    }
-
-    /** The path that a property's value is or holds, if any. */
-    public static Optional<Path> pathIn(Object value) {
-        Optional<?> present = value instanceof Optional<?> optional ? optional : Optional.of(value);
-        return present.filter(Path.class::isInstance).map(Path.class::cast);
-    }
-
-    private static Path absolute(Path path) {
-        return path.toAbsolutePath().normalize();
+        return settings.get(ClusterSettings.RUN_DIRECTORY).orElse(Path.of(file + ".run"));
     }
 }

@@ -2,13 +2,13 @@ package io.reachbench.harness.cluster;
 
 import io.reachbench.api.Role;
 import io.reachbench.net.Clock;
-import io.reachbench.net.cluster.Inquiry;
 import io.reachbench.net.cluster.Inquiry.Answer;
 import io.reachbench.net.cluster.Site;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,20 +32,25 @@ final class RemoteRoles {
     private final Map<Site, Answer> latest;
     private final Map<Site, Map<String, Long>> earlierLives = new HashMap<>();
     private final Set<Site> unread = new HashSet<>();
+    private final Set<String> losses = new LinkedHashSet<>();
     private List<Site> silent = List.of();
     private long askedAt;
 
-    private RemoteRoles(Census census, Consumer<String> warnings) {
+    /** Of the roles that answered {@code census}. */
+    RemoteRoles(Census census, Consumer<String> warnings) {
         file = census.file();
         sites = census.asked().stream().filter(census.answers()::containsKey).toList();
         latest = new HashMap<>(census.answers());
         this.warnings = warnings;
     }
 
-    /** The roles that answered {@code census}. */
-    static List<Role> of(Census census, Consumer<String> warnings) {
-        RemoteRoles all = new RemoteRoles(census, warnings);
-        return all.sites.stream().<Role>map(site -> new Remote(all, site)).toList();
+    List<Role> roles() {
+        return sites.stream().<Role>map(site -> new Remote(this, site)).toList();
+    }
+
+    /** What has been seen of roles that died. */
+    synchronized List<String> losses() {
+        return List.copyOf(losses);
     }
 
     private record Remote(RemoteRoles all, Site site) implements Role {
@@ -76,8 +81,9 @@ final class RemoteRoles {
     private void askAll() {
         List<Site> expected =
                 sites.stream().filter(site -> !silent.contains(site)).toList();
-        Map<Site, Answer> answers = new HashMap<>(Inquiry.ask(expected, Census.PATIENCE));
-        answers.putAll(Inquiry.ask(silent, GLANCE));
+        Map<Site, Answer> answers =
+                new HashMap<>(Census.take(file, expected, Census.PATIENCE).answers());
+        answers.putAll(Census.take(file, silent, GLANCE).answers());
         askedAt = Clock.SYSTEM.nanos();
         unread.addAll(sites);
         silent = sites.stream().filter(site -> !answers.containsKey(site)).toList();
@@ -88,17 +94,22 @@ final class RemoteRoles {
         restarted.forEach(site -> earlierLives.put(site, totals(site)));
         latest.putAll(answers);
         if (!answers.keySet().containsAll(expected)) {
-            warnings.accept("The roles' counters are incomplete: no answer from " + Census.name(silent) + ".");
+            lose("no answer from " + Census.name(silent));
             // The run may end, or give up, before an operation has used up its retries and can say so itself.
-            Census census = new Census(file, file.plan().sites(), answers);
+            Census census = new Census(file, file.plan().sites(), answers, Set.of());
             if (census.lacksMajority()) {
                 warnings.accept("Operations fail, because there is no majority: no answer from "
                         + Census.name(census.silent()) + ".");
             }
         }
         if (!restarted.isEmpty()) {
-            warnings.accept("The roles' counters are incomplete: " + Census.name(restarted) + " restarted in the run.");
+            lose(Census.name(restarted) + " restarted in the run");
         }
+    }
+
+    private void lose(String cause) {
+        losses.add(cause);
+        warnings.accept("The roles' counters are incomplete: " + cause + ". The result is marked as incomplete.");
     }
 
     private Map<String, Long> totals(Site site) {

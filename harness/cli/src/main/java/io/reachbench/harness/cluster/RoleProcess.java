@@ -2,9 +2,11 @@ package io.reachbench.harness.cluster;
 
 import io.reachbench.api.RunFailedException;
 import io.reachbench.harness.config.Installation;
+import io.reachbench.harness.remote.Computer;
+import io.reachbench.harness.remote.Detached;
+import io.reachbench.harness.remote.Leash;
 import io.reachbench.net.Clock;
 import io.reachbench.net.cluster.Site;
-import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.Charset;
@@ -17,15 +19,16 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * A process that was started to run some roles of one kind. An id can be given to another process once this one has
  * ended, so it is known by its id and start time together.
  *
  * @param rank processes are stopped in falling order of this
+ * @param host where the roles run, if they have a place. The process is then their launcher, which holds them by a {@link Leash}
  */
-public record RoleProcess(String kind, List<Integer> indexes, int rank, long pid, Instant started, Path log) {
+public record RoleProcess(
+        String kind, List<Integer> indexes, int rank, long pid, Instant started, Path log, Optional<String> host) {
     /** The last line in the log of a process that stopped as it should. */
     public static final String STOPPED = "stopped";
 
@@ -34,6 +37,8 @@ public record RoleProcess(String kind, List<Integer> indexes, int rank, long pid
 
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
     private static final int LOG_TAIL_BYTES = 4096;
+    private static final Duration RESEND = Duration.ofMillis(200);
+    private static final int MAX_KILLS_SENT = 50;
     private static final String ERROR = "error: ";
 
     /** Starts {@code ycsb KIND}. A process with an {@code owner} ends when that does, however it ends. */
@@ -44,17 +49,17 @@ public record RoleProcess(String kind, List<Integer> indexes, int rank, long pid
             arguments.add(
                     "--id=" + sites.stream().map(site -> "" + site.index()).collect(Collectors.joining(",")));
         }
-        owner.ifPresent(pid -> arguments.add("--owner=" + pid));
-        ProcessBuilder builder = Installation.child(arguments)
-                .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
-        // In a session of their own, the roles are not all stopped at once by a Ctrl-C that was meant for a script.
-        Stream.of("/usr/bin/setsid", "/bin/setsid")
-                .filter(tool -> new File(tool).canExecute())
-                .findFirst()
-                .ifPresent(tool -> builder.command().add(0, tool));
+        Optional<Computer> host = file.seating().hostOf(sites.get(0));
         try {
-            Process process = builder.start();
+            if (host.isPresent()) {
+                arguments.add("--briefed");
+                return leashBeside(log)
+                        .start(host.get(), arguments, file.briefing().toBytes(), log, owner.isEmpty());
+            }
+            owner.ifPresent(pid -> arguments.add("--owner=" + pid));
+            Process process = Detached.start(Installation.child(arguments)
+                    .redirectErrorStream(true)
+                    .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile())));
             process.getOutputStream().close();
             return process;
         } catch (IOException e) {
@@ -70,14 +75,33 @@ public record RoleProcess(String kind, List<Integer> indexes, int rank, long pid
         return handle().isPresent();
     }
 
+    /** Throws if it has ended. */
+    public void requireAlive() {
+        if (!isAlive()) {
+            throw new RunFailedException(this + " ended without being killed: " + lastWords());
+        }
+    }
+
+    /** Empty for a process that is the roles' own. */
+    public Optional<Leash> leash() {
+        return host.map(unused -> leashBeside(log));
+    }
+
     /** Sends SIGTERM, and returns whether the process ended in time. */
     boolean stop(Duration limit) {
-        handle().ifPresent(ProcessHandle::destroy);
+        handle().ifPresent(handle -> leash().ifPresentOrElse(leash -> leash.send(Leash.Signal.TERM), handle::destroy));
         return awaitEnd(limit);
     }
 
     /** Sends SIGKILL, and waits for the end. */
     public void kill() {
+        // Ending the launcher kills the roles too, but does not tell when they have gone.
+        leash().ifPresent(leash -> {
+            for (int sent = 0; sent < MAX_KILLS_SENT && isAlive(); sent++) {
+                leash.send(Leash.Signal.KILL);
+                awaitEnd(RESEND);
+            }
+        });
         handle().ifPresent(ProcessHandle::destroyForcibly);
         if (!awaitEnd(Duration.ofMinutes(1))) {
             throw new RunFailedException(this + " is still there a minute after SIGKILL");
@@ -91,12 +115,18 @@ public record RoleProcess(String kind, List<Integer> indexes, int rank, long pid
     /** Why it ended, as far as its log says. */
     public String lastWords() {
         String last = lastLine();
-        return (last.startsWith(ERROR) ? last.substring(ERROR.length()) + ". " : "") + "See " + log;
+        // A launcher's complaint does not look like ours, and the roles' other lines start with the time.
+        boolean complaint = last.startsWith(ERROR) || (host.isPresent() && last.matches("\\D.*"));
+        return (complaint ? last.replaceFirst("^" + ERROR, "").replaceFirst("\\.$", "") + ". " : "") + "See " + log;
     }
 
     @Override
     public String toString() {
-        return "the " + kind + " process " + pid;
+        return "the " + kind + " process " + host.map(name -> "on host " + name).orElse("" + pid);
+    }
+
+    private static Leash leashBeside(Path log) {
+        return new Leash(Path.of(log + ".pipe"));
     }
 
     private Optional<ProcessHandle> handle() {

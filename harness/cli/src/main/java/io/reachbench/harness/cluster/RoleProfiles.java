@@ -59,7 +59,9 @@ public final class RoleProfiles implements AutoCloseable {
             return List.of();
         }
         try (RunDirectory directory = RunDirectory.open(runDirectory)) {
-            return directory.processes();
+            return directory.processes().stream()
+                    .filter(process -> process.host().isEmpty())
+                    .toList();
         }
     }
 

@@ -2,6 +2,7 @@ package io.reachbench.harness.cluster;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.harness.remote.Leash;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -14,15 +15,20 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The roles' logs and the list of the processes that were started. One command at a time has it open. */
 final class RunDirectory implements AutoCloseable {
-    private static final String HEADER = "reachbench-cluster-state 1";
-    private static final Pattern LINE =
-            Pattern.compile("([a-z]+) (\\d{1,6}(?:,\\d{1,6})*+) rank=(\\d{1,6}) pid=(\\d{1,18}) started=(\\d{1,18})");
+    private static final String HEADER = "reachbench-cluster-state 2";
+
+    /** The same, but no line has a host. */
+    private static final String FIRST_HEADER = "reachbench-cluster-state 1";
+
+    private static final Pattern LINE = Pattern.compile(
+            "([a-z]+) (\\d{1,6}(?:,\\d{1,6})*+) rank=(\\d{1,6}) pid=(\\d{1,18}) started=(\\d{1,18})(?: host=(\\S+))?");
 
     private final Path directory;
     private final FileChannel lock;
@@ -72,6 +78,9 @@ final class RunDirectory implements AutoCloseable {
     void remove(RoleProcess process) {
         processes.remove(process);
         write();
+        if (processes.stream().noneMatch(other -> other.log().equals(process.log()))) {
+            process.leash().ifPresent(Leash::remove);
+        }
     }
 
     @Override
@@ -89,7 +98,7 @@ final class RunDirectory implements AutoCloseable {
         }
         Path state = stateFile(directory);
         List<String> lines = hasState(directory) ? Files.readAllLines(state) : List.of(HEADER);
-        if (lines.isEmpty() || !lines.get(0).equals(HEADER)) {
+        if (lines.isEmpty() || !List.of(HEADER, FIRST_HEADER).contains(lines.get(0))) {
             throw damaged(1, "it is of another release, or damaged");
         }
         for (int i = 1; i < lines.size(); i++) {
@@ -106,7 +115,8 @@ final class RunDirectory implements AutoCloseable {
                     Integer.parseInt(line.group(3)),
                     Long.parseLong(line.group(4)),
                     Instant.ofEpochMilli(Long.parseLong(line.group(5))),
-                    logOf(line.group(1), indexes.get(0))));
+                    logOf(line.group(1), indexes.get(0)),
+                    Optional.ofNullable(line.group(6))));
         }
     }
 
@@ -129,7 +139,8 @@ final class RunDirectory implements AutoCloseable {
             lines.add(process.kind() + " "
                     + process.indexes().stream().map(String::valueOf).collect(Collectors.joining(","))
                     + " rank=" + process.rank() + " pid=" + process.pid() + " started="
-                    + process.started().toEpochMilli());
+                    + process.started().toEpochMilli()
+                    + process.host().map(host -> " host=" + host).orElse(""));
         }
         try {
             if (processes.isEmpty()) {

@@ -83,7 +83,7 @@ public final class Shutdown {
                     .allMatch(site -> directory.processes().stream().anyMatch(process -> process.hosts(site)));
             if (!allOurs && Census.take(file).requireNoneForeign().silent().isEmpty()) {
                 WriteBack writeBack = new WriteBack();
-                file.plan().readSnapshot(writeBack, () -> writeBack.done);
+                file.plan().readSnapshot(file.token(), writeBack, () -> writeBack.done);
             }
         } catch (BadInputException e) {
             // A file that has been edited since does not keep whole roles from stopping as they were started to.

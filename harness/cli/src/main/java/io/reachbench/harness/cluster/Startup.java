@@ -3,6 +3,8 @@ package io.reachbench.harness.cluster;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.harness.experiment.Observer;
+import io.reachbench.harness.remote.Computer;
+import io.reachbench.harness.remote.Survey;
 import io.reachbench.net.Address;
 import io.reachbench.net.Clock;
 import io.reachbench.net.cluster.Inquiry.Answer;
@@ -30,7 +32,7 @@ public final class Startup {
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
     private static final int EXIT_BAD_INPUT = 2;
 
-    private record Group(String kind, int ip, int number) {}
+    private record Group(String kind, Optional<Computer> host, int ip, int number) {}
 
     private final ClusterFile file;
     private final RunDirectory directory;
@@ -61,6 +63,7 @@ public final class Startup {
     }
 
     void bringUp() {
+        file.makeTokenIfMissing();
         List<Site> silent = Census.take(file, file.plan().sites(), LOOK)
                 .requireNoneForeign()
                 .silent();
@@ -70,6 +73,12 @@ public final class Startup {
         List<RoleProcess> dead = directory.processes().stream()
                 .filter(process -> !process.isAlive())
                 .toList();
+        List<Computer> hosts = missing.stream()
+                .flatMap(site -> file.seating().hostOf(site).stream())
+                .toList();
+        if (!hosts.isEmpty()) {
+            Machines.add(file.runDirectory(), Survey.of(hosts, observer::stopRequested));
+        }
         try {
             groups(missing).forEach(this::start);
             // A role's readiness says something of the others only once they all listen.
@@ -86,7 +95,8 @@ public final class Startup {
         int processes = file.processes();
         Map<Group, List<Site>> groups = new LinkedHashMap<>();
         for (Site site : sites) {
-            Group group = new Group(site.kind(), Address.ip(site.address()), site.index() % processes);
+            Group group = new Group(
+                    site.kind(), file.seating().hostOf(site), Address.ip(site.address()), site.index() % processes);
             groups.computeIfAbsent(group, unused -> new ArrayList<>()).add(site);
         }
         return groups.values();
@@ -102,11 +112,15 @@ public final class Startup {
                 file.plan().sites().indexOf(first),
                 child.pid(),
                 child.info().startInstant().orElseGet(Instant::now),
-                log);
+                log,
+                file.seating().hostOf(first).map(Computer::name));
         started.put(process, child);
         directory.add(process);
         observer.step("Starting " + (sites.size() == 1 ? first.name() : sites.size() + " " + first.kind() + "s")
-                + " as process " + child.pid());
+                + process.host().map(host -> " on " + host).orElse(" as process " + child.pid())
+                + MetricsServer.addressOf(file, first)
+                        .map(address -> ", with http://" + Address.text(address) + "/metrics")
+                        .orElse(""));
     }
 
     /** Asks each role until it satisfies {@code wanted}, and then leaves it in peace. */
@@ -144,8 +158,9 @@ public final class Startup {
 
     /** A cluster that never became ready could not finish a write-back, and every role survives being killed. */
     private void undo() {
-        started.values().forEach(Process::destroyForcibly);
         started.forEach((process, child) -> {
+            process.kill();
+            child.destroyForcibly();
             child.onExit().join();
             directory.remove(process);
         });

@@ -36,9 +36,14 @@ public final class StatusTable {
                     answer.map(said -> said.counters().get(Role.REQUESTS))
                             .map(requests -> String.format(Locale.ROOT, "%,d", requests))
                             .orElse("-"),
-                    foreign.contains(site)
-                            ? "started with other settings, or by another release"
-                            : answer.map(StatusTable::state).orElse("down"));
+                    census.refusing().contains(site)
+                            ? "refuses this token"
+                            : foreign.contains(site)
+                                    ? "started with other settings, or by another release"
+                                    : answer.map(StatusTable::state).orElse("down"));
+        }
+        if (census.file().isSpread()) {
+            out.println("placement: " + census.file().seating().describe());
         }
         census.file().replicas().ifPresent(replicas -> out.println(leadership(replicas, census)));
         for (Answer answer : census.answers().values()) {

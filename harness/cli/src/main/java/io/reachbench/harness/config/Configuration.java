@@ -57,9 +57,11 @@ public record Configuration(Settings shared, Map<String, Settings> perBinding) {
         }
         warnOfUnused(shared, bindings, catalog, warnings);
         perBinding.forEach((name, settings) -> {
-            Binding binding = catalog.binding(name);
-            if (bindings.contains(binding)) {
-                warnOfUnused(settings, List.of(binding), catalog, warnings);
+            List<Binding> named = bindings.stream()
+                    .filter(binding -> binding.name().equals(name))
+                    .toList();
+            if (!named.isEmpty()) {
+                warnOfUnused(settings, named, catalog, warnings);
             } else {
                 warnings.accept("The properties for " + name + " have no effect: this command does not run it.");
             }

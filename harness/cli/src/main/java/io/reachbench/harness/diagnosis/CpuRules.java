@@ -7,6 +7,7 @@ import io.reachbench.net.meter.MachineMeter;
 import io.reachbench.net.meter.ProcessMeter;
 import io.reachbench.net.udp.Cpus;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -38,6 +39,9 @@ final class CpuRules {
     }
 
     static Optional<Finding> tooManyThreads(Observations run) {
+        if (run.isSpread()) {
+            return crowdedHost(run);
+        }
         List<Worker> workers = run.workers();
         double rivals = Math.max(0, ofOtherProcesses(run))
                 + cores(run, ProcessMeter.JIT)
@@ -60,6 +64,19 @@ final class CpuRules {
                         : "Use fewer -threads with a larger window"
                                 + run.ifHas("server.cores", " and fewer server.cores")
                                 + run.ifHas("server.rate", ", or measure capped") + "."));
+    }
+
+    /** What else runs on a host is not known, so this goes by the thread that waited most. */
+    private static Optional<Finding> crowdedHost(Observations run) {
+        return run.workers().stream()
+                .max(Comparator.comparingDouble(Worker::queued))
+                .filter(thread -> thread.queued() >= TAKEN)
+                .map(thread -> new Finding(
+                        Cause.TOO_MANY_THREADS,
+                        true,
+                        "A thread had to share its host's CPU with other threads or processes.",
+                        List.of(thread.describe(), waiting(run)),
+                        "Stop what else runs on that host, place less there, or give it more in host.NAME.cores."));
     }
 
     /** Where they may run anywhere and no core has room, these threads are just a part of the machine's load. */
@@ -100,7 +117,12 @@ final class CpuRules {
     }
 
     static Optional<Finding> jit(Observations run) {
-        double compiling = cores(run, ProcessMeter.JIT);
+        double compiling = run.isSpread()
+                ? run.share((double) run.growth().roles().stream()
+                        .mapToLong(role -> role.get(ProcessMeter.JIT))
+                        .max()
+                        .orElse(0))
+                : cores(run, ProcessMeter.JIT);
         if (compiling < JIT_TAKEN) {
             return Optional.empty();
         }

@@ -86,7 +86,7 @@ public record Observations(Setup setup, double seconds, long answered, CounterSa
         return growth.servers().stream().max(Comparator.comparingLong(server -> server.get(Role.REQUESTS)));
     }
 
-    /** The CPUs that this process may use, or 0 if the system does not report on them. */
+    /** The CPUs that this process may use, or 0 if the system does not report on them or the run is on several hosts. */
     int cores() {
         return (int) idleNanos().count();
     }
@@ -142,7 +142,17 @@ public record Observations(Setup setup, double seconds, long answered, CounterSa
         return growth.servers().stream().anyMatch(server -> server.counters().containsKey("logEntries"));
     }
 
+    /** Whether roles or clients were placed on hosts. No one machine's counters then speak for the run. */
+    boolean isSpread() {
+        return setup.properties().entrySet().stream()
+                .anyMatch(property -> property.getKey().startsWith("place.")
+                        && !property.getValue().isEmpty());
+    }
+
     private LongStream idleNanos() {
+        if (isSpread()) {
+            return LongStream.empty();
+        }
         return growth.roles().stream()
                 .flatMap(role -> role.counters().entrySet().stream())
                 .filter(counter -> MachineMeter.isIdleTime(counter.getKey()))

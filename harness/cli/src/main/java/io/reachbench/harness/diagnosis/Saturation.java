@@ -163,9 +163,10 @@ final class Saturation {
         cores.put("JIT", CpuRules.cores(run, ProcessMeter.JIT));
         cores.put(run.isReplicated() ? "Ratis and other threads" : "other threads", CpuRules.ofOtherThreads(run));
         return sentence(
-                "the %d cores were %s busy: %s",
-                run.cores(),
-                percent(run.machineBusy()),
+                "%s: %s",
+                run.isSpread()
+                        ? "cores in use on all hosts"
+                        : "the " + run.cores() + " cores were " + percent(run.machineBusy()) + " busy",
                 cores.entrySet().stream()
                         .map(part -> String.format(Locale.ROOT, "%s %.2f", part.getKey(), part.getValue()))
                         .collect(Collectors.joining(", ")));

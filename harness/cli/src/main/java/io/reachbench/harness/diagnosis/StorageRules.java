@@ -110,7 +110,7 @@ final class StorageRules {
                 (long) syncers * run.growth().servers().size(), run.setup().outstanding());
         double underWay = run.share((double) run.total("walSyncerNanos"));
         if (Math.max(ofBusiest, underWay / Math.max(1, usable)) < SYNCERS_BUSY
-                || CpuRules.cores(run, ProcessMeter.CPU) >= CPUS_BUSY * Math.max(1, run.cores())
+                || (!run.isSpread() && CpuRules.cores(run, ProcessMeter.CPU) >= CPUS_BUSY * Math.max(1, run.cores()))
                 || run.workers().stream().anyMatch(Saturation::isSaturated)) {
             return Optional.empty();
         }

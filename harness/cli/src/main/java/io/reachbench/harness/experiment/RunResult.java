@@ -22,6 +22,7 @@ import java.util.stream.Collectors;
  * One finished trial: what was asked, what was measured, and the figures that follow.
  *
  * @param trial with the window that was used among its settings
+ * @param losses a sentence for each role or client that did not last to the end. With any, the result is incomplete
  */
 public record RunResult(
         Trial trial,
@@ -32,6 +33,7 @@ public record RunResult(
         Map<String, String> facts,
         List<String> warnings,
         List<String> errors,
+        List<String> losses,
         Timeline timeline) {
 
     /** The hit ratio from which the servers do too little for their load to say anything about capacity. */

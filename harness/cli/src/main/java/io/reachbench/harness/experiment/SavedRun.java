@@ -68,6 +68,11 @@ public record SavedRun(ObjectNode json) {
         return number("/hitRatio") > 0 || json.path("properties").has("cache.size");
     }
 
+    /** Whether a role or a client did not last to its end. */
+    public boolean incomplete() {
+        return json.path("incomplete").asBoolean();
+    }
+
     /** Whether it ended before it could reach any limit. */
     public boolean tooShort() {
         return !interrupted() && json.at("/diagnosis/cause").asText().equals(Cause.TOO_SHORT.id());

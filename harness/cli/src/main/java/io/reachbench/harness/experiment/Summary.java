@@ -104,7 +104,7 @@ public record Summary(List<String> bindings, List<SavedRun> runs) {
             return Withheld.NOT_MEASURED;
         } else if (both.any(SavedRun::interrupted)) {
             return Withheld.INTERRUPTED;
-        } else if (both.any(run -> !run.failures().isEmpty())) {
+        } else if (both.any(run -> run.incomplete() || !run.failures().isEmpty())) {
             return Withheld.FAILED;
         }
         Optional<Withheld> withheld = objection.apply(both);

@@ -3,34 +3,31 @@ package io.reachbench.harness.experiment;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Settings;
-import io.reachbench.client.driver.Driver;
+import io.reachbench.client.driver.Cue;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.driver.DriverSettings.Arrivals;
 import io.reachbench.client.driver.Plan;
 import io.reachbench.client.driver.Progress;
-import io.reachbench.client.measure.HitCurve;
 import io.reachbench.client.measure.Ledger;
-import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.trace.TraceSettings;
 import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.Source;
-import io.reachbench.client.workload.Workload;
 import io.reachbench.client.workload.WorkloadSettings;
-import io.reachbench.harness.config.HarnessSettings;
 import io.reachbench.harness.series.Profile;
 import io.reachbench.harness.series.SeriesRecorder;
-import io.reachbench.net.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 
 /**
  * One phase of a workload against one binding, in a deployment of its own.
@@ -47,7 +44,8 @@ public record Trial(
         boolean loadsFirst) {
 
     /** The phase as the settings describe it. Throws {@code BadInputException} if they contradict each other. */
-    public static Trial of(Binding binding, Settings given, Phase phase) {
+    public static Trial of(Binding binding, Settings asked, Phase phase) {
+        Settings given = binding instanceof Distributed distributed ? distributed.fit(asked) : asked;
         Source source = TraceWorkload.orCore(given, warning -> {});
         boolean load = phase == Phase.LOAD;
         Settings settings = load ? given.with(DriverSettings.WARMUP.name(), "0") : given;
@@ -139,36 +137,42 @@ public record Trial(
         if (settings.get(DriverSettings.ARRIVALS) != Arrivals.EVEN && settings.get(DriverSettings.TARGET) == 0) {
             warn.accept(settings.describe(DriverSettings.ARRIVALS) + " has no effect without -target.");
         }
-        long seed = settings.get(DriverSettings.SEED).orElse(0L);
-        HitCurve curve = new HitCurve(settings.get(HarnessSettings.HIT_INTERVAL));
+
         Instant started = Instant.now();
         List<String> errors = new ArrayList<>();
         Trial chosen;
         Plan plan;
-        Measurement measured;
+        LoadSource.Outcome outcome;
         Map<String, String> facts;
+        List<String> losses;
         SeriesRecorder recorder = new SeriesRecorder(ledger);
         Deployment deployment = deploy(workload, observer, warn);
-        try (Workload made = phase == Phase.LOAD ? workload.loadPhase() : workload.runPhase(Clock.SYSTEM, seed);
-                Profile profile = observer.startProfile()) {
+        Optional<Distributed.Running> cluster = Distributed.Running.of(deployment);
+        try (Profile profile = observer.startProfile()) {
             if (profile != null) {
                 warn.accept("Profiling costs some speed. The recording of " + binding.name() + " is " + profile.file());
             }
-            Workload operations = curve.watch(made);
+
             int window = settings.get(DriverSettings.WINDOW).orElseGet(() -> defaultWindow.applyAsInt(deployment));
             chosen = with(DriverSettings.WINDOW.name(), Integer.toString(window));
             plan = Plan.from(chosen.settings, extent);
-            measured = Driver.run(
-                    deployment,
-                    operations,
-                    plan,
-                    Clock.SYSTEM,
-                    observer::stopRequested,
-                    watcher.andThen(observer::progress).andThen(recorder::watch),
-                    ledger,
-                    recorder::take);
-            errors.addAll(measured.errors());
+            outcome = cluster.flatMap(Distributed.Running::clients)
+                    .orElseGet(() -> new OwnThreads(deployment, workload, Cue.NONE))
+                    .drive(
+                            chosen,
+                            plan,
+                            new LoadSource.Watch(
+                                    observer::stopRequested,
+                                    watcher.andThen(observer::progress).andThen(recorder::watch),
+                                    ledger,
+                                    recorder::take,
+                                    warn));
+            errors.addAll(outcome.measured().errors());
+            losses = Stream.concat(
+                            outcome.losses().stream(), cluster.stream().flatMap(running -> running.losses().stream()))
+                    .toList();
             facts = new LinkedHashMap<>(deployment.facts());
+            facts.putAll(outcome.facts());
             if (loadsFirst) {
                 facts.put("loaded", "just before the run, in the same deployment");
             }
@@ -179,20 +183,17 @@ public record Trial(
                 errors.add(binding.name() + " did not stop cleanly: " + e.getMessage());
             }
         }
-        Caveats.of(chosen, plan, measured, workload.deletes()).forEach(warn);
-        if (curve.isCutShort()) {
-            warn.accept("the hit ratio was recorded for the first " + HitCurve.MAX_POINTS
-                    + " intervals only. Raise hitratio.interval.");
-        }
+        Caveats.of(chosen, plan, outcome.measured(), workload.deletes()).forEach(warn);
         return new RunResult(
                 chosen,
                 plan,
                 started,
-                measured,
-                curve.points(),
+                outcome.measured(),
+                outcome.hitCurve(),
                 facts,
                 List.copyOf(warnings),
                 List.copyOf(errors),
+                losses,
                 recorder.finish());
     }
 }

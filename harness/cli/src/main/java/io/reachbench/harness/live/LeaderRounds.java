@@ -156,7 +156,7 @@ final class LeaderRounds implements Rounds {
     private String pause(Site victim, LiveClient reader) {
         load.history.note(victim.name() + " is paused");
         Pass reads;
-        Pause pause = new Pause(processOf(victim));
+        Held pause = Pause.of(processOf(victim), victim, cluster.file());
         try (pause) {
             reads = overwriteAndRead(reader);
         }

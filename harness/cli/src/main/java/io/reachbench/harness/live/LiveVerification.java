@@ -5,18 +5,22 @@ import io.reachbench.api.Binding;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Operation;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.WorkloadSettings;
+import io.reachbench.harness.cluster.Lab;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.experiment.Observer;
 import io.reachbench.harness.experiment.Retention;
+import io.reachbench.harness.remote.Placement;
 import io.reachbench.harness.verify.Values;
 import io.reachbench.net.cluster.Addresses;
 import io.reachbench.net.cluster.ClusterPlan;
 import io.reachbench.net.cluster.Clusterable;
 import io.reachbench.net.cluster.Replicas;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -75,22 +79,33 @@ public final class LiveVerification {
 
     /** The seed decides the order of the kills and the clients' choices. Timing decides the rest. */
     public static LiveReport run(
-            Binding binding, Settings given, int killsOfEach, long seed, Catalog catalog, Observer observer) {
+            Binding binding, Settings assigned, int killsOfEach, long seed, Lab lab, Observer observer) {
         if (!(binding instanceof Clusterable clusterable)) {
             throw new BadInputException(binding.name() + " has no roles to run as a cluster");
         }
+        Settings given = lab.defaults();
+        // A cluster file's workload is for its benchmarks. The history's one clock is this process's, so that is the
+        // client.
+        for (Setting<?> setting :
+                Catalog.general().values().stream().flatMap(List::stream).toList()) {
+            given = given.without(setting);
+        }
+        given = given.with(assigned).with("place." + Placement.CLIENTS, "");
         Settings settings = DEFAULTS.with(given).with(FIXED);
         ClusterPlan plan = clusterable.plan(settings, new CoreWorkload(settings), new Addresses(Settings.empty()));
         if (Replicas.of(plan).isPresent()) {
-            if (given.asMap().containsKey("processes")) {
+            if (assigned.asMap().containsKey("processes")) {
                 throw new BadInputException("processes does not go with --live here: each replica needs its own");
             }
-            settings = REPLICA_DEFAULTS.with(given).with(FIXED);
+            settings = REPLICA_DEFAULTS
+                    .with(given)
+                    .with(FIXED)
+                    .with("processes", "" + plan.sites().size());
         }
         Retention.requireLasting(
                 binding, settings, "killing its servers loses writes by design. Verify with another engine");
         requireRoom(settings, killsOfEach);
-        try (LiveCluster cluster = new LiveCluster(binding, settings, catalog, observer)) {
+        try (LiveCluster cluster = new LiveCluster(binding, settings, lab, observer)) {
             observer.step("Starting a cluster in " + cluster.file().path().getParent());
             cluster.up();
             return new LiveVerification(cluster, seed, observer).verify(killsOfEach);
@@ -138,6 +153,7 @@ public final class LiveVerification {
         } finally {
             load.pace = Load.Pace.ABANDONED;
         }
+        failure = failure.map(cause -> cause + System.lineSeparator() + cluster.postMortem());
         return new LiveReport(
                 rounds.faults(), load.keys.size(), load.answered.get(), load.unknown.get(), rounds.findings(), failure);
     }

@@ -1,11 +1,12 @@
 package io.reachbench.harness.remote;
 
+import io.reachbench.api.Settings;
 import io.reachbench.net.udp.Cpus;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
@@ -14,7 +15,7 @@ import java.util.stream.Collectors;
  * @param launcher the words that run a command there, or none if it is this machine
  * @param home where ReachBench is installed there
  * @param cores the CPUs that our processes there may use, or all if it is empty
- * @param datadir where its servers keep their data, if that is not the cluster's {@code datadir}
+ * @param properties that have another value there than in the rest of the cluster
  * @param jvmArguments for every process there
  */
 public record Computer(
@@ -22,10 +23,15 @@ public record Computer(
         List<String> launcher,
         String home,
         List<Integer> cores,
-        Optional<String> datadir,
+        Map<String, String> properties,
         List<String> jvmArguments) {
-    public boolean isLocal() {
-        return launcher.isEmpty();
+    /** The settings as they hold there. */
+    public Settings over(Settings settings) {
+        Settings own = settings;
+        for (Map.Entry<String, String> property : properties.entrySet()) {
+            own = own.with(property.getKey(), property.getValue(), toString());
+        }
+        return own;
     }
 
     /**
@@ -48,9 +54,23 @@ public record Computer(
         return (commandLine(arguments) + "\n").getBytes(StandardCharsets.UTF_8);
     }
 
-    /** The same, for a command whose whole input is {@code input}, in Base64 on one line. */
-    public byte[] script(List<String> arguments, byte[] input) {
-        return (commandLine(arguments) + " <<'.'\n" + Base64.getEncoder().encodeToString(input) + "\n.\n")
+    /**
+     * A script that runs the command with {@code input}, in Base64 on one line, as all its input. While it runs, each line
+     * that the shell is sent names a signal for it. It is killed if the shell's input ends.
+     */
+    byte[] leashedScript(List<String> arguments, byte[] input) {
+        // The braces make the shell read all of it before it runs any.
+        return """
+                { exec 3<&0
+                %s 3<&- <<'.' &
+                %s
+                .
+                child=$!
+                { while read -r signal; do kill -s "$signal" $child; done; kill -s KILL $child; } <&3 >/dev/null 2>&1 &
+                reader=$!
+                wait $child 2>/dev/null; status=$?
+                kill $reader 2>/dev/null; exit $status; }
+                """.formatted(commandLine(arguments), Base64.getEncoder().encodeToString(input))
                 .getBytes(StandardCharsets.UTF_8);
     }
 

@@ -47,6 +47,9 @@ final class Cells {
         if (figures.any(run -> !run.failures().isEmpty())) {
             marks.add("failed");
         }
+        if (figures.any(SavedRun::incomplete)) {
+            marks.add("incomplete");
+        }
         if (figures.any(SavedRun::tooShort)) {
             marks.add("too short");
         }

@@ -1,5 +1,6 @@
 package io.reachbench.harness.report;
 
+import io.reachbench.harness.config.Machine;
 import io.reachbench.harness.experiment.Figures;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.SavedRun;

@@ -13,6 +13,7 @@ import io.reachbench.client.measure.Outcomes;
 import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.Action;
 import io.reachbench.harness.config.Installation;
+import io.reachbench.harness.config.Machine;
 import io.reachbench.harness.experiment.Cap;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.RunResult;
@@ -102,6 +103,8 @@ public final class ResultsFile {
                                 .summary())
                 .put("started", run.started().toString())
                 .put("interrupted", measured.interrupted())
+                .put("incomplete", !run.losses().isEmpty())
+                .putPOJO("losses", run.losses())
                 .put("seconds", measured.seconds())
                 .put("operations", measured.operations())
                 .put("failed", measured.failed())

@@ -11,6 +11,7 @@ import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.config.HarnessSettings;
 import io.reachbench.harness.experiment.Cap;
+import io.reachbench.harness.experiment.Distributed;
 import io.reachbench.harness.experiment.Loading;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.Phase;
@@ -112,11 +113,15 @@ public final class Comparison {
         return probes;
     }
 
-    /** A load phase warms the code as well as a probe would, and a user who turns the warm-up off wants neither. */
+    /**
+     * A load phase warms the code as well as a probe would, and a user who turns the warm-up off wants neither. Roles that
+     * are new processes in each run gain nothing.
+     */
     boolean needsWarming() {
         return entries.stream()
                 .filter(entry -> entry.mode() != Mode.CAPPED)
                 .map(Entry::trial)
+                .filter(trial -> !(trial.binding() instanceof Distributed))
                 .anyMatch(trial -> trial.settings().isSet(DriverSettings.WARMUP)
                         ? !trial.extent().warmup().isZero() && !Loading.isNeeded(trial)
                         : TraceWorkload.isNamedIn(trial.settings()));
@@ -146,7 +151,7 @@ public final class Comparison {
         // The warm-up is there so that the first binding does not pay for the JIT compiler alone. It would use up a
         // trace.
         if (!settings.isSet(DriverSettings.WARMUP) && !TraceWorkload.isNamedIn(settings)) {
-            settings = settings.with(DriverSettings.WARMUP.name(), "2s");
+            settings = settings.with(DriverSettings.WARMUP.name(), binding instanceof Distributed ? "10s" : "2s");
         }
         Trial trial = Trial.of(binding, settings.with(ServerSettings.RATE.name(), "0"), Phase.RUN);
         binding.check(trial.settings(), TraceWorkload.orCore(settings, warning -> {}));

@@ -68,7 +68,7 @@ final class Datasets implements AutoCloseable {
         if (key.kept()) {
             return unlessStopped(placed(trial, original(key, trial)), run);
         }
-        try (ScratchDirectory data = new ScratchDirectory(key.parent(), observer::warn)) {
+        try (ScratchDirectory data = scratch(key, trial)) {
             if (key.loaded() && trial.retention() == Retention.WHILE_RUNNING) {
                 return unlessStopped(placed(trial, data.path()).loadingFirst(), run);
             }
@@ -99,9 +99,13 @@ final class Datasets implements AutoCloseable {
         return observer.stopRequested() ? Optional.empty() : Optional.of(run.apply(trial));
     }
 
+    private ScratchDirectory scratch(Key key, Trial trial) {
+        return new ScratchDirectory(key.parent(), observer::warn).standingFor(trial.binding(), trial.settings());
+    }
+
     private Path original(Key key, Trial trial) {
         return stored.computeIfAbsent(key, unused -> {
-                    ScratchDirectory data = new ScratchDirectory(key.parent(), observer::warn);
+                    ScratchDirectory data = scratch(key, trial);
                     try {
                         if (key.loaded()) {
                             load(placed(trial, data.path()));

@@ -13,11 +13,15 @@ import java.util.List;
 final class RunRows {
     private RunRows() {}
 
-    static void overall(Rows rows, Measurement measured) {
+    static void overall(Rows rows, RunResult run) {
+        Measurement measured = run.measured();
         rows.add("OVERALL", "RunTime(ms)", measured.periodNanos() / 1_000_000);
         rows.add("OVERALL", "Throughput(ops/sec)", measured.throughput());
         if (measured.interrupted()) {
             rows.add("OVERALL", "Interrupted", 1);
+        }
+        if (!run.losses().isEmpty()) {
+            rows.add("OVERALL", "Incomplete", 1);
         }
     }
 

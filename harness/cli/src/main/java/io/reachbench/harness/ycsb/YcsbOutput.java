@@ -77,7 +77,7 @@ public final class YcsbOutput implements AutoCloseable {
         Tally tally = run.measured().tally();
         List<Section> sections = Sections.of(settings, tally);
         Rows rows = new Rows();
-        RunRows.overall(rows, run.measured());
+        RunRows.overall(rows, run);
         RunRows.garbageCollection(rows);
         sections.forEach(section -> add(new LatencyRows(rows, settings, section, tally), section.format()));
         RunRows.outcomes(rows, run);

@@ -77,6 +77,7 @@ function cautions() {
   const items = [
     ['Incomplete', files.filter(file => file.interrupted).map(file => `${from(file)}The command was interrupted.`)],
     ['Incomplete', byText(run => run.interrupted ? ['The measured period was cut short.'] : [])],
+    ['Incomplete', byText(run => run.losses ?? [])],
     ['Failed', points.filter(point => point.error).map(point => `${from(point.file)}${point.label}: ${point.error}`)],
     ['Failed', byText(run => [...run.errors ?? [], ...run.failed > 0 ? ['Some operations failed.'] : []])],
     ['Unsafe', byText(run => (run.unsafe ?? []).map(setting => `${setting} gives up a safety promise.`))],

@@ -57,7 +57,7 @@ const nameOf = each => severalFiles ? `${each.binding} (${each.file.name})` : ea
 function marksOf(run) {
   return [
     (run.failed > 0 || run.errors?.length > 0) && 'failed',
-    run.interrupted && 'incomplete',
+    (run.interrupted || run.incomplete) && 'incomplete',
     run.unsafe?.length > 0 && 'unsafe',
     run.diagnosis?.cause === 'too-short' && !run.interrupted && 'too short',
     run.diagnosis?.harnessLimited && 'harness-limited',

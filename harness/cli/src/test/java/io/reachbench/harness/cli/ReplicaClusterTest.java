@@ -101,7 +101,10 @@ class ReplicaClusterTest {
 
     /** Of the two replicas that outlive the first. */
     private static long requests(ClusterFile file) {
-        return Inquiry.ask(file.plan().sites().subList(1, 3), Duration.ofSeconds(10)).values().stream()
+        return Inquiry.ask(file.plan().sites().subList(1, 3), file.token(), Duration.ofSeconds(10))
+                .answers()
+                .values()
+                .stream()
                 .mapToLong(answer -> answer.counters().getOrDefault(Role.REQUESTS, 0L))
                 .sum();
     }

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -94,6 +95,23 @@ class ClusterFileTest {
     }
 
     @Test
+    void theStateOfTheFirstReleaseStillStopsItsProcesses() throws IOException {
+        ClusterFile file = read("binding=nocache");
+        Process role = new ProcessBuilder("sleep", "60").start();
+        try {
+            long started = role.info().startInstant().orElseThrow().toEpochMilli();
+            Files.write(
+                    Files.createDirectories(file.runDirectory()).resolve("state"),
+                    List.of(
+                            "reachbench-cluster-state 1",
+                            "server 0,1 rank=0 pid=" + role.pid() + " started=" + started));
+            assertThat(Shutdown.kill(file.path(), CATALOG)).isEqualTo(1);
+        } finally {
+            role.destroyForcibly();
+        }
+    }
+
+    @Test
     void aProcessThatOnlySharesARecordedIdIsLeftAlone() throws IOException {
         ClusterFile file = read("binding=nocache");
         Process bystander = new ProcessBuilder("sleep", "60").start();
@@ -102,7 +120,8 @@ class ClusterFileTest {
             for (Instant recorded : List.of(started.minusSeconds(3600), started)) {
                 assertThat(bystander.isAlive()).isTrue();
                 try (RunDirectory directory = RunDirectory.open(file.runDirectory())) {
-                    directory.add(new RoleProcess("switch", List.of(0), 0, bystander.pid(), recorded, folder));
+                    directory.add(new RoleProcess(
+                            "switch", List.of(0), 0, bystander.pid(), recorded, folder, Optional.empty()));
                 }
                 assertThat(Shutdown.kill(file.path(), CATALOG)).isEqualTo(recorded.equals(started) ? 1 : 0);
             }
@@ -112,7 +131,7 @@ class ClusterFileTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"reachbench-cluster-state 2, state:1", "reachbench-cluster-state 1;switch 0 pid=, state:2"})
+    @CsvSource({"reachbench-cluster-state 3, state:1", "reachbench-cluster-state 1;switch 0 pid=, state:2"})
     void aStateFileThatCannotBeReadIsRefused(String lines, String place) throws IOException {
         ClusterFile file = read("binding=nocache");
         Files.writeString(Files.createDirectory(file.runDirectory()).resolve("state"), lines.replace(';', '\n'));

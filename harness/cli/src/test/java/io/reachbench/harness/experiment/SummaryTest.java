@@ -108,6 +108,7 @@ class SummaryTest {
                 Map.of(),
                 List.of(),
                 List.of(),
+                List.of(),
                 Timeline.NONE);
     }
 }

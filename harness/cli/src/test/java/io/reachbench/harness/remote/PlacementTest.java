@@ -5,12 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Settings;
-import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
@@ -39,7 +38,7 @@ class PlacementTest {
         assertThat(second.cores()).containsExactly(100, 101);
         assertThat(second.home()).isEqualTo("/opt/rb");
         assertThat(placement.at(Placement.CLIENTS))
-                .extracting(Computer::isLocal)
+                .extracting(computer -> computer.launcher().isEmpty())
                 .containsExactly(true, false);
         assertThat(placement.all()).hasSize(3);
     }
@@ -51,15 +50,17 @@ class PlacementTest {
                 "place.switch | -oProxyCommand=x | a name has letters",
                 "place.switch | a;b | a name has letters",
                 "place.switch | a,,b | a name has letters",
-                "host.b.cores | 1 | no place.* property names this host",
-                "host.a.colour | red | one of address",
+                "place.swatch | a | one of clients",
+                "place.switch | a,b | has one switch",
+                "host.a.server.cores | x | CPUs",
+                "host.a.colour | red | one of server.cores",
                 "host.a.cores | many | CPUs",
                 "launcher | ssh \"a | a quote is not closed"
             })
     void namesAWrongProperty(String name, String value, String cause) {
         Settings settings = Settings.empty().with("place.servers", "a").with(name, value);
 
-        assertThatThrownBy(() -> new Placement(settings))
+        assertThatThrownBy(() -> new Placement(settings).checkHosts(warning -> {}))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContainingAll(name, cause);
     }
@@ -74,13 +75,11 @@ class PlacementTest {
             Files.writeString(program, "#!/bin/sh\nprintf '%s\\0' \"$@\"; cat\n");
             assertThat(program.toFile().setExecutable(true)).isTrue();
             List<String> arguments = List.of(awkward(random), "", awkward(random));
-            Computer computer =
-                    new Computer("local", List.of(), home.toString(), List.of(), Optional.empty(), List.of());
+            Computer computer = new Computer("local", List.of(), home.toString(), List.of(), Map.of(), List.of());
 
             Process shell = computer.shell().start();
-            try (OutputStream in = shell.getOutputStream()) {
-                in.write(computer.script(arguments, new byte[] {1, 2, 3}));
-            }
+            shell.getOutputStream().write(computer.leashedScript(arguments, new byte[] {1, 2, 3}));
+            shell.getOutputStream().flush();
 
             assertThat(new String(shell.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
                     .isEqualTo(String.join("\0", arguments) + "\0AQID\n");

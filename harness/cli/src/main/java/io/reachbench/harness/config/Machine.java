@@ -1,18 +1,18 @@
-package io.reachbench.harness.report;
+package io.reachbench.harness.config;
 
 import com.sun.management.OperatingSystemMXBean;
-import io.reachbench.harness.config.Installation;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 
 /** What the results were measured on. */
-record Machine(
+public record Machine(
         String os, String cpu, int cores, long memoryBytes, String java, List<String> jvmOptions, long maxHeapBytes) {
 
-    static Machine current() {
+    public static Machine current() {
         OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
         return new Machine(
                 system.getName() + " " + system.getVersion() + " " + system.getArch(),
@@ -22,6 +22,11 @@ record Machine(
                 System.getProperty("java.vm.name") + " " + Runtime.version(),
                 Installation.jvmOptions(),
                 Runtime.getRuntime().maxMemory());
+    }
+
+    /** In one line. */
+    public String describe() {
+        return String.format(Locale.ROOT, "%d x %s, %.0f GB, %s, %s", cores, cpu, memoryBytes / 0x1p30, os, java);
     }
 
     private static String cpuModel() {

@@ -1,0 +1,41 @@
+package io.reachbench.harness.cli;
+
+import io.reachbench.api.RunFailedException;
+import io.reachbench.harness.cluster.ClientOfBriefing;
+import io.reachbench.harness.cluster.ClusterFile;
+import io.reachbench.harness.experiment.ScratchDirectory;
+import io.reachbench.harness.fleet.Worker;
+import io.reachbench.harness.remote.Build;
+import io.reachbench.harness.remote.Json;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** What a command on another machine asks of this one. Nobody types these. */
+@Command(name = "host", hidden = true)
+final class HostCommand {
+    @ParentCommand
+    Ycsb ycsb;
+
+    @Command(name = "describe")
+    int describe() {
+        ycsb.out().println(Json.line(Build.current()));
+        return 0;
+    }
+
+    @Command(name = "client")
+    int client() {
+        boolean made = Worker.serve(
+                System.in, ycsb.out(), briefing -> new ClientOfBriefing(ClusterFile.from(briefing, ycsb.catalog())));
+        return made ? 0 : Ycsb.FAILED;
+    }
+
+    @Command(name = "discard")
+    int discard(@Parameters(paramLabel = "DIR") Path directory) {
+        ScratchDirectory.remove(directory, cause -> {
+            throw new RunFailedException(cause);
+        });
+        return 0;
+    }
+}

@@ -1,0 +1,128 @@
+package io.reachbench.harness.cluster;
+
+import io.reachbench.api.Role;
+import io.reachbench.api.Setting;
+import io.reachbench.api.Settings;
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.harness.remote.Computer;
+import io.reachbench.harness.remote.Placement;
+import io.reachbench.net.Address;
+import io.reachbench.net.cluster.Addresses;
+import io.reachbench.net.cluster.ClusterPlan;
+import io.reachbench.net.cluster.Replicas;
+import io.reachbench.net.cluster.Site;
+import io.reachbench.net.cluster.Tenants;
+import io.reachbench.net.udp.Cpus;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Which host each role of a cluster is on. Roles of one kind go to their hosts in blocks: the first few to the first. */
+final class Seating {
+    private final Placement placement;
+    private final Settings settings;
+    private final List<Site> sites;
+    private final boolean replicated;
+
+    /** @param draft the plan with any addresses, which tells what roles there are */
+    Seating(Settings settings, ClusterPlan draft) {
+        this.settings = settings;
+        placement = new Placement(settings);
+        sites = draft.sites();
+        replicated = draft instanceof Replicas;
+    }
+
+    /** Empty for a role that has no place, and so runs on this machine. */
+    Optional<Computer> hostOf(Site site) {
+        return hostOf(site.kind(), site.index());
+    }
+
+    /** Those that have a role. */
+    List<Computer> hosts() {
+        return sites.stream().flatMap(site -> hostOf(site).stream()).distinct().toList();
+    }
+
+    /** Looks each host up once. */
+    Addresses.Hosts addresses() {
+        Map<Computer, Integer> found = new HashMap<>();
+        hosts().forEach(host -> found.put(host, settings.get(Placement.address(host))));
+        return (kind, index) -> hostOf(kind, index).stream()
+                .mapToInt(host -> Objects.requireNonNull(found.get(host)))
+                .findFirst();
+    }
+
+    /** The settings with each host's address as it was found here. Another host may not know its name, or know it otherwise. */
+    Settings withAddresses(Settings written) {
+        Settings pinned = written;
+        for (Computer host : hosts()) {
+            Setting<Integer> address = Placement.address(host);
+            pinned = pinned.with(
+                    address.name(),
+                    Address.text(Address.of(settings.get(address), 0)).replaceFirst(":0$", ""));
+        }
+        return pinned;
+    }
+
+    /**
+     * The settings as they hold on a host.
+     *
+     * @param client the number of the client that they are for, or 0 for a role
+     */
+    Settings on(Computer host, Settings given, int client) {
+        List<Computer> clients = new Placement(given).at(Placement.CLIENTS);
+        int threadsEach = Math.max(1, given.get(DriverSettings.THREADS) / Math.max(1, clients.size()));
+        List<String> kinds = sites.stream()
+                .filter(site -> hostOf(site).filter(host::equals).isPresent())
+                .map(Site::kind)
+                .toList();
+        Tenants here = new Tenants(
+                threadsEach * Collections.frequency(clients, host),
+                threadsEach * Collections.frequency(clients.subList(0, client), host),
+                Collections.frequency(kinds, Placement.SWITCH),
+                Collections.frequency(kinds, Role.SERVER));
+        return here.addTo(host.over(given));
+    }
+
+    /** As in {@code servers 0-7 on a; switch on b}. */
+    String describe() {
+        Map<List<String>, List<Site>> groups = new LinkedHashMap<>();
+        for (Site site : sites) {
+            String host = hostOf(site).map(Computer::name).orElse("this machine");
+            groups.computeIfAbsent(List.of(site.kind(), host), unused -> new ArrayList<>())
+                    .add(site);
+        }
+        return groups.entrySet().stream()
+                .map(group -> name(group.getValue()) + " on " + group.getKey().get(1))
+                .collect(Collectors.joining("; "));
+    }
+
+    private static String name(List<Site> ofOneKind) {
+        Site first = ofOneKind.get(0);
+        return ofOneKind.size() == 1
+                ? first.name()
+                : first.kind() + "s "
+                        + Cpus.text(ofOneKind.stream().map(Site::index).toList());
+    }
+
+    private Optional<Computer> hostOf(String kind, int index) {
+        List<String> places =
+                switch (kind) {
+                    case Role.SERVER ->
+                        replicated ? List.of(Placement.REPLICAS, Placement.SERVERS) : List.of(Placement.SERVERS);
+                    case Placement.CONTROLLER -> List.of(Placement.CONTROLLER, Placement.SWITCH);
+                    default -> List.of(kind);
+                };
+        long count = sites.stream().filter(site -> site.kind().equals(kind)).count();
+        return places.stream()
+                .map(placement::at)
+                .filter(hosts -> !hosts.isEmpty())
+                .findFirst()
+                .map(hosts -> hosts.get((int) ((long) index * Math.min(count, hosts.size()) / count)));
+    }
+}

@@ -1,0 +1,39 @@
+package io.reachbench.harness.experiment;
+
+import io.reachbench.client.driver.Plan;
+import io.reachbench.client.driver.Progress;
+import io.reachbench.client.measure.HitCurve;
+import io.reachbench.client.measure.Ledger;
+import io.reachbench.client.measure.Measurement;
+import io.reachbench.client.measure.Reading;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** What issues a trial's operations: threads of this process, or clients on other hosts. */
+public interface LoadSource {
+    /**
+     * Who hears of the run. See {@link Driver#run} for each.
+     *
+     * @param ledger unused so far
+     */
+    record Watch(
+            BooleanSupplier stopRequested,
+            Consumer<Progress> progress,
+            Ledger ledger,
+            Consumer<Reading> readings,
+            Consumer<String> warnings) {}
+
+    /**
+     * What came of it.
+     *
+     * @param facts of the clients, which win over the deployment's
+     * @param losses a sentence for each client that did not last to the end
+     */
+    record Outcome(
+            Measurement measured, List<HitCurve.Point> hitCurve, Map<String, String> facts, List<String> losses) {}
+
+    /** @param trial with its window among its settings */
+    Outcome drive(Trial trial, Plan plan, Watch watch);
+}

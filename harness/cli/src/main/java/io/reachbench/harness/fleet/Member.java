@@ -1,0 +1,111 @@
+package io.reachbench.harness.fleet;
+
+import io.reachbench.client.measure.Ledger;
+import io.reachbench.harness.remote.Build;
+import io.reachbench.harness.remote.Computer;
+import java.util.ArrayDeque;
+import java.util.Map;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** What the conductor knows of one client. */
+final class Member {
+    /** How far it has come. */
+    enum Stage {
+        LAUNCHED,
+        GREETED,
+        PREPARED,
+        CONNECTED,
+        PERIOD_ENDED,
+        IDLE,
+        DONE,
+        LOST
+    }
+
+    final int index;
+    final Computer host;
+    final Line line;
+
+    /** Those that wait for the other clients'. */
+    final Queue<Report.Second> seconds = new ArrayDeque<>();
+
+    Stage stage = Stage.LAUNCHED;
+    String machine = "";
+    Map<String, String> facts = Map.of();
+    Report.@Nullable Second latest;
+    Report.@Nullable Done done;
+    Report.@Nullable Failed failure;
+    Report.@Nullable Time time;
+
+    /** Its clock less ours, to within half of {@link #roundTripNanos}. */
+    long clockOffsetNanos;
+
+    long roundTripNanos = Long.MAX_VALUE;
+    long lateNanos;
+
+    Member(int index, Computer host, Line line) {
+        this.index = index;
+        this.host = host;
+        this.line = line;
+    }
+
+    boolean hasReached(Stage wanted) {
+        return stage.compareTo(wanted) >= 0;
+    }
+
+    void hear(Object message) {
+        if (hasReached(Stage.DONE)) {
+            return;
+        }
+        if (message instanceof Build build) {
+            build.requireOurs(host);
+            machine = build.machine();
+            stage = Stage.GREETED;
+        } else if (message instanceof Report.Prepared prepared) {
+            facts = prepared.facts();
+            stage = Stage.PREPARED;
+        } else if (message instanceof Report.Time told) {
+            time = told;
+        } else if (message instanceof Report.Connected) {
+            stage = Stage.CONNECTED;
+        } else if (message instanceof Report.Began began) {
+            lateNanos = began.lateNanos();
+        } else if (message instanceof Report.Second second) {
+            seconds.add(second);
+        } else if (message instanceof Report.PeriodEnded) {
+            stage = Stage.PERIOD_ENDED;
+        } else if (message instanceof Report.Idle) {
+            stage = Stage.IDLE;
+        } else if (message instanceof Report.Done end) {
+            done = end;
+            stage = Stage.DONE;
+        } else if (message instanceof Report.Failed failed) {
+            failure = failed;
+            stage = Stage.LOST;
+        }
+    }
+
+    /** Whether it has sent its reading of that time, or never will. */
+    boolean hasReported(long elapsedNanos) {
+        return hasReached(Stage.PERIOD_ENDED)
+                || covers(latest, elapsedNanos)
+                || seconds.stream().anyMatch(second -> covers(second, elapsedNanos));
+    }
+
+    /** Makes its reading of that time the latest, and deposits what it had handed in by then. */
+    void advanceTo(long elapsedNanos, Ledger ledger) {
+        while (!covers(latest, elapsedNanos) && !seconds.isEmpty()) {
+            latest = seconds.remove();
+            ledger.deposit(latest.tally().unpack());
+        }
+    }
+
+    private static boolean covers(Report.@Nullable Second second, long elapsedNanos) {
+        return second != null && second.reading().elapsedNanos() >= elapsedNanos;
+    }
+
+    @Override
+    public String toString() {
+        return "client " + index + " on " + host;
+    }
+}

@@ -1,0 +1,147 @@
+package io.reachbench.harness.fleet;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.client.measure.SampleSink;
+import io.reachbench.client.measure.Series;
+import io.reachbench.harness.experiment.LoadSource;
+import io.reachbench.harness.remote.Computer;
+import io.reachbench.net.Clock;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/** The clients of one run, and the one thread's view of what they have said. Closing it leaves none running. */
+final class Roster implements AutoCloseable {
+    /** Reports that wait for the conductor. When it is full, the clients wait. */
+    private static final int INBOX_SIZE = 1024;
+
+    private static final Duration CLOSE_LIMIT = Duration.ofSeconds(90);
+    private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final int CLOCK_READINGS = 8;
+
+    private final List<Member> members = new ArrayList<>();
+    private final BlockingQueue<Line.Heard> inbox = new ArrayBlockingQueue<>(INBOX_SIZE);
+    private final LoadSource.Watch watch;
+
+    Roster(LoadSource.Watch watch) {
+        this.watch = watch;
+    }
+
+    void launch(Computer host, Path logs) {
+        int index = members.size();
+        members.add(new Member(index, host, new Line(index, host, logs.resolve("client-" + index + ".log"), inbox)));
+    }
+
+    List<Member> members() {
+        return members;
+    }
+
+    void sendToAll(Order order) {
+        members.forEach(member -> member.line.send(order));
+    }
+
+    boolean allReached(Member.Stage stage) {
+        return members.stream().allMatch(member -> member.hasReached(stage));
+    }
+
+    boolean anyLost() {
+        return members.stream().anyMatch(member -> member.failure != null);
+    }
+
+    /** Waits before the run. Nothing has been measured, so a client that is lost ends it all. */
+    void require(BooleanSupplier condition) {
+        while (true) {
+            for (Member member : members) {
+                Report.Failed failure = member.failure;
+                if (failure != null) {
+                    String message = member + ": " + failure.cause();
+                    throw failure.badInput() ? new BadInputException(message) : new RunFailedException(message);
+                }
+            }
+            if (condition.getAsBoolean()) {
+                return;
+            } else if (watch.stopRequested().getAsBoolean()) {
+                throw new RunFailedException("interrupted before the clients had started");
+            }
+            listen(LOOK_NANOS);
+        }
+    }
+
+    /** Waits after the run, for those that are left. */
+    void await(Member.Stage stage) {
+        while (!allReached(stage)) {
+            listen(LOOK_NANOS);
+        }
+    }
+
+    /** Cristian's method: the answer that came soonest was read at about the middle of its round trip. */
+    void readClocks() {
+        for (Member member : members) {
+            for (int i = 0; i < CLOCK_READINGS; i++) {
+                member.time = null;
+                long asked = Clock.SYSTEM.nanos();
+                member.line.send(new Order.TellTime());
+                require(() -> member.time != null);
+                long roundTrip = Clock.SYSTEM.nanos() - asked;
+                if (roundTrip < member.roundTripNanos) {
+                    member.roundTripNanos = roundTrip;
+                    member.clockOffsetNanos =
+                            Objects.requireNonNull(member.time).nanos() - asked - roundTrip / 2;
+                }
+            }
+        }
+    }
+
+    /** Takes one report, if one comes in time. */
+    void listen(long maxWaitNanos) {
+        Line.Heard heard;
+        try {
+            heard = inbox.poll(Math.min(LOOK_NANOS, maxWaitNanos), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new RunFailedException("interrupted while waiting for the clients", e);
+        }
+        if (heard != null) {
+            take(members.get(heard.client()), heard.message());
+        }
+        for (Member member : members) {
+            if (!member.hasReached(Member.Stage.DONE) && member.line.isSilent()) {
+                member.hear(new Report.Failed("it has stopped answering", false));
+                member.line.cut();
+            }
+        }
+    }
+
+    private void take(Member member, Object message) {
+        if (message instanceof Report.Warning warning) {
+            watch.warnings().accept(warning.sentence());
+        } else if (message instanceof Report.Samples samples) {
+            SampleSink sink = watch.ledger().sink().orElseThrow();
+            for (Iterator<Long> numbers = samples.numbers().iterator(); numbers.hasNext(); ) {
+                sink.accept(Series.ALL.get(numbers.next().intValue()), numbers.next(), numbers.next());
+            }
+        } else {
+            member.hear(message);
+        }
+    }
+
+    @Override
+    public void close() {
+        members.forEach(member -> member.line.hangUp());
+        long deadline = Clock.SYSTEM.nanos() + CLOSE_LIMIT.toNanos();
+        while (!members.stream().allMatch(member -> member.line.hasEnded()) && Clock.SYSTEM.nanos() < deadline) {
+            inbox.clear();
+            LockSupport.parkNanos(LOOK_NANOS / 10);
+        }
+        members.forEach(member -> member.line.cut());
+    }
+}

@@ -1,0 +1,98 @@
+package io.reachbench.harness.remote;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.reachbench.api.RunFailedException;
+import io.reachbench.net.Clock;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
+/** A short command on another host, which is under way. */
+public final class Errand {
+    /** A host with a source tree builds it first, and a scheduler may keep the command waiting. */
+    public static final Duration LIMIT = Duration.ofMinutes(10);
+
+    private static final int MAX_OUTPUT_BYTES = 1 << 20;
+    private static final long LOOK_MILLIS = 50;
+
+    private final Computer host;
+    private final Process launcher;
+    private final CompletableFuture<String> output = new CompletableFuture<>();
+    private final long deadline = Clock.SYSTEM.nanos() + LIMIT.toNanos();
+
+    /** Starts {@code ycsb ARGUMENTS} there. */
+    public Errand(Computer host, List<String> arguments) {
+        this.host = host;
+        launcher = launch(host, host.shell().redirectErrorStream(true), arguments);
+        Daemons.start("errand-" + host.name(), () -> {
+            try (InputStream in = launcher.getInputStream()) {
+                output.complete(new String(in.readNBytes(MAX_OUTPUT_BYTES), UTF_8));
+            } catch (IOException e) {
+                output.complete("");
+            }
+        });
+    }
+
+    /** Starts the host's {@linkplain Computer#shell shell}, and has it run {@code ycsb ARGUMENTS}. */
+    public static Process launch(Computer host, ProcessBuilder shell, List<String> arguments) {
+        Process launcher;
+        try {
+            launcher = Detached.start(shell);
+        } catch (IOException e) {
+            throw new RunFailedException("cannot reach " + host + ": " + e.getMessage(), e);
+        }
+        try {
+            launcher.getOutputStream().write(host.script(arguments));
+            launcher.getOutputStream().flush();
+        } catch (IOException endedAlready) {
+            // Its exit status and last words say why.
+        }
+        return launcher;
+    }
+
+    /** Why a launcher ended before its command had said anything. */
+    public static String explain(Computer host, int status, String lastLine) {
+        String cause = lastLine.contains("Unmatched argument") || lastLine.startsWith("See ycsb")
+                ? "it is an older release. Install the same one on every host"
+                : lastLine.isBlank()
+                        ? "exit status " + status
+                        : lastLine.strip().replaceFirst("^error: ", "");
+        return "cannot run " + host.home() + "/bin/ycsb on " + host + ": " + cause;
+    }
+
+    /** What it printed. Throws {@link RunFailedException} if it fails, or if {@code stop} holds first. */
+    public List<String> await(BooleanSupplier stop) {
+        try {
+            while (!launcher.waitFor(LOOK_MILLIS, TimeUnit.MILLISECONDS)) {
+                if (stop.getAsBoolean() || Clock.SYSTEM.nanos() > deadline) {
+                    throw new RunFailedException(
+                            host + " has not answered. Its launcher is: " + String.join(" ", host.launcher()));
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new RunFailedException("interrupted while waiting for " + host, e);
+        }
+        // A connection that ssh keeps for later use may hold the output open.
+        List<String> lines = output.completeOnTimeout("", 5, TimeUnit.SECONDS)
+                .join()
+                .lines()
+                .filter(line -> !line.isBlank())
+                .toList();
+        if (launcher.exitValue() != 0) {
+            throw new RunFailedException(
+                    explain(host, launcher.exitValue(), lines.isEmpty() ? "" : lines.get(lines.size() - 1)));
+        }
+        return lines;
+    }
+
+    /** Ends the launcher, if it has not ended. */
+    public void abandon() {
+        launcher.destroy();
+    }
+}
