@@ -48,10 +48,15 @@ public final class RocksDbProvider implements EngineProvider {
         if (log.mode() == Wal.EXTERNAL) {
             throw new IllegalArgumentException("wal=external needs the provider that Engines.named returns");
         }
-        NativeLibrary.load();
-        Options options = Tuning.options(settings, instances);
+        Options options = options(settings, instances);
         startBackgroundThreads(options, instances);
         return new SharedOptions(options, log);
+    }
+
+    /** The options that each of so many engines is opened with. The caller closes them. */
+    public static Options options(Settings settings, int instances) {
+        NativeLibrary.load();
+        return Tuning.options(settings, instances);
     }
 
     /**

@@ -38,6 +38,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             P4Command.class,
             DoctorCommand.class,
             BenchCommand.class,
+            SpeedCommand.class,
             ClasspathCommand.class,
             CompletionCommand.class,
             HelpCommand.class,

@@ -51,10 +51,15 @@ public final class Installation {
 
     /** Prepares {@code bin/ycsb ARGUMENTS} as a child process, with this JVM, options and class path, and no build. */
     public static ProcessBuilder child(List<String> arguments) {
+        return child(MAIN_CLASS, arguments);
+    }
+
+    /** The same for another main class on our class path. */
+    public static ProcessBuilder child(String mainClass, List<String> arguments) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(jvmOptions());
-        command.add(MAIN_CLASS);
+        command.add(mainClass);
         command.addAll(arguments);
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));

@@ -34,6 +34,7 @@ class ArchiveIT {
                         Stream.concat(Stream.of(link.toString()), Stream.of(options.split(" ", -1)))
                                 .toList())
                 .exits(0);
+        Files.delete(link);
 
         assertThat(compare.out()).contains("gain over nocache");
         assertThat(compare.err()).doesNotContain("WARNING", "VM warning", "SLF4J", "Building");

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -26,13 +27,16 @@ class LabIT {
     @TempDir
     static Path folder;
 
+    private static Optional<String> obstacle;
     private static Archive archive;
 
     @BeforeAll
     static void build() throws IOException {
-        Optional<String> obstacle = obstacle();
-        obstacle.ifPresent(why -> System.out.println("The test of a cluster in network namespaces is skipped: " + why));
-        assumeTrue(obstacle.isEmpty(), () -> obstacle.orElseThrow());
+        obstacle = obstacle();
+        if (obstacle.isPresent()) {
+            System.out.println("The test of a cluster in network namespaces is skipped: " + obstacle.get());
+            return;
+        }
         archive = Archive.unpackIn(folder);
         List<String> lines = new ArrayList<>(lab("up")
                 .exits(0)
@@ -56,6 +60,11 @@ class LabIT {
                 "fieldcount=1",
                 "dataintegrity=true"));
         Files.write(folder.resolve("lab"), lines);
+    }
+
+    @BeforeEach
+    void needsTheLab() {
+        assumeTrue(obstacle.isEmpty(), () -> obstacle.orElseThrow());
     }
 
     @AfterAll
@@ -129,7 +138,7 @@ class LabIT {
                 List.of(
                         "sh",
                         "-c",
-                        "ssh -V && test -x /usr/sbin/sshd && unshare -n sh -c 'ip link add a type veth && nft add table ip a'"));
+                        "ssh -V && test -x /usr/sbin/sshd && unshare -n sh -c 'ip link add probe type veth && nft add table ip probe'"));
         return probe.status() == 0
                 ? Optional.empty()
                 : Optional.of("it needs OpenSSH, iproute2, nftables and the right to make namespaces: " + probe.err());

@@ -1,0 +1,109 @@
+package io.reachbench.harness.cli;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.harness.report.SpeedTable;
+import io.reachbench.harness.speed.Arena;
+import io.reachbench.harness.speed.Contest;
+import io.reachbench.harness.speed.Standing;
+import io.reachbench.harness.speed.Window;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+        name = "speed",
+        description = {
+            "Measure the harness beside its peers, in interleaved pairs, and print the ratios.",
+            "All contests take about 20 minutes. A missed target is no failure, so the exit status is 0."
+        },
+        footer = {"", "Examples:", "  ycsb speed", "  ycsb speed driver echo --pairs 3"})
+final class SpeedCommand implements Callable<Integer> {
+    private static final int MAX_PAIRS = 1000;
+    private static final int MAX_SECONDS = 3600;
+
+    @ParentCommand
+    Ycsb ycsb;
+
+    @Parameters(
+            paramLabel = "CONTEST",
+            description = "driver, cluster, echo, bmv2, server, skew, uniform or snapshots (default: all).")
+    List<String> names = new ArrayList<>();
+
+    @Option(names = "--pairs", paramLabel = "N", description = "Pairs of runs (default: ${DEFAULT-VALUE}).")
+    int pairs = 5;
+
+    @Option(names = "--seconds", paramLabel = "N", description = "Measured in each run (default: ${DEFAULT-VALUE}).")
+    int seconds = 4;
+
+    @Option(names = "--warmup", paramLabel = "N", description = "Seconds before that (default: ${DEFAULT-VALUE}).")
+    int warmup = 5;
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "Where speed.json goes (default: a new folder in results).")
+    @Nullable
+    Path out;
+
+    @Override
+    public Integer call() {
+        List<Contest> contests = names.isEmpty()
+                ? List.of(Contest.values())
+                : names.stream().map(SpeedCommand::contest).distinct().toList();
+        require("--pairs", pairs, 1, MAX_PAIRS);
+        require("--seconds", seconds, 1, MAX_SECONDS);
+        require("--warmup", warmup, 0, MAX_SECONDS);
+        Window window = new Window(warmup, seconds);
+        ycsb.interruption().defer();
+        List<Standing> standings = new ArrayList<>();
+        try (OutputFolder folder = out == null ? OutputFolder.fresh() : OutputFolder.at(out)) {
+            Path file = folder.path().resolve("speed.json");
+            for (Contest contest : contests) {
+                try (Arena arena = new Arena(folder.path(), window, ycsb.messages())) {
+                    standings.add(Standing.of(contest, pairs, arena, ycsb.messages()));
+                }
+                save(file, SpeedTable.json(standings, window));
+            }
+            ycsb.messages().say("Saved " + file);
+        } finally {
+            // What was measured before a failure or an interruption is worth having.
+            if (!standings.isEmpty()) {
+                SpeedTable.print(ycsb.out(), standings, window);
+            }
+        }
+        return 0;
+    }
+
+    private static Contest contest(String name) {
+        List<String> known = Stream.of(Contest.values()).map(Contest::key).toList();
+        if (!known.contains(name)) {
+            throw new BadInputException(
+                    "there is no contest named '" + name + "'. They are: " + String.join(", ", known));
+        }
+        return Contest.values()[known.indexOf(name)];
+    }
+
+    private static void require(String option, int value, int min, int max) {
+        if (value < min || value > max) {
+            throw new BadInputException(option + " " + value + ": expected " + min + " to " + max);
+        }
+    }
+
+    private static void save(Path file, String json) {
+        try {
+            Files.writeString(file, json);
+        } catch (IOException e) {
+            throw new RunFailedException("cannot write " + file + ": " + e.getMessage(), e);
+        }
+    }
+}

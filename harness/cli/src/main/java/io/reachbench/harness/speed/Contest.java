@@ -1,0 +1,130 @@
+package io.reachbench.harness.speed;
+
+import io.reachbench.harness.interop.ReachBenchDB;
+import io.reachbench.softswitch.bmv2.Prerequisites;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What is set beside what, and the ratio that the project holds itself to. */
+public enum Contest {
+    DRIVER("Driver on null", "stock YCSB on a no-op store", 3) {
+        @Override
+        Sides prepare(Arena arena) {
+            return new Sides(
+                    arena.ours("null " + WORKLOAD_A),
+                    arena.stock(NothingDB.class.getName(), WORKLOAD_A + " -threads 1"));
+        }
+    },
+    CLUSTER("Our driver on a cluster", "stock YCSB on it, at its best thread count", 5) {
+        @Override
+        Sides prepare(Arena arena) {
+            arena.startCluster("farreach", WORKLOAD_A);
+            String stock = WORKLOAD_A + " -p reachbench.cluster=" + Arena.CLUSTER + " -threads ";
+            return new Sides(
+                    arena.ours("farreach --cluster " + Arena.CLUSTER + " " + WORKLOAD_A),
+                    arena.fastest(Stream.of(4, 16, 64, 256)
+                            .map(threads -> arena.stock(ReachBenchDB.class.getName(), stock + threads))
+                            .toList()));
+        }
+    },
+    ECHO("Client and P4 switch, all hits", "a bare Netty GSO/GRO echo", 0.5) {
+        @Override
+        Optional<String> obstacle() {
+            return BareEcho.obstacle();
+        }
+
+        @Override
+        Sides prepare(Arena arena) {
+            return new Sides(arena.ours(ALL_HITS), arena.peer(BareEcho.class));
+        }
+    },
+    BMV2("farreach.p4 on our switch", "on BMv2", 20) {
+        @Override
+        Optional<String> obstacle() {
+            List<String> missing = Prerequisites.missing();
+            return missing.isEmpty() ? Optional.empty() : Optional.of("it needs " + String.join(", ", missing));
+        }
+
+        @Override
+        Sides prepare(Arena arena) {
+            return new Sides(
+                    arena.ours(ALL_HITS),
+                    arena.fastest(Stream.of(16, 64, 256)
+                            .map(window -> arena.ours(ALL_HITS + " -p switch.target=bmv2 -p window=" + window))
+                            .toList()));
+        }
+    },
+    SERVER("One RocksDB server over UDP", "a rocksdbjni loop, one put per call", 1.5) {
+        @Override
+        Sides prepare(Arena arena) {
+            return new Sides(arena.ours("nocache " + SKEWED + " -p servers=1"), arena.peer(PutLoop.class));
+        }
+    },
+    SKEW("farreach, skewed, 4 servers", "nocache", 1.8) {
+        @Override
+        Sides prepare(Arena arena) {
+            return cacheOrNot(arena, SKEWED + " -p servers=4");
+        }
+    },
+    UNIFORM("farreach, uniform keys", "nocache", 0.9) {
+        @Override
+        Sides prepare(Arena arena) {
+            return cacheOrNot(arena, SKEWED + " -p requestdistribution=uniform");
+        }
+    },
+    SNAPSHOTS("farreach, a snapshot each second", "no snapshots", 0.97) {
+        @Override
+        Sides prepare(Arena arena) {
+            String run = "farreach " + SKEWED + " -p snapshot.period=";
+            return new Sides(arena.ours(run + "1s"), arena.ours(run + "0"));
+        }
+    };
+
+    private static final String WORKLOAD_A =
+            "-P workloads/workloada -p fieldcount=1 -p fieldlength=128 -p recordcount=100000";
+    private static final String SKEWED = "-P workloads/skewed-writes";
+    /** As many keys as slots. The servers have next to nothing to do, so the client and the switch need not share a CPU. */
+    private static final String ALL_HITS = "farreach " + SKEWED + " -p recordcount=10000 -p servers=1 -p pin=off";
+
+    record Sides(Side ours, Side beside) {}
+
+    private final String ours;
+    private final String beside;
+    private final double target;
+
+    Contest(String ours, String beside, double target) {
+        this.ours = ours;
+        this.beside = beside;
+        this.target = target;
+    }
+
+    /** Starts what both sides need, and finds the peer's best settings. */
+    abstract Sides prepare(Arena arena);
+
+    /** Why it cannot be measured on this machine. */
+    Optional<String> obstacle() {
+        return Optional.empty();
+    }
+
+    public String key() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public String ours() {
+        return ours;
+    }
+
+    public String beside() {
+        return beside;
+    }
+
+    public double target() {
+        return target;
+    }
+
+    private static Sides cacheOrNot(Arena arena, String options) {
+        return new Sides(arena.ours("farreach " + options), arena.ours("nocache " + options));
+    }
+}
