@@ -61,6 +61,8 @@ public final class GroupCommit implements Transport {
     public void endRequest() {
         if (++requests >= maxRequests || open.held.length() >= MAX_HELD_BYTES) {
             commit();
+            // The clients can then refill their windows while the rest of the burst is served.
+            network.flush();
         }
     }
 

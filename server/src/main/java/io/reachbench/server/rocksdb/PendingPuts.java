@@ -5,13 +5,17 @@ import java.util.Arrays;
 import java.util.zip.CRC32C;
 
 /**
- * A copy of the puts that wait in the write batch, so that a get can see them without the batch being written. Under
- * skew most bursts read a key that they also wrote. Keys are indexed only when a get asks, so pure writes pay one copy.
+ * The puts that wait for a commit. A get sees them without anything being written, which matters because under skew most
+ * bursts read a key that they also wrote. Keys are indexed only when a get asks.
+ *
+ * <p>They go to RocksDB in key order, and each key once. Most of a put's cost is its search of the memtable, and a search
+ * that follows its neighbour's finds much of its path in the CPU's cache.
  */
 final class PendingPuts {
     static final int MAX_PUTS = 512;
     static final int MAX_BYTES = 512 << 10;
 
+    private static final int HEAD_BYTES = 6;
     private static final int SLOTS = 2 * MAX_PUTS;
 
     private final Bytes bytes = new Bytes();
@@ -25,24 +29,66 @@ final class PendingPuts {
 
     private int count;
     private int indexed;
-    private boolean overflowed;
+    private final long[] order = new long[MAX_PUTS];
 
-    void add(Bytes key, Bytes value) {
-        overflowed |= count == MAX_PUTS || key.length() + value.length() > MAX_BYTES - bytes.length();
-        if (!overflowed) {
-            starts[2 * count + 1] = bytes.append(key).length();
-            starts[2 * count + 2] = bytes.append(value).length();
-            count++;
+    /** Takes puts as ranges of one array. */
+    interface Taker {
+        void put(byte[] bytes, int keyFrom, int valueFrom, int end);
+    }
+
+    /** Returns false, and adds nothing, if there is no room. */
+    boolean add(Bytes key, Bytes value) {
+        if (count == MAX_PUTS || key.length() + value.length() > MAX_BYTES - bytes.length()) {
+            return false;
         }
+        starts[2 * count + 1] = bytes.append(key).length();
+        starts[2 * count + 2] = bytes.append(value).length();
+        count++;
+        return true;
     }
 
     boolean isEmpty() {
-        return count == 0 && !overflowed;
+        return count == 0;
     }
 
-    /** Whether some puts did not fit, so that {@link #get} cannot be trusted. */
-    boolean hasOverflowed() {
-        return overflowed;
+    /**
+     * Hands the puts over and forgets them. They are sorted by the first bytes in which keys differ, and then by age, so the
+     * last put of a key always comes last.
+     */
+    void drainTo(Taker taker) {
+        byte[] all = bytes.array();
+        int shared = sharedKeyBytes();
+        for (int put = 0; put < count; put++) {
+            long head = 0;
+            for (int i = 0, at = starts[2 * put] + shared; i < HEAD_BYTES; i++, at++) {
+                head = head << Byte.SIZE | (at < starts[2 * put + 1] ? all[at] & 0xff : 0);
+            }
+            order[put] = head * MAX_PUTS + put;
+        }
+        Arrays.sort(order, 0, count);
+        for (int i = 0; i < count; i++) {
+            int put = (int) (order[i] % MAX_PUTS);
+            if (i + 1 == count || !sameKey(put, (int) (order[i + 1] % MAX_PUTS))) {
+                taker.put(all, starts[2 * put], starts[2 * put + 1], starts[2 * put + 2]);
+            }
+        }
+        clear();
+    }
+
+    /** How long a beginning all the keys have in common. */
+    private int sharedKeyBytes() {
+        byte[] all = bytes.array();
+        int shared = starts[1];
+        for (int put = 1; put < count; put++) {
+            int differs = Arrays.mismatch(all, 0, shared, all, starts[2 * put], starts[2 * put + 1]);
+            shared = differs < 0 ? shared : differs;
+        }
+        return shared;
+    }
+
+    private boolean sameKey(int put, int other) {
+        byte[] all = bytes.array();
+        return Arrays.equals(all, starts[2 * put], starts[2 * put + 1], all, starts[2 * other], starts[2 * other + 1]);
     }
 
     boolean get(Bytes key, Bytes value) {
@@ -72,13 +118,12 @@ final class PendingPuts {
         }
     }
 
-    void clear() {
+    private void clear() {
         if (indexed > 0) {
             Arrays.fill(table, (short) 0);
         }
         bytes.clear();
         count = 0;
         indexed = 0;
-        overflowed = false;
     }
 }

@@ -63,7 +63,11 @@ final class RocksDbEngine implements Engine {
     private ByteBuffer directValue = ByteBuffer.allocateDirect(4096);
 
     private WriteBatch batch = new WriteBatch();
+    private final PendingPuts.Taker toBatch = this::addToBatch;
+
+    /** Above 0 only while the batch has puts, which {@link #pending} then cannot show. */
     private long batchBytes;
+
     private boolean uncommitted;
     private long ticket;
     private volatile boolean closed;
@@ -97,7 +101,7 @@ final class RocksDbEngine implements Engine {
     public boolean get(Bytes key, Bytes value) {
         checkOpen();
         gets.increment();
-        if (pending.hasOverflowed()) {
+        if (batchBytes > 0) {
             writeBatch();
         } else if (pending.get(key, value)) {
             return true;
@@ -125,17 +129,33 @@ final class RocksDbEngine implements Engine {
     @Override
     public void put(Bytes key, Bytes value) {
         checkOpen();
-        directKey = filled(directKey, key);
-        directValue = filled(directValue, value);
+        if (!pending.add(key, value)) {
+            pending.drainTo(toBatch);
+            directKey = filled(directKey, key);
+            directValue = filled(directValue, value);
+            addToBatch();
+        }
+        uncommitted = true;
+        puts.increment();
+    }
+
+    private void addToBatch(byte[] bytes, int keyFrom, int valueFrom, int end) {
+        directKey = withRoom(directKey, valueFrom - keyFrom)
+                .put(bytes, keyFrom, valueFrom - keyFrom)
+                .flip();
+        directValue = withRoom(directValue, end - valueFrom)
+                .put(bytes, valueFrom, end - valueFrom)
+                .flip();
+        addToBatch();
+    }
+
+    private void addToBatch() {
+        batchBytes += 1L + directKey.remaining() + directValue.remaining();
         try {
             batch.put(directKey, directValue);
         } catch (RocksDBException e) {
             throw failure("write", directory, e);
         }
-        pending.add(key, value);
-        batchBytes += key.length() + value.length();
-        uncommitted = true;
-        puts.increment();
     }
 
     @Override
@@ -261,7 +281,8 @@ final class RocksDbEngine implements Engine {
     /** A batch that fails stays pending, so no later commit can succeed without it. */
     private void writeBatch() {
         checkOpen();
-        if (pending.isEmpty()) {
+        pending.drainTo(toBatch);
+        if (batchBytes == 0) {
             return;
         }
         long start = System.nanoTime();
@@ -282,7 +303,6 @@ final class RocksDbEngine implements Engine {
             batch.clear();
         }
         batchBytes = 0;
-        pending.clear();
         database.noteWrite();
         batches.increment();
     }

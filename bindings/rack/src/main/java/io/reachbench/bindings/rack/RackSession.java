@@ -18,13 +18,22 @@ import java.util.function.BooleanSupplier;
 final class RackSession implements Session {
     private static final long WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
+    /** A window that left all at once would come back all at once, and the roles would take turns to idle. */
+    private static final int FLUSHES_PER_WINDOW = 8;
+
+    /** A part of the window is no use if it leaves the switch less than this to send to each server. */
+    private static final int TRAIN_DATAGRAMS = 64;
+
     private final Rack rack;
     private final ClientSocket socket;
     private final RackClient client;
+    private final int flushAt;
+    private int unsent;
 
     /** Returns once the controller has granted lanes. */
     RackSession(Rack rack, Host host, Cluster cluster, int cpu, int window) {
         this.rack = rack;
+        flushAt = Math.max(window / FLUSHES_PER_WINDOW, TRAIN_DATAGRAMS * rack.servers());
         socket = new ClientSocket(host, cpu, cluster.dataPlane());
         try {
             // A scan asks every server at once, and would otherwise be slow at a small window.
@@ -48,10 +57,15 @@ final class RackSession implements Session {
     public void submit(Operation operation) {
         client.submit(operation);
         socket.wake();
+        if (++unsent >= flushAt) {
+            unsent = 0;
+            socket.endpoint().tickAndFlush();
+        }
     }
 
     @Override
     public void poll(long maxWaitNanos) {
+        unsent = 0;
         socket.poll(maxWaitNanos);
     }
 

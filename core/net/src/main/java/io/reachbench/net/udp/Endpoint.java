@@ -104,6 +104,14 @@ public final class Endpoint implements Transport, AutoCloseable {
         }
     }
 
+    /** A few datagrams still wait, since they are not worth a system call. */
+    @Override
+    public void flush() {
+        if (!closed && sender.hasAFullTrain()) {
+            sender.flush();
+        }
+    }
+
     private void askForTurn() {
         if (!queued) {
             queued = true;

@@ -100,6 +100,10 @@ final class Outbox {
         return group;
     }
 
+    int datagramCount() {
+        return datagramCount;
+    }
+
     int byteCount() {
         return byteCount;
     }

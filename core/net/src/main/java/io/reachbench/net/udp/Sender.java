@@ -66,6 +66,10 @@ final class Sender implements Message.Outcome {
         }
     }
 
+    boolean hasAFullTrain() {
+        return outbox.datagramCount() >= MAX_TRAIN_DATAGRAMS;
+    }
+
     void drop() {
         sendFailures.increment();
     }

@@ -24,7 +24,7 @@ import picocli.CommandLine.ParentCommand;
         name = "speed",
         description = {
             "Measure the harness beside its peers, in interleaved pairs, and print the ratios.",
-            "All contests take about 20 minutes. A missed target is no failure, so the exit status is 0."
+            "All contests take about 25 minutes. A missed target is no failure, so the exit status is 0."
         },
         footer = {"", "Examples:", "  ycsb speed", "  ycsb speed driver echo --pairs 3"})
 final class SpeedCommand implements Callable<Integer> {
@@ -46,7 +46,7 @@ final class SpeedCommand implements Callable<Integer> {
     int seconds = 4;
 
     @Option(names = "--warmup", paramLabel = "N", description = "Seconds before that (default: ${DEFAULT-VALUE}).")
-    int warmup = 5;
+    int warmup = 8;
 
     @Option(
             names = "--out",

@@ -20,6 +20,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Runs the sides of one contest as child processes, in a scratch directory. Closing it leaves nothing behind. */
 public final class Arena implements AutoCloseable {
@@ -50,18 +51,24 @@ public final class Arena implements AutoCloseable {
     }
 
     /** Stock YCSB has no warm-up, so its status lines are read instead of its total. */
-    Side stock(String db, String words) {
-        String timed =
-                "-t -s -db " + db + " " + words + " -p operationcount=0 -p status.interval=1 -p maxexecutiontime="
-                        + (window.warmupSeconds() + window.seconds() + 1);
+    Side stock(String db, String words, String... jvmOptions) {
+        String timed = "-t -s -db " + db + " " + words + " -p operationcount=" + Integer.MAX_VALUE
+                + " -p status.interval=1 -p maxexecutiontime=" + (window.warmupSeconds() + window.seconds() + 1);
         List<String> arguments = split(timed).stream()
                 .map(word -> word.startsWith("workloads/")
                         ? Installation.home().resolve(word).toString()
                         : word)
                 .toList();
         return new Side(
-                "java " + STOCK_CLIENT + " " + timed,
-                () -> Throughputs.ofStatusLines(run(Installation.child(STOCK_CLIENT, arguments)), window));
+                String.join(
+                                " ",
+                                Stream.concat(Stream.of("java"), Stream.of(jvmOptions))
+                                        .toList()) + " " + STOCK_CLIENT + " " + timed,
+                () -> {
+                    ProcessBuilder child = Installation.child(STOCK_CLIENT, arguments);
+                    child.command().addAll(child.command().indexOf(STOCK_CLIENT), List.of(jvmOptions));
+                    return Throughputs.ofStatusLines(run(child), window);
+                });
     }
 
     /** A class whose {@code main} takes a {@link Window}. */

@@ -12,9 +12,19 @@ public enum Contest {
     DRIVER("Driver on null", "stock YCSB on a no-op store", 3) {
         @Override
         Sides prepare(Arena arena) {
+            String db = NothingDB.class.getName();
             return new Sides(
                     arena.ours("null " + WORKLOAD_A),
-                    arena.stock(NothingDB.class.getName(), WORKLOAD_A + " -threads 1"));
+                    arena.fastest(List.of(
+                            arena.stock(db, WORKLOAD_A),
+                            arena.stock(
+                                    db,
+                                    WORKLOAD_A,
+                                    "-XX:-UseSerialGC",
+                                    "-XX:-UseG1GC",
+                                    "-XX:+UseParallelGC",
+                                    "-Xms2g",
+                                    "-Xmx2g"))));
         }
     },
     CLUSTER("Our driver on a cluster", "stock YCSB on it, at its best thread count", 5) {
@@ -24,7 +34,7 @@ public enum Contest {
             String stock = WORKLOAD_A + " -p reachbench.cluster=" + Arena.CLUSTER + " -threads ";
             return new Sides(
                     arena.ours("farreach --cluster " + Arena.CLUSTER + " " + WORKLOAD_A),
-                    arena.fastest(Stream.of(4, 16, 64, 256)
+                    arena.fastest(Stream.of("16", "4 -p pin=off", "16 -p pin=off", "64 -p pin=off", "256 -p pin=off")
                             .map(threads -> arena.stock(ReachBenchDB.class.getName(), stock + threads))
                             .toList()));
         }
@@ -37,7 +47,7 @@ public enum Contest {
 
         @Override
         Sides prepare(Arena arena) {
-            return new Sides(arena.ours(ALL_HITS), arena.peer(BareEcho.class));
+            return new Sides(arena.ours(ALL_HITS + AS_MANY_AS_THE_ECHO), arena.peer(BareEcho.class));
         }
     },
     BMV2("farreach.p4 on our switch", "on BMv2", 20) {
@@ -50,7 +60,7 @@ public enum Contest {
         @Override
         Sides prepare(Arena arena) {
             return new Sides(
-                    arena.ours(ALL_HITS),
+                    arena.ours(ALL_HITS + AS_MANY_AS_THE_ECHO),
                     arena.fastest(Stream.of(16, 64, 256)
                             .map(window -> arena.ours(ALL_HITS + " -p switch.target=bmv2 -p window=" + window))
                             .toList()));
@@ -59,7 +69,8 @@ public enum Contest {
     SERVER("One RocksDB server over UDP", "a rocksdbjni loop, one put per call", 1.5) {
         @Override
         Sides prepare(Arena arena) {
-            return new Sides(arena.ours("nocache " + SKEWED + " -p servers=1"), arena.peer(PutLoop.class));
+            return new Sides(
+                    arena.ours("nocache " + SKEWED + " -p servers=1 -p window=1024"), arena.peer(PutLoop.class));
         }
     },
     SKEW("farreach, skewed, 4 servers", "nocache", 1.8) {
@@ -87,6 +98,8 @@ public enum Contest {
     private static final String SKEWED = "-P workloads/skewed-writes";
     /** As many keys as slots. The servers have next to nothing to do, so the client and the switch need not share a CPU. */
     private static final String ALL_HITS = "farreach " + SKEWED + " -p recordcount=10000 -p servers=1 -p pin=off";
+
+    private static final String AS_MANY_AS_THE_ECHO = " -p window=1024";
 
     record Sides(Side ours, Side beside) {}
 
