@@ -33,8 +33,8 @@ final class LeaderRounds implements Rounds {
      */
     private static final String ELECTION_IN_CUTS = "1s";
 
-    /** The timeouts are random, so even then not every cut gives the old leader a read to answer. */
-    private static final int MAX_EXTRA_CUTS = 20;
+    /** The timeouts are random, so even then only about one cut in four gives the old leader a read to answer. */
+    private static final int MAX_EXTRA_CUTS = 60;
 
     private static final Duration LOOK = Duration.ofMillis(20);
 

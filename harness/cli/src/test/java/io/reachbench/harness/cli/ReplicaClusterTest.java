@@ -79,7 +79,8 @@ class ReplicaClusterTest {
     @Test
     void withoutProbesAStaleReadIsCaught() {
         Invocation verify = Invocation.of(
-                        "verify morphling --live --kills 1 -p morphling.probes=off -p recordcount=200 -p datadir={}",
+                        "verify morphling --live --kills 1 -p morphling.probes=off -p morphling.groups=1 -p raft.election=1s"
+                                + " -p recordcount=200 -p datadir={}",
                         folder)
                 .exits(1);
         assertThat(verify.out())
