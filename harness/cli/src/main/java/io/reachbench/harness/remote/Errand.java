@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reachbench.api.RunFailedException;
 import io.reachbench.net.Clock;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
@@ -19,23 +19,19 @@ public final class Errand {
 
     private static final int MAX_OUTPUT_BYTES = 1 << 20;
     private static final long LOOK_MILLIS = 50;
+    private static final long LAST_WORDS_MILLIS = 2000;
 
     private final Computer host;
     private final Process launcher;
-    private final CompletableFuture<String> output = new CompletableFuture<>();
+    private final ByteArrayOutputStream output = new ByteArrayOutputStream();
+    private final Thread reader;
     private final long deadline = Clock.SYSTEM.nanos() + LIMIT.toNanos();
 
     /** Starts {@code ycsb ARGUMENTS} there. */
     public Errand(Computer host, List<String> arguments) {
         this.host = host;
         launcher = launch(host, host.shell().redirectErrorStream(true), arguments);
-        Daemons.start("errand-" + host.name(), () -> {
-            try (InputStream in = launcher.getInputStream()) {
-                output.complete(new String(in.readNBytes(MAX_OUTPUT_BYTES), UTF_8));
-            } catch (IOException e) {
-                output.complete("");
-            }
-        });
+        reader = Daemons.start("errand-" + host.name(), this::collectOutput);
     }
 
     /** Starts the host's {@linkplain Computer#shell shell}, and has it run {@code ycsb ARGUMENTS}. */
@@ -74,16 +70,14 @@ public final class Errand {
                             host + " has not answered. Its launcher is: " + String.join(" ", host.launcher()));
                 }
             }
+            // A connection that ssh keeps for later use may hold the output open, so its end may never come.
+            reader.join(LAST_WORDS_MILLIS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new RunFailedException("interrupted while waiting for " + host, e);
         }
-        // A connection that ssh keeps for later use may hold the output open.
-        List<String> lines = output.completeOnTimeout("", 5, TimeUnit.SECONDS)
-                .join()
-                .lines()
-                .filter(line -> !line.isBlank())
-                .toList();
+        List<String> lines =
+                output.toString(UTF_8).lines().filter(line -> !line.isBlank()).toList();
         if (launcher.exitValue() != 0) {
             throw new RunFailedException(
                     explain(host, launcher.exitValue(), lines.isEmpty() ? "" : lines.get(lines.size() - 1)));
@@ -94,5 +88,16 @@ public final class Errand {
     /** Ends the launcher, if it has not ended. */
     public void abandon() {
         launcher.destroy();
+    }
+
+    private void collectOutput() {
+        byte[] chunk = new byte[8192];
+        try (InputStream in = launcher.getInputStream()) {
+            for (int count; output.size() < MAX_OUTPUT_BYTES && (count = in.read(chunk)) >= 0; ) {
+                output.write(chunk, 0, count);
+            }
+        } catch (IOException abandoned) {
+            // What came before still counts.
+        }
     }
 }
