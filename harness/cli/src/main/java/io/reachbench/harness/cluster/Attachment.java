@@ -45,10 +45,9 @@ final class Attachment implements Deployment, Distributed.Running {
         this.settings = settings;
         this.afterwards = afterwards;
         remote = new RemoteRoles(Census.take(file).requireService(warnings), warnings);
-        boolean rolesElsewhere = file.isSpread()
-                && file.seating().hosts().stream().noneMatch(host -> host.name().equals(Placement.LOCAL));
-        Settings here =
-                rolesElsewhere ? new Tenants(settings.get(DriverSettings.THREADS), 0, 0, 0).addTo(settings) : settings;
+        Settings here = file.seating().isAllElsewhere()
+                ? new Tenants(settings.get(DriverSettings.THREADS), 0, 0, 0).addTo(settings)
+                : settings;
         sessions = file.plan().attach(here, dataset, file.token(), warnings);
     }
 

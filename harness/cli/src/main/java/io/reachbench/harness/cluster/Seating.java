@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Which host each role of a cluster is on. Roles of one kind go to their hosts in blocks: the first few to the first. */
 final class Seating {
@@ -48,6 +49,11 @@ final class Seating {
         return sites.stream().flatMap(site -> hostOf(site).stream()).distinct().toList();
     }
 
+    /** Whether this machine has no role, neither by the name {@code local} nor for want of a place. */
+    boolean isAllElsewhere() {
+        return sites.stream().noneMatch(this::isHere);
+    }
+
     /** Looks each host up once. */
     Addresses.Hosts addresses() {
         Map<Computer, Integer> found = new HashMap<>();
@@ -60,8 +66,11 @@ final class Seating {
     /** The settings with each host's address as it was found here. Another host may not know its name, or know it otherwise. */
     Settings withAddresses(Settings written) {
         Settings pinned = written;
-        for (Computer host : hosts()) {
-            Setting<Integer> address = Placement.address(host);
+        List<Setting<Integer>> addresses = Stream.concat(
+                        Stream.of(Addresses.HOST).filter(written::isSet),
+                        hosts().stream().map(Placement::address))
+                .toList();
+        for (Setting<Integer> address : addresses) {
             pinned = pinned.with(
                     address.name(),
                     Address.text(Address.of(settings.get(address), 0)).replaceFirst(":0$", ""));
@@ -78,7 +87,7 @@ final class Seating {
         List<Computer> clients = new Placement(given).at(Placement.CLIENTS);
         int threadsEach = Math.max(1, given.get(DriverSettings.THREADS) / Math.max(1, clients.size()));
         List<String> kinds = sites.stream()
-                .filter(site -> hostOf(site).filter(host::equals).isPresent())
+                .filter(site -> isLocal(host) ? isHere(site) : hostOf(site).equals(Optional.of(host)))
                 .map(Site::kind)
                 .toList();
         Tenants here = new Tenants(
@@ -100,6 +109,14 @@ final class Seating {
         return groups.entrySet().stream()
                 .map(group -> name(group.getValue()) + " on " + group.getKey().get(1))
                 .collect(Collectors.joining("; "));
+    }
+
+    private boolean isHere(Site site) {
+        return hostOf(site).map(Seating::isLocal).orElse(true);
+    }
+
+    private static boolean isLocal(Computer host) {
+        return host.name().equals(Placement.LOCAL);
     }
 
     private static String name(List<Site> ofOneKind) {
