@@ -9,6 +9,7 @@ import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.interop.Caller;
 import io.reachbench.harness.interop.Shell;
+import io.reachbench.harness.remote.Daemons;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -98,21 +99,17 @@ final class ShellCommand implements Callable<Integer> {
     private BlockingQueue<Optional<String>> readAhead(InputStream input) {
         BlockingQueue<Optional<String>> lines = new ArrayBlockingQueue<>(LINES_AHEAD);
         BufferedReader reader = new BufferedReader(new InputStreamReader(input, Charset.defaultCharset()));
-        Thread thread = new Thread(
-                () -> {
-                    try {
-                        Optional<String> line;
-                        do {
-                            line = readLine(reader);
-                            lines.put(line);
-                        } while (line.isPresent());
-                    } catch (InterruptedException e) {
-                        Thread.currentThread().interrupt();
-                    }
-                },
-                "standard-input");
-        thread.setDaemon(true);
-        thread.start();
+        Daemons.start("standard-input", () -> {
+            try {
+                Optional<String> line;
+                do {
+                    line = readLine(reader);
+                    lines.put(line);
+                } while (line.isPresent());
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        });
         return lines;
     }
 

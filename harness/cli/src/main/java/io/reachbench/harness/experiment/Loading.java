@@ -4,35 +4,12 @@ import io.reachbench.api.Deployment;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
-import io.reachbench.client.driver.Progress;
 import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.server.ServerSettings;
 
 /** The load that goes before a run. It is in none of the run's figures. */
 public final class Loading {
-    /** A load is not what the user asked to profile. */
-    private record Unprofiled(Observer observer) implements Observer {
-        @Override
-        public void step(String what) {
-            observer.step(what);
-        }
-
-        @Override
-        public void progress(Progress progress) {
-            observer.progress(progress);
-        }
-
-        /** The run warns of what they have in common, and a load that falls short throws. */
-        @Override
-        public void warn(String sentence) {}
-
-        @Override
-        public boolean stopRequested() {
-            return observer.stopRequested();
-        }
-    }
-
     private Loading() {}
 
     /** Whether the run needs the records, or the user wants them there anyway. */
@@ -62,7 +39,7 @@ public final class Loading {
                 + (retention == Retention.WHILE_RUNNING ? ", since " + retention.describe(run.settings()) : "")
                 + (Cap.rateOf(run) > 0 ? ". server.rate slows the load too" : "")
                 + ". The load is not measured");
-        requireSuccess(loadOf(run).in(deployment).run(new Unprofiled(observer)), "loading");
+        requireSuccess(loadOf(run).in(deployment).run(new Hushed(observer)), "loading");
         observer.step(run.announcement());
     }
 

@@ -4,6 +4,7 @@ import io.reachbench.api.Deployment;
 import io.reachbench.api.Operation;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Session;
+import io.reachbench.harness.remote.Daemons;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -27,9 +28,7 @@ public final class Caller implements AutoCloseable {
 
     /** Returns once the session is open, or throws what {@link Deployment#connect} threw. */
     public Caller(Deployment deployment, int thread) {
-        Thread owner = new Thread(() -> own(deployment, thread), "session-" + thread);
-        owner.setDaemon(true);
-        owner.start();
+        Daemons.start("session-" + thread, () -> own(deployment, thread));
         awaitAnswer();
     }
 

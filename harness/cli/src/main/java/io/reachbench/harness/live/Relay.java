@@ -1,6 +1,7 @@
 package io.reachbench.harness.live;
 
 import io.reachbench.api.RunFailedException;
+import io.reachbench.harness.remote.Daemons;
 import io.reachbench.net.Address;
 import io.reachbench.net.Transport;
 import io.reachbench.net.cluster.Site;
@@ -154,16 +155,12 @@ final class Relay implements AutoCloseable {
     }
 
     private void spawn(Work work) {
-        Thread thread = new Thread(
-                () -> {
-                    try {
-                        work.run();
-                    } catch (IOException | InterruptedException ended) {
-                        // A replica has died or hung up, or the relay is closed.
-                    }
-                },
-                "relay-" + from.index() + "-" + to.index());
-        thread.setDaemon(true);
-        thread.start();
+        Daemons.start("relay-" + from.index() + "-" + to.index(), () -> {
+            try {
+                work.run();
+            } catch (IOException | InterruptedException ended) {
+                // A replica has died or hung up, or the relay is closed.
+            }
+        });
     }
 }

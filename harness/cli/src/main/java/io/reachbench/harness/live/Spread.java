@@ -1,5 +1,6 @@
 package io.reachbench.harness.live;
 
+import io.reachbench.harness.experiment.Estimate;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.ToLongFunction;
@@ -10,16 +11,16 @@ final class Spread {
 
     /** {@code rounds} is not empty, and each figure is divided by {@code per}. */
     static <T> String of(List<T> rounds, ToLongFunction<T> figure, double per, String unit) {
-        long[] sorted = rounds.stream().mapToLong(figure).sorted().toArray();
-        double median = (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2.0;
+        Estimate range =
+                Estimate.of(rounds.stream().mapToDouble(figure::applyAsLong).toArray());
         return String.format(
                 Locale.ROOT,
                 "minimum %,.0f%s, median %,.0f%s, maximum %,.0f%s.",
-                sorted[0] / per,
+                range.min() / per,
                 unit,
-                median / per,
+                range.median() / per,
                 unit,
-                sorted[sorted.length - 1] / per,
+                range.max() / per,
                 unit);
     }
 }

@@ -1,6 +1,6 @@
 package io.reachbench.harness.remote;
 
-/** Threads that serve a pipe to another process, and must not keep this one alive. */
+/** Threads that wait on a pipe, a socket or a queue, and must not keep this one alive. */
 public final class Daemons {
     private Daemons() {}
 

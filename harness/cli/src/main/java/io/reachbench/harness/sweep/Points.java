@@ -28,10 +28,6 @@ public final class Points {
      * @param given its properties, with its {@code label} and {@code file} if it has them
      */
     public record Choice(Point point, Map<String, String> given) {
-        public boolean hasFile() {
-            return given.containsKey(FILE);
-        }
-
         /** The names of the properties that it sets, each after its {@code BINDING:} if it has one. */
         public List<String> properties() {
             return given.keySet().stream()

@@ -3,9 +3,9 @@ package io.reachbench.harness.sweep;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.reachbench.client.driver.DriverSettings;
-import io.reachbench.client.driver.Progress;
 import io.reachbench.harness.diagnosis.Diagnosis;
 import io.reachbench.harness.experiment.Cap;
+import io.reachbench.harness.experiment.Hushed;
 import io.reachbench.harness.experiment.Loading;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.Observer;
@@ -23,27 +23,6 @@ import java.util.Optional;
 
 /** Makes one run on its data, whether plain, a rotation or a search, and describes it for {@code results.json}. */
 record Runner(Datasets datasets, Observer observer) {
-    /** For runs that are only a means: what is wrong with the run that counts is said of that one. */
-    private record Hushed(Observer observer) implements Observer {
-        @Override
-        public void step(String what) {
-            observer.step(what);
-        }
-
-        @Override
-        public void progress(Progress progress) {
-            observer.progress(progress);
-        }
-
-        @Override
-        public void warn(String sentence) {}
-
-        @Override
-        public boolean stopRequested() {
-            return observer.stopRequested();
-        }
-    }
-
     /** The survey's diagnosis would say nothing of the rounds that the total comes from. */
     private static ObjectNode diagnosed(ObjectNode run) {
         Diagnoses.put(

@@ -15,10 +15,6 @@ public final class Coverage {
         return schedules;
     }
 
-    public long cacheHits() {
-        return cacheHits;
-    }
-
     synchronized void add(Coverage other) {
         schedules += other.schedules;
         operations += other.operations;
