@@ -49,6 +49,6 @@ public final class Loading {
                 .with(DriverSettings.ARRIVALS.name(), DriverSettings.ARRIVALS.defaultText())
                 .with(DriverSettings.MAX_SECONDS.name(), "0")
                 .with(DriverSettings.WINDOW.name(), "");
-        return Trial.of(run.binding(), unlimited, Phase.LOAD);
+        return run.onSameData(unlimited, Phase.LOAD);
     }
 }

@@ -16,6 +16,7 @@ import io.reachbench.client.workload.Source;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.series.Profile;
 import io.reachbench.harness.series.SeriesRecorder;
+import io.reachbench.server.ServerSettings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -60,6 +61,14 @@ public record Trial(
                 ? plain
                 : new Trial(
                         binding, settings, phase, extent, deployment -> Cap.windowOfOneRun(plain, deployment), false);
+    }
+
+    /** Another trial on this one's data. Fitting it to a cluster anew must not lose the directory that this one was given. */
+    public Trial onSameData(Settings other, Phase otherPhase) {
+        Trial fitted = of(binding, other, otherPhase);
+        return settings.isSet(ServerSettings.DATADIR) && !fitted.settings.isSet(ServerSettings.DATADIR)
+                ? fitted.with(ServerSettings.DATADIR.name(), settings.text(ServerSettings.DATADIR))
+                : fitted;
     }
 
     /** The same trial, after a load of its own. Throws {@code BadInputException} if the settings describe no load. */

@@ -82,7 +82,7 @@ public final class Rotation {
         if (settings.get(DriverSettings.TARGET) > 0) {
             throw new BadInputException(settings.describe(DriverSettings.TARGET) + ": rotation runs flat out");
         }
-        return Trial.of(uncapped.binding(), settings, uncapped.phase())
+        return uncapped.onSameData(settings, uncapped.phase())
                 .timed(uncapped.extent().warmup(), settings.get(ExperimentSettings.SURVEY), uncapped.defaultWindow());
     }
 

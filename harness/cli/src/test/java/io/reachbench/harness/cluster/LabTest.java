@@ -1,0 +1,50 @@
+package io.reachbench.harness.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reachbench.api.Binding;
+import io.reachbench.api.Settings;
+import io.reachbench.client.driver.Progress;
+import io.reachbench.harness.config.Catalog;
+import io.reachbench.harness.experiment.Loading;
+import io.reachbench.harness.experiment.Observer;
+import io.reachbench.harness.experiment.Phase;
+import io.reachbench.harness.experiment.Trial;
+import io.reachbench.harness.rotation.Rotation;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Nothing here starts a role. */
+class LabTest {
+    private record Nobody() implements Observer {
+        @Override
+        public void step(String what) {}
+
+        @Override
+        public void progress(Progress progress) {}
+
+        @Override
+        public void warn(String sentence) {}
+
+        @Override
+        public boolean stopRequested() {
+            return false;
+        }
+    }
+
+    @Test
+    void aRunsLoadAndSurveyUseItsData() {
+        Catalog catalog = Catalog.installed();
+        Binding hosted = Lab.here(catalog, new Nobody()).hosting(catalog.binding("farreach"));
+        Settings given = Settings.empty()
+                .with("recordcount", "100")
+                .with("place.servers", "a")
+                .with("datadir", "/disk");
+        Trial placed = Trial.of(hosted, given, Phase.RUN).with("datadir", "/scratch");
+        for (Trial derived : List.of(Loading.before(placed), Rotation.survey(placed))) {
+            assertThat(derived.settings().asMap())
+                    .containsEntry("datadir", "/scratch")
+                    .containsEntry("host.a.datadir", "/disk");
+        }
+    }
+}
