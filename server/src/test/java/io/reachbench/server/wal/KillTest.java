@@ -13,7 +13,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -29,6 +31,7 @@ class KillTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"sync", "external"})
+    @Timeout(value = 30, unit = TimeUnit.MINUTES) // For -Dwal.crashes=200.
     void noAcknowledgedWriteIsLost(String mode) throws IOException, InterruptedException {
         Random random = new Random(mode.length());
         int[] acknowledged = new int[Writers.COUNT];

@@ -9,6 +9,7 @@ import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.snapshot.Contents;
 import io.reachbench.harness.snapshot.Restore;
 import io.reachbench.harness.snapshot.SnapshotWriter;
+import io.reachbench.server.ServerSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,12 +95,14 @@ final class SnapshotCommand {
             if (cluster != null) {
                 ClusterFile file = ClusterFile.read(cluster, ycsb.catalog(), ycsb.messages()::warn);
                 file.requireBinding(binding);
-                if (file.isSpread()) {
-                    throw new BadInputException(file + " keeps its data on other hosts. Restore here with -P " + file
-                            + " -p datadir=DIR, and copy DIR to each server host's datadir");
+                if (file.isSpread() && !settings.isSet(ServerSettings.DATADIR)) {
+                    throw new BadInputException(
+                            file
+                                    + " keeps its data on other hosts. Add -p datadir=DIR to restore here, and copy DIR to each server host's datadir");
                 }
+                file.requireAgreement(
+                        file.settings().with(file.isSpread() ? settings.without(ServerSettings.DATADIR) : settings));
                 settings = file.settings().with(settings);
-                file.requireAgreement(settings);
             }
             ycsb.interruption().defer();
             Contents restored = Restore.run(source, binding, settings, ycsb.messages());

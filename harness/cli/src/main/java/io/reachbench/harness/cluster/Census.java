@@ -78,6 +78,18 @@ public record Census(ClusterFile file, List<Site> asked, Map<Site, Answer> answe
         return this;
     }
 
+    /** For a command that brings a cluster of its own. */
+    void requirePortsFree() {
+        List<Site> foreign = foreign();
+        List<Site> taken = asked.stream()
+                .filter(site -> refusing.contains(site) || foreign.contains(site))
+                .toList();
+        if (!taken.isEmpty()) {
+            throw new BadInputException("this command starts a cluster of its own, but another is up as " + name(taken)
+                    + ". Stop that with ycsb cluster down, or give another port");
+        }
+    }
+
     public Census requireRunning() {
         if (!requireNoneForeign().silent().isEmpty()) {
             throw new RunFailedException(

@@ -145,7 +145,13 @@ public final class Lab {
 
     /** Starts what is not running, without a word unless it is slow. The roles end with this process even if it is killed. */
     public List<RoleProcess> up(ClusterFile file) {
-        return Startup.up(file, Optional.of(ProcessHandle.current().pid()), new Quiet(observer));
+        try {
+            return Startup.up(file, Optional.of(ProcessHandle.current().pid()), new Quiet(observer));
+        } catch (BadInputException e) {
+            // The user has never seen this cluster's file or token, so a complaint about those would not help.
+            Census.take(file).requirePortsFree();
+            throw e;
+        }
     }
 
     /** Stops the roles in order. Throws if one had died or does not stop cleanly, and leaves none running either way. */
@@ -166,24 +172,28 @@ public final class Lab {
     public void discard(Binding binding, Settings settings, Path scratch) {
         List<Computer> hosts = Files.exists(scratch.resolve("cluster")) ? serverHosts(settings) : List.of();
         Map<Computer, Errand> errands = new LinkedHashMap<>();
-        try {
-            binding.erase(settings.with(
-                    ServerSettings.DATADIR.name(), scratch.resolve(DATA).toString()));
-            hosts.stream()
-                    .filter(Survey::hasAnswered)
-                    .forEach(host -> errands.put(
-                            host, new Errand(host, List.of("host", "discard", "--", dataOn(host, scratch)))));
-        } catch (BadInputException | RunFailedException e) {
-            observer.warn("Could not remove the data of a run: " + e.getMessage());
-        }
+        warnOnFailure(
+                "the data of a run",
+                () -> binding.erase(settings.with(
+                        ServerSettings.DATADIR.name(), scratch.resolve(DATA).toString())));
+        hosts.stream()
+                .filter(Survey::hasAnswered)
+                .forEach(host -> warnOnFailure(
+                        dataOn(host, scratch) + " on " + host,
+                        () -> errands.put(
+                                host, new Errand(host, List.of("host", "discard", "--", dataOn(host, scratch))))));
         errands.forEach((host, errand) -> {
-            try {
-                errand.await(() -> false);
-            } catch (RunFailedException e) {
-                errand.abandon();
-                observer.warn("Could not remove " + dataOn(host, scratch) + " on " + host + ": " + e.getMessage());
-            }
+            warnOnFailure(dataOn(host, scratch) + " on " + host, () -> errand.await(() -> false));
+            errand.abandon();
         });
+    }
+
+    private void warnOnFailure(String data, Runnable removal) {
+        try {
+            removal.run();
+        } catch (BadInputException | RunFailedException e) {
+            observer.warn("Could not remove " + data + ": " + e.getMessage());
+        }
     }
 
     private static Settings describe(Binding binding, Settings settings, Path scratch) {

@@ -41,7 +41,8 @@ public final class RoleProfiles implements AutoCloseable {
         if (!attached.file().plan().sites().stream()
                 .allMatch(site -> recorded.stream().anyMatch(process -> process.hosts(site)))) {
             warnings.accept("--profile records only the roles that cluster up started on this machine. Start the"
-                    + " others with -jvm-args -XX:StartFlightRecording=settings=profile,filename=FILE.");
+                    + " others with -XX:StartFlightRecording=settings=profile,filename=FILE in "
+                    + (attached.file().isSpread() ? "the cluster file's jvm." : "-jvm-args."));
         }
     }
 

@@ -113,7 +113,9 @@ final class CpuRules {
                 true,
                 "The JVM stopped its threads to collect garbage, and those pauses are in the latencies.",
                 List.of(sentence("one process was paused for %s of the time", percent(paused))),
-                "Give the JVM a larger heap, as in -jvm-args '-Xms2g -Xmx2g'."));
+                run.isSpread()
+                        ? "Give the JVMs a larger heap, as with jvm=-Xms2g -Xmx2g in the cluster file."
+                        : "Give the JVM a larger heap, as in -jvm-args '-Xms2g -Xmx2g'."));
     }
 
     static Optional<Finding> jit(Observations run) {

@@ -32,8 +32,8 @@ final class Conductor {
     private static final long MAX_STAGGER_NANOS = 10_000_000;
     private static final long NOTABLY_LATE_NANOS = 50_000_000;
 
-    /** The roles' counters at a time in the period, or at its {@link #END}. */
-    private record Mark(long elapsedNanos, List<Part> roles) {}
+    /** The roles' counters at a time in the period, or at its {@link #END}, and when the clients' own are due by our clock. */
+    private record Mark(long elapsedNanos, long dueNanos, List<Part> roles) {}
 
     private final Roster roster;
     private final List<Role> roles;
@@ -64,9 +64,9 @@ final class Conductor {
             roster.listen(SECOND);
             handOn();
         }
-        roster.await(Member.Stage.IDLE);
+        roster.await(Member.Stage.IDLE, plan.drain());
         roster.sendToAll(new Order.Close());
-        roster.await(Member.Stage.DONE);
+        roster.await(Member.Stage.DONE, Roster.CLOSE_LIMIT);
         return measurement();
     }
 
@@ -113,10 +113,17 @@ final class Conductor {
     }
 
     private void mark(long elapsedNanos) {
-        marks.add(new Mark(elapsedNanos, CounterSample.take(roles, List.of()).roles()));
+        marks.add(new Mark(
+                elapsedNanos,
+                Clock.SYSTEM.nanos(),
+                CounterSample.take(roles, List.of()).roles()));
     }
 
     private void handOn() {
+        Mark oldest = marks.peek();
+        if (oldest != null) {
+            roster.expect(oldest.dueNanos(), member -> member.hasReported(oldest.elapsedNanos()));
+        }
         while (!marks.isEmpty()
                 && roster.members().stream()
                         .allMatch(member -> member.hasReported(marks.element().elapsedNanos()))) {

@@ -45,7 +45,7 @@ public record Fleet(
                         hosts.size(),
                         watch.ledger().sink().isPresent()))
                 .toList();
-        try (Roster roster = new Roster(watch)) {
+        try (Roster roster = new Roster(watch, Line.SILENCE_LIMIT)) {
             hosts.forEach(host -> roster.launch(host, logs));
             roster.require(() -> roster.allReached(Member.Stage.GREETED));
             roster.members().forEach(member -> member.line.send(jobs.get(member.index)));

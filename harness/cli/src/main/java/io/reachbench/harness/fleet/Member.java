@@ -85,6 +85,11 @@ final class Member {
         }
     }
 
+    void giveUp(String cause) {
+        hear(new Report.Failed(cause, false));
+        line.cut();
+    }
+
     /** Whether it has sent its reading of that time, or never will. */
     boolean hasReported(long elapsedNanos) {
         return hasReached(Stage.PERIOD_ENDED)

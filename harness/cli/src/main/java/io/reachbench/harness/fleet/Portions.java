@@ -65,7 +65,8 @@ public final class Portions {
         }
         // To a client, no operations would mean no limit.
         if (operations == 0 && extent.operations() > 0) {
-            throw new BadInputException(extent.operations() + " operations are too few for " + clients + " clients");
+            throw new BadInputException(
+                    clients + " clients need an operation each, and the run has " + extent.operations());
         }
         return new Order.Job(
                 cluster,

@@ -18,22 +18,26 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
 /** The clients of one run, and the one thread's view of what they have said. Closing it leaves none running. */
 final class Roster implements AutoCloseable {
     /** Reports that wait for the conductor. When it is full, the clients wait. */
     private static final int INBOX_SIZE = 1024;
 
-    private static final Duration CLOSE_LIMIT = Duration.ofSeconds(90);
+    static final Duration CLOSE_LIMIT = Duration.ofSeconds(90);
     private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final int CLOCK_READINGS = 8;
 
     private final List<Member> members = new ArrayList<>();
     private final BlockingQueue<Line.Heard> inbox = new ArrayBlockingQueue<>(INBOX_SIZE);
     private final LoadSource.Watch watch;
+    private final Duration patience;
 
-    Roster(LoadSource.Watch watch) {
+    /** @param patience how long a client that is alive may lag behind the run */
+    Roster(LoadSource.Watch watch, Duration patience) {
         this.watch = watch;
+        this.patience = patience;
     }
 
     void launch(Computer host, Path logs) {
@@ -76,10 +80,21 @@ final class Roster implements AutoCloseable {
         }
     }
 
-    /** Waits after the run, for those that are left. */
-    void await(Member.Stage stage) {
+    /** Waits after the run, for those that are left. A client that works needs at most {@code longest}. */
+    void await(Member.Stage stage, Duration longest) {
+        long due = Clock.SYSTEM.nanos() + longest.toNanos();
         while (!allReached(stage)) {
             listen(LOOK_NANOS);
+            expect(due, member -> member.hasReached(stage));
+        }
+    }
+
+    /** Gives up on each client that is too far past the time at which it should have done something. */
+    void expect(long dueNanos, Predicate<Member> done) {
+        if (Clock.SYSTEM.nanos() - dueNanos > patience.toNanos() && inbox.isEmpty()) {
+            members.stream()
+                    .filter(done.negate())
+                    .forEach(member -> member.giveUp("it is alive, but its run is stuck"));
         }
     }
 
@@ -115,8 +130,7 @@ final class Roster implements AutoCloseable {
         }
         for (Member member : members) {
             if (!member.hasReached(Member.Stage.DONE) && member.line.isSilent()) {
-                member.hear(new Report.Failed("it has stopped answering", false));
-                member.line.cut();
+                member.giveUp("it has stopped answering");
             }
         }
     }

@@ -4,6 +4,7 @@ import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.driver.Plan;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.experiment.Cap;
+import io.reachbench.harness.experiment.Distributed;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.Point;
 import io.reachbench.harness.experiment.SavedRun;
@@ -17,6 +18,8 @@ record Job(Comparison comparison, Comparison.Entry entry, int repeat) {
     private static final double GUESSED_OPERATIONS_PER_SECOND = 150_000;
 
     private static final double GUESSED_START_AND_STOP_SECONDS = 1.5;
+
+    private static final double GUESSED_CLUSTER_START_AND_STOP_SECONDS = 8;
 
     Point point() {
         return comparison.point();
@@ -65,6 +68,9 @@ record Job(Comparison comparison, Comparison.Entry entry, int repeat) {
         double byCount = (double) extent.operations() / (target > 0 ? target : GUESSED_OPERATIONS_PER_SECOND);
         double byTime = (double) extent.time().toMillis() / 1e3;
         double measured = byCount == 0 || byTime == 0 ? Math.max(byCount, byTime) : Math.min(byCount, byTime);
-        return GUESSED_START_AND_STOP_SECONDS + (double) extent.warmup().toMillis() / 1e3 + measured;
+        double startAndStop = trial.binding() instanceof Distributed
+                ? GUESSED_CLUSTER_START_AND_STOP_SECONDS
+                : GUESSED_START_AND_STOP_SECONDS;
+        return startAndStop + (double) extent.warmup().toMillis() / 1e3 + measured;
     }
 }

@@ -125,6 +125,14 @@ class HostsTest {
                 .contains("refuses this token");
         Files.writeString(folder.resolve("secret"), token);
 
+        assertThat(Invocation.of(
+                                "compare direct --modes uncapped -p operationcount=100 --cluster {} --out {}",
+                                cluster,
+                                folder.resolve("second"))
+                        .exits(2)
+                        .err())
+                .contains("another is up", "cluster down");
+
         loseAClient();
         assertThat(Invocation.of("cluster down --cluster {}", cluster).exits(0).out())
                 .contains("Stopped 2 processes");
@@ -199,6 +207,8 @@ class HostsTest {
                 "compare embedded | pin=off | embedded has no roles",
                 "compare direct | place.swatch=a | expected place. and one of",
                 "compare direct -threads 3 | pin=off | a multiple of 2",
+                "snapshot restore direct any.snapshot | binding=direct | Add -p datadir=DIR",
+                "snapshot restore direct absent.snapshot -p datadir=here | binding=direct | absent.snapshot",
                 "verify direct | pin=off | --cluster needs --live"
             })
     void aWrongFileIsRefusedBeforeAnyHostIsAsked(String command, String lines, String cause) throws IOException {

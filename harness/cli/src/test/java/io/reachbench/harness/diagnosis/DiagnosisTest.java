@@ -173,6 +173,9 @@ class DiagnosisTest {
         assertLimit(Cause.JIT);
         run.time(run.harness, "gcPauseNanos", 0.2);
         assertAlarm(Cause.GARBAGE_COLLECTION);
+        assertThat(run.diagnose().limit().remedy()).contains("-jvm-args");
+        run.properties.put("place.servers", "a,b");
+        assertThat(run.diagnose().limit().remedy()).contains("jvm=", "cluster file");
     }
 
     @Test

@@ -99,7 +99,8 @@ class LabIT {
     @Test
     void comparesOnFreshDataAndKeepsTheLogs() throws IOException {
         Archive.Ended compare =
-                ycsb("compare --modes uncapped -P workloads/skewed-writes -p recordcount=2000 -p operationcount=20000 -p warmup=0 --out out")
+                ycsb("compare --modes uncapped -P workloads/skewed-writes -p recordcount=2000 -p operationcount=20000 -p warmup=0"
+                                + " -p readproportion=0.5 -p updateproportion=0.5 --out out")
                         .exits(0);
 
         assertThat(compare.out()).contains("gain over nocache", "client1, client2");
@@ -107,6 +108,9 @@ class LabIT {
                 .readTree(folder.resolve("out/results.json").toFile())
                 .path("runs");
         assertThat(runs.at("/1/operations").asLong()).isEqualTo(20_000);
+        assertThat(runs.at("/0/missing").asLong(-1))
+                .as("it reads what was loaded")
+                .isZero();
         assertThat(runs.at("/0/hitRatio").asDouble()).isZero();
         assertThat(runs.at("/1/hitRatio").asDouble()).isGreaterThan(0.5);
         assertThat(folder.resolve("out/logs/002-farreach/switch-0.log"))
