@@ -24,7 +24,7 @@ import picocli.CommandLine.ParentCommand;
         name = "speed",
         description = {
             "Measure the harness beside its peers, in interleaved pairs, and print the ratios.",
-            "All contests take about 25 minutes. A missed target is no failure, so the exit status is 0."
+            "All contests take about 40 minutes. A missed target is no failure, so the exit status is 0."
         },
         footer = {"", "Examples:", "  ycsb speed", "  ycsb speed driver echo --pairs 3"})
 final class SpeedCommand implements Callable<Integer> {
@@ -43,10 +43,11 @@ final class SpeedCommand implements Callable<Integer> {
     int pairs = 5;
 
     @Option(names = "--seconds", paramLabel = "N", description = "Measured in each run (default: ${DEFAULT-VALUE}).")
-    int seconds = 4;
+    int seconds = 10;
 
+    /** Longer than the period of snapshots, since the first one makes the JIT compile the pipeline again. */
     @Option(names = "--warmup", paramLabel = "N", description = "Seconds before that (default: ${DEFAULT-VALUE}).")
-    int warmup = 8;
+    int warmup = 12;
 
     @Option(
             names = "--out",
