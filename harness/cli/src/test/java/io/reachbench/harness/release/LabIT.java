@@ -113,7 +113,7 @@ class LabIT {
                 .isZero();
         assertThat(runs.at("/0/hitRatio").asDouble()).isZero();
         assertThat(runs.at("/1/hitRatio").asDouble()).isGreaterThan(0.5);
-        assertThat(folder.resolve("out/logs/002-farreach/switch-0.log"))
+        assertThat(folder.resolve("out/logs/004-farreach/switch-0.log"))
                 .content()
                 .contains("10.77.0.4");
         assertThat(folder.resolve("disk 2")).isDirectoryNotContaining("glob:**/reachbench-data-*");
