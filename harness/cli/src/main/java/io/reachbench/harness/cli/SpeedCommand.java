@@ -24,7 +24,7 @@ import picocli.CommandLine.ParentCommand;
         name = "speed",
         description = {
             "Measure the harness beside its peers, in interleaved pairs, and print the ratios.",
-            "All contests take about 40 minutes. A missed target is no failure, so the exit status is 0."
+            "All contests take about 45 minutes. A missed target is no failure, so the exit status is 0."
         },
         footer = {"", "Examples:", "  ycsb speed", "  ycsb speed driver echo --pairs 3"})
 final class SpeedCommand implements Callable<Integer> {

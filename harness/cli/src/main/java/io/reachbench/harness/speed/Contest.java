@@ -138,6 +138,13 @@ public enum Contest {
     }
 
     private static Sides cacheOrNot(Arena arena, String options) {
-        return new Sides(arena.ours("farreach " + options), arena.ours("nocache " + options));
+        return new Sides(atBestWindow(arena, "farreach " + options), atBestWindow(arena, "nocache " + options));
+    }
+
+    /** A larger window makes larger write batches, which can help a rack without a cache the most. */
+    private static Side atBestWindow(Arena arena, String run) {
+        return arena.fastest(Stream.of(512, 2048, 4096)
+                .map(window -> arena.ours(run + " -p window=" + window))
+                .toList());
     }
 }
