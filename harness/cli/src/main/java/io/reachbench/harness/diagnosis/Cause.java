@@ -32,6 +32,7 @@ public enum Cause {
     SHARED_SERVER_THREAD(true),
     ROUND_TRIP(false),
     ROTATION_UNSATURATED(true),
+    SLOWDOWN(false),
     UNKNOWN(false);
 
     private final boolean harness;

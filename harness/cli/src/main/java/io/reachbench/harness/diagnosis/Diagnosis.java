@@ -52,6 +52,9 @@ public record Diagnosis(Finding limit, List<Finding> also) {
             found.addAll(apply(BOTTLENECKS, run));
         }
         Finding limit = found.isEmpty() ? Saturation.of(run) : found.get(0);
+        if (run.setup().target() == 0) {
+            Slowdown.of(run).ifPresent(found::add);
+        }
         return new Diagnosis(
                 limit,
                 found.stream()
