@@ -10,6 +10,8 @@ import io.reachbench.net.cluster.Site;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -129,23 +131,39 @@ public record RoleProcess(
         return new Leash(Path.of(log + ".pipe"));
     }
 
+    /** One that is ending, or has ended but has not been reaped, has no command. */
     private Optional<ProcessHandle> handle() {
-        return ProcessHandle.of(pid).filter(handle -> {
-            ProcessHandle.Info info = handle.info();
-            // One that has ended but has not been reaped has no command.
-            return info.command().isPresent()
-                    && info.startInstant()
-                            .filter(at -> Duration.between(at, started).abs().compareTo(START_TOLERANCE) <= 0)
-                            .isPresent();
-        });
+        return listed().filter(handle -> handle.info().command().isPresent());
+    }
+
+    private Optional<ProcessHandle> listed() {
+        return ProcessHandle.of(pid)
+                .filter(handle -> handle.info()
+                        .startInstant()
+                        .filter(at -> Duration.between(at, started).abs().compareTo(START_TOLERANCE) <= 0)
+                        .isPresent());
     }
 
     private boolean awaitEnd(Duration limit) {
         long deadline = Clock.SYSTEM.nanos() + limit.toNanos();
-        while (isAlive() && Clock.SYSTEM.nanos() < deadline) {
+        while (!hasEnded() && Clock.SYSTEM.nanos() < deadline) {
             LockSupport.parkNanos(POLL_NANOS);
         }
-        return !isAlive();
+        return hasEnded();
+    }
+
+    private boolean hasEnded() {
+        return !isAlive() && !(listed().isPresent() && hasRunningThreads());
+    }
+
+    /** On Linux, a process loses its command with its first thread, but keeps its locks and ports until its last has ended. */
+    private boolean hasRunningThreads() {
+        try {
+            String status = Files.readString(Path.of("/proc", "" + pid, "status"), StandardCharsets.ISO_8859_1);
+            return !status.contains("\nState:\tZ") || !status.contains("\nThreads:\t1\n");
+        } catch (IOException goneOrNotLinux) {
+            return false;
+        }
     }
 
     private String lastLine() {
