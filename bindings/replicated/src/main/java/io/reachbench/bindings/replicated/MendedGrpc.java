@@ -43,13 +43,18 @@ public final class MendedGrpc implements RpcType {
             super(server, state, follower);
         }
 
-        /** A follower that gets a snapshot while it is still appending fails. Unanswered appends time out, which bounds this. */
+        /**
+         * A follower that gets a snapshot while it is still appending fails. Unanswered appends time out, which bounds this.
+         *
+         * <p>A leader that steps down holds its group's lock for up to 5 s while it waits for this thread. Each piece of a
+         * snapshot needs that lock, so beginning one then would keep the replica from voting for all that time.
+         */
         @Override
         public @Nullable SnapshotInfo shouldInstallSnapshot() {
             while (hasPendingDataRequests() && isRunning() && neededSnapshot() != null) {
                 LockSupport.parkNanos(LOOK_NANOS);
             }
-            return neededSnapshot();
+            return isRunning() ? neededSnapshot() : null;
         }
 
         /**
