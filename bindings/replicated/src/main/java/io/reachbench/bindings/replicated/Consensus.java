@@ -70,7 +70,7 @@ final class Consensus implements AutoCloseable {
             server = RaftServer.newBuilder()
                     .setServerId(peerId(index))
                     .setProperties(properties)
-                    .setParameters(gate.parameters())
+                    .setParameters(gate.parameters(new SnapshotOffer()))
                     .setStateMachineRegistry(
                             id -> machines.get((int) id.getUuid().getLeastSignificantBits()))
                     .build();

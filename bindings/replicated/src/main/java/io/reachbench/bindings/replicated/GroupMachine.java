@@ -97,6 +97,7 @@ final class GroupMachine extends BaseStateMachine {
         if (getLifeCycleState() != LifeCycle.State.PAUSED || isReloading()) {
             awaitRest();
         }
+        SnapshotOffer.declineIfIn(division().getRaftLog());
         if (getLifeCycle().compareAndTransition(LifeCycle.State.RUNNING, LifeCycle.State.PAUSING)) {
             getLifeCycle().transition(LifeCycle.State.PAUSED);
         }

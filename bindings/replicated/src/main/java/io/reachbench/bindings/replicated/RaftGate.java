@@ -32,10 +32,11 @@ final class RaftGate implements ServerInterceptor {
         return shown.isSet() ? "dns:///" + shown.secret() + "@" + Address.text(address) : Address.text(address);
     }
 
-    /** For the server that this is to guard. */
-    Parameters parameters() {
+    /** For the server that this is to guard. The calls that it admits go on to {@code inner}. */
+    Parameters parameters(ServerInterceptor inner) {
         Parameters parameters = new Parameters();
-        GrpcConfigKeys.Server.setServicesCustomizer(parameters, (builder, types) -> builder.intercept(this));
+        GrpcConfigKeys.Server.setServicesCustomizer(
+                parameters, (builder, types) -> builder.intercept(inner).intercept(this));
         return parameters;
     }
 
