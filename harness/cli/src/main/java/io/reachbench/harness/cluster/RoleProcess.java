@@ -7,11 +7,10 @@ import io.reachbench.harness.remote.Detached;
 import io.reachbench.harness.remote.Leash;
 import io.reachbench.net.Clock;
 import io.reachbench.net.cluster.Site;
+import io.reachbench.net.meter.KernelFiles;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -158,12 +157,9 @@ public record RoleProcess(
 
     /** On Linux, a process loses its command with its first thread, but keeps its locks and ports until its last has ended. */
     private boolean hasRunningThreads() {
-        try {
-            String status = Files.readString(Path.of("/proc", "" + pid, "status"), StandardCharsets.ISO_8859_1);
-            return !status.contains("\nState:\tZ") || !status.contains("\nThreads:\t1\n");
-        } catch (IOException goneOrNotLinux) {
-            return false;
-        }
+        String status = KernelFiles.read(Path.of("/proc", "" + pid, "status"));
+        boolean onlyAZombieIsLeft = status.contains("\nState:\tZ") && status.contains("\nThreads:\t1\n");
+        return !status.isEmpty() && !onlyAZombieIsLeft;
     }
 
     private String lastLine() {
