@@ -31,6 +31,14 @@ public interface Engine extends AutoCloseable {
      */
     void put(Bytes key, Bytes value);
 
+    /**
+     * Removes the entry, if there is one. For commits, crashes and snapshots it counts as a put. Returns false, and
+     * changes nothing, if this engine cannot remove entries: the caller then keeps a deleted record as a value.
+     */
+    default boolean remove(Bytes key) {
+        return false;
+    }
+
     /** Visits the entries from {@code from} on, in key order. Sees uncommitted puts. */
     void scan(Bytes from, Visitor visitor);
 

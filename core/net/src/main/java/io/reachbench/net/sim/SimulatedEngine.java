@@ -6,6 +6,7 @@ import io.reachbench.net.control.Blob;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,7 @@ public final class SimulatedEngine implements Engine {
     private final boolean logged;
     private final NavigableMap<Blob, Blob> visible = new TreeMap<>();
     private final Map<Blob, Blob> durable = new HashMap<>();
-    private final Map<Blob, Blob> pending = new HashMap<>();
+    private final Map<Blob, Optional<Blob>> pending = new HashMap<>();
     private @Nullable Runnable beforeCommit;
     private boolean crashed;
 
@@ -56,7 +57,15 @@ public final class SimulatedEngine implements Engine {
         Blob storedKey = Blob.of(key);
         Blob storedValue = Blob.of(value);
         visible.put(storedKey, storedValue);
-        pending.put(storedKey, storedValue);
+        pending.put(storedKey, Optional.of(storedValue));
+    }
+
+    @Override
+    public boolean remove(Bytes key) {
+        Blob storedKey = Blob.of(key);
+        visible.remove(storedKey);
+        pending.put(storedKey, Optional.empty());
+        return true;
     }
 
     @Override
@@ -95,7 +104,7 @@ public final class SimulatedEngine implements Engine {
     @Override
     public void sync() {
         if (!crashed) {
-            durable.putAll(pending);
+            pending.forEach((key, value) -> durable.compute(key, (same, old) -> value.orElse(null)));
             pending.clear();
         }
     }
