@@ -27,6 +27,21 @@ public record Measurement(
         return periodNanos / 1e9;
     }
 
+    /** How long the sessions took to close. They all close at once, after the measured period. */
+    public long closingNanos() {
+        return 1000 * tally.micros(series -> series.timing() == Timing.CLEANUP).getMaxValue();
+    }
+
+    /** The period and the closing, in which a binding does the work that it put off. */
+    public long runNanos() {
+        return periodNanos + closingNanos();
+    }
+
+    /** As {@link #throughput}, over {@link #runNanos}. */
+    public double overallThroughput() {
+        return periodNanos == 0 ? 0 : tally.answeredInPeriod() * 1e9 / (double) runNanos();
+    }
+
     /** The operations issued after the warm-up. */
     public long operations() {
         return tally.operations().count(status -> true);

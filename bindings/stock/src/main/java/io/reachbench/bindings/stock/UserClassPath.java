@@ -4,6 +4,8 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -50,6 +52,20 @@ public final class UserClassPath {
         } catch (ServiceConfigurationError | LinkageError e) {
             String cause = e.getCause() == null ? "" : ": " + e.getCause();
             throw new BadInputException("-cp: cannot load a binding: " + e.getMessage() + cause, e);
+        }
+    }
+
+    /** The jars and directories, with wildcards expanded. */
+    public List<Path> entries() {
+        return entries.stream().map(url -> Path.of(URI.create(url.toString()))).toList();
+    }
+
+    /** Whether these entries themselves hold the class. */
+    public boolean holds(String className) {
+        try (URLClassLoader own = new URLClassLoader(entries.toArray(URL[]::new), null)) {
+            return own.findResource(className.replace('.', '/') + ".class") != null;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -5,6 +5,7 @@ import io.reachbench.api.Binding;
 import io.reachbench.bindings.stock.StockBinding;
 import io.reachbench.bindings.stock.UserClassPath;
 import io.reachbench.harness.config.Catalog;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -46,6 +47,11 @@ final class BindingOptions {
     Catalog catalog() {
         var unused = classPath();
         return new Catalog(List.copyOf(known));
+    }
+
+    /** The jars and directories of {@code -cp}. */
+    List<Path> classPathEntries() {
+        return classPath().entries();
     }
 
     /** The binding of a command that runs one. As in YCSB, {@code -db} wins over the name. */
