@@ -118,6 +118,10 @@ final class Membership {
             malformed.increment();
         } else if (message instanceof Lease granted) {
             accept(granted, environment.clock().nanos());
+        } else if (message instanceof Message.Challenge challenge) {
+            if (challenge.role() == controllerAddress && challenge.client() == client) {
+                MessageCodec.send(0, new Message.Proof(challenge), controllerAddress, environment.transport());
+            }
         } else if (!controller.answer(MessageCodec.id(datagram), message)
                 && message instanceof Message.Refused refused) {
             refusal = refused.cause();

@@ -25,6 +25,7 @@ final class ClientDesk {
     private final int epoch;
     private final Plan plan;
     private final Members members;
+    private final LaneOwners owners;
     private final Servers servers;
     private final Transport transport;
     private final Tally tally;
@@ -36,10 +37,18 @@ final class ClientDesk {
     private @Nullable Snapshots snapshots;
     private long announced;
 
-    ClientDesk(int epoch, Plan plan, Members members, Servers servers, Transport transport, Tally tally) {
+    ClientDesk(
+            int epoch,
+            Plan plan,
+            Members members,
+            LaneOwners owners,
+            Servers servers,
+            Transport transport,
+            Tally tally) {
         this.epoch = epoch;
         this.plan = plan;
         this.members = members;
+        this.owners = owners;
         this.servers = servers;
         this.transport = transport;
         this.tally = tally;
@@ -48,7 +57,8 @@ final class ClientDesk {
     }
 
     /** Tells the clients that the switch is open. */
-    void open(Snapshots ofThisEpoch) {
+    void open(Snapshots ofThisEpoch, Tables tables) {
+        owners.open(tables, this::sendLease);
         snapshots = ofThisEpoch;
         highestStored.clear();
     }
@@ -59,6 +69,7 @@ final class ClientDesk {
 
     /** Announces what has changed. Call after every event. */
     void advance() {
+        owners.advance();
         if (snapshots == null) {
             return;
         }
@@ -85,6 +96,8 @@ final class ClientDesk {
         if (message instanceof Message.HandOver handOver
                 && handOver.records().stream().allMatch(this::isFromAnEarlierEpoch)) {
             handOver(from, id, handOver.records());
+        } else if (message instanceof Message.Proof proof) {
+            owners.receive(member, proof);
         } else if (message instanceof Message.Hold request) {
             Snapshots.Hold hold =
                     snapshots != null && request.client() == member.client ? snapshots.hold(request.client()) : null;
@@ -136,12 +149,13 @@ final class ClientDesk {
     }
 
     private void sendLease(Members.Member member) {
+        owners.challenge(member);
         Message lease = new Message.Lease(
                 member.client,
                 epoch,
                 member.leaseNumber,
                 member.firstLane,
-                snapshots != null,
+                owners.isServed(member),
                 snapshots == null ? 0 : snapshots.covered(),
                 tally.progress(),
                 plan.inlineWidth(),

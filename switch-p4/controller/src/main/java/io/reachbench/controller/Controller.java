@@ -238,7 +238,8 @@ public final class Controller implements Node {
 
         @Override
         public BooleanSupplier epochRaised(int epoch, Servers servers) {
-            ClientDesk raised = new ClientDesk(epoch, plan, members, servers, environment.transport(), tally);
+            LaneOwners owners = new LaneOwners(cluster.controller(), members, environment);
+            ClientDesk raised = new ClientDesk(epoch, plan, members, owners, servers, environment.transport(), tally);
             desk = raised;
             return () -> (knowsClients || epoch == 1 || members.hasHeardEveryone()) && raised.allSettled();
         }
@@ -254,7 +255,7 @@ public final class Controller implements Node {
             knowsClients = true;
             tally.epochsOpened.increment();
             if (desk != null) {
-                desk.open(snapshots);
+                desk.open(snapshots, tables);
             }
             if (switchRestarted || !survivors.isEmpty()) {
                 tally.recoveries.increment();

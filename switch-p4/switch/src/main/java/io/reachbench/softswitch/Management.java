@@ -90,6 +90,9 @@ public final class Management implements Node {
 
     private void apply(TableChange change) {
         target.apply(change);
+        if (change instanceof TableChange.AssignLanes) {
+            return;
+        }
         tableChanges.increment();
         cookieList = null;
         if (change instanceof TableChange.Add add && add.cookie().length() > 0) {

@@ -13,6 +13,7 @@ import io.reachbench.p4.runtime.Program;
 import io.reachbench.server.Server;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.softswitch.DataPlane;
+import io.reachbench.softswitch.LaneGuard;
 import io.reachbench.softswitch.Management;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,8 +74,9 @@ final class SimulatedRack {
         Socket data = simulation.bind(cluster.dataPlane());
         Socket management = simulation.bind(cluster.management());
         DataPlane dataPlane = new DataPlane(program, cluster.dataPlane(), data.environment());
-        data.serve(dataPlane);
-        management.serve(new Management(dataPlane, cluster.controller(), management.environment()));
+        LaneGuard guard = new LaneGuard(dataPlane, cluster, data.environment());
+        data.serve(guard);
+        management.serve(new Management(guard, cluster.controller(), management.environment()));
         return List.of(data, management);
     }
 

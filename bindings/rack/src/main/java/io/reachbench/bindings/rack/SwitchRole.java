@@ -9,6 +9,7 @@ import io.reachbench.net.udp.Endpoint;
 import io.reachbench.net.udp.LoopThread;
 import io.reachbench.p4.runtime.Program;
 import io.reachbench.softswitch.DataPlane;
+import io.reachbench.softswitch.LaneGuard;
 import io.reachbench.softswitch.Management;
 import java.util.List;
 
@@ -38,11 +39,12 @@ final class SwitchRole {
 
     Role start(Cluster cluster, Program program, Front front) {
         DataPlane dataPlane = new DataPlane(program, cluster.dataPlane(), Host.environment(dataPort));
-        Management management = new Management(dataPlane, cluster.controller(), Host.environment(managementPort));
+        LaneGuard guard = new LaneGuard(dataPlane, cluster, Host.environment(dataPort));
+        Management management = new Management(guard, cluster.controller(), Host.environment(managementPort));
         Role role = new CountedRole(
                 CountedRole.SWITCH, 0, List.of(dataPort.counters()::read, managementPort.counters()::read));
         loop.run(() -> {
-            dataPort.serve(dataPlane);
+            dataPort.serve(guard);
             managementPort.serve(front.before(management, role, () -> "", managementPort));
         });
         return role;

@@ -16,6 +16,7 @@ import io.reachbench.bindings.rack.TappedRack.Sent;
 import io.reachbench.client.udp.RackClient;
 import io.reachbench.net.Address;
 import io.reachbench.net.Cluster;
+import io.reachbench.net.Node;
 import io.reachbench.net.control.Blob;
 import io.reachbench.net.control.Message;
 import io.reachbench.net.control.MessageCodec;
@@ -38,6 +39,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
@@ -56,7 +58,7 @@ class StrayTrafficTest {
     private static final int EPOCH = 1;
     private static final String HOT = Store.key(0);
 
-    /** Far from the real client's, whose lanes any client on the network could otherwise use up. */
+    /** The stray socket leases the lanes up to this one, so that what it sends reaches the program. */
     private static final int STRAY_LANE = 0x7777;
 
     private static List<Sent> real;
@@ -107,6 +109,29 @@ class StrayTrafficTest {
         strayLoop = Loop.open(host.udp());
         stray = strayLoop.bind(Address.LOOPBACK);
         assertThat(perform(Kind.INSERT, HOT, "first").cacheHit()).isTrue();
+        leaseStrayLanes();
+    }
+
+    private void leaseStrayLanes() {
+        AtomicBoolean served = new AtomicBoolean();
+        stray.serve(new Node() {
+            @Override
+            public void receive(long from, byte[] datagram, int length) {
+                Message message = served.get() ? null : MessageCodec.decode(datagram, length);
+                if (message instanceof Message.Challenge challenge) {
+                    MessageCodec.send(0, new Message.Proof(challenge), from, stray);
+                } else if (message instanceof Message.Lease lease) {
+                    served.set(lease.open());
+                }
+            }
+
+            @Override
+            public long tick() {
+                return NEVER;
+            }
+        });
+        send(target("controller"), new Message.Heartbeat(7, STRAY_LANE, EPOCH, 0));
+        await(served::get);
     }
 
     @AfterEach
@@ -136,7 +161,7 @@ class StrayTrafficTest {
 
     @Test
     void controlTrafficFromAClientsAddressChangesNothing() {
-        send(target("controller"), new Message.Heartbeat(7, 1, EPOCH, 0));
+
         Map<String, Long> switchBefore = theSwitch.counters();
         long future = Versions.startOf(EPOCH + 1);
         Bytes key = Bytes.of(HOT);
@@ -145,7 +170,7 @@ class StrayTrafficTest {
         List<Integer> ops = List.of(Op.RESET, Op.EVICT, Op.CUT, Op.READ_CUT, Op.FREQUENCY, Op.GET);
         for (int op : ops) {
             Packet packet = new Packet().start(op, 128).epoch(EPOCH).snapshot(9).shape(Shape.ABSENT);
-            packet.generation(op == Op.RESET ? 99 : 1);
+            packet.lane(1).generation(op == Op.RESET ? 99 : 1);
             if (op == Op.GET) {
                 packet.digest(KeyDigest.high(key.array(), key.length()), KeyDigest.low(key.array(), key.length()));
                 packet.flag(Packet.REPLY).version(future).shape(Shape.BARE).inline(forged, 0, forged.length);
@@ -178,7 +203,11 @@ class StrayTrafficTest {
         return switch (role) {
             case "server" ->
                 new Target(cluster.servers().get(0), () -> server.counters().get("datagramsIn"));
-            case "data plane" -> new Target(cluster.dataPlane(), () -> seen(theSwitch.counters(), "packets"));
+            case "data plane" ->
+                new Target(
+                        cluster.dataPlane(),
+                        () -> seen(theSwitch.counters(), "packets")
+                                + theSwitch.counters().get("withoutLane"));
             case "management port" ->
                 new Target(cluster.management(), () -> seen(theSwitch.counters(), "fromStrangers"));
             case "controller" ->

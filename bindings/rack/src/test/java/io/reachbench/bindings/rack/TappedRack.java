@@ -20,6 +20,7 @@ import io.reachbench.net.sim.Weather;
 import io.reachbench.p4.runtime.Program;
 import io.reachbench.server.Server;
 import io.reachbench.softswitch.DataPlane;
+import io.reachbench.softswitch.LaneGuard;
 import io.reachbench.softswitch.Management;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -88,8 +89,8 @@ final class TappedRack {
     }
 
     void restartSwitch() {
-        start(at(1), environment -> new DataPlane(program, at(1), environment));
-        start(at(2), environment -> new Management((DataPlane) nodes.get(at(1)), at(3), environment));
+        start(at(1), environment -> new LaneGuard(new DataPlane(program, at(1), environment), CLUSTER, environment));
+        start(at(2), environment -> new Management((LaneGuard) nodes.get(at(1)), at(3), environment));
     }
 
     Client join(int lanes) {

@@ -97,6 +97,19 @@ public sealed interface Message {
 
     record HeldSlots(List<SlotRecord> records) implements Message {}
 
+    // From a role to a client that it does not know yet, and back.
+
+    /**
+     * Asks a client to show the token. The seal on any other message proves too little, since it may be a copy.
+     *
+     * @param role the asker's address. A client answers no challenge that someone else passes on
+     * @param nonce is never used by another life of the role
+     * @param address the client's, as the role sees it
+     */
+    record Challenge(long role, long nonce, long address, long client) implements Message {}
+
+    record Proof(Challenge challenge) implements Message {}
+
     // From anyone to a role that runs as a process.
 
     /**

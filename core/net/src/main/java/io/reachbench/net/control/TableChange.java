@@ -20,4 +20,7 @@ public sealed interface TableChange {
 
     /** Sends the clones of a mirror session out of the port that the switch is attached by. */
     record Mirror(int session) implements TableChange {}
+
+    /** Gives lanes to the client at an address, or with address 0 to nobody. The P4 program does not see this. */
+    record AssignLanes(int first, int count, long owner) implements TableChange {}
 }

@@ -67,6 +67,11 @@ public final class Packet {
         return length > 0 && length <= MAX_KEY_BYTES && key[0] != 0;
     }
 
+    /** The lane of a datagram that has not been parsed, or -1 if it is too short for a header. */
+    public static int laneOf(byte[] datagram, int length) {
+        return length < HEADER_BYTES ? -1 : getInt(datagram, LANE);
+    }
+
     /** Views a received datagram. Returns false, and must not be read, unless its lengths add up. */
     public boolean parse(byte[] datagram, int length) {
         bytes = datagram;

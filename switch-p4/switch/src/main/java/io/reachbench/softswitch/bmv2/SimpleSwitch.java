@@ -66,6 +66,9 @@ public final class SimpleSwitch implements Target, AutoCloseable {
         if (change instanceof TableChange.Clear) {
             clear();
             return;
+        } else if (change instanceof TableChange.AssignLanes) {
+            // Nobody else can reach the namespace that BMv2 is in.
+            return;
         }
         changed = true;
         if (change instanceof TableChange.Add add) {

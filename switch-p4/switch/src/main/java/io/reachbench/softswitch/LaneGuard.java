@@ -1,0 +1,73 @@
+package io.reachbench.softswitch;
+
+import io.reachbench.net.Address;
+import io.reachbench.net.Cluster;
+import io.reachbench.net.Counters.Counter;
+import io.reachbench.net.Environment;
+import io.reachbench.net.Node;
+import io.reachbench.net.control.TableChange;
+import io.reachbench.net.wire.Packet;
+import java.util.Arrays;
+import java.util.stream.Stream;
+
+/**
+ * Lets a datagram reach the P4 program only if it is from a role, or from the owner of the lane that it names. It stands
+ * outside the program, so that no edit of a program can open the switch to strangers.
+ */
+public final class LaneGuard implements Node, Target {
+    private final DataPlane program;
+
+    /** Sorted. */
+    private final long[] roles;
+
+    private final Counter refused;
+
+    /** By lane. It grows to the highest that was ever assigned. */
+    private long[] owners = new long[0];
+
+    public LaneGuard(DataPlane program, Cluster cluster, Environment environment) {
+        this.program = program;
+        roles = Stream.concat(Stream.of(cluster.controller()), cluster.servers().stream())
+                .mapToLong(Long::longValue)
+                .sorted()
+                .toArray();
+        refused = environment.counters().declare("withoutLane");
+    }
+
+    @Override
+    public void receive(long from, byte[] datagram, int length) {
+        int lane = Packet.laneOf(datagram, length);
+        if ((lane >= 0 && lane < owners.length && owners[lane] == from) || Arrays.binarySearch(roles, from) >= 0) {
+            program.receive(from, datagram, length);
+        } else {
+            refused.increment();
+        }
+    }
+
+    @Override
+    public long tick() {
+        return program.tick();
+    }
+
+    @Override
+    public void apply(TableChange change) {
+        if (change instanceof TableChange.AssignLanes lanes) {
+            assign(lanes);
+            return;
+        } else if (change instanceof TableChange.Clear) {
+            Arrays.fill(owners, Address.NONE);
+        }
+        program.apply(change);
+    }
+
+    private void assign(TableChange.AssignLanes lanes) {
+        if (lanes.first() < 0 || lanes.count() < 0 || lanes.count() > Packet.MAX_LANES - lanes.first()) {
+            throw new IllegalArgumentException("a switch has no such lanes: " + lanes);
+        }
+        int end = lanes.first() + lanes.count();
+        if (end > owners.length) {
+            owners = Arrays.copyOf(owners, end);
+        }
+        Arrays.fill(owners, lanes.first(), end, lanes.owner());
+    }
+}
