@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>io.reachbench</groupId>
+      <artifactId>reachbench-text</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.reachbench</groupId>
       <artifactId>reachbench-p4-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -5,8 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Operation;
+import io.reachbench.text.UserText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
@@ -51,6 +55,9 @@ final class TraceReader implements AutoCloseable {
     private final Lines lines;
     private final byte[] bytes;
     private final Bytes key = new Bytes();
+    private final CharsetDecoder decoder = UTF_8.newDecoder();
+    private final ByteBuffer undecoded;
+    private final CharBuffer decoded = CharBuffer.allocate(Lines.MAX_LINE_BYTES);
     private long left;
     private long seconds;
     private long valueBytes;
@@ -66,6 +73,7 @@ final class TraceReader implements AutoCloseable {
         left = limit;
         lines = new Lines(TraceFile.open(file));
         bytes = lines.bytes;
+        undecoded = ByteBuffer.wrap(bytes);
     }
 
     /** Moves to the next request, or returns false at the end. */
@@ -109,16 +117,10 @@ final class TraceReader implements AutoCloseable {
         }
     }
 
-    /** Returns false for a line that holds no request. Joined files have headers and byte-order marks anywhere. */
+    /** Returns false for a line that holds no request. Joined files have headers anywhere. */
     private boolean parse() {
         int start = lines.start();
         int end = lines.end();
-        if (end - start >= 3
-                && bytes[start] == (byte) 0xEF
-                && bytes[start + 1] == (byte) 0xBB
-                && bytes[start + 2] == (byte) 0xBF) {
-            start += 3;
-        }
         int first = start;
         while (first < end && bytes[first] != ',') {
             first++;
@@ -192,6 +194,9 @@ final class TraceReader implements AutoCloseable {
         if (from == to) {
             throw refusal("a key");
         }
+        if (!isDecodable()) {
+            throw new BadInputException(file + ":" + lines.number() + ": " + UserText.NOT_UTF_8);
+        }
         if (!quoted) {
             key.set(bytes, from, to - from);
             return;
@@ -202,6 +207,23 @@ final class TraceReader implements AutoCloseable {
             key.append(bytes[at]);
             at += bytes[at] == '"' && bytes[at + 1] == '"' ? 2 : 1;
         }
+    }
+
+    private boolean isDecodable() {
+        int bits = 0;
+        for (int at = from; at < to; at++) {
+            bits |= bytes[at];
+        }
+        if (bits >= 0) {
+            return true;
+        }
+        boolean valid = decoder.reset()
+                .decode(undecoded.limit(to).position(from), decoded.clear(), true)
+                .isUnderflow();
+        for (int at = 0; at < decoded.position(); at++) {
+            valid &= decoded.get(at) != UserText.UNDECODED;
+        }
+        return valid;
     }
 
     /** Makes a range the field, without the blanks and quotes around it. Returns whether it had quotes. */
@@ -223,9 +245,10 @@ final class TraceReader implements AutoCloseable {
     }
 
     private BadInputException refusal(String expected) {
+        UserText.requireDecoded(new String(bytes, from, to - from, UTF_8), file + ":" + lines.number());
         String found = new String(bytes, from, Math.min(to - from, MAX_QUOTED_CHARS), UTF_8)
                 .replace("\t", "\\t")
-                .replaceAll("\\p{Cc}", "?");
+                .replaceAll("\\p{C}", "?");
         return new BadInputException(file + ":" + lines.number() + ": expected " + expected + ", but found '" + found
                 + (to - from > MAX_QUOTED_CHARS ? "...'" : "'"));
     }

@@ -1,6 +1,7 @@
 package io.reachbench.client.workload;
 
 import io.reachbench.api.BadInputException;
+import io.reachbench.text.UserText;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SortedMap;
@@ -19,7 +20,7 @@ final class LengthHistogram {
     private LengthHistogram() {}
 
     static Lengths read(Path file) {
-        return parse(file.toString(), TextFile.read(file, "field length histogram"));
+        return parse(file.toString(), UserText.read(file, "field length histogram"));
     }
 
     static Lengths parse(String name, String text) {
@@ -31,6 +32,7 @@ final class LengthHistogram {
                 continue;
             }
             String where = name + ":" + (i + 1) + ": ";
+            UserText.requireDecoded(lines.get(i), name + ":" + (i + 1));
             Matcher line = (blockBytes == 0 ? HEADER : BUCKET).matcher(lines.get(i));
             if (!line.matches()) {
                 throw new BadInputException(where + "expected "

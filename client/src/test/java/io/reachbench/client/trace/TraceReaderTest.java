@@ -8,6 +8,7 @@ import com.github.luben.zstd.Zstd;
 import io.reachbench.api.BadInputException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +42,8 @@ class TraceReaderTest {
         String eol = pick(random, List.of("\n", "\r\n", "\r"));
         String pad = pick(random, List.of("", " ", "\t "));
         boolean quoted = random.nextBoolean();
-        StringBuilder text = new StringBuilder(random.nextBoolean() ? "\uFEFF" : "");
+        boolean marked = random.nextBoolean();
+        StringBuilder text = new StringBuilder(marked ? "\uFEFF" : "");
         if (random.nextBoolean()) {
             text.append("Timestamp,key,key_size,value_size,client_id,operation,TTL")
                     .append(eol);
@@ -62,7 +64,10 @@ class TraceReaderTest {
                             : eol + pick(random, List.of("", "", pad + eol, ",,,,,," + eol)));
         }
         byte[] bytes = text.toString()
-                .getBytes(pick(random, List.of(UTF_8, StandardCharsets.UTF_16LE, StandardCharsets.UTF_16BE)));
+                .getBytes(
+                        marked
+                                ? pick(random, List.of(UTF_8, StandardCharsets.UTF_16LE, StandardCharsets.UTF_16BE))
+                                : UTF_8);
         assertThat(read(pick(random, List.of(bytes, gzip(bytes), Zstd.compress(bytes)))))
                 .isEqualTo(expected);
     }
@@ -102,6 +107,17 @@ class TraceReaderTest {
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(".trace:3: ")
                 .hasMessageContaining(cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ISO-8859-1, 3", "UTF-16LE, 1", "UTF-16BE, 1"})
+    void anotherEncodingIsRefusedAndNotGuessed(Charset charset, int line) {
+        String text =
+                "time,key (cl\u00e9),key size,value size,client,op,ttl\n0,k,1,10,1,get,0\n0,caf\u00e9,1,10,1,get,0\n";
+        assertThatThrownBy(() -> read(text.getBytes(charset)))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(".trace:" + line + ": ")
+                .hasMessageContaining("save the file as UTF-8");
     }
 
     @Test

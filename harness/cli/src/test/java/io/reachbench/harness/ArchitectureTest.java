@@ -21,6 +21,7 @@ class ArchitectureTest {
 
     @ParameterizedTest(name = "{0} may use {1}")
     @CsvSource({
+        "text, api",
         "net, api",
         "server, api net",
         "client, api net",
@@ -33,7 +34,7 @@ class ArchitectureTest {
         "harness, api net server client p4 softswitch controller bindings"
     })
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
-        String[] packages = Arrays.stream((module + " " + allowed).split(" ", -1))
+        String[] packages = Arrays.stream((module + " text " + allowed).split(" ", -1))
                 .map(name -> "io.reachbench." + name + "..")
                 .toArray(String[]::new);
         classes()

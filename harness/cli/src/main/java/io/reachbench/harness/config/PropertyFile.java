@@ -2,7 +2,7 @@ package io.reachbench.harness.config;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Settings;
-import io.reachbench.client.workload.TextFile;
+import io.reachbench.text.UserText;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
@@ -17,18 +17,21 @@ final class PropertyFile {
     private static final Pattern PATH_SEPARATOR =
             Pattern.compile("\\\\(?!u\\p{XDigit}{4}|[tnrf](?![\\p{L}\\d]))[\\p{L}\\d]");
     private static final Pattern SWALLOWED_PROPERTY = Pattern.compile("\\w\\\\\n\\p{Alpha}[\\w.]*+ *+=");
+    private static final Pattern INVISIBLE = Pattern.compile("(?m)^\\p{Cf}++|\\u200B");
     private static final Pattern QUOTED = Pattern.compile("[^=]*+=\\s*+(\"[^\"]*+\"|'[^']*+')\\s*+");
 
     private PropertyFile() {}
 
     static Settings read(Path file) {
-        return parse(file.toString(), TextFile.read(Installation.resolve(file), "property file"));
+        return parse(file.toString(), UserText.read(Installation.resolve(file), "property file"));
     }
 
     static Settings parse(String name, String text) {
-        // Text pasted from a web page has spaces that do not break, and joined files have byte-order marks inside.
-        List<String> lines = text.replace("\uFEFF", "")
-                .replace("\u200B", "")
+        // Text pasted from a web page or joined from other files has invisible characters, and spaces that do not
+        // break.
+        List<String> lines = INVISIBLE
+                .matcher(text)
+                .replaceAll("")
                 .replace('\u00A0', ' ')
                 .lines()
                 .toList();
@@ -48,6 +51,7 @@ final class PropertyFile {
                 throw new BadInputException(origin + ": a file may set at most " + MAX_PROPERTIES + " properties");
             }
             String written = String.join("\n", lines.subList(first, next));
+            UserText.requireDecoded(written, origin);
             refuseAmbiguity(written, origin);
             Properties entry = load(written, origin);
             for (String key : entry.stringPropertyNames()) {
@@ -61,8 +65,8 @@ final class PropertyFile {
     private static void refuseAmbiguity(String entry, String origin) {
         Matcher separator = PATH_SEPARATOR.matcher(entry.replace("\\\\", "/"));
         if (separator.find()) {
-            throw new BadInputException(origin + ": " + separator.group()
-                    + " would be read as an escape; in a path, write / or two backslashes");
+            throw new BadInputException(
+                    origin + ": a backslash would be read as an escape; in a path, write / or two backslashes");
         }
         if (SWALLOWED_PROPERTY.matcher(entry).find()) {
             throw new BadInputException(origin + ": the backslash at the end would join the next property to this one;"

@@ -116,7 +116,7 @@ ELLIPSIS : '...' ;
 PASTE : '##' ;
 HASH : '#' ;
 NEWLINE : '\n' ;
-SPACE : ([ \t\r\f\uFEFF]+ | '\\' '\r'? '\n') -> skip ;
+SPACE : ([ \t\r\f]+ | '\\' '\r'? '\n') -> skip ;
 COMMENT : ('//' ~'\n'* | '/*' .*? '*/') -> skip ;
 OPEN_COMMENT : '/*' (~'*' | '*'+ ~[*/])* '*'* EOF ;
 UNKNOWN : . ;

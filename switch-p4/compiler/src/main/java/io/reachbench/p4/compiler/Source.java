@@ -3,6 +3,7 @@ package io.reachbench.p4.compiler;
 import static io.reachbench.p4.compiler.Errors.invalid;
 import static io.reachbench.p4.compiler.Errors.unsupported;
 
+import io.reachbench.text.UserText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -46,7 +47,7 @@ record Source(String name, String text, @Nullable Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(Limits.SOURCE_BYTES + 1);
             checkSize(file.toString(), bytes.length);
-            return new Source(file.toString(), new String(bytes, StandardCharsets.UTF_8), file);
+            return new Source(file.toString(), UserText.decode(bytes), file);
         } catch (IOException e) {
             throw new P4Exception(file + ": cannot be read: " + e, false);
         }

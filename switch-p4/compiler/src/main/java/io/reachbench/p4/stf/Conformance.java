@@ -2,8 +2,8 @@ package io.reachbench.p4.stf;
 
 import io.reachbench.p4.compiler.P4Compiler;
 import io.reachbench.p4.compiler.P4Exception;
+import io.reachbench.text.UserText;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,7 +49,7 @@ public final class Conformance {
                 String name = test.getFileName().toString().replaceFirst("\\.stf$", "");
                 Path program = samples.resolve(name + ".p4");
                 if (Files.isRegularFile(program)
-                        && V1MODEL.matcher(Files.readString(program, StandardCharsets.ISO_8859_1))
+                        && V1MODEL.matcher(UserText.decode(Files.readAllBytes(program)))
                                 .find()) {
                     outcomes.add(run(name, program, test));
                 }

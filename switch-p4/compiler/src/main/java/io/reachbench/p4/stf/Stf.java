@@ -3,9 +3,9 @@ package io.reachbench.p4.stf;
 import io.reachbench.p4.compiler.CompiledProgram;
 import io.reachbench.p4.runtime.Pipeline;
 import io.reachbench.p4.runtime.Program;
+import io.reachbench.text.UserText;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -90,7 +90,7 @@ public final class Stf {
                 throw new StfException(
                         file + ":1: unsupported: more than " + MAX_FILE_BYTES + " bytes in a test", true);
             }
-            return new String(bytes, StandardCharsets.UTF_8);
+            return UserText.decode(bytes);
         } catch (IOException e) {
             throw new StfException(file + ": cannot be read: " + e, false);
         }
