@@ -13,6 +13,9 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs {@code bin/ycsb} through a link, in a path with spaces, with stand-ins for Maven and Java. */
 class LauncherTest {
@@ -26,7 +29,7 @@ class LauncherTest {
         home = root.resolve("my checkout");
         write(home.resolve("bin/ycsb"), Files.readString(Path.of(System.getProperty("reachbench.home"), "bin/ycsb")));
         write(home.resolve("core/src/main/A.java"), "");
-        write(home.resolve("pom.xml"), "");
+        write(home.resolve("pom.xml"), "<module>core</module>\n");
         write(root.resolve("jdk/bin/java"), "#!/bin/sh\nprintf '%s\\n' \"$@\"\n");
         write(root.resolve("jdk/release"), "JAVA_VERSION=\"17.0.1\"\n");
         write(root.resolve("tools/mvn"), """
@@ -74,14 +77,70 @@ class LauncherTest {
         assertThat(start().waitFor()).isEqualTo(2);
     }
 
+    @Test
+    void aJavaThatIsAStubIsNamed() throws Exception {
+        Files.delete(root.resolve("jdk/release"));
+        write(root.resolve("jdk/bin/java"), "#!/bin/sh\necho 'Unable to locate a Java Runtime.' >&2\nexit 1\n");
+        Process launcher = launcher().redirectErrorStream(true).start();
+        assertThat(launcher.getInputStream()).asString(StandardCharsets.UTF_8).contains("is not a working Java");
+        assertThat(launcher.waitFor()).isEqualTo(2);
+    }
+
+    @Test
+    void aCopyOfAModuleCausesNoBuildButItsOwnProgramsDo() throws Exception {
+        FileTime later = FileTime.from(Instant.now().plusSeconds(60));
+        output(start());
+        for (String copied : List.of("mine/pom.xml", "mine/slots.p4", "mine/src/main/B.java")) {
+            write(home.resolve(copied), "");
+            Files.setLastModifiedTime(home.resolve(copied), later);
+        }
+        output(start());
+        assertThat(root.resolve("builds")).hasContent("built");
+
+        write(home.resolve("switch-p4/programs/slots.p4"), "");
+        Files.setLastModifiedTime(home.resolve("switch-p4/programs/slots.p4"), later);
+        output(start());
+        assertThat(root.resolve("builds")).hasContent("built\nbuilt");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"report", "p4"})
+    void aCommandThatMeasuresNothingMayUseTheMachinesMemory(String command) throws Exception {
+        assertThat(output(start(command))).contains("-XX:MaxRAMPercentage=75").doesNotContain("-Xmx512m");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            JAVA_OPTS           | -Ddb.passwd=a"b\\#hunter2    | db.passwd = a"b\\#hunter2
+            JAVA_TOOL_OPTIONS   | -Ds3.secretKey='a "'\\hunter2 | s3.secretKey = a "\\hunter2
+            JDK_JAVA_OPTIONS    | -Durl=redis://:hunter2@a     | url = redis://:hunter2@a
+            _JAVA_OPTIONS       | -Des.auth=hunter2            | es.auth = hunter2
+            REACHBENCH_JVM_ARGS | '-DPWD=it'\\''s hunter2'      | PWD = it's hunter2
+            """)
+    void aSecretReachesTheJvmButNotItsCommandLine(String variable, String options, String property) throws Exception {
+        write(
+                root.resolve("jdk/bin/java"),
+                "#!/bin/sh\necho \"started with $*\"\nexec '%s/bin/java' -XshowSettings:properties \"$@\"\n"
+                        .formatted(System.getProperty("java.home")));
+        ProcessBuilder builder = launcher().redirectErrorStream(true);
+        builder.environment().put(variable, options);
+        String printed = new String(builder.start().getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        assertThat(printed.lines().map(String::strip).filter(line -> line.contains("hunter2")))
+                .containsExactly(property);
+    }
+
     private Process start(String... arguments) throws IOException {
+        return launcher(arguments).start();
+    }
+
+    private ProcessBuilder launcher(String... arguments) {
         List<String> command = new ArrayList<>(List.of(root.resolve("ycsb").toString()));
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD);
         builder.environment().clear();
         builder.environment().put("JAVA_HOME", root.resolve("jdk").toString());
         builder.environment().put("PATH", root.resolve("tools") + ":" + System.getenv("PATH"));
-        return builder.start();
+        return builder;
     }
 
     private static List<String> output(Process process) throws IOException, InterruptedException {

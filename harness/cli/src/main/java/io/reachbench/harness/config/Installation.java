@@ -1,17 +1,21 @@
 package io.reachbench.harness.config;
 
+import io.reachbench.text.Secrets;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** This copy of ReachBench: where it is, and how to start it again. */
 public final class Installation {
     private static final String MAIN_CLASS = "io.reachbench.harness.cli.Ycsb";
     private static final String TERMINAL = "reachbench.terminal";
+
+    /** The JVM's own variables would not do, since it prints them. */
+    private static final String WITH_ARGUMENT_FILE = "exec \"$0\" @/dev/fd/8 \"$@\" 8<<END\n$REACHBENCH_OPTIONS\nEND";
 
     private Installation() {}
 
@@ -56,15 +60,35 @@ public final class Installation {
 
     /** The same for another main class on our class path. */
     public static ProcessBuilder child(String mainClass, List<String> arguments) {
-        List<String> command = new ArrayList<>();
+        return child(jvmOptions(), mainClass, arguments);
+    }
+
+    /** Options that hold a secret are not on its command line, which every user of the machine can see. */
+    static ProcessBuilder child(List<String> jvmOptions, String mainClass, List<String> arguments) {
+        ProcessBuilder builder = new ProcessBuilder();
+        List<String> command = builder.command();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(jvmOptions());
+        if (Secrets.maskArguments(jvmOptions).equals(jvmOptions)) {
+            command.addAll(jvmOptions);
+        } else {
+            command.addAll(0, List.of("/bin/sh", "-c", WITH_ARGUMENT_FILE));
+            builder.environment()
+                    .put(
+                            "REACHBENCH_OPTIONS",
+                            jvmOptions.stream().map(Installation::quoted).collect(Collectors.joining(" ")));
+        }
         command.add(mainClass);
         command.addAll(arguments);
-        ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
         // What these held is already among the options.
         builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
         return builder;
+    }
+
+    /** In the syntax of a Java argument file. */
+    private static String quoted(String option) {
+        return '"'
+                + option.replaceAll("[\\\\\"]", "\\\\$0").replace("\n", "\\n").replace("\r", "\\r")
+                + '"';
     }
 }
