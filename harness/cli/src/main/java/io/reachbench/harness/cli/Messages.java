@@ -5,7 +5,9 @@ import io.reachbench.client.driver.Progress;
 import io.reachbench.harness.experiment.Observer;
 import io.reachbench.harness.series.Profile;
 import io.reachbench.harness.ycsb.StatusLines;
+import io.reachbench.text.Secrets;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -21,6 +23,7 @@ final class Messages implements Observer {
     private final PrintWriter err;
     private final boolean terminal;
     private final Interruption interruption;
+    private final Secrets secrets = new Secrets();
     private final Set<String> warnings = new LinkedHashSet<>();
     private @Nullable Settings statusSettings;
     private @Nullable StatusLines status;
@@ -40,6 +43,11 @@ final class Messages implements Observer {
         return err;
     }
 
+    /** Errors and warnings hide what this has learnt, wherever it occurs in them. */
+    Secrets secrets() {
+        return secrets;
+    }
+
     synchronized void showStatus(Settings settings) {
         statusSettings = settings;
     }
@@ -54,9 +62,14 @@ final class Messages implements Observer {
         if (profileFolder == null) {
             return null;
         }
-        String name = (++profiles + " " + lastStep.split(",? (at|until) ", -1)[0]).replaceAll("[^A-Za-z0-9]+", "-");
-        return Profile.start(
-                profileFolder.resolve("profile-" + name.substring(0, Math.min(60, name.length())) + ".jfr"));
+        String step = lastStep.split(",? (at|until) ", -1)[0];
+        Path file;
+        // A resumed sweep has recordings already.
+        do {
+            String name = (++profiles + " " + step).replaceAll("[^A-Za-z0-9]+", "-");
+            file = profileFolder.resolve("profile-" + name.substring(0, Math.min(60, name.length())) + ".jfr");
+        } while (Files.exists(file));
+        return Profile.start(file);
     }
 
     /** Every warning so far. */
@@ -66,12 +79,12 @@ final class Messages implements Observer {
 
     synchronized void say(String line) {
         eraseBar();
-        err.println(line);
+        err.println(Secrets.maskText(line));
         err.flush();
     }
 
     void error(String message) {
-        say("error: " + message);
+        say("error: " + secrets.maskMessage(message));
     }
 
     /** Call it before printing results, which may go to the same terminal. */
@@ -86,14 +99,15 @@ final class Messages implements Observer {
     @Override
     public synchronized void step(String what) {
         status = statusSettings == null ? null : new StatusLines(statusSettings);
-        lastStep = what;
+        lastStep = Secrets.maskText(what);
         say(what);
     }
 
     @Override
     public synchronized void warn(String sentence) {
-        if (warnings.add(sentence)) {
-            say("warning: " + sentence);
+        String masked = secrets.maskMessage(sentence);
+        if (warnings.add(masked)) {
+            say("warning: " + masked);
         }
     }
 

@@ -1,7 +1,6 @@
 package io.reachbench.harness.cli;
 
 import io.reachbench.api.BadInputException;
-import io.reachbench.harness.page.Report;
 import io.reachbench.harness.page.SavedResults;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +56,7 @@ final class ReportCommand implements Callable<Integer> {
                 .toList();
         List<SavedResults> results = files.stream().map(SavedResults::read).toList();
         try (OutputFolder folder = folder(files)) {
-            ycsb.out().println(Report.write(results, folder.path()));
+            ycsb.out().println(folder.report(results, ycsb.messages()));
         }
         return 0;
     }

@@ -44,7 +44,9 @@ final class SnapshotCommand {
         @Mixin
         ClusterCommand.FileOption cluster;
 
-        @Parameters(paramLabel = "SNAPSHOT_FILE", description = "The file to write. An earlier snapshot is replaced.")
+        @Parameters(
+                paramLabel = "SNAPSHOT_FILE",
+                description = "The file to write. An earlier snapshot moves to earlier/ beside it.")
         Path target;
 
         @Override
@@ -52,7 +54,7 @@ final class SnapshotCommand {
             Ycsb ycsb = parent.ycsb;
             ClusterFile file = cluster.read(ycsb);
             ycsb.interruption().defer();
-            try (SnapshotWriter writer = new SnapshotWriter(target)) {
+            try (SnapshotWriter writer = new SnapshotWriter(target, ycsb.messages()::say)) {
                 Census.take(file).requireRunning();
                 file.plan().readSnapshot(file.token(), writer, ycsb.interruption()::requested);
                 ycsb.out().printf(Locale.ROOT, "Saved %,d records in %s%n", writer.commit(), target);

@@ -2,14 +2,17 @@ package io.reachbench.harness.cli;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.harness.output.ResultKind;
 import io.reachbench.harness.report.SpeedTable;
 import io.reachbench.harness.speed.Arena;
 import io.reachbench.harness.speed.Contest;
 import io.reachbench.harness.speed.Standing;
 import io.reachbench.harness.speed.Window;
+import io.reachbench.text.FileErrors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -68,6 +71,7 @@ final class SpeedCommand implements Callable<Integer> {
         ycsb.interruption().defer();
         List<Standing> standings = new ArrayList<>();
         try (OutputFolder folder = out == null ? OutputFolder.fresh() : OutputFolder.at(out)) {
+            folder.startAnew(ycsb.messages(), List.of(ResultKind.SPEED));
             Path file = folder.path().resolve("speed.json");
             for (Contest contest : contests) {
                 try (Arena arena = new Arena(folder.path(), window, ycsb.messages())) {
@@ -102,9 +106,11 @@ final class SpeedCommand implements Callable<Integer> {
 
     private static void save(Path file, String json) {
         try {
-            Files.writeString(file, json);
+            // In one step, so that a disk that fills leaves the contests that were saved before.
+            Path draft = Files.writeString(file.resolveSibling(".reachbench.speed"), json);
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
-            throw new RunFailedException("cannot write " + file + ": " + e.getMessage(), e);
+            throw new RunFailedException("cannot write " + file + ": " + FileErrors.reason(e), e);
         }
     }
 }

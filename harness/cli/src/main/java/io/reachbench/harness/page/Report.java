@@ -2,22 +2,17 @@ package io.reachbench.harness.page;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.reachbench.api.RunFailedException;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 
-/** Writes the files of a report, which docs/report.md describes, in place of those of an earlier one. */
+/** Writes the files of a report, which docs/report.md describes, into an empty folder. */
 public final class Report {
-    private static final Pattern LOG_NAME = Pattern.compile("run-\\d{3,}-[\\w-]*\\.hlog");
     private static final int MAX_NAME_CHARS = 60;
 
     private interface Content {
@@ -27,39 +22,22 @@ public final class Report {
     private Report() {}
 
     /** Returns the path of the page. Several files are set side by side. */
-    public static Path write(List<SavedResults> files, Path folder) {
+    public static Path write(List<SavedResults> files, Path folder) throws IOException {
         List<Source> sources = Source.of(files);
         Tables tables = new Tables(sources);
-        try {
-            replace(folder.resolve("points.csv"), out -> tables.points(new Csv(out)));
-            replace(folder.resolve("runs.csv"), out -> tables.runs(new Csv(out)));
-            replace(folder.resolve("servers.csv"), out -> tables.servers(new Csv(out)));
-            replace(folder.resolve("series.csv"), out -> tables.series(new Csv(out)));
-            replace(folder.resolve("roles.csv"), out -> tables.roles(new Csv(out)));
-            logs(Source.runs(sources), folder.resolve("histograms"));
-            return replace(folder.resolve("report.html"), out -> ReportPage.write(sources, out));
-        } catch (IOException e) {
-            throw new RunFailedException("cannot write the report in " + folder + ": " + e, e);
-        }
-    }
-
-    private static void logs(List<Source.Run> runs, Path folder) throws IOException {
-        // A log left by an earlier report would pass for one of this report's runs.
-        if (Files.isDirectory(folder)) {
-            try (DirectoryStream<Path> earlier = Files.newDirectoryStream(
-                    folder,
-                    file -> LOG_NAME.matcher(String.valueOf(file.getFileName())).matches())) {
-                for (Path file : earlier) {
-                    Files.delete(file);
-                }
-            }
-        }
-        for (Source.Run run : runs) {
+        create(folder.resolve("points.csv"), out -> tables.points(new Csv(out)));
+        create(folder.resolve("runs.csv"), out -> tables.runs(new Csv(out)));
+        create(folder.resolve("servers.csv"), out -> tables.servers(new Csv(out)));
+        create(folder.resolve("series.csv"), out -> tables.series(new Csv(out)));
+        create(folder.resolve("roles.csv"), out -> tables.roles(new Csv(out)));
+        for (Source.Run run : Source.runs(sources)) {
             String log = run.json().path("intervalLog").asText("");
             if (!log.isEmpty()) {
-                replace(Files.createDirectories(folder).resolve(logName(run)), out -> out.write(log));
+                Path logs = Files.createDirectories(folder.resolve("histograms"));
+                create(logs.resolve(logName(run)), out -> out.write(log));
             }
         }
+        return create(folder.resolve("report.html"), out -> ReportPage.write(sources, out));
     }
 
     private static String logName(Source.Run run) {
@@ -73,17 +51,11 @@ public final class Report {
                 words.substring(0, Math.min(words.length(), MAX_NAME_CHARS)));
     }
 
-    /** In one step, so that a full disk or Ctrl-C leaves no half of a file. */
-    private static Path replace(Path file, Content content) throws IOException {
-        Path draft = file.resolveSibling(file.getFileName() + ".tmp");
-        try {
-            // Unlike Files.newBufferedWriter, this writes '?' for half a surrogate pair instead of failing.
-            try (Writer out = new BufferedWriter(new OutputStreamWriter(Files.newOutputStream(draft), UTF_8))) {
-                content.writeTo(out);
-            }
-            return Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
+    private static Path create(Path file, Content content) throws IOException {
+        // Unlike Files.newBufferedWriter, this writes '?' for half a surrogate pair instead of failing.
+        try (Writer out = new BufferedWriter(new OutputStreamWriter(Files.newOutputStream(file), UTF_8))) {
+            content.writeTo(out);
         }
+        return file;
     }
 }

@@ -14,11 +14,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.reachbench.api.BadInputException;
+import io.reachbench.harness.output.SecretFields;
 import io.reachbench.harness.page.Shape.ListOf;
 import io.reachbench.harness.page.Shape.MapOf;
+import io.reachbench.text.FileErrors;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -107,6 +108,8 @@ public final class SavedResults {
                         + NEWEST_SCHEMA + ". Use a newer ReachBench");
             }
             FILE.check(json, "");
+            // Version 0.2.0 saved secrets as they were given, and hashed them into the fingerprint.
+            SecretFields.mask(json).remove("fingerprint");
             Points.complete(json);
             return new SavedResults(file, json);
         } catch (BadInputException e) {
@@ -143,10 +146,8 @@ public final class SavedResults {
                     cut ? "the JSON is cut off" + where : "bad JSON" + where + ": " + e.getOriginalMessage(), e);
         } catch (NoSuchFileException e) {
             throw new BadInputException("no such file", e);
-        } catch (AccessDeniedException e) {
-            throw new BadInputException("permission denied", e);
         } catch (IOException e) {
-            throw new BadInputException(String.valueOf(e.getMessage()), e);
+            throw new BadInputException(FileErrors.reason(e), e);
         }
     }
 }

@@ -4,6 +4,7 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Row;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.harness.output.EarlierFiles;
 import io.reachbench.net.SnapshotSink;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,7 @@ public final class SnapshotWriter implements SnapshotSink, AutoCloseable {
 
     private final Path target;
     private final Path temporary;
+    private final EarlierFiles earlier;
     private final FileChannel channel;
     private final CRC32C checksum = new CRC32C();
     private final DataOutputStream out;
@@ -35,7 +38,8 @@ public final class SnapshotWriter implements SnapshotSink, AutoCloseable {
     private boolean ended;
 
     /** Throws {@link BadInputException} if the file cannot be made, or would replace something that is no snapshot. */
-    public SnapshotWriter(Path target) {
+    public SnapshotWriter(Path target, Consumer<String> notes) {
+        earlier = new EarlierFiles(notes);
         this.target = target;
         if (Files.exists(target) && !SnapshotReader.looksLikeOne(target)) {
             throw new BadInputException(target + " exists and is not a snapshot, so it will not be replaced");
@@ -101,6 +105,7 @@ public final class SnapshotWriter implements SnapshotSink, AutoCloseable {
             out.writeInt((int) checksum.getValue());
             out.flush();
             channel.force(true);
+            earlier.keep(target);
             Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
             try (FileChannel directory =
                     FileChannel.open(target.toAbsolutePath().resolveSibling("."))) {

@@ -78,14 +78,6 @@ class ReportTest {
     }
 
     @Test
-    void aNewReportRemovesTheOldLogsAndNothingElse() throws IOException {
-        write(MadeUpResults.sweep("farreach", "", 2, 1));
-        Files.writeString(folder.resolve("histograms/mine.hlog"), "");
-        write(MadeUpResults.sweep("farreach", "", 1, 1));
-        assertThat(folder.resolve("histograms").toFile().list()).hasSize(5).contains("mine.hlog");
-    }
-
-    @Test
     void aFileWithoutPointsGetsMediansOfItsWholeRuns() throws IOException {
         Path file = Files.writeString(folder.resolve("old.json"), """
                 {"schema": 1, "gains": [{"binding": "b", "capped": 2.5, "normalized": 3}], "runs": [

@@ -29,7 +29,7 @@ class SnapshotFileTest {
     @BeforeEach
     void write() {
         file = folder.resolve("saved");
-        try (SnapshotWriter writer = new SnapshotWriter(file)) {
+        try (SnapshotWriter writer = new SnapshotWriter(file, note -> {})) {
             writer.taken();
             for (String record : RECORDS) {
                 String[] words = record.split(" ", -1);
@@ -86,7 +86,7 @@ class SnapshotFileTest {
 
     @Test
     void aSaveThatFailsLeavesTheEarlierSnapshot() {
-        try (SnapshotWriter writer = new SnapshotWriter(file)) {
+        try (SnapshotWriter writer = new SnapshotWriter(file, note -> {})) {
             writer.taken();
             assertThatThrownBy(writer::commit).isInstanceOf(RunFailedException.class);
         }
@@ -96,7 +96,7 @@ class SnapshotFileTest {
     @Test
     void anotherKindOfFileIsNotReplaced() throws IOException {
         Files.writeString(file, "binding=farreach");
-        assertThatThrownBy(() -> new SnapshotWriter(file)).hasMessageContaining("is not a snapshot");
+        assertThatThrownBy(() -> new SnapshotWriter(file, note -> {})).hasMessageContaining("is not a snapshot");
     }
 
     private void assertRefused(byte[] bytes) throws IOException {

@@ -1,0 +1,79 @@
+package io.reachbench.harness.output;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What commands put in an output folder. Ours are told from a user's files of the same name by how they begin. */
+public enum ResultKind {
+    RESULTS("", "results\\.json(\\.tmp)?", "^\\s*\\{\\s*\"schema\"\\s*:\\s*\\d"),
+    PAGE("", "report\\.html", "<title>ReachBench report</title>"),
+    TABLE("", "(points|runs|servers|series|roles)\\.csv", "^\"source\",\"(label|run)\","),
+    HISTOGRAM("histograms", "run-\\d{3,}-[\\w-]*\\.hlog", ""),
+    RECORDING("", "profile-(\\d+|(server|switch|controller)-\\d+)(-[\\w-]*)?\\.jfr", "^FLR"),
+    CLUSTER_LOGS("logs", "\\d{3,}-.+", ""),
+    SPEED("", "speed\\.json", "\"contests\"|\"machine\"");
+
+    /** What is made from {@code results.json}. */
+    public static final List<ResultKind> REPORT = List.of(PAGE, TABLE, HISTOGRAM);
+
+    /** All that a run, a comparison or a sweep leaves. */
+    public static final List<ResultKind> RUN = List.of(RESULTS, PAGE, TABLE, HISTOGRAM, RECORDING, CLUSTER_LOGS);
+
+    private final String subfolder;
+    private final Pattern names;
+    private final Pattern mark;
+
+    ResultKind(String subfolder, String names, String mark) {
+        this.subfolder = subfolder;
+        this.names = Pattern.compile(names);
+        this.mark = Pattern.compile(mark);
+    }
+
+    /**
+     * Those of these kinds that the folder holds, in a fixed order.
+     *
+     * @throws io.reachbench.api.BadInputException if something that is not ours has one of their names
+     */
+    public static List<Path> find(Path folder, List<ResultKind> kinds) throws IOException {
+        List<Path> found = new ArrayList<>();
+        for (ResultKind kind : kinds) {
+            found.addAll(kind.find(folder));
+        }
+        return found;
+    }
+
+    private List<Path> find(Path folder) throws IOException {
+        Path place = folder.resolve(subfolder);
+        if (!Files.isDirectory(place)) {
+            // Most commands start no cluster, and so have no use for that name.
+            if (this != CLUSTER_LOGS && Files.exists(place, LinkOption.NOFOLLOW_LINKS)) {
+                throw EarlierFiles.notOurs(place);
+            }
+            return List.of();
+        }
+        List<Path> named;
+        try (Stream<Path> entries = Files.list(place)) {
+            named = entries.filter(entry ->
+                            names.matcher(String.valueOf(entry.getFileName())).matches())
+                    .sorted()
+                    .toList();
+        }
+        if (this == CLUSTER_LOGS) {
+            return named.stream()
+                    .filter(entry -> Files.exists(entry.resolve("lock")))
+                    .toList();
+        }
+        for (Path file : named) {
+            if (!Files.isRegularFile(file) || (Files.size(file) > 0 && !EarlierFiles.isMarked(file, mark))) {
+                throw EarlierFiles.notOurs(file);
+            }
+        }
+        return named;
+    }
+}
