@@ -14,6 +14,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 final class NullEngine implements Engine {
     private final Counters counters = new Counters();
     private final Counter puts = counters.declare("enginePuts");
+    private final Counter removals = counters.declare("engineRemovals");
     private final Counter gets = counters.declare("engineGets");
     private final Counter scans = counters.declare("engineScans");
     private final List<Engine> handles = new CopyOnWriteArrayList<>();
@@ -27,6 +28,12 @@ final class NullEngine implements Engine {
     @Override
     public void put(Bytes key, Bytes value) {
         puts.increment();
+    }
+
+    @Override
+    public boolean remove(Bytes key) {
+        removals.increment();
+        return true;
     }
 
     @Override

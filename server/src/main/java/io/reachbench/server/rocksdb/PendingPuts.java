@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.zip.CRC32C;
 
 /**
- * The puts that wait for a commit. A get sees them without anything being written, which matters because under skew most
+ * The puts and removals that wait for a commit. A get sees them without anything being written, which matters because under skew most
  * bursts read a key that they also wrote. Keys are indexed only when a get asks.
  *
  * <p>They go to RocksDB in key order, and each key once. Most of a put's cost is its search of the memtable, and a search
@@ -19,10 +19,13 @@ final class PendingPuts {
     private static final int SLOTS = 2 * MAX_PUTS;
 
     private final Bytes bytes = new Bytes();
+    private final Bytes noValue = new Bytes();
     private final CRC32C hash = new CRC32C();
 
     /** Put {@code i} has its key from {@code starts[2i]} and its value from {@code starts[2i + 1]}. */
     private final int[] starts = new int[2 * MAX_PUTS + 1];
+
+    private final boolean[] isRemoval = new boolean[MAX_PUTS];
 
     /** A hash table of each key's last put, plus one. */
     private final short[] table = new short[SLOTS];
@@ -34,6 +37,15 @@ final class PendingPuts {
     /** Takes puts as ranges of one array. */
     interface Taker {
         void put(byte[] bytes, int keyFrom, int valueFrom, int end);
+
+        void remove(byte[] bytes, int keyFrom, int end);
+    }
+
+    /** What waits for a key. */
+    enum Found {
+        NOTHING,
+        PUT,
+        REMOVAL
     }
 
     /** Returns false, and adds nothing, if there is no room. */
@@ -43,7 +55,16 @@ final class PendingPuts {
         }
         starts[2 * count + 1] = bytes.append(key).length();
         starts[2 * count + 2] = bytes.append(value).length();
-        count++;
+        isRemoval[count++] = false;
+        return true;
+    }
+
+    /** As {@link #add}. */
+    boolean addRemoval(Bytes key) {
+        if (!add(key, noValue)) {
+            return false;
+        }
+        isRemoval[count - 1] = true;
         return true;
     }
 
@@ -68,7 +89,12 @@ final class PendingPuts {
         Arrays.sort(order, 0, count);
         for (int i = 0; i < count; i++) {
             int put = (int) (order[i] % MAX_PUTS);
-            if (i + 1 == count || !sameKey(put, (int) (order[i + 1] % MAX_PUTS))) {
+            if (i + 1 < count && sameKey(put, (int) (order[i + 1] % MAX_PUTS))) {
+                continue;
+            }
+            if (isRemoval[put]) {
+                taker.remove(all, starts[2 * put], starts[2 * put + 1]);
+            } else {
                 taker.put(all, starts[2 * put], starts[2 * put + 1], starts[2 * put + 2]);
             }
         }
@@ -91,19 +117,23 @@ final class PendingPuts {
         return Arrays.equals(all, starts[2 * put], starts[2 * put + 1], all, starts[2 * other], starts[2 * other + 1]);
     }
 
-    boolean get(Bytes key, Bytes value) {
+    /** Fills {@code value} if a put waits. */
+    Found get(Bytes key, Bytes value) {
         if (count == 0) {
-            return false;
+            return Found.NOTHING;
         }
         for (; indexed < count; indexed++) {
             table[slotOf(bytes.array(), starts[2 * indexed], starts[2 * indexed + 1])] = (short) (indexed + 1);
         }
         int put = table[slotOf(key.array(), 0, key.length())] - 1;
         if (put < 0) {
-            return false;
+            return Found.NOTHING;
+        }
+        if (isRemoval[put]) {
+            return Found.REMOVAL;
         }
         value.set(bytes.array(), starts[2 * put + 1], starts[2 * put + 2] - starts[2 * put + 1]);
-        return true;
+        return Found.PUT;
     }
 
     /** The slot that holds the key, or else the free one where it belongs. */

@@ -35,6 +35,7 @@ final class RocksDbEngine implements Engine {
 
     private final Database database;
     private final RocksDB db;
+    private final DeleteMarkers markers;
     private final Path directory;
     private final Wal wal;
     private final @Nullable Syncers syncers;
@@ -46,6 +47,7 @@ final class RocksDbEngine implements Engine {
 
     private final Counters counters = new Counters();
     private final Counter puts = counters.declare("enginePuts");
+    private final Counter removals = counters.declare("engineRemovals");
     private final Counter gets = counters.declare("engineGets");
     private final Counter scans = counters.declare("engineScans");
     private final Counter batches = counters.declare("engineBatches");
@@ -63,7 +65,7 @@ final class RocksDbEngine implements Engine {
     private ByteBuffer directValue = ByteBuffer.allocateDirect(4096);
 
     private WriteBatch batch = new WriteBatch();
-    private final PendingPuts.Taker toBatch = this::addToBatch;
+    private final PendingPuts.Taker toBatch = new ToBatch();
 
     /** Above 0 only while the batch has puts, which {@link #pending} then cannot show. */
     private long batchBytes;
@@ -72,7 +74,8 @@ final class RocksDbEngine implements Engine {
     private long ticket;
     private volatile boolean closed;
 
-    private RocksDbEngine(Database database, @Nullable RocksDbEngine owner) {
+    private RocksDbEngine(Database database, DeleteMarkers markers, @Nullable RocksDbEngine owner) {
+        this.markers = markers;
         this.database = database;
         this.owner = owner;
         db = database.db;
@@ -85,14 +88,18 @@ final class RocksDbEngine implements Engine {
     }
 
     static RocksDbEngine open(Options options, LogOptions log, Path directory) {
-        return new RocksDbEngine(Database.open(options, log, directory), null);
+        Database database = Database.open(options, log, directory);
+        Counters counters = new Counters();
+        DeleteMarkers markers = new DeleteMarkers(database.db, !options.disableAutoCompactions(), counters);
+        database.counters.include(counters::read);
+        return new RocksDbEngine(database, markers, null);
     }
 
     @Override
     public Optional<Engine> share() {
         checkOpen();
         RocksDbEngine first = owner == null ? this : owner;
-        RocksDbEngine handle = new RocksDbEngine(database, first);
+        RocksDbEngine handle = new RocksDbEngine(database, markers, first);
         first.shares.add(handle);
         return Optional.of(handle);
     }
@@ -103,8 +110,10 @@ final class RocksDbEngine implements Engine {
         gets.increment();
         if (batchBytes > 0) {
             writeBatch();
-        } else if (pending.get(key, value)) {
-            return true;
+        }
+        PendingPuts.Found found = pending.get(key, value);
+        if (found != PendingPuts.Found.NOTHING) {
+            return found == PendingPuts.Found.PUT;
         }
         long start = System.nanoTime();
         try {
@@ -139,14 +148,36 @@ final class RocksDbEngine implements Engine {
         puts.increment();
     }
 
-    private void addToBatch(byte[] bytes, int keyFrom, int valueFrom, int end) {
-        directKey = withRoom(directKey, valueFrom - keyFrom)
-                .put(bytes, keyFrom, valueFrom - keyFrom)
-                .flip();
-        directValue = withRoom(directValue, end - valueFrom)
-                .put(bytes, valueFrom, end - valueFrom)
-                .flip();
-        addToBatch();
+    @Override
+    public boolean remove(Bytes key) {
+        checkOpen();
+        if (!pending.addRemoval(key)) {
+            pending.drainTo(toBatch);
+            toBatch.remove(key.array(), 0, key.length());
+        }
+        uncommitted = true;
+        removals.increment();
+        return true;
+    }
+
+    private final class ToBatch implements PendingPuts.Taker {
+        @Override
+        public void put(byte[] bytes, int keyFrom, int valueFrom, int end) {
+            directKey = filled(directKey, bytes, keyFrom, valueFrom);
+            directValue = filled(directValue, bytes, valueFrom, end);
+            addToBatch();
+        }
+
+        @Override
+        public void remove(byte[] bytes, int keyFrom, int end) {
+            directKey = filled(directKey, bytes, keyFrom, end);
+            batchBytes += 1L + directKey.remaining();
+            try {
+                batch.delete(directKey);
+            } catch (RocksDBException e) {
+                throw failure("write", directory, e);
+            }
+        }
     }
 
     private void addToBatch() {
@@ -169,15 +200,22 @@ final class RocksDbEngine implements Engine {
         scans.increment();
         Bytes key = new Bytes();
         Bytes value = new Bytes();
+        long visited = 0;
+        long skippedBefore = markers.skippedByThisThread();
         try (RocksIterator entries = db.newIterator(options)) {
             for (entries.seek(ByteBuffer.wrap(from.array(), 0, from.length())); entries.isValid(); entries.next()) {
                 copy(entries::key, key);
                 copy(entries::value, value);
+                visited++;
                 if (!visitor.visit(key, value)) {
                     break;
                 }
             }
             entries.status();
+            long skipped = markers.skippedByThisThread() - skippedBefore;
+            if (skipped > 0) {
+                markers.noteScan(from, entries.isValid() ? key : null, visited, skipped);
+            }
         } catch (RocksDBException e) {
             throw failure("scan", directory, e);
         } finally {
@@ -335,6 +373,7 @@ final class RocksDbEngine implements Engine {
             batch.close();
             closed = true;
             if (owner == null) {
+                markers.close();
                 database.close();
             } else {
                 owner.shares.remove(this);
@@ -355,9 +394,11 @@ final class RocksDbEngine implements Engine {
     }
 
     private static ByteBuffer filled(ByteBuffer buffer, Bytes content) {
-        return withRoom(buffer, content.length())
-                .put(content.array(), 0, content.length())
-                .flip();
+        return filled(buffer, content.array(), 0, content.length());
+    }
+
+    private static ByteBuffer filled(ByteBuffer buffer, byte[] bytes, int from, int to) {
+        return withRoom(buffer, to - from).put(bytes, from, to - from).flip();
     }
 
     private static ByteBuffer withRoom(ByteBuffer buffer, int length) {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class XIndexEngine implements Engine {
     private final Counters counters = new Counters();
     private final Counter puts = counters.declare("enginePuts");
+    private final Counter removals = counters.declare("engineRemovals");
     private final Counter gets = counters.declare("engineGets");
     private final Counter scans = counters.declare("engineScans");
     private final Counter refusedPuts = counters.declare("engineRefusedPuts");
@@ -70,6 +71,14 @@ final class XIndexEngine implements Engine {
             throw full;
         }
         puts.increment();
+    }
+
+    @Override
+    public boolean remove(Bytes key) {
+        background.check();
+        index().delete(key);
+        removals.increment();
+        return true;
     }
 
     @Override

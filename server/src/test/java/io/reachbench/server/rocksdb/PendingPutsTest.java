@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -16,8 +17,10 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class PendingPutsTest {
+    private static final String REMOVED = "removed";
+
     @Property(tries = 200, seed = "1")
-    void theLastPutOfEachKeyIsHandedOverLast(@ForAll long seed) {
+    void theLastWriteOfEachKeyIsHandedOverLast(@ForAll long seed) {
         Random random = new Random(seed);
         PendingPuts pending = new PendingPuts();
         // Long common beginnings, keys that begin others, and zero bytes, so that the sort cannot tell many apart.
@@ -29,13 +32,14 @@ class PendingPutsTest {
                         + random.ints(random.nextInt(9), 0, 2)
                                 .mapToObj(bit -> bit == 0 ? "\0" : "a")
                                 .collect(Collectors.joining());
-                assertThat(pending.add(Bytes.of(key), Bytes.of("" + put))).isTrue();
-                expected.put(key, "" + put);
+                boolean removes = random.nextInt(4) == 0;
+                assertThat(removes ? pending.addRemoval(Bytes.of(key)) : pending.add(Bytes.of(key), Bytes.of("" + put)))
+                        .isTrue();
+                expected.put(key, removes ? REMOVED : "" + put);
             }
 
             Map<String, String> stored = new HashMap<>();
-            pending.drainTo((bytes, key, value, end) -> stored.put(
-                    new String(bytes, key, value - key, UTF_8), new String(bytes, value, end - value, UTF_8)));
+            drain(pending, stored::put);
 
             assertThat(stored).isEqualTo(expected);
             assertThat(pending.isEmpty()).isTrue();
@@ -48,8 +52,22 @@ class PendingPutsTest {
         Stream.of("user3", "user1", "user3", "user20").forEach(key -> pending.add(Bytes.of(key), new Bytes()));
 
         List<String> keys = new ArrayList<>();
-        pending.drainTo((bytes, key, value, end) -> keys.add(new String(bytes, key, value - key, UTF_8)));
+        drain(pending, (key, value) -> keys.add(key));
 
         assertThat(keys).containsExactly("user1", "user20", "user3");
+    }
+
+    private static void drain(PendingPuts pending, BiConsumer<String, String> to) {
+        pending.drainTo(new PendingPuts.Taker() {
+            @Override
+            public void put(byte[] bytes, int key, int value, int end) {
+                to.accept(new String(bytes, key, value - key, UTF_8), new String(bytes, value, end - value, UTF_8));
+            }
+
+            @Override
+            public void remove(byte[] bytes, int key, int end) {
+                to.accept(new String(bytes, key, end - key, UTF_8), REMOVED);
+            }
+        });
     }
 }

@@ -26,6 +26,13 @@ final class TakingTurns implements Engine {
     }
 
     @Override
+    public boolean remove(Bytes key) {
+        synchronized (engine) {
+            return engine.remove(key);
+        }
+    }
+
+    @Override
     public void scan(Bytes from, Visitor visitor) {
         synchronized (engine) {
             engine.scan(from, visitor);
