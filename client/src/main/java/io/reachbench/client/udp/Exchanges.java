@@ -8,6 +8,8 @@ import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
 import io.reachbench.net.Transport;
 import io.reachbench.net.batch.Frame;
+import io.reachbench.net.control.Message;
+import io.reachbench.net.control.MessageCodec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +52,9 @@ abstract class Exchanges {
     /** The number of the server at this address, or -1 if it has no say on that partition. */
     abstract int serverAt(long address, int partition);
 
+    /** The address to which a partition's batches go at present. */
+    abstract long destination(Link link);
+
     /** Sends a batch, for the first time or again, to where it belongs. */
     abstract void transmit(Batch batch, long now);
 
@@ -79,7 +84,10 @@ abstract class Exchanges {
     }
 
     final void receive(long from, byte[] datagram, int length) {
-        if (!in.parse(datagram, length) || in.partition() >= links.length || (in.kind() & Frame.REPLY) == 0) {
+        if (!in.parse(datagram, length)) {
+            receiveControl(from, MessageCodec.decode(datagram, length));
+            return;
+        } else if (in.partition() >= links.length || (in.kind() & Frame.REPLY) == 0) {
             malformed.increment();
             return;
         }
@@ -139,6 +147,23 @@ abstract class Exchanges {
     final void finish(Batch batch, int outcome, long session) {
         if (listener.replied(batch, outcome, session, batch.reply.message())) {
             release(batch);
+        } else {
+            malformed.increment();
+        }
+    }
+
+    /** A server drops what it is sent until this client has shown it the token, and then says so. */
+    private void receiveControl(long from, @Nullable Message message) {
+        if (message instanceof Message.Challenge challenge) {
+            if (challenge.role() == from && challenge.client() == client) {
+                MessageCodec.send(0, new Message.Proof(challenge), from, transport);
+            }
+        } else if (message instanceof Message.Done) {
+            for (Link link : links) {
+                if (destination(link) == from) {
+                    link.lanes.stream().filter(batch -> batch.id != 0).forEach(batch -> transmit(batch, clock.nanos()));
+                }
+            }
         } else {
             malformed.increment();
         }

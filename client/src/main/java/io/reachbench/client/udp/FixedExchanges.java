@@ -22,8 +22,13 @@ final class FixedExchanges extends Exchanges {
     }
 
     @Override
+    long destination(Link link) {
+        return servers.get(link.partition);
+    }
+
+    @Override
     void transmit(Batch batch, long now) {
-        send(batch, batch.kind, batch.message, servers.get(batch.link.partition));
+        send(batch, batch.kind, batch.message, destination(batch.link));
     }
 
     @Override

@@ -68,6 +68,11 @@ final class GuidedExchanges extends Exchanges {
     }
 
     @Override
+    long destination(Link link) {
+        return replicas[leaders[link.partition]];
+    }
+
+    @Override
     void transmit(Batch batch, long now) {
         int leader = leaders[batch.link.partition];
         batch.refused = false;

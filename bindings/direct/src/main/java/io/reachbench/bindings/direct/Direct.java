@@ -77,7 +77,8 @@ public final class Direct implements StoringBinding, Partitioned, Simulatable, C
             SortedMap<Integer, Long> freePorts = new TreeMap<>();
             IntStream.range(0, storage.servers()).forEach(partition -> freePorts.put(partition, Address.LOOPBACK));
             ServerRoles servers = new ServerRoles(storage, host, cores(storage), freePorts);
-            return clients(storage, host, servers.addresses(), servers.start(server(settings), Front.NONE));
+            return clients(
+                    storage, host, servers.addresses(), servers.start(server(settings), Front.NONE.checkingClients()));
         });
     }
 

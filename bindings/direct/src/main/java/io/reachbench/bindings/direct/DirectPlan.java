@@ -32,7 +32,9 @@ record DirectPlan(Storage storage, List<Site> sites) implements ClusterPlan {
     public Hosted host(List<Site> hosted, Token token, long fingerprint, Consumer<String> log) {
         return Host.start(storage.settings(), token, host -> {
             new ServerRoles(storage, host, Direct.cores(storage), ServerRoles.addressesOf(hosted))
-                    .start(Direct.server(storage.settings()), Front.statusDesk(fingerprint));
+                    .start(
+                            Direct.server(storage.settings()),
+                            Front.statusDesk(fingerprint).checkingClients());
             return host;
         });
     }
@@ -42,7 +44,7 @@ record DirectPlan(Storage storage, List<Site> sites) implements ClusterPlan {
         BatchSession.check(settings);
         return Direct.clients(
                 new Storage(settings, dataset),
-                new Host(UdpOptions.from(settings)),
+                new Host(UdpOptions.from(settings).with(token)),
                 sites.stream().map(Site::address).toList(),
                 List.of());
     }

@@ -7,6 +7,8 @@ import io.reachbench.bindings.hosting.Storage;
 import io.reachbench.client.udp.BatchClient;
 import io.reachbench.client.udp.Routes;
 import io.reachbench.net.Address;
+import io.reachbench.net.Node;
+import io.reachbench.net.batch.ClientCheck;
 import io.reachbench.net.partition.Layout;
 import io.reachbench.net.partition.Share;
 import io.reachbench.net.sim.Part;
@@ -106,7 +108,8 @@ final class DirectScenario implements Scenario {
         Simulation.Socket socket = simulation.bind(addresses.get(share.server()));
         SimulatedEngine engine = engines.get(share.server());
         engine.restart();
-        socket.serve(new BatchServer(storage.settings(), share, engine, seats, socket.environment()));
+        Node server = new BatchServer(storage.settings(), share, engine, seats, socket.environment());
+        socket.serve(new ClientCheck(server, socket.address(), socket.environment()));
         return List.of(socket);
     }
 

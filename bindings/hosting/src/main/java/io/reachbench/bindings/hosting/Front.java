@@ -3,6 +3,7 @@ package io.reachbench.bindings.hosting;
 import io.reachbench.api.Role;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Node;
+import io.reachbench.net.batch.ClientCheck;
 import io.reachbench.net.cluster.StatusDesk;
 import io.reachbench.net.meter.ProcessMeter;
 import io.reachbench.net.udp.Endpoint;
@@ -15,6 +16,12 @@ public interface Front {
     Front NONE = (node, role, obstacle, endpoint) -> node;
 
     Node before(Node node, Role role, Supplier<String> obstacle, Endpoint endpoint);
+
+    /** The same for a server that clients talk to themselves, each of which must first show the token. */
+    default Front checkingClients() {
+        return (node, role, obstacle, endpoint) ->
+                before(new ClientCheck(node, endpoint.address(), Host.environment(endpoint)), role, obstacle, endpoint);
+    }
 
     /** A status desk for roles whose sockets are about to be bound. The first role also reports on the process. */
     static Front statusDesk(long fingerprint) {
