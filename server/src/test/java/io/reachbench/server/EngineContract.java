@@ -17,6 +17,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
@@ -66,7 +67,9 @@ public abstract class EngineContract {
             Bytes value = new Bytes();
             for (int step = 0; step < 10_000; step++) {
                 String key = randomKey(random);
-                if (random.nextBoolean()) {
+                if (random.nextInt(6) == 0) {
+                    remove(engine, model, key);
+                } else if (random.nextBoolean()) {
                     put(engine, model, key, randomValue(random, random.nextInt(100) == 0 ? 20_000 : 300));
                 } else {
                     assertThat(engine.get(bytes(key), value) ? hex(value) : null)
@@ -96,6 +99,7 @@ public abstract class EngineContract {
             try (Engine.Snapshot snapshot = engine.snapshot()) {
                 put(engine, model, "01", "cc");
                 put(engine, model, "02", "dd");
+                remove(engine, model, "03");
                 engine.sync();
                 assertScan(snapshot::scan, before, "", 10);
                 assertScan(snapshot::scan, before, "02", 10);
@@ -132,6 +136,8 @@ public abstract class EngineContract {
                 put(engine, model, randomKey(random), randomValue(random, 100_000));
                 engine.commit();
                 put(engine, model, randomKey(random), randomValue(random, 100));
+                put(engine, model, randomKey(random), randomValue(random, 100));
+                remove(engine, model, model.firstKey());
             }
         }
     }
@@ -189,6 +195,7 @@ public abstract class EngineContract {
                 model.putAll(written.get());
             }
             assertThat(engine.counters()).containsEntry("enginePuts", 2L * threads * SHARED_STEPS);
+            assertThat(engine.counters()).containsEntry("engineRemovals", (long) threads * SHARED_STEPS / 2);
             put(engine, model, CONTENDED_KEY, "");
             assertHolds(engine, model);
         } finally {
@@ -211,6 +218,11 @@ public abstract class EngineContract {
                 assertThat(handle.get(bytes(key), value) ? hex(value) : null).isEqualTo(content);
                 assertThat(handle.get(bytes(CONTENDED_KEY), value) && isWhole(value))
                         .isTrue();
+                if (step % 2 == 0) {
+                    String removed = Objects.requireNonNullElse(own.ceilingKey(randomKey(random)), key);
+                    remove(handle, own, removed);
+                    assertThat(handle.get(bytes(removed), value)).isFalse();
+                }
                 if (step % 100 == 99) {
                     long ticket = handle.startCommit(ends::release);
                     while (!handle.isCommitted(ticket)) {
@@ -262,6 +274,55 @@ public abstract class EngineContract {
     }
 
     @Test
+    void removalsMakeRoomInAFullEngine() {
+        assumeTrue(smallLimit().isPresent(), "this engine has no limit");
+        NavigableMap<String, String> model = new TreeMap<>();
+        try (EngineProvider.Factory factory = configure(smallLimit().orElseThrow());
+                Engine engine = factory.open(directory)) {
+            int fitted = fill(engine, model, "01", 1000);
+            int[] sizes = {100, 3000, 1000};
+            int refitted = 0;
+            for (int round = 0; round < sizes.length; round++) {
+                List.copyOf(model.keySet()).forEach(key -> remove(engine, model, key));
+                refitted = fill(engine, model, "0" + (round + 2), sizes[round]);
+                assertThat((long) refitted * sizes[round]).isGreaterThan(fitted * 1000L / 3);
+                assertHolds(engine, model);
+            }
+            assertThat(refitted).isGreaterThan(fitted * 95 / 100);
+        }
+    }
+
+    /** Adds keys until the engine is full, and returns how many. */
+    private static int fill(Engine engine, NavigableMap<String, String> model, String prefix, int valueBytes) {
+        String value = "ab".repeat(valueBytes);
+        for (int count = 0; ; count++) {
+            try {
+                put(engine, model, prefix + HEX.toHexDigits(count), value);
+            } catch (RunFailedException full) {
+                return count;
+            }
+        }
+    }
+
+    @Test
+    void aLongRunOfRemovalsKeepsItsPlaceAmongThePuts() {
+        NavigableMap<String, String> model = new TreeMap<>();
+        try (EngineProvider.Factory factory = configure(settings());
+                Engine engine = factory.open(directory)) {
+            for (int i = 0; i < 3000; i++) {
+                put(engine, model, "01" + HEX.toHexDigits(i), "aa");
+            }
+            for (int i = 0; i < 3000; i++) {
+                remove(engine, model, "01" + HEX.toHexDigits(i));
+                if (i % 7 == 0) {
+                    put(engine, model, "01" + HEX.toHexDigits(i), "bb");
+                }
+            }
+            assertHolds(engine, model);
+        }
+    }
+
+    @Test
     void overlappingSnapshotsNeverChange() {
         Random random = new Random(5);
         NavigableMap<String, String> model = new TreeMap<>();
@@ -271,7 +332,11 @@ public abstract class EngineContract {
             for (int round = 0; round < 40 || !open.isEmpty(); round++) {
                 for (int i = random.nextInt(40); i > 0; i--) {
                     String key = HEX.toHexDigits((byte) random.nextInt(30 + round));
-                    put(engine, model, key, randomValue(random, random.nextInt(50) == 0 ? 40_000 : 300));
+                    if (random.nextInt(3) == 0) {
+                        remove(engine, model, key);
+                    } else {
+                        put(engine, model, key, randomValue(random, random.nextInt(50) == 0 ? 40_000 : 300));
+                    }
                 }
                 if (round < 40) {
                     open.add(Map.entry(engine.snapshot(), new TreeMap<>(model)));
@@ -315,6 +380,13 @@ public abstract class EngineContract {
         keyBytes.array()[0]++;
         valueBytes.array()[0]++;
         model.put(key, value);
+    }
+
+    private static void remove(Engine engine, NavigableMap<String, String> model, String key) {
+        Bytes keyBytes = bytes(key);
+        assertThat(engine.remove(keyBytes)).isTrue();
+        keyBytes.array()[0]++;
+        model.remove(key);
     }
 
     private static String randomKey(Random random) {

@@ -11,8 +11,8 @@ import java.nio.ByteOrder;
 
 /**
  * The layout of an entry: a header, the key, and room for the value it was created with, side by side. What does not
- * fit that room goes to a chain. An engine never removes a key, so an entry never moves, and others refer to it by its
- * address. Its shard guards all but the key, which never changes, and the two links of {@link KeyOrder}.
+ * fit that room goes to a chain. An entry never moves, and others refer to it by its address. Its shard guards all but
+ * the key, which never changes, and the two links of {@link KeyOrder}.
  */
 final class Entries {
     static final int MAX_KEY_BYTES = 8 << 10;
@@ -33,21 +33,25 @@ final class Entries {
     private static final int ROOM = 26;
     private static final int KEY = 28;
 
+    /** The value length of an entry that is removed and not yet freed. */
+    private static final int REMOVED = -1;
+
+    /** A bit of ROOM. */
+    private static final int DEFERRED = 1 << 15;
+
     /** A larger value goes wholly to a chain. This bounds what stays taken when a value shrinks. */
     private static final int MAX_ROOM_BYTES = 2000;
 
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
-    private final Account account;
     private final Pages pages;
     private final Chains chains;
-    private int unused = NONE;
-    private int unusedUnits;
+    private final Arena arena;
 
     Entries(Account account) {
-        this.account = account;
         pages = account.pages;
         chains = new Chains(account);
+        arena = new Arena(account);
     }
 
     /** Returns a new entry, or NONE if there is no room. */
@@ -63,7 +67,7 @@ final class Entries {
         if (blocks > 0 && chain == NONE) {
             return NONE;
         }
-        int entry = allocate(units, exempt);
+        int entry = arena.allocate(units, exempt);
         if (entry == NONE) {
             chains.shorten(chain, blocks);
             return NONE;
@@ -81,7 +85,7 @@ final class Entries {
 
     /** Replaces the value. Returns false, and changes nothing, if there is no room. */
     boolean write(int entry, Bytes value, boolean exempt) {
-        int room = pages.buffer(entry).getChar(Pages.offset(entry) + ROOM);
+        int room = room(pages.buffer(entry), Pages.offset(entry));
         int chain = pages.getInt(entry, CHAIN);
         int more = blocksBeyond(room, value.length()) - blocksBeyond(room, pages.getInt(entry, VALUE_LENGTH));
         if (more < 0) {
@@ -96,16 +100,52 @@ final class Entries {
         return true;
     }
 
-    void readValue(int entry, Bytes value) {
+    /** Frees the chain. The entry then has no value until the next {@link #write}. */
+    void removeValue(int entry) {
+        int blocks = blocksBeyond(room(pages.buffer(entry), Pages.offset(entry)), pages.getInt(entry, VALUE_LENGTH));
+        if (blocks > 0) {
+            pages.putInt(entry, CHAIN, chains.shorten(pages.getInt(entry, CHAIN), blocks));
+        }
+        pages.putInt(entry, VALUE_LENGTH, REMOVED);
+    }
+
+    boolean hasValue(int entry) {
+        return pages.getInt(entry, VALUE_LENGTH) != REMOVED;
+    }
+
+    /** Frees an entry that has no value, and to which nothing refers. */
+    void free(int entry) {
+        ByteBuffer buffer = pages.buffer(entry);
+        int at = Pages.offset(entry);
+        arena.free(entry, Pages.units(KEY + buffer.getChar(at + KEY_LENGTH) + room(buffer, at)));
+    }
+
+    /** Whether the entry is on its shard's list of those to free when snapshots close. */
+    boolean isDeferred(int entry) {
+        return (pages.buffer(entry).getChar(Pages.offset(entry) + ROOM) & DEFERRED) != 0;
+    }
+
+    void setDeferred(int entry, boolean deferred) {
+        ByteBuffer buffer = pages.buffer(entry);
+        int at = Pages.offset(entry);
+        buffer.putChar(at + ROOM, (char) (room(buffer, at) | (deferred ? DEFERRED : 0)));
+    }
+
+    /** Fills {@code value} and returns true if the entry has one. */
+    boolean readValue(int entry, Bytes value) {
         ByteBuffer buffer = pages.buffer(entry);
         int at = Pages.offset(entry);
         int length = buffer.getInt(at + VALUE_LENGTH);
-        int inline = Math.min(length, buffer.getChar(at + ROOM));
+        if (length == REMOVED) {
+            return false;
+        }
+        int inline = Math.min(length, room(buffer, at));
         byte[] target = value.resize(length);
         buffer.get(at + KEY + buffer.getChar(at + KEY_LENGTH), target, 0, inline);
         if (length > inline) {
             chains.read(buffer.getInt(at + CHAIN), target, inline, length);
         }
+        return true;
     }
 
     void readKey(int entry, Bytes key) {
@@ -138,7 +178,7 @@ final class Entries {
     private void fill(int entry, int chain, Bytes value) {
         ByteBuffer buffer = pages.buffer(entry);
         int at = Pages.offset(entry);
-        int inline = Math.min(value.length(), buffer.getChar(at + ROOM));
+        int inline = Math.min(value.length(), room(buffer, at));
         buffer.putInt(at + CHAIN, chain)
                 .putInt(at + VALUE_LENGTH, value.length())
                 .put(at + KEY + buffer.getChar(at + KEY_LENGTH), value.array(), 0, inline);
@@ -149,18 +189,7 @@ final class Entries {
         return length <= room ? 0 : Chains.blocksFor(length - room);
     }
 
-    private synchronized int allocate(int units, boolean exempt) {
-        if (units > unusedUnits) {
-            int page = account.take(exempt);
-            if (page == NONE) {
-                return NONE;
-            }
-            unused = page;
-            unusedUnits = Pages.PAGE_UNITS;
-        }
-        int entry = unused;
-        unused += units;
-        unusedUnits -= units;
-        return entry;
+    private static int room(ByteBuffer buffer, int at) {
+        return buffer.getChar(at + ROOM) & ~DEFERRED;
     }
 }

@@ -10,7 +10,7 @@ import java.util.Deque;
 import java.util.TreeSet;
 
 /**
- * The overwritten values that open snapshots still show.
+ * The overwritten and removed values that open snapshots still show.
  *
  * <p>A snapshot is the number of the epoch that it ends. The first overwrite of an entry after it appends the old value
  * to the new epoch's log, and links the entry to that. Only earlier snapshots follow such a link, so once they are
@@ -24,6 +24,9 @@ final class History {
     private static final int OLDER = 4;
     private static final int LENGTH = 8;
     private static final int VALUE = 12;
+
+    /** The length of a version in which the entry had been removed. */
+    private static final int REMOVED = -1;
 
     /** Its pages are linked by their notes. */
     private static final class Log {
@@ -77,11 +80,20 @@ final class History {
         trim();
     }
 
-    /** Call before overwriting the entry. */
+    /** Call before overwriting or removing the entry. */
     void preserve(int entry) {
         if (pages.getInt(entry, Entries.EPOCH) <= newestOpen) {
             save(entry);
         }
+    }
+
+    /** Whether an open snapshot may show one of the entry's older values. */
+    boolean needs(int entry) {
+        return newestOpen > 0 && pages.getInt(entry, Entries.OLDER) != NONE && isOpenBefore(entry);
+    }
+
+    private synchronized boolean isOpenBefore(int entry) {
+        return !open.isEmpty() && open.first() < pages.getInt(entry, Entries.EPOCH);
     }
 
     /** Gives up the open snapshots if that frees memory, and returns whether it did. */
@@ -95,21 +107,25 @@ final class History {
         return false;
     }
 
-    /** Fills {@code value} and returns true if the snapshot has the entry. */
-    synchronized boolean read(int entry, int snapshot, Bytes value) {
+    /** Throws if the snapshot was given up. */
+    synchronized void requireOpen(int snapshot) {
         if (!open.contains(snapshot)) {
             throw new RunFailedException("the snapshot is gone: the memory engine had no room for the values "
                     + "overwritten since; raise memory.limit, or take it while nothing writes");
         }
+    }
+
+    /** Fills {@code value} and returns true if the snapshot has the entry. */
+    synchronized boolean read(int entry, int snapshot, Bytes value) {
+        requireOpen(snapshot);
         if (pages.getInt(entry, Entries.EPOCH) <= snapshot) {
-            entries.readValue(entry, value);
-            return true;
+            return entries.readValue(entry, value);
         }
         int version = pages.getInt(entry, Entries.OLDER);
         while (version != NONE && pages.getInt(version, EPOCH) > snapshot) {
             version = pages.getInt(version, OLDER);
         }
-        if (version == NONE) {
+        if (version == NONE || pages.getInt(version, LENGTH) == REMOVED) {
             return false;
         }
         byte[] target = value.resize(pages.getInt(version, LENGTH));
@@ -127,7 +143,6 @@ final class History {
         if (open.isEmpty()) {
             return;
         }
-        entries.readValue(entry, old);
         int version = append(logs.getLast(), entry);
         if (version == NONE) {
             loseAll();
@@ -144,7 +159,7 @@ final class History {
         int version = log.last + log.usedBytes / Pages.UNIT_BYTES;
         pages.putInt(version, EPOCH, pages.getInt(entry, Entries.EPOCH));
         pages.putInt(version, OLDER, pages.getInt(entry, Entries.OLDER));
-        pages.putInt(version, LENGTH, old.length());
+        pages.putInt(version, LENGTH, entries.readValue(entry, old.clear()) ? old.length() : REMOVED);
         log.usedBytes += VALUE;
         for (int at = 0; at < old.length(); ) {
             if (!hasRoom(log)) {

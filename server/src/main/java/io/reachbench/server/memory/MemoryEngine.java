@@ -20,12 +20,12 @@ final class MemoryEngine implements Engine {
     private final List<MemoryEngine> handles = new CopyOnWriteArrayList<>();
     private final Counters counters = new Counters();
     private final Counter puts = counters.declare("enginePuts");
+    private final Counter removals = counters.declare("engineRemovals");
     private final Counter gets = counters.declare("engineGets");
     private final Counter scans = counters.declare("engineScans");
     private final Counter refusedPuts = counters.declare("engineRefusedPuts");
-    private final int[] found = new int[SCAN_STEP];
+    private final KeyOrder.Listing found = new KeyOrder.Listing(SCAN_STEP);
     private final Bytes position = new Bytes();
-    private final Bytes foundKey = new Bytes();
     private final Bytes foundValue = new Bytes();
     private boolean closed;
 
@@ -56,6 +56,14 @@ final class MemoryEngine implements Engine {
     }
 
     @Override
+    public boolean remove(Bytes key) {
+        checkOpen();
+        store.remove(key);
+        removals.increment();
+        return true;
+    }
+
+    @Override
     public void scan(Bytes from, Visitor visitor) {
         scan(Store.NOW, from, visitor);
     }
@@ -65,17 +73,16 @@ final class MemoryEngine implements Engine {
         scans.increment();
         position.set(from);
         while (true) {
-            int count = store.order.list(position, found);
-            for (int i = 0; i < count; i++) {
-                if (store.read(found[i], snapshot, foundKey, foundValue) && !visitor.visit(foundKey, foundValue)) {
+            store.order.list(position, found);
+            for (int i = 0; i < found.count; i++) {
+                if (store.read(found, i, snapshot, foundValue) && !visitor.visit(found.keys[i], foundValue)) {
                     return;
                 }
             }
-            if (count < SCAN_STEP) {
+            if (found.count < SCAN_STEP) {
                 return;
             }
-            store.entries.readKey(found[count - 1], position);
-            position.append((byte) 0);
+            position.set(found.keys[SCAN_STEP - 1]).append((byte) 0);
         }
     }
 
@@ -92,13 +99,15 @@ final class MemoryEngine implements Engine {
                     throw new IllegalStateException("the snapshot is closed");
                 }
                 MemoryEngine.this.scan(snapshot, from, visitor);
+                // Entries that only a lost snapshot showed are freed, so the scan may have met none that would say so.
+                store.history.requireOpen(snapshot);
             }
 
             @Override
             public void close() {
                 released = true;
                 if (!closed) {
-                    store.history.close(snapshot);
+                    store.closeSnapshot(snapshot);
                 }
             }
         };

@@ -3,7 +3,9 @@ package io.reachbench.server.memory;
 import static io.reachbench.server.memory.Pages.NONE;
 
 import io.reachbench.api.Bytes;
+import java.util.Arrays;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.IntPredicate;
 
 /**
  * A hash table with linear probing. A slot holds 32 bits of the key's hash and the entry's address, so a lookup reads
@@ -21,6 +23,11 @@ final class Shard {
     private final Entries entries;
     private int[] table = {};
     private int size;
+
+    /** Entries that were removed while a snapshot showed them. Some have been put again since. */
+    private int[] deferred = {};
+
+    private int deferredCount;
 
     Shard(Account account, Entries entries) {
         this.account = account;
@@ -44,28 +51,29 @@ final class Shard {
 
     /** Makes sure that one more key fits, and returns false if there is no room for that. */
     boolean makeRoom(boolean exempt) {
-        if (size < table.length * (PAGE_SLOTS / 4 * 3)) {
-            return true;
-        }
-        int[] larger = new int[Math.max(1, table.length * 2)];
-        for (int i = 0; i < larger.length; i++) {
-            larger[i] = account.take(exempt);
-            if (larger[i] == NONE) {
-                release(larger, i);
+        return size < table.length * (PAGE_SLOTS / 4 * 3) || resize(Math.max(1, table.length * 2), exempt);
+    }
+
+    private boolean resize(int pageCount, boolean exempt) {
+        int[] resized = new int[pageCount];
+        for (int i = 0; i < resized.length; i++) {
+            resized[i] = account.take(exempt);
+            if (resized[i] == NONE) {
+                release(resized, i);
                 return false;
             }
         }
-        for (int page : larger) {
+        for (int page : resized) {
             pages.buffer(page).put(Pages.offset(page), EMPTY_PAGE);
         }
         for (int index = 0; index < table.length * PAGE_SLOTS; index++) {
             long slot = slot(table, index);
             if (slot != 0) {
-                place(larger, slot);
+                place(resized, slot);
             }
         }
         release(table, table.length);
-        table = larger;
+        table = resized;
         return true;
     }
 
@@ -75,12 +83,61 @@ final class Shard {
         size++;
     }
 
+    /** Takes out an entry that is there. Later slots move up, so that no search stops short at the gap. */
+    void remove(int hash, int entry) {
+        int mask = table.length * PAGE_SLOTS - 1;
+        int gap = hash & mask;
+        while ((int) slot(table, gap) != entry) {
+            gap = (gap + 1) & mask;
+        }
+        for (int index = (gap + 1) & mask; slot(table, index) != 0; index = (index + 1) & mask) {
+            long slot = slot(table, index);
+            if (((index - (int) (slot >>> 32)) & mask) >= ((index - gap) & mask)) {
+                setSlot(table, gap, slot);
+                gap = index;
+            }
+        }
+        setSlot(table, gap, 0);
+        if (--size < table.length * (PAGE_SLOTS / 8) && table.length > 1) {
+            // It frees more than it takes, so the limit need not hold meanwhile.
+            resize(table.length / 2, true);
+        }
+    }
+
+    /** Lists an entry for {@link #releaseDeferred}. */
+    void defer(int entry) {
+        if (deferredCount == deferred.length) {
+            deferred = Arrays.copyOf(deferred, Math.max(16, 2 * deferredCount));
+        }
+        deferred[deferredCount++] = entry;
+    }
+
+    /** Offers each deferred entry, and forgets those that {@code release} takes. Returns whether it took any. */
+    boolean releaseDeferred(IntPredicate release) {
+        int kept = 0;
+        for (int i = 0; i < deferredCount; i++) {
+            if (!release.test(deferred[i])) {
+                deferred[kept++] = deferred[i];
+            }
+        }
+        boolean any = kept < deferredCount;
+        deferredCount = kept;
+        if (kept < deferred.length / 4) {
+            deferred = Arrays.copyOf(deferred, kept);
+        }
+        return any;
+    }
+
     private void place(int[] target, long slot) {
         int mask = target.length * PAGE_SLOTS - 1;
         int index = (int) (slot >>> 32) & mask;
         while (slot(target, index) != 0) {
             index = (index + 1) & mask;
         }
+        setSlot(target, index, slot);
+    }
+
+    private void setSlot(int[] target, int index, long slot) {
         int page = target[index / PAGE_SLOTS];
         pages.buffer(page).putLong(position(page, index), slot);
     }

@@ -16,10 +16,10 @@ final class Store {
     private static final int SHARD_BITS = 4;
 
     final Account account;
-    final Entries entries;
     final KeyOrder order;
     final History history;
 
+    private final Entries entries;
     private final Shard[] shards = new Shard[1 << SHARD_BITS];
     private volatile boolean shared;
 
@@ -41,11 +41,7 @@ final class Store {
         Shard shard = enter(hash);
         try {
             int entry = shard.find((int) hash, key);
-            if (entry == NONE) {
-                return false;
-            }
-            entries.readValue(entry, value);
-            return true;
+            return entry != NONE && entries.readValue(entry, value);
         } finally {
             leave(shard);
         }
@@ -53,25 +49,91 @@ final class Store {
 
     /** Returns false, and stores nothing, if there is no room. */
     boolean put(Bytes key, Bytes value) {
+        if (tryPut(key, value)) {
+            return true;
+        }
+        boolean gaveWay = history.giveWay();
+        return (freeDeferred() || gaveWay) && tryPut(key, value);
+    }
+
+    private boolean tryPut(Bytes key, Bytes value) {
         long hash = hash(key);
         Shard shard = enter(hash);
         try {
-            return put(shard, (int) hash, key, value) || (history.giveWay() && put(shard, (int) hash, key, value));
+            return put(shard, (int) hash, key, value);
         } finally {
             leave(shard);
         }
     }
 
-    /** Fills {@code key}. Fills {@code value} and returns true if the snapshot has the entry. */
-    boolean read(int entry, int snapshot, Bytes key, Bytes value) {
-        entries.readKey(entry, key);
-        Shard shard = enter(hash(key));
+    /** Frees the key's entry. While a snapshot may show it, the entry stays, without a value. */
+    void remove(Bytes key) {
+        long hash = hash(key);
+        Shard shard = enter(hash);
         try {
-            if (snapshot != NOW) {
-                return history.read(entry, snapshot, value);
+            int entry = shard.find((int) hash, key);
+            if (entry == NONE || !entries.hasValue(entry)) {
+                return;
             }
-            entries.readValue(entry, value);
-            return true;
+            history.preserve(entry);
+            entries.removeValue(entry);
+            if (entries.isDeferred(entry)) {
+                return;
+            }
+            if (history.needs(entry)) {
+                entries.setDeferred(entry, true);
+                shard.defer(entry);
+            } else {
+                free(shard, entry, key, hash);
+            }
+        } finally {
+            leave(shard);
+        }
+    }
+
+    private void free(Shard shard, int entry, Bytes key, long hash) {
+        shard.remove((int) hash, entry);
+        order.remove(entry, key);
+        entries.free(entry);
+    }
+
+    /** Frees the removed entries that no snapshot shows any more. Returns false if nothing changed. */
+    private boolean freeDeferred() {
+        boolean freed = false;
+        Bytes key = new Bytes();
+        for (Shard shard : shards) {
+            shard.lock.lock();
+            try {
+                freed |= shard.releaseDeferred(entry -> release(shard, entry, key));
+            } finally {
+                shard.lock.unlock();
+            }
+        }
+        return freed;
+    }
+
+    /** Returns false if the entry must stay deferred. */
+    private boolean release(Shard shard, int entry, Bytes key) {
+        if (entries.hasValue(entry)) {
+            entries.setDeferred(entry, false);
+        } else if (history.needs(entry)) {
+            return false;
+        } else {
+            entries.readKey(entry, key);
+            free(shard, entry, key, hash(key));
+        }
+        return true;
+    }
+
+    /** Fills {@code value} and returns true if the snapshot has the listing's entry at {@code index}. */
+    boolean read(KeyOrder.Listing listing, int index, int snapshot, Bytes value) {
+        Bytes key = listing.keys[index];
+        long hash = hash(key);
+        Shard shard = enter(hash);
+        try {
+            int entry = order.removals() == listing.removals ? listing.entries[index] : shard.find((int) hash, key);
+            return entry != NONE
+                    && (snapshot == NOW ? entries.readValue(entry, value) : history.read(entry, snapshot, value));
         } finally {
             leave(shard);
         }
@@ -88,6 +150,11 @@ final class Store {
                 shard.lock.unlock();
             }
         }
+    }
+
+    void closeSnapshot(int snapshot) {
+        history.close(snapshot);
+        freeDeferred();
     }
 
     private boolean put(Shard shard, int hash, Bytes key, Bytes value) {

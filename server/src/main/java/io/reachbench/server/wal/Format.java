@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Format {
     static final int BLOCK = 4096;
-    static final int VERSION = 1;
+
+    /** Format 1 is the same without removals. */
+    static final int VERSION = 2;
 
     /** "RBENCHWL". */
     private static final long MAGIC = 0x5242454e4348574cL;
@@ -59,9 +61,9 @@ final class Format {
                 || content.getInt(SEGMENT_HEADER_BYTES) != checksum(content, 0, SEGMENT_HEADER_BYTES)) {
             return false;
         }
-        if (content.getInt(8) != VERSION) {
+        if (Integer.compareUnsigned(content.getInt(8), VERSION) > 0) {
             throw new BadInputException(file + " has format " + content.getInt(8)
-                    + ", from a later release; this one reads format " + VERSION);
+                    + ", from a later release; this one reads up to format " + VERSION);
         }
         return content.getInt(12) == index && content.getLong(16) == logId;
     }

@@ -24,6 +24,9 @@ import java.util.zip.CRC32C;
 final class LoggedEngine implements Engine {
     private static final int FILTER_BITS = 1 << 14;
 
+    /** Nothing is stored under it. */
+    private static final Bytes UNUSED_KEY = Bytes.of("\0W?");
+
     /** What the handles have in common. Its monitor orders their commits. */
     private static final class Shared {
         final ExternalLog log;
@@ -32,6 +35,7 @@ final class LoggedEngine implements Engine {
         final Counters counters = new Counters();
         final List<LoggedEngine> shares = new CopyOnWriteArrayList<>();
         final AtomicLong numberPuts = new AtomicLong();
+        final AtomicLong trialRemovals = new AtomicLong();
         Optional<Engine> flusher = Optional.empty();
 
         Shared(ExternalLog log, LogFolder folder, boolean keepsData) {
@@ -54,6 +58,7 @@ final class LoggedEngine implements Engine {
 
     private final CRC32C hash = new CRC32C();
     private long ticket;
+    private boolean engineRemoves;
     private boolean closed;
 
     private LoggedEngine(Engine engine, Shared shared, boolean isOwner) {
@@ -87,17 +92,41 @@ final class LoggedEngine implements Engine {
 
     @Override
     public void put(Bytes key, Bytes value) {
-        if (closed) {
-            throw new IllegalStateException("the engine is closed");
-        }
-        log.commits.requireHealthy();
-        pending.requireRoom(key, value);
+        requireWritable(key, value.length());
         if (shared.keepsData) {
             pendingKeys.set(bitOf(key));
         } else {
             engine.put(key, value);
         }
         pending.add(key, value);
+    }
+
+    @Override
+    public boolean remove(Bytes key) {
+        requireWritable(key, 0);
+        if (!(shared.keepsData ? engineRemoves() : engine.remove(key))) {
+            return false;
+        }
+        pendingKeys.set(bitOf(key));
+        pending.addRemoval(key);
+        return true;
+    }
+
+    /** The caller needs the answer now, and the engine gets the removal later. So it is tried on another key. */
+    private boolean engineRemoves() {
+        if (!engineRemoves && engine.remove(UNUSED_KEY)) {
+            engineRemoves = true;
+            shared.trialRemovals.incrementAndGet();
+        }
+        return engineRemoves;
+    }
+
+    private void requireWritable(Bytes key, int valueLength) {
+        if (closed) {
+            throw new IllegalStateException("the engine is closed");
+        }
+        log.commits.requireHealthy();
+        pending.requireRoom(key, valueLength);
     }
 
     private int bitOf(Bytes key) {
@@ -210,6 +239,7 @@ final class LoggedEngine implements Engine {
         Map<String, Long> totals = new LinkedHashMap<>(engine.counters());
         if (isOwner) {
             totals.computeIfPresent("enginePuts", (name, puts) -> puts - shared.numberPuts.get());
+            totals.computeIfPresent("engineRemovals", (name, removals) -> removals - shared.trialRemovals.get());
             shared.counters.read().forEach((name, value) -> totals.merge(name, value, Long::sum));
             log.counters().forEach((name, value) -> totals.merge(name, value, Long::sum));
         }

@@ -29,6 +29,7 @@ final class XIndex {
     private final Object upkeep = new Object();
 
     private volatile boolean changedSinceSweep;
+    private volatile boolean diedSinceDrop;
     private boolean tidy = true;
     private boolean closed;
 
@@ -67,6 +68,7 @@ final class XIndex {
         System.arraycopy(value.array(), 0, entry, length, value.length());
         if (!store(entry, length)) {
             history.reclaim(this::noteDeath);
+            dropDeadCells();
             if (!store(entry, length)) {
                 throw memory.refusal();
             }
@@ -133,11 +135,24 @@ final class XIndex {
         return true;
     }
 
+    /** Frees at once what the next sweeps would, so that a put is not refused for the room of deleted keys. */
+    private void dropDeadCells() {
+        synchronized (upkeep) {
+            if (diedSinceDrop) {
+                diedSinceDrop = false;
+                restructurer.sweep(true);
+            }
+        }
+    }
+
     private void noteDeath(Cell cell) {
         boolean noted;
         do {
             noted = root.groupOf(cell.key(), cell.keyLength()).noteDeath();
         } while (!noted);
+        if (!diedSinceDrop) {
+            diedSinceDrop = true;
+        }
         noteChange();
     }
 

@@ -12,9 +12,16 @@ import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
 import io.reachbench.server.EngineContract;
 import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
+import java.util.Random;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MemoryEngineTest extends EngineContract {
     private final Settings small = settings().with("memory.limit", "2MB");
@@ -90,6 +97,99 @@ class MemoryEngineTest extends EngineContract {
         }
         assertThat(held).containsOnly(held[0]);
         assertThat(allocated).isLessThan(keys.length);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void removedEntriesGiveAllTheirMemoryBack(boolean sorted) {
+        Random random = new Random(1);
+        List<Integer> numbers =
+                new ArrayList<>(IntStream.range(0, 60_000).boxed().toList());
+        try (EngineProvider.Factory factory = configure(settings());
+                Engine engine = factory.open(directory)) {
+            numbers.forEach(i -> engine.put(key(i), value(random.nextInt(i % 100 == 0 ? 5000 : 200))));
+            if (sorted) {
+                engine.scan(new Bytes(), (key, value) -> false);
+            }
+            Collections.shuffle(numbers, random);
+            numbers.subList(0, 30_000).forEach(i -> engine.remove(key(i)));
+            try (Engine.Snapshot snapshot = engine.snapshot()) {
+                numbers.subList(30_000, 60_000).forEach(i -> engine.remove(key(i)));
+                if (sorted) {
+                    assertThat(count(snapshot::scan)).isEqualTo(30_000);
+                }
+            }
+            // Each of the 16 shards keeps one page of slots.
+            assertThat(engine.counters()).containsEntry("engineMemoryBytes", 16L * Pages.PAGE_BYTES);
+            assertThat(count(engine::scan)).isZero();
+        }
+    }
+
+    @Test
+    void scatteredRemovalsMakeRoomForEntriesThatAreNoLarger() {
+        try (EngineProvider.Factory factory = configure(small);
+                Engine engine = factory.open(directory)) {
+            int fitted = fill(engine);
+            for (int i = 0; i < fitted; i += 2) {
+                engine.remove(key(i));
+            }
+            for (int i = 0; i < fitted; i += 2) {
+                engine.put(key(i), value(i % 4 == 0 ? 100 : 20));
+            }
+            assertThat(count(engine::scan)).isEqualTo(fitted);
+        }
+    }
+
+    @Test
+    void aLostSnapshotSaysSoEvenIfAllItsEntriesAreFreed() {
+        try (EngineProvider.Factory factory = configure(small);
+                Engine engine = factory.open(directory)) {
+            int fitted = fill(engine);
+            try (Engine.Snapshot snapshot = engine.snapshot()) {
+                IntStream.range(0, fitted).forEach(i -> engine.remove(key(i)));
+                assertThatThrownBy(() -> count(snapshot::scan)).hasMessageContaining("the snapshot is gone");
+            }
+        }
+    }
+
+    @Test
+    void aScanNeverReadsAnEntryThatAnotherHandleFreedMeanwhile() {
+        try (EngineProvider.Factory factory = configure(settings());
+                Engine engine = factory.open(directory);
+                Engine other = engine.share().orElseThrow()) {
+            IntStream.range(0, 4).forEach(i -> engine.put(key(i), key(i)));
+            List<String> seen = new ArrayList<>();
+            engine.scan(key(0), (key, value) -> {
+                // The new entry takes the place of the removed one.
+                other.remove(key(2));
+                other.put(key(-1), key(-1));
+                return seen.add(value.toString());
+            });
+            assertThat(seen).containsExactly("user1000000", "user1000001", "user1000003");
+        }
+    }
+
+    @Test
+    void insertsAndRemovalsInTurnTakeNoMoreMemoryAndMakeNoGarbage() {
+        Bytes[] keys = IntStream.range(0, 100_000).mapToObj(i -> key(i)).toArray(Bytes[]::new);
+        Bytes value = value(100);
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        try (EngineProvider.Factory factory = configure(small);
+                Engine engine = factory.open(directory)) {
+            long before = threads.getCurrentThreadAllocatedBytes();
+            for (int i = 0; i < keys.length; i++) {
+                engine.put(keys[i], value);
+                engine.remove(keys[Math.floorMod(i - 5000, keys.length)]);
+            }
+            assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(keys.length);
+            assertThat(count(engine::scan)).isEqualTo(5000);
+        }
+    }
+
+    private static int count(BiConsumer<Bytes, Engine.Visitor> scan) {
+        int[] seen = {0};
+        scan.accept(new Bytes(), (key, value) -> ++seen[0] > 0);
+        return seen[0];
     }
 
     @Test

@@ -26,6 +26,9 @@ import java.util.concurrent.locks.LockSupport;
 final class Machine implements LogFile.Opener, EngineProvider {
     private static final int SECTOR = 512;
 
+    /** Stands for the value of a removed key. No test stores it. */
+    private static final byte[] REMOVED = {0, 'g', 'o', 'n', 'e'};
+
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Write(Path file, long position, byte[] bytes) {}
 
@@ -39,6 +42,7 @@ final class Machine implements LogFile.Opener, EngineProvider {
     private long forcesLeft = Long.MAX_VALUE;
     private boolean down;
     private int tornWrites;
+    private volatile boolean removes = true;
 
     Machine(long seed, boolean shareable) {
         random = new Random(seed);
@@ -60,6 +64,11 @@ final class Machine implements LogFile.Opener, EngineProvider {
     /** That force fails and drops its pages. Later ones succeed, as they do on Linux. */
     synchronized void failForce(long nth) {
         forcesLeft = nth;
+    }
+
+    /** From now on its engine is one without {@link Engine#remove}. */
+    void refuseRemovals() {
+        removes = false;
     }
 
     synchronized int tornWrites() {
@@ -167,16 +176,25 @@ final class Machine implements LogFile.Opener, EngineProvider {
         public boolean get(Bytes key, Bytes value) {
             synchronized (Machine.this) {
                 byte[] found = pending.getOrDefault(key.toString(), visible.get(key.toString()));
-                if (found != null) {
-                    value.set(found);
+                if (found == null || Arrays.equals(found, REMOVED)) {
+                    return false;
                 }
-                return found != null;
+                value.set(found);
+                return true;
             }
         }
 
         @Override
         public void put(Bytes key, Bytes value) {
             pending.put(key.toString(), value.toArray());
+        }
+
+        @Override
+        public boolean remove(Bytes key) {
+            if (removes) {
+                pending.put(key.toString(), REMOVED);
+            }
+            return removes;
         }
 
         @Override

@@ -137,7 +137,7 @@ class PowerLossTest {
         }
         assertRefused(2, bytes -> flip(bytes, 20), "segment-2 is damaged");
         assertRefused(2, bytes -> Arrays.copyOf(bytes, Format.BLOCK), "segment-2 was cut short");
-        assertRefused(0, PowerLossTest::asVersionTwo, "format 2, from a later release");
+        assertRefused(0, bytes -> withVersion(bytes, 3), "format 3, from a later release");
         Path aside = Files.move(segment(2), directory.resolve("aside"));
         assertThatThrownBy(() -> machine.open(EXTERNAL, directory)).hasMessageContaining("segment-2 is missing");
         Files.move(aside, segment(2));
@@ -146,6 +146,44 @@ class PowerLossTest {
                 assertThat(recovered.get(Bytes.of("key" + i), new Bytes())).isTrue();
             }
         }
+    }
+
+    @Test
+    void aLogInFormatOneIsReplayed() throws IOException {
+        Engine engine = machine.open(EXTERNAL, directory);
+        engine.put(Bytes.of("key"), Bytes.of("value"));
+        engine.commit();
+        crash(engine);
+        for (int index = 0; Files.exists(segment(index)); index++) {
+            Files.write(segment(index), withVersion(Files.readAllBytes(segment(index)), 1));
+        }
+        try (Engine recovered = machine.open(EXTERNAL, directory)) {
+            assertThat(recovered.get(Bytes.of("key"), new Bytes())).isTrue();
+        }
+    }
+
+    @Test
+    void anEngineThatCannotRemoveSaysSoAndNothingIsLogged() {
+        machine.refuseRemovals();
+        Engine engine = machine.open(EXTERNAL, directory);
+        engine.put(Bytes.of("key"), Bytes.of("value"));
+        assertThat(engine.remove(Bytes.of("key"))).isFalse();
+        engine.commit();
+        crash(engine);
+        try (Engine recovered = machine.open(EXTERNAL, directory)) {
+            assertThat(recovered.get(Bytes.of("key"), new Bytes())).isTrue();
+        }
+    }
+
+    @Test
+    void aLoggedRemovalIsNeverSkipped() throws IOException {
+        Engine engine = machine.open(EXTERNAL, directory);
+        engine.remove(Bytes.of("key"));
+        engine.commit();
+        crash(engine);
+        machine.refuseRemovals();
+        assertThatThrownBy(() -> machine.open(EXTERNAL, directory)).hasMessageContaining("no longer can");
+        assertThat(segment(0)).exists();
     }
 
     /** These bytes are on users' disks. */
@@ -159,7 +197,10 @@ class PowerLossTest {
                 .matches("0{14}1d" + "\\w{8}" + "0000000b" + "0{15}5" + "0{15}6" + "0{15}4" + "0{15}3" + "00000001"
                         + "00000002" + "6b6162");
         assertThat(hex(Format.segmentHeader(0x1d, 2, 0x4000), 32))
-                .matches("5242454e4348574c" + "00000001" + "00000002" + "0{14}1d" + "0{12}4000");
+                .matches("5242454e4348574c" + "00000002" + "00000002" + "0{14}1d" + "0{12}4000");
+        puts.bytes.clear();
+        puts.addRemoval(Bytes.of("k"));
+        assertThat(HexFormat.of().formatHex(puts.bytes.toArray())).isEqualTo("00000001" + "ffffffff" + "6b");
     }
 
     private static String hex(ByteBuffer buffer, int length) {
@@ -182,8 +223,8 @@ class PowerLossTest {
         return bytes;
     }
 
-    private static byte[] asVersionTwo(byte[] bytes) {
-        ByteBuffer header = ByteBuffer.wrap(bytes).putInt(8, 2);
+    private static byte[] withVersion(byte[] bytes, int version) {
+        ByteBuffer header = ByteBuffer.wrap(bytes).putInt(8, version);
         CRC32C crc = new CRC32C();
         crc.update(bytes, 0, 32);
         header.putInt(32, (int) crc.getValue());
