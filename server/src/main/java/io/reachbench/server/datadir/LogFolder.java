@@ -56,11 +56,6 @@ public final class LogFolder {
         });
     }
 
-    /** Whether the path is named as these folders are. */
-    public static boolean isOne(String path) {
-        return path.matches("(.*[/\\\\])?" + NAME_PATTERN);
-    }
-
     /** Makes an empty folder in {@code parent}, or else among the engine's files. */
     public static LogFolder create(Path engine, Kind kind, Optional<Path> parent) {
         try {

@@ -1,14 +1,12 @@
 package io.reachbench.server.rocksdb;
 
 import io.reachbench.api.BadInputException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
+import io.reachbench.text.UserText;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,55 +15,60 @@ import java.util.regex.Pattern;
  * API cannot apply further options by name.
  */
 final class OptionsFile {
-    private static final int MAX_BYTES = 1 << 20;
+    private static final String DEFAULT_FAMILY = "default";
+    private static final String WRITTEN_BY_ROCKSDB = "# This is a RocksDB option file.";
     private static final Pattern COMMENT = Pattern.compile("(?<!\\\\)#.*", Pattern.DOTALL);
     private static final Pattern SECTION =
             Pattern.compile("\\[\\s*(Version|DBOptions|CFOptions|TableOptions/\\w+)\\s*(?:\"(.*)\")?\\s*]");
 
     private OptionsFile() {}
 
-    static List<GivenOption> read(Path file, String description) {
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-            if (bytes.length > MAX_BYTES) {
-                throw new BadInputException(description + ": an OPTIONS file may be at most 1 MB");
-            }
-            return parse(new String(bytes, StandardCharsets.UTF_8), file.toString());
-        } catch (NoSuchFileException e) {
-            throw new BadInputException(description + ": no such file", e);
-        } catch (IOException e) {
-            throw new BadInputException(description + ": cannot read it (" + e + ")", e);
-        }
-    }
-
-    /** The options of the database and of its default column family, which is the only one that a server has. */
-    static List<GivenOption> parse(String text, String fileName) {
+    /**
+     * The options of the database and of one column family, since a server has only one. As in YCSB's own binding, that
+     * is the table's, or else the default one.
+     */
+    static List<GivenOption> parse(String text, String table, String fileName) {
         List<GivenOption> options = new ArrayList<>();
-        boolean inSection = false;
-        boolean applies = false;
+        Map<String, List<GivenOption>> families = new HashMap<>();
+        List<GivenOption> ofSection = null;
         int number = 0;
-        for (String raw : text.replace("\uFEFF", "").lines().toList()) {
-            String where = fileName + ":" + ++number + ": ";
+        for (String raw : text.lines().toList()) {
+            String place = fileName + ":" + ++number;
+            String where = place + ": ";
             String line = COMMENT.matcher(raw).replaceFirst("").strip();
+            UserText.requireDecoded(line, place);
             Matcher section = SECTION.matcher(line);
             int equals = line.indexOf('=');
             if (section.matches()) {
-                inSection = true;
-                applies = !section.group(1).equals("Version")
-                        && (section.group(2) == null || section.group(2).equals("default"));
-            } else if (inSection && equals > 0) {
-                if (applies) {
-                    String value = line.substring(equals + 1).strip().replaceAll("\\\\(.)", "$1");
-                    options.add(new GivenOption(line.substring(0, equals).strip(), value, where + line));
-                }
+                ofSection = switch (section.group(1)) {
+                    case "Version" -> new ArrayList<>();
+                    case "DBOptions" -> options;
+                    default ->
+                        families.computeIfAbsent(
+                                unescape(Objects.requireNonNullElse(section.group(2), DEFAULT_FAMILY)),
+                                name -> new ArrayList<>());
+                };
+            } else if (ofSection != null && equals > 0) {
+                String value = unescape(line.substring(equals + 1).strip());
+                ofSection.add(new GivenOption(line.substring(0, equals).strip(), value, where + line));
             } else if (!line.isEmpty()) {
-                throw new BadInputException(
-                        where + "expected " + (inSection ? "name=value or " : "") + "a section such as [DBOptions]");
+                throw new BadInputException(where + "expected " + (ofSection != null ? "name=value or " : "")
+                        + "a section such as [DBOptions]");
             }
         }
+        if (text.startsWith(WRITTEN_BY_ROCKSDB)) {
+            // This says where that database's log was. Older releases write it even if nobody set it.
+            options.removeIf(option -> option.name().equals("wal_dir"));
+        }
+        options.addAll(families.getOrDefault(table, families.getOrDefault(DEFAULT_FAMILY, List.of())));
         if (options.isEmpty()) {
-            throw new BadInputException(fileName + ": it sets no option of the database or its default column family");
+            throw new BadInputException(fileName + ": it sets no option of the database, or of the column family "
+                    + (families.containsKey(table) ? table : table + " or " + DEFAULT_FAMILY));
         }
         return options;
+    }
+
+    private static String unescape(String text) {
+        return text.replaceAll("\\\\(.)", "$1");
     }
 }

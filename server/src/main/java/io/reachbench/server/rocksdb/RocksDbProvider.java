@@ -49,6 +49,10 @@ public final class RocksDbProvider implements EngineProvider {
             throw new IllegalArgumentException("wal=external needs the provider that Engines.named returns");
         }
         Options options = options(settings, instances);
+        if (log.mode() == Wal.OFF) {
+            // There is no log to recycle, and RocksDB would refuse every write.
+            options.setRecycleLogFileNum(0);
+        }
         startBackgroundThreads(options, instances);
         return new SharedOptions(options, log);
     }

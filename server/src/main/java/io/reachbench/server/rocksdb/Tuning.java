@@ -4,7 +4,7 @@ import com.sun.management.UnixOperatingSystemMXBean;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
-import io.reachbench.server.datadir.LogFolder;
+import io.reachbench.text.UserText;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -26,6 +26,7 @@ final class Tuning {
     private static final long MB = 1 << 20;
     private static final long SMALLEST_MEMTABLE = MB / 4;
     private static final long LARGEST_MEMTABLE = 64 * MB;
+    private static final String BLOOM_FILTER = "bloomfilter:10";
     private static final int FILES_KEPT_FOR_THE_PROCESS = 256;
     private static final int FILES_KEPT_PER_SERVER = 4;
 
@@ -37,22 +38,31 @@ final class Tuning {
     static Options options(Settings settings, int instances) {
         long memoryBytes = settings.get(RocksDbProvider.MEMORY);
         Tuning tuning = new Tuning();
-        given(settings).forEach(tuning::accept);
+        List<GivenOption> given = given(settings);
+        given.forEach(tuning::accept);
         boolean customised = !tuning.values.isEmpty();
         tuning.addDefaults(instances);
         tuning.divideMemory(memoryBytes, instances);
         Options options = tuning.build();
         if (customised) {
-            tryInMemory(options);
+            try {
+                HarmfulOptions.refuse(options, given);
+                tryInMemory(options);
+            } catch (BadInputException e) {
+                options.close();
+                throw e;
+            }
         }
         return options;
     }
 
     private static List<GivenOption> given(Settings settings) {
         List<GivenOption> given = new ArrayList<>();
+        // The workload's property, which a server does not declare.
+        String table = settings.asMap().getOrDefault("table", "usertable");
         settings.get(RocksDbProvider.OPTIONS_FILE)
-                .ifPresent(
-                        file -> given.addAll(OptionsFile.read(file, settings.describe(RocksDbProvider.OPTIONS_FILE))));
+                .ifPresent(file ->
+                        given.addAll(OptionsFile.parse(UserText.read(file, "OPTIONS file"), table, file.toString())));
         settings.members(RocksDbProvider.OPTION, RocksDbProvider.SETTINGS)
                 .forEach((name, value) -> given.add(
                         new GivenOption(name, value, settings.describe(Setting.text("rocksdb." + name, "", "")))));
@@ -67,11 +77,14 @@ final class Tuning {
             case "dir" -> throw option.refused("use datadir");
             case "comparator" -> require(option, "leveldb.BytewiseComparator", "scans need keys in byte order");
             case "table_factory" -> require(option, "BlockBasedTable", "the servers share one block cache");
-            case "wal_dir" -> {
-                // An OPTIONS file from a run with wal.dir names that run's folder.
-                if (!LogFolder.isOne(option.value())) {
-                    require(option, "", "the servers would overwrite each other's logs there; use wal.dir");
-                }
+            case "wal_dir" -> require(option, "", "the servers would overwrite each other's logs there; use wal.dir");
+            case "compaction_filter", "compaction_filter_factory" ->
+                require(option, "nullptr", "a filter removes or changes records");
+            case "filter_policy" -> {
+                // Older releases record a Bloom filter without its size, and RocksDB now reads that as no filter.
+                String value = option.value().equals("rocksdb.BuiltinBloomFilter") ? BLOOM_FILTER : option.value();
+                in(Scope.of(new GivenOption(option.name(), value, option.description())))
+                        .put(option.name(), value);
             }
             case Scope.TABLE_FACTORY, "plain_table_factory" ->
                 throw option.refused("set each table option by its own name, as in rocksdb.block_size=16K");
@@ -105,7 +118,7 @@ final class Tuning {
         database.putIfAbsent("stats_dump_period_sec", "0");
         database.putIfAbsent("stats_persist_period_sec", "0");
         in(Scope.COLUMN_FAMILY).putIfAbsent("compression", "kLZ4Compression");
-        in(Scope.TABLE).putIfAbsent("filter_policy", "bloomfilter:10");
+        in(Scope.TABLE).putIfAbsent("filter_policy", BLOOM_FILTER);
     }
 
     private static long openFilesEach(int instances) {
@@ -171,7 +184,6 @@ final class Tuning {
                 Options trial = new Options(options).setEnv(memory)) {
             RocksDB.open(trial, "/trial").closeE();
         } catch (RocksDBException e) {
-            options.close();
             throw new BadInputException("RocksDB refuses the rocksdb.* options: " + e.getMessage(), e);
         }
     }

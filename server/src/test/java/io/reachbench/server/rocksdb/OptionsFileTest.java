@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 class OptionsFileTest {
     @Test
-    void onlyTheDatabaseAndItsDefaultFamilyCount() {
+    void theTablesFamilyCountsOrElseTheDefaultOne() {
         String text = """
                 [Version]
                   rocksdb_version=6.2.2
@@ -25,14 +25,17 @@ class OptionsFileTest {
                 [TableOptions/BlockBasedTable "default"]
                   block_size=8192
                 """;
-        assertThat(OptionsFile.parse(text, "f"))
+        assertThat(OptionsFile.parse(text, "usertable", "f"))
+                .extracting(option -> option.name() + " " + option.value())
+                .containsExactly("db_log_dir a#b", "num_levels 2");
+        assertThat(OptionsFile.parse(text, "other", "f"))
                 .extracting(option -> option.name() + " " + option.value())
                 .containsExactly("db_log_dir a#b", "compression_opts {level=3;}", "block_size 8192");
     }
 
     @Test
     void aPropertiesFileIsNotMistakenForOne() {
-        assertThatThrownBy(() -> OptionsFile.parse("\nblock_size=1", "f"))
+        assertThatThrownBy(() -> OptionsFile.parse("\nblock_size=1", "t", "f"))
                 .hasMessage("f:2: expected a section such as [DBOptions]");
     }
 
@@ -40,7 +43,7 @@ class OptionsFileTest {
     void anyTextIsReadOrRefusedWithItsPlace(
             @ForAll @StringLength(max = 12) @Chars({'a', '=', '#', '\\', '[', ']', '"', ' ', '\n', '$'}) String text) {
         try {
-            assertThat(OptionsFile.parse("[DBOptions]\nfirst=1\n" + text, "f"))
+            assertThat(OptionsFile.parse("[DBOptions]\nfirst=1\n" + text, "t", "f"))
                     .isNotEmpty()
                     .allMatch(option -> !option.name().isBlank());
         } catch (BadInputException e) {

@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.reachbench.api.BadInputException;
+import io.reachbench.api.Bytes;
+import io.reachbench.api.Engine;
 import io.reachbench.api.EngineProvider;
 import io.reachbench.api.Settings;
 import io.reachbench.net.udp.Cpus;
 import io.reachbench.net.udp.UdpOptions;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -80,6 +83,112 @@ class TuningTest {
                 .contains("block_size=32768", "write_buffer_size=25165824");
     }
 
+    @Test
+    void theTablesOwnSectionsApply() throws IOException {
+        Settings settings = withFile("""
+                [DBOptions]
+                  create_missing_column_families=true
+                [CFOptions "default"]
+                [CFOptions "usertable"]
+                  write_buffer_size=4194304
+                [TableOptions/BlockBasedTable "usertable"]
+                  block_size=16384
+                [CFOptions "orders"]
+                  write_buffer_size=8388608
+                """);
+
+        assertThat(used(settings, 1, "first")).contains("write_buffer_size=4194304", "block_size=16384");
+        assertThat(used(settings.with("table", "orders"), 1, "second"))
+                .contains("write_buffer_size=8388608", "block_size=4096");
+    }
+
+    @Test
+    void aFileOfTheReleasesThatYcsbUsesIsAcceptedWithoutItsLogDirectory() throws IOException {
+        Path theirs = directory.resolve("theirs");
+        Settings settings = withFile("""
+                # This is a RocksDB option file.
+                [Version]
+                  rocksdb_version=5.11.3
+                [DBOptions]
+                  wal_dir=%s
+                  base_background_compactions=-1
+                [CFOptions "usertable"]
+                  compaction_filter=nullptr
+                  compaction_options_fifo={allow_compaction=false;ttl=0;max_table_files_size=1073741824;}
+                [TableOptions/BlockBasedTable "usertable"]
+                  filter_policy=rocksdb.BuiltinBloomFilter
+                  format_version=0
+                """.formatted(theirs));
+
+        assertThat(used(settings, 1, "db")).anyMatch(line -> line.startsWith("filter_policy=bloomfilter:10"));
+        assertThat(theirs).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            inplace_update_support    | true                       | no snapshots
+            inplace_update_support    | 1                          | no snapshots
+            compaction_style          | kCompactionStyleFIFO       | deletes
+            compaction_filter         | RemoveEmptyValueCompactionFilter | removes
+            compaction_filter_factory | TtlCompactionFilterFactory | removes
+            best_efforts_recovery     | true                       | without its log
+            wal_recovery_mode         | kSkipAnyCorruptedRecords   | leave out writes
+            paranoid_checks           | false                      | loses writes
+            """)
+    void anOptionThatLosesWritesOrSnapshotsIsRefusedHoweverItIsGiven(String name, String value, String harm)
+            throws IOException {
+        Settings inFile = withFile("[CFOptions \"usertable\"]\n" + name + "=" + value);
+
+        assertThatThrownBy(() ->
+                        new RocksDbProvider().configure(Settings.empty().with("rocksdb." + name, value), 1))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContainingAll("rocksdb." + name + "=" + value, harm);
+        assertThatThrownBy(() -> new RocksDbProvider().configure(inFile, 1))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContainingAll("given.ini:2: " + name + "=" + value, harm);
+    }
+
+    @Test
+    void aPropertyCanTakeBackAFilesHarmfulOption() throws IOException {
+        Settings settings = withFile("[CFOptions \"default\"]\ninplace_update_support=true")
+                .with("rocksdb.inplace_update_support", "false");
+
+        assertThat(used(settings, 1, "db")).contains("inplace_update_support=false");
+    }
+
+    @Test
+    void recyclingLogsDoesNotFailTheWritesOfAnEngineThatHasNone() {
+        Settings settings = Settings.empty().with("wal", "off").with("rocksdb.recycle_log_file_num", "2");
+        try (EngineProvider.Factory factory = new RocksDbProvider().configure(settings, 1);
+                Engine engine = factory.open(directory)) {
+            engine.put(Bytes.of("key"), Bytes.of("value"));
+            engine.commit();
+
+            assertThat(engine.get(Bytes.of("key"), new Bytes())).isTrue();
+        }
+    }
+
+    @Test
+    void aFileThatCannotBeReadIsNamed() throws IOException {
+        Settings missing = Settings.empty().with("rocksdb.optionsfile", "no-such-file");
+        Path latin1 = Files.writeString(
+                directory.resolve("latin1"),
+                "# caf\u00e9\n[DBOptions]\ndb_log_dir=caf\u00e9",
+                StandardCharsets.ISO_8859_1);
+
+        assertThatThrownBy(() -> new RocksDbProvider().configure(missing, 1))
+                .isInstanceOf(BadInputException.class)
+                .hasMessage("cannot read the OPTIONS file no-such-file: there is no such file");
+        assertThatThrownBy(() ->
+                        new RocksDbProvider().configure(missing.with("rocksdb.optionsfile", latin1.toString()), 1))
+                .hasMessageStartingWith(latin1 + ":3: this is not UTF-8");
+    }
+
+    private Settings withFile(String text) throws IOException {
+        Path file = Files.writeString(directory.resolve("given.ini"), text);
+        return Settings.empty().with("rocksdb.optionsfile", file.toString());
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             write_bufer_size    | 1M                     | no such option
@@ -99,7 +208,6 @@ class TuningTest {
             max_bytes_for_level_multiplier | 7,5         | such as 0.5
             wal_dir             | logs                   | overwrite
             comparator          | rocksdb.ReverseBytewiseComparator | byte order
-            optionsfile         | no-such-file           | no such file
             memory              | 1KB                    | a size
             """)
     void aWrongOptionIsRefusedByName(String name, String value, String reason) {
