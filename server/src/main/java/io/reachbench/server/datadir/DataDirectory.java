@@ -70,6 +70,16 @@ public final class DataDirectory implements AutoCloseable {
         }
     }
 
+    /** Whether {@link #open} would find nothing there, and start a new data set. */
+    public static boolean isUnused(Path datadir) {
+        try {
+            return Survey.take(datadir, List.of(), Map.of()).existing().isEmpty()
+                    && !Files.exists(Catalog.file(datadir));
+        } catch (IOException e) {
+            throw refusal(datadir, "used", e);
+        }
+    }
+
     private static DataDirectory openGuarded(
             Path datadir, List<Partition> wanted, Survey survey, Supplier<Map<String, String>> newEntries)
             throws IOException {

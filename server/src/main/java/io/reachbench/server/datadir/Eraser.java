@@ -52,6 +52,7 @@ final class Eraser {
             Manifest.delete(partition.manifest());
             deleteIfEmpty(partition.directory());
         }
+        Manifest.delete(LastLoad.file(datadir));
         Manifest.delete(Catalog.file(datadir));
     }
 

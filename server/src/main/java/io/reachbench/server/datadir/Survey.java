@@ -44,10 +44,20 @@ record Survey(Catalog catalog, List<Partition> existing, Map<String, String> sha
                 existing.add(partition);
             }
         }
+        if (existing.isEmpty() && isRocksDb(datadir)) {
+            throw refusal(
+                    datadir,
+                    "is itself a RocksDB database, such as YCSB's own binding writes. ReachBench stores records in"
+                            + " another form and cannot read it; choose another directory, and load that");
+        }
         for (Partition partition : wanted) {
             requireWholeOrNew(partition, catalog);
         }
         return new Survey(catalog, existing, shared);
+    }
+
+    private static boolean isRocksDb(Path directory) {
+        return Files.isRegularFile(directory.resolve("CURRENT")) && Files.isRegularFile(directory.resolve("IDENTITY"));
     }
 
     private static void requireMatch(Path datadir, Map<String, String> stored, Map<String, String> given) {

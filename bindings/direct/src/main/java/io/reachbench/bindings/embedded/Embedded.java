@@ -11,6 +11,7 @@ import io.reachbench.net.partition.Partitioning;
 import io.reachbench.net.udp.UdpOptions;
 import io.reachbench.server.Engines;
 import io.reachbench.server.ServerSettings;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -52,8 +53,8 @@ public class Embedded implements StoringBinding {
     }
 
     @Override
-    public final void erase(Settings settings) {
-        StoringBinding.super.erase(ofOneServer(settings));
+    public final Path datadir(Settings settings) {
+        return StoringBinding.super.datadir(ofOneServer(settings));
     }
 
     @Override

@@ -17,6 +17,11 @@ import java.util.stream.Stream;
 /** A binding whose data is a {@link Storage}. All of them store it alike, so they can use each other's. */
 public interface StoringBinding extends Binding, Copyable {
     @Override
+    default Path datadir(Settings settings) {
+        return settings.get(ServerSettings.DATADIR);
+    }
+
+    @Override
     default Map<String, String> storedForm(Settings settings) {
         Map<String, String> form = new TreeMap<>(settings.asMap());
         List<Setting<?>> ofEngines = Engines.settings();
@@ -33,6 +38,6 @@ public interface StoringBinding extends Binding, Copyable {
 
     @Override
     default void erase(Settings settings) {
-        DataDirectory.erase(settings.get(ServerSettings.DATADIR));
+        DataDirectory.erase(datadir(settings));
     }
 }
