@@ -14,6 +14,8 @@ import java.util.Map;
  * record of that field alone is just its value.
  */
 final class RecordCodec {
+    private static final int FEW_FIELDS = 16;
+
     private final List<String> names;
     private final byte[][] storedNames;
     private final Map<String, byte[]> storedNameOf = new HashMap<>();
@@ -57,10 +59,12 @@ final class RecordCodec {
 
     /** Adds the {@code wanted} fields of a record to {@code row}, or all if there are none. */
     void decode(int shape, byte[] record, int offset, int length, List<String> wanted, Row row) {
+        // dataintegrity names every field, and a search for each would take quadratic time.
+        boolean named = wanted.size() == names.size() && names.size() > FEW_FIELDS && wanted.equals(names);
         fields.open(shape, record, offset, length);
         while (fields.next()) {
             String name = currentName();
-            if (wanted.isEmpty() || wanted.contains(name)) {
+            if (wanted.isEmpty() || (named ? storedNameOf.containsKey(name) : wanted.contains(name))) {
                 fields.copyValue(row.add(name));
             }
         }

@@ -2,7 +2,7 @@ package io.reachbench.client.driver;
 
 import io.reachbench.api.Session;
 import io.reachbench.api.Status;
-import io.reachbench.client.measure.Tally;
+import io.reachbench.client.measure.SampleBuffer;
 import io.reachbench.client.measure.Timing;
 import io.reachbench.client.workload.Action;
 import io.reachbench.net.Clock;
@@ -59,9 +59,9 @@ final class ClientThread {
     }
 
     /** Records how long the session took to close, if it did. */
-    void recordCleanup(Tally tally) {
+    void recordCleanup(SampleBuffer samples) {
         if (closed.isDone() && !closed.isCompletedExceptionally()) {
-            tally.record(Timing.CLEANUP, Action.READ, Status.OK, closingAt, closedAt);
+            samples.record(Timing.CLEANUP, Action.READ, Status.OK, closingAt, closedAt);
         }
     }
 

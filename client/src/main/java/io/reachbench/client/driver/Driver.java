@@ -9,6 +9,7 @@ import io.reachbench.client.measure.Instruments;
 import io.reachbench.client.measure.Ledger;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.measure.Reading;
+import io.reachbench.client.measure.SampleBuffer;
 import io.reachbench.client.measure.Tally;
 import io.reachbench.client.workload.Workload;
 import io.reachbench.net.Clock;
@@ -37,8 +38,10 @@ public final class Driver {
     private static final long READING_NANOS = 1_000_000_000;
     private static final long STOPPED_DRAIN_NANOS = 2_000_000_000;
     private static final long STUCK_NANOS = 1_000_000_000;
-    private static final long MAX_CONNECT_SECONDS = 60;
-    private static final long MAX_CLOSE_SECONDS = 60;
+    private static final long MAX_STUCK_CLOSE_SECONDS = 1;
+
+    /** An operation that ends with a second is recorded a little after it. Readers of the ledger wait this long too. */
+    private static final long DEPOSIT_LAG_NANOS = 50_000_000;
 
     private final Plan plan;
     private final Clock clock;
@@ -55,6 +58,8 @@ public final class Driver {
     private final List<ThreadMeter> meters = new ArrayList<>();
     private final List<Lanes> lanes = new ArrayList<>();
     private final Set<String> errors = new LinkedHashSet<>();
+    private final WaitLimit waitLimit;
+    private long stoppedAt = Period.NEVER;
     private boolean interrupted;
     private long answeredSeen;
     private long failedSeen;
@@ -77,6 +82,7 @@ public final class Driver {
         this.clock = clock;
         this.stopRequested = stopRequested;
         this.watcher = watcher;
+        waitLimit = new WaitLimit(plan.giveUp(), this::stopOverdue);
     }
 
     /**
@@ -119,9 +125,9 @@ public final class Driver {
         } finally {
             close();
         }
-        Tally cleanup = ledger.newTally();
+        SampleBuffer cleanup = new SampleBuffer(ledger);
         threads.forEach(thread -> thread.recordCleanup(cleanup));
-        ledger.deposit(cleanup);
+        cleanup.depositAll();
         Tally tally = ledger.total();
         watcher.accept(new Progress(span.nanos(), tally.operations().count(status -> true), 1, true, ledger));
         long warmupFailures = sum(Lanes::failed) - tally.operations().count(status -> !status.answered());
@@ -147,11 +153,10 @@ public final class Driver {
             thread.start();
             threads.add(thread);
         }
+        waitLimit.await(threads.stream().map(thread -> thread.connected).toList());
         for (ClientThread thread : threads) {
             try {
-                ClientThread.Connection connection = thread.connected
-                        .orTimeout(MAX_CONNECT_SECONDS, TimeUnit.SECONDS)
-                        .join();
+                ClientThread.Connection connection = thread.connected.join();
                 sessions.add(connection.session());
                 meters.add(connection.meter());
                 lanes.add(connection.lanes());
@@ -214,6 +219,7 @@ public final class Driver {
             if (holds && now >= time) {
                 return true;
             }
+            lanes.forEach(each -> each.depositUpTo(now - DEPOSIT_LAG_NANOS));
             watcher.accept(progress(period, now));
             if (now >= readAt) {
                 readings.accept(read(instruments, clock.nanos() - period.start()));
@@ -225,7 +231,7 @@ public final class Driver {
     }
 
     private void supervise(Period period, long now) {
-        if (stopRequested.getAsBoolean()) {
+        if (noticeStop()) {
             interrupted = true;
             period.cutShort(now, STOPPED_DRAIN_NANOS);
         }
@@ -244,6 +250,17 @@ public final class Driver {
                 stuck.add(thread);
             }
         }
+    }
+
+    private boolean noticeStop() {
+        if (stoppedAt == Period.NEVER && stopRequested.getAsBoolean()) {
+            stoppedAt = clock.nanos();
+        }
+        return stoppedAt != Period.NEVER;
+    }
+
+    private boolean stopOverdue() {
+        return noticeStop() && clock.nanos() - stoppedAt >= WaitLimit.AFTER_STOP.toNanos();
     }
 
     private boolean silentTooLong(long now) {
@@ -271,11 +288,14 @@ public final class Driver {
     private void close() {
         start.cancel(false);
         release.complete(null);
-        for (ClientThread thread : threads) {
-            long seconds = stuck.contains(thread) ? 1 : MAX_CLOSE_SECONDS;
-            var unused = thread.closed.orTimeout(seconds, TimeUnit.SECONDS);
+        for (ClientThread thread : stuck) {
+            var unused = thread.closed.orTimeout(MAX_STUCK_CLOSE_SECONDS, TimeUnit.SECONDS);
         }
-        for (ClientThread thread : threads) {
+        List<ClientThread> opened = threads.stream()
+                .filter(thread -> !thread.connected.isCompletedExceptionally())
+                .toList();
+        waitLimit.await(opened.stream().map(thread -> thread.closed).toList());
+        for (ClientThread thread : opened) {
             noteFailure(thread.closed, "a session did not close cleanly: ");
             if (thread.ran.isDone() && !start.isCancelled()) {
                 noteFailure(thread.ran, "a client thread failed: ");

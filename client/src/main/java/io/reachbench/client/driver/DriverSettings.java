@@ -38,7 +38,11 @@ public final class DriverSettings {
     public static final Setting<Duration> DRAIN = Setting.duration(
             "drain", "10s", "0", "1h", "How long to wait for outstanding operations once no more are issued.");
     public static final Setting<Duration> GIVE_UP = Setting.duration(
-            "giveup", "30s", "0", "24h", "End the run when the store has answered nothing for this long. 0 is never.");
+            "giveup",
+            "30s",
+            "0",
+            "24h",
+            "End the run when the store has answered nothing, or has been opening or closing, for this long. 0 is never.");
 
     public static final List<Setting<?>> ALL =
             List.of(THREADS, WINDOW, TARGET, ARRIVALS, MAX_SECONDS, WARMUP, SEED, DRAIN, GIVE_UP);

@@ -4,6 +4,7 @@ import io.reachbench.api.Operation;
 import io.reachbench.api.Session;
 import io.reachbench.api.Status;
 import io.reachbench.client.measure.Ledger;
+import io.reachbench.client.measure.SampleBuffer;
 import io.reachbench.client.measure.Tally;
 import io.reachbench.client.measure.Timing;
 import io.reachbench.client.workload.Action;
@@ -31,6 +32,9 @@ final class Lanes {
     /** Operations issued in a row before the loop looks at anything else, when each ends within its submit. */
     private static final int MIN_BURST = 64;
 
+    /** The heap for the results of all lanes together. A scan that passes its lane's part keeps only its latest rows. */
+    private static final long RESULT_BYTES = 64 << 20;
+
     private final class Lane {
         final Operation operation = new Operation(ignored -> onEnd());
         final Transaction forWarmup;
@@ -47,6 +51,7 @@ final class Lanes {
         long resumeAt;
 
         Lane(Function<Operation, Transaction> transactions, @Nullable Function<Operation, Transaction> rehearsals) {
+            operation.limitResultBytes(RESULT_BYTES / plan.threads() / plan.window());
             forPeriod = transactions.apply(operation);
             forWarmup = rehearsals == null ? forPeriod : rehearsals.apply(operation);
             transaction = forWarmup;
@@ -67,7 +72,8 @@ final class Lanes {
     private final int thread;
     private final Clock clock;
     private final Ledger ledger;
-    private final Tally tally;
+    private final Tally tally = new Tally();
+    private final SampleBuffer samples;
     private final long arrivalSeed;
     private final @Nullable Feed feed;
     private final boolean timedFeed;
@@ -87,6 +93,7 @@ final class Lanes {
     private boolean warming = true;
     private boolean starved;
     private @Nullable Schedule schedule;
+    private long depositAt;
     private long dueAt;
     private long lastReading;
     private long lastEndedAt;
@@ -101,7 +108,7 @@ final class Lanes {
         this.ledger = ledger;
         period = new Period(Period.NEVER, plan);
         quota = plan.quota(thread);
-        tally = ledger.newTally();
+        samples = new SampleBuffer(ledger);
         // Streams of their own, so that neither the arrivals nor the warm-up's length changes the measured operations.
         SplittableRandom others = new SplittableRandom(~seed);
         arrivalSeed = others.nextLong();
@@ -122,12 +129,14 @@ final class Lanes {
     void run(Period runPeriod) {
         period = runPeriod;
         scheduleFrom(period.origin());
-        long depositAt = period.start() + DEPOSIT_NANOS;
+        depositAt = period.start() + DEPOSIT_NANOS;
+        samples.open(period.start());
         while (!abandoned) {
             readClock();
             issue();
             long now = readClock();
             if (now >= depositAt) {
+                samples.depositUpTo(now);
                 ledger.deposit(tally);
                 depositAt = now + DEPOSIT_NANOS - (now - depositAt) % DEPOSIT_NANOS;
             }
@@ -172,7 +181,13 @@ final class Lanes {
         } else if (feed != null && timedFeed && !warming) {
             tally.countUnsent(feed.skipTo(end - period.origin()));
         }
+        samples.depositAll();
         ledger.deposit(tally);
+    }
+
+    /** For the driver's thread, since this one may be blocked in its session when a second ends. */
+    void depositUpTo(long time) {
+        samples.depositUpTo(time);
     }
 
     /** When this thread stops waiting for answers. */
@@ -238,7 +253,7 @@ final class Lanes {
             if (feed != null && !abandoned && !hasNext(feed)) {
                 return;
             }
-            if (lastReading >= period.deadline() || lastReading < dueAt || abandoned) {
+            if (lastReading >= period.deadline() || lastReading < dueAt || lastReading >= depositAt || abandoned) {
                 return;
             }
             Lane lane = idle[--idleCount];
@@ -287,9 +302,9 @@ final class Lanes {
             long pauseNanos = lane.transaction.advance(status);
             boolean step = pauseNanos != Transaction.DONE || lane.action == Action.READ_MODIFY_WRITE;
             if (step && lane.measured) {
-                tally.record(Timing.STEP, Action.of(kind), status, lane.submittedAt, lane.endedAt);
+                samples.record(Timing.STEP, Action.of(kind), status, lane.submittedAt, lane.endedAt);
                 if (schedule != null || timedFeed) {
-                    tally.record(Timing.SCHEDULED_STEP, Action.of(kind), status, lane.dueAt, lane.endedAt);
+                    samples.record(Timing.SCHEDULED_STEP, Action.of(kind), status, lane.dueAt, lane.endedAt);
                 }
             }
             if (pauseNanos == Transaction.DONE) {
@@ -309,7 +324,7 @@ final class Lanes {
         Status status = lane.transaction.verdict();
         // YCSB's check calls a missing record an error.
         Status check = status == Status.NOT_FOUND ? Status.ERROR : status;
-        tally.record(Timing.VERIFY, Action.of(lane.operation.kind()), check, from, readClock());
+        samples.record(Timing.VERIFY, Action.of(lane.operation.kind()), check, from, readClock());
         return status;
     }
 
@@ -321,9 +336,9 @@ final class Lanes {
             tally.countAnsweredOperation();
         }
         if (lane.measured) {
-            tally.record(Timing.OPERATION, lane.action, status, lane.begunAt, lane.endedAt);
+            samples.record(Timing.OPERATION, lane.action, status, lane.begunAt, lane.endedAt);
             if (schedule != null || timedFeed) {
-                tally.record(Timing.SCHEDULED_OPERATION, lane.action, status, lane.dueAt, lane.endedAt);
+                samples.record(Timing.SCHEDULED_OPERATION, lane.action, status, lane.dueAt, lane.endedAt);
                 tally.noteLag(lane.begunAt - lane.dueAt);
             }
             if (!status.answered()) {

@@ -14,10 +14,16 @@ public final class Latencies {
     static final int DIGITS = 3;
     private static final Status[] STATUSES = Status.values();
 
-    private final @Nullable Histogram[] cells = new Histogram[Action.values().length * STATUSES.length];
+    static final int CELLS = Action.values().length * STATUSES.length;
+
+    private final @Nullable Histogram[] cells = new Histogram[CELLS];
 
     void record(Action action, Status status, long nanos) {
-        cell(index(action, status)).recordValue(nanos / 1000);
+        record(index(action, status), nanos);
+    }
+
+    void record(int cell, long nanos) {
+        cell(cell).recordValue(nanos / 1000);
     }
 
     public long count(Action action, Status status) {

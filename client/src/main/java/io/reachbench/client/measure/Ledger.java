@@ -40,9 +40,8 @@ public final class Ledger {
         return Optional.ofNullable(sink);
     }
 
-    /** An empty tally for one thread to fill and deposit. */
     public Tally newTally() {
-        return new Tally(sink == null ? null : new SampleBuffer(this));
+        return new Tally();
     }
 
     /** Takes over the tally's content and leaves it empty. */
@@ -51,7 +50,6 @@ public final class Ledger {
         for (int i = 0; i < unread.size(); i++) {
             unread.get(i).add(tally);
         }
-        tally.flushSamples();
         tally.clear();
     }
 
@@ -68,8 +66,16 @@ public final class Ledger {
         return copy;
     }
 
-    synchronized void forward(SampleBuffer samples) {
-        samples.drainTo(Objects.requireNonNull(sink), startNanos);
+    boolean hasSink() {
+        return sink != null;
+    }
+
+    synchronized void forward(int[] series, long[] endedAt, long[] nanos, int from, int to) {
+        SampleSink receiver = Objects.requireNonNull(sink);
+        for (int i = from; i < to; i++) {
+            receiver.accept(
+                    Series.ALL.get(series[i]), Math.max(0, endedAt[i] - startNanos) / 1_000_000, nanos[i] / 1000);
+        }
     }
 
     private synchronized Tally take(int reader) {

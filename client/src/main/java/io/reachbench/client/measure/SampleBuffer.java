@@ -1,36 +1,87 @@
 package io.reachbench.client.measure;
 
-/** Holds one thread's samples until there are enough to be worth the ledger's lock. */
-final class SampleBuffer {
+import io.reachbench.api.Status;
+import io.reachbench.client.workload.Action;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * One thread's times on their way to the {@link Ledger}, which gets those of each second together. The thread records
+ * without a lock, and another can hand its times in while it is blocked in a slow store.
+ */
+public final class SampleBuffer {
     private static final int CAPACITY = 256;
+    private static final long SECOND = 1_000_000_000;
 
     private final Ledger ledger;
     private final int[] series = new int[CAPACITY];
     private final long[] endedAt = new long[CAPACITY];
     private final long[] nanos = new long[CAPACITY];
-    private int size;
 
-    SampleBuffer(Ledger ledger) {
+    /** Publishes the entries before it. The recording thread alone changes it. */
+    private final AtomicInteger size = new AtomicInteger();
+
+    // Guarded by this.
+    private final Tally ofSecond = new Tally();
+    private int taken;
+    private long secondEndsAt = Long.MAX_VALUE;
+
+    public SampleBuffer(Ledger ledger) {
         this.ledger = ledger;
     }
 
-    void add(int seriesIndex, long from, long to) {
-        series[size] = seriesIndex;
-        endedAt[size] = to;
-        nanos[size] = to - from;
-        if (++size == CAPACITY) {
-            flush();
+    /** Says when the first second begins. */
+    public synchronized void open(long startNanos) {
+        secondEndsAt = startNanos + SECOND;
+    }
+
+    /** Records the time between two readings of the run's clock. For one thread at a time. */
+    public void record(Timing timing, Action action, Status status, long from, long to) {
+        int at = size.getPlain();
+        series[at] = Series.index(timing, action, status);
+        endedAt[at] = to;
+        nanos[at] = to - from;
+        size.setRelease(at + 1);
+        if (at + 1 == CAPACITY) {
+            makeRoom();
         }
     }
 
-    void flush() {
-        ledger.forward(this);
+    /** Deposits the seconds that had ended by then. Any thread may call it. */
+    public synchronized void depositUpTo(long time) {
+        if (time >= secondEndsAt) {
+            take();
+            endSecondBy(time);
+        }
     }
 
-    void drainTo(SampleSink sink, long startNanos) {
-        for (int i = 0; i < size; i++) {
-            sink.accept(Series.ALL.get(series[i]), Math.max(0, endedAt[i] - startNanos) / 1_000_000, nanos[i] / 1000);
+    /** Deposits all that was recorded. */
+    public synchronized void depositAll() {
+        take();
+        ledger.deposit(ofSecond);
+    }
+
+    private synchronized void makeRoom() {
+        take();
+        taken = 0;
+        size.setRelease(0);
+    }
+
+    private void take() {
+        int end = size.getAcquire();
+        for (int i = taken; i < end; i++) {
+            endSecondBy(endedAt[i]);
+            ofSecond.record(series[i], nanos[i]);
         }
-        size = 0;
+        if (ledger.hasSink()) {
+            ledger.forward(series, endedAt, nanos, taken, end);
+        }
+        taken = end;
+    }
+
+    private void endSecondBy(long time) {
+        if (time >= secondEndsAt) {
+            ledger.deposit(ofSecond);
+            secondEndsAt = time + SECOND - (time - secondEndsAt) % SECOND;
+        }
     }
 }

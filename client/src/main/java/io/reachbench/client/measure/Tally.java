@@ -9,7 +9,6 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
-import org.jspecify.annotations.Nullable;
 
 /** The outcomes of one thread's operations, or of several threads' added up. Not thread-safe. */
 public final class Tally {
@@ -18,7 +17,6 @@ public final class Tally {
 
     private final Latencies[] latencies =
             Stream.generate(Latencies::new).limit(Timing.values().length).toArray(Latencies[]::new);
-    private final @Nullable SampleBuffer samples;
     private final Map<String, Long> causes = new LinkedHashMap<>();
     private long answeredInPeriod;
     private long requestsInPeriod;
@@ -55,20 +53,14 @@ public final class Tally {
         }
     }
 
-    public Tally() {
-        this(null);
-    }
-
-    Tally(@Nullable SampleBuffer samples) {
-        this.samples = samples;
-    }
-
     /** Records the time between two readings of the run's clock. */
     public void record(Timing timing, Action action, Status status, long from, long to) {
         of(timing).record(action, status, to - from);
-        if (samples != null) {
-            samples.add(Series.index(timing, action, status), from, to);
-        }
+    }
+
+    /** Takes a {@link Series#index}, which counts through each timing's histograms in turn. */
+    void record(int series, long nanos) {
+        latencies[series / Latencies.CELLS].record(series % Latencies.CELLS, nanos);
     }
 
     public Latencies of(Timing timing) {
@@ -203,12 +195,6 @@ public final class Tally {
         answeredInPeriod = 0;
         requestsInPeriod = 0;
         hitsInPeriod = 0;
-    }
-
-    void flushSamples() {
-        if (samples != null) {
-            samples.flush();
-        }
     }
 
     private void countCause(String cause, long count) {

@@ -210,7 +210,7 @@ final class Replay implements Workload {
             Operation.Kind kind = batch.kinds[request];
             batch.copyKey(request, operation.reset(kind, table).key());
             if (kind == Operation.Kind.UPDATE || kind == Operation.Kind.INSERT) {
-                RandomValues.fill(operation.row().add(field), batch.valueBytes[request], random);
+                RandomValues.fill(operation.markUpsert().row().add(field), batch.valueBytes[request], random);
             }
             request += passed.length();
             return Action.of(kind);

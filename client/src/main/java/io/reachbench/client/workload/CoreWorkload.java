@@ -9,6 +9,7 @@ import static io.reachbench.client.workload.WorkloadSettings.RECORD_COUNT;
 import static io.reachbench.client.workload.WorkloadSettings.TABLE;
 import static io.reachbench.client.workload.WorkloadSettings.THETA;
 import static io.reachbench.client.workload.WorkloadSettings.ZERO_PADDING;
+import static io.reachbench.client.workload.WorkloadSettings.ZIPFIAN_CONSTANT;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Settings;
@@ -25,6 +26,7 @@ public final class CoreWorkload implements Source {
     private final Settings settings;
     private final Records records;
     private final Share share;
+    private final Share loaded;
     private final Table table;
     private final Mix mix;
     private final Lengths scanLengths;
@@ -37,6 +39,7 @@ public final class CoreWorkload implements Source {
         this.settings = settings;
         records = Records.from(settings);
         share = Share.from(settings, records);
+        loaded = Share.from(settings, records.loaded(settings));
         KeyNames keys = new KeyNames(settings.get(INSERT_ORDER), settings.get(ZERO_PADDING));
         table = new Table(settings.get(TABLE), keys, new Fields(settings));
         mix = new Mix(settings);
@@ -47,7 +50,7 @@ public final class CoreWorkload implements Source {
     /** Inserts each record once, if it is run for {@link #recordsToLoad} operations. */
     @Override
     public Workload loadPhase() {
-        AtomicLong next = new AtomicLong(share.first());
+        AtomicLong next = new AtomicLong(loaded.first());
         LoadTransaction.Retries retries = new LoadTransaction.Retries(
                 settings.get(LOAD_RETRIES), (long) (settings.get(LOAD_RETRY_SECONDS) * 1e9));
         return random -> {
@@ -89,7 +92,13 @@ public final class CoreWorkload implements Source {
         return records.total();
     }
 
+    @Override
+    public void checkRunPhase() {
+        mix.requireAnAction();
+    }
+
     Workload runPhase(Popularity popularity) {
+        checkRunPhase();
         Inserts inserts = new Inserts(share);
         int batch = mix.has(Action.INSERT) || !popularity.drawsAhead() ? 1 : KeyDraws.BATCH;
         Workload workload = random -> {
@@ -112,7 +121,7 @@ public final class CoreWorkload implements Source {
             throw new BadInputException(
                     "how many records should be loaded? Give -p recordcount=N, or a file such as -P workloads/workloada");
         }
-        return share.count();
+        return loaded.count();
     }
 
     /** Whether the run phase reads, and so needs the load phase. Writes create the records that they miss. */
@@ -143,8 +152,12 @@ public final class CoreWorkload implements Source {
         if (settings.isSet(THETA)
                 && settings.get(THETA) != 0.99
                 && settings.get(DISTRIBUTION) != Distribution.EXACTZIPFIAN) {
+            warnings.accept(settings.describe(THETA) + " has no effect: only requestdistribution=exactzipfian uses it."
+                    + " zipfian and latest take zipfianconstant.");
+        }
+        if (settings.isSet(ZIPFIAN_CONSTANT) && Popularity.exponent(settings) != settings.get(ZIPFIAN_CONSTANT)) {
             warnings.accept(
-                    settings.describe(THETA) + " has no effect: only requestdistribution=exactzipfian uses it.");
+                    settings.describe(ZIPFIAN_CONSTANT) + " has no effect beside " + settings.describe(THETA) + ".");
         }
     }
 

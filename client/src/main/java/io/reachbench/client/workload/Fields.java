@@ -30,11 +30,12 @@ final class Fields {
         names = IntStream.range(0, settings.get(FIELD_COUNT))
                 .mapToObj(field -> prefix + field)
                 .toList();
+        checked = settings.get(DATA_INTEGRITY);
+        // Some bindings, such as YCSB's for JDBC, return only the fields that are named.
         readChoices = settings.get(READ_ALL_FIELDS)
-                ? List.of(settings.get(READ_ALL_FIELDS_BY_NAME) ? names : List.of())
+                ? List.of(checked || settings.get(READ_ALL_FIELDS_BY_NAME) ? names : List.of())
                 : names.stream().map(List::of).toList();
         writeAll = settings.get(WRITE_ALL_FIELDS);
-        checked = settings.get(DATA_INTEGRITY);
         if (checked && settings.get(FIELD_LENGTHS) != FieldLengths.CONSTANT) {
             throw new BadInputException(settings.describe(DATA_INTEGRITY) + " needs fields of constant length, not "
                     + settings.describe(FIELD_LENGTHS));

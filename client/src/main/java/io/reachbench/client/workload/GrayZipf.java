@@ -4,45 +4,59 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /**
- * The approximate Zipf generator that YCSB uses, with its exponent of 0.99: Gray et al., "Quickly Generating
+ * The approximate Zipf generator that YCSB uses, by default with its exponent of 0.99: Gray et al., "Quickly Generating
  * Billion-Record Synthetic Databases", SIGMOD 1994. Its normalising sum comes from the Euler-Maclaurin formula, so
  * sizing it takes constant time.
  */
 final class GrayZipf {
-    private static final double THETA = 0.99;
+    static final double YCSB_THETA = 0.99;
     private static final int SUMMED_TERMS = 64;
-    private static final double ZETA_2 = sum(2);
-    private static final double ZETA_OFFSET = sum(SUMMED_TERMS) - smoothPart(SUMMED_TERMS);
 
+    /** The formulas divide by 1 - theta, so an exponent of 1 is taken as this much less. */
+    private static final double NEAR_ONE = 1e-6;
+
+    private final double theta;
+    private final double zeta2;
+    private final double zetaOffset;
     private long items;
     private double zeta;
     private double eta;
 
     GrayZipf(long items) {
+        this(items, YCSB_THETA);
+    }
+
+    GrayZipf(long items, double exponent) {
+        theta = Math.abs(exponent - 1) < NEAR_ONE ? 1 - NEAR_ONE : exponent;
+        zeta2 = sum(2);
+        zetaOffset = sum(SUMMED_TERMS) - smoothPart(SUMMED_TERMS);
         resize(items);
     }
 
     /** The sum of k^-0.99 for k from 1 to n. */
     static double zeta(long n) {
-        return n <= SUMMED_TERMS ? sum((int) n) : ZETA_OFFSET + smoothPart((double) n);
+        return new GrayZipf(n).zeta;
     }
 
     void resize(long newItems) {
         if (newItems != items) {
             items = newItems;
-            zeta = zeta(newItems);
-            eta = (1 - Math.pow(2.0 / newItems, 1 - THETA)) / (1 - ZETA_2 / zeta);
+            zeta = items <= SUMMED_TERMS ? sum((int) items) : zetaOffset + smoothPart((double) items);
+            eta = (1 - Math.pow(2.0 / newItems, 1 - theta)) / (1 - zeta2 / zeta);
         }
     }
 
     /** A rank, from 0. */
     long next(SplittableRandom random) {
         double u = random.nextDouble();
-        if (u * zeta < ZETA_2) {
+        if (u * zeta < zeta2) {
             return u * zeta < 1 ? 0 : 1;
         }
-        // The power is 1 / (1 - THETA) = 100, which eight multiplications give sooner than Math.pow.
         double x = eta * u - eta + 1;
+        if (theta != YCSB_THETA) {
+            return Math.max(0, Math.min(items - 1, (long) (items * Math.pow(x, 1 / (1 - theta)))));
+        }
+        // The power is 1 / (1 - theta) = 100, which eight multiplications give sooner than Math.pow.
         double x2 = x * x;
         double x5 = x2 * x2 * x;
         double x10 = x5 * x5;
@@ -51,13 +65,13 @@ final class GrayZipf {
         return Math.min(items - 1, (long) (items * x50 * x50));
     }
 
-    private static double sum(int terms) {
+    private double sum(int terms) {
         return IntStream.rangeClosed(1, terms)
-                .mapToDouble(k -> Math.pow(k, -THETA))
+                .mapToDouble(k -> Math.pow(k, -theta))
                 .sum();
     }
 
-    private static double smoothPart(double n) {
-        return Math.pow(n, -THETA) * (n / (1 - THETA) + 0.5 - THETA / (12 * n));
+    private double smoothPart(double n) {
+        return Math.pow(n, -theta) * (n / (1 - theta) + 0.5 - theta / (12 * n));
     }
 }

@@ -5,6 +5,8 @@ import io.reachbench.api.Operation;
 import io.reachbench.api.Row;
 import io.reachbench.api.Status;
 import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes and checks values that depend only on their key and field. They are those of YCSB's {@code dataintegrity}, so
@@ -55,30 +57,62 @@ final class Integrity {
         return checkRow(read, read.key(), read.result(0));
     }
 
-    Status checkScan(Operation scan) {
-        if (scan.resultCount() > scan.scanLength()) {
-            return wrong("a scan from " + scan.key() + " returned more records than it asked for");
+    /** Checks one lane's scans a row at a time, since a long scan does not keep its rows. */
+    final class ScanCheck implements Consumer<Row> {
+        private final Operation scan;
+        private final Bytes lastKey = new Bytes();
+        private int checked;
+        private boolean foundStart;
+        private @Nullable String firstFault;
+
+        ScanCheck(Operation scan) {
+            this.scan = scan;
         }
-        boolean foundStart = false;
-        for (int i = 0; i < scan.resultCount(); i++) {
-            Row row = scan.result(i);
+
+        /** Call it once the request is built. */
+        void begin() {
+            scan.onResultDropped(this);
+            lastKey.set(scan.key());
+            checked = 0;
+            foundStart = false;
+            firstFault = null;
+        }
+
+        @Override
+        public void accept(Row row) {
+            if (firstFault == null && check(row) != Status.OK) {
+                firstFault = fault;
+            }
+            checked++;
+        }
+
+        Status finish() {
+            if (scan.resultCount() > scan.scanLength()) {
+                return wrong("a scan from " + scan.key() + " returned more records than it asked for");
+            }
+            while (checked < scan.resultCount()) {
+                accept(scan.result(checked));
+            }
+            if (firstFault != null) {
+                return wrong(firstFault);
+            }
+            return foundStart || deletes ? Status.OK : Status.NOT_FOUND;
+        }
+
+        private Status check(Row row) {
             Bytes key = row.key();
             if (key.length() == 0) {
                 foundStart = true;
-                key = keyWithin(row);
-            } else {
-                int order = key.compare(i == 0 ? scan.key() : scan.result(i - 1).key());
-                if (order < 0 || (order == 0 && i > 0)) {
-                    return wrong("a scan from " + scan.key() + " returned " + key + " out of order");
-                }
-                foundStart |= order == 0;
+                return checkRow(scan, keyWithin(row), row);
             }
-            Status status = checkRow(scan, key, row);
-            if (status != Status.OK) {
-                return status;
+            int order = key.compare(lastKey);
+            if (order < 0 || (order == 0 && checked > 0)) {
+                return wrong("a scan from " + scan.key() + " returned " + key + " out of order");
             }
+            foundStart |= order == 0;
+            lastKey.set(key);
+            return checkRow(scan, key, row);
         }
-        return foundStart || deletes ? Status.OK : Status.NOT_FOUND;
     }
 
     private Status checkRow(Operation request, Bytes key, Row row) {

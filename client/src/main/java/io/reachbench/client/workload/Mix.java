@@ -22,10 +22,14 @@ final class Mix {
                 .mapToDouble(action -> settings.get(weightOf(action)))
                 .toArray();
         total = Arrays.stream(weights).sum();
+        // A file that is only for loading may have no mix, and then nothing is drawn.
+        table = new AliasTable(total == 0 ? new double[] {1} : weights);
+    }
+
+    void requireAnAction() {
         if (total == 0) {
             throw new BadInputException("there is nothing to run: readproportion and all other proportions are 0");
         }
-        table = new AliasTable(weights);
     }
 
     Action next(SplittableRandom random) {

@@ -22,6 +22,7 @@ final class MixTransaction implements Transaction {
     private final Choices choices;
     private final @Nullable Integrity integrity;
     private final Inserts.Ticket ticket = new Inserts.Ticket();
+    private final Integrity.@Nullable ScanCheck scanCheck;
     private Action action = Action.READ;
 
     MixTransaction(
@@ -35,6 +36,7 @@ final class MixTransaction implements Transaction {
         this.inserts = inserts;
         this.choices = choices;
         this.integrity = integrity;
+        scanCheck = integrity == null ? null : integrity.new ScanCheck(operation);
     }
 
     @Override
@@ -49,10 +51,7 @@ final class MixTransaction implements Transaction {
         switch (action) {
             case READ, READ_MODIFY_WRITE ->
                 start(Kind.READ).wantFields(table.fields().toRead(random));
-            case SCAN ->
-                start(Kind.SCAN)
-                        .wantFields(table.fields().toRead(random))
-                        .limitScan(choices.scanLengths().next(random));
+            case SCAN -> startScan(random);
             case UPDATE -> startUpdate(random);
             case INSERT -> table.fields().fillForInsert(start(Kind.INSERT).row(), random, integrity);
             case DELETE -> start(Kind.DELETE);
@@ -68,7 +67,7 @@ final class MixTransaction implements Transaction {
         }
         return switch (operation.kind()) {
             case READ -> integrity.checkRead(operation);
-            case SCAN -> integrity.checkScan(operation);
+            case SCAN -> Objects.requireNonNull(scanCheck).finish();
             case INSERT, UPDATE, DELETE -> status;
         };
     }
@@ -96,6 +95,15 @@ final class MixTransaction implements Transaction {
             return 0;
         }
         return DONE;
+    }
+
+    private void startScan(SplittableRandom random) {
+        start(Kind.SCAN)
+                .wantFields(table.fields().toRead(random))
+                .limitScan(choices.scanLengths().next(random));
+        if (scanCheck != null) {
+            scanCheck.begin();
+        }
     }
 
     private void startUpdate(SplittableRandom random) {

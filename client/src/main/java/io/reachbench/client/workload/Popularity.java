@@ -9,6 +9,7 @@ import static io.reachbench.client.workload.WorkloadSettings.INSERTS;
 import static io.reachbench.client.workload.WorkloadSettings.MAX_COUNT;
 import static io.reachbench.client.workload.WorkloadSettings.OPERATION_COUNT;
 import static io.reachbench.client.workload.WorkloadSettings.THETA;
+import static io.reachbench.client.workload.WorkloadSettings.ZIPFIAN_CONSTANT;
 
 import io.reachbench.api.Settings;
 import java.util.SplittableRandom;
@@ -53,13 +54,14 @@ interface Popularity {
         return switch (settings.get(DISTRIBUTION)) {
             case UNIFORM -> new Uniform(records.first(), records.count());
             case EXACTZIPFIAN ->
-                new Zipf(records.first(), records.count(), new ExactZipf(records.count(), settings.get(THETA)));
+                new Zipf(records.first(), records.count(), new ExactZipf(records.count(), exponent(settings)));
             case ZIPFIAN -> {
                 // YCSB leaves room for twice the expected inserts and one more. Its hot keys depend on that size.
                 double room = settings.get(OPERATION_COUNT) * settings.get(INSERTS) * 2;
-                yield new ScrambledZipf(records.first(), records.count() + Math.min((long) room, MAX_COUNT) + 1);
+                yield new ScrambledZipf(
+                        records.first(), records.count() + Math.min((long) room, MAX_COUNT) + 1, exponent(settings));
             }
-            case LATEST -> new Latest();
+            case LATEST -> new Latest(exponent(settings));
             case SEQUENTIAL -> new Sequential(records.first(), records.count(), new AtomicLong());
             case HOTSPOT ->
                 new Hotspot(records, (long) (records.count() * settings.get(HOT_DATA)), settings.get(HOT_OPERATIONS));
@@ -68,6 +70,12 @@ interface Popularity {
                         * settings.get(EXPONENTIAL_FRACTION)
                         / -Math.log1p(-settings.get(EXPONENTIAL_PERCENTILE) / 100));
         };
+    }
+
+    /** The exponent of the requests' Zipf law, if they follow one. */
+    static double exponent(Settings settings) {
+        boolean own = settings.get(DISTRIBUTION) == WorkloadSettings.Distribution.EXACTZIPFIAN && settings.isSet(THETA);
+        return settings.get(own ? THETA : ZIPFIAN_CONSTANT);
     }
 
     private static LongStream newestFirst(Records records, int limit) {
@@ -89,14 +97,14 @@ interface Popularity {
     }
 
     /** YCSB's {@code zipfian}: a rank among ten billion, hashed into the key space. */
-    record ScrambledZipf(long first, long span, long reciprocal) implements Ranked {
+    record ScrambledZipf(long first, long span, double theta, long reciprocal) implements Ranked {
         private static final long RANKS = 10_000_000_001L;
 
         /** Draws that may miss the stored records, which are few when a run expects far more inserts than it has. */
         private static final int MAX_DRAWS = 256;
 
-        ScrambledZipf(long first, long span) {
-            this(first, span, Long.MAX_VALUE / span);
+        ScrambledZipf(long first, long span, double theta) {
+            this(first, span, theta, Long.MAX_VALUE / span);
         }
 
         @Override
@@ -106,7 +114,7 @@ interface Popularity {
 
         @Override
         public Chooser chooser(SplittableRandom random, LongUnaryOperator holder) {
-            GrayZipf ranks = new GrayZipf(RANKS);
+            GrayZipf ranks = new GrayZipf(RANKS, theta);
             return existing -> {
                 for (int draws = 1; ; draws++) {
                     long record = recordAt(holder.applyAsLong(ranks.next(random)));
@@ -142,10 +150,10 @@ interface Popularity {
         }
     }
 
-    record Latest() implements Popularity {
+    record Latest(double theta) implements Popularity {
         @Override
         public Chooser chooser(SplittableRandom random) {
-            GrayZipf ages = new GrayZipf(1);
+            GrayZipf ages = new GrayZipf(1, theta);
             return existing -> {
                 ages.resize(existing);
                 return existing - 1 - ages.next(random);

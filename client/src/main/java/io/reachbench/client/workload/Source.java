@@ -10,6 +10,9 @@ public interface Source extends Dataset {
 
     Workload runPhase(Clock clock, long seed);
 
+    /** Throws {@link io.reachbench.api.BadInputException} if the settings describe a load and nothing more. */
+    default void checkRunPhase() {}
+
     /** Whether the run phase may read, and so needs the load phase. */
     boolean reads();
 

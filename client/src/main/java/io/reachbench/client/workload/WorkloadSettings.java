@@ -41,7 +41,7 @@ public final class WorkloadSettings {
     static final int MAX_FIELD_BYTES = 1 << 24;
 
     private static final List<String> CLASS_NAMES =
-            List.of("site.ycsb.workloads.CoreWorkload", "com.yahoo.ycsb.workloads.CoreWorkload");
+            List.of("site.ycsb.workloads.CoreWorkload", "com.yahoo.ycsb.workloads.CoreWorkload", "core");
 
     static final Setting<String> WORKLOAD = Setting.of(
             "workload", String.join(" or ", CLASS_NAMES), CLASS_NAMES.get(0), "The kind of workload.", name -> {
@@ -61,7 +61,11 @@ public final class WorkloadSettings {
     static final Setting<Long> INSERT_START =
             Setting.count("insertstart", 0, 0, MAX_COUNT, "The first record that this client loads and requests.");
     static final Setting<Optional<Long>> INSERT_COUNT = Setting.count(
-                    "insertcount", 1, 1, MAX_COUNT, "Records that this client loads and requests. Unset: all the rest.")
+                    "insertcount",
+                    1,
+                    1,
+                    MAX_COUNT,
+                    "Records that this client loads and requests. Unset: it loads recordcount, and requests those below that.")
             .optional();
     public static final Setting<Integer> CLIENT_COUNT = Setting.integer(
             "client.count", 1, 1, 65_536, "Clients that share the table. Each loads and inserts records of its own.");
@@ -101,7 +105,13 @@ public final class WorkloadSettings {
     static final Setting<Distribution> DISTRIBUTION =
             Setting.choice("requestdistribution", Distribution.UNIFORM, "How an operation chooses its record.");
     static final Setting<Double> THETA =
-            Setting.decimal("zipfian.theta", 0.99, 0, 10, "The exponent of exactzipfian. 0 is uniform.");
+            Setting.decimal("zipfian.theta", 0.99, 0, 10, "The exponent of exactzipfian, in place of zipfianconstant.");
+    static final Setting<Double> ZIPFIAN_CONSTANT = Setting.decimal(
+            "zipfianconstant",
+            GrayZipf.YCSB_THETA,
+            0,
+            10,
+            "The exponent of zipfian, latest and exactzipfian requests. 0 is uniform.");
     static final Setting<Double> HOT_DATA =
             Setting.decimal("hotspotdatafraction", 0.2, 0, 1, "The share of records that hotspot makes hot.");
     static final Setting<Double> HOT_OPERATIONS =
@@ -154,6 +164,7 @@ public final class WorkloadSettings {
             DELETES,
             READ_MODIFY_WRITES,
             DISTRIBUTION,
+            ZIPFIAN_CONSTANT,
             THETA,
             HOT_DATA,
             HOT_OPERATIONS,

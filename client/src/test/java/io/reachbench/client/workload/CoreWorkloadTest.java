@@ -45,7 +45,7 @@ class CoreWorkloadTest {
 
     @ParameterizedTest
     @CsvSource({
-        "recordcount=10 insertstart=11, insertstart=11 must be less than recordcount=10",
+        "recordcount=10 insertstart=11 insertcount=1, insertstart=11 must be less than recordcount=10",
         "recordcount=10 insertstart=5 insertcount=6, insertcount=6 must not exceed recordcount=10",
         "readproportion=0 updateproportion=0, nothing to run",
         "minscanlength=9 maxscanlength=8, minscanlength=9 must not exceed maxscanlength=8",
@@ -53,7 +53,7 @@ class CoreWorkloadTest {
         "fieldlengthdistribution=histogram fieldlengthhistogram=absent.txt, absent.txt: there is no such file"
     })
     void contradictionsAreNamed(String properties, String message) {
-        assertThatThrownBy(() -> Script.workload(properties))
+        assertThatThrownBy(() -> Script.workload(properties).runPhase())
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(message);
     }

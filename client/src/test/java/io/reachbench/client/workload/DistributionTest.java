@@ -107,7 +107,7 @@ class DistributionTest {
                 .distinct()
                 .limit(Math.min(span, 20))
                 .toArray();
-        assertThat(new Popularity.ScrambledZipf(0, span)
+        assertThat(new Popularity.ScrambledZipf(0, span, GrayZipf.YCSB_THETA)
                         .hottest(new Records(span, 0, span), 20)
                         .toArray())
                 .isEqualTo(expected);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.reachbench.api.Row;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import site.ycsb.BasicDB;
 import site.ycsb.ByteIterator;
@@ -20,6 +22,7 @@ import site.ycsb.Status;
 import site.ycsb.StringByteIterator;
 import site.ycsb.WorkloadException;
 import site.ycsb.generator.ScrambledZipfianGenerator;
+import site.ycsb.generator.ZipfianGenerator;
 import site.ycsb.measurements.Measurements;
 
 /** Sets our workload beside YCSB's own. */
@@ -82,6 +85,44 @@ class StockYcsbTest {
         assertThat(counts).hasSize(200);
         expected.reads.forEach((key, count) ->
                 assertThat(counts.get(key)).as(key).isCloseTo(count, within((int) (6 * Math.sqrt(2.0 * count + 20)))));
+    }
+
+    /** YCSB's scrambled generator would sum ten billion terms, so its ranks are compared, as {@code latest} draws them. */
+    @ParameterizedTest
+    @ValueSource(doubles = {0, 0.5, 0.9, 1.2})
+    void zipfianconstantIsTheExponentOfYcsbsGenerator(double constant) {
+        int draws = 100_000;
+        ZipfianGenerator stock = new ZipfianGenerator(200, constant);
+        int[] expected = new int[200];
+        for (int i = 0; i < draws; i++) {
+            expected[stock.nextValue().intValue()]++;
+        }
+        Map<String, Integer> counts = new Script(Script.workload(
+                                "recordcount=200 insertorder=ordered requestdistribution=latest zipfianconstant="
+                                        + constant)
+                        .runPhase())
+                .countKeys(draws);
+        for (int age = 0; age < expected.length; age++) {
+            assertThat(counts.getOrDefault("user" + (199 - age), 0)).isCloseTo(expected[age], within((int)
+                    (6 * Math.sqrt(2.0 * expected[age] + 20))));
+        }
+    }
+
+    /** The shares are 1 / zeta, over ten billion ranks or 1,000, and for zipfian a thousandth of the other requests. */
+    @ParameterizedTest
+    @CsvSource({
+        "zipfian, 0.5, 0.0012",
+        "zipfian, 0.9, 0.012",
+        "zipfian, 1, 0.0433",
+        "zipfian, 2, 0.608",
+        "exactzipfian, 0.5, 0.0162"
+    })
+    void zipfianconstantSetsTheHottestKeysShare(String distribution, String constant, double share) {
+        Map<String, Integer> counts = new Script(Script.workload(
+                                "recordcount=1000 requestdistribution=" + distribution + " zipfianconstant=" + constant)
+                        .runPhase())
+                .countKeys(200_000);
+        assertThat(Collections.max(counts.values()) / 200_000.0).isCloseTo(share, within(share / 10));
     }
 
     @Test

@@ -16,12 +16,17 @@ public final class Operation {
         READ,
         /** Stores the row as the whole record. */
         INSERT,
-        /** Stores the row's fields and keeps the record's others. */
+        /** Stores the row's fields and keeps the record's others. See also {@link Operation#isUpsert}. */
         UPDATE,
         DELETE,
         /** Adds up to {@link Operation#scanLength} records to the results, in key order from the key on. */
         SCAN
     }
+
+    /** The heap that a result takes beside its bytes, for itself and for each field. */
+    private static final int ROW_OVERHEAD_BYTES = 256;
+
+    private static final int FIELD_OVERHEAD_BYTES = 64;
 
     private final Consumer<Operation> listener;
     private final Row row = new Row();
@@ -34,6 +39,9 @@ public final class Operation {
     private Status status = Status.UNKNOWN;
     private @Nullable String cause;
     private boolean cacheHit;
+    private boolean upsert;
+    private long roomForResults = Long.MAX_VALUE;
+    private @Nullable Consumer<Row> dropped;
 
     /** Makes an operation whose {@code listener} hears of each outcome. The listener must not call the session. */
     public Operation(Consumer<Operation> listener) {
@@ -50,6 +58,8 @@ public final class Operation {
         resultCount = 0;
         cause = null;
         cacheHit = false;
+        upsert = false;
+        dropped = null;
         return this;
     }
 
@@ -89,22 +99,75 @@ public final class Operation {
         return this;
     }
 
-    /** Adds an empty record to the results, for the session to fill. */
+    /** Whether a write must store its record whether or not one exists, as a cache's {@code set} does. */
+    public boolean isUpsert() {
+        return upsert;
+    }
+
+    public Operation markUpsert() {
+        upsert = true;
+        return this;
+    }
+
+    /** For the caller, before the first request: keeps only the latest results that fit in about this much heap. */
+    public Operation limitResultBytes(long bytes) {
+        roomForResults = bytes;
+        return this;
+    }
+
+    /** For the caller: shows {@code reader} each result of this request that has to make room, in order. */
+    public Operation onResultDropped(Consumer<Row> reader) {
+        dropped = reader;
+        return this;
+    }
+
+    /** Adds an empty record to the results. Fill it before adding the next, since a long scan's are used again. */
     public Row addResult() {
-        if (resultCount == results.size()) {
-            results.add(new Row());
+        int size = results.size();
+        Row result;
+        if (resultCount < size) {
+            result = results.get(resultCount);
+        } else if (resultCount == size && makesRoom()) {
+            result = new Row();
+            results.add(result);
+        } else {
+            result = results.get(resultCount % size);
+            if (dropped != null) {
+                dropped.accept(result);
+            }
         }
-        Row result = results.get(resultCount++).clearFields();
-        result.key().clear();
+        resultCount++;
+        result.clearFields().key().clear();
         return result;
     }
 
+    /** How many were added, dropped ones included. */
     public int resultCount() {
         return resultCount;
     }
 
+    /** The index of the first result that has not been dropped. The last two never are. */
+    public int firstKeptResult() {
+        return Math.max(0, resultCount - results.size());
+    }
+
     public Row result(int index) {
-        return results.get(index);
+        if (index < firstKeptResult()) {
+            throw new IndexOutOfBoundsException("result " + index + " was dropped to make room for later ones");
+        }
+        return results.get(index < resultCount ? index % results.size() : index);
+    }
+
+    /** Whether there is room for another row, which is taken to be as large as the last. */
+    private boolean makesRoom() {
+        if (results.size() >= 2 && roomForResults >= 0) {
+            Row last = results.get(results.size() - 1);
+            roomForResults -= ROW_OVERHEAD_BYTES + last.key().length();
+            for (int field = 0; field < last.fieldCount(); field++) {
+                roomForResults -= FIELD_OVERHEAD_BYTES + last.value(field).length();
+            }
+        }
+        return roomForResults >= 0;
     }
 
     /** Notes that a cache answered and no server did any work. Call it before {@link #complete}. */

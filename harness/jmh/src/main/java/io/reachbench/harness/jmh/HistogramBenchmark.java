@@ -2,7 +2,7 @@ package io.reachbench.harness.jmh;
 
 import io.reachbench.api.Status;
 import io.reachbench.client.measure.Ledger;
-import io.reachbench.client.measure.Tally;
+import io.reachbench.client.measure.SampleBuffer;
 import io.reachbench.client.measure.Timing;
 import io.reachbench.client.workload.Action;
 import io.reachbench.net.Clock;
@@ -28,7 +28,7 @@ import org.openjdk.jmh.annotations.Warmup;
 public class HistogramBenchmark {
     private static final int LATENCIES = 1 << 14;
 
-    private final Tally tally = new Ledger().newTally();
+    private final SampleBuffer samples = new SampleBuffer(new Ledger());
 
     /** From 20 microseconds to 20 milliseconds, evenly on a logarithmic scale. */
     private final long[] nanos = new SplittableRandom(1)
@@ -40,7 +40,7 @@ public class HistogramBenchmark {
 
     @Benchmark
     public void record() {
-        tally.record(Timing.OPERATION, Action.READ, Status.OK, 0, nanos[next++ & (LATENCIES - 1)]);
+        samples.record(Timing.OPERATION, Action.READ, Status.OK, 0, nanos[next++ & (LATENCIES - 1)]);
     }
 
     @Benchmark
