@@ -18,6 +18,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.reachbench</groupId>
+      <artifactId>reachbench-text</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>site.ycsb</groupId>
       <artifactId>core</artifactId>
       <version>0.17.0</version>

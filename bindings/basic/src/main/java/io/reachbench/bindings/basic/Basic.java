@@ -9,6 +9,7 @@ import io.reachbench.api.Session;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
+import io.reachbench.text.Secrets;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -61,7 +62,8 @@ public final class Basic implements Binding {
             uniques = settings.get(COUNT) ? new Uniques(warnings) : null;
             if (verbose) {
                 out.println("*".repeat(17) + " properties " + "*".repeat(17));
-                settings.asMap().forEach((name, value) -> out.println('"' + name + "\"=\"" + value + '"'));
+                Secrets.maskValues(settings.asMap())
+                        .forEach((name, value) -> out.println('"' + name + "\"=\"" + value + '"'));
                 out.println("*".repeat(46));
             }
         }

@@ -13,9 +13,11 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.HdrHistogram.Histogram;
@@ -31,10 +33,22 @@ public final class StockBinding implements Binding {
     private final String name;
     private final Class<?> type;
     private final ClassLoader loader;
+    private final List<Setting<?>> general;
 
-    /** Throws {@link BadInputException} if the class path has no such {@code DB}. */
-    public StockBinding(String name, String className, UserClassPath classPath) {
+    /** YCSB's {@code Measurements} cannot be used before a session has given it the properties. */
+    private volatile boolean opened;
+
+    /** One row of what the binding measured itself. */
+    public record Measured(String section, String name, Number value) {}
+
+    /**
+     * Throws {@link BadInputException} if the class path has no such {@code DB}.
+     *
+     * @param general the properties that the harness declares
+     */
+    public StockBinding(String name, String className, UserClassPath classPath, List<Setting<?>> general) {
         this.name = name;
+        this.general = general;
         // YCSB's core comes from the user's jars if it is among them. Its Measurements class needs HdrHistogram.
         loader = classPath.loader(List.of(StockSession.class, DB.class, Histogram.class));
         type = load(className);
@@ -68,9 +82,15 @@ public final class StockBinding implements Binding {
 
     @Override
     public Deployment deploy(Settings settings, Dataset dataset, Consumer<String> warnings) {
-        Properties properties = new Properties();
-        properties.putAll(settings.asMap());
+        Properties properties = StockProperties.of(settings, general);
+        properties.setProperty("db", type.getName());
         return new Deployment() {
+            @Override
+            public void beginPhase(boolean load) {
+                properties.setProperty("dotransactions", Boolean.toString(!load));
+                onMeasurements("clear", List.of());
+            }
+
             @Override
             public Session connect(int thread, int window) {
                 return open(properties);
@@ -87,6 +107,29 @@ public final class StockBinding implements Binding {
     public void erase(Settings settings) {
         throw new BadInputException(
                 name + " is a YCSB binding, whose database ReachBench never erases. Empty it with its own tools");
+    }
+
+    /** What the binding reported to YCSB's {@code Measurements} in the latest phase. */
+    public List<Measured> measured() {
+        List<Measured> rows = new ArrayList<>();
+        BiConsumer<List<String>, Number> add =
+                (names, value) -> rows.add(new Measured(names.get(0), names.get(1), value));
+        onMeasurements("export", List.of(BiConsumer.class), add);
+        return rows;
+    }
+
+    private void onMeasurements(String method, List<Class<?>> types, Object... arguments) {
+        if (!opened) {
+            return;
+        }
+        try {
+            loader.loadClass(StockMeasurements.class.getName())
+                    .getMethod(method, types.toArray(Class<?>[]::new))
+                    .invoke(null, arguments);
+        } catch (ReflectiveOperationException e) {
+            throw new RunFailedException(
+                    "cannot " + method + " the measurements of " + name + ": " + StockSession.describe(e), e);
+        }
     }
 
     private Class<?> load(String className) {
@@ -122,9 +165,11 @@ public final class StockBinding implements Binding {
         // Libraries find their drivers and configuration files through this loader.
         Thread.currentThread().setContextClassLoader(loader);
         try {
-            return (Session) loader.loadClass(StockSession.class.getName())
+            Session session = (Session) loader.loadClass(StockSession.class.getName())
                     .getConstructor(Class.class, Properties.class)
                     .newInstance(type, properties);
+            opened = true;
+            return session;
         } catch (ReflectiveOperationException e) {
             Throwable cause = e;
             while (cause instanceof InvocationTargetException wrapper && wrapper.getCause() != null) {

@@ -84,10 +84,35 @@ public final class StockSession implements Session {
         return switch (operation.kind()) {
             case READ -> read(operation, key);
             case SCAN -> scan(operation, key);
-            case INSERT -> db.insert(table, key, values(operation.row()));
-            case UPDATE -> db.update(table, key, values(operation.row()));
-            case DELETE -> db.delete(table, key);
+            case INSERT, UPDATE -> write(operation, key);
+            case DELETE -> delete(table, key);
         };
+    }
+
+    /**
+     * YCSB has no upsert, and bindings differ in how they say that a record is absent or present. So a refused update is
+     * followed by an insert, and the reverse. The third call is for another thread that inserted in between.
+     */
+    private site.ycsb.@Nullable Status write(Operation operation, String key) {
+        boolean insert = operation.kind() == Operation.Kind.INSERT;
+        for (int callsLeft = operation.isUpsert() ? 3 : 1; ; insert = !insert) {
+            Map<String, ByteIterator> values = values(operation.row());
+            site.ycsb.Status status =
+                    insert ? db.insert(operation.table(), key, values) : db.update(operation.table(), key, values);
+            if (--callsLeft == 0 || (status != null && status.isOk())) {
+                boolean lost = operation.isUpsert() && site.ycsb.Status.NOT_FOUND.equals(status);
+                return lost ? site.ycsb.Status.ERROR : status;
+            }
+        }
+    }
+
+    /** The JDBC binding says {@code UNEXPECTED_STATE} when there was nothing to delete. */
+    private site.ycsb.@Nullable Status delete(String table, String key) {
+        site.ycsb.Status status = db.delete(table, key);
+        return site.ycsb.Status.UNEXPECTED_STATE.equals(status)
+                        && site.ycsb.Status.NOT_FOUND.equals(db.read(table, key, null, new HashMap<>()))
+                ? site.ycsb.Status.NOT_FOUND
+                : status;
     }
 
     private site.ycsb.@Nullable Status read(Operation operation, String key) {
@@ -99,12 +124,54 @@ public final class StockSession implements Session {
         return status;
     }
 
-    @SuppressWarnings("JdkObsolete") // YCSB's interface takes a Vector.
     private site.ycsb.@Nullable Status scan(Operation operation, String key) {
-        Vector<HashMap<String, ByteIterator>> records = new Vector<>();
+        Scanned records = new Scanned(operation);
         site.ycsb.Status status = db.scan(operation.table(), key, operation.scanLength(), wanted(operation), records);
-        records.forEach(fields -> copy(fields, operation.addResult()));
+        records.passOn();
         return status;
+    }
+
+    /** Takes a scan's records from the binding. Those of a long scan are passed on and let go while it lasts. */
+    @SuppressWarnings({"JdkObsolete", "serial", "NonApiType"}) // YCSB's interface takes a Vector of HashMaps.
+    private static final class Scanned extends Vector<HashMap<String, ByteIterator>> {
+        private static final long MAX_HELD_BYTES = 4 << 20;
+        private static final int OVERHEAD_BYTES = 128;
+
+        private final Operation operation;
+        private final HashMap<String, ByteIterator> gone = new HashMap<>();
+        private int passed;
+        private long heldBytes;
+
+        Scanned(Operation operation) {
+            this.operation = operation;
+        }
+
+        /** A binding may fill a record after adding it, so each is looked at only when the next comes. */
+        @Override
+        public synchronized boolean add(HashMap<String, ByteIterator> record) {
+            if (!isEmpty()) {
+                heldBytes += OVERHEAD_BYTES;
+                for (ByteIterator value : lastElement().values()) {
+                    heldBytes += OVERHEAD_BYTES + (value == null ? 0 : value.bytesLeft());
+                }
+            }
+            if (heldBytes > MAX_HELD_BYTES) {
+                passOn();
+            }
+            return super.add(record);
+        }
+
+        @Override
+        public synchronized void addElement(HashMap<String, ByteIterator> record) {
+            add(record);
+        }
+
+        synchronized void passOn() {
+            for (; passed < size(); passed++) {
+                copy(set(passed, gone), operation.addResult());
+            }
+            heldBytes = 0;
+        }
     }
 
     private static @Nullable Set<String> wanted(Operation operation) {

@@ -2,15 +2,19 @@ package io.reachbench.harness.cli;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
+import io.reachbench.api.Setting;
 import io.reachbench.bindings.stock.StockBinding;
 import io.reachbench.bindings.stock.UserClassPath;
 import io.reachbench.harness.config.Catalog;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -29,10 +33,14 @@ final class BindingOptions {
     List<String> classPaths = new ArrayList<>();
 
     private final List<Binding> known;
+    private final Supplier<List<String>> classPathsBeforeCommand;
+    private final Interruption interruption;
     private @Nullable UserClassPath classPath;
 
-    BindingOptions(Catalog installed) {
+    BindingOptions(Catalog installed, Supplier<List<String>> classPathsBeforeCommand, Interruption interruption) {
         known = new ArrayList<>(installed.bindings());
+        this.classPathsBeforeCommand = classPathsBeforeCommand;
+        this.interruption = interruption;
     }
 
     void addTo(picocli.CommandLine root) {
@@ -52,6 +60,18 @@ final class BindingOptions {
     /** The jars and directories of {@code -cp}. */
     List<Path> classPathEntries() {
         return classPath().entries();
+    }
+
+    /** Whether code from {@code -cp} may have run. */
+    boolean hasUserCode() {
+        return classPath != null && !classPath.entries().isEmpty();
+    }
+
+    /** Lets the property {@code db} stand for {@code -db}, unless that is given. */
+    void useDb(String className) {
+        if (dbClass == null && !className.isEmpty()) {
+            dbClass = className;
+        }
     }
 
     /** The binding of a command that runs one. As in YCSB, {@code -db} wins over the name. */
@@ -87,10 +107,16 @@ final class BindingOptions {
     }
 
     private Binding named(String name) {
+        String shortName = name.toLowerCase(Locale.ROOT);
+        String className = StockBinding.shortNames().get(shortName);
+        if (className != null && classPath().holds(className)) {
+            // Whoever brings YCSB's rocksdb means that one and not ours.
+            known.removeIf(binding -> binding.name().equals(shortName)
+                    && !(binding instanceof StockBinding || binding instanceof TimeLimitedBinding));
+        }
         return find(name).orElseGet(() -> {
-            String className = StockBinding.shortNames().get(name);
             if (className != null) {
-                return stock(name, className);
+                return stock(shortName, className);
             }
             return name.contains(".")
                     ? stock(simpleName(name), name)
@@ -105,7 +131,9 @@ final class BindingOptions {
     }
 
     private Binding stock(String name, String className) {
-        return add(new StockBinding(name, className, classPath()));
+        List<Setting<?>> general =
+                Catalog.general().values().stream().flatMap(List::stream).toList();
+        return add(new StockBinding(name, className, classPath(), general));
     }
 
     private Binding add(Binding binding) {
@@ -119,9 +147,10 @@ final class BindingOptions {
     private UserClassPath classPath() {
         UserClassPath loaded = classPath;
         if (loaded == null) {
-            loaded = UserClassPath.of(classPaths);
+            loaded = UserClassPath.of(Stream.concat(classPathsBeforeCommand.get().stream(), classPaths.stream())
+                    .toList());
             classPath = loaded;
-            loaded.bindings().forEach(this::add);
+            loaded.bindings().forEach(binding -> add(new TimeLimitedBinding(binding, interruption)));
         }
         return loaded;
     }

@@ -1,5 +1,7 @@
 package io.reachbench.harness.cli;
 
+import io.reachbench.client.driver.WaitLimit;
+import io.reachbench.harness.remote.Daemons;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -9,10 +11,12 @@ import java.util.concurrent.TimeUnit;
  */
 final class Interruption {
     private static final long MAX_CLEAN_UP_SECONDS = 120;
+    private static final long MAX_HOOK_MILLIS = 1000;
 
     private final CountDownLatch ended = new CountDownLatch(1);
     private volatile boolean deferred;
     private volatile boolean requested;
+    private volatile long requestedAt;
 
     static Interruption bySignal() {
         Interruption interruption = new Interruption();
@@ -25,8 +29,28 @@ final class Interruption {
         deferred = true;
     }
 
-    void request() {
-        requested = true;
+    synchronized void request() {
+        if (!requested) {
+            requestedAt = System.nanoTime();
+            requested = true;
+        }
+    }
+
+    /** Whether the request is so old that a binding should no longer be waited for. */
+    boolean overdue() {
+        return requested && System.nanoTime() - requestedAt >= WaitLimit.AFTER_STOP.toNanos();
+    }
+
+    /** Ends the process soon, even if a shutdown hook of the user's binding waits for a call that never returned. */
+    static void haltIfExitHangs(int status) {
+        Daemons.start("halt", () -> {
+            try {
+                Thread.sleep(MAX_HOOK_MILLIS);
+                Runtime.getRuntime().halt(status);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        });
     }
 
     boolean requested() {

@@ -1,11 +1,13 @@
 package io.reachbench.harness.cli;
 
 import io.reachbench.api.Binding;
+import io.reachbench.bindings.stock.StockBinding;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.harness.cluster.RoleProfiles;
 import io.reachbench.harness.experiment.InsertClaim;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.Phase;
+import io.reachbench.harness.experiment.Preflight;
 import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.remote.Computer;
@@ -33,14 +35,28 @@ abstract class PhaseCommand {
     @Nullable
     Path out;
 
+    @Option(names = "-t", description = "YCSB's flag for run. It stands for the command if there is none.")
+    boolean runFlag;
+
+    @Option(names = "-load", description = "YCSB's flag for load, likewise.")
+    boolean loadFlag;
+
     int perform(Trial trial, boolean eraseFirst) {
+        Preflight.check(trial);
         Binding binding = trial.binding();
         boolean profile = options.workload.profile;
         Messages messages = ycsb.messages();
+        boolean load = trial.phase() == Phase.LOAD;
+        if (load ? runFlag : loadFlag) {
+            messages.warn((load ? "-t" : "-load") + " has no effect: as in YCSB's bin/ycsb, the command decides.");
+        }
         ycsb.interruption().defer();
         try (OutputFolder folder = out == null && !profile ? null : options.workload.folder(ycsb, out);
-                YcsbOutput output = new YcsbOutput(trial.settings(), messages::warn);
+                YcsbOutput output = new YcsbOutput(trial.settings(), messages::warn, messages::say);
                 InsertClaim claim = new InsertClaim(messages::warn)) {
+            if (folder != null) {
+                folder.startAnew(messages);
+            }
             if (eraseFirst) {
                 binding.erase(trial.settings());
             }
@@ -70,7 +86,8 @@ abstract class PhaseCommand {
                 messages.say("This is a capped run: server.rate emulates the servers' capacity.");
             }
             messages.eraseBar();
-            List<String> unwritten = output.finish(result, ycsb.out());
+            List<String> unwritten = output.finish(
+                    result, () -> binding instanceof StockBinding stock ? stock.measured() : List.of(), ycsb.out());
             ycsb.out().flush();
             result.diagnosis().lines().forEach(messages::say);
             unwritten.forEach(messages::error);

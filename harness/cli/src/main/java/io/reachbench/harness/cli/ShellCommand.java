@@ -5,17 +5,18 @@ import io.reachbench.api.Binding;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Settings;
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.driver.WaitLimit;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.interop.Caller;
 import io.reachbench.harness.interop.Shell;
 import io.reachbench.harness.remote.Daemons;
+import io.reachbench.text.UserText;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.PrintWriter;
-import java.nio.charset.Charset;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -61,13 +62,14 @@ final class ShellCommand implements Callable<Integer> {
             settings = Settings.empty().with("cache.preload", "false").with(settings);
         }
         Dataset dataset = new CoreWorkload(settings);
+        WaitLimit limit = new WaitLimit(settings.get(DriverSettings.GIVE_UP), ycsb.interruption()::overdue);
         PrintWriter out = ycsb.out();
         ycsb.interruption().defer();
         out.println("YCSB Command Line client");
         out.println("Type \"help\" for command line help");
         out.println("Start with \"-help\" for usage info");
         try (Deployment deployment = binding.deploy(settings, dataset, ycsb.messages()::warn);
-                Caller caller = new Caller(deployment, 0)) {
+                Caller caller = new Caller(deployment, 0, limit)) {
             out.println("Connected.");
             Shell shell = new Shell(caller, table == null ? dataset.table() : table, out, ycsb.messages()::error);
             BlockingQueue<Optional<String>> lines = readAhead(System.in);
@@ -98,14 +100,10 @@ final class ShellCommand implements Callable<Integer> {
     /** Reads on another thread, since a read of standard input would not notice Ctrl-C. Empty marks the end. */
     private BlockingQueue<Optional<String>> readAhead(InputStream input) {
         BlockingQueue<Optional<String>> lines = new ArrayBlockingQueue<>(LINES_AHEAD);
-        BufferedReader reader = new BufferedReader(new InputStreamReader(input, Charset.defaultCharset()));
         Daemons.start("standard-input", () -> {
             try {
-                Optional<String> line;
-                do {
-                    line = readLine(reader);
-                    lines.put(line);
-                } while (line.isPresent());
+                readLines(input, lines);
+                lines.put(Optional.empty());
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             }
@@ -113,12 +111,14 @@ final class ShellCommand implements Callable<Integer> {
         return lines;
     }
 
-    private Optional<String> readLine(BufferedReader reader) {
+    private void readLines(InputStream input, BlockingQueue<Optional<String>> lines) throws InterruptedException {
         try {
-            return Optional.ofNullable(reader.readLine());
+            BufferedReader reader = new BufferedReader(UserText.reader(input));
+            for (String line; (line = reader.readLine()) != null; ) {
+                lines.put(Optional.of(line));
+            }
         } catch (IOException e) {
             ycsb.messages().error("cannot read standard input: " + e.getMessage());
-            return Optional.empty();
         }
     }
 }

@@ -3,6 +3,8 @@ package io.reachbench.harness.cli;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
 import io.reachbench.harness.cluster.ClusterFile;
+import io.reachbench.harness.config.Configuration;
+import io.reachbench.harness.config.HarnessSettings;
 import io.reachbench.harness.experiment.Retention;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,6 +30,13 @@ final class TargetOptions {
     Path cluster;
 
     Target resolve(Ycsb ycsb) {
+        // As in YCSB, -p db wins over the name, and the name over a file.
+        ycsb.bindings().useDb(workload.assignedDb());
+        if (bindingName == null) {
+            Settings ofFiles = Configuration.read(workload.files, List.of(), ycsb.catalog())
+                    .shared();
+            ycsb.bindings().useDb(ofFiles.get(HarnessSettings.DB));
+        }
         Binding named = ycsb.bindings().one(bindingName);
         if (cluster == null) {
             return new Target(

@@ -4,6 +4,7 @@ import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.trace.TraceWorkload;
+import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.HarnessSettings;
 import java.nio.file.Path;
@@ -46,6 +47,18 @@ final class WorkloadOptions {
     @Option(names = "--profile", description = "Record each run with Java Flight Recorder, into the output folder.")
     boolean profile;
 
+    /** The last {@code -p db=CLASS}, or nothing. It is needed before the bindings, and so the properties, are known. */
+    String assignedDb() {
+        return Configuration.read(
+                        List.of(),
+                        assignments.stream()
+                                .filter(text -> text.matches("(?s)\\s*db\\s*=.*"))
+                                .toList(),
+                        new Catalog(List.of()))
+                .shared()
+                .get(HarnessSettings.DB);
+    }
+
     /** Opens the output folder: {@code out}, or else a new one. */
     OutputFolder folder(Ycsb ycsb, @Nullable Path out) {
         OutputFolder folder = out == null ? OutputFolder.fresh() : OutputFolder.at(out);
@@ -65,6 +78,11 @@ final class WorkloadOptions {
         Configuration given = Configuration.read(files, assignments, ycsb.catalog());
         if (files.isEmpty() && !TraceWorkload.isNamedIn(given.shared())) {
             given = Configuration.read(defaultFiles, assignments, ycsb.catalog());
+        }
+        for (Binding binding : bindings) {
+            defaults.with(given.settingsFor(binding))
+                    .asMap()
+                    .forEach(ycsb.messages().secrets()::learn);
         }
         Settings shared = given.shared();
         if (threads != null) {

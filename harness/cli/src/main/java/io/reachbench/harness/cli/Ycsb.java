@@ -5,13 +5,16 @@ import io.reachbench.api.RunFailedException;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Installation;
 import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.HelpCommand;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -57,6 +60,9 @@ public final class Ycsb {
     static final int FAILED = 1;
     static final int BAD_INPUT = 2;
 
+    @Option(names = "-cp", paramLabel = "JARS", description = "The commands' -cp, which may also come first.")
+    List<String> classPaths = new ArrayList<>();
+
     private final BindingOptions bindings;
     private final Interruption interruption;
     private final PrintWriter out;
@@ -71,7 +77,7 @@ public final class Ycsb {
     }
 
     Ycsb(Catalog catalog, Interruption interruption, PrintWriter out, PrintWriter err) {
-        bindings = new BindingOptions(catalog);
+        bindings = new BindingOptions(catalog, () -> classPaths, interruption);
         this.interruption = interruption;
         this.out = out;
         messages = new Messages(err, Installation.errorsGoToTerminal(), interruption);
@@ -83,7 +89,11 @@ public final class Ycsb {
         try {
             PrintWriter out = new PrintWriter(System.out, true, Charset.defaultCharset());
             PrintWriter err = new PrintWriter(System.err, true, Charset.defaultCharset());
-            status = new Ycsb(Catalog.installed(), interruption, out, err).execute(args);
+            Ycsb ycsb = new Ycsb(Catalog.installed(), interruption, out, err);
+            status = ycsb.execute(args);
+            if (status != ExitCode.OK && ycsb.bindings.hasUserCode()) {
+                Interruption.haltIfExitHangs(status);
+            }
         } finally {
             interruption.commandEnded();
         }
@@ -93,6 +103,8 @@ public final class Ycsb {
     /** Runs a command and returns its exit status. */
     int execute(String... args) {
         arguments = List.of(args);
+        arguments.forEach(messages.secrets()::learnArgument);
+        Installation.jvmOptions().forEach(messages.secrets()::learnArgument);
         CommandLine line = new CommandLine(this)
                 .setOut(out)
                 .setErr(messages.writer())
@@ -111,7 +123,11 @@ public final class Ycsb {
             return BAD_INPUT;
         }
         try {
-            int status = line.execute(args);
+            int status = line.execute(withCommand(arguments));
+            if (out.checkError()) {
+                messages.error("cannot write to standard output");
+                return status == ExitCode.OK ? FAILED : status;
+            }
             return status == ExitCode.OK && interruption.requested() ? FAILED : status;
         } catch (OutOfMemoryError e) {
             messages.error("out of memory (" + e.getMessage() + "). Give the JVM more with -jvm-args -Xmx2g");
@@ -146,6 +162,24 @@ public final class Ycsb {
         return arguments;
     }
 
+    /** YCSB's own main class takes {@code -t} or {@code -load} and no command. */
+    private static String[] withCommand(List<String> given) {
+        int first = 0;
+        while (first + 2 < given.size() && given.get(first).equals("-cp")) {
+            first += 2;
+        }
+        List<String> words = new ArrayList<>(given);
+        int run = given.lastIndexOf("-t");
+        int load = given.lastIndexOf("-load");
+        if (given.get(first).startsWith("-")
+                && Math.max(run, load) >= 0
+                && !given.contains("run")
+                && !given.contains("load")) {
+            words.add(first, run > load ? "run" : "load");
+        }
+        return words.toArray(String[]::new);
+    }
+
     private int refuse(ParameterException e) {
         messages.error(String.valueOf(e.getMessage()));
         UnmatchedArgumentException.printSuggestions(e, messages.writer());
@@ -153,10 +187,13 @@ public final class Ycsb {
         return BAD_INPUT;
     }
 
-    private int report(Exception e) throws Exception {
+    private int report(Exception e) {
         if (!(e instanceof BadInputException || e instanceof RunFailedException)) {
-            // A fault of ours or of a binding, for which picocli's stack trace is the right report.
-            throw e;
+            // A fault of ours or of a binding, for which a stack trace is the right report.
+            StringWriter trace = new StringWriter();
+            e.printStackTrace(new PrintWriter(trace));
+            messages.say(messages.secrets().maskMessage(trace.toString().stripTrailing()));
+            return FAILED;
         }
         messages.error(String.valueOf(e.getMessage()));
         return e instanceof BadInputException ? BAD_INPUT : FAILED;

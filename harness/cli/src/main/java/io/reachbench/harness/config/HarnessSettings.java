@@ -33,8 +33,21 @@ public final class HarnessSettings {
             1_000_000_000_000L,
             "Record the hit ratio of every so many operations. 0 is off.");
 
+    public static final Setting<String> DB = Setting.text("db", "", "The class of a YCSB binding. -db sets it too.");
+    public static final Setting<Boolean> TRANSACTIONS = Setting.flag(
+            "dotransactions", "true", "For YCSB's bindings: true in run, false in load, whatever is given.");
+
     public static final List<Setting<?>> ALL = List.of(
-            CAPPED_DURATION, CAPPED_SETTLE, CAPPED_PROBE, CAPPED_WINDOW, STATUS_SECONDS, STATUS, LABEL, HIT_INTERVAL);
+            CAPPED_DURATION,
+            CAPPED_SETTLE,
+            CAPPED_PROBE,
+            CAPPED_WINDOW,
+            STATUS_SECONDS,
+            STATUS,
+            LABEL,
+            HIT_INTERVAL,
+            DB,
+            TRANSACTIONS);
 
     private HarnessSettings() {}
 }

@@ -2,6 +2,7 @@ package io.reachbench.harness.config;
 
 import com.sun.management.OperatingSystemMXBean;
 import io.reachbench.net.meter.KernelFiles;
+import io.reachbench.text.Secrets;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,7 +20,7 @@ public record Machine(
                 system.getAvailableProcessors(),
                 system.getTotalMemorySize(),
                 System.getProperty("java.vm.name") + " " + Runtime.version(),
-                Installation.jvmOptions(),
+                Secrets.maskArguments(Installation.jvmOptions()),
                 Runtime.getRuntime().maxMemory());
     }
 

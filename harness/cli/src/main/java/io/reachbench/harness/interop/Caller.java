@@ -4,8 +4,11 @@ import io.reachbench.api.Deployment;
 import io.reachbench.api.Operation;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Session;
+import io.reachbench.client.driver.WaitLimit;
 import io.reachbench.harness.remote.Daemons;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Semaphore;
@@ -23,13 +26,21 @@ public final class Caller implements AutoCloseable {
     private final Semaphore asked = new Semaphore(0);
     private final Semaphore answered = new Semaphore(0);
     private final CompletableFuture<@Nullable Void> stopped = new CompletableFuture<>();
+    private final CompletableFuture<@Nullable Void> opened = new CompletableFuture<>();
+    private final WaitLimit limit;
     private volatile boolean closing;
     private boolean outstanding;
 
     /** Returns once the session is open, or throws what {@link Deployment#connect} threw. */
     public Caller(Deployment deployment, int thread) {
+        this(deployment, thread, new WaitLimit(Duration.ZERO, () -> false));
+    }
+
+    /** The same, for a binding that may never return from opening or closing, or from a call after a signal. */
+    public Caller(Deployment deployment, int thread, WaitLimit limit) {
+        this.limit = limit;
         Daemons.start("session-" + thread, () -> own(deployment, thread));
-        awaitAnswer();
+        await(opened);
     }
 
     /** Starts the next request, for the caller to fill. The last one's results are dropped. */
@@ -50,18 +61,19 @@ public final class Caller implements AutoCloseable {
     public void close() {
         if (!stopped.isDone()) {
             closing = true;
-            awaitStop();
+            await(stopped);
         }
     }
 
     private void own(Deployment deployment, int thread) {
         try {
             try (Session session = deployment.connect(thread, 1)) {
-                answered.release();
+                opened.complete(null);
                 serve(session);
             }
             stopped.complete(null);
         } catch (RuntimeException | Error | InterruptedException e) {
+            opened.completeExceptionally(e);
             stopped.completeExceptionally(e);
         }
         answered.release();
@@ -85,18 +97,33 @@ public final class Caller implements AutoCloseable {
     }
 
     private void awaitAnswer() {
-        if (!stopped.isDone()) {
-            answered.acquireUninterruptibly();
+        boolean interrupted = false;
+        while (!stopped.isDone()) {
+            try {
+                if (answered.tryAcquire(POLL_NANOS, TimeUnit.NANOSECONDS)) {
+                    break;
+                }
+            } catch (InterruptedException e) {
+                // The session still owns the operation, so the wait goes on.
+                interrupted = true;
+            }
+            if (limit.stopOverdue().getAsBoolean()) {
+                throw new RunFailedException("the store had not answered when the signal ended the shell");
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
         }
         if (stopped.isDone()) {
-            awaitStop();
+            await(stopped);
             throw new RunFailedException("the session is closed");
         }
     }
 
-    private void awaitStop() {
+    private void await(CompletableFuture<?> stage) {
+        limit.await(List.of(stage));
         try {
-            stopped.join();
+            stage.join();
         } catch (CompletionException e) {
             if (e.getCause() instanceof RuntimeException failure) {
                 throw failure;

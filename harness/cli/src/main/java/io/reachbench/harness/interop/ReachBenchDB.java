@@ -4,6 +4,7 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Row;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.text.Secrets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -116,7 +117,7 @@ public final class ReachBenchDB extends DB {
         // YCSB only counts statuses, so each thread's first cause is shown here.
         if (ended.cause() != null && !causeShown) {
             causeShown = true;
-            System.err.println("error: " + ended.status() + ": " + ended.cause());
+            System.err.println(Secrets.maskText("error: " + ended.status() + ": " + ended.cause()));
         }
         return STATUSES.getOrDefault(ended.status().name(), Status.ERROR);
     }

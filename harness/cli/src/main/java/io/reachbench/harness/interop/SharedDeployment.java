@@ -10,6 +10,7 @@ import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.harness.cluster.ClusterFile;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.experiment.Retention;
+import io.reachbench.text.Secrets;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Properties;
@@ -61,7 +62,7 @@ final class SharedDeployment {
         for (String name : properties.stringPropertyNames()) {
             settings = settings.with(name, properties.getProperty(name));
         }
-        Consumer<String> warnings = sentence -> System.err.println("warning: " + sentence);
+        Consumer<String> warnings = sentence -> System.err.println("warning: " + Secrets.maskText(sentence));
         Catalog catalog = Catalog.installed();
         Binding binding = catalog.binding(settings.get(BINDING));
         Optional<Path> cluster = settings.get(CLUSTER);

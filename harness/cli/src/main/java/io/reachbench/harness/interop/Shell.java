@@ -3,6 +3,7 @@ package io.reachbench.harness.interop;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Row;
+import io.reachbench.text.UserText;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,6 +21,7 @@ public final class Shell {
     private final PrintWriter out;
     private final Consumer<String> errors;
     private String table;
+    private long lines;
     private boolean clean = true;
 
     /** The {@code errors} are told why an operation failed, which YCSB's output has no place for. */
@@ -37,7 +39,13 @@ public final class Shell {
 
     /** Carries out one line. Returns false if it asks to leave. */
     public boolean execute(String line) {
-        List<String> words = List.of(line.replace("\uFEFF", "").strip().split("\\s+", -1));
+        lines++;
+        if (line.indexOf(UserText.UNDECODED) >= 0) {
+            clean = false;
+            errors.accept("standard input:" + lines + ": " + UserText.NOT_UTF_8);
+            return true;
+        }
+        List<String> words = List.of(line.strip().split("\\s+", -1));
         List<String> arguments = words.subList(1, words.size());
         long began = System.nanoTime();
         switch (words.get(0).toLowerCase(Locale.ROOT)) {

@@ -5,12 +5,16 @@ import io.reachbench.client.driver.Progress;
 import io.reachbench.harness.config.HarnessSettings;
 import io.reachbench.harness.config.OutputSettings;
 import io.reachbench.harness.config.OutputSettings.Format;
+import io.reachbench.harness.output.EarlierFiles;
+import io.reachbench.text.FileErrors;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.HistogramLogWriter;
 
@@ -18,12 +22,16 @@ import org.HdrHistogram.HistogramLogWriter;
 final class HistogramLogs implements AutoCloseable {
     private record Log(PrintStream file, HistogramLogWriter writer) {}
 
+    private static final Pattern MARK = Pattern.compile("^#\\[Logging for: ");
+
     private final Settings settings;
+    private final EarlierFiles earlier;
     private final Consumer<String> errors;
     private final Intervals intervals;
     private final Map<String, Log> logs = new HashMap<>();
 
-    HistogramLogs(Settings settings, Consumer<String> errors) {
+    HistogramLogs(Settings settings, EarlierFiles earlier, Consumer<String> errors) {
+        this.earlier = earlier;
         this.settings = settings;
         this.errors = errors;
         intervals = new Intervals(settings.get(HarnessSettings.STATUS_SECONDS));
@@ -31,6 +39,11 @@ final class HistogramLogs implements AutoCloseable {
 
     static String pathOf(Settings settings, String section) {
         return settings.get(OutputSettings.HDR_PATH) + section + ".hdr";
+    }
+
+    /** Refuses to replace a file that is not such a log, for every section that a run could have. */
+    static void requireOurs(Settings settings) {
+        Sections.names(settings).forEach(section -> EarlierFiles.requireOurs(Path.of(pathOf(settings, section)), MARK));
     }
 
     void at(Progress progress) {
@@ -62,12 +75,13 @@ final class HistogramLogs implements AutoCloseable {
         try {
             Log log = logs.get(path);
             if (log == null) {
+                earlier.keep(Path.of(path));
                 log = open(path, section.name(), startMillis);
                 logs.put(path, log);
             }
             log.writer().outputIntervalHistogram(micros);
         } catch (IOException e) {
-            errors.accept("cannot write " + e.getMessage());
+            errors.accept("cannot write " + path + ": " + FileErrors.reason(e));
         }
     }
 

@@ -8,6 +8,8 @@ import java.io.Writer;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** YCSB's rows of section, name and value. Every value is a finite number. */
 final class Rows {
@@ -22,6 +24,10 @@ final class Rows {
     void add(String section, String name, double value) {
         BigDecimal digits = BigDecimal.valueOf(value);
         rows.add(new Row(section, name, digits.setScale(Math.max(1, digits.scale()))));
+    }
+
+    Set<String> sections() {
+        return rows.stream().map(Row::section).collect(Collectors.toSet());
     }
 
     /** Writes numbers without an exponent, which shell scripts cannot read. */

@@ -1,5 +1,6 @@
 package io.reachbench.harness.ycsb;
 
+import io.reachbench.bindings.stock.StockBinding;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.measure.Outcomes;
 import io.reachbench.harness.experiment.Mode;
@@ -8,6 +9,7 @@ import io.reachbench.net.cluster.Upkeep;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.List;
+import java.util.Set;
 
 /** The rows about a run as a whole: YCSB's, which come before the latencies, and ours, which come after. */
 final class RunRows {
@@ -15,8 +17,9 @@ final class RunRows {
 
     static void overall(Rows rows, RunResult run) {
         Measurement measured = run.measured();
-        rows.add("OVERALL", "RunTime(ms)", measured.periodNanos() / 1_000_000);
-        rows.add("OVERALL", "Throughput(ops/sec)", measured.throughput());
+        boolean capped = run.mode() == Mode.CAPPED;
+        rows.add("OVERALL", "RunTime(ms)", (capped ? measured.periodNanos() : measured.runNanos()) / 1_000_000);
+        rows.add("OVERALL", "Throughput(ops/sec)", capped ? measured.throughput() : measured.overallThroughput());
         if (measured.interrupted()) {
             rows.add("OVERALL", "Interrupted", 1);
         }
@@ -42,6 +45,19 @@ final class RunRows {
         rows.add("TOTAL_GCs", "Count", count);
         rows.add("TOTAL_GC_TIME", "Time(ms)", millis);
         rows.add("TOTAL_GC_TIME_%", "Time(%)", 100 * millis / uptimeMillis);
+    }
+
+    /** A section that has the name of one of ours is set apart, so that no row appears twice. */
+    static void ofBinding(Rows rows, List<StockBinding.Measured> measured) {
+        Set<String> taken = rows.sections();
+        for (StockBinding.Measured row : measured) {
+            String section = (taken.contains(row.section()) ? "Binding-" : "") + row.section();
+            if (row.value() instanceof Double value) {
+                rows.add(section, row.name(), Double.isFinite(value) ? value : 0);
+            } else {
+                rows.add(section, row.name(), row.value().longValue());
+            }
+        }
     }
 
     static void outcomes(Rows rows, RunResult run) {

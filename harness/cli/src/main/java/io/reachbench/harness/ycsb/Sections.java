@@ -34,6 +34,20 @@ final class Sections {
     /** The sections for which the tally has something, in the order they are printed. */
     static List<Section> of(Settings settings, Tally tally) {
         boolean paced = tally.of(Timing.SCHEDULED_OPERATION).count(status -> true) > 0;
+        return possible(settings, paced).stream()
+                .filter(section -> section.appearsIn(tally))
+                .toList();
+    }
+
+    /** The names of the histograms that any run with these settings could have. */
+    static List<String> names(Settings settings) {
+        return possible(settings, true).stream()
+                .filter(section -> section.format() == Format.HDRHISTOGRAM)
+                .map(Section::name)
+                .toList();
+    }
+
+    private static List<Section> possible(Settings settings, boolean paced) {
         // Without a schedule, an operation is due when it is issued.
         Set<Timing> intended = paced ? SCHEDULED : SERVICE;
         Interval interval = settings.get(OutputSettings.INTERVAL);
@@ -46,7 +60,7 @@ final class Sections {
         } else if (interval == Interval.BOTH || paced) {
             all.addActions("Intended-", intended);
         }
-        return all.sections.stream().filter(section -> section.appearsIn(tally)).toList();
+        return all.sections;
     }
 
     private void addActions(String prefix, Set<Timing> timings) {

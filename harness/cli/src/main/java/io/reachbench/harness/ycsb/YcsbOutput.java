@@ -11,13 +11,17 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
 import io.reachbench.api.BadInputException;
+import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
+import io.reachbench.bindings.stock.StockBinding;
 import io.reachbench.client.driver.Progress;
 import io.reachbench.client.measure.Ledger;
 import io.reachbench.client.measure.Tally;
 import io.reachbench.harness.config.OutputSettings.Format;
 import io.reachbench.harness.experiment.RunResult;
+import io.reachbench.harness.output.EarlierFiles;
+import io.reachbench.text.FileErrors;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -28,10 +32,16 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What one {@code load} or {@code run} prints and writes. It is made before the run, so that a bad path wastes none. */
 public final class YcsbOutput implements AutoCloseable {
+    private static final Pattern OF_ROWS = Pattern.compile("OVERALL");
+    private static final Pattern OF_SAMPLES = Pattern.compile("latency raw data");
+
+    private final EarlierFiles earlier;
     private final Settings settings;
     private final Consumer<String> warnings;
     private final Set<String> errors = new LinkedHashSet<>();
@@ -40,22 +50,26 @@ public final class YcsbOutput implements AutoCloseable {
     private final @Nullable RawSamples samples;
     private final Ledger ledger;
 
-    /** Throws {@link BadInputException} if a file that the settings name cannot be written. */
-    public YcsbOutput(Settings settings, Consumer<String> warnings) {
+    /** Throws {@link BadInputException} if a file that the settings name cannot be written, or is not ours. */
+    public YcsbOutput(Settings settings, Consumer<String> warnings, Consumer<String> notes) {
+        earlier = new EarlierFiles(notes);
         this.settings = settings;
         this.warnings = warnings;
         List<Format> formats = settings.get(TYPE);
         boolean logged = settings.get(HDR_FILES) && formats.contains(Format.HDRHISTOGRAM);
         settings.get(EXPORT_FILE).ifPresent(file -> requireWritable(EXPORT_FILE, file));
+        settings.get(EXPORT_FILE).ifPresent(file -> EarlierFiles.requireOurs(file, OF_ROWS));
         if (logged) {
             requireWritable(HDR_PATH, Path.of(HistogramLogs.pathOf(settings, "READ")));
+            HistogramLogs.requireOurs(settings);
         } else if (settings.get(HDR_FILES)) {
             warnings.accept(settings.describe(HDR_FILES) + " has no effect with " + settings.describe(TYPE) + ".");
         }
         if (formats.contains(Format.RAW)) {
             settings.get(RAW_FILE).ifPresent(file -> requireWritable(RAW_FILE, file));
+            settings.get(RAW_FILE).ifPresent(file -> EarlierFiles.requireOurs(file, OF_SAMPLES));
         }
-        logs = logged ? new HistogramLogs(settings, errors::add) : null;
+        logs = logged ? new HistogramLogs(settings, earlier, errors::add) : null;
         steps = formats.contains(Format.TIMESERIES) ? new TimeSeries(settings.get(GRANULARITY)) : null;
         samples = formats.contains(Format.RAW) ? new RawSamples() : null;
         ledger = new Ledger(steps != null ? steps : samples);
@@ -73,7 +87,7 @@ public final class YcsbOutput implements AutoCloseable {
     }
 
     /** Prints or writes the results, and returns what went wrong in doing so. */
-    public List<String> finish(RunResult run, Writer out) {
+    public List<String> finish(RunResult run, Supplier<List<StockBinding.Measured>> ofBinding, Writer out) {
         Tally tally = run.measured().tally();
         List<Section> sections = Sections.of(settings, tally);
         Rows rows = new Rows();
@@ -82,6 +96,11 @@ public final class YcsbOutput implements AutoCloseable {
         sections.forEach(section -> add(new LatencyRows(rows, settings, section, tally), section.format()));
         RunRows.outcomes(rows, run);
         RunRows.system(rows, run);
+        try {
+            RunRows.ofBinding(rows, ofBinding.get());
+        } catch (RunFailedException e) {
+            errors.add(String.valueOf(e.getMessage()));
+        }
         if (samples != null) {
             writeSamples(samples, sections, out);
         }
@@ -129,7 +148,7 @@ public final class YcsbOutput implements AutoCloseable {
             }
         } catch (IOException e) {
             errors.add("cannot write the raw samples"
-                    + path.map(name -> " to " + name).orElse("") + ": " + e.getMessage());
+                    + path.map(name -> " to " + name).orElse("") + ": " + FileErrors.reason(e));
         }
     }
 
@@ -137,11 +156,15 @@ public final class YcsbOutput implements AutoCloseable {
     private void export(Rows rows, Writer out) {
         Optional<Path> path = settings.get(EXPORT_FILE);
         if (path.isPresent()) {
-            try (Writer file = Files.newBufferedWriter(path.get())) {
-                rows.export(settings.get(EXPORTER), file);
+            try {
+                earlier.keep(path.get());
+                try (Writer file = Files.newBufferedWriter(path.get())) {
+                    rows.export(settings.get(EXPORTER), file);
+                }
                 return;
             } catch (IOException e) {
-                errors.add("cannot write " + path.get() + ", so the rows are on standard output: " + e.getMessage());
+                errors.add(
+                        "cannot write " + path.get() + ", so the rows are on standard output: " + FileErrors.reason(e));
             }
         }
         try {

@@ -47,7 +47,7 @@ class TroublesomeInputsTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "-p recordcount=10 -p insertstart=11 | insertstart=11 must be less than recordcount=10",
+                "-p recordcount=10 -p insertstart=11 -p insertcount=1 | insertstart=11 must be less than recordcount=10",
                 "-P absent | absent: there is no such file",
                 "-p workload=site.ycsb.workloads.TimeSeriesWorkload | time-series workload is not supported",
                 "-p client.count=2 | needs a different client.index",
@@ -131,7 +131,7 @@ class TroublesomeInputsTest {
     @ParameterizedTest
     @CsvSource({
         "-p client.count=2 -p client.index=0, -p client.count=2 -p client.index=1",
-        "-p insertstart=0 -p insertcount=7, -p insertstart=7"
+        "-p insertstart=0 -p insertcount=7, -p insertstart=7 -p insertcount=993"
     })
     void clientsThatDivideTheTableLoadAndInsertDifferentRecords(String one, String other) {
         for (String phase : List.of("load", "run")) {
