@@ -53,6 +53,11 @@ public abstract class EngineContract {
         return Optional.empty();
     }
 
+    /** Whether the engine has {@link Engine#remove}. */
+    protected boolean removes() {
+        return true;
+    }
+
     protected static EngineProvider.Factory configure(Settings settings) {
         return Engines.named(settings).configure(settings, 1);
     }
@@ -195,7 +200,8 @@ public abstract class EngineContract {
                 model.putAll(written.get());
             }
             assertThat(engine.counters()).containsEntry("enginePuts", 2L * threads * SHARED_STEPS);
-            assertThat(engine.counters()).containsEntry("engineRemovals", (long) threads * SHARED_STEPS / 2);
+            assertThat(engine.counters().getOrDefault("engineRemovals", 0L))
+                    .isEqualTo(removes() ? threads * SHARED_STEPS / 2 : 0);
             put(engine, model, CONTENDED_KEY, "");
             assertHolds(engine, model);
         } finally {
@@ -204,7 +210,7 @@ public abstract class EngineContract {
     }
 
     /** Writes keys of its own, which it returns, and one that all write. Each value repeats one byte. */
-    private static Map<String, String> writeBesideOthers(Engine engine, int id) throws InterruptedException {
+    private Map<String, String> writeBesideOthers(Engine engine, int id) throws InterruptedException {
         Random random = new Random(id);
         NavigableMap<String, String> own = new TreeMap<>();
         Semaphore ends = new Semaphore(0);
@@ -221,7 +227,7 @@ public abstract class EngineContract {
                 if (step % 2 == 0) {
                     String removed = Objects.requireNonNullElse(own.ceilingKey(randomKey(random)), key);
                     remove(handle, own, removed);
-                    assertThat(handle.get(bytes(removed), value)).isFalse();
+                    assertThat(handle.get(bytes(removed), value)).isEqualTo(own.containsKey(removed));
                 }
                 if (step % 100 == 99) {
                     long ticket = handle.startCommit(ends::release);
@@ -275,7 +281,7 @@ public abstract class EngineContract {
 
     @Test
     void removalsMakeRoomInAFullEngine() {
-        assumeTrue(smallLimit().isPresent(), "this engine has no limit");
+        assumeTrue(smallLimit().isPresent() && removes(), "this engine has no limit, or cannot remove");
         NavigableMap<String, String> model = new TreeMap<>();
         try (EngineProvider.Factory factory = configure(smallLimit().orElseThrow());
                 Engine engine = factory.open(directory)) {
@@ -382,11 +388,13 @@ public abstract class EngineContract {
         model.put(key, value);
     }
 
-    private static void remove(Engine engine, NavigableMap<String, String> model, String key) {
+    private void remove(Engine engine, NavigableMap<String, String> model, String key) {
         Bytes keyBytes = bytes(key);
-        assertThat(engine.remove(keyBytes)).isTrue();
+        assertThat(engine.remove(keyBytes)).isEqualTo(removes());
         keyBytes.array()[0]++;
-        model.remove(key);
+        if (removes()) {
+            model.remove(key);
+        }
     }
 
     private static String randomKey(Random random) {

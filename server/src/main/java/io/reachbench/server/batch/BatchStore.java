@@ -18,7 +18,8 @@ import io.reachbench.server.StoredRecord;
 
 /**
  * One partition's answer to batches. It commits nothing itself. Given the same batches in the same order it does the
- * same, so it can be a replicated state machine.
+ * same, so it can be a replicated state machine. Replicas may differ in the old tombstones that their scans have
+ * removed, which changes no record.
  */
 public final class BatchStore {
     /** What {@link #serve} returns for a batch that its lane has left behind, and that gets no reply. */
@@ -32,6 +33,7 @@ public final class BatchStore {
     private final byte[] description;
     private final Sessions sessions;
     private final BatchWriter writer;
+    private final TombstoneSweep scans;
     private final Bytes key = new Bytes();
     private final Bytes verdict = new Bytes();
     private final StoredRecord record = new StoredRecord();
@@ -56,6 +58,7 @@ public final class BatchStore {
         lastToken = share.lastToken();
         sessions = new Sessions(engine, seats);
         writer = new BatchWriter(engine, mayRefuse);
+        scans = new TombstoneSweep(engine);
         requests = counters.declare(Role.REQUESTS);
         batches = counters.declare("batches");
         repeats = counters.declare("repeatedBatches");
@@ -149,7 +152,7 @@ public final class BatchStore {
         } else {
             Bytes page =
                     pages.start(ScanPage.requestedLimit(operations.array(), operations.contentOffset()), lastToken);
-            engine.scan(key, pages);
+            scans.scan(key, pages);
             Answers.append(reply, Answers.DONE, page.array(), 0, page.length());
         }
     }

@@ -6,6 +6,7 @@ import io.reachbench.api.RunFailedException;
 import io.reachbench.net.batch.Answers;
 import io.reachbench.net.batch.Operations;
 import io.reachbench.net.wire.Op;
+import io.reachbench.net.wire.Shape;
 import io.reachbench.server.FieldMerge;
 import io.reachbench.server.StoredRecord;
 import java.nio.charset.StandardCharsets;
@@ -118,7 +119,10 @@ final class BatchWriter {
         }
         if (write.code == Answers.DONE) {
             try {
-                engine.put(write.key, write.record.bytes());
+                // No older write can arrive here, so a delete needs a tombstone only if the engine cannot remove.
+                if (write.record.shape() != Shape.ABSENT || !engine.remove(write.key)) {
+                    engine.put(write.key, write.record.bytes());
+                }
             } catch (RunFailedException e) {
                 if (!mayRefuse) {
                     throw e;

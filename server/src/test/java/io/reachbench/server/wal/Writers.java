@@ -10,11 +10,15 @@ import java.util.Random;
 import java.util.concurrent.Semaphore;
 import java.util.function.IntConsumer;
 
-/** The load of the crash tests. Commit n of a writer stores its record n, and n as its count. */
+/** The load of the crash tests. Commit n of a writer stores its record n and n as its count, and may remove an
+ * earlier record. */
 final class Writers {
     static final int COUNT = 3;
 
     private static final int IN_FLIGHT = 4;
+
+    /** Every third record is removed, so many commits later. */
+    private static final int LIFETIME = 5;
 
     private record Started(int number, long ticket) {}
 
@@ -32,6 +36,9 @@ final class Writers {
             } else if (next < end && inFlight.size() < IN_FLIGHT) {
                 next++;
                 engine.put(key(writer, next), value(writer, next));
+                if (isRemoved(next - LIFETIME, next)) {
+                    assertThat(engine.remove(key(writer, next - LIFETIME))).isTrue();
+                }
                 engine.put(Bytes.of("count" + writer), Bytes.of(Integer.toString(next)));
                 inFlight.add(new Started(next, engine.startCommit(ended::release)));
             } else {
@@ -46,7 +53,8 @@ final class Writers {
         assertThat(count).as("commits of writer %d", writer).isGreaterThanOrEqualTo(acknowledged);
         Bytes value = new Bytes();
         for (int number = 1; number <= count; number++) {
-            assertThat(engine.get(key(writer, number), value) && value.compare(value(writer, number)) == 0)
+            boolean found = engine.get(key(writer, number), value);
+            assertThat(isRemoved(number, count) ? !found : found && value.compare(value(writer, number)) == 0)
                     .as("record %d of writer %d", number, writer)
                     .isTrue();
         }
@@ -54,6 +62,10 @@ final class Writers {
                 .as("half a commit")
                 .isFalse();
         return count;
+    }
+
+    private static boolean isRemoved(int number, int commits) {
+        return number % 3 == 0 && number + LIFETIME <= commits;
     }
 
     private static int count(Engine engine, int writer) {

@@ -27,6 +27,7 @@ final class EmbeddedEngine implements Deployment {
     private final Engine engine;
     private final boolean alone;
     private final List<Object> stripes;
+    private final EmbeddedScans scans;
     private final List<Counters> ofSessions = new CopyOnWriteArrayList<>();
 
     EmbeddedEngine(Storage storage, Host host, Consumer<String> warnings) {
@@ -35,6 +36,8 @@ final class EmbeddedEngine implements Deployment {
         engine = Objects.requireNonNull(
                 storage.open(host, List.of(0), List.of()).engines().get(0));
         alone = storage.settings().get(DriverSettings.THREADS) == 1;
+        scans = new EmbeddedScans(alone);
+        host.onClose(() -> scans.removeTombstones(engine));
         // With one field, every write replaces the whole record and none reads first.
         boolean merges = !alone && storage.dataset().fieldNames().size() != 1;
         stripes = Stream.generate(Object::new).limit(merges ? STRIPES : 0).toList();
@@ -55,10 +58,10 @@ final class EmbeddedEngine implements Deployment {
         List<String> fields = storage.dataset().fieldNames();
         if (alone && thread == 0) {
             // An engine that was never shared takes no locks.
-            return new EmbeddedSession(engine, () -> {}, fields, stripes, group, counters);
+            return new EmbeddedSession(engine, () -> {}, fields, stripes, scans, group, counters);
         }
         Engine handle = engine.share().orElseGet(() -> new TakingTurns(engine));
-        return new EmbeddedSession(handle, handle::close, fields, stripes, group, counters);
+        return new EmbeddedSession(handle, handle::close, fields, stripes, scans, group, counters);
     }
 
     @Override

@@ -18,6 +18,7 @@ import io.reachbench.server.FieldMerge;
 import io.reachbench.server.StoredRecord;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs each operation on the client's thread as it is submitted. A write ends when its group has been committed. */
@@ -26,6 +27,8 @@ final class EmbeddedSession implements Session, Engine.Visitor {
     private final Runnable release;
     private final OperationCodec codec;
     private final List<Object> stripes;
+    private final EmbeddedScans scans;
+    private final BiConsumer<Bytes, Engine.Visitor> scanner;
     private final Commits commits;
     private final Command command = new Command();
     private final StoredRecord record = new StoredRecord();
@@ -42,11 +45,14 @@ final class EmbeddedSession implements Session, Engine.Visitor {
             Runnable release,
             List<String> fieldNames,
             List<Object> stripes,
+            EmbeddedScans scans,
             int group,
             Counters counters) {
         this.engine = engine;
         this.release = release;
         this.stripes = stripes;
+        this.scans = scans;
+        scanner = scans.on(engine);
         codec = new OperationCodec(fieldNames);
         commits = new Commits(engine, group);
         requests = counters.declare(Role.REQUESTS);
@@ -90,7 +96,7 @@ final class EmbeddedSession implements Session, Engine.Visitor {
     private void scan(Operation operation) {
         scan = operation;
         if (operation.scanLength() > 0) {
-            engine.scan(command.key(), this);
+            scanner.accept(command.key(), this);
         }
         operation.complete(Status.OK);
     }
@@ -100,9 +106,12 @@ final class EmbeddedSession implements Session, Engine.Visitor {
         Operation operation = Objects.requireNonNull(scan);
         int shape = StoredRecord.shapeOf(stored);
         int length = stored.length() - StoredRecord.CONTENT;
-        return shape == Shape.ABSENT
-                || (codec.addScanned(operation, key, shape, stored.array(), StoredRecord.CONTENT, length)
-                        && operation.resultCount() < operation.scanLength());
+        if (shape == Shape.ABSENT) {
+            scans.noteTombstone(key);
+            return true;
+        }
+        return codec.addScanned(operation, key, shape, stored.array(), StoredRecord.CONTENT, length)
+                && operation.resultCount() < operation.scanLength();
     }
 
     private void write(Operation operation) {
@@ -125,6 +134,9 @@ final class EmbeddedSession implements Session, Engine.Visitor {
         StoredRecord written = command.op() == Op.PUT
                 ? record.set(0, command.shape(), content.array(), 0, content.length())
                 : fields.merge(record.load(engine, command.key()), 0, content.array(), 0, content.length());
-        engine.put(command.key(), written.bytes());
+        // No older write can arrive here, so a delete needs a tombstone only if the engine cannot remove.
+        if (written.shape() != Shape.ABSENT || !engine.remove(command.key())) {
+            engine.put(command.key(), written.bytes());
+        }
     }
 }

@@ -11,6 +11,7 @@ import io.reachbench.net.wire.BigEndian;
 import io.reachbench.server.batch.BatchStore;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
@@ -23,6 +24,7 @@ final class GroupState {
     private static final Bytes APPLIED = new Bytes().append((byte) 0).append((byte) 'R');
 
     private static final int PAGE_BYTES = 128 * 1024;
+    private static final int PAGE_KEYS = 512;
 
     private final Engine engine;
     private final Share share;
@@ -96,12 +98,17 @@ final class GroupState {
     }
 
     /**
-     * Moves on to a later snapshot. A delete leaves a tombstone, so that has every key that the engine has, and can be
-     * written over it. The index comes last, so after a crash this starts again.
+     * Moves on to a later snapshot. That lacks the records that were deleted meanwhile, so the engine is emptied first,
+     * though not before the file has been checked. The index comes last, so after a crash this starts again.
      */
     void restore(long index, Path snapshot) throws IOException {
         int[] uncommitted = {0};
+        boolean[] emptied = {false};
         SnapshotFile.read(snapshot, (key, value) -> {
+            if (!emptied[0]) {
+                emptied[0] = true;
+                removeAll();
+            }
             synchronized (this) {
                 engine.put(key, value);
                 uncommitted[0] += key.length() + value.length();
@@ -115,6 +122,25 @@ final class GroupState {
             store.forgetSessions();
             markApplied(index);
         }
+    }
+
+    /** An engine that cannot remove has left tombstones in the snapshot, which are then written over its entries. */
+    private void removeAll() {
+        Bytes from = new Bytes();
+        List<Bytes> keys = new ArrayList<>();
+        do {
+            keys.clear();
+            synchronized (this) {
+                engine.scan(from, (key, value) -> keys.add(new Bytes().set(key)) && keys.size() < PAGE_KEYS);
+                for (Bytes key : keys) {
+                    if (key.compare(APPLIED) != 0 && !engine.remove(key)) {
+                        return;
+                    }
+                    from.set(key).append((byte) 0);
+                }
+                engine.commit();
+            }
+        } while (keys.size() == PAGE_KEYS);
     }
 
     private void markApplied(long index) {
