@@ -58,8 +58,8 @@ public final class DataDirectory implements AutoCloseable {
                 }
                 Map<String, String> entries = survey.existing().isEmpty() ? newEntries.get() : survey.shared();
                 newEntries = () -> entries;
-                Files.createDirectories(datadir);
-                Manifest.syncDirectory(datadir.resolve(".."));
+                Directories.create(datadir);
+                Directories.force(datadir.resolve(".."));
             }
             try (Locks guard = new Locks()) {
                 guard.guard(datadir);
@@ -88,6 +88,7 @@ public final class DataDirectory implements AutoCloseable {
             Map<String, String> stored = survey.existing().isEmpty() ? newEntries.get() : survey.shared();
             Set<Integer> created = new HashSet<>(survey.catalog().created());
             for (Partition partition : wanted) {
+                Directories.createPrivate(partition.directory());
                 if (!partition.exists()) {
                     partition.create(stored);
                 }
@@ -95,7 +96,7 @@ public final class DataDirectory implements AutoCloseable {
                 created.add(partition.index());
             }
             if (!created.equals(survey.catalog().created())) {
-                Manifest.syncDirectory(datadir);
+                Directories.force(datadir);
                 new Catalog(created, false).write(datadir);
             }
             boolean wasEmpty = Collections.disjoint(wanted, survey.existing());

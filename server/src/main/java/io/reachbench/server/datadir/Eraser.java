@@ -50,8 +50,11 @@ final class Eraser {
             deleteTree(partition.engine());
             Files.deleteIfExists(partition.lock());
             Manifest.delete(partition.manifest());
+            Directories.force(partition.directory());
             deleteIfEmpty(partition.directory());
         }
+        // The mark above may go only once no power loss can bring a partition back.
+        Directories.force(datadir);
         Manifest.delete(LastLoad.file(datadir));
         Manifest.delete(Catalog.file(datadir));
     }

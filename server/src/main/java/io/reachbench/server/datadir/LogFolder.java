@@ -59,16 +59,15 @@ public final class LogFolder {
     /** Makes an empty folder in {@code parent}, or else among the engine's files. */
     public static LogFolder create(Path engine, Kind kind, Optional<Path> parent) {
         try {
-            Path partition = Files.createDirectories(engine).toRealPath().getParent();
+            Directories.create(engine);
+            Path partition = engine.toRealPath().getParent();
             String label = String.valueOf(partition == null ? null : partition.getFileName());
             String prefix = parent.isPresent() && label.matches("server-\\d+") ? label + "-" : "";
             String name = prefix + "wal-" + HexFormat.of().toHexDigits(IDS.nextLong());
             LogFolder folder = new LogFolder(engine, kind, name, parent.map(Path::toAbsolutePath), 0);
             // The note comes first, so that no crash leaves a folder that nothing points to.
             folder.writeNote();
-            Files.createDirectories(folder.path());
-            Manifest.syncDirectory(folder.path().resolve(".."));
-            Manifest.syncDirectory(folder.path().resolve("../.."));
+            Directories.createPrivate(folder.path());
             return folder;
         } catch (IOException e) {
             throw failure("create a log in " + parent.orElse(engine), e);
@@ -163,7 +162,7 @@ public final class LogFolder {
 
     /** Durably notes that the data is from now on incomplete without that many files, which must exist. */
     public void relyOn(int count) throws IOException {
-        Manifest.syncDirectory(path());
+        Directories.force(path());
         files = count;
         writeNote();
     }

@@ -5,9 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
 import java.io.StringWriter;
-import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -100,20 +98,12 @@ final class Manifest {
         Files.deleteIfExists(draft);
         Files.write(draft, bytes, StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        syncDirectory(file.resolveSibling("."));
+        Directories.force(file.resolveSibling("."));
     }
 
     static void delete(Path file) throws IOException {
         Files.deleteIfExists(draftOf(file));
         Files.deleteIfExists(file);
-    }
-
-    static void syncDirectory(Path directory) throws IOException {
-        try (FileChannel channel = FileChannel.open(directory)) {
-            channel.force(true);
-        } catch (AccessDeniedException e) {
-            // Windows cannot open a directory, and nor can a user who may enter it but not list it.
-        }
     }
 
     private static Path draftOf(Path file) {
