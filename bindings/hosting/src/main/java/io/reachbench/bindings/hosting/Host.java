@@ -44,9 +44,12 @@ public final class Host implements ClusterPlan.Hosted {
         this.udp = udp;
     }
 
-    /** Calls {@code start} with a new host, which is closed again if that fails. */
+    /**
+     * Calls {@code start} with a new host, which is closed again if that fails. Its roles and clients share a token that
+     * never leaves the process, so no other user of the machine is served.
+     */
     public static <T> T start(Settings settings, Function<Host, T> start) {
-        return start(settings, Token.NONE, start);
+        return start(settings, Token.generate(), start);
     }
 
     /** The same for roles of a cluster that has a token. */

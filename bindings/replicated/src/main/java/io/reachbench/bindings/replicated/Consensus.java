@@ -4,6 +4,7 @@ import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
 import io.reachbench.net.Address;
 import io.reachbench.net.control.Token;
+import io.reachbench.server.datadir.Directories;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.apache.ratis.RaftConfigKeys;
 import org.apache.ratis.conf.RaftProperties;
 import org.apache.ratis.grpc.GrpcConfigKeys;
@@ -24,6 +26,7 @@ import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerConfigKeys;
+import org.apache.ratis.server.storage.RaftStorageDirectory;
 import org.apache.ratis.util.ExitUtils;
 import org.apache.ratis.util.SizeInBytes;
 import org.apache.ratis.util.TimeDuration;
@@ -70,9 +73,8 @@ final class Consensus implements AutoCloseable {
             server = RaftServer.newBuilder()
                     .setServerId(peerId(index))
                     .setProperties(properties)
-                    .setParameters(gate.parameters(new SnapshotOffer()))
-                    .setStateMachineRegistry(
-                            id -> machines.get((int) id.getUuid().getLeastSignificantBits()))
+                    .setParameters(gate.parameters(new SnapshotOffer(), new DurableVotes(this::machineOf)))
+                    .setStateMachineRegistry(this::machineOf)
                     .build();
             server.start();
         } catch (IOException | RuntimeException e) {
@@ -115,12 +117,16 @@ final class Consensus implements AutoCloseable {
         RaftServerConfigKeys.RetryCache.setExpiryTime(properties, TimeDuration.ONE_SECOND);
     }
 
+    private GroupMachine machineOf(RaftGroupId id) {
+        return machines.get((int) id.getUuid().getLeastSignificantBits());
+    }
+
     long address() {
         return address;
     }
 
     /** Opens each group's log and restores its state. */
-    List<Group> join(List<Peer> peers) {
+    List<Group> join(List<Peer> peers, Consumer<String> warnings) {
         List<RaftPeer> members = new ArrayList<>();
         for (Peer peer : peers) {
             RaftPeer.Builder member = RaftPeer.newBuilder().setId(peerId(members.size()));
@@ -133,11 +139,15 @@ final class Consensus implements AutoCloseable {
         try {
             for (GroupMachine machine : machines) {
                 RaftGroupId id = RaftGroupId.valueOf(new UUID(1, groups.size()));
+                Path ofGroup = directory.resolve(id.getUuid().toString());
+                TornTail.cut(ofGroup.resolve(RaftStorageDirectory.CURRENT_DIR_NAME), warnings);
+                Directories.create(ofGroup);
                 RaftClientReply reply = server.groupManagement(GroupManagementRequest.newAdd(
                         ClientId.randomId(), server.getId(), 0, RaftGroup.valueOf(id, members), false));
                 if (!reply.isSuccess()) {
                     throw reply.getException();
                 }
+                Directories.force(ofGroup);
                 groups.add(new Group(groups.size(), index, server.getDivision(id), machine));
             }
         } catch (IOException | RuntimeException e) {

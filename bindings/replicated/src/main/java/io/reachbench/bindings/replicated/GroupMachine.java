@@ -3,17 +3,20 @@ package io.reachbench.bindings.replicated;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
+import io.reachbench.server.datadir.Directories;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto.SnapshotChunkProto;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftClientRequest;
@@ -30,6 +33,7 @@ import org.apache.ratis.statemachine.impl.SimpleStateMachineStorage;
 import org.apache.ratis.statemachine.impl.SingleFileSnapshotInfo;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.apache.ratis.util.LifeCycle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Ratis's view of a {@link GroupState}. Ratis would take snapshots on the thread that applies entries, and count entries to
@@ -44,21 +48,32 @@ final class GroupMachine extends BaseStateMachine {
         }
     };
 
+    /** What is known once Ratis has opened the group's directory. */
+    private record Disk(Path root, RaftDirectory log, ReceivedSnapshot received) {}
+
     private static final long REST_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
     private static final int MAX_LOOKS = 2400;
 
     private final GroupState state;
     private final Snapshots snapshots;
     private final long logLimitBytes;
+    private final boolean forcesLog;
     private final Consumer<String> log;
     private final Consumer<Throwable> onFailure;
-    private final SimpleStateMachineStorage storage = new SimpleStateMachineStorage();
+    private final SimpleStateMachineStorage storage = new SimpleStateMachineStorage() {
+        /** After a leader's last piece Ratis replaces this directory, which must not be the one with the snapshots. */
+        @Override
+        public File getSnapshotDir() {
+            return Objects.requireNonNull(disk).root().resolve("unused").toFile();
+        }
+    };
     private final Counters counters = new Counters();
     private final Counter entries = counters.declare("logEntries");
     private final Counter entryBytes = counters.declare("logBytes");
     private final Counter termsLed = counters.declare("termsLed");
     private final Counter written = counters.declare("raftSnapshotsWritten");
     private final Counter installed = counters.declare("raftSnapshotsInstalled");
+    private volatile @Nullable Disk disk;
     private long bytesSinceSnapshot;
     private volatile long snapshotBytes;
     private volatile boolean snapshotting;
@@ -67,11 +82,13 @@ final class GroupMachine extends BaseStateMachine {
             GroupState state,
             Snapshots snapshots,
             long logLimitBytes,
+            boolean forcesLog,
             Consumer<String> log,
             Consumer<Throwable> onFailure) {
         this.state = state;
         this.snapshots = snapshots;
         this.logLimitBytes = logLimitBytes;
+        this.forcesLog = forcesLog;
         this.log = log;
         this.onFailure = onFailure;
     }
@@ -87,6 +104,11 @@ final class GroupMachine extends BaseStateMachine {
     @Override
     public void initialize(RaftServer server, RaftGroupId group, RaftStorage raftStorage) throws IOException {
         super.initialize(server, group, raftStorage);
+        Path root = raftStorage.getStorageDir().getRoot().toPath();
+        disk = new Disk(
+                root,
+                new RaftDirectory(raftStorage.getStorageDir().getCurrentDir().toPath()),
+                new ReceivedSnapshot(root.resolve("received.tmp")));
         storage.init(raftStorage);
         getLifeCycle().startAndTransition(this::catchUpWithSnapshot, IOException.class);
     }
@@ -100,6 +122,34 @@ final class GroupMachine extends BaseStateMachine {
         SnapshotOffer.declineIfIn(division().getRaftLog());
         if (getLifeCycle().compareAndTransition(LifeCycle.State.RUNNING, LifeCycle.State.PAUSING)) {
             getLifeCycle().transition(LifeCycle.State.PAUSED);
+        }
+        SnapshotChunkProto piece = SnapshotOffer.piece();
+        ReceivedSnapshot received = Objects.requireNonNull(disk).received();
+        try {
+            if (received.add(piece)) {
+                store(received.file(), TermIndex.valueOf(piece.getTermIndex()));
+            }
+        } catch (IOException e) {
+            onFailure.accept(e);
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Ratis calls this before it forces the log, and so before it acknowledges an entry. */
+    @Override
+    public CompletableFuture<Void> flush(long index) {
+        if (forcesLog) {
+            forceLogDirectory();
+        }
+        return super.flush(index);
+    }
+
+    void forceLogDirectory() {
+        try {
+            Objects.requireNonNull(disk).log().forceIfChanged();
+        } catch (IOException e) {
+            onFailure.accept(e);
+            throw new UncheckedIOException(e);
         }
     }
 
@@ -201,22 +251,24 @@ final class GroupMachine extends BaseStateMachine {
     }
 
     private void keep(Path temporary, TermIndex position) throws IOException {
-        RaftServer.Division division = division();
+        snapshotBytes = Files.size(temporary);
+        store(temporary, position);
+        var unused = division().getRaftLog().purge(position.getIndex());
+        written.increment();
+        snapshotting = false;
+    }
+
+    /** Names a snapshot that is whole and forced. Only once that name is on the disk too may anything older go. */
+    private void store(Path temporary, TermIndex position) throws IOException {
         Path file =
                 storage.getSnapshotFile(position.getTerm(), position.getIndex()).toPath();
-        snapshotBytes = Files.size(temporary);
-        // Ratis holds this while it swaps the directory for one with a leader's snapshot.
-        synchronized (division) {
+        // Ratis holds this while it takes a piece of a leader's snapshot.
+        synchronized (division()) {
             Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
-            try (FileChannel directory = FileChannel.open(file.getParent())) {
-                directory.force(true);
-            }
+            Directories.force(file.resolveSibling("."));
             storage.loadLatestSnapshot();
             storage.cleanupOldSnapshots(TWO);
         }
-        var unused = division.getRaftLog().purge(position.getIndex());
-        written.increment();
-        snapshotting = false;
     }
 
     @Override

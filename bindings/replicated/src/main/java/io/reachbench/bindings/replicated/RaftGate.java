@@ -3,6 +3,7 @@ package io.reachbench.bindings.replicated;
 import io.reachbench.net.Address;
 import io.reachbench.net.control.Token;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.ratis.conf.Parameters;
 import org.apache.ratis.grpc.GrpcConfigKeys;
 import org.apache.ratis.thirdparty.io.grpc.Metadata;
@@ -33,10 +34,12 @@ final class RaftGate implements ServerInterceptor {
     }
 
     /** For the server that this is to guard. The calls that it admits go on to {@code inner}. */
-    Parameters parameters(ServerInterceptor inner) {
+    Parameters parameters(ServerInterceptor... inner) {
         Parameters parameters = new Parameters();
-        GrpcConfigKeys.Server.setServicesCustomizer(
-                parameters, (builder, types) -> builder.intercept(inner).intercept(this));
+        GrpcConfigKeys.Server.setServicesCustomizer(parameters, (builder, types) -> {
+            Stream.of(inner).forEach(builder::intercept);
+            return builder.intercept(this);
+        });
         return parameters;
     }
 

@@ -68,6 +68,7 @@ final class Replica {
                     state,
                     snapshots,
                     system.settings().get(ReplicaSettings.LOG_SIZE),
+                    system.settings().get(ReplicaSettings.SYNC),
                     event -> log.accept(name + ": " + event),
                     cause -> host.fail(
                             new RunFailedException(name + " has stopped: " + Consensus.reason(cause), cause)));
@@ -99,9 +100,9 @@ final class Replica {
     }
 
     /** @param peers every replica, as this one reaches it */
-    Role start(List<Peer> peers, Front front) {
+    Role start(List<Peer> peers, Front front, Consumer<String> warnings) {
         Design design = system.design();
-        groups = consensus.join(peers);
+        groups = consensus.join(peers, warnings);
         Endpoint socket = socket();
         counted.add(socket.counters()::read);
         Role role = new CountedRole(Role.SERVER, index, List.copyOf(counted));
@@ -110,7 +111,7 @@ final class Replica {
                 .map(Peer::udp)
                 .toList();
         Node server = new ReplicaServer(design, groups, others, Host.environment(socket));
-        loop.run(() -> socket.serve(front.before(server, role, this::obstacle, socket)));
+        loop.run(() -> socket.serve(front.checkingClients().before(server, role, this::obstacle, socket)));
         if (design.groups() > 1) {
             ScheduledExecutorService timer =
                     Executors.newSingleThreadScheduledExecutor(Consensus.daemons("balancer-" + index));

@@ -43,7 +43,7 @@ record ReplicaPlan(ReplicatedBinding binding, ReplicaSet system, List<Site> site
         return Host.start(system.settings(), token, host -> {
             Front front = Front.statusDesk(fingerprint);
             for (Replica replica : system.open(host, ServerRoles.addressesOf(hosted), log)) {
-                replica.start(links.get(replica.index()), front);
+                replica.start(links.get(replica.index()), front, log);
             }
             return host;
         });
@@ -52,7 +52,8 @@ record ReplicaPlan(ReplicatedBinding binding, ReplicaSet system, List<Site> site
     @Override
     public Deployment attach(Settings settings, Dataset dataset, Token token, Consumer<String> warnings) {
         BatchSession.check(settings);
-        return binding.system(settings, dataset).clients(new Host(UdpOptions.from(settings)), addresses(), List.of());
+        return binding.system(settings, dataset)
+                .clients(new Host(UdpOptions.from(settings).with(token)), addresses(), List.of());
     }
 
     @Override

@@ -81,7 +81,7 @@ record ReplicaSet(Design design, Settings settings, Dataset dataset) {
         List<Replica> replicas = open(host, freePorts, line -> {});
         List<Peer> peers = replicas.stream().map(Replica::asPeer).toList();
         List<Role> roles = replicas.stream()
-                .map(replica -> replica.start(peers, Front.NONE))
+                .map(replica -> replica.start(peers, Front.NONE, warnings))
                 .toList();
         List<Long> addresses = peers.stream().map(Peer::udp).toList();
         Leaders leaders = new Leaders(design, addresses);

@@ -1,6 +1,8 @@
 package io.reachbench.bindings.replicated;
 
+import java.util.Objects;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto.SnapshotChunkProto;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.server.raftlog.RaftLog;
 import org.apache.ratis.thirdparty.io.grpc.ForwardingServerCallListener.SimpleForwardingServerCallListener;
@@ -13,18 +15,24 @@ import org.apache.ratis.thirdparty.io.grpc.ServerInterceptor;
  * Lets a follower decline a snapshot that its log has overtaken, as it can when appends were still on their way. Ratis 3.2.2
  * would install it and move the log's writer back to it, and the next append would close the group.
  *
- * <p>Ratis does not tell a state machine which snapshot is coming, so this notes it for the thread that handles the message.
+ * <p>Ratis does not tell a state machine which snapshot is coming, so this notes each piece for the thread that
+ * handles the message. Ratis gets the piece without its bytes, which are a {@link ReceivedSnapshot}'s to write.
  */
 final class SnapshotOffer implements ServerInterceptor {
-    private static final ThreadLocal<TermIndex> OFFERED = new ThreadLocal<>();
+    private static final ThreadLocal<SnapshotChunkProto> OFFERED = new ThreadLocal<>();
+
+    /** The piece that this thread is handling. */
+    static SnapshotChunkProto piece() {
+        return Objects.requireNonNull(OFFERED.get());
+    }
 
     /**
      * A snapshot holds only committed entries, so a log that has its last one is committed that far. Once that is recorded,
      * Ratis answers the leader's next try with "already installed".
      */
     static void declineIfIn(RaftLog log) {
-        TermIndex last = OFFERED.get();
-        if (last != null && log.contains(last)) {
+        TermIndex last = TermIndex.valueOf(piece().getTermIndex());
+        if (log.contains(last)) {
             log.updateCommitIndex(last.getIndex(), last.getTerm(), false);
             throw new IllegalStateException("the log already has entry " + last.getIndex());
         }
@@ -40,9 +48,13 @@ final class SnapshotOffer implements ServerInterceptor {
                     super.onMessage(message);
                     return;
                 }
-                OFFERED.set(TermIndex.valueOf(request.getSnapshotChunk().getTermIndex()));
+                OFFERED.set(request.getSnapshotChunk());
+                @SuppressWarnings("unchecked") // The message that it is made from is a Q.
+                Q emptied = (Q) request.toBuilder()
+                        .setSnapshotChunk(request.getSnapshotChunk().toBuilder().clearFileChunks())
+                        .build();
                 try {
-                    super.onMessage(message);
+                    super.onMessage(emptied);
                 } finally {
                     OFFERED.remove();
                 }

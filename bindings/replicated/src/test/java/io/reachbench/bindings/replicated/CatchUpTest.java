@@ -18,8 +18,11 @@ import io.reachbench.net.control.Token;
 import java.io.File;
 import java.io.IOException;
 import java.net.ServerSocket;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -123,6 +126,34 @@ class CatchUpTest {
                     }
                 })
                 .hasMessageContaining("server " + follower + ", group 0 has stopped");
+    }
+
+    @Test
+    void aReplicaWhoseLastEntryIsTornCutsItOffAndCatchesUp() throws IOException {
+        place("memory");
+        List.of(0, 1, 2).forEach(this::start);
+        write(2, "first");
+        // With replica 0 down, replica 2 must have the entry that is torn below.
+        running.remove(0).close();
+        write(2, "last");
+        running.remove(2).close();
+        Path segment;
+        try (DirectoryStream<Path> open = Files.newDirectoryStream(
+                directory.resolve("server-002/engine/raft/" + new UUID(1, 0) + "/current"), "log_inprogress_*")) {
+            segment = open.iterator().next();
+        }
+        byte[] whole = Files.readAllBytes(segment);
+        Files.write(segment, Arrays.copyOf(Arrays.copyOf(whole, whole.length - 10), whole.length + 4096));
+
+        start(2);
+        write(1, "only with replica 2");
+        running.remove(1).close();
+        start(0);
+
+        assertThat(log).anyMatch(line -> line.contains(segment + " was torn"));
+        assertThat(perform(2, (operation, key) -> operation.reset(Operation.Kind.READ, "usertable")))
+                .extracting(read -> read.result(0).value(0).toString().replace("-", ""))
+                .containsExactly("only with replica 2", "last");
     }
 
     private void place(String engine) throws IOException {

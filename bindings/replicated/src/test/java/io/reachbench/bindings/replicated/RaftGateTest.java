@@ -24,7 +24,7 @@ class RaftGateTest {
             long address = consensus.address();
             assertThat(call(token, address)).hasMessage("UNAVAILABLE: starting");
 
-            consensus.join(List.of());
+            consensus.join(List.of(), warning -> {});
             assertThat(call(Token.generate(), address).getStatus().getCode()).isEqualTo(Status.Code.UNAUTHENTICATED);
             assertThat(call(Token.NONE, address).getStatus().getCode()).isEqualTo(Status.Code.UNAUTHENTICATED);
             // Ratis itself answers that it has no such group.

@@ -1,0 +1,33 @@
+package io.reachbench.bindings.replicated;
+
+import java.util.function.Function;
+import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
+import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.thirdparty.io.grpc.ForwardingServerCall.SimpleForwardingServerCall;
+import org.apache.ratis.thirdparty.io.grpc.Metadata;
+import org.apache.ratis.thirdparty.io.grpc.ServerCall;
+import org.apache.ratis.thirdparty.io.grpc.ServerCallHandler;
+import org.apache.ratis.thirdparty.io.grpc.ServerInterceptor;
+
+/** Holds a vote back until the {@link RaftDirectory} that records it is on the disk. */
+record DurableVotes(Function<RaftGroupId, GroupMachine> machines) implements ServerInterceptor {
+    @Override
+    public <Q, R> ServerCall.Listener<Q> interceptCall(
+            ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
+        return next.startCall(
+                new SimpleForwardingServerCall<>(call) {
+                    @Override
+                    public void sendMessage(R message) {
+                        if (message instanceof RequestVoteReplyProto vote
+                                && vote.getServerReply().getSuccess()) {
+                            machines.apply(RaftGroupId.valueOf(vote.getServerReply()
+                                            .getRaftGroupId()
+                                            .getId()))
+                                    .forceLogDirectory();
+                        }
+                        super.sendMessage(message);
+                    }
+                },
+                headers);
+    }
+}
