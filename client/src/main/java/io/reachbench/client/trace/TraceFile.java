@@ -1,6 +1,7 @@
 package io.reachbench.client.trace;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import com.github.luben.zstd.util.Native;
 import io.reachbench.api.BadInputException;
 import io.reachbench.text.FileErrors;
 import io.reachbench.text.UserText;
@@ -54,6 +55,7 @@ final class TraceFile {
         }
         // The second is a skippable frame, with which pzstd starts its files.
         if (head.matches("28b52ffd|5.2a4d18")) {
+            loadZstd();
             return new ZstdInputStreamNoFinalizer(in);
         }
         for (Map.Entry<String, String> format : UNSUPPORTED.entrySet()) {
@@ -62,6 +64,18 @@ final class TraceFile {
             }
         }
         return in;
+    }
+
+    private static void loadZstd() throws IOException {
+        try {
+            Native.load();
+        } catch (LinkageError e) {
+            throw new IOException(
+                    "zstd's native library cannot be loaded ("
+                            + String.valueOf(e.getMessage()).lines().findFirst().orElse("")
+                            + "). Give -jvm-args -DZstdTempFolder=DIR with a directory that allows execution, or use gzip",
+                    e);
+        }
     }
 
     private static String head(PushbackInputStream in) throws IOException {

@@ -129,6 +129,19 @@ class LauncherTest {
                 .containsExactly(property);
     }
 
+    @Test
+    void nativeLibrariesAvoidATemporaryDirectoryThatRunsNothing() throws Exception {
+        write(root.resolve("tools/findmnt"), "#!/bin/sh\n[ \"$4\" = /hardened ] && echo rw,noexec || echo rw\n");
+        ProcessBuilder builder = launcher();
+        builder.environment().put("HOME", root.toString());
+        assertThat(output(builder.start())).noneMatch(option -> option.contains(".cache"));
+
+        builder.environment().put("JAVA_OPTS", "-Djava.io.tmpdir=/hardened");
+        Path cache = root.resolve(".cache/reachbench");
+        assertThat(output(builder.start())).contains("-DZstdTempFolder=" + cache, "-Dio.netty.native.workdir=" + cache);
+        assertThat(cache).isDirectory();
+    }
+
     private Process start(String... arguments) throws IOException {
         return launcher(arguments).start();
     }

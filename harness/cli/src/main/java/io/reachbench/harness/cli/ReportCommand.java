@@ -54,7 +54,8 @@ final class ReportCommand implements Callable<Integer> {
         List<Path> files = paths.stream()
                 .map(path -> Files.isDirectory(path) ? path.resolve("results.json") : path)
                 .toList();
-        List<SavedResults> results = files.stream().map(SavedResults::read).toList();
+        List<SavedResults> results =
+                SavedResults.readAll(files, Runtime.getRuntime().maxMemory());
         try (OutputFolder folder = folder(files)) {
             ycsb.out().println(folder.report(results, ycsb.messages()));
         }

@@ -2,6 +2,7 @@ package io.reachbench.harness.page;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,7 +20,7 @@ final class ReportPage {
     private static final String CHART_LIBRARY = "/META-INF/resources/webjars/echarts/5.3.1/dist/echarts.min.js";
     private static final List<String> SCRIPTS = List.of(
             "text.js", "model.js", "chart.js", "findings.js", "figures.js", "detail.js", "record.js", "main.js");
-    private static final String HTML = """
+    private static final String BEFORE_DATA = """
             <!DOCTYPE html>
             <html lang="en">
             <head>
@@ -33,12 +34,36 @@ final class ReportPage {
             </head>
             <body>
             <noscript>This report needs JavaScript. The same figures are in the CSV files beside it.</noscript>
-            <script type="application/json" id="results">%s</script>
+            <script type="application/json" id="results">""";
+    private static final String AFTER_DATA = """
+            </script>
             <script>%s</script>
             <script>%s</script>
             </body>
             </html>
             """;
+
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    /** In JSON a '<' occurs only within strings, where its escape means the same and cannot end the element. */
+    private static final class ScriptText extends Writer {
+        private final Writer out;
+
+        ScriptText(Writer out) {
+            this.out = out;
+        }
+
+        @Override
+        public void write(char[] text, int offset, int length) throws IOException {
+            out.write(new String(text, offset, length).replace("<", "\\u003c"));
+        }
+
+        @Override
+        public void flush() {}
+
+        @Override
+        public void close() {}
+    }
 
     private ReportPage() {}
 
@@ -48,10 +73,10 @@ final class ReportPage {
         for (String name : SCRIPTS) {
             scripts.append(resource(name));
         }
-        // In JSON a '<' occurs only within strings, where its escape means the same and cannot end the element.
-        String data = PageData.of(sources).toString().replace("<", "\\u003c");
         String script = scripts.toString();
-        out.write(HTML.formatted(hash(library), hash(script), resource("page.css"), data, library, script));
+        out.write(BEFORE_DATA.formatted(hash(library), hash(script), resource("page.css")));
+        JSON.writeValue(new ScriptText(out), PageData.of(sources));
+        out.write(AFTER_DATA.formatted(library, script));
     }
 
     /** With the line ends that a browser turns them into before it checks a script's hash. */

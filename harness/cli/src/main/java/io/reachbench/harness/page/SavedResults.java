@@ -23,11 +23,15 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
 
 /** One {@code results.json}, in which every field that the report uses has been checked. */
 public final class SavedResults {
     private static final int NEWEST_SCHEMA = 1;
-    private static final long MAX_BYTES = 1L << 30;
+
+    /** A tree of numbers takes about four times its text, and a collector needs as much again. */
+    private static final int HEAP_PER_BYTE = 8;
 
     private static final Shape TEXTS = new ListOf(TEXT);
     private static final Shape NUMBERS = new ListOf(NUMBER);
@@ -96,6 +100,21 @@ public final class SavedResults {
         this.json = json;
     }
 
+    /** Reads files for one report. Refuses at once those that the heap could not hold together. */
+    public static List<SavedResults> readAll(List<Path> files, long heapBytes) {
+        long bytes = files.stream().mapToLong(file -> file.toFile().length()).sum();
+        if (bytes > heapBytes / HEAP_PER_BYTE) {
+            throw new BadInputException(String.format(
+                    Locale.ROOT,
+                    "a report of %,d MB of results needs a heap of %,d MB, and this one has %,d MB. Give -jvm-args -Xmx%dg",
+                    bytes >> 20,
+                    (bytes * HEAP_PER_BYTE) >> 20,
+                    heapBytes >> 20,
+                    ((bytes * (HEAP_PER_BYTE + 1)) >> 30) + 1));
+        }
+        return files.stream().map(SavedResults::read).toList();
+    }
+
     /** @throws BadInputException naming the file and what is wrong with it */
     public static SavedResults read(Path file) {
         try {
@@ -127,9 +146,6 @@ public final class SavedResults {
 
     private static JsonNode parse(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
-            if (Files.size(file) > MAX_BYTES) {
-                throw new BadInputException("it is larger than 1 GB");
-            }
             JsonNode json = new ObjectMapper()
                     .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                     .readTree(in);
