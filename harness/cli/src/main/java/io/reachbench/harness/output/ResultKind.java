@@ -17,7 +17,7 @@ public enum ResultKind {
     HISTOGRAM("histograms", "run-\\d{3,}-[\\w-]*\\.hlog", ""),
     RECORDING("", "profile-(\\d+|(server|switch|controller)-\\d+)(-[\\w-]*)?\\.jfr", "^FLR"),
     CLUSTER_LOGS("logs", "\\d{3,}-.+", ""),
-    SPEED("", "speed\\.json", "\"contests\"|\"machine\"");
+    SPEED("", "speed\\.json", "^\\s*\\{\\s*\"schema\"\\s*:\\s*\\d");
 
     /** What is made from {@code results.json}. */
     public static final List<ResultKind> REPORT = List.of(PAGE, TABLE, HISTOGRAM);

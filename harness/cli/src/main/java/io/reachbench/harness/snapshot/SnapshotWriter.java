@@ -15,6 +15,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.zip.CRC32C;
@@ -47,7 +49,11 @@ public final class SnapshotWriter implements SnapshotSink, AutoCloseable {
         temporary = Path.of(
                 target + "." + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".partial");
         try {
-            channel = FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+            // It holds the whole store, which other users could not read from the cluster.
+            channel = FileChannel.open(
+                    temporary,
+                    Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         } catch (IOException e) {
             throw new BadInputException("cannot write " + target + ": " + SnapshotReader.reason(e), e);
         }

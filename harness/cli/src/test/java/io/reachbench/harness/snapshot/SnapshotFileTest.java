@@ -10,6 +10,7 @@ import io.reachbench.api.RunFailedException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -43,6 +44,16 @@ class SnapshotFileTest {
             writer.ended();
             assertThat(writer.commit()).isEqualTo(RECORDS.size());
         }
+    }
+
+    @Test
+    void anEarlierSnapshotIsKeptAndNeitherIsForOtherUsers() throws IOException {
+        byte[] first = Files.readAllBytes(file);
+        write();
+        Path kept = folder.resolve("earlier").toFile().listFiles()[0].toPath().resolve("saved");
+        assertThat(kept).hasBinaryContent(first);
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-------");
     }
 
     @Test
