@@ -93,6 +93,21 @@ final class Code {
         emit(new Ir.Trace(Ir.call(method, arguments)));
     }
 
+    /** Marks a branch that is about to be taken if {@code taken} holds. Marks count towards no limit. */
+    void reach(Branch branch, Expr taken) {
+        if (!taken.equals(Ir.ZERO)) {
+            statements.add(new Ir.Reach(branch, taken));
+        }
+    }
+
+    /** Marks both outcomes of the condition of an {@code if} or a {@code ?:}, unless it is a constant. */
+    void reachEither(ParserRuleContext at, String construct, Expr condition) {
+        if (!(condition instanceof Ir.Const)) {
+            reach(Branch.at(at, construct + " with a true condition"), condition);
+            reach(Branch.at(at, construct + " with a false condition"), Ir.not(condition));
+        }
+    }
+
     /** Evaluates an expression here and now, so that later statements cannot change it. */
     Expr save(Expr value) {
         if (value instanceof Ir.Const) {

@@ -10,14 +10,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 
 /** A program, and what the compiler can tell about it. Nothing beyond the program is worked out until it is asked for. */
 public final class CompiledProgram implements Program {
     private final Blueprint blueprint;
     private final Map<String, List<Stmt>> stages;
-    private final Supplier<Stages> tracingStages;
+    private final Loader loader;
+
+    /** Makes another class of the program. */
+    interface Loader {
+        Stages load(Map<String, List<Stmt>> stages, boolean traced);
+    }
 
     /**
      * The size that the program declares for a table, register or counter, with nothing added for indexes or padding.
@@ -30,10 +34,10 @@ public final class CompiledProgram implements Program {
         }
     }
 
-    CompiledProgram(Blueprint blueprint, Map<String, List<Stmt>> stages, Supplier<Stages> tracingStages) {
+    CompiledProgram(Blueprint blueprint, Map<String, List<Stmt>> stages, Loader loader) {
         this.blueprint = blueprint;
         this.stages = stages;
-        this.tracingStages = tracingStages;
+        this.loader = loader;
     }
 
     @Override
@@ -43,7 +47,12 @@ public final class CompiledProgram implements Program {
 
     /** The same program as a second class, which tells of parser states, table lookups and register changes. */
     public Program traced(Consumer<String> lines) {
-        return blueprint.traced(tracingStages.get(), lines);
+        return blueprint.traced(loader.load(stages, true), lines);
+    }
+
+    /** The same program as a second class, which records the branches that it takes. */
+    public CoveredProgram covered() {
+        return new CoveredProgram(blueprint, stages, recording -> loader.load(recording, false));
     }
 
     /** The tables, and then the registers and counters. */

@@ -41,6 +41,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.tree.ParseTree;
 
@@ -270,6 +271,7 @@ final class Expressions {
         }
         Code code = c.code();
         Value test = lower(c, node.expression(0), Bool.TYPE);
+        code.reachEither(node, "?:", Words.low(test));
         List<Stmt> yesEffects = new ArrayList<>();
         List<Stmt> noEffects = new ArrayList<>();
         Value yes = code.into(yesEffects, () -> lower(c, node.expression(1)));
@@ -290,12 +292,26 @@ final class Expressions {
     /** Runs the effects of one arm, and gives its value. */
     private static Value select(
             Code code, Value test, List<Stmt> yesEffects, Value yes, List<Stmt> noEffects, Value no) {
-        Expr condition = yesEffects.isEmpty() && noEffects.isEmpty() ? Words.low(test) : code.save(Words.low(test));
-        code.branch(condition, yesEffects, noEffects);
+        // Marks are no effects, and must not change the code of a program that does not record them.
+        boolean pure = Stream.concat(yesEffects.stream(), noEffects.stream()).allMatch(Ir.Reach.class::isInstance);
+        Expr condition = pure ? Words.low(test) : code.save(Words.low(test));
+        if (pure) {
+            reachIf(code, condition, yesEffects);
+            reachIf(code, Ir.not(condition), noEffects);
+        } else {
+            code.branch(condition, yesEffects, noEffects);
+        }
         if (test instanceof Constant known) {
             Value chosen = known.value().signum() != 0 ? yes : no;
             return Storage.isWritable(chosen) ? Storage.snapshot(code, chosen) : chosen;
         }
         return Typing.choose(code, condition, yes, no);
+    }
+
+    private static void reachIf(Code code, Expr condition, List<Stmt> marks) {
+        for (Stmt statement : marks) {
+            Ir.Reach mark = (Ir.Reach) statement;
+            code.reach(mark.branch(), Ir.choose(condition, mark.taken(), Ir.ZERO));
+        }
     }
 }

@@ -63,6 +63,9 @@ final class Ir {
     /** Marks an access to a register, for {@link RegisterOrder}. */
     record Touch(int register, String place) implements Stmt {}
 
+    /** Marks that a branch is about to be taken if {@code taken} holds, for {@link CoveredProgram}. */
+    record Reach(Branch branch, Expr taken) implements Stmt {}
+
     private Ir() {}
 
     /** Takes the marks out, and the trace calls too unless they are wanted, so that neither costs anything. */
@@ -70,14 +73,18 @@ final class Ir {
         List<Stmt> kept = new ArrayList<>();
         for (Stmt statement : body) {
             if (statement instanceof If branch) {
-                kept.add(new If(branch.condition(), executable(branch.yes(), traced), executable(branch.no(), traced)));
+                List<Stmt> yes = executable(branch.yes(), traced);
+                List<Stmt> no = executable(branch.no(), traced);
+                if (!yes.isEmpty() || !no.isEmpty()) {
+                    kept.add(new If(branch.condition(), yes, no));
+                }
             } else if (statement instanceof Block block) {
                 kept.add(new Block(block.label(), block.repeats(), executable(block.body(), traced)));
             } else if (statement instanceof Trace trace) {
                 if (traced) {
                     kept.add(new Run(trace.call()));
                 }
-            } else if (!(statement instanceof Touch)) {
+            } else if (!(statement instanceof Touch || statement instanceof Reach)) {
                 kept.add(statement);
             }
         }

@@ -99,6 +99,7 @@ final class Parsers {
                 for (int i = 0; i < keys.size(); i++) {
                     matches = code.bounded(Ir.choose(matches, matches(code, arm, keys.get(i), tests.get(i)), Ir.ZERO));
                 }
+                code.reach(Branch.at(arm, "transition to " + arm.name().getText()), matches);
                 code.when(matches, () -> {
                     go(c, arm.name(), arm.name().getText());
                     code.leave(chosen);

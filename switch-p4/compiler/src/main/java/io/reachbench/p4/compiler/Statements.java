@@ -49,6 +49,7 @@ final class Statements {
             block(c, statement.block());
         } else if (node instanceof IfStatementContext statement) {
             Expr condition = Expressions.condition(c, statement.expression());
+            code.reachEither(statement, "if", condition);
             code.branch(condition, arm(c, statement.statement(0)), arm(c, statement.statement(1)));
         } else if (node instanceof SwitchStatementContext statement) {
             switchOn(c, statement);
@@ -159,6 +160,7 @@ final class Statements {
                 sawDefault = arm.expression() == null;
                 Expr test = sawDefault ? Ir.ONE : label(c, arm.expression(), subject, seen);
                 matches = code.bounded(Ir.op(Op.OR, matches, test));
+                code.reach(Branch.at(arm, "case of a switch"), test);
                 if (arm.block() != null) {
                     code.when(matches, () -> {
                         block(c, arm.block());

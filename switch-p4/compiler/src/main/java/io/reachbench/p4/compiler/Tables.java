@@ -58,7 +58,9 @@ final class Tables {
         Map<String, BigInteger> numbers = new LinkedHashMap<>();
         for (int i = 0; i < table.actions().size(); i++) {
             Listed listed = table.actions().get(i);
-            code.when(Ir.op(Op.EQUAL, chosen, i), () -> run(c, listed, spec.resultAddress() + 1));
+            Expr runs = Ir.op(Op.EQUAL, chosen, i);
+            code.reach(Branch.at(listed.at(), "action " + listed.action().name() + " of table " + spec.name()), runs);
+            code.when(runs, () -> run(c, listed, spec.resultAddress() + 1));
             numbers.put(listed.action().name(), BigInteger.valueOf(i));
         }
         Type actions = new Enumeration("the action list of " + spec.name(), null, numbers);

@@ -27,10 +27,12 @@ public final class Machine {
     private final int[][] arrays32;
     private final Blueprint blueprint;
     private final Tracer tracer;
+    private final boolean[] reached;
     private final RandomGenerator random;
     private final CRC32 crc = new CRC32();
 
-    Machine(Blueprint blueprint, RandomGenerator random, Consumer<String> trace) {
+    Machine(Blueprint blueprint, RandomGenerator random, Consumer<String> trace, boolean[] reached) {
+        this.reached = reached;
         this.blueprint = blueprint;
         tracer = new Tracer(blueprint, trace);
         this.random = random;
@@ -221,6 +223,13 @@ public final class Machine {
     public void count(int array, int index) {
         arrays[array][2 * index]++;
         arrays[array][2 * index + 1] += input.length();
+    }
+
+    /** Pipelines on many threads share the flags, so one that is set is not written again. */
+    public void reach(int branch, boolean taken) {
+        if (taken && !reached[branch]) {
+            reached[branch] = true;
+        }
     }
 
     public void traceLabel(int label) {

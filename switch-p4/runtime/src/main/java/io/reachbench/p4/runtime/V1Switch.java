@@ -62,10 +62,10 @@ final class V1Switch implements Pipeline {
         int port;
     }
 
-    V1Switch(Blueprint blueprint, Stages stages, RandomGenerator random, Consumer<String> trace) {
+    V1Switch(Blueprint blueprint, Stages stages, RandomGenerator random, Consumer<String> trace, boolean[] reached) {
         this.blueprint = blueprint;
         this.stages = stages;
-        machine = new Machine(blueprint, random, trace);
+        machine = new Machine(blueprint, random, trace, reached);
         memory = machine.memory;
         original = new long[blueprint.headersEnd()];
         fieldLists = new int[blueprint.fieldLists().keySet().stream().reduce(-1, Math::max) + 1][0];

@@ -1,0 +1,65 @@
+package io.reachbench.p4.compiler;
+
+import io.reachbench.p4.compiler.Ir.Stmt;
+import io.reachbench.p4.runtime.Blueprint;
+import io.reachbench.p4.runtime.Pipeline;
+import io.reachbench.p4.runtime.Program;
+import io.reachbench.p4.runtime.Stages;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+
+/** A program whose pipelines, on any threads, together record which of its branches they have taken. */
+public final class CoveredProgram implements Program {
+    private final Map<Branch, Integer> numbers = new HashMap<>();
+    private final boolean[] reached;
+    private final Program program;
+
+    CoveredProgram(Blueprint blueprint, Map<String, List<Stmt>> stages, Function<Map<String, List<Stmt>>, Stages> load) {
+        Map<String, List<Stmt>> recording = new LinkedHashMap<>();
+        stages.forEach((name, body) -> recording.put(name, instrument(body)));
+        reached = new boolean[numbers.size()];
+        program = blueprint.covered(load.apply(recording), reached);
+    }
+
+    @Override
+    public Pipeline instantiate(RandomGenerator random) {
+        return program.instantiate(random);
+    }
+
+    /** Leaves out what the compiler removed because a constant rules it out. */
+    public Set<Branch> branches() {
+        return Set.copyOf(numbers.keySet());
+    }
+
+    /** Call it once the threads that ran the pipelines have been joined. */
+    public Set<Branch> reached() {
+        return numbers.entrySet().stream()
+                .filter(branch -> reached[branch.getValue()])
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+    }
+
+    private List<Stmt> instrument(List<Stmt> body) {
+        List<Stmt> result = new ArrayList<>();
+        for (Stmt statement : body) {
+            if (statement instanceof Ir.If branch) {
+                result.add(new Ir.If(branch.condition(), instrument(branch.yes()), instrument(branch.no())));
+            } else if (statement instanceof Ir.Block block) {
+                result.add(new Ir.Block(block.label(), block.repeats(), instrument(block.body())));
+            } else if (statement instanceof Ir.Reach mark) {
+                int number = numbers.computeIfAbsent(mark.branch(), unused -> numbers.size());
+                result.add(new Ir.Run(Ir.call("reach", Ir.of(number), mark.taken())));
+            } else {
+                result.add(statement);
+            }
+        }
+        return result;
+    }
+}
