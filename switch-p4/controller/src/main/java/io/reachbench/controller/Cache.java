@@ -22,6 +22,7 @@ final class Cache {
     /** Those arriving and those leaving too, so that no key ever has two slots. */
     private final Set<Blob> keys = new LinkedHashSet<>();
 
+    private int firstSlot;
     private int generation;
     private int warmUpTo;
     private long installed;
@@ -34,6 +35,12 @@ final class Cache {
         this.tables = tables;
         this.servers = servers;
         this.tally = tally;
+    }
+
+    /** Call it before any key is admitted. */
+    void numberFrom(Origin origin) {
+        firstSlot = origin.slot();
+        generation = origin.generation();
     }
 
     /** By slot. */
@@ -70,7 +77,7 @@ final class Cache {
                 admit(key, frequency);
             }
         }
-        warmUpTo = generation;
+        warmUpTo = residents.size();
     }
 
     /** Whether the keys given to {@link #warm} have their entries. Those come first, so counting is enough. */
@@ -82,7 +89,7 @@ final class Cache {
     void admit(Blob key, int frequency) {
         changing++;
         keys.add(key);
-        Resident resident = new Resident(key, residents.size(), ++generation);
+        Resident resident = new Resident(key, firstSlot + residents.size(), ++generation);
         residents.add(resident);
         install(resident, frequency);
     }
@@ -96,7 +103,7 @@ final class Cache {
             tally.evictions.increment();
             keys.remove(victim.key);
             Resident resident = new Resident(key, victim.slot, ++generation);
-            residents.set(resident.slot, resident);
+            residents.set(resident.slot - firstSlot, resident);
             install(resident, frequency);
         });
         slots.evict(victim, last -> {

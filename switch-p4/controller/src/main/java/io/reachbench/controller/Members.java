@@ -53,6 +53,11 @@ final class Members {
         leaseSweeps = lease.toNanos() / SWEEP_NANOS;
     }
 
+    /** Call it before the first heartbeat. */
+    void numberFrom(Origin origin) {
+        leased.set(0, origin.lane());
+    }
+
     Collection<Member> all() {
         return members.values();
     }

@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * What a controller is to run.
  *
- * @param slots how many the switch has; 0 if its program has no cache
+ * @param slots how many of the switch's it uses; 0 if its program has no cache
  * @param inlineWidth the bytes of a slot's value
  * @param lanes how many the switch has
  * @param admission whether the switch reports hot keys
@@ -24,4 +24,19 @@ public record Plan(
         List<Blob> preload,
         int preloadFrequency,
         Duration cappedTimeout,
-        boolean outlivedByClients) {}
+        boolean outlivedByClients,
+        Origin origin) {
+    /** The same plan, with only so many slots and with other first numbers. */
+    public Plan within(int slotsInUse, Origin first) {
+        return new Plan(
+                slotsInUse,
+                inlineWidth,
+                lanes,
+                admission,
+                preload,
+                preloadFrequency,
+                cappedTimeout,
+                outlivedByClients,
+                first);
+    }
+}

@@ -53,7 +53,7 @@ final class Recovery {
     }
 
     void start() {
-        raiseEpoch(0, stored -> {
+        raiseEpoch(plan.origin().epoch(), stored -> {
             int highest =
                     stored.stream().mapToInt(Message.ServerState::epoch).max().orElseThrow();
             if (highest >= Versions.MAX_EPOCH) {

@@ -53,6 +53,11 @@ final class Snapshots {
         schedule(clock.nanos());
     }
 
+    /** Call it before the first snapshot. */
+    void numberFrom(Origin origin) {
+        number = origin.cut();
+    }
+
     /** The servers have every absorbed write up to this version. */
     long covered() {
         return covered;

@@ -21,9 +21,8 @@ import io.reachbench.net.cluster.Addresses;
 import io.reachbench.net.cluster.ClusterPlan;
 import io.reachbench.net.cluster.Clusterable;
 import io.reachbench.net.partition.Partitioned;
-import io.reachbench.net.sim.Scenario;
 import io.reachbench.net.sim.Simulatable;
-import io.reachbench.net.sim.Simulation;
+import io.reachbench.net.sim.Simulator;
 import io.reachbench.net.udp.Cpus;
 import io.reachbench.server.Engines;
 import io.reachbench.server.ServerSettings;
@@ -34,7 +33,6 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -93,8 +91,8 @@ public final class Direct implements StoringBinding, Partitioned, Simulatable, C
     }
 
     @Override
-    public Function<Simulation, Scenario> simulate(Settings settings, Dataset dataset) {
-        return simulation -> new DirectScenario(settings, dataset, simulation);
+    public Simulator simulate(Settings settings, Dataset dataset) {
+        return (simulation, keys, scale) -> new DirectScenario(settings, keys, simulation, scale);
     }
 
     @Override

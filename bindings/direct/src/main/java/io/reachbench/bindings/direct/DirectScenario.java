@@ -5,6 +5,7 @@ import io.reachbench.api.Operation;
 import io.reachbench.api.Settings;
 import io.reachbench.bindings.hosting.Storage;
 import io.reachbench.client.udp.BatchClient;
+import io.reachbench.client.udp.ClientSettings;
 import io.reachbench.client.udp.Routes;
 import io.reachbench.net.Address;
 import io.reachbench.net.Node;
@@ -15,6 +16,7 @@ import io.reachbench.net.sim.Part;
 import io.reachbench.net.sim.Scenario;
 import io.reachbench.net.sim.SimulatedEngine;
 import io.reachbench.net.sim.Simulation;
+import io.reachbench.net.sim.Simulator.Scale;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.batch.BatchServer;
 import io.reachbench.server.batch.Sessions;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 
 /** A few servers that crash, sometimes within a commit, and keep so few sessions that clients lose theirs. */
 final class DirectScenario implements Scenario {
@@ -35,6 +38,10 @@ final class DirectScenario implements Scenario {
             "server.rate", List.of("0", "0", "0", "1000"),
             "server.batch", List.of("1", "256", "256"));
 
+    /** Many, a few or one of these fit a datagram. */
+    private static final List<Integer> VALUE_BYTES = List.of(128, 16, 1000);
+
+    private static final int WINDOW = 2048;
     private static final int FIRST_CLIENT_PORT = 1000;
 
     private final Storage storage;
@@ -42,18 +49,23 @@ final class DirectScenario implements Scenario {
     private final RandomGenerator random;
     private final double crashShare;
     private final int seats;
+    private final Sizes sizes;
     private final List<Long> addresses = new ArrayList<>();
     private final List<SimulatedEngine> engines = new ArrayList<>();
     private final List<Part> servers = new ArrayList<>();
     private int clients;
 
-    DirectScenario(Settings given, Dataset dataset, Simulation simulation) {
+    DirectScenario(Settings given, Dataset dataset, Simulation simulation, Scale scale) {
         this.simulation = simulation;
         random = simulation.random();
-        Settings settings = simulation.draw(VARIED).with(given);
+        boolean drawn = scale == Scale.SHORT;
+        Settings settings = drawn ? simulation.draw(VARIED).with(given) : given;
         storage = new Storage(settings, dataset);
-        crashShare = simulation.pick(List.of(0.0, 0.05, 0.15, 0.4));
-        seats = simulation.pick(List.of(2, 5, Sessions.SEATS));
+        crashShare = drawn ? simulation.pick(List.of(0.0, 0.05, 0.15, 0.4)) : 0;
+        seats = drawn ? simulation.pick(List.of(2, 5, Sessions.SEATS)) : Sessions.SEATS;
+        boolean patient = Stream.of(ClientSettings.TIMEOUT, ClientSettings.RETRIES, ServerSettings.RATE)
+                .noneMatch(given::isSet);
+        sizes = new Sizes(0, WINDOW, drawn ? simulation.pick(VALUE_BYTES) : VALUE_BYTES.get(0), patient);
         Layout layout = storage.newLayout();
         for (int i = 0; i < storage.servers(); i++) {
             Share share = layout.share(i);
@@ -67,6 +79,11 @@ final class DirectScenario implements Scenario {
     @Override
     public String describe() {
         return storage.settings().asMap() + ", " + seats + " seats";
+    }
+
+    @Override
+    public Sizes sizes() {
+        return sizes;
     }
 
     @Override

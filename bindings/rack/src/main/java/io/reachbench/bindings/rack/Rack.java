@@ -9,12 +9,13 @@ import io.reachbench.bindings.hosting.ServerRoles;
 import io.reachbench.bindings.hosting.Storage;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.udp.ClientSettings;
+import io.reachbench.controller.Origin;
 import io.reachbench.controller.Plan;
 import io.reachbench.net.Cluster;
 import io.reachbench.net.control.Blob;
 import io.reachbench.net.wire.Packet;
+import io.reachbench.p4.compiler.CompiledProgram;
 import io.reachbench.p4.compiler.P4Exception;
-import io.reachbench.p4.runtime.Program;
 import io.reachbench.server.Server;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.softswitch.bmv2.Bmv2Program;
@@ -72,7 +73,7 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
     }
 
     /** Compiles the binding's program, or the user's, sized by the settings. */
-    Program compile() {
+    CompiledProgram compile() {
         Optional<Path> edited = settings.get(SwitchSettings.PROGRAM);
         try {
             return edited.isPresent()
@@ -125,7 +126,8 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
                         .toList(),
                 settings.get(SwitchSettings.THRESHOLD),
                 isCapped() ? settings.get(ClientSettings.TIMEOUT) : Duration.ZERO,
-                outlivedByClients);
+                outlivedByClients,
+                Origin.ZERO);
     }
 
     void warnIfNothingIsCached(Consumer<String> warnings) {
@@ -185,7 +187,7 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
         return dataset.fieldNames().size() == 1 && dataset.minFieldBytes() <= settings.get(SwitchSettings.VALUE_BYTES);
     }
 
-    private Map<String, String> defines() {
+    Map<String, String> defines() {
         Map<String, String> defines = new TreeMap<>();
         sizes().forEach((name, value) -> defines.put(name, value.toString()));
         return defines;

@@ -14,15 +14,13 @@ import io.reachbench.net.cluster.Addresses;
 import io.reachbench.net.cluster.ClusterPlan;
 import io.reachbench.net.cluster.Clusterable;
 import io.reachbench.net.partition.Partitioned;
-import io.reachbench.net.sim.Scenario;
 import io.reachbench.net.sim.Simulatable;
-import io.reachbench.net.sim.Simulation;
+import io.reachbench.net.sim.Simulator;
 import io.reachbench.net.udp.UdpOptions;
 import io.reachbench.server.Engines;
 import io.reachbench.server.ServerSettings;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
@@ -86,9 +84,9 @@ public abstract class RackBinding implements StoringBinding, Partitioned, Simula
     }
 
     @Override
-    public final Function<Simulation, Scenario> simulate(Settings settings, Dataset dataset) {
+    public final Simulator simulate(Settings settings, Dataset dataset) {
         rack(settings, dataset).requireSoftwareSwitch("a simulation");
-        return RackScenario.prepare(this, settings, dataset);
+        return new RackSimulator(this, settings, dataset);
     }
 
     @Override

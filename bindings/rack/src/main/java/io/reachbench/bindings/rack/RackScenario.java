@@ -1,11 +1,11 @@
 package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Bytes;
-import io.reachbench.api.Dataset;
 import io.reachbench.api.Operation;
-import io.reachbench.api.Settings;
 import io.reachbench.client.udp.RackClient;
 import io.reachbench.controller.ControllerSettings;
+import io.reachbench.controller.Origin;
+import io.reachbench.controller.Plan;
 import io.reachbench.net.SnapshotSink;
 import io.reachbench.net.sim.Part;
 import io.reachbench.net.sim.Scenario;
@@ -16,10 +16,8 @@ import io.reachbench.p4.runtime.Program;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import java.util.random.RandomGenerator;
 
 /**
@@ -27,37 +25,14 @@ import java.util.random.RandomGenerator;
  * snapshot, so this keeps track of when one of them has and spares the other.
  */
 final class RackScenario implements Scenario {
-    /** Small enough that slots change hands and values outgrow them all the time. These size the compiled program. */
-    private static final Settings TINY = Settings.empty()
-            .with("cache.size", "2")
-            .with("cache.valuebytes", "16")
-            .with("cache.sample", "1")
-            .with("cache.threshold", "2")
-            .with("cache.halflife", "16")
-            .with("switch.lanes", "64")
-            .with("switch.probe", "50ms")
-            .with("client.lease", "1s");
-
-    /** Each schedule draws one value of each. */
-    private static final Map<String, List<String>> VARIED = Map.of(
-            "servers", List.of("1", "2", "3"),
-            "partition", List.of("hash", "range"),
-            "timeout", List.of("8ms", "25ms", "60ms"),
-            "retries", List.of("2", "5", "12"),
-            "snapshot.period", List.of("0", "40ms", "200ms", "1s"),
-            "server.rate", List.of("0", "0", "0", "1000"),
-            "switch.suspect", List.of("60ms", "500ms"),
-            "server.batch", List.of("1", "256", "256"),
-            "server.versioncheck", List.of("marks", "marks", "always"),
-            "cache.preload", List.of("true", "true", "false"));
-
     private static final long CLOSE_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     private final Rack rack;
     private final Simulation simulation;
     private final RandomGenerator random;
     private final SimulatedRack roles;
-    private final String description;
+    private final Origin origin;
+    private final Sizes sizes;
     private final double crashShare;
     private final List<RackMember> members = new ArrayList<>();
 
@@ -69,31 +44,37 @@ final class RackScenario implements Scenario {
 
     private int clientsCutOff;
 
-    private RackScenario(Rack rack, Program program, Simulation simulation, String description) {
+    RackScenario(Rack rack, Plan plan, Program program, Simulation simulation, double crashShare, boolean patient) {
         this.rack = rack;
         this.simulation = simulation;
-        this.description = description;
+        this.crashShare = crashShare;
+        origin = plan.origin();
+        sizes = new Sizes(plan.slots(), plan.lanes(), plan.inlineWidth(), patient);
         random = simulation.random();
-        crashShare = simulation.pick(List.of(0.0, 0.05, 0.15, 0.4));
-        roles = new SimulatedRack(rack, program, simulation);
-    }
-
-    static Function<Simulation, Scenario> prepare(RackBinding binding, Settings given, Dataset dataset) {
-        Settings fixed = TINY.with(given);
-        Program program = binding.rack(fixed, dataset).compile();
-        return simulation -> {
-            Settings settings = simulation.draw(VARIED).with(fixed);
-            return new RackScenario(
-                    binding.rack(settings, dataset),
-                    program,
-                    simulation,
-                    settings.asMap().toString());
-        };
+        roles = new SimulatedRack(rack, plan, program, simulation);
     }
 
     @Override
     public String describe() {
-        return description;
+        return rack.settings().asMap() + ", " + origin;
+    }
+
+    @Override
+    public Sizes sizes() {
+        return sizes;
+    }
+
+    @Override
+    public void delaySnapshots(boolean delay) {
+        simulation.sever(new Simulation.Link(roles.cluster.dataPlane(), roles.cluster.controller()), delay);
+    }
+
+    @Override
+    public Optional<String> crash(Victim victim, long durationNanos) {
+        return switch (victim) {
+            case SWITCH -> killSwitch(durationNanos);
+            case CONTROLLER -> roles.controller.killFor(durationNanos, "the controller");
+        };
     }
 
     @Override

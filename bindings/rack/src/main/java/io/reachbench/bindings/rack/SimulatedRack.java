@@ -2,6 +2,7 @@ package io.reachbench.bindings.rack;
 
 import io.reachbench.client.udp.RackClient;
 import io.reachbench.controller.Controller;
+import io.reachbench.controller.Plan;
 import io.reachbench.net.Address;
 import io.reachbench.net.Cluster;
 import io.reachbench.net.partition.Layout;
@@ -38,6 +39,10 @@ final class SimulatedRack {
     private int clients;
 
     SimulatedRack(Rack rack, Program program, Simulation simulation) {
+        this(rack, rack.controllerPlan(true), program, simulation);
+    }
+
+    SimulatedRack(Rack rack, Plan plan, Program program, Simulation simulation) {
         this.rack = rack;
         this.simulation = simulation;
         List<Long> serverAddresses = IntStream.range(0, rack.servers())
@@ -45,7 +50,7 @@ final class SimulatedRack {
                 .toList();
         cluster = new Cluster(address(1), address(2), address(3), serverAddresses);
         theSwitch = new Part(simulation, () -> bootSwitch(program));
-        controller = new Part(simulation, this::bootController);
+        controller = new Part(simulation, () -> bootController(plan));
         Layout layout = rack.storage().newLayout();
         for (int i = 0; i < rack.servers(); i++) {
             int partition = i;
@@ -80,9 +85,9 @@ final class SimulatedRack {
         return List.of(data, management);
     }
 
-    private List<Socket> bootController() {
+    private List<Socket> bootController(Plan plan) {
         Socket socket = simulation.bind(cluster.controller());
-        socket.serve(new Controller(rack.settings(), cluster, rack.controllerPlan(true), socket.environment()));
+        socket.serve(new Controller(rack.settings(), cluster, plan, socket.environment()));
         return List.of(socket);
     }
 

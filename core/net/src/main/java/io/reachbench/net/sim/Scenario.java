@@ -25,10 +25,36 @@ public interface Scenario {
         boolean crash();
     }
 
+    /**
+     * What a schedule needs to know to reach the system's edges.
+     *
+     * @param slots how many keys its cache holds, or 0
+     * @param lanes how many operations its clients together can have outstanding
+     * @param valueBytes the longest value that counts as small, which is a slot's width if it has slots
+     * @param patient whether it must answer every operation while the network is fair and nothing crashes
+     */
+    record Sizes(int slots, int lanes, int valueBytes, boolean patient) {}
+
+    /** The roles that a schedule can kill by name. */
+    enum Victim {
+        SWITCH,
+        CONTROLLER
+    }
+
     /** The choices that were drawn, for the report of a failure. */
     String describe();
 
+    Sizes sizes();
+
     boolean takesSnapshots();
+
+    /** While this is on, a snapshot makes its cut and gets no further. */
+    default void delaySnapshots(boolean delay) {}
+
+    /** Kills a role for a while, if the system has it, and names the fault. */
+    default Optional<String> crash(Victim victim, long durationNanos) {
+        return Optional.empty();
+    }
 
     Client connect(int window);
 

@@ -52,12 +52,9 @@ final class VerifyCommand implements Callable<Integer> {
     Long seed;
 
     @Option(names = "--schedules", paramLabel = "N", description = "How many to run (default: ${DEFAULT-VALUE}).")
-    long schedules = 2000;
+    long schedules = Verification.ROUND;
 
-    @Option(
-            names = "-p",
-            paramLabel = "NAME=VALUE",
-            description = "Fix a property that would be tiny or drawn at random.")
+    @Option(names = "-p", paramLabel = "NAME=VALUE", description = "Fix a property that would be drawn at random.")
     List<String> assignments = new ArrayList<>();
 
     @Option(names = "--live", description = "Check real processes, sockets and storage under kill -9 instead.")
@@ -125,6 +122,7 @@ final class VerifyCommand implements Callable<Integer> {
             throw new BadInputException("--schedules " + schedules + ": expected at least 1");
         }
         Verification.Result result = Verification.run(simulatable, settings, firstSeed, schedules, this::goOn);
+        result.warnings().forEach(ycsb.messages()::warn);
         PrintWriter out = ycsb.out();
         if (result.failure().isPresent()) {
             Verification.Failure failure = result.failure().get();
@@ -141,6 +139,21 @@ final class VerifyCommand implements Callable<Integer> {
                 result.coverage().schedules(),
                 firstSeed,
                 result.coverage().describe());
+        if (result.coverage().cutShort() > 0) {
+            ycsb.messages()
+                    .warn(
+                            result.coverage().cutShort()
+                                    + " of the long schedules stopped early, at an operation that failed within the deadlines that you set.");
+        } else if (result.coverage().longSchedules() < 2) {
+            out.printf(
+                    Locale.ROOT,
+                    "It takes %,d schedules to include both long ones, which use every slot, lane and length.%n",
+                    Verification.ROUND);
+        }
+        if (!result.unreached().isEmpty()) {
+            out.println("Never reached, and so not checked:");
+            result.unreached().forEach(branch -> out.println("  " + branch));
+        }
         return 0;
     }
 

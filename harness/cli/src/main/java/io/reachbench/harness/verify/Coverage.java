@@ -5,6 +5,8 @@ import java.util.Locale;
 /** How much some schedules exercised. A pass means little if any of these is 0 for a system that has the feature. */
 public final class Coverage {
     long schedules;
+    long longSchedules;
+    long cutShort;
     long operations;
     long cacheHits;
     long unknownWrites;
@@ -15,8 +17,20 @@ public final class Coverage {
         return schedules;
     }
 
+    /** The long schedules that ran to their end. */
+    public long longSchedules() {
+        return longSchedules;
+    }
+
+    /** The long schedules that stopped at an operation which the user's own deadlines may have failed. */
+    public long cutShort() {
+        return cutShort;
+    }
+
     synchronized void add(Coverage other) {
         schedules += other.schedules;
+        longSchedules += other.longSchedules;
+        cutShort += other.cutShort;
         operations += other.operations;
         cacheHits += other.cacheHits;
         unknownWrites += other.unknownWrites;

@@ -39,7 +39,7 @@ public final class History {
             begin = timeline.next();
             lastSnapshot = lastFinishedSnapshot;
             writes = operation.kind() != Operation.Kind.READ && operation.kind() != Operation.Kind.SCAN;
-            label = labels.computeIfAbsent(client + " " + verb(operation.kind()), text -> text);
+            label = labels.computeIfAbsent(client + " " + verb(operation), text -> text);
         }
 
         /** Records the outcome. Call it from the operation's listener. */
@@ -89,6 +89,8 @@ public final class History {
     }
 
     private record Snapshot(long begin, long end, Map<String, Long> states) {}
+
+    private static final int KEY_END_SHOWN = 8;
 
     private final Timeline timeline;
     private final Map<String, List<Access>> byKey = new TreeMap<>();
@@ -157,7 +159,7 @@ public final class History {
             Optional<Access> impossible = Linearizability.firstImpossible(key.getValue());
             if (impossible.isPresent()) {
                 return Optional.of(
-                        "Key " + key.getKey() + " is not linearizable: no order of the operations explains the"
+                        "Key " + brief(key.getKey()) + " is not linearizable: no order of the operations explains the"
                                 + " marked one.\n" + timeline.excerpt(key.getValue(), impossible.get()));
             }
         }
@@ -171,6 +173,15 @@ public final class History {
         return timeline.recentNotes();
     }
 
+    /** A key as a report shows it: a long one by its ends and its length. */
+    static String brief(String key) {
+        int length = key.length();
+        return length <= 2 * KEY_END_SHOWN
+                ? key
+                : key.substring(0, KEY_END_SHOWN) + "..." + key.substring(length - KEY_END_SHOWN) + " (" + length
+                        + " bytes)";
+    }
+
     /** Looks for one instant at which every key can have held what the snapshot shows. */
     private Optional<String> checkSnapshot(Snapshot snapshot) {
         List<String> keys = new ArrayList<>(byKey.keySet());
@@ -181,8 +192,8 @@ public final class History {
             if (instant > snapshot.end()) {
                 Access read = readOf(snapshot, key, snapshot.begin(), snapshot.end());
                 return Optional.of(
-                        "A snapshot shows the store as it was at no one moment. The last key to rule one out is " + key
-                                + ".\n" + timeline.excerpt(with(key, read), read));
+                        "A snapshot shows the store as it was at no one moment. The last key to rule one out is "
+                                + brief(key) + ".\n" + timeline.excerpt(with(key, read), read));
             }
             if (instant < fitsUntil.getOrDefault(key, 0L)) {
                 fitting++;
@@ -227,11 +238,11 @@ public final class History {
         return state == Values.ABSENT ? Values.GARBLED : state;
     }
 
-    private static String verb(Operation.Kind kind) {
-        return switch (kind) {
+    private static String verb(Operation operation) {
+        return switch (operation.kind()) {
             case READ -> "reads";
-            case INSERT -> "puts";
-            case UPDATE -> "updates";
+            case INSERT -> "puts " + operation.row().value(0).length() + " bytes as";
+            case UPDATE -> "updates " + operation.row().value(0).length() + " bytes as";
             case DELETE -> "deletes, leaving";
             case SCAN -> "scans";
         };

@@ -3,20 +3,25 @@ package io.reachbench.harness.verify;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Operation.Kind;
+import java.util.List;
 import java.util.random.RandomGenerator;
 
 /** The workload of one schedule: every kind of operation, a hot key that moves, and values that grow and shrink. */
 final class RandomOperations {
-    private static final int SMALL_BYTES = 16;
     private static final int LARGE_BYTES = 4000;
 
+    private final List<String> keys;
+    private final int smallBytes;
     private final RandomGenerator random;
     private final double readShare;
     private final double uncacheableShare;
     private int hotKey;
     private int writes;
 
-    RandomOperations(RandomGenerator random) {
+    /** Values of up to {@code smallBytes} fit a slot. */
+    RandomOperations(List<String> keys, int smallBytes, RandomGenerator random) {
+        this.keys = keys;
+        this.smallBytes = smallBytes;
         this.random = random;
         readShare = random.nextDouble(0.3, 0.8);
         uncacheableShare = random.nextDouble(0.6);
@@ -24,11 +29,11 @@ final class RandomOperations {
 
     void fill(Operation operation) {
         if (random.nextInt(25) == 0) {
-            hotKey = random.nextInt(FewKeys.KEYS.size());
+            hotKey = random.nextInt(keys.size());
         }
-        String key = FewKeys.KEYS.get(random.nextInt(3) > 0 ? hotKey : random.nextInt(FewKeys.KEYS.size()));
+        String key = keys.get(random.nextInt(3) > 0 ? hotKey : random.nextInt(keys.size()));
         if (random.nextInt(60) == 0) {
-            start(operation, Kind.SCAN, key).limitScan(1 + random.nextInt(FewKeys.KEYS.size()));
+            start(operation, Kind.SCAN, key).limitScan(1 + random.nextInt(keys.size()));
         } else if (random.nextDouble() < readShare) {
             start(operation, Kind.READ, key);
         } else if (random.nextDouble() < uncacheableShare) {
@@ -41,8 +46,8 @@ final class RandomOperations {
     }
 
     void put(Operation operation, String key) {
-        Values.add(
-                start(operation, Kind.INSERT, key).row(), Values.FIRST, ++writes, size(Values.MIN_BYTES, SMALL_BYTES));
+        int size = size(random.nextInt(4) == 0 ? smallBytes - 1 : 0, smallBytes);
+        Values.add(start(operation, Kind.INSERT, key).row(), Values.FIRST, ++writes, size);
     }
 
     static Operation start(Operation operation, Kind kind, String key) {
@@ -51,10 +56,19 @@ final class RandomOperations {
     }
 
     private void uncacheableWrite(Operation operation, String key) {
-        int size = size(SMALL_BYTES + 1, random.nextInt(5) == 0 ? LARGE_BYTES : 4 * SMALL_BYTES);
+        int size =
+                switch (random.nextInt(5)) {
+                    case 0 -> size(smallBytes + 1, LARGE_BYTES);
+                    case 1 -> size(smallBytes + 1, smallBytes + 2);
+                    default -> size(smallBytes + 1, smallBytes + 64);
+                };
         int choice = random.nextInt(5);
         start(operation, choice < 2 ? Kind.UPDATE : Kind.INSERT, key);
         writes++;
+        if (choice <= 2 && random.nextBoolean()) {
+            // A second field keeps a record out of the slots, however short it is.
+            size = size(Values.MIN_BYTES, smallBytes);
+        }
         if (choice >= 2) {
             Values.add(operation.row(), Values.FIRST, writes, size);
         }

@@ -3,6 +3,7 @@ package io.reachbench.harness.verify;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Row;
 import io.reachbench.net.wire.BigEndian;
+import java.util.HexFormat;
 
 /**
  * Values that say which write made them. A record has up to two fields, and its whole state is their two write numbers
@@ -20,11 +21,23 @@ public final class Values {
     /** Stands for a record that no write can have made. */
     static final long GARBLED = -1;
 
+    /** Numbers from here on stand for values below {@link #MIN_BYTES}: the length, and then three bytes of content. */
+    private static final int FIRST_SHORT = 0x7c000000;
+
     private Values() {}
 
-    /** Adds a field made by write {@code number}, which is positive and used once. Every byte depends on it. */
+    /**
+     * Adds a field made by write {@code number}, which is positive and used once. Every byte depends on it. A value below
+     * {@link #MIN_BYTES} has room only for the number's low bytes, so several writes may make the same one.
+     */
     public static void add(Row row, String field, int number, int length) {
         byte[] value = row.add(field).resize(length);
+        if (length < MIN_BYTES) {
+            for (int i = 0; i < length; i++) {
+                value[i] = (byte) (number >>> (8 * (length - 1 - i)));
+            }
+            return;
+        }
         BigEndian.putInt(value, 0, number);
         for (int i = MIN_BYTES; i < length; i++) {
             value[i] = filler(number, length, i);
@@ -50,14 +63,26 @@ public final class Values {
         if (state == ABSENT || state == GARBLED) {
             return state == ABSENT ? "nothing" : "garbled data";
         }
-        String first = state >>> 32 == 0 ? "" : FIRST + "=" + (state >>> 32);
-        String second = (int) state == 0 ? "" : SECOND + "=" + (int) state;
+        String first = state >>> 32 == 0 ? "" : FIRST + "=" + describeNumber((int) (state >>> 32));
+        String second = (int) state == 0 ? "" : SECOND + "=" + describeNumber((int) state);
         return (first + " " + second).strip();
+    }
+
+    private static String describeNumber(int number) {
+        if (number < FIRST_SHORT) {
+            return Integer.toString(number);
+        }
+        int length = (number - FIRST_SHORT) >>> 24;
+        return length == 0 ? "empty" : "0x" + HexFormat.of().toHexDigits(number, 2 * length);
     }
 
     private static int numberOf(Bytes value) {
         if (value.length() < MIN_BYTES) {
-            return -1;
+            int content = 0;
+            for (int i = 0; i < value.length(); i++) {
+                content = content << 8 | Byte.toUnsignedInt(value.array()[i]);
+            }
+            return FIRST_SHORT + (value.length() << 24) + content;
         }
         int number = BigEndian.getInt(value.array(), 0);
         for (int i = MIN_BYTES; i < value.length(); i++) {

@@ -2,14 +2,14 @@ package io.reachbench.harness.verify;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Settings;
-import io.reachbench.net.sim.Scenario;
 import io.reachbench.net.sim.Simulatable;
-import io.reachbench.net.sim.Simulation;
+import io.reachbench.net.sim.Simulator;
+import io.reachbench.net.sim.Simulator.Scale;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
 import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -19,8 +19,17 @@ public final class Verification {
     /** A schedule that failed. Running its seed alone, with the same settings, fails in the same way. */
     public record Failure(long seed, String setup, String report) {}
 
-    /** {@code failure} is that of the lowest seed. */
-    public record Result(Coverage coverage, Optional<Failure> failure) {}
+    /**
+     * What the schedules showed.
+     *
+     * @param failure that of the lowest seed
+     * @param unreached the branches of the program that no schedule took, each with its place
+     * @param warnings what was left unchecked, and why
+     */
+    public record Result(Coverage coverage, Optional<Failure> failure, List<String> unreached, List<String> warnings) {}
+
+    /** So many consecutive seeds, from any first, include one long schedule of each kind. */
+    public static final int ROUND = 2000;
 
     private static final int FRAMES_SHOWN = 4;
 
@@ -29,7 +38,7 @@ public final class Verification {
     /** {@code goOn} is told, from any thread, how many schedules have begun, and returns false to stop early. */
     public static Result run(
             Simulatable binding, Settings settings, long firstSeed, long schedules, LongPredicate goOn) {
-        Function<Simulation, Scenario> system = binding.simulate(settings, new FewKeys());
+        Simulator system = binding.simulate(settings, ScheduleKeys.many());
         Coverage coverage = new Coverage();
         AtomicLong begun = new AtomicLong();
         ConcurrentSkipListMap<Long, Failure> failures = new ConcurrentSkipListMap<>();
@@ -41,17 +50,25 @@ public final class Verification {
                         if (index >= schedules) {
                             return;
                         }
-                        Schedule schedule = new Schedule(firstSeed + index, system);
+                        Trial schedule = scheduleOf(firstSeed + index, system);
                         attempt(schedule)
                                 .ifPresent(report -> failures.put(
                                         index, new Failure(firstSeed + index, schedule.describe(), report)));
                         coverage.add(schedule.coverage);
                     }
                 });
-        return new Result(coverage, failures.values().stream().findFirst());
+        return new Result(coverage, failures.values().stream().findFirst(), system.unreached(), system.warnings());
     }
 
-    private static Optional<String> attempt(Schedule schedule) {
+    private static Trial scheduleOf(long seed, Simulator system) {
+        return switch (Math.floorMod(seed, ROUND)) {
+            case 0 -> new LongSchedule(seed, system, Scale.WIDE);
+            case ROUND / 2 -> new LongSchedule(seed, system, Scale.DEEP);
+            default -> new Schedule(seed, system);
+        };
+    }
+
+    private static Optional<String> attempt(Trial schedule) {
         try {
             return schedule.run();
         } catch (BadInputException e) {

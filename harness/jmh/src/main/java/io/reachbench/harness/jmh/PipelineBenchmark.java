@@ -4,6 +4,7 @@ import io.reachbench.api.Bytes;
 import io.reachbench.api.Settings;
 import io.reachbench.bindings.rack.BundledPrograms;
 import io.reachbench.controller.Controller;
+import io.reachbench.controller.Origin;
 import io.reachbench.controller.Plan;
 import io.reachbench.net.Address;
 import io.reachbench.net.Cluster;
@@ -132,7 +133,8 @@ public class PipelineBenchmark {
                     KeyDigest.low(keys.get(n).array(), keys.get(n).length());
         }
         Socket socket = simulation.bind(CLUSTER.controller());
-        Plan plan = new Plan(caches ? SLOTS : 0, WIDTH, Packet.MAX_LANES, caches, keys, 0, Duration.ZERO, false);
+        Plan plan = new Plan(
+                caches ? SLOTS : 0, WIDTH, Packet.MAX_LANES, caches, keys, 0, Duration.ZERO, false, Origin.ZERO);
         Controller controller = new Controller(Settings.empty(), CLUSTER, plan, socket.environment());
         socket.serve(controller);
         if (!simulation.runUntil(controller::isReady, TimeUnit.SECONDS.toNanos(5))) {

@@ -21,7 +21,8 @@ public final class CoveredProgram implements Program {
     private final boolean[] reached;
     private final Program program;
 
-    CoveredProgram(Blueprint blueprint, Map<String, List<Stmt>> stages, Function<Map<String, List<Stmt>>, Stages> load) {
+    CoveredProgram(
+            Blueprint blueprint, Map<String, List<Stmt>> stages, Function<Map<String, List<Stmt>>, Stages> load) {
         Map<String, List<Stmt>> recording = new LinkedHashMap<>();
         stages.forEach((name, body) -> recording.put(name, instrument(body)));
         reached = new boolean[numbers.size()];
