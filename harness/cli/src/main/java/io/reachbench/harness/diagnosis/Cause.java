@@ -4,6 +4,7 @@ import java.util.Locale;
 
 /** What can limit a run. */
 public enum Cause {
+    PAUSED(true),
     ELECTION(false),
     TIMEOUT_TOO_SHORT(false),
     SOCKET_OVERFLOW(false),

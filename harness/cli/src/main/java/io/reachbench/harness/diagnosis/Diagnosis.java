@@ -12,6 +12,9 @@ import java.util.stream.Stream;
  * @param also further alarms, the gravest first
  */
 public record Diagnosis(Finding limit, List<Finding> also) {
+    /** A shorter run reaches no limit. */
+    public static final double SHORTEST_SECONDS = 0.5;
+
     private interface Rule extends Function<Observations, Optional<Finding>> {}
 
     /** Faults that spoil a run whatever else limits it. */
@@ -60,6 +63,18 @@ public record Diagnosis(Finding limit, List<Finding> also) {
                 found.stream()
                         .filter(other -> other.alarm() && other.cause() != limit.cause())
                         .toList());
+    }
+
+    /** Timeouts and idle threads follow from a pause, so no rule is asked. */
+    public static Diagnosis ofPause(double pausedSeconds, double seconds) {
+        return new Diagnosis(
+                new Finding(
+                        Cause.PAUSED,
+                        true,
+                        "The process was stopped, so the figures say nothing about the store.",
+                        List.of(Wording.sentence("it did not run for %,.1f s of the %,.1f s", pausedSeconds, seconds)),
+                        "Make the run again, without Ctrl-Z, a frozen container or a machine that swaps."),
+                List.of());
     }
 
     /** A rotation is sound if the busiest partition's server was the limit of its rounds. */

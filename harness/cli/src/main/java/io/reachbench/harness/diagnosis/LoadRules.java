@@ -10,7 +10,6 @@ import java.util.Optional;
 
 /** Limits that come from how much load was offered, and where it went. */
 final class LoadRules {
-    private static final double SHORTEST_SECONDS = 0.5;
 
     /** The busiest server's requests over the mean of the others'. */
     private static final double IMBALANCE = 3;
@@ -38,7 +37,7 @@ final class LoadRules {
     }
 
     static Optional<Finding> tooShort(Observations run) {
-        if (run.seconds() >= SHORTEST_SECONDS) {
+        if (run.seconds() >= Diagnosis.SHORTEST_SECONDS) {
             return Optional.empty();
         }
         return Optional.of(

@@ -62,7 +62,9 @@ public final class Cap {
         boolean anyBound = probes.stream().anyMatch(RunResult::serverBound);
         double slowest = probes.stream()
                 .filter(probe -> probe.serverBound() || !anyBound)
-                .mapToDouble(probe -> probe.measured().throughput() * probe.busiestShare())
+                .mapToDouble(probe -> probe.busiestRequests() == 0
+                        ? 0
+                        : (double) probe.busiestRequests() / probe.measured().seconds())
                 .min()
                 .orElse(0);
         return Math.max(

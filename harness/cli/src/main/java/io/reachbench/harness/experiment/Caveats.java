@@ -4,12 +4,14 @@ import io.reachbench.client.driver.DriverSettings.Arrivals;
 import io.reachbench.client.driver.Plan;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.trace.TraceWorkload;
+import io.reachbench.harness.config.ExperimentSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** What a reader must know before quoting a run's figures. */
-final class Caveats {
+public final class Caveats {
     private static final double TARGET_MET = 0.95;
     private static final double UNSENT_TOLERATED = 0.01;
     private static final long NOTABLE_LAG_NANOS = 250_000_000;
@@ -28,16 +30,7 @@ final class Caveats {
             caveats.add("No request of the trace came after the warm-up, so nothing of " + name + " was measured.");
         }
         if (measured.missing() > 0 && trial.retention() != Retention.NONE) {
-            caveats.add(String.format(
-                    Locale.ROOT,
-                    "%,d operations of %s found their record missing. %s",
-                    measured.missing(),
-                    name,
-                    workloadDeletes
-                            ? (replay
-                                    ? "A trace has misses of its own, and more if it was not loaded first."
-                                    : "The workload deletes records, so some are expected.")
-                            : howToLoad(trial)));
+            explanationOfMisses(trial, workloadDeletes).ifPresent(why -> caveats.add(misses(trial, measured) + why));
         }
         if (measured.warmupFailures() > 0) {
             caveats.add(String.format(
@@ -82,6 +75,34 @@ final class Caveats {
         return caveats;
     }
 
+    /** The error of a run that missed records which should have been there. A miss is far cheaper than a read. */
+    public static Optional<String> unexplainedMisses(Trial trial, Measurement measured, boolean workloadDeletes) {
+        return measured.missing() > 0
+                        && trial.retention() != Retention.NONE
+                        && explanationOfMisses(trial, workloadDeletes).isEmpty()
+                ? Optional.of(misses(trial, measured) + howToLoad(trial))
+                : Optional.empty();
+    }
+
+    private static Optional<String> explanationOfMisses(Trial trial, boolean workloadDeletes) {
+        if (TraceWorkload.isNamedIn(trial.settings())) {
+            return Optional.of("A trace has misses of its own, and more if it was not loaded first.");
+        } else if (workloadDeletes) {
+            return Optional.of("The workload deletes records, so some are expected.");
+        }
+        return trial.settings().get(ExperimentSettings.KEEP)
+                ? Optional.of("With data.keep=true, an earlier run may have deleted them.")
+                : Optional.empty();
+    }
+
+    private static String misses(Trial trial, Measurement measured) {
+        return String.format(
+                Locale.ROOT,
+                "%,d operations of %s found their record missing. ",
+                measured.missing(),
+                trial.binding().name());
+    }
+
     private static String howToLoad(Trial trial) {
         if (trial.loadsFirst()) {
             return "They were not among the records that these properties load.";
@@ -91,7 +112,8 @@ final class Caveats {
                 ? trial.retention().describe(trial.settings())
                         + ", so the records must be stored first, by `run --load`" + " or by " + command
                         + " --cluster FILE` since the cluster's servers started."
-                : "The records must be stored first, by " + command + "` with the same properties.";
+                : "The records must be stored first, by " + command + "` with the same properties."
+                        + (Loading.isNeeded(trial) ? "" : " compare and sweep do that with -p data.load=always.");
     }
 
     static boolean missedTarget(Plan plan, Measurement measured) {

@@ -15,6 +15,11 @@ public interface Distributed {
         /** A sentence for each role that has died or restarted since it was deployed. */
         List<String> losses();
 
+        /** The name of each server's host, in partition order. Empty if they are all on one. */
+        default List<String> serverHosts() {
+            return List.of();
+        }
+
         static Optional<Running> of(Deployment deployment) {
             Deployment inner = deployment instanceof Standing standing ? standing.deployment() : deployment;
             return inner instanceof Running running ? Optional.of(running) : Optional.empty();

@@ -1,23 +1,21 @@
 package io.reachbench.harness.experiment;
 
+import java.util.List;
+
 /** One binding's figure over the baseline's, or the reason why such a ratio would mislead. */
 public sealed interface Gain {
-    /** Over the repeats, each of which gives one ratio. */
-    record Ratio(Estimate estimate) implements Gain {
+    Gain NOT_MEASURED = new Withheld(RunMark.NOT_MEASURED);
+
+    /**
+     * Over the repeats, each of which gives one ratio.
+     *
+     * @param marks of either binding's runs, which go wherever the ratio does
+     */
+    record Ratio(Estimate estimate, List<RunMark> marks) implements Gain {
         public double value() {
             return estimate.median();
         }
     }
 
-    enum Withheld implements Gain {
-        NOT_MEASURED,
-        INTERRUPTED,
-        FAILED,
-        /** In a capped run or a rotation, something other than the busiest server was the limit. */
-        NOT_SATURATED,
-        /** A cache answered nearly everything, so the servers' load says nothing about capacity. */
-        NOT_SERVER_BOUND,
-        /** A search found no rate that kept the p99 within its limit. */
-        MISSED_P99
-    }
+    record Withheld(RunMark why) implements Gain {}
 }

@@ -26,7 +26,11 @@ public final class Loading {
 
     /** Nothing can rest on a preparation that failed, so that throws. */
     public static void requireSuccess(RunResult preparation, String what) {
-        if (!preparation.failures().isEmpty() && !preparation.measured().interrupted()) {
+        // A pause spoils a measurement, but not the records of a load.
+        boolean served = preparation.trial().phase() == Phase.LOAD
+                ? preparation.faultless()
+                : preparation.failures().isEmpty();
+        if (!served && !preparation.measured().interrupted()) {
             throw new RunFailedException(
                     what + " " + preparation.binding() + ": " + String.join("\n", preparation.failures()));
         }

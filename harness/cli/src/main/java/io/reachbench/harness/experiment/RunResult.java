@@ -1,9 +1,11 @@
 package io.reachbench.harness.experiment;
 
 import io.reachbench.api.Setting;
+import io.reachbench.api.Status;
 import io.reachbench.client.driver.Plan;
 import io.reachbench.client.measure.HitCurve;
 import io.reachbench.client.measure.Measurement;
+import io.reachbench.client.workload.Action;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.diagnosis.Diagnosis;
 import io.reachbench.harness.diagnosis.Observations;
@@ -14,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -23,6 +26,7 @@ import java.util.stream.Collectors;
  *
  * @param trial with the window that was used among its settings
  * @param losses a sentence for each role or client that did not last to the end. With any, the result is incomplete
+ * @param paused how much of the measured period this process was stopped for. With any, the result is incomplete
  */
 public record RunResult(
         Trial trial,
@@ -34,6 +38,7 @@ public record RunResult(
         List<String> warnings,
         List<String> errors,
         List<String> losses,
+        Duration paused,
         Timeline timeline) {
 
     /** The hit ratio from which the servers do too little for their load to say anything about capacity. */
@@ -62,16 +67,40 @@ public record RunResult(
         return mode() == Mode.CAPPED && utilization() >= Cap.SATURATED;
     }
 
-    /** Requests at the busiest server for each answered operation. */
-    public double busiestShare() {
-        long busiest = measured.serverRequests().stream().reduce(0L, Math::max);
-        long answered = measured.tally().answeredInPeriod();
-        return answered == 0 ? 0 : (double) busiest / answered;
+    /** The requests at the busiest server. */
+    public long busiestRequests() {
+        return measured.serverRequests().stream().reduce(0L, Math::max);
     }
 
-    /** Whether the servers did enough of the work for {@code 1 / busiestShare()} to be the rack's capacity. */
+    /** Those that a server or a cache answered. A scan or a read-modify-write is several. */
+    public long requests() {
+        return measured.serverRequests().stream().reduce(0L, Long::sum)
+                + measured.tally().hitsInPeriod();
+    }
+
+    /** The busiest server's share of the requests, from 0 to 1. */
+    public double busiestShare() {
+        return requests() == 0 ? 0 : (double) busiestRequests() / (double) requests();
+    }
+
+    /** Whether the servers did enough of the work for their load to say something about the rack's capacity. */
     public boolean serverBound() {
-        return busiestShare() > 0 && measured.tally().hitRatio() < NEARLY_ALL;
+        return busiestRequests() > 0
+                && measured.tally().answeredInPeriod() > 0
+                && measured.tally().hitRatio() < NEARLY_ALL;
+    }
+
+    /** Operations for each request at the busiest server. Scans have none, since their requests are not alike. */
+    public OptionalDouble normalizedThroughput() {
+        boolean scans = measured.tally().operations().count(Action.SCAN, Status.OK) > 0;
+        return serverBound() && !scans
+                ? OptionalDouble.of((double) measured.tally().answeredInPeriod() / (double) busiestRequests())
+                : OptionalDouble.empty();
+    }
+
+    /** Whether the JIT compiler took a notable part of the run, despite a warm-up. */
+    public boolean cold() {
+        return Warming.wasCold(this);
     }
 
     /** Whether the run had a target and fell short of it. */
@@ -81,6 +110,9 @@ public record RunResult(
 
     /** What limited the run. */
     public Diagnosis diagnosis() {
+        if (!paused.isZero()) {
+            return Diagnosis.ofPause((double) paused.toMillis() / 1e3, measured.seconds());
+        }
         Observations.Setup setup = new Observations.Setup(
                 (long) plan.threads() * plan.window(),
                 plan.target(),
@@ -96,6 +128,9 @@ public record RunResult(
     /** Why the run counts as failed, if it does. */
     public List<String> failures() {
         List<String> failures = new ArrayList<>();
+        if (!paused.isZero()) {
+            failures.add(PauseWatch.describe(paused));
+        }
         if (measured.failed() > 0) {
             String causes = measured.tally().causes().entrySet().stream()
                     .map(cause -> String.format(Locale.ROOT, "%n  %,d x %s", cause.getValue(), cause.getKey()))
@@ -105,6 +140,11 @@ public record RunResult(
         }
         failures.addAll(errors);
         return failures;
+    }
+
+    /** Whether every operation did what it should, however long it took. */
+    boolean faultless() {
+        return measured.failed() == 0 && errors.isEmpty();
     }
 
     /** The value of every declared property, given or not. */

@@ -1,11 +1,14 @@
 package io.reachbench.harness.experiment;
 
-import io.reachbench.harness.experiment.Gain.Withheld;
+import io.reachbench.harness.experiment.RunMark.Subject;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /**
@@ -21,13 +24,12 @@ public record Summary(List<String> bindings, List<SavedRun> runs) {
         return bindings.get(0);
     }
 
-    /** The binding's runs in that mode. An interrupted run counts only if it is the only one. */
+    /** The binding's runs in that mode.  */
     public Optional<Figures> figures(String binding, Mode mode) {
         List<SavedRun> all = runs.stream()
                 .filter(run -> run.binding().equals(binding) && run.mode() == mode)
                 .toList();
-        List<SavedRun> whole = all.stream().filter(run -> !run.interrupted()).toList();
-        return all.isEmpty() ? Optional.empty() : Optional.of(new Figures(whole.isEmpty() ? all : whole));
+        return all.isEmpty() ? Optional.empty() : Optional.of(new Figures(all));
     }
 
     /** All that there are, by mode and then by binding. */
@@ -39,12 +41,7 @@ public record Summary(List<String> bindings, List<SavedRun> runs) {
 
     /** The gain in throughput. */
     public Gain gain(String binding, Mode mode) {
-        return compare(binding, mode, SavedRun::throughput, both -> {
-            if (both.any(SavedRun::missedP99)) {
-                return Optional.of(Withheld.MISSED_P99);
-            }
-            return both.any(run -> !run.saturated()) ? Optional.of(Withheld.NOT_SATURATED) : Optional.empty();
-        });
+        return compare(binding, mode, Subject.TIMED_GAIN, SavedRun::throughput);
     }
 
     /** The gain in operations for each request at the busiest server. */
@@ -52,67 +49,80 @@ public record Summary(List<String> bindings, List<SavedRun> runs) {
         if (runs.stream()
                 .anyMatch(run -> !run.partitioned()
                         && (run.binding().equals(binding) || run.binding().equals(baseline())))) {
-            return Withheld.NOT_MEASURED;
+            return Gain.NOT_MEASURED;
         }
-        return compare(binding, normalizedFrom(), run -> run.number("/normalizedThroughput"), both -> {
-            if (both.any(run -> run.number("/answeredInPeriod") == 0)) {
-                return Optional.of(Withheld.NOT_MEASURED);
-            }
-            return both.any(run -> !run.serverBound()) ? Optional.of(Withheld.NOT_SERVER_BOUND) : Optional.empty();
-        });
+        return normalizedGain(binding, normalizedFrom(binding));
     }
 
     /** Whether a normalized gain applies to any of the bindings. */
     public boolean hasNormalizedGains() {
-        return bindings.stream().skip(1).anyMatch(binding -> normalizedGain(binding) != Withheld.NOT_MEASURED);
+        return bindings.stream()
+                .skip(1)
+                .anyMatch(binding -> !normalizedGain(binding).equals(Gain.NOT_MEASURED));
     }
 
-    /** The runs that normalized gains are counted in: those without a cap, which do more operations, if there are any. */
-    public Mode normalizedFrom() {
-        return Stream.of(Mode.UNCAPPED, Mode.ROTATION)
+    /** The runs that a normalized gain is counted in: the longest of those that can be compared at all. */
+    public Mode normalizedFrom(String binding) {
+        return Arrays.stream(Mode.values())
                 .filter(mode -> runs.stream().anyMatch(run -> run.mode() == mode))
-                .findFirst()
+                .max(Comparator.comparing(
+                                (Mode mode) -> !(normalizedGain(binding, mode) instanceof Gain.Withheld withheld
+                                        && withheld.why().withholds(Subject.TIMED_GAIN)))
+                        .thenComparingLong(mode -> operations(binding, mode)))
                 .orElse(Mode.CAPPED);
     }
 
     /** The operations in the shorter of the two runs that a normalized gain rests on. */
     public long normalizedOperations(String binding) {
-        return Math.min(answered(baseline()), answered(binding));
+        return operations(binding, normalizedFrom(binding));
     }
 
-    private long answered(String binding) {
-        return figures(binding, normalizedFrom())
-                .map(figures -> (long) figures.median("/answeredInPeriod"))
-                .orElse(0L);
+    private Gain normalizedGain(String binding, Mode mode) {
+        return compare(binding, mode, Subject.NORMALIZED_GAIN, run -> run.number("/normalizedThroughput"));
+    }
+
+    private long operations(String binding, Mode mode) {
+        return Stream.of(baseline(), binding)
+                .mapToLong(each -> figures(each, mode)
+                        .map(figures -> (long) figures.median("/answeredInPeriod"))
+                        .orElse(0L))
+                .min()
+                .orElse(0);
     }
 
     /** Pairs the runs of one repeat, which were made one after the other and with one seed. */
-    private Gain compare(
-            String binding,
-            Mode mode,
-            ToDoubleFunction<SavedRun> figure,
-            Function<Figures, Optional<Withheld>> objection) {
+    private Gain compare(String binding, Mode mode, Subject subject, ToDoubleFunction<SavedRun> figure) {
         List<SavedRun> base = figures(baseline(), mode).map(Figures::runs).orElse(List.of());
         List<SavedRun> other = figures(binding, mode).map(Figures::runs).orElse(List.of());
-        Figures both = new Figures(Stream.concat(base.stream(), other.stream()).toList());
-        double[] ratios = other.stream()
-                .flatMapToDouble(run -> base.stream()
-                        .filter(partner -> partner.repeat() == run.repeat())
-                        .mapToDouble(partner -> figure.applyAsDouble(run) / figure.applyAsDouble(partner)))
-                .toArray();
-        if (ratios.length == 0) {
-            return Withheld.NOT_MEASURED;
-        } else if (both.any(SavedRun::interrupted)) {
-            return Withheld.INTERRUPTED;
-        } else if (both.any(run -> run.incomplete() || !run.failures().isEmpty())) {
-            return Withheld.FAILED;
+        if (base.isEmpty() || other.isEmpty()) {
+            return Gain.NOT_MEASURED;
         }
-        Optional<Withheld> withheld = objection.apply(both);
-        if (withheld.isPresent()) {
-            return withheld.get();
+        Set<RunMark> marks = EnumSet.noneOf(RunMark.class);
+        Figures.marksOf(Stream.concat(base.stream(), other.stream()).toList()).forEach(marks::add);
+        if (operations(binding, mode) < ENOUGH_OPERATIONS) {
+            marks.add(RunMark.FEW_OPERATIONS);
         }
-        return Arrays.stream(ratios).allMatch(Double::isFinite)
-                ? new Gain.Ratio(Estimate.of(ratios))
-                : Withheld.NOT_MEASURED;
+        DoubleStream.Builder paired = DoubleStream.builder();
+        for (SavedRun run : other) {
+            for (SavedRun partner : base) {
+                if (partner.repeat() == run.repeat()) {
+                    paired.add(figure.applyAsDouble(run) / figure.applyAsDouble(partner));
+                    if (!run.sharesMachineWith(partner)) {
+                        marks.add(RunMark.OTHER_MACHINE);
+                    }
+                }
+            }
+        }
+        Optional<RunMark> objection =
+                marks.stream().filter(mark -> mark.withholds(subject)).findFirst();
+        if (objection.isPresent()) {
+            return new Gain.Withheld(objection.get());
+        }
+        double[] ratios = paired.build().toArray();
+        return ratios.length > 0 && Arrays.stream(ratios).allMatch(Double::isFinite)
+                ? new Gain.Ratio(
+                        Estimate.of(ratios),
+                        marks.stream().filter(mark -> mark.concerns(subject)).toList())
+                : Gain.NOT_MEASURED;
     }
 }

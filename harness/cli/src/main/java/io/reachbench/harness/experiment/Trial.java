@@ -28,7 +28,6 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
-import java.util.stream.Stream;
 
 /**
  * One phase of a workload against one binding, in a deployment of its own.
@@ -154,10 +153,12 @@ public record Trial(
         LoadSource.Outcome outcome;
         Map<String, String> facts;
         List<String> losses;
+        Duration paused;
         SeriesRecorder recorder = new SeriesRecorder(ledger);
         Deployment deployment = deploy(workload, observer, warn);
         Optional<Distributed.Running> cluster = Distributed.Running.of(deployment);
-        try (Profile profile = observer.startProfile()) {
+        try (Profile profile = observer.startProfile();
+                PauseWatch pauses = PauseWatch.start()) {
             if (profile != null) {
                 warn.accept("Profiling costs some speed. The recording of " + binding.name() + " is " + profile.file());
             }
@@ -176,10 +177,15 @@ public record Trial(
                                     ledger,
                                     recorder::take,
                                     warn));
+            paused = pauses.within(ledger.startMillis(), outcome.measured().periodNanos());
             errors.addAll(outcome.measured().errors());
-            losses = Stream.concat(
-                            outcome.losses().stream(), cluster.stream().flatMap(running -> running.losses().stream()))
-                    .toList();
+            Caveats.unexplainedMisses(chosen, outcome.measured(), workload.deletes())
+                    .ifPresent(errors::add);
+            losses = new ArrayList<>(outcome.losses());
+            losses.addAll(cluster.map(Distributed.Running::losses).orElse(List.of()));
+            if (!paused.isZero()) {
+                losses.add(PauseWatch.describe(paused));
+            }
             facts = new LinkedHashMap<>(deployment.facts());
             facts.putAll(outcome.facts());
             if (loadsFirst) {
@@ -202,7 +208,8 @@ public record Trial(
                 facts,
                 List.copyOf(warnings),
                 List.copyOf(errors),
-                losses,
+                List.copyOf(losses),
+                paused,
                 recorder.finish());
     }
 }

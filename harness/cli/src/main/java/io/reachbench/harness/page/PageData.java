@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.reachbench.harness.experiment.RunMark;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,6 +23,10 @@ final class PageData {
         for (Source source : sources) {
             ObjectNode file = without(source.json(), Set.of("runs")).put("name", source.name());
             seedAsText(file);
+            ObjectNode glossary = file.putObject("glossary");
+            for (RunMark mark : RunMark.values()) {
+                glossary.putObject(mark.id()).put("words", mark.words()).put("reason", mark.reason());
+            }
             ArrayNode runs = file.putArray("runs");
             source.json().path("runs").forEach(run -> runs.add(run(run)));
             files.add(file);

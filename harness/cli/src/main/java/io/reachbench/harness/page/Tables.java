@@ -27,13 +27,19 @@ final class Tables {
     private static final List<String> FIGURE = words("""
             binding mode repeats throughput.median throughput.low throughput.high throughput.min throughput.max
             p50 p99 hitRatio gain.median gain.low gain.high gain.min gain.max gainWithheld normalizedGain normalizedWithheld""");
+    private static final List<String> AFTER_ERROR = words("""
+            withheld marks gainMarks normalizedMarks unsafe latencyMicros.p50 latencyMicros.p99
+            intendedLatencyMicros.p50 intendedLatencyMicros.p99""");
     private static final List<String> RUN = words("""
             phase started seconds interrupted operations failed missing throughput hitRatio busiestShare
             normalizedThroughput cap.rate cap.utilization cap.saturated latencyMicros.mean latencyMicros.p50
             latencyMicros.p95 latencyMicros.p99 latencyMicros.p999 latencyMicros.max intendedLatencyMicros.p50
             intendedLatencyMicros.p99 schedule.target schedule.missedTarget plan.threads plan.window plan.seed
             search.p99Micros search.met rotation.saturated
-            diagnosis.cause diagnosis.harnessLimited diagnosis.summary unsafe warnings errors""");
+            diagnosis.cause diagnosis.harnessLimited diagnosis.summary unsafe warnings errors
+            withheld marks losses commit machine.cpu machine.cores""");
+
+    private static final String MARKS = "marks";
 
     private final List<Source> sources;
     private final List<Source.Run> runs;
@@ -46,7 +52,7 @@ final class Tables {
     }
 
     void points(Csv csv) throws IOException {
-        csv.row(join(List.of("source", "label"), prefixed("point.", varied), FIGURE, List.of("error")));
+        csv.row(join(List.of("source", "label"), prefixed("point.", varied), FIGURE, List.of("error"), AFTER_ERROR));
         for (Source source : sources) {
             for (JsonNode point : source.json().path("points")) {
                 List<Object> key =
@@ -54,7 +60,11 @@ final class Tables {
                 JsonNode figures = point.path("figures");
                 // A point that failed has no figures, but still gets a row.
                 for (int i = 0; i < Math.max(1, figures.size()); i++) {
-                    csv.row(join(key, paths(figures.path(i), FIGURE), List.of(point.path("error"))));
+                    csv.row(join(
+                            key,
+                            paths(figures.path(i), FIGURE),
+                            List.of(point.path("error")),
+                            paths(figures.path(i), AFTER_ERROR)));
                 }
             }
         }
@@ -68,11 +78,11 @@ final class Tables {
     }
 
     void servers(Csv csv) throws IOException {
-        csv.row(join(runHeader(), List.of("server", "requests")));
+        csv.row(join(runHeader(), List.of("server", "requests", MARKS)));
         for (Source.Run run : runs) {
             JsonNode requests = run.json().path("serverOps");
             for (int server = 0; server < requests.size(); server++) {
-                csv.row(join(key(run), List.of(server, requests.get(server))));
+                csv.row(join(key(run), List.of(server, requests.get(server)), marks(run)));
             }
         }
     }
@@ -80,11 +90,11 @@ final class Tables {
     void series(Csv csv) throws IOException {
         Set<String> counters = new LinkedHashSet<>();
         runs.forEach(run -> addNames(run.json().at("/series/clients"), counters));
-        csv.row(join(runHeader(), SERIES, prefixed("clients.", counters)));
+        csv.row(join(runHeader(), SERIES, prefixed("clients.", counters), List.of(MARKS)));
         for (Source.Run run : runs) {
             JsonNode series = run.json().path("series");
             for (int i = 0; i < series.path("seconds").size(); i++) {
-                csv.row(join(key(run), at(series, SERIES, i), at(series.path("clients"), counters, i)));
+                csv.row(join(key(run), at(series, SERIES, i), at(series.path("clients"), counters, i), marks(run)));
             }
         }
     }
@@ -92,13 +102,13 @@ final class Tables {
     void roles(Csv csv) throws IOException {
         Set<String> counters = new LinkedHashSet<>();
         runs.forEach(run -> run.json().at("/series/roles").forEach(role -> addNames(role.path("counters"), counters)));
-        csv.row(join(runHeader(), List.of("kind", "index", "seconds"), counters));
+        csv.row(join(runHeader(), List.of("kind", "index", "seconds"), counters, List.of(MARKS)));
         for (Source.Run run : runs) {
             JsonNode seconds = run.json().at("/series/seconds");
             for (JsonNode role : run.json().at("/series/roles")) {
                 List<Object> key = join(key(run), List.of(role.path("kind"), role.path("index")));
                 for (int i = 0; i < seconds.size(); i++) {
-                    csv.row(join(key, List.of(seconds.get(i)), at(role.path("counters"), counters, i)));
+                    csv.row(join(key, List.of(seconds.get(i)), at(role.path("counters"), counters, i), marks(run)));
                 }
             }
         }
@@ -113,6 +123,10 @@ final class Tables {
                 List.of(run.source().name(), run.number()),
                 fields(run.json().path("point"), varied),
                 fields(run.json(), List.of("binding", "mode", "repeat")));
+    }
+
+    private static List<JsonNode> marks(Source.Run run) {
+        return List.of(run.json().path(MARKS));
     }
 
     private static List<JsonNode> fields(JsonNode object, Collection<String> names) {

@@ -3,66 +3,62 @@ package io.reachbench.harness.report;
 import io.reachbench.harness.experiment.Estimate;
 import io.reachbench.harness.experiment.Figures;
 import io.reachbench.harness.experiment.Gain;
-import io.reachbench.harness.experiment.Mode;
+import io.reachbench.harness.experiment.RunMark;
 import io.reachbench.harness.experiment.SavedRun;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.DoubleFunction;
+import java.util.stream.Collectors;
 
 /** How figures are written in the tables of {@code compare} and {@code sweep}. */
 final class Cells {
+    static final List<String> HEADINGS = List.of("op/s", "p50", "p99", "p50 from due", "p99 from due", "hit ratio");
+    static final String NONE = "-";
+
     private Cells() {}
 
     static String whole(double number) {
         return String.format(Locale.ROOT, "%,.0f", number);
     }
 
-    static String throughput(Figures figures) {
-        return withInterval(figures.throughput(), Cells::whole, "");
+    /** What goes under {@link #HEADINGS}. */
+    static List<String> figures(Figures figures) {
+        if (figures.withheld().isPresent()) {
+            return List.of("withheld", NONE, NONE, NONE, NONE, NONE);
+        }
+        boolean paced = figures.first().paced();
+        return List.of(
+                withInterval(figures.throughput(), Cells::whole, ""),
+                duration(figures.median("/latencyMicros/p50")),
+                duration(figures.median("/latencyMicros/p99")),
+                paced ? duration(figures.median("/intendedLatencyMicros/p50")) : NONE,
+                paced ? duration(figures.median("/intendedLatencyMicros/p99")) : NONE,
+                percent(figures.median("/hitRatio")));
+    }
+
+    /** Takes those of {@link #HEADINGS} out of the grid that apply to none of its runs. */
+    static void keepWhatApplies(Grid grid, List<SavedRun> runs) {
+        boolean paced = runs.stream().anyMatch(SavedRun::paced);
+        grid.keepIf(paced, "p50 from due");
+        grid.keepIf(paced, "p99 from due");
+        grid.keepIf(runs.stream().anyMatch(SavedRun::cached), "hit ratio");
     }
 
     static String gain(Gain gain) {
         if (gain instanceof Gain.Ratio ratio) {
             return withInterval(
-                    ratio.estimate(), value -> String.format(Locale.ROOT, value < 10 ? "%.2f" : "%.1f", value), "x");
+                            ratio.estimate(),
+                            value -> String.format(Locale.ROOT, value < 10 ? "%.2f" : "%.1f", value),
+                            "x")
+                    + (ratio.marks().isEmpty() ? "" : " (" + marks(ratio.marks()) + ")");
         }
-        return switch ((Gain.Withheld) gain) {
-            case NOT_MEASURED -> "-";
-            case INTERRUPTED -> "interrupted";
-            case FAILED -> "failed";
-            case NOT_SATURATED -> "not saturated";
-            case NOT_SERVER_BOUND -> "not server-bound";
-            case MISSED_P99 -> "missed p99";
-        };
+        return gain.equals(Gain.NOT_MEASURED)
+                ? NONE
+                : ((Gain.Withheld) gain).why().words();
     }
 
-    static String marks(Figures figures) {
-        List<String> marks = new ArrayList<>();
-        if (figures.any(SavedRun::interrupted)) {
-            marks.add("interrupted");
-        } else if (figures.any(run -> !run.saturated() && !(run.mode() == Mode.CAPPED && run.paced()))) {
-            marks.add("not saturated");
-        }
-        if (figures.any(run -> !run.failures().isEmpty())) {
-            marks.add("failed");
-        }
-        if (figures.any(SavedRun::incomplete)) {
-            marks.add("incomplete");
-        }
-        if (figures.any(SavedRun::tooShort)) {
-            marks.add("too short");
-        }
-        if (figures.any(SavedRun::missedTarget)) {
-            marks.add("missed target");
-        }
-        if (figures.any(SavedRun::missedP99)) {
-            marks.add("missed p99");
-        }
-        if (figures.any(run -> !run.list("unsafe").isEmpty())) {
-            marks.add("unsafe");
-        }
-        return String.join(", ", marks);
+    static String marks(List<RunMark> marks) {
+        return marks.stream().map(RunMark::words).collect(Collectors.joining(", "));
     }
 
     static String window(SavedRun run) {
@@ -72,6 +68,10 @@ final class Cells {
 
     static String words(String camelCase) {
         return camelCase.replaceAll("(?<=\\p{Lower})(?=\\p{Upper})", " ").toLowerCase(Locale.ROOT);
+    }
+
+    static String capitalized(String text) {
+        return text.isEmpty() ? text : Character.toUpperCase(text.charAt(0)) + text.substring(1);
     }
 
     static String percent(double share) {

@@ -6,6 +6,7 @@ import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.SavedRun;
 import io.reachbench.harness.experiment.Summary;
 import java.io.PrintWriter;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -62,7 +63,7 @@ public final class ComparisonTable {
         byText.forEach((text, bindings) -> {
             if (!text.isEmpty()) {
                 grid.add(
-                        capitalized(Cells.words(name)),
+                        Cells.capitalized(Cells.words(name)),
                         byText.size() == 1 ? text : String.join(", ", bindings) + ": " + text);
             }
         });
@@ -74,21 +75,22 @@ public final class ComparisonTable {
 
     private void figures() {
         Grid grid = new Grid(2);
-        grid.add("mode", "binding", "op/s", "p50", "p99", "hit ratio", "busiest server", "window", "");
+        grid.add(Stream.of(List.of("mode", "binding"), Cells.HEADINGS, List.of("busiest server", "window", ""))
+                .flatMap(List::stream)
+                .toArray(String[]::new));
         for (Figures figures : summary.figures()) {
             SavedRun first = figures.first();
-            grid.add(
-                    first.mode().toString(),
-                    first.binding(),
-                    Cells.throughput(figures),
-                    Cells.duration(figures.latencyMicros("p50")),
-                    Cells.duration(figures.latencyMicros("p99")),
-                    Cells.percent(figures.median("/hitRatio")),
-                    first.partitioned() ? Cells.percent(figures.median("/busiestShare")) : "-",
-                    Cells.window(first),
-                    Cells.marks(figures));
+            List<String> cells = new ArrayList<>(List.of(first.mode().toString(), first.binding()));
+            cells.addAll(Cells.figures(figures));
+            cells.add(
+                    first.partitioned() && figures.withheld().isEmpty()
+                            ? Cells.percent(figures.median("/busiestShare"))
+                            : Cells.NONE);
+            cells.add(Cells.window(first));
+            cells.add(Cells.marks(figures.marks()));
+            grid.add(cells.toArray(String[]::new));
         }
-        grid.keepIf(summary.runs().stream().anyMatch(SavedRun::cached), "hit ratio");
+        Cells.keepWhatApplies(grid, summary.runs());
         grid.keepIf(anyPartitioned(), "busiest server");
         out.println();
         grid.print(out);
@@ -115,9 +117,9 @@ public final class ComparisonTable {
     }
 
     private void legend() {
-        Grid grid = Remarks.legend(summary.figures(), summary.hasNormalizedGains());
+        Grid grid = Remarks.legend(List.of(summary));
         if (anyPartitioned()) {
-            grid.add("busiest server", "The share of all operations that the most loaded server had to serve.");
+            grid.add("busiest server", "The share of all requests that the most loaded server had to serve.");
         }
         out.println();
         grid.print(out);
@@ -147,9 +149,5 @@ public final class ComparisonTable {
     private static String[] row(String first, Stream<String> middle, String last) {
         return Stream.concat(Stream.concat(Stream.of(first), middle), Stream.of(last))
                 .toArray(String[]::new);
-    }
-
-    private static String capitalized(String name) {
-        return name.isEmpty() ? name : Character.toUpperCase(name.charAt(0)) + name.substring(1);
     }
 }

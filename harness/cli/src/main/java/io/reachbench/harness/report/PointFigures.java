@@ -6,9 +6,9 @@ import io.reachbench.harness.experiment.Figures;
 import io.reachbench.harness.experiment.Gain;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.Point;
+import io.reachbench.harness.experiment.RunMark;
 import io.reachbench.harness.experiment.Summary;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The part of {@code results.json} that is worked out from the runs: {@code points} and {@code gains}. */
@@ -38,16 +38,28 @@ final class PointFigures {
         Mode mode = figures.first().mode();
         boolean baseline = binding.equals(summary.baseline());
         Gain gain = summary.gain(binding, mode);
-        json.put("binding", binding)
-                .put("mode", mode.toString())
-                .put("repeats", figures.runs().size())
-                .putPOJO("throughput", figures.throughput())
-                .put("p50", figures.latencyMicros("p50"))
-                .put("p99", figures.latencyMicros("p99"))
-                .put("hitRatio", figures.median("/hitRatio"))
-                .putPOJO("gain", !baseline && gain instanceof Gain.Ratio ratio ? ratio.estimate() : null)
+        Gain normalized = summary.normalizedGain(binding);
+        json.put("binding", binding).put("mode", mode.toString());
+        medians(json, figures);
+        json.putPOJO("gain", !baseline && gain instanceof Gain.Ratio ratio ? ratio.estimate() : null)
                 .put("gainWithheld", baseline ? null : withheld(gain))
-                .put("normalizedGain", baseline ? null : value(summary.normalizedGain(binding)));
+                .putPOJO("gainMarks", baseline ? List.of() : marks(gain))
+                .put("normalizedGain", baseline ? null : value(normalized))
+                .putPOJO("normalizedMarks", baseline ? List.of() : marks(normalized));
+    }
+
+    private static void medians(ObjectNode json, Figures figures) {
+        json.put("repeats", figures.runs().size())
+                .put("withheld", figures.withheld().map(RunMark::id).orElse(null))
+                .putPOJO("marks", ids(figures.marks()));
+        if (figures.withheld().isPresent()) {
+            List.of("throughput", "p50", "p99", "hitRatio").forEach(json::putNull);
+            return;
+        }
+        json.putPOJO("throughput", figures.throughput()).put("hitRatio", figures.median("/hitRatio"));
+        // From the schedule if there was one, or the wait to be issued would be hidden.
+        String latency = figures.first().paced() ? "/intendedLatencyMicros/" : "/latencyMicros/";
+        json.put("p50", figures.median(latency + "p50")).put("p99", figures.median(latency + "p99"));
     }
 
     private static void gains(ObjectNode json, Summary summary, String binding) {
@@ -56,7 +68,7 @@ final class PointFigures {
             gain(json, mode.toString(), summary.gain(binding, mode));
         }
         gain(json, "normalized", summary.normalizedGain(binding));
-        json.put("normalizedFrom", summary.normalizedFrom().toString())
+        json.put("normalizedFrom", summary.normalizedFrom(binding).toString())
                 .put("normalizedOperations", summary.normalizedOperations(binding));
     }
 
@@ -64,6 +76,8 @@ final class PointFigures {
         json.put(name, value(gain));
         if (gain instanceof Gain.Withheld) {
             json.put(name + "Withheld", withheld(gain));
+        } else {
+            json.putPOJO(name + "Marks", marks(gain));
         }
     }
 
@@ -72,6 +86,14 @@ final class PointFigures {
     }
 
     private static @Nullable String withheld(Gain gain) {
-        return gain instanceof Gain.Withheld why ? why.name().toLowerCase(Locale.ROOT) : null;
+        return gain instanceof Gain.Withheld withheld ? withheld.why().id() : null;
+    }
+
+    private static List<String> marks(Gain gain) {
+        return gain instanceof Gain.Ratio ratio ? ids(ratio.marks()) : List.of();
+    }
+
+    private static List<String> ids(List<RunMark> marks) {
+        return marks.stream().map(RunMark::id).toList();
     }
 }

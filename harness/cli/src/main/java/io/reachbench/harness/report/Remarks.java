@@ -4,13 +4,16 @@ import io.reachbench.harness.experiment.Estimate;
 import io.reachbench.harness.experiment.Figures;
 import io.reachbench.harness.experiment.Gain;
 import io.reachbench.harness.experiment.Mode;
+import io.reachbench.harness.experiment.RunMark;
 import io.reachbench.harness.experiment.SavedRun;
 import io.reachbench.harness.experiment.Summary;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The words below the tables of {@code compare} and {@code sweep}: what the figures mean, and what to mind. */
 final class Remarks {
@@ -22,15 +25,17 @@ final class Remarks {
 
     private Remarks() {}
 
-    /** @param figures all that the table shows */
-    static Grid legend(List<Figures> figures, boolean normalized) {
+    /** @param points all that the table shows */
+    static Grid legend(List<Summary> points) {
+        List<Figures> figures =
+                points.stream().flatMap(point -> point.figures().stream()).toList();
         List<SavedRun> runs =
                 figures.stream().flatMap(each -> each.runs().stream()).toList();
         Map<Mode, String> modes = new TreeMap<>();
         runs.forEach(run -> modes.computeIfAbsent(run.mode(), mode -> meaning(mode, runs)));
         Grid grid = new Grid(2);
         modes.forEach((mode, meaning) -> grid.add(mode.toString(), meaning));
-        if (normalized) {
+        if (points.stream().anyMatch(Summary::hasNormalizedGains)) {
             grid.add("normalized", "Operations per request at the busiest server: the gain that load balance allows.");
         }
         if (runs.stream().anyMatch(SavedRun::searched)) {
@@ -47,19 +52,41 @@ final class Remarks {
         grid.add("p50, p99", "The latency that half, and 99%, of the operations stayed within.");
         if (runs.stream().anyMatch(SavedRun::paced)) {
             grid.add(
-                    "",
-                    "With a target it runs from schedule: from when an operation was due, not from when it was sent.");
+                    "from due",
+                    "The same from when an operation was due, not from when it was sent. With a target, quote this.");
         }
         if (runs.stream().anyMatch(SavedRun::cached)) {
             grid.add("hit ratio", "The share of requests that a cache answered without a server.");
         }
         grid.add("window", "Operations outstanding at once. Latency includes their wait for each other.");
+        points.stream()
+                .flatMap(Remarks::marksShown)
+                .distinct()
+                .sorted()
+                .forEach(mark -> grid.add(mark.words(), Cells.capitalized(mark.reason()) + "."));
         return grid;
+    }
+
+    private static Stream<RunMark> marksShown(Summary summary) {
+        Stream<Gain> gains = summary.bindings().stream()
+                .skip(1)
+                .flatMap(binding -> Stream.concat(
+                        Arrays.stream(Mode.values()).map(mode -> summary.gain(binding, mode)),
+                        Stream.of(summary.normalizedGain(binding))));
+        return Stream.concat(
+                summary.figures().stream().flatMap(figures -> figures.marks().stream()),
+                gains.filter(gain -> !gain.equals(Gain.NOT_MEASURED))
+                        .flatMap(gain -> gain instanceof Gain.Ratio ratio
+                                ? ratio.marks().stream()
+                                : Stream.of(((Gain.Withheld) gain).why())));
     }
 
     static List<String> notes(Summary summary) {
         List<String> notes = new ArrayList<>();
         for (Figures figures : summary.figures()) {
+            if (figures.withheld().isPresent()) {
+                continue;
+            }
             if (figures.first().mode() == Mode.ROTATION) {
                 notes.add(rotation(figures));
             } else if (figures.median("/cap/writeBacks") >= NOTABLE_WRITE_BACKS) {
@@ -78,11 +105,8 @@ final class Remarks {
             }
         }
         for (String binding : summary.bindings().subList(1, summary.bindings().size())) {
-            Gain gain = summary.normalizedGain(binding);
-            if (gain == Gain.Withheld.NOT_SERVER_BOUND) {
-                notes.add("Not server-bound: a cache answered nearly everything. Use more records than it holds.");
-            } else if (gain instanceof Gain.Ratio
-                    && summary.normalizedOperations(binding) < Summary.ENOUGH_OPERATIONS) {
+            if (summary.normalizedGain(binding) instanceof Gain.Ratio ratio
+                    && ratio.marks().contains(RunMark.FEW_OPERATIONS)) {
                 notes.add(String.format(
                         Locale.ROOT,
                         "The normalized gain of %s rests on only %,d operations. It takes %,d to be steady.",
@@ -91,9 +115,8 @@ final class Remarks {
                         Summary.ENOUGH_OPERATIONS));
             }
         }
-        if (summary.runs().stream().anyMatch(SavedRun::tooShort)) {
-            notes.add(
-                    "Do not quote a run that is too short, or its gain. Add -p operationcount=0 -p maxexecutiontime=10.");
+        if (summary.runs().stream().anyMatch(run -> run.has(RunMark.TOO_SHORT))) {
+            notes.add("For runs that are not too short, add -p operationcount=0 -p maxexecutiontime=10.");
         }
         if (summary.runs().stream()
                         .filter(run -> run.mode() == Mode.UNCAPPED)

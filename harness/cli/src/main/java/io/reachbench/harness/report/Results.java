@@ -45,6 +45,7 @@ public final class Results {
 
     public void add(Point point, int repeat, ObjectNode run) {
         run.put("repeat", repeat).set("point", ResultsFile.tree(point.values()));
+        ResultsFile.mark(run);
         runs.add(new SavedRun(run));
         byPoint.computeIfAbsent(point, unused -> new ArrayList<>()).add(new SavedRun(run));
     }

@@ -15,8 +15,11 @@ import io.reachbench.client.workload.Action;
 import io.reachbench.harness.config.Installation;
 import io.reachbench.harness.config.Machine;
 import io.reachbench.harness.experiment.Cap;
+import io.reachbench.harness.experiment.Figures;
 import io.reachbench.harness.experiment.Mode;
+import io.reachbench.harness.experiment.RunMark;
 import io.reachbench.harness.experiment.RunResult;
+import io.reachbench.harness.experiment.SavedRun;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -68,6 +71,25 @@ public final class ResultsFile {
         return (ObjectNode) tree(json);
     }
 
+    /** Gives a finished run its marks, and takes out the rates that they rule out. Its counts stay. */
+    public static void mark(ObjectNode run) {
+        Figures alone = new Figures(List.of(new SavedRun(run)));
+        ArrayNode marks = run.putArray("marks");
+        alone.marks().forEach(mark -> marks.add(mark.id()));
+        run.put("withheld", alone.withheld().map(RunMark::id).orElse(null));
+        if (alone.withheld().isPresent()) {
+            run.putNull("throughput").putNull("normalizedThroughput");
+            if (run.get("rotation") instanceof ObjectNode rotation) {
+                rotation.putNull("fromAlone").putNull("atFullLoad");
+            }
+        }
+    }
+
+    /** What goes beside the run's figures. */
+    public static List<RunMark> marksOf(RunResult run) {
+        return new Figures(List.of(new SavedRun(describe(run)))).marks();
+    }
+
     /** The value as plain JSON, in which everything can be looked up. */
     public static JsonNode tree(Object value) {
         try {
@@ -102,7 +124,11 @@ public final class ResultsFile {
                         TraceWorkload.orCore(run.trial().settings(), warning -> {})
                                 .summary())
                 .put("started", run.started().toString())
+                .put("commit", Installation.commit())
+                .putPOJO("machine", Machine.current())
                 .put("interrupted", measured.interrupted())
+                .put("pausedSeconds", (double) run.paused().toMillis() / 1e3)
+                .put("cold", run.cold())
                 .put("incomplete", !run.losses().isEmpty())
                 .putPOJO("losses", run.losses())
                 .put("seconds", measured.seconds())
@@ -114,8 +140,10 @@ public final class ResultsFile {
                 .put("hitRatio", measured.tally().hitRatio())
                 .putPOJO("hitCurve", run.hitCurve())
                 .putPOJO("serverOps", measured.serverRequests())
+                .put("requests", run.requests())
                 .put("busiestShare", run.busiestShare())
-                .put("normalizedThroughput", run.serverBound() ? Double.valueOf(1 / run.busiestShare()) : null);
+                .putNull("normalizedThroughput");
+        run.normalizedThroughput().ifPresent(normalized -> json.put("normalizedThroughput", normalized));
         Diagnoses.put(json, run.diagnosis());
         run.timeline().backlog().ifPresent(backlog -> json.putPOJO("backlog", backlog));
         run.timeline().engineMemoryBytes().ifPresent(bytes -> json.put("engineMemoryBytes", bytes));
@@ -129,7 +157,7 @@ public final class ResultsFile {
         latency(json, "latencyMicros", measured.latencyMicros());
         outcomes(json, run);
         actions(json.putObject("actions"), measured);
-        plan(json.putObject("plan"), run.plan());
+        plan(json.putObject("plan").put("endless", run.trial().endless()), run.plan());
         json.putPOJO("failureCauses", measured.tally().causes())
                 .putPOJO("errors", run.errors())
                 .putPOJO("warnings", run.warnings())

@@ -26,12 +26,10 @@ public final class SweepTable {
                 table(results, mode).print(out);
             }
         }
-        List<Figures> shown = results.points().stream()
-                .flatMap(point -> results.summary(point).figures().stream())
-                .toList();
-        if (!shown.isEmpty()) {
+        if (!results.runs().isEmpty()) {
             out.println();
-            Remarks.legend(shown, hasNormalizedGains(results)).print(out);
+            Remarks.legend(results.points().stream().map(results::summary).toList())
+                    .print(out);
         }
         List<String> notes = notes(results);
         if (!notes.isEmpty()) {
@@ -45,7 +43,9 @@ public final class SweepTable {
     private static Grid table(Results results, Mode mode) {
         Grid grid = new Grid(results.varied().size() + 1);
         List<String> heading = new ArrayList<>(results.varied());
-        heading.addAll(List.of(mode.toString(), "op/s", "p50", "p99", "hit ratio", "window", "timeouts"));
+        heading.add(mode.toString());
+        heading.addAll(Cells.HEADINGS);
+        heading.addAll(List.of("window", "timeouts"));
         if (mode == Mode.CAPPED) {
             heading.add("server.rate");
         }
@@ -60,7 +60,7 @@ public final class SweepTable {
                 summary.figures(binding, mode).ifPresent(figures -> grid.add(row(point, summary, figures)));
             }
         }
-        grid.keepIf(results.runs().stream().anyMatch(SavedRun::cached), "hit ratio");
+        Cells.keepWhatApplies(grid, results.runs());
         grid.keepIf(hasNormalizedGains(results), "normalized");
         return grid;
     }
@@ -72,12 +72,9 @@ public final class SweepTable {
     private static String[] row(Point point, Summary summary, Figures figures) {
         SavedRun first = figures.first();
         List<String> cells = new ArrayList<>(point.values().values());
+        cells.add(first.binding());
+        cells.addAll(Cells.figures(figures));
         cells.addAll(List.of(
-                first.binding(),
-                Cells.throughput(figures),
-                Cells.duration(figures.latencyMicros("p50")),
-                Cells.duration(figures.latencyMicros("p99")),
-                Cells.percent(figures.median("/hitRatio")),
                 Cells.window(first),
                 first.texts("client").containsKey("timeouts") ? Cells.whole(figures.sum("/client/timeouts")) : "-"));
         if (first.mode() == Mode.CAPPED) {
@@ -88,7 +85,7 @@ public final class SweepTable {
             cells.add(baseline ? "" : Cells.gain(summary.gain(first.binding(), first.mode())));
             cells.add(baseline ? "" : Cells.gain(summary.normalizedGain(first.binding())));
         }
-        cells.add(Cells.marks(figures));
+        cells.add(Cells.marks(figures.marks()));
         return cells.toArray(String[]::new);
     }
 

@@ -2,6 +2,7 @@ package io.reachbench.harness.rotation;
 
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.harness.experiment.RunResult;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -13,10 +14,18 @@ import java.util.OptionalDouble;
  * @param survey the run of the whole workload that found the busiest server
  * @param rounds first that server alone, and then beside each other one
  * @param merged the rounds' operations, latencies and errors
- * @param sharing whether the two servers of a round took turns on one thread
+ * @param sharing whether the two servers of a round took turns on one core
+ * @param losses and {@code paused} are as in {@link RunResult}, for the survey and the rounds together
  */
 public record Rotated(
-        RunResult survey, int busiest, List<Round> rounds, Measurement merged, boolean sharing, List<String> warnings) {
+        RunResult survey,
+        int busiest,
+        List<Round> rounds,
+        Measurement merged,
+        boolean sharing,
+        List<String> warnings,
+        List<String> losses,
+        Duration paused) {
     /** With B the busiest server's mean throughput: B, plus each other server's throughput scaled to that B. */
     public double throughput() {
         return rounds.stream().mapToDouble(Round::busiestThroughput).average().orElse(0) * multiple();

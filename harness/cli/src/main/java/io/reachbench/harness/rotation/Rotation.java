@@ -4,6 +4,7 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Deployment;
+import io.reachbench.api.Role;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.Driver;
@@ -16,15 +17,20 @@ import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.KeyPool;
 import io.reachbench.harness.config.ExperimentSettings;
+import io.reachbench.harness.experiment.Caveats;
+import io.reachbench.harness.experiment.Distributed;
 import io.reachbench.harness.experiment.Observer;
+import io.reachbench.harness.experiment.PauseWatch;
 import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.Trial;
+import io.reachbench.harness.experiment.Warming;
 import io.reachbench.net.Clock;
 import io.reachbench.net.partition.Partitioned;
 import io.reachbench.server.ServerSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -46,6 +52,9 @@ public final class Rotation {
     /** The fact in which a deployment says how many threads its servers share. They are dealt out in turn. */
     private static final String SERVER_LOOPS = "serverLoops";
 
+    /** The gauge in which a pinned server gives its CPU. */
+    private static final String PINNED_CPU = "pinnedCpu";
+
     private final Trial trial;
     private final Observer observer;
     private final CoreWorkload workload;
@@ -55,6 +64,8 @@ public final class Rotation {
     private final List<String> errors = new ArrayList<>();
     private final Set<String> warnings = new CopyOnWriteArraySet<>();
     private final List<CounterSample.Part> sessions = new ArrayList<>();
+    private final Set<String> losses = new LinkedHashSet<>();
+    private Duration paused = Duration.ZERO;
     private long nanos;
     private boolean sharing;
 
@@ -100,15 +111,17 @@ public final class Rotation {
         Deployment deployment = trial.deploy(workload, observer, this::warn);
         RunResult survey;
         int busiest;
-        try {
-            survey = trial.in(deployment).run(observer);
-            if (!survey.failures().isEmpty() && !observer.stopRequested()) {
+        try (PauseWatch pauses = PauseWatch.start()) {
+            survey = survey(deployment);
+            paused = survey.paused();
+            if (!survey.failures().isEmpty() && paused.isZero() && !observer.stopRequested()) {
                 throw new RunFailedException(
                         "the survey of " + survey.binding() + ": " + String.join("\n", survey.failures()));
             }
             List<Long> load = survey.measured().serverRequests();
             busiest = load.indexOf(Collections.max(load));
-            rotate(deployment, survey, busiest, load.size());
+            rotate(deployment, survey, busiest, pauses);
+            Distributed.Running.of(deployment).ifPresent(cluster -> losses.addAll(cluster.losses()));
         } finally {
             try {
                 deployment.close();
@@ -118,32 +131,74 @@ public final class Rotation {
         }
         Measurement merged = new Measurement(
                 nanos, tally, new CounterSample(List.of(), sessions), 0, observer.stopRequested(), List.copyOf(errors));
-        return new Rotated(survey, busiest, List.copyOf(rounds), merged, sharing, List.copyOf(warnings));
+        if (!paused.isZero()) {
+            losses.add(PauseWatch.describe(paused));
+        }
+        return new Rotated(
+                survey,
+                busiest,
+                List.copyOf(rounds),
+                merged,
+                sharing,
+                List.copyOf(warnings),
+                List.copyOf(losses),
+                paused);
     }
 
-    private void rotate(Deployment deployment, RunResult survey, int busiest, int servers) {
+    /** Also warms the code for the rounds. */
+    private RunResult survey(Deployment deployment) {
+        return Warming.untilWarm(
+                        observer, () -> Optional.of(trial.in(deployment).run(observer)))
+                .orElseThrow();
+    }
+
+    /** For each server a name of its core, which is equal for those that take turns on one. */
+    private static List<String> cores(Deployment deployment) {
+        List<Role> servers = deployment.roles().stream()
+                .filter(role -> role.kind().equals(Role.SERVER))
+                .toList();
+        String loops = deployment.facts().get(SERVER_LOOPS);
+        List<String> hosts = Distributed.Running.of(deployment)
+                .map(Distributed.Running::serverHosts)
+                .orElse(List.of());
+        List<String> cores = new ArrayList<>();
+        for (int server = 0; server < servers.size(); server++) {
+            Long cpu = servers.get(server).counters().get(PINNED_CPU);
+            if (cpu != null) {
+                cores.add("CPU " + cpu + (hosts.isEmpty() ? "" : " of " + hosts.get(server)));
+            } else {
+                cores.add("thread " + (loops == null ? server : server % Integer.parseInt(loops)));
+            }
+        }
+        return cores;
+    }
+
+    private void rotate(Deployment deployment, RunResult survey, int busiest, PauseWatch pauses) {
+        List<String> cores = cores(deployment);
         Settings settings = survey.trial().settings();
         Plan.Extent extent = new Plan.Extent(
                 settings.get(ExperimentSettings.ROUND_SETTLE), 0, settings.get(ExperimentSettings.ROUND));
         Plan plan = Plan.from(settings, extent);
         SplittableRandom random = new SplittableRandom(plan.seed()).split();
-        int loops = Integer.parseInt(survey.facts().getOrDefault(SERVER_LOOPS, Integer.toString(servers)));
+
         double seconds = (double) lengthOfRound(settings).toNanos() / 1e9;
         // One server batches better than many, so a round can be far faster than the survey.
         double fastest = 2 * survey.measured().throughput();
         int[] order = IntStream.concat(
-                        IntStream.of(busiest), IntStream.range(0, servers).filter(server -> server != busiest))
+                        IntStream.of(busiest), IntStream.range(0, cores.size()).filter(server -> server != busiest))
                 .toArray();
         for (int server : order) {
-            if (observer.stopRequested() || !errors.isEmpty()) {
+            if (observer.stopRequested() || !errors.isEmpty() || !paused.isZero()) {
                 return;
             }
             int size = (int) Math.min(MAX_POOL, Math.max(MIN_POOL, POOL_MARGIN * fastest * seconds));
             KeyPool pool = new KeyPool(workload, serverOfKey, busiest, server, size, random);
+            long startMillis = System.currentTimeMillis() + extent.warmup().toMillis();
             Measurement measured = Driver.run(
                     deployment, pool.workload(), plan, Clock.SYSTEM, observer::stopRequested, observer::progress);
+            paused = pauses.within(startMillis, (System.currentTimeMillis() - startMillis) * 1_000_000);
             fastest = Math.max(fastest, measured.throughput());
-            boolean shared = server != busiest && server % loops == busiest % loops;
+            boolean shared = server != busiest && cores.get(server).equals(cores.get(busiest));
             sharing |= shared;
             Round round = Round.of(busiest, server, pool.shareOfFirst(), measured, shared);
             rounds.add(round);
@@ -154,6 +209,7 @@ public final class Rotation {
             sessions.addAll(measured.growth().sessions());
             nanos += measured.periodNanos();
             errors.addAll(measured.errors());
+            Caveats.unexplainedMisses(trial, measured, workload.deletes()).ifPresent(errors::add);
             if (pool.ranOut()) {
                 warn("A round of " + survey.binding() + " used up the requests drawn for it, and sent some twice.");
             }

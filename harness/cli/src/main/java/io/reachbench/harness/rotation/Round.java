@@ -26,7 +26,7 @@ public record Round(
     /** Less than a capped run asks for, since a server's time in the kernel's receive path is not counted as work. */
     private static final double SATURATED = 0.8;
 
-    /** @param sharing whether the two servers take turns on one thread, so that they are saturated together */
+    /** @param sharing whether the two servers take turns on one core, so that they are saturated together */
     static Round of(int busiest, int server, double shareOfBusiest, Measurement measured, boolean sharing) {
         List<CounterSample.Part> servers = measured.growth().servers();
         double nanos = (double) Math.max(1, measured.periodNanos());

@@ -64,19 +64,20 @@ public final class Comparison {
             Consumer<String> warnings) {
         this.point = point;
         givenRate = configuration.shared().get(ServerSettings.RATE);
-        // Where a cap applies, the capped runs are timed and give the answer.
         boolean mayLengthen = !countGiven
-                && contenders.stream()
-                        .noneMatch(each ->
-                                Cap.appliesTo(each.binding()) || each.own().isSet(WorkloadSettings.OPERATION_COUNT));
+                && contenders.stream().noneMatch(each -> each.own().isSet(WorkloadSettings.OPERATION_COUNT));
         Map<String, Trial> trials = new LinkedHashMap<>();
         for (Contender contender : contenders) {
             Trial trial = uncapped(contender, configuration);
-            trials.put(contender.name(), mayLengthen ? longEnough(trial, warnings) : trial);
+            trials.put(contender.name(), trial);
         }
         for (Mode mode : Mode.values()) {
             if (modes.contains(mode)) {
-                trials.forEach((name, trial) -> add(name, mode, trial, warnings));
+                trials.forEach((name, trial) -> add(
+                        name,
+                        mode,
+                        mayLengthen && mode == Mode.UNCAPPED ? longEnough(trial, warnings) : trial,
+                        warnings));
             }
         }
         if (entries.isEmpty()) {
@@ -113,20 +114,6 @@ public final class Comparison {
         return probes;
     }
 
-    /**
-     * A load phase warms the code as well as a probe would, and a user who turns the warm-up off wants neither. Roles that
-     * are new processes in each run gain nothing.
-     */
-    boolean needsWarming() {
-        return entries.stream()
-                .filter(entry -> entry.mode() != Mode.CAPPED)
-                .map(Entry::trial)
-                .filter(trial -> !(trial.binding() instanceof Distributed))
-                .anyMatch(trial -> trial.settings().isSet(DriverSettings.WARMUP)
-                        ? !trial.extent().warmup().isZero() && !Loading.isNeeded(trial)
-                        : TraceWorkload.isNamedIn(trial.settings()));
-    }
-
     private static Trial longEnough(Trial trial, Consumer<String> warnings) {
         Plan.Extent extent = trial.extent();
         if (extent.operations() != PLACEHOLDER_OPERATIONS
@@ -135,7 +122,7 @@ public final class Comparison {
                 || TraceWorkload.isNamedIn(trial.settings())) {
             return trial;
         }
-        warnings.accept("The workload's 1,000 operations are too few to compare, so each run is measured for "
+        warnings.accept("The workload's 1,000 operations are too few to compare, so each uncapped run is measured for "
                 + IN_PLACE_OF_PLACEHOLDER.toSeconds()
                 + " s instead. Set operationcount with -p to choose, and raise recordcount for a realistic store.");
         return trial.timed(extent.warmup(), IN_PLACE_OF_PLACEHOLDER, trial.defaultWindow());
@@ -173,7 +160,8 @@ public final class Comparison {
         }
         // Whoever varies the target knows that.
         if (settings.get(DriverSettings.TARGET) > 0 && !point.values().containsKey(DriverSettings.TARGET.name())) {
-            warnings.accept("With a target, throughput and its gains show the target and not what the store can do.");
+            warnings.accept(
+                    "A run that keeps up with its target shows the target and not what the store can do, so it gives no timed gain.");
         }
 
         if (mode == Mode.CAPPED && !Cap.appliesTo(trial.binding())) {

@@ -48,7 +48,7 @@ public final class Earlier {
                 throw damaged(file);
             }
             SavedRun run = new SavedRun(json);
-            if (!run.interrupted()) {
+            if (!run.isLeftOut()) {
                 results.add(run.point(), run.repeat(), json);
             }
         }

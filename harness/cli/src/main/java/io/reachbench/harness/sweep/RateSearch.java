@@ -22,15 +22,18 @@ final class RateSearch {
 
     /**
      * @param run at the highest rate that met the limit, or at the lowest tried if none did
-     * @param complete false if the user stopped the search
+     * @param interrupted whether the user stopped the search
      */
-    record Outcome(RunResult run, boolean met, boolean complete, double flatOut, List<Step> steps) {}
+    record Outcome(RunResult run, boolean met, boolean interrupted, double flatOut, List<Step> steps) {}
 
     private RateSearch() {}
 
     /** @param runner makes one run, or none if the user has stopped things */
     static Optional<Outcome> run(Trial trial, Duration limit, Function<Trial, Optional<RunResult>> runner) {
         return runner.apply(trial).map(flatOut -> {
+            if (!flatOut.losses().isEmpty()) {
+                return new Outcome(flatOut, false, false, flatOut.measured().throughput(), List.of());
+            }
             Loading.requireSuccess(flatOut, "running flat out,");
             if (flatOut.measured().throughput() == 0 && !flatOut.measured().interrupted()) {
                 throw new RunFailedException(flatOut.binding() + " answered nothing within search.duration. Raise it");
@@ -54,6 +57,10 @@ final class RateSearch {
                 break;
             }
             RunResult run = made.get();
+            if (!run.losses().isEmpty()) {
+                // It would pass for a rate that is too high, and mislead every later step.
+                return new Outcome(run, false, false, flatOut.measured().throughput(), steps);
+            }
             long p99 = run.measured().intendedLatencyMicros().getValueAtPercentile(99);
             // Operations that failed or were never sent are in no percentile.
             boolean met = p99 * 1000 <= limit.toNanos()
@@ -68,6 +75,6 @@ final class RateSearch {
             high = met ? high : rate;
         }
         return new Outcome(
-                chosen, low > 0, steps.size() == wanted, flatOut.measured().throughput(), steps);
+                chosen, low > 0, steps.size() < wanted, flatOut.measured().throughput(), steps);
     }
 }

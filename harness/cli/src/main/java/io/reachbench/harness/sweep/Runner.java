@@ -11,6 +11,7 @@ import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.Observer;
 import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.Trial;
+import io.reachbench.harness.experiment.Warming;
 import io.reachbench.harness.report.Diagnoses;
 import io.reachbench.harness.report.ResultsFile;
 import io.reachbench.harness.rotation.Rotated;
@@ -24,21 +25,29 @@ import java.util.Optional;
 /** Makes one run on its data, whether plain, a rotation or a search, and describes it for {@code results.json}. */
 record Runner(Datasets datasets, Observer observer) {
     /** The survey's diagnosis would say nothing of the rounds that the total comes from. */
-    private static ObjectNode diagnosed(ObjectNode run) {
-        Diagnoses.put(
-                run,
-                Diagnosis.ofRotation(
-                        run.at("/rotation/saturated").asBoolean(),
-                        run.at("/rotation/rounds").size(),
-                        run.at("/rotation/roundsNotServerBound").asLong()));
-        return run;
+    private static void diagnose(ObjectNode run, Rotated rotated) {
+        if (!rotated.paused().isZero()) {
+            Diagnoses.put(
+                    run,
+                    Diagnosis.ofPause(
+                            (double) rotated.paused().toMillis() / 1e3,
+                            rotated.survey().measured().seconds()
+                                    + rotated.merged().seconds()));
+        } else if (rotated.merged().interrupted()) {
+            run.remove("diagnosis");
+        } else {
+            Diagnoses.put(
+                    run,
+                    Diagnosis.ofRotation(rotated.saturated(), rotated.rounds().size(), rotated.roundsNotServerBound()));
+        }
     }
 
     /** Returns a rate for capped runs. */
     long probe(List<Trial> probes) {
         List<RunResult> results = new ArrayList<>();
         for (Trial probe : probes) {
-            hushed(probe, probe.binding().name() + ": a short trial run").ifPresent(results::add);
+            once(probe, probe.binding().name() + ": a short trial run", new Hushed(observer))
+                    .ifPresent(results::add);
             results.forEach(result -> Loading.requireSuccess(result, "probing"));
         }
         return Cap.chooseRate(results);
@@ -49,21 +58,26 @@ record Runner(Datasets datasets, Observer observer) {
         Optional<Duration> p99 = job.entry().p99();
         if (p99.isPresent()) {
             observer.step(label);
-            return RateSearch.run(trial, p99.get(), step -> hushed(step, "  " + pace(step)))
+            return RateSearch.run(
+                            trial,
+                            p99.get(),
+                            step -> Warming.untilWarm(
+                                    observer, () -> once(step, "  " + pace(step), new Hushed(observer))))
                     .map(outcome -> describe(outcome, p99.get()));
         }
-        return datasets.use(trial, placed -> {
-            observer.step(label);
-            return job.mode() == Mode.ROTATION
-                    ? diagnosed(describe(Rotation.run(placed, observer)))
-                    : ResultsFile.describe(placed.run(observer));
-        });
+        if (job.mode() == Mode.ROTATION) {
+            return datasets.use(trial, placed -> {
+                observer.step(label);
+                return describe(Rotation.run(placed, observer));
+            });
+        }
+        return Warming.untilWarm(observer, () -> once(trial, label, observer)).map(ResultsFile::describe);
     }
 
-    private Optional<RunResult> hushed(Trial trial, String label) {
+    private Optional<RunResult> once(Trial trial, String label, Observer listener) {
         return datasets.use(trial, placed -> {
             observer.step(label);
-            return placed.run(new Hushed(observer));
+            return placed.run(listener);
         });
     }
 
@@ -73,7 +87,7 @@ record Runner(Datasets datasets, Observer observer) {
     }
 
     private ObjectNode describe(RateSearch.Outcome outcome, Duration limit) {
-        ObjectNode json = ResultsFile.describe(outcome.run()).put("interrupted", !outcome.complete());
+        ObjectNode json = ResultsFile.describe(outcome.run()).put("interrupted", outcome.interrupted());
         json.putObject("search")
                 .put("p99Micros", limit.toNanos() / 1000)
                 .put("met", outcome.met())
@@ -87,7 +101,11 @@ record Runner(Datasets datasets, Observer observer) {
     private ObjectNode describe(Rotated rotated) {
         ObjectNode json = ResultsFile.describe(rotated.survey())
                 .put("mode", Mode.ROTATION.toString())
-                .put("throughput", rotated.throughput());
+                .put("throughput", rotated.throughput())
+                .put("pausedSeconds", (double) rotated.paused().toMillis() / 1e3)
+                .put("incomplete", !rotated.losses().isEmpty());
+        json.set("losses", ResultsFile.tree(rotated.losses()));
+        diagnose(json, rotated);
         ResultsFile.replaceOperations(json, rotated.merged());
         ObjectNode rotation = json.putObject("rotation")
                 .put("busiest", rotated.busiest())

@@ -28,7 +28,6 @@ public final class Sweep {
     private final int repeats;
     private final Observer observer;
     private final Map<Point, Long> rates = new HashMap<>();
-    private boolean warm;
 
     public Sweep(List<Comparison> comparisons, int repeats, Observer observer) {
         this.comparisons = comparisons;
@@ -106,17 +105,15 @@ public final class Sweep {
 
     private void make(Job job, String progress, Runner runner, Results results) {
         Comparison comparison = job.comparison();
-        boolean needsRate = comparison.needsRate() && !rates.containsKey(job.point());
-        // Probing comes first because it also gives the JIT compiler its several seconds, on every binding's code.
-        if (needsRate || (!warm && comparison.needsWarming())) {
+        if (comparison.needsRate() && !rates.containsKey(job.point())) {
             String seed = Long.toString(results.seed());
-            rates.putIfAbsent(
+            rates.put(
                     job.point(),
                     runner.probe(comparison.probes().stream()
                             .map(probe -> probe.with(DriverSettings.SEED.name(), seed))
                             .toList()));
         }
-        warm = true;
+
         long rate = comparison.givenRate() > 0 ? comparison.givenRate() : rates.getOrDefault(job.point(), 0L);
         String label = progress
                 + (job.point().label() + " " + job.binding()).strip() + ": " + job.mode()

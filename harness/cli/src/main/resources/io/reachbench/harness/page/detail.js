@@ -45,7 +45,7 @@ function viewContent(shown) {
   const each = (kind, data) => shown.map(run =>
     ({kind, name: nameOf(run), look: lookOf(run.binding, files.indexOf(run.file)), data: data(run)}));
   const overTime = values => each('line', run => (run.series?.seconds ?? []).map((x, i) => ({x, y: values(run)?.[i]})));
-  const percentiles = latency => each('line', run => PERCENTILES.map(([field], x) => ({x, y: run[latency]?.[field]})));
+  const percentiles = latency => each('line', run => PERCENTILES.map(([field], x) => ({x, y: run.withheld ? null : run[latency]?.[field]})));
   const servers = largest(shown.map(run => run.serverOps?.length ?? 0));
   return [
     mode === 'rotation' && el('p.lead', 'Load and time series are those of the uncapped run that found the busiest server.'),
@@ -55,9 +55,9 @@ function viewContent(shown) {
         title: 'Load per server',
         note: 'The busiest server sets the rack’s capacity. Requests that the cache answered reach no server.',
         x: {name: 'Server', categories: Array.from({length: servers}, (_, i) => String(i)), steps: true},
-        y: {name: 'Share of all operations', format: percent},
+        y: {name: 'Share of all requests', format: percent},
         series: each(servers * shown.length > 40 ? 'line' : 'bar', run => (run.serverOps ?? [])
-          .map((requests, x) => ({x, y: requests / (run.answeredInPeriod ?? run.operations) || 0}))),
+          .map((requests, x) => ({x, y: requests / requestsOf(run) || 0}))),
       }),
       chart({
         title: 'Latency percentiles',
@@ -85,6 +85,10 @@ function viewContent(shown) {
     counterExplorer(shown, overTime),
   ];
 }
+
+/** Where a file has no count of the requests, there were at least as many as operations, and as the servers saw. */
+const requestsOf = run =>
+  run.requests ?? Math.max(run.answeredInPeriod ?? run.operations, run.serverOps.reduce((a, b) => a + b, 0));
 
 function eventMarks(shown, measure) {
   return EVENTS.map(({field, name, look}) => ({
@@ -140,7 +144,7 @@ function runCard(run) {
     ...run.warnings ?? [], ...(run.unsafe ?? []).map(setting => `Unsafe: ${setting}`),
   ];
   const summary = [
-    rate(run.throughput) + (run.cap ? ' (emulated)' : ''),
+    run.withheld ? `Throughput withheld: ${whyWithheld(run.withheld)}` : rate(run.throughput) + (run.cap ? ' (emulated)' : ''),
     run.seconds != null && `${whole(run.operations)} operations in ${threeDigits(run.seconds)} s`,
     run.plan && `${plural(run.plan.threads, 'thread')}, window ${run.plan.window}`,
     run.search && `p99 limit ${micros(run.search.p99Micros)}`,
@@ -165,8 +169,8 @@ function runsSection() {
     {name: 'Point', cell: run => run.label},
     {name: 'Figure', cell: run => modeOf(run.mode).name},
     {name: 'Binding', cell: run => [swatch(run), run.binding]},
-    {name: 'op/s', numeric: true, cell: run => whole(run.throughput)},
-    {name: 'p99', numeric: true, cell: run => micros(run.latencyMicros?.p99)},
+    {name: 'op/s', numeric: true, cell: run => withheldCell(run.withheld) || whole(run.throughput)},
+    {name: 'p99', numeric: true, cell: run => run.withheld ? null : micros(run.latencyMicros?.p99)},
     {name: 'Window', numeric: true, cell: run => whole(run.plan?.window)},
     {name: 'Seed', numeric: true, cell: run => run.plan?.seed},
     {name: 'Limit', cell: run => identifierWords(run.diagnosis?.cause ?? '')},

@@ -8,6 +8,7 @@ const NO_GAIN = {y: 1};
 
 /** Adds the mode to the name of a y axis, so that it stays with the chart when that is saved. */
 const inMode = (y, mode) => ({...y, name: `${y.name}${y.log ? ', log scale' : ''}\n${modeOf(mode).name.toLowerCase().replace(/^capped \((.*)\)/, '$1')}`});
+const figureDatum = (figure, datum) => figure.withheld ? {y: null, note: whyWithheld(figure.withheld)} : datum;
 const gainDatum = figure => ({...spread(figure.gain), note: figure.gain?.median == null && whyWithheld(figure.gainWithheld)});
 const normalizedDatum = figure =>
   ({y: figure.normalizedGain, note: figure.normalizedGain == null && whyWithheld(figure.normalizedWithheld)});
@@ -44,18 +45,18 @@ function pointCharts() {
   const throughput = modes.map(mode => {
     const own = byBinding(figures.filter(figure => figure.mode === mode));
     return chart({
-      title: `Throughput: ${mode}`, note: [capNote(own)], legend: false,
+      title: `Throughput: ${mode}`, note: [capNote(own), ...figureNotes(own)], legend: false,
       x: {categories: own.map(nameOf)}, y: inMode(THROUGHPUT, mode),
       series: [{
         kind: 'bar', name: 'throughput', look: look(own[0]),
-        data: own.map((figure, x) => ({x, ...spread(figure.throughput), look: look(figure)})),
+        data: own.map((figure, x) => ({x, ...figureDatum(figure, spread(figure.throughput)), look: look(figure)})),
       }],
     });
   });
   const measured = distinct(figures.filter(hasGain).map(figure => figure.mode));
   const counted = normalizedFigures(figures);
   const gain = chart({
-    title: 'Gain', reference: NO_GAIN, y: gainAxis(figures), note: withheldNotes(figures),
+    title: 'Gain', reference: NO_GAIN, y: gainAxis(figures), note: gainNotes(figures),
     x: {categories: [...measured.map(mode => modeOf(mode).name), ...counted.length > 0 ? [NORMALIZED.name] : []]},
     series: [...groupBy(figures, nameOf)].map(([name, own]) => ({
       kind: 'bar', name, look: look(own[0]),
@@ -102,25 +103,25 @@ function sweepCharts(shown) {
       const unit = relative ? capsOf([figure])[0] : 1;
       const {y, low, high} = spread(figure.throughput);
       const [value, from, to] = [y, low, high].map(each => each == null || !unit ? null : each / unit);
-      return {y: value, low: from, high: to};
+      return figureDatum(figure, {y: value, low: from, high: to});
     };
     const title = what => `${what}${against}: ${mode}`;
     const latency = {format: micros, log: axis.numeric};
     const latencies = field => [
-      ...series(own, figure => ({y: figure[field]})),
-      ...series(own, figure => ({y: intended(figure, field)}), ', from when due', true),
+      ...series(own, figure => ({y: figure.latencyMicros?.[field]})),
+      ...series(own, figure => ({y: figure.intendedLatencyMicros?.[field]}), ', from when due', true),
     ];
     return own.length > 0 && [
       el('h3', modeOf(mode).name),
       el('p.lead', modeOf(mode).meaning),
       el('div.charts',
         chart({
-          title: title('Throughput'), x, note: capNote(own),
+          title: title('Throughput'), x, note: [capNote(own), ...figureNotes(own)],
           y: inMode(scaledTo(relative ? IN_SERVERS : THROUGHPUT, own.map(figure => throughput(figure).y)), mode),
           series: series(own, throughput),
         }),
         chart({
-          title: title('Gain'), x, reference: NO_GAIN, note: withheldNotes(own),
+          title: title('Gain'), x, reference: NO_GAIN, note: gainNotes(own),
           y: inMode(scaledTo(gainAxis(own), own.flatMap(figure => [1, figure.gain?.median, figure.normalizedGain])), mode),
           series: [
             ...series(own.filter(hasGain), gainDatum, ', measured'),
@@ -144,13 +145,6 @@ function sweepCharts(shown) {
   });
 }
 
-/** With a target rate, the latency that includes the wait of operations issued late: the median of the whole runs. */
-function intended(figure, field) {
-  const sorted = runsOf(figure).filter(run => !run.interrupted).map(run => run.intendedLatencyMicros?.[field])
-    .filter(value => value != null).sort((a, b) => a - b);
-  return sorted.length > 0 ? (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2 : null;
-}
-
 function gainAxis(some) {
   return {...GAIN, name: `Gain over ${shorten(distinct(some.map(figure => figure.baseline)).join(' or '), 24)}`};
 }
@@ -167,12 +161,24 @@ function capNote(some) {
       + 'Compare op/s and latency only at equal caps.';
 }
 
-function withheldNotes(some) {
-  const withheld = some.filter(figure => hasGain(figure) && figure.gain?.median == null);
-  const where = figure => axis ? figure.point.label || figure.file.name : `${nameOf(figure)}, ${figure.mode}`;
-  return [...groupBy(withheld, figure => whyWithheld(figure.gainWithheld))].map(([why, group]) =>
-    `Withheld for ${shorten(distinct(group.map(where)).join('; '), 160)}: ${why}.`);
+/** A sentence for each reason or mark that some of the figures have, with where. */
+function notes(some, start, idsOf) {
+  const where = figure => axis ? `${figure.binding} at ${figure.point.label || figure.file.name}` : `${nameOf(figure)}, ${figure.mode}`;
+  const all = some.flatMap(figure => idsOf(figure).filter(Boolean).map(id => ({id, place: where(figure)})));
+  return [...groupBy(all, each => each.id)].map(([id, group]) =>
+    `${start} for ${shorten(distinct(group.map(each => each.place)).join('; '), 160)}: ${whyWithheld(id)}.`);
 }
+
+const figureNotes = some => [
+  ...notes(some, 'Withheld', figure => [figure.withheld]),
+  ...notes(some, 'Marked', figure => figure.withheld ? [] : marksIn(figure.marks)),
+];
+
+const gainNotes = some => [
+  ...notes(some.filter(hasGain), 'Withheld', figure => [figure.gain?.median == null && figure.gainWithheld]),
+  ...notes(some.filter(hasNormalized), 'Normalized gain withheld', figure => [figure.normalizedWithheld]),
+  ...notes(some, 'Marked', figure => [...marksIn(figure.gainMarks), ...marksIn(figure.normalizedMarks)]),
+];
 
 function figuresTable() {
   const anyHits = figures.some(figure => figure.hitRatio > 0);
@@ -180,7 +186,7 @@ function figuresTable() {
     const {y, low, high, span} = spread(estimate);
     return y == null ? null : [format(y), span && el('small', {title: span}, `${format(low)} to ${format(high)}`)];
   };
-  const withheld = why => why && el('span.why', {title: whyWithheld(why)}, shorten(why.replace(/_/g, ' '), 40));
+  const marked = (cell, ids) => cell && [cell, badges(marksIn(ids))];
   return table([
     {name: 'File', cell: figure => severalFiles ? figure.file.name : null},
     {name: 'Point', cell: figure => figure.point.label},
@@ -188,15 +194,17 @@ function figuresTable() {
     {name: 'Binding', cell: figure => [swatch(figure), figure.binding]},
     {name: 'Runs', numeric: true, cell: figure => whole(figure.repeats)},
     {name: 'Cap', numeric: true, cell: figure => whole(runsOf(figure)[0]?.cap?.rate)},
-    {name: 'op/s', numeric: true, cell: figure => withInterval(figure.throughput, whole)},
+    {name: 'op/s', numeric: true, cell: figure => withInterval(figure.throughput, whole) ?? withheldCell(figure.withheld)},
     {name: 'Gain', numeric: true, cell: figure =>
-      hasGain(figure) ? withInterval(figure.gain, times) ?? withheld(figure.gainWithheld) : null},
+      hasGain(figure) ? marked(withInterval(figure.gain, times), figure.gainMarks) ?? withheldCell(figure.gainWithheld) : null},
     {name: 'Normalized gain', numeric: true, cell: figure =>
-      !hasNormalized(figure) ? null : withheld(figure.normalizedWithheld) || times(figure.normalizedGain)},
-    {name: 'p50', numeric: true, cell: figure => micros(figure.p50)},
-    {name: 'p99', numeric: true, cell: figure => micros(figure.p99)},
-    {name: 'p99 from when due', numeric: true, cell: figure => micros(intended(figure, 'p99'))},
+      !hasNormalized(figure) ? null
+        : withheldCell(figure.normalizedWithheld) || marked(times(figure.normalizedGain), figure.normalizedMarks)},
+    {name: 'p50', numeric: true, cell: figure => micros(figure.latencyMicros?.p50)},
+    {name: 'p99', numeric: true, cell: figure => micros(figure.latencyMicros?.p99)},
+    {name: 'p50 from when due', numeric: true, cell: figure => micros(figure.intendedLatencyMicros?.p50)},
+    {name: 'p99 from when due', numeric: true, cell: figure => micros(figure.intendedLatencyMicros?.p99)},
     {name: 'Hit ratio', numeric: true, cell: figure => anyHits ? percent(figure.hitRatio) : null},
-    {name: 'Marks', cell: figure => badges(runsOf(figure).flatMap(marksOf))},
+    {name: 'Marks', cell: figure => badges([...marksIn(figure.marks), ...runsOf(figure).flatMap(labelsOf)])},
   ], figures);
 }

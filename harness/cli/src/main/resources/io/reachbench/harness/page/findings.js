@@ -20,10 +20,12 @@ function gainCards() {
   return [...pairs].flatMap(([name, own]) => {
     const subject = `${name} over ${own[0].baseline}`;
     const measured = [...groupBy(own.filter(hasGain), figure => figure.mode)].map(([mode, group]) =>
-      card(modeOf(mode), subject, group, times, figure => figure.gain, figure => figure.gainWithheld));
+      card(modeOf(mode), subject, group, times, figure => figure.gain, figure => figure.gainWithheld,
+        figure => figure.gainMarks));
     const counted = normalizedFigures(own);
     return counted.length === 0 ? measured : [...measured, card(
-      NORMALIZED, subject, counted, times, figure => ({median: figure.normalizedGain}), figure => figure.normalizedWithheld)];
+      NORMALIZED, subject, counted, times, figure => ({median: figure.normalizedGain}), figure => figure.normalizedWithheld,
+      figure => figure.normalizedMarks)];
   });
 }
 
@@ -36,11 +38,12 @@ function normalizedFigures(some) {
 
 function throughputCards() {
   return [...groupBy(figures, figure => JSON.stringify([nameOf(figure), figure.mode])).values()].map(group =>
-    card(modeOf(group[0].mode), nameOf(group[0]), group, rate, figure => figure.throughput, () => null));
+    card(modeOf(group[0].mode), nameOf(group[0]), group, rate, figure => figure.throughput, figure => figure.withheld,
+      figure => figure.marks));
 }
 
 /** Over several points it gives the lowest and the highest value, so that the best is never shown alone. */
-function card(kind, subject, group, format, interval, withheld) {
+function card(kind, subject, group, format, interval, withheld, marks) {
   const known = group.filter(figure => interval(figure)?.median != null)
     .sort((a, b) => interval(a).median - interval(b).median);
   const [low, high] = [known[0], known[known.length - 1]];
@@ -48,11 +51,14 @@ function card(kind, subject, group, format, interval, withheld) {
   const reasons = distinct(group.map(withheld).filter(Boolean).map(whyWithheld)).join('; ');
   const only = known.length === 1 ? {...spread(interval(low)), repeats: low.repeats} : null;
   const missing = group.length - known.length;
+  // A gain is only as good as the baseline's runs too. A count does not depend on what limited the speed.
+  const behind = figure => [...runsOf(figure), ...(format === times ? runsOf({...figure, binding: figure.baseline}) : [])];
+  const labels = kind === NORMALIZED ? [] : group.flatMap(behind).flatMap(labelsOf);
   return el('div.card',
     el('h3', kind.name),
     known.length === 0 ? el('p.value.withheld', 'withheld')
       : el('p.value', value(low) === value(high) ? value(low) : `${value(low)} to ${value(high)}`),
-    el('p.subject', swatch(group[0]), subject, badges(group.flatMap(runsBehind).flatMap(marksOf))),
+    el('p.subject', swatch(group[0]), subject, badges([...group.flatMap(figure => marksIn(marks(figure))), ...labels])),
     known.length > 1 && el('p', value(low) === value(high) ? `At each of ${known.length} points.`
       : `Lowest at ${low.point.label}, highest at ${high.point.label}.`),
     known.length === 1 && low.point.label && el('p', `At ${low.point.label}.`),
@@ -60,12 +66,6 @@ function card(kind, subject, group, format, interval, withheld) {
     missing > 0 && reasons
       && el('p.why', known.length > 0 ? `Withheld at ${missing} of ${group.length} points: ${reasons}.` : `${capital(reasons)}.`),
     el('p.note', kind.meaning));
-
-  // A gain is only as good as the baseline's runs too. A count does not depend on what limited the speed.
-  function runsBehind(figure) {
-    const both = [...runsOf(figure), ...(format === times ? runsOf({...figure, binding: figure.baseline}) : [])];
-    return kind === NORMALIZED ? both.map(run => ({...run, diagnosis: null, cap: null, rotation: null, schedule: null})) : both;
-  }
 }
 
 function cautions() {
@@ -73,7 +73,7 @@ function cautions() {
   const byText = texts => [...groupBy(runs.flatMap(run => texts(run).map(text => ({text, run}))), each => each.text)]
     .map(([text, group]) => [text, ' ', runLinks(group.map(each => each.run))]);
   const ofRuns = new Set(runs.flatMap(run => run.warnings ?? []));
-  const machines = distinct(files.map(({machine}) => `${machine?.cpu} ${machine?.cores}`));
+  const machines = distinct(runs.map(run => run.machine ?? run.file.machine).map(machine => `${machine?.cpu} ${machine?.cores}`));
   const items = [
     ['Incomplete', files.filter(file => file.interrupted).map(file => `${from(file)}The command was interrupted.`)],
     ['Incomplete', byText(run => run.interrupted ? ['The measured period was cut short.'] : [])],
@@ -82,7 +82,7 @@ function cautions() {
     ['Failed', byText(run => [...run.errors ?? [], ...run.failed > 0 ? ['Some operations failed.'] : []])],
     ['Unsafe', byText(run => (run.unsafe ?? []).map(setting => `${setting} gives up a safety promise.`))],
     ['Harness', byText(run => run.diagnosis?.harnessLimited ? ['The harness or this machine was the limit, not the system under test.'] : [])],
-    ['Warning', machines.length > 1 ? ['The files were measured on different machines.'] : []],
+    ['Warning', machines.length > 1 ? ['The runs were measured on different machines.'] : []],
     ['Warning', byText(run => run.warnings ?? [])],
     ['Warning', files.flatMap(file => (file.warnings ?? [])
       .filter(warning => ![...ofRuns].some(text => warning.includes(text)))

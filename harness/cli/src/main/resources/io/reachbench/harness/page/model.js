@@ -53,25 +53,27 @@ function spread(estimate) {
 /** The binding, and its file where there are several. */
 const nameOf = each => severalFiles ? `${each.binding} (${each.file.name})` : each.binding;
 
-/** What is wrong with a run, in a word or two each. */
-function marksOf(run) {
+// Marks, and reasons for withholding, are RunMark's. The page decides none of them.
+const glossary = new Map(Object.entries(files[0].glossary));
+const markWords = id => glossary.get(id)?.words ?? String(id).replace(/_/g, ' ');
+const whyWithheld = id => glossary.get(id)?.reason ?? markWords(id);
+const withheldCell = id => id && el('span.why', {title: whyWithheld(id)}, shorten(markWords(id), 40));
+const marksIn = ids => Array.isArray(ids) ? ids : [];
+
+/** What says how a run was made or what limited it, beside its marks. */
+function labelsOf(run) {
   return [
-    (run.failed > 0 || run.errors?.length > 0) && 'failed',
-    (run.interrupted || run.incomplete) && 'incomplete',
-    run.unsafe?.length > 0 && 'unsafe',
-    run.diagnosis?.cause === 'too-short' && !run.interrupted && 'too short',
-    run.diagnosis?.harnessLimited && 'harness-limited',
-    run.schedule?.missedTarget && 'missed its target',
+    run.diagnosis?.harnessLimited && !run.withheld && 'harness-limited',
     run.search && !searchedModes.has(run.mode) && 'p99 search',
-    run.search?.met === false && 'missed the p99 limit',
-    (run.cap ?? run.rotation)?.saturated === false && !run.search && 'not saturated',
   ].filter(Boolean);
 }
+
+const marksOf = run => [...marksIn(run.marks), ...labelsOf(run)];
 
 const runsByFigure = groupBy(runs, run => JSON.stringify([run.file.name, run.label, run.binding, run.mode]));
 const runsOf = figure =>
   runsByFigure.get(JSON.stringify([figure.file.name, figure.point.label, figure.binding, figure.mode])) ?? [];
-const badges = marks => distinct(marks).map(mark => el('span.badge', mark));
+const badges = marks => distinct(marks).map(mark => el('span.badge', {title: glossary.get(mark)?.reason ?? ''}, markWords(mark)));
 
 /**
  * Null if nothing varies. Otherwise x(point) is a point's place on the axis, and rest(point) names the other varied

@@ -41,19 +41,21 @@ function recordSection() {
 }
 
 function recordCard(file) {
-  const machine = file.machine ?? {};
+  // A resumed sweep has runs from several starts.
+  const ofRuns = name => file.runs.length > 0 ? file.runs.map(run => name in run ? run[name] : file[name]) : [file[name]];
+  const machines = describe => distinct(ofRuns('machine').map(machine => describe(machine ?? {})).filter(Boolean)).join('; ');
   const seeds = distinct(file.runs.map(run => run.plan?.seed).filter(seed => seed != null));
   const seed = file.seed ?? (seeds.length === 1 ? seeds[0] : null);
   const rows = [
     ['Seed', seed == null ? listed(seeds) : `${seed} (add -p seed=${seed} to make the same choices)`],
     ['Version', file.version],
-    ['Commit', file.commit?.replace(/-dirty$/, ', with uncommitted changes') ?? 'not recorded'],
+    ['Commit', distinct(ofRuns('commit').map(commit => String(commit ?? 'not recorded').replace(/-dirty$/, ', with uncommitted changes'))).join('; ')],
     ['Started', file.runs[0]?.started],
-    ['Processor', machine.cpu && `${machine.cpu}, ${plural(machine.cores, 'core')}`],
-    ['Memory', machine.memoryBytes && `${bytes(machine.memoryBytes)}, with a heap of up to ${bytes(machine.maxHeapBytes)}`],
-    ['System', machine.os],
-    ['Java', machine.java],
-    ['JVM options', machine.jvmOptions?.join(' ')],
+    ['Processor', machines(({cpu, cores}) => cpu && `${cpu}, ${plural(cores, 'core')}`)],
+    ['Memory', machines(({memoryBytes, maxHeapBytes}) => memoryBytes && `${bytes(memoryBytes)}, with a heap of up to ${bytes(maxHeapBytes)}`)],
+    ['System', machines(machine => machine.os)],
+    ['Java', machines(machine => machine.java)],
+    ['JVM options', machines(machine => machine.jvmOptions?.join?.(' '))],
   ];
   return el('div.card',
     severalFiles && el('h3', file.name),

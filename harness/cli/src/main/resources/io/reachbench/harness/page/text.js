@@ -83,13 +83,3 @@ const NORMALIZED = {
   name: 'Normalized',
   meaning: 'Operations for each request at the busiest server: what balance is worth. It is counted, not timed.',
 };
-
-const WITHHELD = new Map([
-  ['not saturated', 'the busiest server was not saturated, so something else was the limit'],
-  ['not server bound', 'the cache answered nearly everything, so the ratio would mean nothing'],
-  ['not measured', 'one of the two figures was not measured'],
-  ['missed p99', 'no rate kept the p99 within its limit'],
-  ['interrupted', 'one of the runs was interrupted'],
-  ['failed', 'one of the runs failed'],
-]);
-const whyWithheld = code => WITHHELD.get(code.toLowerCase().replace(/[-_]/g, ' ')) ?? code.replace(/_/g, ' ');

@@ -80,10 +80,10 @@ class CommandsTest {
     }
 
     @Test
-    void missingRecordsComeWithAHint() {
+    void missingRecordsFailTheRunWithAHint() {
         assertThat(ycsb("load plain -P workloads/workloadc")).isZero();
         assertThat(ycsb("load plain -p recordcount=1 --fresh")).isZero();
-        assertThat(ycsb("run plain -P workloads/workloadc")).isZero();
+        assertThat(ycsb("run plain -P workloads/workloadc")).isOne();
         assertThat(out).contains("[READ], Return=NOT_FOUND");
         assertThat(err).contains("missing", "bin/ycsb load plain");
     }
@@ -127,6 +127,7 @@ class CommandsTest {
 
     @Test
     void mistypedAndUnsafePropertiesAreFlagged() throws IOException {
+        assertThat(ycsb("load plain -P workloads/workloadc")).isZero();
         assertThat(ycsb("run plain -P workloads/workloadc -p operationcuont=5 -p wal=off -p server.rate=1e6 --out DIR"))
                 .isZero();
         assertThat(err).contains("Did you mean operationcount?", "wal=off, which is unsafe", "not the rack's capacity");
@@ -172,7 +173,8 @@ class CommandsTest {
 
     @Test
     void compareLoadsFreshDataForEveryRunAndChoosesOneRate() throws IOException {
-        assertThat(ycsb("compare plain cache -P workloads/workloadc" + QUICK)).isZero();
+        assertThat(ycsb("compare plain cache -P workloads/workloadc -p operationcount=1000" + QUICK))
+                .isZero();
         JsonNode runs = results().get("runs");
         assertThat(runs).hasSize(4).allMatch(run -> run.get("missing").asInt() == 0);
         assertThat(runs.at("/2/cap/rate").asLong())

@@ -24,7 +24,7 @@ class ContendersTest {
                         folder)
                 .exits(0);
         assertThat(ran.out())
-                .containsPattern("\\nembedded:engine=xindex:window=2 +[0-9.]+x\\n")
+                .containsPattern("\\nembedded:engine=xindex:window=2 +[0-9.]+x \\(too short\\)\\n")
                 .contains("too short", "-p maxexecutiontime=10", "The windows differ")
                 .doesNotContain("hit ratio", "normalized", "busiest server");
         assertThat(ran.err()).doesNotContain("server.rate");
@@ -41,9 +41,10 @@ class ContendersTest {
         "raft morphling, true",
         "raft morphling -p operationcount=1000, false",
         "raft morphling -p maxexecutiontime=1, false",
-        "raft nocache, false"
+        "raft nocache, true",
+        "nocache farreach --modes capped, false"
     })
-    void aFilesPlaceholderCountGivesWayToTimeUnlessCappedRunsAnswer(String words, boolean timed) {
+    void aFilesPlaceholderCountGivesWayToTime(String words, boolean timed) {
         Invocation ran = Invocation.of("sweep " + words + " -P workloads/workloadc --vary window=1,2 --dry-run")
                 .exits(0);
         assertThat(ran.err().contains("measured for 5 s instead")).as(ran.err()).isEqualTo(timed);

@@ -12,6 +12,7 @@ import io.reachbench.harness.ModelRack;
 import io.reachbench.harness.report.Results;
 import io.reachbench.harness.report.ResultsFile;
 import io.reachbench.harness.series.Timeline;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -33,32 +34,33 @@ class SummaryTest {
                 run("base", 0, 1000, 0, 500, 0),
                 run("cache", 0, 2000, 10, 200, 0),
                 run("base", 0, 10, 0, 5, 0));
-        assertThat(summary.gain("cache", Mode.UNCAPPED)).isEqualTo(new Gain.Ratio(Estimate.of(9, 3, 2)));
-        assertThat(summary.normalizedGain("cache")).isEqualTo(new Gain.Ratio(Estimate.of(5)));
-        assertThat(summary.gain("cache", Mode.CAPPED)).isEqualTo(Gain.Withheld.NOT_MEASURED);
+        assertThat(summary.gain("cache", Mode.UNCAPPED)).isEqualTo(new Gain.Ratio(Estimate.of(9, 3, 2), List.of()));
+        assertThat(summary.normalizedGain("cache"))
+                .isEqualTo(new Gain.Ratio(Estimate.of(5), List.of(RunMark.FEW_OPERATIONS)));
+        assertThat(summary.gain("cache", Mode.CAPPED)).isEqualTo(Gain.NOT_MEASURED);
     }
 
     @Test
     void writeBacksCountTowardsSaturationAndAnIdleServerWithholdsTheGain() {
         RunResult base = run("base", 100, 200, 0, 100, 0);
         assertThat(summary(base, run("cache", 100, 800, 10, 80, 15)).gain("cache", Mode.CAPPED))
-                .isEqualTo(new Gain.Ratio(Estimate.of(4)));
+                .isEqualTo(new Gain.Ratio(Estimate.of(4), List.of()));
         assertThat(summary(base, run("cache", 100, 800, 10, 80, 0)).gain("cache", Mode.CAPPED))
-                .isEqualTo(Gain.Withheld.NOT_SATURATED);
+                .isEqualTo(new Gain.Withheld(RunMark.NOT_SATURATED));
     }
 
     @Test
     void aCacheThatAnswersNearlyAllGetsNoNormalizedGain() {
         assertThat(summary(run("base", 0, 1000, 0, 500, 0), run("cache", 0, 1000, 999, 1, 0))
                         .normalizedGain("cache"))
-                .isEqualTo(Gain.Withheld.NOT_SERVER_BOUND);
+                .isEqualTo(new Gain.Withheld(RunMark.NOT_SERVER_BOUND));
     }
 
     @Test
     void aRunThatAnsweredNothingGivesNoGain() {
         Summary summary = summary(run("base", 0, 0, 0, 0, 0), run("cache", 0, 1000, 10, 100, 0));
-        assertThat(summary.gain("cache", Mode.UNCAPPED)).isEqualTo(Gain.Withheld.NOT_MEASURED);
-        assertThat(summary.normalizedGain("cache")).isEqualTo(Gain.Withheld.NOT_MEASURED);
+        assertThat(summary.gain("cache", Mode.UNCAPPED)).isEqualTo(Gain.NOT_MEASURED);
+        assertThat(summary.normalizedGain("cache")).isEqualTo(Gain.NOT_MEASURED);
     }
 
     @Test
@@ -109,6 +111,7 @@ class SummaryTest {
                 List.of(),
                 List.of(),
                 List.of(),
+                Duration.ZERO,
                 Timeline.NONE);
     }
 }

@@ -66,6 +66,7 @@ final class MadeUpResults {
                 .put("p50", 100)
                 .put("p99", 900)
                 .put("hitRatio", 0.5);
+        figure.putArray("marks");
         interval(figure.putObject("throughput"), throughput);
         return figure;
     }
@@ -88,6 +89,7 @@ final class MadeUpResults {
                         IntStream.range(0, servers).map(i -> 100 + i).toArray())
                 .putPOJO("unsafe", List.of("wal=off"))
                 .putPOJO("errors", List.of(text));
+        run.putArray("marks").add("unsafe");
         run.putObject("point").put("servers", String.valueOf(servers));
         run.putObject("plan").put("threads", 1).put("window", 32).put("seed", SEED);
         run.putObject("properties").put("table", text);

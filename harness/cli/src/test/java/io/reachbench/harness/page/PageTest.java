@@ -118,7 +118,7 @@ class PageTest {
                         .parse(downloaded("load-per-server.svg").toFile())
                         .getDocumentElement()
                         .getTextContent())
-                .contains(MARKUP, "Share of all operations");
+                .contains(MARKUP, "Share of all requests");
         plot.findElement(By.xpath("..//button[.='PNG']")).click();
         BufferedImage image = ImageIO.read(downloaded("load-per-server.png").toFile());
         assertThat(image.getWidth()).isEqualTo(4 * plot.getSize().getWidth());
@@ -166,6 +166,33 @@ class PageTest {
         open(MadeUpResults.sweep(name, "size ", 1, 1, 2));
         assertThat(chart("p99 against servers: uncapped").getText().replace("\n", ""))
                 .contains(name);
+    }
+
+    @Test
+    void eachLatencyIsItsOwn() throws IOException {
+        open((ObjectNode) new ObjectMapper().readTree("""
+                {"schema": 1, "points": [{"point": {}, "figures": [{"binding": "a", "mode": "capped", "p50": 1318000,
+                   "p99": 2500000, "throughput": {"median": 900}}]}],
+                 "runs": [{"binding": "a", "mode": "capped", "latencyMicros": {"p50": 17000, "p99": 40000},
+                   "intendedLatencyMicros": {"p50": 1318000, "p99": 2500000}}]}"""));
+
+        assertThat(text("#figures table"))
+                .contains("p50 p99 p50 from when due p99 from when due", "17 ms 40 ms 1.32 s 2.5 s");
+    }
+
+    @Test
+    void anInterruptedRotationIsNotPlottedAndMarksStandBesideAGain() throws IOException {
+        open((ObjectNode) new ObjectMapper().readTree("""
+                {"schema": 1, "gains": [{"binding": "b", "baseline": "a", "uncapped": 0.7}], "runs": [
+                  {"binding": "a", "mode": "uncapped", "throughput": 1000, "unsafe": ["wal=off"]},
+                  {"binding": "b", "mode": "uncapped", "throughput": 700, "phase": "run", "answeredInPeriod": 700,
+                   "hitRatio": 0, "properties": {"cache.size": "10000"}},
+                  {"binding": "a", "mode": "rotation", "throughput": 0, "interrupted": true}]}"""));
+
+        assertThat(text(".cards")).contains("0.70×", "no cache hits", "unsafe");
+        assertThat(chart("Throughput: rotation").getText()).contains("withheld");
+        assertThat(text("#figures")).contains("Withheld for a, rotation: a run was interrupted.");
+        assertThat(text("#runs tbody tr:last-child")).contains("interrupted").doesNotContain(" 0");
     }
 
     @Test

@@ -1,0 +1,109 @@
+package io.reachbench.harness.experiment;
+
+import com.sun.management.OperatingSystemMXBean;
+import io.reachbench.net.Clock;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Notices when this whole process does not run, as after Ctrl-Z or while its container is frozen. A thread that only
+ * sleeps finds that it overslept. Garbage collection stops that thread too, but is the process's own work.
+ */
+public final class PauseWatch implements AutoCloseable {
+    private static final long TICK_NANOS = 100_000_000;
+
+    /** Far longer than a busy scheduler keeps a sleeper waiting. */
+    private static final long SHORTEST_NANOS = 1_000_000_000;
+
+    /** The latest are kept, since the measured period comes after the warm-up. */
+    private static final int MAX_PAUSES = 1000;
+
+    private static final List<GarbageCollectorMXBean> COLLECTORS = ManagementFactory.getGarbageCollectorMXBeans();
+    private static final OperatingSystemMXBean SYSTEM =
+            ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+
+    /** In milliseconds since 1970, by which a ledger tells when its period began. */
+    private record Gap(long from, long to) {}
+
+    private final Deque<Gap> gaps = new ArrayDeque<>();
+    private long seenAt = Clock.SYSTEM.nanos();
+    private long collecting = collectingNanos();
+    private long working = workingNanos();
+    private volatile boolean closed;
+
+    private PauseWatch() {}
+
+    public static PauseWatch start() {
+        PauseWatch watch = new PauseWatch();
+        Thread thread = new Thread(watch::watch, "pause-watch");
+        thread.setDaemon(true);
+        thread.start();
+        return watch;
+    }
+
+    /** What to tell the user of a pause. */
+    public static String describe(Duration paused) {
+        return String.format(
+                Locale.ROOT,
+                "the process was stopped for %,.1f s of the measured period, so the run is incomplete",
+                (double) paused.toMillis() / 1e3);
+    }
+
+    /** How much of a period the process was stopped for. */
+    public synchronized Duration within(long startMillis, long periodNanos) {
+        // The caller may have woken first.
+        look();
+        long endMillis = startMillis + periodNanos / 1_000_000;
+        return Duration.ofMillis(gaps.stream()
+                .mapToLong(gap -> Math.max(0, Math.min(gap.to(), endMillis) - Math.max(gap.from(), startMillis)))
+                .sum());
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+    }
+
+    private void watch() {
+        while (!closed) {
+            LockSupport.parkNanos(TICK_NANOS);
+            look();
+        }
+    }
+
+    private synchronized void look() {
+        long collected = collectingNanos();
+        long worked = workingNanos();
+        long now = Clock.SYSTEM.nanos();
+        // A stop that begins during a collection is in the collector's time, but uses no CPU.
+        long stopped = now - seenAt - Math.min(collected - collecting, worked - working);
+        if (stopped >= SHORTEST_NANOS + TICK_NANOS) {
+            if (gaps.size() == MAX_PAUSES) {
+                gaps.remove();
+            }
+            long millis = System.currentTimeMillis();
+            gaps.add(new Gap(millis - stopped / 1_000_000, millis));
+        }
+        seenAt = now;
+        collecting = collected;
+        working = worked;
+    }
+
+    private static long collectingNanos() {
+        long millis = 0;
+        for (GarbageCollectorMXBean collector : COLLECTORS) {
+            millis += Math.max(0, collector.getCollectionTime());
+        }
+        return millis * 1_000_000;
+    }
+
+    private static long workingNanos() {
+        return SYSTEM.getProcessCpuTime();
+    }
+}
