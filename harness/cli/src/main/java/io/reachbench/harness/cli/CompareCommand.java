@@ -47,6 +47,8 @@ final class CompareCommand implements Callable<Integer> {
         Results results = experiment.results();
         ycsb.interruption().defer();
         try (OutputFolder folder = experiment.folder(ycsb, workload, options)) {
+            folder.startAnew(ycsb.messages());
+            experiment.warnBeforeRunning(ycsb);
             try {
                 experiment.sweep().run(folder.path(), results, () -> folder.save(ycsb, results), (point, failure) -> {
                     throw failure;

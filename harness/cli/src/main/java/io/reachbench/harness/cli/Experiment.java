@@ -15,11 +15,16 @@ import io.reachbench.harness.config.OutputSettings;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.Point;
 import io.reachbench.harness.experiment.SavedRun;
+import io.reachbench.harness.remote.ShellWords;
 import io.reachbench.harness.report.Results;
 import io.reachbench.harness.sweep.Comparison;
 import io.reachbench.harness.sweep.Contender;
+import io.reachbench.harness.sweep.Inputs;
+import io.reachbench.harness.sweep.OutsideStores;
 import io.reachbench.harness.sweep.Points;
 import io.reachbench.harness.sweep.Sweep;
+import io.reachbench.net.Caching;
+import io.reachbench.text.Secrets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -35,8 +41,9 @@ import java.util.stream.Stream;
  *
  * @param results empty so far
  * @param lab where the runs are made, if not in this process
+ * @param warnings of what the runs will not be able to show
  */
-record Experiment(Sweep sweep, Results results, Optional<Lab> lab) {
+record Experiment(Sweep sweep, Results results, Optional<Lab> lab, List<String> warnings) {
     private static final String DEFAULT_WORKLOAD = "workloads/skewed-writes";
 
     /** On a cluster every run has new processes, whose code no earlier run has warmed. */
@@ -70,6 +77,10 @@ record Experiment(Sweep sweep, Results results, Optional<Lab> lab) {
         if (Set.copyOf(labels).size() < labels.size()) {
             throw new BadInputException("a binding is named twice in '" + String.join(" ", names) + "'; see --repeat");
         }
+        if (options.noLoad && bindings.stream().noneMatch(OutsideStores::include)) {
+            throw new BadInputException("--no-load is for a store that keeps its own data. Each run of "
+                    + String.join(" and ", labels) + " starts in a new directory");
+        }
         Set<Mode> modes = options.modes(given, bindings);
         int repeats = options.repeats(given);
         List<Points.Choice> choices = points.apply(given);
@@ -90,6 +101,7 @@ record Experiment(Sweep sweep, Results results, Optional<Lab> lab) {
                 .forEach(setting -> messages.warn("The property " + setting.name() + " is for load and run only."));
 
         List<Comparison> comparisons = new ArrayList<>();
+        List<String> warnings = new ArrayList<>();
         Map<List<Map<String, String>>, Point> seen = new HashMap<>();
         for (Points.Choice choice : choices) {
             Point point = choice.point();
@@ -101,6 +113,14 @@ record Experiment(Sweep sweep, Results results, Optional<Lab> lab) {
                 choice.properties().forEach(name -> requireVariable(name, bindings, workload));
                 comparisons.add(
                         new Comparison(point, contenders, own, modes, isCountGiven(choice, workload), messages::warn));
+                for (int i = 0; i < contenders.size(); i++) {
+                    Settings settings = own.settingsFor(contenders.get(i).binding())
+                            .with(contenders.get(i).own());
+                    if (named.get(i) instanceof Caching cache) {
+                        cache.obstacleToCaching(settings, TraceWorkload.orCore(settings, warning -> {}))
+                                .ifPresent(obstacle -> warnings.addAll(advice(ycsb, point, obstacle)));
+                    }
+                }
                 Point same = seen.putIfAbsent(
                         bindings.stream()
                                 .map(own::settingsFor)
@@ -115,7 +135,12 @@ record Experiment(Sweep sweep, Results results, Optional<Lab> lab) {
                 throw point.equals(Point.ONLY) ? e : new BadInputException(point.label() + ": " + e.getMessage(), e);
             }
         }
-        Sweep sweep = new Sweep(comparisons, repeats, messages);
+        Sweep sweep = new Sweep(
+                comparisons,
+                repeats,
+                !options.noLoad,
+                Inputs.ofCode(ycsb.bindings().classPathEntries()),
+                messages);
         return new Experiment(
                 sweep,
                 new Results(
@@ -124,7 +149,26 @@ record Experiment(Sweep sweep, Results results, Optional<Lab> lab) {
                         choices.stream().map(Points.Choice::point).toList(),
                         sweep.fingerprint(),
                         seed),
-                lab);
+                lab,
+                warnings);
+    }
+
+    /** While the user can still stop without having waited for anything. */
+    void warnBeforeRunning(Ycsb ycsb) {
+        warnings.forEach(ycsb.messages()::warn);
+    }
+
+    /** A sweep gets no command, since its points may set the very properties that the remedy would. */
+    private static List<String> advice(Ycsb ycsb, Point point, Caching.Obstacle obstacle) {
+        if (!point.equals(Point.ONLY)) {
+            return List.of(point.label() + ": " + obstacle.warning());
+        }
+        String command = Stream.concat(
+                        Secrets.maskArguments(ycsb.arguments()).stream(),
+                        obstacle.remedy().stream().flatMap(property -> Stream.of("-p", property)))
+                .map(word -> word.matches("[\\w@%+=:,./-]+") ? word : ShellWords.quote(word))
+                .collect(Collectors.joining(" "));
+        return List.of(obstacle.warning(), "To measure the cache: bin/ycsb " + command);
     }
 
     /** Opens the output folder, which also takes the logs of the runs' clusters. */

@@ -51,6 +51,11 @@ final class ExperimentOptions {
     @Nullable
     String p99;
 
+    @Option(
+            names = "--no-load",
+            description = "Do not load a store that keeps its own data, such as a YCSB binding's: it has the records.")
+    boolean noLoad;
+
     @Option(names = "--out", paramLabel = "DIR", description = "Where the results go (default: results/DATE-TIME).")
     @Nullable
     Path out;

@@ -66,7 +66,9 @@ final class SweepCommand implements Callable<Integer> {
         }
         ycsb.interruption().defer();
         try (OutputFolder folder = experiment.folder(ycsb, workload, options)) {
+            folder.resume(ycsb.messages());
             Results results = Earlier.resume(folder.path(), experiment.results());
+            experiment.warnBeforeRunning(ycsb);
             try {
                 experiment
                         .sweep()

@@ -5,33 +5,56 @@ import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.datadir.DataDirectory;
+import io.reachbench.text.FileErrors;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** A new directory for one run's data, which is removed with all that is in it. */
+/**
+ * A new directory for one run's data, which is removed with all that is in it. While it is in use, a file beside
+ * it is locked. The system releases the lock however the process ends, so a later command can tell what is abandoned.
+ */
 public final class ScratchDirectory implements AutoCloseable {
     private static final String PREFIX = "reachbench-data-";
 
+    private static final String LOCK = ".lock";
+
+    /** The lock files that this process has open. Closing a second channel of one would release its lock. */
+    private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
+
     private final Path path;
+    private final Path lockFile;
+    private final FileChannel lock;
     private final Consumer<String> warnings;
     private Runnable beforeRemoval = () -> {};
 
     /** Makes it in {@code place}, or in the nearest directory above that exists. */
     public ScratchDirectory(Path place, Consumer<String> warnings) {
         this.warnings = warnings;
-        Path parent = place.toAbsolutePath();
-        while (!Files.isDirectory(parent) && parent.getParent() != null) {
-            parent = parent.getParent();
-        }
+        Path parent = nearestDirectory(place);
         try {
-            path = Files.createTempDirectory(parent, PREFIX);
+            lockFile = Files.createTempFile(parent, PREFIX, LOCK);
+            OPEN.add(lockFile.getFileName());
+            lock = FileChannel.open(lockFile, StandardOpenOption.WRITE);
+            var unused = lock.lock();
+            path = Files.createDirectory(
+                    directoryOf(lockFile),
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         } catch (IOException e) {
-            throw new BadInputException("cannot make a directory for the run's data in " + parent + ": " + e, e);
+            throw new BadInputException(
+                    "cannot make a directory for the run's data in " + parent + ": " + FileErrors.reason(e), e);
         }
         if (isInMemory(parent)) {
             warnings.accept("The data is in " + parent + ", which is memory and not a disk. Set datadir to move it.");
@@ -54,6 +77,60 @@ public final class ScratchDirectory implements AutoCloseable {
     public void close() {
         beforeRemoval.run();
         remove(path, warnings);
+        try (lock) {
+            Files.deleteIfExists(lockFile);
+        } catch (IOException e) {
+            warnings.accept("Could not remove " + lockFile + ": " + FileErrors.reason(e));
+        }
+        OPEN.remove(lockFile.getFileName());
+    }
+
+    /** Removes those of this user's that were made for {@code place} by processes which have ended. */
+    public static void removeAbandoned(Path place, Consumer<String> warnings, Consumer<Path> beforeRemoval) {
+        Path parent = nearestDirectory(place);
+        try (DirectoryStream<Path> lockFiles = Files.newDirectoryStream(parent, PREFIX + "*" + LOCK)) {
+            for (Path lockFile : lockFiles) {
+                if (OPEN.add(lockFile.getFileName())) {
+                    try {
+                        removeIfAbandoned(lockFile, warnings, beforeRemoval);
+                    } finally {
+                        OPEN.remove(lockFile.getFileName());
+                    }
+                }
+            }
+        } catch (IOException | DirectoryIteratorException e) {
+            warnings.accept("Could not look for abandoned data in " + parent + ": " + e.getMessage());
+        }
+    }
+
+    private static void removeIfAbandoned(Path lockFile, Consumer<String> warnings, Consumer<Path> beforeRemoval)
+            throws IOException {
+        Path directory = directoryOf(lockFile);
+        // The directory is made only once its lock is held.
+        if (!Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS)
+                || !Files.getOwner(directory).getName().equals(System.getProperty("user.name"))) {
+            return;
+        }
+        try (FileChannel channel = FileChannel.open(lockFile, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS)) {
+            if (channel.tryLock() != null) {
+                beforeRemoval.accept(directory);
+                remove(directory, warnings);
+                Files.deleteIfExists(lockFile);
+            }
+        }
+    }
+
+    private static Path directoryOf(Path lockFile) {
+        String name = String.valueOf(lockFile.getFileName());
+        return lockFile.resolveSibling(name.substring(0, name.length() - LOCK.length()));
+    }
+
+    private static Path nearestDirectory(Path place) {
+        Path directory = place.toAbsolutePath();
+        while (!Files.isDirectory(directory) && directory.getParent() != null) {
+            directory = directory.getParent();
+        }
+        return directory;
     }
 
     /** Removes such a directory if it is there, and refuses any other. */

@@ -17,7 +17,7 @@ import java.util.Optional;
 public final class Results {
     private final String title;
     private final List<String> bindings;
-    private final String fingerprint;
+    private final Fingerprint fingerprint;
     private final long seed;
     private final List<SavedRun> runs = new ArrayList<>();
     private final Map<Point, List<SavedRun>> byPoint = new LinkedHashMap<>();
@@ -28,7 +28,7 @@ public final class Results {
      * @param fingerprint of the planned runs, by which a sweep knows its own results
      * @param seed of the first repeat
      */
-    public Results(String title, List<String> bindings, List<Point> points, String fingerprint, long seed) {
+    public Results(String title, List<String> bindings, List<Point> points, Fingerprint fingerprint, long seed) {
         this.title = title;
         this.bindings = bindings;
         this.fingerprint = fingerprint;
@@ -38,7 +38,11 @@ public final class Results {
 
     public static Results of(RunResult run) {
         Results results = new Results(
-                "", List.of(run.binding()), List.of(Point.ONLY), "", run.plan().seed());
+                "",
+                List.of(run.binding()),
+                List.of(Point.ONLY),
+                Fingerprint.NONE,
+                run.plan().seed());
         results.add(Point.ONLY, 1, ResultsFile.describe(run));
         return results;
     }
@@ -63,7 +67,7 @@ public final class Results {
         return bindings;
     }
 
-    public String fingerprint() {
+    public Fingerprint fingerprint() {
         return fingerprint;
     }
 

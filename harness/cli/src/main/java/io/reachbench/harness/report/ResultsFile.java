@@ -1,5 +1,6 @@
 package io.reachbench.harness.report;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -20,6 +21,9 @@ import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.RunMark;
 import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.SavedRun;
+import io.reachbench.harness.output.SecretFields;
+import io.reachbench.text.FileErrors;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -27,6 +31,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import org.HdrHistogram.Histogram;
+import org.apache.commons.io.FileUtils;
 
 /** Writes {@code results.json}, whose fields docs/results.md describes. Fields may be added, but never changed. */
 public final class ResultsFile {
@@ -49,18 +54,34 @@ public final class ResultsFile {
         if (!results.title().isEmpty()) {
             root.put("title", results.title());
         }
-        root.put("seed", results.seed()).put("fingerprint", results.fingerprint());
+        root.put("seed", results.seed())
+                .put("fingerprint", results.fingerprint().digest());
+        results.fingerprint()
+                .inputs()
+                .forEach((name, digest) -> root.withArrayProperty("inputs")
+                        .addObject()
+                        .put("name", name)
+                        .put("digest", digest));
         PointFigures.addTo(root, results);
-        ArrayNode runs = root.putArray("runs");
+        ObjectNode whole = (ObjectNode) tree(root);
+        ArrayNode runs = whole.putArray("runs");
         results.runs().forEach(run -> runs.add(run.json()));
-
+        SecretFields.mask(whole);
         Path file = directory.resolve("results.json");
         Path draft = directory.resolve("results.json.tmp");
         try {
-            Files.writeString(draft, MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(root) + "\n");
+            try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
+                MAPPER.writerWithDefaultPrettyPrinter()
+                        .without(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
+                        .writeValue(out, whole);
+                out.write('\n');
+                // Or a power cut could leave an empty file in the place of every earlier run.
+                out.getFD().sync();
+            }
             return Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
-            throw new RunFailedException("cannot write " + file + ": " + e, e);
+            FileUtils.deleteQuietly(draft.toFile());
+            throw new RunFailedException("cannot write " + file + ": " + FileErrors.reason(e), e);
         }
     }
 
@@ -68,7 +89,7 @@ public final class ResultsFile {
     public static ObjectNode describe(RunResult run) {
         ObjectNode json = MAPPER.createObjectNode();
         run(json, run);
-        return (ObjectNode) tree(json);
+        return SecretFields.mask((ObjectNode) tree(json));
     }
 
     /** Gives a finished run its marks, and takes out the rates that they rule out. Its counts stay. */

@@ -13,9 +13,17 @@ public final class Profile implements AutoCloseable {
     /** Beyond this, the oldest part is dropped. */
     public static final long MAX_BYTES = 256 << 20;
 
-    /** These would copy the user's environment, secrets included, into a file that gets passed around. */
-    public static final List<String> PRIVATE_EVENTS =
-            List.of("jdk.InitialEnvironmentVariable", "jdk.InitialSystemProperty", "jdk.SystemProcess");
+    /** These would copy the user's environment and arguments, secrets included, into a file that gets passed around. */
+    public static final List<String> PRIVATE_EVENTS = List.of(
+            "jdk.InitialEnvironmentVariable",
+            "jdk.InitialSystemProperty",
+            "jdk.SystemProcess",
+            "jdk.JVMInformation",
+            "jdk.ProcessStart");
+
+    /** The same in newer JDKs. An older one refuses their names on its command line, but not here. */
+    private static final List<String> NEWER_PRIVATE_EVENTS =
+            List.of("jdk.JavaAgent", "jdk.NativeAgent", "jdk.InitialSecurityProperty");
 
     private final Recording recording;
     private final Path file;
@@ -30,6 +38,7 @@ public final class Profile implements AutoCloseable {
         try {
             Recording recording = new Recording(Configuration.getConfiguration("profile"));
             PRIVATE_EVENTS.forEach(recording::disable);
+            NEWER_PRIVATE_EVENTS.forEach(recording::disable);
             recording.setMaxSize(MAX_BYTES);
             recording.start();
             return new Profile(recording, file);

@@ -4,6 +4,7 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
 import io.reachbench.harness.config.Catalog;
+import io.reachbench.text.Secrets;
 import java.util.List;
 
 /**
@@ -23,6 +24,7 @@ public record Contender(String name, Binding binding, Settings own) {
     public static Contender of(Binding binding, String text) {
         List<String> parts = List.of(text.split(":", -1));
         Settings own = Settings.empty();
+        StringBuilder name = new StringBuilder(binding.name());
         for (String part : parts.subList(1, parts.size())) {
             int equals = part.indexOf('=');
             if (equals < 1) {
@@ -34,8 +36,9 @@ public record Contender(String name, Binding binding, Settings own) {
                 throw new BadInputException(text + ": no run of " + binding.name() + " reads " + property);
             }
             own = own.with(property, part.substring(equals + 1));
+            name.append(':').append(Secrets.maskArgument(part));
         }
         Catalog.declaredFor(binding).forEach(own::get);
-        return new Contender(binding.name() + text.substring(parts.get(0).length()), binding, own);
+        return new Contender(name.toString(), binding, own);
     }
 }

@@ -1,5 +1,6 @@
 package io.reachbench.harness.sweep;
 
+import io.reachbench.api.Binding;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
 import io.reachbench.client.trace.TraceSettings;
@@ -7,6 +8,7 @@ import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.Source;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.config.ExperimentSettings;
+import io.reachbench.harness.experiment.Distributed;
 import io.reachbench.harness.experiment.Loading;
 import io.reachbench.harness.experiment.Observer;
 import io.reachbench.harness.experiment.Retention;
@@ -19,11 +21,14 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Gives each run its data. Records are loaded once, and every run that needs them gets a copy. An engine that keeps nothing on disk is loaded for each run instead. */
@@ -33,10 +38,15 @@ final class Datasets implements AutoCloseable {
 
     private final Path place;
     private final Observer observer;
+    private final OutsideStores outside;
     private final Map<Key, ScratchDirectory> stored = new HashMap<>();
 
-    /** @param place where the data goes, unless {@code datadir} is set */
-    Datasets(Path place, Observer observer) {
+    /**
+     * @param place where the data goes, unless {@code datadir} is set
+     * @param loadsOutside whether stores that keep their own data are loaded
+     */
+    Datasets(Path place, boolean loadsOutside, Observer observer) {
+        outside = new OutsideStores(loadsOutside, observer);
         this.place = place;
         this.observer = observer;
     }
@@ -49,14 +59,55 @@ final class Datasets implements AutoCloseable {
         } else {
             trial.binding().settings().stream()
                     .filter(setting -> !setting.name().equals(ServerSettings.RATE.name()))
-                    .forEach(setting -> shape.put(setting.name(), settings.text(setting)));
+                    .forEach(setting -> {
+                        shape.put(setting.name(), settings.text(setting));
+                        // The members of a family, such as an engine's options.
+                        settings.asMap().forEach((name, text) -> {
+                            if (setting.declares(name)) {
+                                shape.put(name, text);
+                            }
+                        });
+                    });
             shape.put("", trial.binding().name());
         }
-        Stream.concat(WorkloadSettings.OF_RECORDS.stream(), TraceSettings.ALL.stream())
-                .filter(setting -> !setting.name().equals(TraceSettings.REPEAT.name()))
-                .forEach(setting -> shape.put(setting.name(), settings.text(setting)));
+        shape.putAll(recordsOf(settings));
         Path parent = settings.isSet(ServerSettings.DATADIR) ? settings.get(ServerSettings.DATADIR) : place;
         return new Key(shape, Loading.isNeeded(trial), settings.get(ExperimentSettings.KEEP), parent);
+    }
+
+    /** The properties that decide which records a load stores. */
+    static Map<String, String> recordsOf(Settings settings) {
+        Map<String, String> records = new TreeMap<>();
+        Stream.concat(WorkloadSettings.OF_RECORDS.stream(), TraceSettings.ALL.stream())
+                .filter(setting -> !setting.name().equals(TraceSettings.REPEAT.name()))
+                .forEach(setting -> records.put(setting.name(), settings.text(setting)));
+        if (TraceWorkload.isNamedIn(settings)) {
+            // A trace is loaded only as far as it will be replayed.
+            records.put(WorkloadSettings.OPERATION_COUNT.name(), settings.text(WorkloadSettings.OPERATION_COUNT));
+        }
+        return records;
+    }
+
+    /** Removes the data that commands which were killed left where these trials keep theirs. */
+    void removeAbandoned(List<Trial> trials) {
+        Map<Path, List<Trial>> byPlace = trials.stream()
+                .collect(Collectors.groupingBy(trial -> keyOf(trial).parent()));
+        byPlace.forEach((parent, there) -> ScratchDirectory.removeAbandoned(parent, observer::warn, abandoned -> {
+            observer.step("Removing " + abandoned + ", which a command that was killed left behind.");
+            Set<Binding> asked = new HashSet<>();
+            for (Trial trial : there) {
+                if (trial.binding() instanceof Distributed hosts && asked.add(trial.binding())) {
+                    hosts.discard(placed(trial, abandoned).settings());
+                }
+            }
+        }));
+    }
+
+    /** Takes note of a run that an earlier start of the sweep made. */
+    void noteEarlier(Trial trial) {
+        if (OutsideStores.include(trial.binding())) {
+            outside.noteRun(trial);
+        }
     }
 
     /** Calls {@code run} with the trial placed on its data, unless the user stops things first. */
@@ -64,6 +115,9 @@ final class Datasets implements AutoCloseable {
         Key key = keyOf(trial);
         if (observer.stopRequested()) {
             return Optional.empty();
+        }
+        if (OutsideStores.include(trial.binding())) {
+            return unlessStopped(outside.prepare(trial), run);
         }
         if (key.kept()) {
             return unlessStopped(placed(trial, original(key, trial)), run);

@@ -6,9 +6,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.reachbench.api.BadInputException;
 import io.reachbench.harness.experiment.SavedRun;
 import io.reachbench.harness.report.Results;
+import io.reachbench.text.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 
 /** Takes up the results that an earlier start of the same sweep left. */
@@ -31,9 +34,15 @@ public final class Earlier {
         } catch (IOException e) {
             throw damaged(file);
         }
-        if (!saved.path("fingerprint").asText().equals(planned.fingerprint())) {
+        if (!saved.path("fingerprint").asText().equals(planned.fingerprint().digest())) {
+            List<String> changed = changedInputs(saved, planned.fingerprint().inputs());
+            if (!changed.isEmpty()) {
+                throw new BadInputException(
+                        file + " holds runs from before a change of " + String.join(" and ", changed)
+                                + ", which cannot be mixed with new ones. Choose another --out");
+            }
             StringJoiner command = new StringJoiner(" ");
-            saved.path("command").forEach(word -> command.add(word.asText()));
+            saved.path("command").forEach(word -> command.add(Secrets.maskArgument(word.asText())));
             throw new BadInputException(file + " holds the results of another command, or of other property files."
                     + " Choose another --out, or resume with the command that wrote it: ycsb " + command);
         }
@@ -53,6 +62,21 @@ public final class Earlier {
             }
         }
         return results;
+    }
+
+    /** Results that name no inputs are from a release that recorded none, which is another build. */
+    private static List<String> changedInputs(JsonNode saved, Map<String, String> now) {
+        if (!saved.has("inputs")) {
+            return saved.path("fingerprint").asText().isEmpty() ? List.of() : List.of(Inputs.BUILD);
+        }
+        return saved.get("inputs")
+                .valueStream()
+                .filter(input -> now.containsKey(input.path("name").asText())
+                        && !input.path("digest")
+                                .asText()
+                                .equals(now.get(input.path("name").asText())))
+                .map(input -> input.path("name").asText())
+                .toList();
     }
 
     private static BadInputException damaged(Path file) {

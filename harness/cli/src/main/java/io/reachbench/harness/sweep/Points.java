@@ -6,6 +6,7 @@ import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.experiment.Point;
+import io.reachbench.text.Secrets;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -64,7 +65,8 @@ public final class Points {
             if (given.containsKey(name) || point.values().containsKey(name)) {
                 throw new BadInputException(name + " is both varied and set by a point");
             }
-            return new Choice(new Point(plus(point.values(), name, value)), plus(given, name, value));
+            return new Choice(
+                    new Point(plus(point.values(), name, Secrets.maskValue(name, value))), plus(given, name, value));
         }
     }
 
@@ -83,6 +85,15 @@ public final class Points {
                     .toList();
             if (values.contains("") || Set.copyOf(values).size() < values.size()) {
                 throw new BadInputException("--vary " + text + ": a value is empty or given twice");
+            }
+            if (values.stream()
+                            .map(value -> Secrets.maskValue(axis.getKey(), value))
+                            .distinct()
+                            .count()
+                    < values.size()) {
+                throw new BadInputException(
+                        "--vary " + axis.getKey()
+                                + ": the values differ only in a secret, which results never show. Use --point 'label=TEXT NAME=VALUE'");
             }
             axes.put(axis.getKey(), values);
         }
@@ -114,7 +125,9 @@ public final class Points {
         List<Choice> choices = new ArrayList<>();
         for (Map<String, String> given : points) {
             String name = byFirst ? first : Point.LABEL;
-            Point point = new Point(Map.of(name, given.getOrDefault(name, new Point(given).label())));
+            Map<String, String> shown = new LinkedHashMap<>(given);
+            shown.replaceAll(Secrets::maskValue);
+            Point point = new Point(Map.of(name, shown.getOrDefault(name, new Point(shown).label())));
             if (choices.stream().anyMatch(choice -> choice.point().equals(point))) {
                 throw new BadInputException("two points are named '" + point.label() + "'; see --repeat");
             }

@@ -1,12 +1,15 @@
 package io.reachbench.harness.sweep;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.reachbench.api.RunFailedException;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.Observer;
 import io.reachbench.harness.experiment.Point;
+import io.reachbench.harness.report.Fingerprint;
 import io.reachbench.harness.report.Results;
 import io.reachbench.net.Clock;
-import java.nio.charset.StandardCharsets;
+import io.reachbench.text.Secrets;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -15,9 +18,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.UUID;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Makes the runs of several comparisons. Every run is made once before any is made again, and within a mode the
@@ -26,34 +31,56 @@ import java.util.stream.Collectors;
 public final class Sweep {
     private final List<Comparison> comparisons;
     private final int repeats;
+    private final boolean loadsOutside;
     private final Observer observer;
+    private final Map<String, String> inputs;
+    private final Map<Comparison.Entry, List<Path>> filesOf = new HashMap<>();
     private final Map<Point, Long> rates = new HashMap<>();
 
-    public Sweep(List<Comparison> comparisons, int repeats, Observer observer) {
+    /**
+     * @param loadsOutside whether stores that keep their own data are loaded
+     * @param code what {@link Inputs#ofCode} gives
+     */
+    public Sweep(
+            List<Comparison> comparisons,
+            int repeats,
+            boolean loadsOutside,
+            Map<String, String> code,
+            Observer observer) {
         this.comparisons = comparisons;
         this.repeats = repeats;
+        this.loadsOutside = loadsOutside;
         this.observer = observer;
+        inputs = new TreeMap<>(code);
+        for (Comparison comparison : comparisons) {
+            for (Comparison.Entry entry : comparison.entries()) {
+                List<Path> files = Inputs.namedBy(entry.trial());
+                files.forEach(file -> inputs.computeIfAbsent(file.toString(), unused -> Inputs.of(file)));
+                filesOf.put(entry, files);
+            }
+        }
     }
 
-    /** Differs between two sweeps if any run's properties do. */
-    public String fingerprint() {
-        StringBuilder all = new StringBuilder().append(repeats);
+    /** Differs between two sweeps if any run's properties do, or the files that it reads, or the code. */
+    public Fingerprint fingerprint() {
+        StringBuilder all = new StringBuilder().append(repeats).append(inputs);
         for (Comparison comparison : comparisons) {
             all.append(comparison.point().label()).append(comparison.givenRate());
+            // A password could be guessed from its digest.
             comparison
                     .entries()
                     .forEach(entry -> all.append(entry.mode())
                             .append(entry.name())
-                            .append(entry.trial().settings().asMap()));
+                            .append(entry.trial().extent())
+                            .append(Secrets.maskValues(entry.trial().settings().asMap())));
         }
-        return UUID.nameUUIDFromBytes(all.toString().getBytes(StandardCharsets.UTF_8))
-                .toString();
+        return new Fingerprint(Inputs.of(all), inputs);
     }
 
     /** How many runs there are, and how long they may take. */
     public String outlook() {
         List<Job> jobs = jobs();
-        try (Datasets datasets = new Datasets(Path.of(""), observer)) {
+        try (Datasets datasets = new Datasets(Path.of(""), loadsOutside, observer)) {
             return outlook(jobs.size(), new Forecast(jobs, datasets).timeFor(jobs));
         }
     }
@@ -73,7 +100,12 @@ public final class Sweep {
         results.runs().stream()
                 .filter(run -> run.mode() == Mode.CAPPED)
                 .forEach(run -> rates.put(run.point(), (long) run.number("/cap/rate")));
-        try (Datasets datasets = new Datasets(place, observer)) {
+        try (Datasets datasets = new Datasets(place, loadsOutside, observer)) {
+            datasets.removeAbandoned(
+                    filesOf.keySet().stream().map(Comparison.Entry::trial).toList());
+            all.stream()
+                    .filter(job -> results.runsOf(job.point()).stream().anyMatch(job::made))
+                    .forEach(job -> datasets.noteEarlier(job.entry().trial()));
             Runner runner = new Runner(datasets, observer);
             Forecast forecast = new Forecast(left, datasets);
             Map<Comparison.Entry, Datasets.Key> keys = new HashMap<>();
@@ -104,6 +136,7 @@ public final class Sweep {
     }
 
     private void make(Job job, String progress, Runner runner, Results results) {
+        requireSameInputs(job);
         Comparison comparison = job.comparison();
         if (comparison.needsRate() && !rates.containsKey(job.point())) {
             String seed = Long.toString(results.seed());
@@ -119,8 +152,23 @@ public final class Sweep {
                 + (job.point().label() + " " + job.binding()).strip() + ": " + job.mode()
                 + (job.mode() == Mode.CAPPED ? String.format(Locale.ROOT, " at %,d op/s a server", rate) : "")
                 + (repeats == 1 ? "" : ", " + job.repeat() + " of " + repeats);
-        runner.run(job, job.trial(results.seed(), rate), label)
-                .ifPresent(run -> results.add(job.point(), job.repeat(), run.put("binding", job.binding())));
+        Optional<ObjectNode> made = runner.run(job, job.trial(results.seed(), rate), label);
+        requireSameInputs(job);
+        made.ifPresent(run -> results.add(job.point(), job.repeat(), run.put("binding", job.binding())));
+    }
+
+    /** Each run reads its files anew, so an edit while the sweep is under way would mix two experiments. */
+    private void requireSameInputs(Job job) {
+        List<Path> files = Inputs.namedBy(job.entry().trial());
+        for (Path file : Stream.concat(filesOf.getOrDefault(job.entry(), List.of()).stream(), files.stream())
+                .distinct()
+                .toList()) {
+            if (!files.contains(file) || !Inputs.of(file).equals(inputs.get(file.toString()))) {
+                throw new RunFailedException(
+                        file
+                                + " changed after the first run was planned, so later runs could not be compared with earlier ones");
+            }
+        }
     }
 
     private List<Job> jobs() {

@@ -9,6 +9,7 @@ import io.reachbench.client.measure.CounterSample;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.measure.Tally;
 import io.reachbench.harness.ModelRack;
+import io.reachbench.harness.report.Fingerprint;
 import io.reachbench.harness.report.Results;
 import io.reachbench.harness.report.ResultsFile;
 import io.reachbench.harness.series.Timeline;
@@ -82,7 +83,7 @@ class SummaryTest {
     }
 
     private static Summary summary(RunResult... runs) {
-        Results results = new Results("", List.of("base", "cache"), List.of(Point.ONLY), "", 0);
+        Results results = new Results("", List.of("base", "cache"), List.of(Point.ONLY), Fingerprint.NONE, 0);
         for (int i = 0; i < runs.length; i++) {
             results.add(Point.ONLY, i / 2 + 1, ResultsFile.describe(runs[i]));
         }

@@ -190,8 +190,9 @@ class PageTest {
                   {"binding": "a", "mode": "rotation", "throughput": 0, "interrupted": true}]}"""));
 
         assertThat(text(".cards")).contains("0.70×", "no cache hits", "unsafe");
-        assertThat(chart("Throughput: rotation").getText()).contains("withheld");
-        assertThat(text("#figures")).contains("Withheld for a, rotation: a run was interrupted.");
+        assertThat(browser.findElements(By.cssSelector(".plot[aria-label='Throughput: rotation']")))
+                .isEmpty();
+        assertThat(text("#figures tbody tr:last-child")).contains("interrupted").doesNotContain(" 0");
         assertThat(text("#runs tbody tr:last-child")).contains("interrupted").doesNotContain(" 0");
     }
 
