@@ -93,7 +93,7 @@ public record Trial(
 
     /** Starts the system, and loads it if this trial does that. If either fails, nothing is left running. */
     public Deployment deploy(Source workload, Observer observer, Consumer<String> warnings) {
-        Deployment deployment = binding.deploy(settings, workload, warnings);
+        Deployment deployment = RecordCheck.deploy(this, workload, observer, warnings);
         if (loadsFirst) {
             try {
                 Loading.into(deployment, this, observer);

@@ -1,5 +1,6 @@
 package io.reachbench.harness.sweep;
 
+import java.util.Objects;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reachbench.api.BadInputException;
@@ -150,7 +151,7 @@ public final class Inputs {
                     }
                 }
             } catch (UncheckedIOException e) {
-                throw unreadable(entry, e.getCause());
+                throw unreadable(entry, Objects.requireNonNull(e.getCause()));
             } catch (IOException e) {
                 throw unreadable(entry, e);
             }
