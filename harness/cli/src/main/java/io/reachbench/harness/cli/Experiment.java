@@ -12,6 +12,7 @@ import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.config.HarnessSettings;
 import io.reachbench.harness.config.OutputSettings;
+import io.reachbench.harness.experiment.Loading;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.Point;
 import io.reachbench.harness.experiment.SavedRun;
@@ -20,7 +21,6 @@ import io.reachbench.harness.report.Results;
 import io.reachbench.harness.sweep.Comparison;
 import io.reachbench.harness.sweep.Contender;
 import io.reachbench.harness.sweep.Inputs;
-import io.reachbench.harness.sweep.OutsideStores;
 import io.reachbench.harness.sweep.Points;
 import io.reachbench.harness.sweep.Sweep;
 import io.reachbench.net.Caching;
@@ -57,6 +57,7 @@ record Experiment(Sweep sweep, Results results, Optional<Lab> lab, List<String> 
             WorkloadOptions workload,
             ExperimentOptions options,
             Function<Settings, List<Points.Choice>> points) {
+        ycsb.bindings().useDb(workload.assignedDb());
         Messages messages = ycsb.messages();
         Settings given = Configuration.read(workload.files, List.of(), ycsb.catalog())
                 .shared()
@@ -77,7 +78,7 @@ record Experiment(Sweep sweep, Results results, Optional<Lab> lab, List<String> 
         if (Set.copyOf(labels).size() < labels.size()) {
             throw new BadInputException("a binding is named twice in '" + String.join(" ", names) + "'; see --repeat");
         }
-        if (options.noLoad && bindings.stream().noneMatch(OutsideStores::include)) {
+        if (options.noLoad && bindings.stream().noneMatch(Loading::keepsOwnData)) {
             throw new BadInputException("--no-load is for a store that keeps its own data. Each run of "
                     + String.join(" and ", labels) + " starts in a new directory");
         }

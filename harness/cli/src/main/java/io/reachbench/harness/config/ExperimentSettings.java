@@ -31,8 +31,10 @@ public final class ExperimentSettings {
     public static final Setting<String> POINTS =
             Setting.text("experiment.points", "", "What sweep's --point takes, with semicolons between points.");
 
-    public static final Setting<Load> LOAD =
-            Setting.choice("data.load", Load.AUTO, "auto loads the records only for a workload that reads.");
+    public static final Setting<Load> LOAD = Setting.choice(
+            "data.load",
+            Load.AUTO,
+            "auto loads the records only for a workload that reads, or a store that keeps its own data.");
     public static final Setting<Boolean> KEEP = Setting.flag(
             "data.keep", "false", "Let each run go on with the data that the last one left, instead of fresh data.");
 

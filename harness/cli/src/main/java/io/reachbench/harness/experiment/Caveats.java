@@ -112,8 +112,7 @@ public final class Caveats {
                 ? trial.retention().describe(trial.settings())
                         + ", so the records must be stored first, by `run --load`" + " or by " + command
                         + " --cluster FILE` since the cluster's servers started."
-                : "The records must be stored first, by " + command + "` with the same properties."
-                        + (Loading.isNeeded(trial) ? "" : " compare and sweep do that with -p data.load=always.");
+                : "The records must be stored first, by " + command + "` with the same properties.";
     }
 
     static boolean missedTarget(Plan plan, Measurement measured) {

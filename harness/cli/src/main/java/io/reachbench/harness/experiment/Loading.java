@@ -1,10 +1,12 @@
 package io.reachbench.harness.experiment;
 
+import io.reachbench.api.Binding;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.trace.TraceWorkload;
+import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.server.ServerSettings;
 
@@ -16,7 +18,14 @@ public final class Loading {
     public static boolean isNeeded(Trial run) {
         return run.retention() != Retention.NONE
                 && (run.settings().get(ExperimentSettings.LOAD) == ExperimentSettings.Load.ALWAYS
-                        || TraceWorkload.orCore(run.settings(), warning -> {}).reads());
+                        || TraceWorkload.orCore(run.settings(), warning -> {}).reads()
+                        // Our own stores create a record that an update misses. A database need not.
+                        || (keepsOwnData(run.binding()) && run.settings().get(WorkloadSettings.RECORD_COUNT) > 0));
+    }
+
+    /** Whether its data is not in {@code datadir}, as with a database behind a YCSB binding. */
+    public static boolean keepsOwnData(Binding binding) {
+        return binding.settings().stream().noneMatch(setting -> setting.name().equals(ServerSettings.DATADIR.name()));
     }
 
     /** Loads all the records at full speed, whatever limits the run itself has. */

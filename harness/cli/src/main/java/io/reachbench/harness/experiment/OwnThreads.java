@@ -19,6 +19,7 @@ public record OwnThreads(Deployment deployment, Source workload, Cue cue) implem
     public Outcome drive(Trial trial, Plan plan, Watch watch) {
         HitCurve curve = new HitCurve(trial.settings().get(HarnessSettings.HIT_INTERVAL));
         Measurement measured;
+        deployment.beginPhase(trial.phase() == Phase.LOAD);
         try (Workload made =
                 trial.phase() == Phase.LOAD ? workload.loadPhase() : workload.runPhase(Clock.SYSTEM, plan.seed())) {
             measured = Driver.run(

@@ -52,6 +52,11 @@ public record RunResult(
         return serverRate() > 0 ? Mode.CAPPED : Mode.UNCAPPED;
     }
 
+    /** In op/s. Work that a binding defers to its close counts, except under a cap, which holds only for the period. */
+    public double throughput() {
+        return mode() == Mode.CAPPED ? measured.throughput() : measured.overallThroughput();
+    }
+
     /** The cap on each server in op/s, or 0. */
     public long serverRate() {
         return Cap.rateOf(trial);

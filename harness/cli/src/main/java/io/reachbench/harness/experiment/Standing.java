@@ -39,6 +39,11 @@ record Standing(Binding binding, Deployment deployment) implements Binding, Depl
     }
 
     @Override
+    public void beginPhase(boolean load) {
+        deployment.beginPhase(load);
+    }
+
+    @Override
     public int preferredWindow() {
         return deployment.preferredWindow();
     }

@@ -16,6 +16,7 @@ import io.reachbench.harness.experiment.Loading;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.experiment.Point;
+import io.reachbench.harness.experiment.Preflight;
 import io.reachbench.harness.experiment.Retention;
 import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.rotation.Rotation;
@@ -141,7 +142,7 @@ public final class Comparison {
             settings = settings.with(DriverSettings.WARMUP.name(), binding instanceof Distributed ? "10s" : "2s");
         }
         Trial trial = Trial.of(binding, settings.with(ServerSettings.RATE.name(), "0"), Phase.RUN);
-        binding.check(trial.settings(), TraceWorkload.orCore(settings, warning -> {}));
+        Preflight.check(trial);
         if (Loading.isNeeded(trial)) {
             var unused = Loading.before(trial);
         }

@@ -105,7 +105,7 @@ final class Datasets implements AutoCloseable {
 
     /** Takes note of a run that an earlier start of the sweep made. */
     void noteEarlier(Trial trial) {
-        if (OutsideStores.include(trial.binding())) {
+        if (Loading.keepsOwnData(trial.binding())) {
             outside.noteRun(trial);
         }
     }
@@ -116,7 +116,7 @@ final class Datasets implements AutoCloseable {
         if (observer.stopRequested()) {
             return Optional.empty();
         }
-        if (OutsideStores.include(trial.binding())) {
+        if (Loading.keepsOwnData(trial.binding())) {
             return unlessStopped(outside.prepare(trial), run);
         }
         if (key.kept()) {

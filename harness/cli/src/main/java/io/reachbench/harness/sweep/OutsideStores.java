@@ -1,6 +1,5 @@
 package io.reachbench.harness.sweep;
 
-import io.reachbench.api.Binding;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
 import io.reachbench.client.trace.TraceWorkload;
@@ -12,7 +11,6 @@ import io.reachbench.harness.experiment.Loading;
 import io.reachbench.harness.experiment.Observer;
 import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.Trial;
-import io.reachbench.server.ServerSettings;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -25,7 +23,7 @@ import java.util.concurrent.ThreadLocalRandom;
  * Prepares the stores whose data is not in {@code datadir}, such as a database behind a YCSB binding. They cannot be
  * emptied or copied, and may refuse a key that they have, so they are loaded as seldom as can be.
  */
-public final class OutsideStores {
+final class OutsideStores {
     /** More than a run inserts. A million such ranges fit in {@code insertoffset}. */
     private static final long INSERTS_APART = 1_000_000_000;
 
@@ -44,10 +42,6 @@ public final class OutsideStores {
     OutsideStores(boolean mayLoad, Observer observer) {
         this.mayLoad = mayLoad;
         this.observer = observer;
-    }
-
-    public static boolean include(Binding binding) {
-        return binding.settings().stream().noneMatch(setting -> setting.name().equals(ServerSettings.DATADIR.name()));
     }
 
     /** Loads the trial's records unless they are there, and gives its inserts keys that no other run has used. */

@@ -30,8 +30,8 @@ class EngineCommandsTest {
 
     @Test
     void theUserCanSkipTheLoadOrForceIt() {
-        assertThat(ycsb("run nocache" + READS + "memory --no-load").exits(0).err())
-                .contains("200 operations of nocache found their record missing", "run --load");
+        assertThat(ycsb("run nocache" + READS + "memory --no-load").exits(2).err())
+                .contains("lacks 64 of 64 sampled records", "run --load");
         assertThat(ycsb("run nocache" + READS + "rocksdb --load").exits(0).out())
                 .contains("[READ], Return=OK, 200");
         ycsb("run nocache" + READS + "memory --load --no-load").exits(2);

@@ -88,7 +88,7 @@ class SeriesRecorderTest {
     }
 
     private void interval(long endMillis, int operations, long micros) {
-        Tally tally = ledger.newTally();
+        Tally tally = new Tally();
         for (int i = 0; i < operations; i++) {
             tally.record(Timing.OPERATION, Action.READ, Status.OK, 0, micros * 1000);
             tally.countAnsweredRequest(i % 2 == 0);
