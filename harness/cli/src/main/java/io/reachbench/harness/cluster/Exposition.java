@@ -4,14 +4,10 @@ import io.reachbench.net.cluster.Site;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** Roles' counters in Prometheus's text format, under the names and units that its conventions ask for. */
 final class Exposition {
-    /** The counters that can fall. */
-    private static final Set<String> LEVELS =
-            Set.of("engineMemoryBytes", "engineDiskBytes", "engineBacklogBytes", "engineLevel0Files");
 
     private static final String NANOS = "Nanos";
     private static final int NANOS_SCALE = 9;
@@ -38,7 +34,7 @@ final class Exposition {
 
     private void addCounter(String counter, long value, String labels) {
         boolean time = counter.endsWith(NANOS);
-        boolean level = LEVELS.contains(counter);
+        boolean level = CounterHistory.GAUGES.contains(counter);
         String words = (time ? counter.substring(0, counter.length() - NANOS.length()) + "Seconds" : counter)
                 .replaceAll("([A-Z])", "_$1")
                 .replaceAll("\\W", "_")

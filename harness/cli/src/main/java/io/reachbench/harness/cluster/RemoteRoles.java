@@ -5,9 +5,9 @@ import io.reachbench.net.Clock;
 import io.reachbench.net.cluster.Inquiry.Answer;
 import io.reachbench.net.cluster.Site;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,8 +29,7 @@ final class RemoteRoles {
     private final ClusterFile file;
     private final List<Site> sites;
     private final Consumer<String> warnings;
-    private final Map<Site, Answer> latest;
-    private final Map<Site, Map<String, Long>> earlierLives = new HashMap<>();
+    private final Map<Site, CounterHistory> histories = new HashMap<>();
     private final Set<Site> unread = new HashSet<>();
     private final Set<String> losses = new LinkedHashSet<>();
     private List<Site> silent = List.of();
@@ -40,7 +39,7 @@ final class RemoteRoles {
     RemoteRoles(Census census, Consumer<String> warnings) {
         file = census.file();
         sites = census.asked().stream().filter(census.answers()::containsKey).toList();
-        latest = new HashMap<>(census.answers());
+        census.answers().forEach((site, answer) -> histories.put(site, new CounterHistory(answer)));
         this.warnings = warnings;
     }
 
@@ -75,7 +74,7 @@ final class RemoteRoles {
             askAll();
         }
         unread.remove(site);
-        return totals(site);
+        return history(site).counters();
     }
 
     private void askAll() {
@@ -87,12 +86,12 @@ final class RemoteRoles {
         askedAt = Clock.SYSTEM.nanos();
         unread.addAll(sites);
         silent = sites.stream().filter(site -> !answers.containsKey(site)).toList();
-        List<Site> restarted = sites.stream()
-                .filter(site -> answers.containsKey(site)
-                        && answers.get(site).pid() != last(site).pid())
-                .toList();
-        restarted.forEach(site -> earlierLives.put(site, totals(site)));
-        latest.putAll(answers);
+        List<Site> restarted = new ArrayList<>();
+        for (Site site : sites) {
+            if (answers.containsKey(site) && history(site).add(answers.get(site))) {
+                restarted.add(site);
+            }
+        }
         if (!answers.keySet().containsAll(expected)) {
             lose("no answer from " + Census.name(silent));
             // The run may end, or give up, before an operation has used up its retries and can say so itself.
@@ -112,13 +111,7 @@ final class RemoteRoles {
         warnings.accept("The roles' counters are incomplete: " + cause + ". The result is marked as incomplete.");
     }
 
-    private Map<String, Long> totals(Site site) {
-        Map<String, Long> totals = new LinkedHashMap<>(last(site).counters());
-        earlierLives.getOrDefault(site, Map.of()).forEach((name, value) -> totals.merge(name, value, Long::sum));
-        return totals;
-    }
-
-    private Answer last(Site site) {
-        return Objects.requireNonNull(latest.get(site));
+    private CounterHistory history(Site site) {
+        return Objects.requireNonNull(histories.get(site));
     }
 }
