@@ -14,6 +14,7 @@ import io.reachbench.harness.experiment.Observer;
 import io.reachbench.harness.remote.Briefing;
 import io.reachbench.harness.remote.Computer;
 import io.reachbench.harness.remote.Errand;
+import io.reachbench.harness.remote.Logins;
 import io.reachbench.harness.remote.Placement;
 import io.reachbench.harness.remote.Survey;
 import io.reachbench.net.cluster.Clusterable;
@@ -23,12 +24,12 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -171,17 +172,18 @@ public final class Lab {
     /** Removes the data of the clusters that belonged to {@code scratch}, once they are down. A failure is a warning. */
     public void discard(Binding binding, Settings settings, Path scratch) {
         List<Computer> hosts = Files.exists(scratch.resolve("cluster")) ? serverHosts(settings) : List.of();
-        Map<Computer, Errand> errands = new LinkedHashMap<>();
+        Map<Computer, Errand> errands = new ConcurrentHashMap<>();
         warnOnFailure(
                 "the data of a run",
                 () -> binding.erase(settings.with(
                         ServerSettings.DATADIR.name(), scratch.resolve(DATA).toString())));
-        hosts.stream()
-                .filter(Survey::hasAnswered)
-                .forEach(host -> warnOnFailure(
+        Logins.forEach(
+                hosts.stream().filter(Survey::hasAnswered).toList(),
+                host -> warnOnFailure(
                         dataOn(host, scratch) + " on " + host,
                         () -> errands.put(
-                                host, new Errand(host, List.of("host", "discard", "--", dataOn(host, scratch))))));
+                                host, new Errand(host, List.of("host", "discard", "--", dataOn(host, scratch))))),
+                () -> false);
         errands.forEach((host, errand) -> {
             warnOnFailure(dataOn(host, scratch) + " on " + host, () -> errand.await(() -> false));
             errand.abandon();

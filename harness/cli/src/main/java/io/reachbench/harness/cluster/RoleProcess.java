@@ -5,6 +5,7 @@ import io.reachbench.harness.config.Installation;
 import io.reachbench.harness.remote.Computer;
 import io.reachbench.harness.remote.Detached;
 import io.reachbench.harness.remote.Leash;
+import io.reachbench.harness.remote.Logins;
 import io.reachbench.net.Clock;
 import io.reachbench.net.cluster.Site;
 import io.reachbench.net.meter.KernelFiles;
@@ -65,6 +66,9 @@ public record RoleProcess(
             return process;
         } catch (IOException e) {
             throw new RunFailedException("cannot start " + Census.name(sites) + ": " + e.getMessage(), e);
+        } catch (RunFailedException noLogin) {
+            leashBeside(log).remove();
+            throw noLogin;
         }
     }
 
@@ -167,7 +171,10 @@ public record RoleProcess(
             byte[] tail = new byte[(int) Math.min(in.length(), LOG_TAIL_BYTES)];
             in.seek(in.length() - tail.length);
             in.readFully(tail);
-            return new String(tail, Charset.defaultCharset()).lines().reduce("", (earlier, later) -> later);
+            return new String(tail, Charset.defaultCharset())
+                    .lines()
+                    .filter(line -> !Logins.isGreeting(line))
+                    .reduce("", (earlier, later) -> later);
         } catch (IOException unreadable) {
             return "";
         }

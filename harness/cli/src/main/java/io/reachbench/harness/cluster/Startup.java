@@ -4,6 +4,7 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.harness.experiment.Observer;
 import io.reachbench.harness.remote.Computer;
+import io.reachbench.harness.remote.Logins;
 import io.reachbench.harness.remote.Survey;
 import io.reachbench.net.Address;
 import io.reachbench.net.Clock;
@@ -80,7 +81,7 @@ public final class Startup {
             Machines.add(file.runDirectory(), Survey.of(hosts, observer::stopRequested));
         }
         try {
-            groups(missing).forEach(this::start);
+            Logins.forEach(groups(missing), this::start, observer::stopRequested);
             // A role's readiness says something of the others only once they all listen.
             await(silent, answer -> true);
             await(file.plan().sites(), answer -> answer.obstacle().isEmpty());
@@ -105,7 +106,11 @@ public final class Startup {
     private void start(List<Site> sites) {
         Site first = sites.get(0);
         Path log = directory.logOf(first.kind(), first.index());
-        Process child = RoleProcess.start(file, sites, log, owner);
+        register(sites, log, RoleProcess.start(file, sites, log, owner));
+    }
+
+    private synchronized void register(List<Site> sites, Path log, Process child) {
+        Site first = sites.get(0);
         RoleProcess process = new RoleProcess(
                 first.kind(),
                 sites.stream().map(Site::index).toList(),

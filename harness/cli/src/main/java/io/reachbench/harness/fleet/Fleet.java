@@ -46,7 +46,7 @@ public record Fleet(
                         watch.ledger().sink().isPresent()))
                 .toList();
         try (Roster roster = new Roster(watch, Line.SILENCE_LIMIT)) {
-            hosts.forEach(host -> roster.launch(host, logs));
+            roster.launch(hosts, logs);
             roster.require(() -> roster.allReached(Member.Stage.GREETED));
             roster.members().forEach(member -> member.line.send(jobs.get(member.index)));
             roster.require(() -> roster.allReached(Member.Stage.PREPARED));

@@ -8,7 +8,9 @@ import io.reachbench.harness.remote.Computer;
 import io.reachbench.harness.remote.Daemons;
 import io.reachbench.harness.remote.Errand;
 import io.reachbench.harness.remote.Json;
+import io.reachbench.harness.remote.Logins;
 import io.reachbench.net.Clock;
+import io.reachbench.text.Secrets;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -111,6 +113,10 @@ final class Line {
 
     /** Gives up on a conductor that has stopped listening. */
     private void deliver(BlockingQueue<Heard> inbox, Object message) {
+        // These have done their work, and would fill the inbox while other clients are still logging in.
+        if (message instanceof Report.Alive) {
+            return;
+        }
         try {
             if (!inbox.offer(new Heard(client, message), SILENCE_LIMIT.toSeconds(), TimeUnit.SECONDS)) {
                 cut();
@@ -121,11 +127,13 @@ final class Line {
     }
 
     private synchronized void note(String line) {
-        if (!line.isBlank() && !line.startsWith("\t")) {
+        if (Logins.isGreeting(line)) {
+            return;
+        } else if (!line.isBlank() && !line.startsWith("\t")) {
             lastWords = line.strip();
         }
         try {
-            Files.writeString(log, line + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            Files.writeString(log, Secrets.maskText(line) + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         } catch (IOException notOurs) {
             // Anyone may be a client of a cluster that another user started. The last words are still told.
         }

@@ -6,19 +6,23 @@ import io.reachbench.client.measure.SampleSink;
 import io.reachbench.client.measure.Series;
 import io.reachbench.harness.experiment.LoadSource;
 import io.reachbench.harness.remote.Computer;
+import io.reachbench.harness.remote.Logins;
 import io.reachbench.net.Clock;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** The clients of one run, and the one thread's view of what they have said. Closing it leaves none running. */
 final class Roster implements AutoCloseable {
@@ -40,9 +44,21 @@ final class Roster implements AutoCloseable {
         this.patience = patience;
     }
 
-    void launch(Computer host, Path logs) {
-        int index = members.size();
-        members.add(new Member(index, host, new Line(index, host, logs.resolve("client-" + index + ".log"), inbox)));
+    void launch(List<Computer> hosts, Path logs) {
+        Map<Integer, Member> launched = new ConcurrentSkipListMap<>();
+        try {
+            Logins.forEach(
+                    IntStream.range(0, hosts.size()).boxed().toList(),
+                    i -> launched.put(
+                            i,
+                            new Member(
+                                    i,
+                                    hosts.get(i),
+                                    new Line(i, hosts.get(i), logs.resolve("client-" + i + ".log"), inbox))),
+                    watch.stopRequested());
+        } finally {
+            members.addAll(launched.values());
+        }
     }
 
     List<Member> members() {

@@ -47,11 +47,11 @@ public record Computer(
     }
 
     /**
-     * One line that replaces the {@link #shell} with {@code ycsb ARGUMENTS}. A shell may read ahead, so send that command its
-     * input only after it has said something.
+     * Replaces the {@link #shell} with {@code ycsb ARGUMENTS}. A shell may read ahead, so send that command its input only
+     * after it has said something.
      */
     public byte[] script(List<String> arguments) {
-        return (commandLine(arguments) + "\n").getBytes(StandardCharsets.UTF_8);
+        return (preamble() + commandLine(arguments) + "\n").getBytes(StandardCharsets.UTF_8);
     }
 
     /**
@@ -60,7 +60,8 @@ public record Computer(
      */
     byte[] leashedScript(List<String> arguments, byte[] input) {
         // The braces make the shell read all of it before it runs any.
-        return """
+        String script =
+                """
                 { exec 3<&0
                 %s 3<&- <<'.' &
                 %s
@@ -70,8 +71,14 @@ public record Computer(
                 reader=$!
                 wait $child 2>/dev/null; status=$?
                 kill $reader 2>/dev/null; exit $status; }
-                """.formatted(commandLine(arguments), Base64.getEncoder().encodeToString(input))
-                .getBytes(StandardCharsets.UTF_8);
+                """.formatted(commandLine(arguments), Base64.getEncoder().encodeToString(input));
+        return (preamble() + script).getBytes(StandardCharsets.UTF_8);
+    }
+
+    /** JVM options may hold a password, so they go by the environment, which no other user can list. */
+    private String preamble() {
+        String options = jvmArguments.stream().map(ShellWords::quote).collect(Collectors.joining(" "));
+        return Logins.GREET + "export REACHBENCH_JVM_ARGS=" + ShellWords.quote(options) + "\n";
     }
 
     private String commandLine(List<String> arguments) {
@@ -80,7 +87,6 @@ public record Computer(
             words.addAll(List.of("taskset", "-c", Cpus.text(cores)));
         }
         words.add(home + "/bin/ycsb");
-        jvmArguments.forEach(argument -> words.add("-jvm-args=" + ShellWords.quote(argument)));
         words.addAll(arguments);
         return words.stream().map(ShellWords::quote).collect(Collectors.joining(" ", "exec ", ""));
     }

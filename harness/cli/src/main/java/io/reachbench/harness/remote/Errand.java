@@ -34,21 +34,43 @@ public final class Errand {
         reader = Daemons.start("errand-" + host.name(), this::collectOutput);
     }
 
-    /** Starts the host's {@linkplain Computer#shell shell}, and has it run {@code ycsb ARGUMENTS}. */
+    /** Starts the host's {@linkplain Computer#shell shell}, and has it run {@code ycsb ARGUMENTS}. Waits for the login. */
     public static Process launch(Computer host, ProcessBuilder shell, List<String> arguments) {
-        Process launcher;
         try {
-            launcher = Detached.start(shell);
+            return Logins.open(host, () -> Piped.start(shell, host.script(arguments)));
         } catch (IOException e) {
             throw new RunFailedException("cannot reach " + host + ": " + e.getMessage(), e);
         }
-        try {
-            launcher.getOutputStream().write(host.script(arguments));
-            launcher.getOutputStream().flush();
-        } catch (IOException endedAlready) {
-            // Its exit status and last words say why.
+    }
+
+    /** A launcher whose output is looked at, and left in its streams for the caller. */
+    private record Piped(Process launcher) implements Logins.Attempt {
+        static Piped start(ProcessBuilder shell, byte[] script) throws IOException {
+            Process launcher = Detached.start(shell);
+            try {
+                launcher.getOutputStream().write(script);
+                launcher.getOutputStream().flush();
+            } catch (IOException endedAlready) {
+                // Its exit status and last words say why.
+            }
+            return new Piped(launcher);
         }
-        return launcher;
+
+        @Override
+        public String output() throws IOException {
+            return peek(launcher.getInputStream()) + peek(launcher.getErrorStream());
+        }
+
+        private static String peek(InputStream in) throws IOException {
+            int count = Math.min(in.available(), MAX_OUTPUT_BYTES);
+            if (count == 0) {
+                return "";
+            }
+            in.mark(MAX_OUTPUT_BYTES);
+            byte[] bytes = in.readNBytes(count);
+            in.reset();
+            return new String(bytes, UTF_8);
+        }
     }
 
     /** Why a launcher ended before its command had said anything. */
@@ -76,8 +98,10 @@ public final class Errand {
             Thread.currentThread().interrupt();
             throw new RunFailedException("interrupted while waiting for " + host, e);
         }
-        List<String> lines =
-                output.toString(UTF_8).lines().filter(line -> !line.isBlank()).toList();
+        List<String> lines = output.toString(UTF_8)
+                .lines()
+                .filter(line -> !line.isBlank() && !Logins.isGreeting(line))
+                .toList();
         if (launcher.exitValue() != 0) {
             throw new RunFailedException(
                     explain(host, launcher.exitValue(), lines.isEmpty() ? "" : lines.get(lines.size() - 1)));

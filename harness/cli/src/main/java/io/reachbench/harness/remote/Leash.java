@@ -2,6 +2,7 @@ package io.reachbench.harness.remote;
 
 import io.reachbench.api.RunFailedException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -15,6 +16,8 @@ import java.util.List;
  * command is killed, so none is left behind.
  */
 public record Leash(Path pipe) {
+    private static final int MAX_LOGIN_BYTES = 1 << 20;
+
     /** What can be sent down it. */
     public enum Signal {
         TERM,
@@ -29,6 +32,25 @@ public record Leash(Path pipe) {
      * @param outlivesUs whether it goes on after this process has ended
      */
     public Process start(Computer host, List<String> arguments, byte[] input, Path log, boolean outlivesUs)
+            throws IOException {
+        return Logins.open(host, () -> {
+            long before = log.toFile().length();
+            return new Logged(startOnce(host, arguments, input, log, outlivesUs), log, before);
+        });
+    }
+
+    /** A launcher whose output follows the first {@code offset} bytes of a log. */
+    private record Logged(Process launcher, Path log, long offset) implements Logins.Attempt {
+        @Override
+        public String output() throws IOException {
+            try (InputStream in = Files.newInputStream(log)) {
+                in.skipNBytes(offset);
+                return new String(in.readNBytes(MAX_LOGIN_BYTES), Charset.defaultCharset());
+            }
+        }
+    }
+
+    private Process startOnce(Computer host, List<String> arguments, byte[] input, Path log, boolean outlivesUs)
             throws IOException {
         Files.deleteIfExists(pipe);
         Process mkfifo = new ProcessBuilder(

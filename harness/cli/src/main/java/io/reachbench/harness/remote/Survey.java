@@ -2,7 +2,6 @@ package io.reachbench.harness.remote;
 
 import io.reachbench.api.RunFailedException;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,14 +18,13 @@ public final class Survey {
 
     /** Each host's build, by its name. Throws for the first that is wrong, and names it. */
     public static Map<String, Build> of(Collection<Computer> hosts, BooleanSupplier stop) {
-        Map<Computer, Errand> asked = new LinkedHashMap<>();
+        Map<Computer, Errand> asked = new ConcurrentHashMap<>();
+        List<Computer> unknown =
+                hosts.stream().distinct().filter(host -> !hasAnswered(host)).toList();
         try {
-            hosts.stream()
-                    .distinct()
-                    .filter(host -> !KNOWN.containsKey(keyOf(host)))
-                    .forEach(host -> asked.put(host, new Errand(host, List.of("host", "describe"))));
-            asked.forEach((host, errand) -> {
-                Build build = errand.await(stop).stream()
+            Logins.forEach(unknown, host -> asked.put(host, new Errand(host, List.of("host", "describe"))), stop);
+            unknown.forEach(host -> {
+                Build build = Objects.requireNonNull(asked.get(host)).await(stop).stream()
                         .flatMap(line -> Json.read(line, Build.class).stream())
                         .findFirst()
                         .orElseThrow(() -> new RunFailedException("the launcher of " + host

@@ -41,7 +41,7 @@ class ConductorTest {
                 new LoadSource.Watch(() -> false, progress -> {}, new Ledger(), reading -> {}, warning -> {});
 
         try (Roster roster = new Roster(watch, Duration.ofMillis(200))) {
-            roster.launch(new Computer("a", List.of(), home.toString(), List.of(), Map.of(), List.of()), home);
+            roster.launch(List.of(new Computer("a", List.of(), home.toString(), List.of(), Map.of(), List.of())), home);
             roster.require(() -> roster.allReached(Member.Stage.CONNECTED));
             roster.members().get(0).roundTripNanos = 0;
             Conductor conductor =

@@ -82,7 +82,7 @@ class PlacementTest {
             shell.getOutputStream().flush();
 
             assertThat(new String(shell.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
-                    .isEqualTo(String.join("\0", arguments) + "\0AQID\n");
+                    .endsWith("logged-in\n" + String.join("\0", arguments) + "\0AQID\n");
         } finally {
             for (Path made : List.of(program, home.resolve("bin"), home, root)) {
                 Files.deleteIfExists(made);
