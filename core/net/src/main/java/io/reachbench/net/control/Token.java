@@ -9,9 +9,9 @@ import java.util.HexFormat;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
-/** A cluster's secret, which control messages between machines must prove that their sender has. */
+/** A cluster's secret, which every control message must prove that its sender has. */
 public final class Token {
-    /** For roles that only this machine can reach. */
+    /** That of a caller who has none. */
     public static final Token NONE = new Token("");
 
     private static final String ALGORITHM = "HmacSHA256";

@@ -63,11 +63,13 @@ public record Census(ClusterFile file, List<Site> asked, Map<Site, Answer> answe
 
     public Census requireNoneForeign() {
         if (!refusing.isEmpty()) {
+            String who = name(asked.stream().filter(refusing::contains).toList());
+            if (!file.token().isSet()) {
+                throw new RunFailedException(who + " refused a caller without a token, and there is no token in "
+                        + file.tokenFile() + ". Copy it from where cluster up ran, or name it in token.file");
+            }
             throw new BadInputException(
-                    name(asked.stream().filter(refusing::contains).toList()) + " refused "
-                            + file.tokenFile()
-                                    .map(path -> "the token in " + path)
-                                    .orElse("a caller without a token")
+                    who + " refused the token in " + file.tokenFile()
                             + ". Use the token that it was started with or, if it is another cluster's, stop it or use other ports");
         }
         if (!foreign().isEmpty()) {

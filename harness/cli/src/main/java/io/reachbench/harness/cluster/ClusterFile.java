@@ -38,13 +38,15 @@ public final class ClusterFile {
     private final ClusterPlan plan;
     private final Agreement agreement;
     private final long fingerprint;
-    private final Optional<Path> tokenFile;
+    private final TokenFile tokenFile;
+    private final Consumer<String> warnings;
     private @Nullable Token token;
 
     private ClusterFile(String name, Path path, Settings written, Catalog catalog, Consumer<String> warnings) {
         this.name = name;
         this.path = path;
         this.written = written;
+        this.warnings = warnings;
         binding = bindingOf(name, written, catalog);
         if (!(binding instanceof Clusterable roles)) {
             throw new BadInputException(
@@ -67,13 +69,11 @@ public final class ClusterFile {
                     + ". Give each role a place.*, and set host.NAME.address where a name leads to loopback");
         }
         MetricsServer.requirePorts(settings, plan.sites());
-        boolean loopback = addresses.allLoopback();
-        tokenFile = settings.get(ClusterSettings.TOKEN_FILE)
-                .or(() ->
-                        loopback ? Optional.empty() : Optional.of(runDirectory().resolve("token")));
+        tokenFile = new TokenFile(
+                settings.get(ClusterSettings.TOKEN_FILE).orElse(runDirectory().resolve("token")));
         agreement = new Agreement(binding, clusterable);
         // Each host's copy of the file may be somewhere else.
-        fingerprint = loopback
+        fingerprint = addresses.allLoopback()
                 ? agreement.fingerprint(settings, plan.sites(), Paths::absolute)
                 : agreement.fingerprint(written, plan.sites(), Path::normalize);
     }
@@ -162,24 +162,34 @@ public final class ClusterFile {
         return fingerprint;
     }
 
-    /** Throws if the cluster needs a token, and its file is missing or wrong. */
+    /** Throws if its file is wrong. While that is missing it is {@link Token#NONE}, which every role refuses. */
     public synchronized Token token() {
         if (token == null) {
-            token = tokenFile.map(TokenFile::read).orElse(Token.NONE);
+            token = tokenFile.read().orElse(null);
         }
-        return token;
+        return token == null ? Token.NONE : token;
     }
 
-    /** For whoever starts roles. */
+    /** For whoever starts roles. It also keeps other users from the token. A briefing has brought its own. */
     public synchronized void makeTokenIfMissing() {
-        if (token == null) {
-            tokenFile.ifPresent(TokenFile::makeIfMissing);
+        if (token != null) {
+            return;
         }
+        tokenFile.makeIfMissing();
+        if (!token().isSet()) {
+            throw new BadInputException("there is no token in " + tokenFile() + " (see token.file)");
+        } else if (settings.get(ClusterSettings.TOKEN_FILE).isEmpty()) {
+            tokenFile.requireOurs();
+        }
+        if (tokenFile.closeToOthers()) {
+            warnings.accept("Every user of this machine could read " + tokenFile()
+                    + ", and now cannot. If one may have, stop the cluster and remove the file to get a new token.");
+        }
+        MetricsServer.writeToken(this);
     }
 
-    /** Empty if the cluster needs no token. */
-    Optional<Path> tokenFile() {
-        return tokenFile;
+    Path tokenFile() {
+        return tokenFile.path();
     }
 
     Briefing briefing() {

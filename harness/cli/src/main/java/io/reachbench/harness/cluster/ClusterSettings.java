@@ -23,9 +23,7 @@ public final class ClusterSettings {
             1024,
             "Among how many processes cluster up deals one host's roles of one kind. Unset, each replica has its own.");
     static final Setting<Optional<Path>> TOKEN_FILE = Setting.path(
-                    "token.file",
-                    "",
-                    "The cluster's secret, which is made if it is missing. Unset: token in rundir, and none on loopback.")
+                    "token.file", "", "The cluster's secret, which is made if it is missing. Unset: token in rundir.")
             .optional();
     static final Setting<Integer> METRICS_PORT = Setting.integer(
             "metrics.port",

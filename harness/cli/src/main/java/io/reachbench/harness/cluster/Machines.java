@@ -1,5 +1,6 @@
 package io.reachbench.harness.cluster;
 
+import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.harness.remote.Build;
 import java.io.IOException;
@@ -39,8 +40,13 @@ final class Machines {
         builds.forEach((host, build) -> machines.put(host, build.machine()));
         List<String> lines = new ArrayList<>(List.of(HEADER));
         machines.forEach((host, machine) -> lines.add(host + " " + machine));
+        Path file = runDirectory.resolve("machines");
         try {
-            Files.write(runDirectory.resolve("machines"), lines);
+            if (Files.exists(file) && Files.size(file) > 0 && read(runDirectory).isEmpty()) {
+                throw new BadInputException(
+                        file + " was not written by cluster up, which would replace it. Give another rundir");
+            }
+            Files.write(file, lines);
         } catch (IOException e) {
             throw new RunFailedException("cannot write in " + runDirectory + ": " + e, e);
         }

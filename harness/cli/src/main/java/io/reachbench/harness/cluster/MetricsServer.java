@@ -9,6 +9,7 @@ import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
 import io.reachbench.net.Address;
 import io.reachbench.net.cluster.Site;
+import io.reachbench.net.control.Token;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.util.List;
@@ -27,6 +28,7 @@ public final class MetricsServer implements AutoCloseable {
     private static final int BACKLOG = 16;
     private static final int THREADS = 2;
     private static final String BEARER = "Bearer ";
+    private static final String TOKEN_FILE = "metrics-token";
 
     private final ClusterFile file;
     private final List<Site> sites;
@@ -71,6 +73,17 @@ public final class MetricsServer implements AutoCloseable {
                         Address.ip(first.address()), port + file.plan().sites().indexOf(first)));
     }
 
+    /** HTTP shows a bearer token in clear, so scrapers get one that opens nothing but the metrics. */
+    static void writeToken(ClusterFile file) {
+        if (file.settings().get(ClusterSettings.METRICS_PORT) != 0) {
+            new TokenFile(file.runDirectory().resolve(TOKEN_FILE)).write(tokenOf(file));
+        }
+    }
+
+    private static Token tokenOf(ClusterFile file) {
+        return file.token().derive("metrics");
+    }
+
     static void requirePorts(Settings settings, List<Site> sites) {
         if (settings.get(ClusterSettings.METRICS_PORT) + sites.size() - 1 > MAX_PORT) {
             throw new BadInputException(settings.describe(ClusterSettings.METRICS_PORT)
@@ -100,16 +113,20 @@ public final class MetricsServer implements AutoCloseable {
                         obstacle.orElse("ready") + "\n");
             } else if (!path.equals("/metrics")) {
                 send(exchange, HttpURLConnection.HTTP_NOT_FOUND, "there are /metrics and /health\n");
-            } else if (file.token().admits(shown.startsWith(BEARER) ? shown.substring(BEARER.length()) : "")) {
+            } else if (admits(shown.startsWith(BEARER) ? shown.substring(BEARER.length()) : "")) {
                 send(exchange, HttpURLConnection.HTTP_OK, Exposition.of(census()));
             } else {
                 exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer");
                 send(
                         exchange,
                         HttpURLConnection.HTTP_UNAUTHORIZED,
-                        "this needs the cluster's token as a bearer token\n");
+                        "this needs " + TOKEN_FILE + " of the cluster's rundir as a bearer token\n");
             }
         }
+    }
+
+    private boolean admits(String shown) {
+        return tokenOf(file).admits(shown) || file.token().admits(shown);
     }
 
     private Census census() {

@@ -3,6 +3,8 @@ package io.reachbench.harness.cluster;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.harness.remote.Leash;
+import io.reachbench.net.PrivateFiles;
+import io.reachbench.text.FileErrors;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -45,7 +47,7 @@ final class RunDirectory implements AutoCloseable {
 
     static RunDirectory open(Path directory) {
         try {
-            Files.createDirectories(directory);
+            PrivateFiles.createDirectory(directory);
             RunDirectory opened = new RunDirectory(
                     directory,
                     FileChannel.open(directory.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE));
@@ -57,7 +59,8 @@ final class RunDirectory implements AutoCloseable {
             }
             return opened;
         } catch (IOException e) {
-            throw new BadInputException("cannot use the run directory " + directory + " (see rundir): " + e, e);
+            throw new BadInputException(
+                    "cannot use the run directory " + directory + " (see rundir): " + FileErrors.reason(e), e);
         }
     }
 
@@ -146,7 +149,7 @@ final class RunDirectory implements AutoCloseable {
             if (processes.isEmpty()) {
                 Files.deleteIfExists(stateFile(directory));
             } else {
-                Path next = Files.write(directory.resolve("state.new"), lines);
+                Path next = Files.write(Files.createTempFile(directory, "state", ".new"), lines);
                 Files.move(next, stateFile(directory), StandardCopyOption.ATOMIC_MOVE);
             }
         } catch (IOException e) {

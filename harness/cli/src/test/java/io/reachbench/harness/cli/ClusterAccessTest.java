@@ -1,0 +1,161 @@
+package io.reachbench.harness.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.harness.cluster.ClusterFile;
+import io.reachbench.harness.cluster.FreePorts;
+import io.reachbench.harness.config.Catalog;
+import io.reachbench.net.Address;
+import io.reachbench.net.Transport;
+import io.reachbench.net.batch.Frame;
+import io.reachbench.net.control.Gate;
+import io.reachbench.net.control.Message;
+import io.reachbench.net.control.MessageCodec;
+import io.reachbench.net.control.Token;
+import java.io.IOException;
+import java.net.DatagramPacket;
+import java.net.DatagramSocket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Clusters on loopback, with default settings, and callers who have the cluster file but not the token. */
+class ClusterAccessTest {
+    @TempDir
+    Path folder;
+
+    private Path cluster;
+    private int port;
+
+    @BeforeEach
+    void choosePorts() {
+        cluster = folder.resolve("cluster");
+        port = FreePorts.find(8);
+    }
+
+    @AfterEach
+    void leaveNothingRunning() {
+        Invocation.of("cluster down --force --cluster {}", cluster);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"farreach", "direct", "unreplicated"})
+    void onlyACallerWithTheTokenIsServed(String binding) throws Exception {
+        write("binding=" + binding, "metrics.port=" + (port + 4));
+        assertThat(Invocation.of("cluster status --cluster {}", cluster)
+                        .exits(1)
+                        .out())
+                .contains("down");
+        Invocation.of("cluster up --cluster {}", cluster).exits(0);
+        Path token = folder.resolve("cluster.run/token");
+        assertThat(permissions(folder.resolve("cluster.run"))).isEqualTo("rwx------");
+        assertThat(permissions(token)).isEqualTo("rw-------");
+        assertThat(permissions(folder.resolve("data/server-000"))).isEqualTo("rwx------");
+        assertThat(Invocation.of("load {} --cluster {}", binding, cluster)
+                        .exits(0)
+                        .out())
+                .contains("[INSERT], Return=OK, 20");
+
+        String forMetrics =
+                Files.readString(folder.resolve("cluster.run/metrics-token")).strip();
+        assertThat(metricsStatus("none")).isEqualTo(401);
+        assertThat(metricsStatus(forMetrics)).isEqualTo(200);
+
+        ClusterFile file = ClusterFile.read(cluster, Catalog.installed(), warning -> {});
+        if (!binding.equals("farreach")) {
+            assertNoBatchIsServed(file.plan().sites().get(0).address());
+        }
+
+        Files.delete(token);
+        assertThat(Invocation.of("run {} --cluster {}", binding, cluster)
+                        .exits(1)
+                        .err())
+                .contains("refused a caller without a token");
+        Files.writeString(token, forMetrics);
+        assertThat(Invocation.of("run {} --cluster {}", binding, cluster)
+                        .exits(2)
+                        .err())
+                .contains("refused the token");
+        if (binding.equals("farreach")) {
+            Invocation.of("snapshot save --cluster {} {}", cluster, folder.resolve("dump"))
+                    .exits(2);
+            assertThat(folder.resolve("dump")).doesNotExist();
+        }
+    }
+
+    @Test
+    void aTokenThatEveryoneCanReadIsClosedToThem() throws IOException {
+        write("binding=direct", "token.file=secret");
+        Path token = Files.writeString(folder.resolve("secret"), "0123456789abcdef");
+        Files.setPosixFilePermissions(token, PosixFilePermissions.fromString("rw-r--r--"));
+        List<String> warnings = new ArrayList<>();
+
+        ClusterFile.read(cluster, Catalog.installed(), warnings::add).makeTokenIfMissing();
+
+        assertThat(permissions(token)).isEqualTo("rw-r-----");
+        assertThat(warnings).singleElement().asString().contains("could read");
+    }
+
+    /** Asks for a session as any client first does, and then answers the challenge without a seal. */
+    private static void assertNoBatchIsServed(long server) throws IOException {
+        try (DatagramSocket socket = new DatagramSocket(Address.toSocketAddress(Address.LOOPBACK))) {
+            socket.connect(Address.toSocketAddress(server));
+            socket.setSoTimeout(20_000);
+            List<byte[]> open = new ArrayList<>();
+            new Frame()
+                    .start(Frame.OPEN, 0, 0, 1, 1)
+                    .send(new Bytes(), server, (to, data, offset, length) -> open.add(Arrays.copyOf(data, length)));
+
+            byte[] challenge = exchange(socket, open.get(0));
+            assertThat(new Frame().parse(challenge, challenge.length)).isFalse();
+            challenge[0] = MessageCodec.encode(0, new Message.Done())[0];
+            Message unsealed = MessageCodec.decode(challenge, challenge.length - 16);
+            byte[] refusal = exchange(socket, MessageCodec.encode(0, new Message.Proof((Message.Challenge) unsealed)));
+            assertThat(new Gate(Token.NONE).open(refusal, refusal.length)).isEqualTo(Gate.REFUSAL);
+
+            byte[] again = exchange(socket, open.get(0));
+            assertThat(new Frame().parse(again, again.length)).isFalse();
+        }
+    }
+
+    private static byte[] exchange(DatagramSocket socket, byte[] request) throws IOException {
+        socket.send(new DatagramPacket(request, request.length));
+        DatagramPacket reply = new DatagramPacket(new byte[Transport.MAX_DATAGRAM], Transport.MAX_DATAGRAM);
+        socket.receive(reply);
+        return Arrays.copyOf(reply.getData(), reply.getLength());
+    }
+
+    private int metricsStatus(String token) throws IOException, InterruptedException {
+        HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + (port + 4) + "/metrics"))
+                .header("Authorization", "Bearer " + token)
+                .build();
+        return HttpClient.newHttpClient()
+                .send(request, HttpResponse.BodyHandlers.discarding())
+                .statusCode();
+    }
+
+    private static String permissions(Path path) throws IOException {
+        return PosixFilePermissions.toString(Files.getPosixFilePermissions(path));
+    }
+
+    private void write(String... more) throws IOException {
+        List<String> lines = new ArrayList<>(
+                List.of("servers=1", "port=" + port, "datadir=data", "pin=off", "recordcount=20", "fieldcount=1"));
+        lines.addAll(List.of(more));
+        Files.write(cluster, lines);
+    }
+}
