@@ -34,6 +34,7 @@ final class Sender implements Message.Outcome {
     private final Counter sendNanos;
     private final Counter sendFailures;
     private final Counter offloadFallbacks;
+    private final Counter unsegmented;
 
     private int messagesTaken;
     private int messagesInFlight;
@@ -52,6 +53,7 @@ final class Sender implements Message.Outcome {
         sendNanos = counters.declare("sendNanos");
         sendFailures = counters.declare("sendFailures");
         offloadFallbacks = counters.declare("offloadFallbacks");
+        unsegmented = counters.declare("unsegmentedDatagrams");
     }
 
     void send(long to, byte[] data, int offset, int length) {
@@ -134,6 +136,9 @@ final class Sender implements Message.Outcome {
         if (retryingTrains && segmenting) {
             segmenting = false;
             offloadFallbacks.increment();
+        }
+        if (!segmenting && mode == Mode.OFFLOAD) {
+            unsegmented.add(message.datagrams());
         }
         finishOne();
     }

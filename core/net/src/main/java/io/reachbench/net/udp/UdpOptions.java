@@ -39,6 +39,9 @@ public final class UdpOptions {
 
     public static final List<Setting<?>> SETTINGS = List.of(PIN, OFFLOAD, RECEIVE_BUFFER, TRANSPORT);
 
+    /** How {@link #describe} names them. */
+    public static final String OFFLOADS = "GSO/GRO";
+
     static {
         // Left alone, Netty searches for a logging library and for a MAC address, and both searches can print warnings.
         InternalLoggerFactory.setDefaultFactory(JdkLoggerFactory.INSTANCE);
@@ -105,12 +108,12 @@ public final class UdpOptions {
         return receiveBufferBytes;
     }
 
-    /** What is really used, as in {@code epoll, recvmmsg/sendmmsg, GSO/GRO}. */
+    /** What each socket starts with, as in {@code epoll, recvmmsg/sendmmsg, GSO/GRO}. */
     public String describe() {
         return switch (mode) {
             case NIO -> "NIO";
             case BATCHED -> "epoll, recvmmsg/sendmmsg";
-            case OFFLOAD -> "epoll, recvmmsg/sendmmsg, GSO/GRO";
+            case OFFLOAD -> "epoll, recvmmsg/sendmmsg, " + OFFLOADS;
         };
     }
 

@@ -104,6 +104,7 @@ class LoopTest {
         }
         assertThat(a.counters().read())
                 .containsEntry("offloadFallbacks", 0L)
+                .containsEntry("unsegmentedDatagrams", 0L)
                 .containsEntry("batchesOut", mode == Mode.NIO ? 280L : 4L);
         assertThat(b.counters().read().get("batchesIn")).isBetween(4L, mode == Mode.NIO ? 280L : 20L);
     }
@@ -169,7 +170,10 @@ class LoopTest {
         sendNumbered(100, 50);
         pollUntil(() -> got.datagrams.size() == 100);
         assertThat(numbers(got)).isSorted().doesNotHaveDuplicates();
-        assertThat(a.counters().read()).containsEntry("offloadFallbacks", 1L).containsEntry("sendFailures", 0L);
+        assertThat(a.counters().read())
+                .containsEntry("offloadFallbacks", 1L)
+                .containsEntry("unsegmentedDatagrams", 100L)
+                .containsEntry("sendFailures", 0L);
         assertThat(a.isSegmenting()).isFalse();
     }
 
