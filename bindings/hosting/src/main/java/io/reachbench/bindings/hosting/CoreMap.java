@@ -2,12 +2,19 @@ package io.reachbench.bindings.hosting;
 
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
+import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.net.cluster.Tenants;
+import io.reachbench.net.udp.CpuTopology;
 import io.reachbench.net.udp.Cpus;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Which loop runs on which CPU. Each server CPU runs one loop, and the servers are dealt out among the loops.
@@ -33,24 +40,45 @@ public record CoreMap(List<Integer> clients, int switchCpu, List<Integer> server
         return plan(settings, allowed, clientThreads, 0, serverCount);
     }
 
-    /** On one host of several, the counts are that host's and not the cluster's. */
     private static CoreMap plan(
             Settings settings, List<Integer> allowed, int clientThreads, int switches, int serverCount) {
         return plan(
-                settings, allowed, Tenants.in(settings).orElse(new Tenants(clientThreads, 0, switches, serverCount)));
+                settings,
+                new CpuTopology(allowed.stream().map(List::of).toList(), allowed.size()),
+                Tenants.in(settings).orElse(new Tenants(clientThreads, 0, switches, serverCount)));
     }
 
-    private static CoreMap plan(Settings settings, List<Integer> allowed, Tenants here) {
+    /** The map that each process of a cluster arrives at by itself. A local run asks {@link Host#cores} instead. */
+    public static CoreMap of(Settings settings, int switches, int servers) {
+        return around(List.of(), settings, CpuTopology.HERE, switches, servers);
+    }
+
+    /** Leaves the cores of the {@code taken} CPUs alone, if enough others remain. */
+    static CoreMap around(List<Integer> taken, Settings settings, CpuTopology machine, int switches, int servers) {
+        // On one host of several, the counts are that host's and not the cluster's.
+        Tenants here =
+                Tenants.in(settings).orElse(new Tenants(settings.get(DriverSettings.THREADS), 0, switches, servers));
+        CpuTopology left = machine.withoutCoresOf(taken);
+        int needed = needed(settings, here);
+        boolean enough = left.choose(needed).size() >= Math.min(needed, machine.quota());
+        return plan(settings, enough ? left : machine, here);
+    }
+
+    /** The fewest CPUs on which no two kinds of role meet. */
+    private static int needed(Settings settings, Tenants here) {
+        boolean placesServers = here.servers() > 0 && settings.get(SERVER_CORES).isEmpty();
+        return Math.max(1, here.clientThreads() + here.switches() + (placesServers ? 1 : 0));
+    }
+
+    private static CoreMap plan(Settings settings, CpuTopology machine, Tenants here) {
         int switches = here.switches();
         int serverCount = Math.max(1, here.servers());
         Optional<List<Integer>> servers = settings.get(SERVER_CORES);
         Optional<List<Integer>> background = settings.get(BACKGROUND_CORES);
-        List<Integer> free = new ArrayList<>(allowed);
-        servers.ifPresent(free::removeAll);
-        background.ifPresent(free::removeAll);
-        if (free.isEmpty()) {
-            free.addAll(allowed);
-        }
+        Set<Integer> named = new HashSet<>(servers.orElse(List.of()));
+        background.ifPresent(named::addAll);
+        CpuTopology left = machine.after(named);
+        List<Integer> free = (left.cores().isEmpty() ? machine : left).choose(needed(settings, here));
         // Short of CPUs, the clients and the switch double up before the servers go without.
         int room = Math.max(1, free.size() - (servers.isPresent() || here.servers() == 0 ? 0 : 1));
         int front = Math.min(here.clientThreads() + switches, room);
@@ -69,6 +97,42 @@ public record CoreMap(List<Integer> clients, int switchCpu, List<Integer> server
 
     public int client(int thread) {
         return clients.get(thread % clients.size());
+    }
+
+    /** The CPUs that have an event loop. */
+    List<Integer> loops() {
+        return Stream.of(clients, switchCpus(), servers)
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
+    }
+
+    /** In words, each core that has more than one kind of role or more than one hyperthread in use. */
+    List<String> sharing(CpuTopology machine) {
+        Map<String, List<Integer>> kinds = new LinkedHashMap<>();
+        kinds.put("clients", clients);
+        kinds.put("switch", switchCpus());
+        kinds.put("servers", servers);
+        kinds.put("engine threads", background);
+        List<String> shared = new ArrayList<>();
+        for (List<Integer> core : machine.cores()) {
+            List<Integer> used = core.stream()
+                    .filter(cpu -> kinds.values().stream().anyMatch(cpus -> cpus.contains(cpu)))
+                    .toList();
+            List<String> users = kinds.entrySet().stream()
+                    .filter(kind -> !Collections.disjoint(kind.getValue(), core))
+                    .map(Map.Entry::getKey)
+                    .toList();
+            if (used.size() > 1 || users.size() > 1) {
+                shared.add((used.size() > 1 ? "one core as CPUs " : "CPU ") + Cpus.text(used) + " among "
+                        + String.join(" and ", users));
+            }
+        }
+        return shared;
+    }
+
+    private List<Integer> switchCpus() {
+        return switchCpu < 0 ? List.of() : List.of(switchCpu);
     }
 
     public String describe() {

@@ -7,14 +7,17 @@ import io.reachbench.net.Clock;
 import io.reachbench.net.Environment;
 import io.reachbench.net.cluster.ClusterPlan;
 import io.reachbench.net.control.Token;
+import io.reachbench.net.udp.CpuTopology;
 import io.reachbench.net.udp.Cpus;
 import io.reachbench.net.udp.Endpoint;
 import io.reachbench.net.udp.LoopThread;
 import io.reachbench.net.udp.UdpOptions;
 import java.security.SecureRandom;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicReference;
@@ -38,10 +41,14 @@ public final class Host implements ClusterPlan.Hosted {
     private final UdpOptions udp;
     private final Deque<Runnable> stops = new ArrayDeque<>();
     private final AtomicReference<@Nullable RunFailedException> failure = new AtomicReference<>();
+    private final CpuClaims claims = new CpuClaims();
+    private boolean local;
+    private @Nullable CoreMap cores;
     private @Nullable Network namespace;
 
     public Host(UdpOptions udp) {
         this.udp = udp;
+        stops.push(claims::close);
     }
 
     /**
@@ -49,7 +56,10 @@ public final class Host implements ClusterPlan.Hosted {
      * never leaves the process, so no other user of the machine is served.
      */
     public static <T> T start(Settings settings, Function<Host, T> start) {
-        return start(settings, Token.generate(), start);
+        return start(settings, Token.generate(), host -> {
+            host.local = true;
+            return start.apply(host);
+        });
     }
 
     /** The same for roles of a cluster that has a token. */
@@ -72,6 +82,32 @@ public final class Host implements ClusterPlan.Hosted {
         return udp;
     }
 
+    /**
+     * Where the loops go, which the first call decides. A host that has all the roles keeps away from other runs' cores.
+     * A cluster's processes cannot, because they must agree.
+     */
+    public CoreMap cores(Settings settings, int switches, int servers) {
+        if (cores == null) {
+            cores = local && udp.pin()
+                    ? claims.claim(taken -> CoreMap.around(taken, settings, CpuTopology.HERE, switches, servers))
+                    : CoreMap.of(settings, switches, servers);
+        }
+        return cores;
+    }
+
+    /** A role's counter that names its loop's CPU, if loops are pinned. */
+    Supplier<Map<String, Long>> pinnedCpu(int cpu) {
+        Map<String, Long> level = udp.pin() ? Map.of("pinnedCpu", (long) cpu) : Map.of();
+        return () -> level;
+    }
+
+    /** Tells other runs that a loop is pinned there. May be called from any thread. */
+    void claim(int cpu) {
+        if (cpu >= 0 && udp.pin()) {
+            claims.claim(cpu);
+        }
+    }
+
     /** The facts of a deployment whose clients run here, and perhaps its roles too. */
     public Map<String, String> facts(CoreMap cores, boolean withRoles, long receiveBufferBytes) {
         Map<String, String> facts = new LinkedHashMap<>();
@@ -79,6 +115,16 @@ public final class Host implements ClusterPlan.Hosted {
         facts.put(
                 "pinning",
                 !udp.pin() ? "none" : withRoles ? cores.describe() : "clients " + Cpus.text(cores.clients()));
+        if (udp.pin()) {
+            List<String> shared = new ArrayList<>(withRoles ? cores.sharing(CpuTopology.HERE) : List.of());
+            claims.sharing().ifPresent(shared::add);
+            if (CpuTopology.HERE.quota() < Cpus.allowed().size()) {
+                shared.add("a quota of " + CpuTopology.HERE.quota() + " CPUs among all threads");
+            }
+            if (!shared.isEmpty()) {
+                facts.put("shared", String.join("; ", shared));
+            }
+        }
         if (withRoles) {
             facts.put("serverLoops", Integer.toString(cores.servers().size()));
         }
@@ -87,6 +133,7 @@ public final class Host implements ClusterPlan.Hosted {
     }
 
     public LoopThread startLoop(String name, int cpu) {
+        claim(cpu);
         LoopThread loop = LoopThread.start(name, udp, cpu, cause -> {
             boolean explained = cause instanceof RunFailedException || cause instanceof BadInputException;
             String message = explained ? String.valueOf(cause.getMessage()) : name + " failed: " + cause;

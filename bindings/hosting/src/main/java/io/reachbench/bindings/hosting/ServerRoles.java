@@ -23,7 +23,7 @@ public final class ServerRoles {
         Node serve(Share share, Engine engine, Environment environment);
     }
 
-    private record Bound(int partition, Engine engine, LoopThread loop, Endpoint endpoint) {}
+    private record Bound(int partition, Engine engine, int cpu, LoopThread loop, Endpoint endpoint) {}
 
     private final Host host;
     private final Layout layout;
@@ -37,11 +37,11 @@ public final class ServerRoles {
         // A partition has the same CPU whichever process hosts it.
         Map<Integer, LoopThread> loops = new TreeMap<>();
         opened.engines().forEach((partition, engine) -> {
-            LoopThread loop = loops.computeIfAbsent(
-                    partition % cores.servers().size(),
-                    i -> host.startLoop("server-loop-" + i, cores.servers().get(i)));
+            int place = partition % cores.servers().size();
+            int cpu = cores.servers().get(place);
+            LoopThread loop = loops.computeIfAbsent(place, i -> host.startLoop("server-loop-" + i, cpu));
             long address = Objects.requireNonNull(addresses.get(partition));
-            servers.add(new Bound(partition, engine, loop, loop.call(on -> on.bind(address))));
+            servers.add(new Bound(partition, engine, cpu, loop, loop.call(on -> on.bind(address))));
         });
     }
 
@@ -62,7 +62,9 @@ public final class ServerRoles {
             Endpoint endpoint = bound.endpoint();
             Node server = kind.serve(layout.share(bound.partition()), bound.engine(), Host.environment(endpoint));
             Role role = new CountedRole(
-                    Role.SERVER, bound.partition(), List.of(endpoint.counters()::read, bound.engine()::counters));
+                    Role.SERVER,
+                    bound.partition(),
+                    List.of(endpoint.counters()::read, bound.engine()::counters, host.pinnedCpu(bound.cpu())));
             host.onClose(() -> bound.loop().run(() -> {
                 endpoint.close();
                 server.close();

@@ -78,7 +78,7 @@ final class Replica {
         consensus = new Consensus(
                 system.settings(), host.udp().token(), index, address, directory.resolve("raft"), machines);
         host.onClose(consensus::close);
-        List<Integer> cpus = system.cores().servers();
+        List<Integer> cpus = system.cores(host).servers();
         loop = host.startLoop("server-loop-" + index, cpus.get(index % cpus.size()));
     }
 

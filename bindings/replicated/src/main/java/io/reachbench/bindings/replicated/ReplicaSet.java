@@ -11,12 +11,10 @@ import io.reachbench.bindings.hosting.CoreMap;
 import io.reachbench.bindings.hosting.Front;
 import io.reachbench.bindings.hosting.Host;
 import io.reachbench.bindings.hosting.Storage;
-import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.udp.Routes;
 import io.reachbench.net.Address;
 import io.reachbench.net.Clock;
 import io.reachbench.net.partition.Partitioning;
-import io.reachbench.net.udp.Cpus;
 import io.reachbench.server.Engines;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.datadir.DataDirectory;
@@ -57,13 +55,14 @@ record ReplicaSet(Design design, Settings settings, Dataset dataset) {
         return new Storage(ofEngines, dataset);
     }
 
-    CoreMap cores() {
-        return CoreMap.withoutSwitch(settings, Cpus.allowed(), settings.get(DriverSettings.THREADS), design.replicas());
+    CoreMap cores(Host host) {
+        return host.cores(settings, 0, design.replicas());
     }
 
     /** Opens the data of some replicas and binds their addresses. */
     List<Replica> open(Host host, SortedMap<Integer, Long> addresses, Consumer<String> log) {
-        EngineProvider.Factory engines = engineStorage().configure(host, cores().background());
+        EngineProvider.Factory engines =
+                engineStorage().configure(host, cores(host).background());
         Map<String, String> mustMatch = new TreeMap<>(storedLayout(design));
         mustMatch.put(ServerSettings.ENGINE.name(), Engines.named(settings).name());
         DataDirectory data = DataDirectory.open(
@@ -105,7 +104,7 @@ record ReplicaSet(Design design, Settings settings, Dataset dataset) {
         return new BatchDeployment(
                 new Storage(settings, dataset),
                 host,
-                cores(),
+                cores(host),
                 routes,
                 roles,
                 () -> Map.of("leaders", leaders.describe()));
