@@ -38,6 +38,7 @@ public final class Driver {
     private static final long READING_NANOS = 1_000_000_000;
     private static final long STOPPED_DRAIN_NANOS = 2_000_000_000;
     private static final long STUCK_NANOS = 1_000_000_000;
+    private static final long SLOW_CLOSE_SECONDS = 1;
     private static final long MAX_STUCK_CLOSE_SECONDS = 1;
 
     /** An operation that ends with a second is recorded a little after it. Readers of the ledger wait this long too. */
@@ -122,14 +123,22 @@ public final class Driver {
             connect(deployment, workload);
             span = measure(new Instruments(deployment.roles(), sessions, meters));
             cue.awaitClosing();
+            if (!closesPromptly()) {
+                cue.closingIsSlow(measurement(span));
+            }
         } finally {
             close();
         }
         SampleBuffer cleanup = new SampleBuffer(ledger);
         threads.forEach(thread -> thread.recordCleanup(cleanup));
         cleanup.depositAll();
+        Measurement measured = measurement(span);
+        watcher.accept(new Progress(span.nanos(), measured.operations(), 1, true, ledger));
+        return measured;
+    }
+
+    private Measurement measurement(Span span) {
         Tally tally = ledger.total();
-        watcher.accept(new Progress(span.nanos(), tally.operations().count(status -> true), 1, true, ledger));
         long warmupFailures = sum(Lanes::failed) - tally.operations().count(status -> !status.answered());
         return new Measurement(span.nanos(), tally, span.growth(), warmupFailures, interrupted, List.copyOf(errors));
     }
@@ -283,6 +292,17 @@ public final class Driver {
         double byTime =
                 extent.time().isZero() ? 0 : (double) elapsed / extent.time().toNanos();
         return new Progress(elapsed, ended, Math.min(1, Math.max(byCount, byTime)), false, ledger);
+    }
+
+    /** Lets the sessions close. A run that was stopped is about to be saved whatever they do. */
+    private boolean closesPromptly() {
+        release.complete(null);
+        return noticeStop()
+                || CompletableFuture.allOf(
+                                threads.stream().map(thread -> thread.closed).toArray(CompletableFuture<?>[]::new))
+                        .handle((none, failure) -> true)
+                        .completeOnTimeout(false, SLOW_CLOSE_SECONDS, TimeUnit.SECONDS)
+                        .join();
     }
 
     private void close() {

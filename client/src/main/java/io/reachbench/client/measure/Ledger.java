@@ -40,10 +40,6 @@ public final class Ledger {
         return Optional.ofNullable(sink);
     }
 
-    public Tally newTally() {
-        return new Tally();
-    }
-
     /** Takes over the tally's content and leaves it empty. */
     public synchronized void deposit(Tally tally) {
         total.add(tally);

@@ -101,8 +101,10 @@ final class BindingOptions {
         List<Binding> bindings = several(names);
         bindings.stream()
                 .filter(StockBinding.class::isInstance)
-                .forEach(binding -> warnings.accept(binding.name()
-                        + " runs on whatever its database already holds, and what it writes is left there."));
+                .forEach(
+                        binding -> warnings.accept(
+                                binding.name()
+                                        + " runs on what its database holds: it is loaded once, never emptied, and keeps what the runs write."));
         return bindings;
     }
 

@@ -5,6 +5,7 @@ import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.measure.Outcomes;
 import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.RunResult;
+import io.reachbench.harness.report.ResultsFile;
 import io.reachbench.net.cluster.Upkeep;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
@@ -19,7 +20,7 @@ final class RunRows {
         Measurement measured = run.measured();
         boolean capped = run.mode() == Mode.CAPPED;
         rows.add("OVERALL", "RunTime(ms)", (capped ? measured.periodNanos() : measured.runNanos()) / 1_000_000);
-        rows.add("OVERALL", "Throughput(ops/sec)", capped ? measured.throughput() : measured.overallThroughput());
+        rows.add("OVERALL", "Throughput(ops/sec)", run.throughput());
         if (measured.interrupted()) {
             rows.add("OVERALL", "Interrupted", 1);
         }
@@ -61,6 +62,7 @@ final class RunRows {
     }
 
     static void outcomes(Rows rows, RunResult run) {
+        ResultsFile.marksOf(run).forEach(mark -> rows.add("MARKS", mark.id(), 1));
         Outcomes outcomes = run.measured().outcomes();
         rows.add("OUTCOMES", "Scheduled", outcomes.scheduled());
         rows.add("OUTCOMES", "Completed", outcomes.completed());
