@@ -81,6 +81,14 @@ final class Attachment implements Deployment, Distributed.Running {
     }
 
     @Override
+    public List<String> serverHosts() {
+        return file.plan().sites().stream()
+                .filter(site -> site.kind().equals(Role.SERVER))
+                .map(site -> file.seating().hostOf(site).map(Computer::name).orElse(Placement.LOCAL))
+                .toList();
+    }
+
+    @Override
     public List<String> losses() {
         return remote.losses();
     }

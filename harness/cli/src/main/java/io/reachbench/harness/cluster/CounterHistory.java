@@ -9,7 +9,7 @@ import java.util.Set;
 final class CounterHistory {
     /** The counters that say how things stand, and so can fall. */
     static final Set<String> GAUGES =
-            Set.of("engineMemoryBytes", "engineDiskBytes", "engineBacklogBytes", "engineLevel0Files");
+            Set.of("engineMemoryBytes", "engineDiskBytes", "engineBacklogBytes", "engineLevel0Files", "pinnedCpu");
 
     private Map<String, Long> ofEarlierLives = Map.of();
     private Answer latest;

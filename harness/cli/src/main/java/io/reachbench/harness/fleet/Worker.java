@@ -17,6 +17,7 @@ import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.Source;
 import io.reachbench.harness.experiment.LoadSource;
 import io.reachbench.harness.experiment.OwnThreads;
+import io.reachbench.harness.experiment.PauseWatch;
 import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.remote.Briefing;
 import io.reachbench.harness.remote.Build;
@@ -29,6 +30,7 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -98,7 +100,9 @@ public final class Worker implements Cue {
         Ledger ledger = order.withSamples() ? new Ledger(this::sample) : new Ledger();
         deposits = ledger.reader();
         LoadSource.Outcome outcome;
-        try (Deployment deployment = binding.deploy(settings, workload, warn)) {
+        Duration paused;
+        try (PauseWatch pauses = PauseWatch.start();
+                Deployment deployment = binding.deploy(settings, workload, warn)) {
             say(new Report.Prepared(deployment.facts()));
             connect.join();
             outcome = new OwnThreads(deployment, workload, this)
@@ -106,15 +110,16 @@ public final class Worker implements Cue {
                             trial,
                             Plan.from(settings, trial.extent()),
                             new LoadSource.Watch(() -> stopped, this::progress, ledger, this::read, warn));
+            paused = pauses.within(ledger.startMillis(), outcome.measured().periodNanos());
         }
         flushSamples();
         Measurement measured = outcome.measured();
+        List<String> errors = new ArrayList<>(measured.errors());
+        if (!paused.isZero()) {
+            errors.add(PauseWatch.describe(paused));
+        }
         say(new Report.Done(
-                measured.periodNanos(),
-                deposits.get().pack(),
-                measured.warmupFailures(),
-                measured.errors(),
-                outcome.hitCurve()));
+                measured.periodNanos(), deposits.get().pack(), measured.warmupFailures(), errors, outcome.hitCurve()));
     }
 
     @Override

@@ -36,6 +36,8 @@ public final class Prerequisites {
             Namespace.create().close();
         } catch (BadInputException e) {
             missing.add(String.valueOf(e.getMessage()));
+        } catch (LinkageError e) {
+            missing.add("the JNA library, which makes the namespace, cannot be loaded: " + e.getMessage());
         }
         return missing;
     }
