@@ -3,6 +3,7 @@
 #include "gate.p4"
 #include "stamp.p4"
 #include "slots.p4"
+#include "scans.p4"
 #include "hotkeys.p4"
 #include "partition.p4"
 
@@ -11,6 +12,7 @@ control NetCache(inout headers_t hdr, inout pass_t pass, inout standard_metadata
     Lookup() find_slot;
     Stamp() stamp;
     Slots() slots;
+    MarkScans() mark_scans;
     HotKeys() hot_keys;
     Forward() forward;
 
@@ -26,6 +28,7 @@ control NetCache(inout headers_t hdr, inout pass_t pass, inout standard_metadata
                     hdr.kv.with_record = 1;
                 }
             }
+            mark_scans.apply(hdr, pass);
             // A missed read counts when its reply shows that the record would fit a slot.
             bool read = hdr.kv.op == Op.GET && pass.sender == Sender.SERVER;
             hot_keys.apply(hdr, pass, pass.answered || (pass.cacheable && read));

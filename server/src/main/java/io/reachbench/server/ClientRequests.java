@@ -1,6 +1,7 @@
 package io.reachbench.server;
 
 import io.reachbench.api.Bytes;
+import io.reachbench.api.Engine;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
@@ -18,7 +19,7 @@ final class ClientRequests {
     /** What became of a datagram. */
     enum Outcome {
         SERVED,
-        /** A fragment that completes nothing yet, or a request that its lane has left behind. */
+        /** A fragment that completes nothing yet, or a request that its client no longer waits for. */
         NO_REPLY,
         MALFORMED
     }
@@ -34,6 +35,7 @@ final class ClientRequests {
     private final Packet reply = new Packet();
     private final Fragments fragments = new Fragments();
     private final PageWriter pages = new PageWriter();
+    private final Engine.Visitor pagesAndTombstones;
     private final Bytes key = new Bytes();
     private final StoredRecord incoming = new StoredRecord();
 
@@ -42,6 +44,10 @@ final class ClientRequests {
         this.replies = replies;
         this.switchAddress = switchAddress;
         partials = new PartialRequests(environment);
+        pagesAndTombstones = (visited, record) -> {
+            partition.tombstones().scanned(visited, record);
+            return pages.visit(visited, record);
+        };
         failures = environment.counters().declare("failedRequests");
     }
 
@@ -105,6 +111,9 @@ final class ClientRequests {
         if (!isValid(incoming)) {
             return Outcome.MALFORMED;
         }
+        if (partition.store().isTooOld(incoming.version())) {
+            return Outcome.NO_REPLY;
+        }
         StoredRecord stored = partition.store().write(key, incoming);
         boolean cacheable = stored.shape() == Shape.ABSENT || reply.fitsInline(stored.shape(), stored.contentLength());
         return request.has(Packet.WITH_RECORD) && cacheable ? replyWith(stored) : acknowledge(stored.version());
@@ -140,10 +149,16 @@ final class ClientRequests {
                 ScanPage.requestedLimit(body, offset), partition.share().lastToken());
         long cut = ScanPage.requestedCut(body, offset);
         if (cut == 0) {
-            partition.engine().scan(from, pages);
+            try {
+                partition.engine().scan(from, pagesAndTombstones);
+            } finally {
+                partition.tombstones().removeScanned();
+            }
         } else {
             partition.snapshots().at(cut).scan(from, pages);
         }
+        // The switch put the version of its last absorbed write there.
+        reply.version(request.version());
         fragments.send(reply, page.array(), 0, page.length(), switchAddress, replies);
         return Outcome.SERVED;
     }

@@ -16,6 +16,7 @@ final class Ledger {
     private static final byte EPOCH = 'E';
     private static final byte VERSION_BOUND = 'V';
     private static final byte LAST_CUT = 'C';
+    private static final byte HORIZON = 'Z';
     private static final byte LANE = 'L';
     private static final long NOT_LOADED = -1;
 
@@ -25,6 +26,7 @@ final class Ledger {
     private int epoch;
     private long versionBound;
     private long lastCut;
+    private long horizon;
     private long[] laneEpochsAndIds = new long[0];
 
     Ledger(Engine engine) {
@@ -32,6 +34,7 @@ final class Ledger {
         epoch = (int) load(EPOCH, 0);
         versionBound = load(VERSION_BOUND, 0);
         lastCut = load(LAST_CUT, 0);
+        horizon = load(HORIZON, 0);
     }
 
     int epoch() {
@@ -68,6 +71,18 @@ final class Ledger {
     void passCut(long cut) {
         store(LAST_CUT, 0, cut, 0);
         lastCut = cut;
+    }
+
+    /** Writes of this version or below are no longer applied. A key without an entry counts as deleted at this version. */
+    long horizon() {
+        return horizon;
+    }
+
+    void raiseHorizon(long version) {
+        if (version > horizon) {
+            store(HORIZON, 0, version, 0);
+            horizon = version;
+        }
     }
 
     /** Compares a field update with the last one applied on its lane: above 0 if it is newer. */

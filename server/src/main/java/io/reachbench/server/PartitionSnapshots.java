@@ -5,7 +5,7 @@ import io.reachbench.api.RunFailedException;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The partition's part of the point-in-time snapshots: the latest, and at most one that is being saved. */
+/** The partition's part of the point-in-time snapshots: the latest until the controller has said whether it is wanted, and at most one that is being saved. An open one keeps the engine from freeing what it shows. */
 final class PartitionSnapshots {
     private final Engine engine;
     private final Ledger ledger;
@@ -22,7 +22,7 @@ final class PartitionSnapshots {
         if (cut > ledger.lastCut()) {
             ledger.passCut(cut);
             byCut.put(cut, engine.snapshot());
-            releaseOthers();
+            releaseAllBut(cut);
         }
     }
 
@@ -31,7 +31,7 @@ final class PartitionSnapshots {
         reach(cut);
         if (cut == ledger.lastCut()) {
             kept = keep;
-            releaseOthers();
+            releaseAllBut(keep);
         }
     }
 
@@ -48,9 +48,9 @@ final class PartitionSnapshots {
         byCut.clear();
     }
 
-    private void releaseOthers() {
+    private void releaseAllBut(long cut) {
         byCut.entrySet().removeIf(entry -> {
-            boolean unwanted = entry.getKey() != kept && entry.getKey() != ledger.lastCut();
+            boolean unwanted = entry.getKey() != kept && entry.getKey() != cut;
             if (unwanted) {
                 entry.getValue().close();
             }

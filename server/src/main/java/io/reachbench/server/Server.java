@@ -5,20 +5,27 @@ import io.reachbench.api.Engine;
 import io.reachbench.api.Role;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
+import io.reachbench.net.Clock;
 import io.reachbench.net.Cluster;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
 import io.reachbench.net.control.Message;
 import io.reachbench.net.control.MessageCodec;
+import io.reachbench.net.control.RecordHolder;
 import io.reachbench.net.control.SlotRecord;
 import io.reachbench.net.partition.Share;
 import io.reachbench.net.wire.Shape;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One storage server. It takes client requests only from the switch, and control messages only from the controller. */
 public final class Server implements Node, AutoCloseable {
+    /** A page of holders is cut from this many. */
+    private static final int HOLDERS_READ = 32;
+
     private final Cluster cluster;
+    private final Clock clock;
     private final Partition partition;
     private final GroupCommit replies;
     private final ClientRequests clients;
@@ -33,6 +40,7 @@ public final class Server implements Node, AutoCloseable {
     /** Serves {@code share} from {@code engine}, which the caller closes after the server. */
     public Server(Settings settings, Cluster cluster, Share share, Engine engine, Environment environment) {
         this.cluster = cluster;
+        clock = environment.clock();
         requests = environment.counters().declare(Role.REQUESTS);
         writeBacks = environment.counters().declare("writeBacks");
         malformed = environment.counters().declare("malformed");
@@ -60,8 +68,25 @@ public final class Server implements Node, AutoCloseable {
     @Override
     public long tick() {
         long nextTurn = cap == null ? NEVER : cap.serveDue();
+        boolean moreToRemove = removeTombstones();
         replies.commit();
-        return Math.min(nextTurn, clients.tick());
+        return Math.min(moreToRemove ? clock.nanos() : nextTurn, clients.tick());
+    }
+
+    /** Returns whether more are due. */
+    private boolean removeTombstones() {
+        if (!partition.tombstones().areDue()) {
+            return false;
+        }
+        try {
+            replies.requireHealthy();
+            partition.tombstones().removeSome();
+            replies.endRequest();
+            return partition.tombstones().areDue();
+        } catch (RunFailedException e) {
+            // A tombstone that stays does no harm, and the next request reports the engine's failure.
+            return false;
+        }
     }
 
     @Override
@@ -113,6 +138,22 @@ public final class Server implements Node, AutoCloseable {
         } else if (message instanceof Message.RaiseEpoch raise) {
             partition.ledger().raiseEpoch(raise.epoch());
             return new Message.ServerState(partition.ledger().epoch(), partition.share());
+        } else if (message instanceof Message.RaiseHorizon horizon) {
+            partition.ledger().raiseHorizon(horizon.version());
+            return new Message.Done();
+        } else if (message instanceof Message.ReadHolders read) {
+            List<RecordHolder> holders = new HolderList(partition.engine())
+                    .from(read.firstIndex())
+                    .limit(HOLDERS_READ)
+                    .toList();
+            return new Message.Holders(MessageCodec.page(holders, 0, RecordHolder.class));
+        } else if (message instanceof Message.StoreHolder change) {
+            // A later controller has read the list, and would not know of this change.
+            if (change.epoch() < partition.ledger().epoch()) {
+                return new Message.Refused("a later epoch has begun");
+            }
+            new HolderList(partition.engine()).store(change);
+            return new Message.Done();
         }
         return null;
     }
@@ -126,7 +167,9 @@ public final class Server implements Node, AutoCloseable {
                 record.value().array(),
                 0,
                 record.value().length());
-        partition.store().write(key.set(record.key().array()), writtenBack);
+        if (!partition.store().isTooOld(record.version())) {
+            partition.store().write(key.set(record.key().array()), writtenBack);
+        }
         writeBacks.increment();
         return new Message.Done();
     }

@@ -5,6 +5,7 @@ import io.reachbench.api.Engine;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.partition.KeyDigest;
+import io.reachbench.net.wire.Shape;
 import io.reachbench.server.ServerSettings.VersionCheck;
 import java.util.Arrays;
 
@@ -20,6 +21,7 @@ final class VersionedStore {
 
     private final Engine engine;
     private final Ledger ledger;
+    private final Tombstones tombstones;
     private final boolean useMarks;
     private final long[] marks = new long[BUCKETS];
     private final StoredRecord current = new StoredRecord();
@@ -27,7 +29,8 @@ final class VersionedStore {
     private final Counter readsBeforeWrite;
     private final Counter supersededWrites;
 
-    VersionedStore(Engine engine, Ledger ledger, VersionCheck check, Counters counters) {
+    VersionedStore(Engine engine, Ledger ledger, Tombstones tombstones, VersionCheck check, Counters counters) {
+        this.tombstones = tombstones;
         this.engine = engine;
         this.ledger = ledger;
         useMarks = check == VersionCheck.MARKS;
@@ -38,7 +41,13 @@ final class VersionedStore {
 
     /** The key's record, valid until the next call. */
     StoredRecord read(Bytes key) {
-        return current.load(engine, key);
+        // Its tombstone may have been removed. A slot's older record must not seem newer than its absence.
+        return engine.get(key, current.bytes()) ? current : current.start(ledger.horizon(), Shape.ABSENT);
+    }
+
+    /** Whether a write of this version must be ignored, because a later tombstone of its key may be gone. */
+    boolean isTooOld(long version) {
+        return version <= ledger.horizon() && ledger.horizon() > 0;
     }
 
     /** Stores {@code record} unless a version at least as high is there. Returns whichever is stored now. */
@@ -71,6 +80,9 @@ final class VersionedStore {
         ledger.coverVersion(record.version());
         marks[bucket] = Math.max(marks[bucket], record.version());
         engine.put(key, record.bytes());
+        if (record.shape() == Shape.ABSENT) {
+            tombstones.stored(key, record.version());
+        }
     }
 
     private static int bucket(Bytes key) {

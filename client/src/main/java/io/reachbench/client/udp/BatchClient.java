@@ -59,7 +59,7 @@ public final class BatchClient implements Node {
         exchanges = routes instanceof Routes.Replicated replicated
                 ? new GuidedExchanges(settings, replicated, links, new Outcomes(), environment)
                 : new FixedExchanges(settings, routes.addresses(), links, new Outcomes(), environment);
-        requests = new Requests(this::route, new OperationCodec(fieldNames));
+        requests = new Requests(this::route, new OperationCodec(fieldNames), null);
         batches = environment.counters().declare("batches");
     }
 

@@ -99,7 +99,21 @@ final class Lanes implements Carrier {
             }
         }
         lease = newLease;
-        sequence = 0;
+    }
+
+    /** The number of the last request that was started. */
+    long lastStarted() {
+        return sequence;
+    }
+
+    /** Whether a write with that number or a lower one is still outstanding. */
+    boolean awaitsWriteUpTo(long number) {
+        for (Request request : outstanding) {
+            if (request != null && request.writes() && (request.id & (1L << SEQUENCE_BITS) - 1) <= number) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Forgets every request without ending it. */
@@ -216,6 +230,7 @@ final class Lanes implements Carrier {
         }
         budget.observe(request, length);
         release(lane, request);
+        request.replyVersion = reply.version();
         request.answered(reply.has(Packet.HIT), reply.shape(), content, offset, length);
     }
 

@@ -7,8 +7,7 @@ import io.reachbench.net.control.Message;
 import io.reachbench.net.control.Message.Lease;
 import io.reachbench.net.control.MessageCodec;
 import io.reachbench.net.control.Peer;
-import io.reachbench.net.control.SlotRecord;
-import java.util.List;
+import io.reachbench.net.control.RecordFolder;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -20,12 +19,6 @@ import org.jspecify.annotations.Nullable;
 final class Membership {
     static final long HEARTBEAT_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
-    private static final int HANDOVER_WINDOW = 64;
-    private static final int HANDOVER_BYTES = 1400;
-
-    /** At least what a record takes in a message besides its key and value. */
-    private static final int RECORD_OVERHEAD_BYTES = 16;
-
     private final Environment environment;
     private final long controllerAddress;
     private final Peer controller;
@@ -33,25 +26,38 @@ final class Membership {
     private final Lanes lanes;
     private final PreservedRecords preserved;
     private final long client;
-    private final Counter handedOver;
+    private final RecordFolder folder;
+    private final HandOvers handOvers;
+    private final CachedKeyQueries queries;
     private final Counter malformed;
     private @Nullable Lease lease;
     private @Nullable String refusal;
-    private int handOversLeft;
+    private boolean handingOver;
+    private long writesEnded;
+    private long awaitedCovered;
+    private long startedBeforeCovered;
     private boolean closing;
     private long nextHeartbeat;
     private long lastProgress;
 
     Membership(
-            long controllerAddress, int laneCount, Lanes lanes, PreservedRecords preserved, Environment environment) {
+            long controllerAddress,
+            int laneCount,
+            Lanes lanes,
+            RecordStore store,
+            PreservedRecords preserved,
+            CachedKeyQueries queries,
+            Environment environment) {
+        this.queries = queries;
         this.controllerAddress = controllerAddress;
         this.laneCount = laneCount;
         this.lanes = lanes;
         this.preserved = preserved;
         this.environment = environment;
-        controller = new Peer(controllerAddress, HANDOVER_WINDOW, 2 * HEARTBEAT_NANOS, environment);
-        client = environment.random().nextLong();
-        handedOver = environment.counters().declare("recordsHandedOver");
+        controller = new Peer(controllerAddress, HandOvers.WINDOW, 2 * HEARTBEAT_NANOS, environment);
+        client = store.client();
+        folder = store.folder();
+        handOvers = new HandOvers(controller, environment.counters());
         malformed = environment.counters().declare("malformed");
     }
 
@@ -74,10 +80,10 @@ final class Membership {
         if (lease == null) {
             return "the controller at " + Address.text(controllerAddress)
                     + (refusal == null ? " does not answer, or cannot reach every other role" : " refuses: " + refusal);
-        } else if (!lease.open() || handOversLeft > 0) {
+        } else if (!lease.open() || handingOver) {
             return "the cluster is recovering";
         }
-        return preserved.size() < 2 * PreservedRecords.SOFT_LIMIT ? null : "too many writes await a snapshot";
+        return preserved.makeRoom();
     }
 
     boolean isRefused() {
@@ -93,13 +99,14 @@ final class Membership {
     /** Starts asking for a snapshot that covers this client's records. */
     void beginClosing(long now) {
         closing = true;
+        queries.abandon();
         nextHeartbeat = now;
         lastProgress = now;
     }
 
-    /** How many records would be lost if the switch and this client both died now. */
+    /** How many records the servers may lack. */
     int recordsAtRisk() {
-        return preserved.size() + handOversLeft;
+        return preserved.size();
     }
 
     /** When the controller last got on with making records safe. */
@@ -123,6 +130,7 @@ final class Membership {
                 MessageCodec.send(0, new Message.Proof(challenge), controllerAddress, environment.transport());
             }
         } else if (!controller.answer(MessageCodec.id(datagram), message)
+                && !queries.receive(MessageCodec.id(datagram), message)
                 && message instanceof Message.Refused refused) {
             refusal = refused.cause();
         }
@@ -131,10 +139,10 @@ final class Membership {
     long tick(long now) {
         if (now >= nextHeartbeat) {
             nextHeartbeat = now + HEARTBEAT_NANOS;
-            int settledIn = lease == null || handOversLeft > 0 ? 0 : lease.epoch();
-            boolean wantsSnapshot = closing ? preserved.size() > 0 : preserved.size() >= PreservedRecords.SOFT_LIMIT;
-            Message heartbeat =
-                    new Message.Heartbeat(client, laneCount, settledIn, wantsSnapshot ? preserved.highest() : 0);
+            int settledIn = lease == null || handingOver ? 0 : lease.epoch();
+            boolean wantsSnapshot = closing ? preserved.size() > 0 : preserved.areMany();
+            Message heartbeat = new Message.Heartbeat(
+                    client, laneCount, settledIn, wantsSnapshot ? preserved.highest() : 0, writesEnded(), folder);
             MessageCodec.send(0, heartbeat, controllerAddress, environment.transport());
         }
         return Math.min(nextHeartbeat, controller.tick(now));
@@ -147,7 +155,10 @@ final class Membership {
             return;
         }
         if (last == null || granted.epoch() != last.epoch()) {
-            handOverAll(preserved.takeAll());
+            // One that is under way has them all, since nothing is sent meanwhile.
+            if (!handingOver) {
+                handOverAll();
+            }
             nextHeartbeat = now;
         }
         if (order > 0) {
@@ -158,40 +169,32 @@ final class Membership {
             refusal = null;
         }
         preserved.cover(granted.covered());
+        queries.cover(granted.covered());
         // An overtaken copy of the same lease must not close the switch again.
         if (order > 0 || granted.open()) {
             lease = granted;
         }
     }
 
-    /** The switch stays closed until this is done, so each datagram is filled. */
-    private void handOverAll(List<SlotRecord> records) {
-        int first = 0;
-        int bytes = 0;
-        for (int i = 0; i < records.size(); i++) {
-            int size = records.get(i).key().length() + records.get(i).value().length() + RECORD_OVERHEAD_BYTES;
-            if (bytes + size > HANDOVER_BYTES) {
-                handOver(records.subList(first, i));
-                first = i;
-                bytes = 0;
-            }
-            bytes += size;
-        }
-        if (first < records.size()) {
-            handOver(records.subList(first, records.size()));
-        }
+    /** The records stay preserved until the servers have them, since this client may die before that. */
+    private void handOverAll() {
+        long highest = preserved.highest();
+        handingOver = true;
+        handOvers.send(preserved.all(), () -> {
+            preserved.cover(highest);
+            handingOver = false;
+            nextHeartbeat = 0;
+        });
     }
 
-    private void handOver(List<SlotRecord> records) {
-        int count = records.size();
-        handOversLeft += count;
-        controller.ask(new Message.HandOver(records), Message.Done.class, done -> {
-            handedOver.add(count);
-            handOversLeft -= count;
-            if (handOversLeft == 0) {
-                nextHeartbeat = 0;
-            }
-        });
+    /** A write that is started after a version is known to be covered gets a higher one, so only those before it count. */
+    private long writesEnded() {
+        if (!lanes.awaitsWriteUpTo(startedBeforeCovered)) {
+            writesEnded = awaitedCovered;
+            awaitedCovered = queries.covered();
+            startedBeforeCovered = lanes.lastStarted();
+        }
+        return writesEnded;
     }
 
     private static int compare(Lease a, Lease b) {

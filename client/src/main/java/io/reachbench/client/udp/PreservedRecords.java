@@ -1,63 +1,114 @@
 package io.reachbench.client.udp;
 
-import io.reachbench.net.control.Blob;
+import io.reachbench.api.RunFailedException;
 import io.reachbench.net.control.SlotRecord;
-import io.reachbench.net.wire.Packet;
 import io.reachbench.net.wire.Shape;
-import java.util.ArrayList;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Each key's highest record that this client got from a dirty slot, kept until a snapshot covers it. If the switch dies
- * first, these are the only copies. Every absorbed write comes here, so the records lie in flat arrays: keeping a known
- * key's allocates nothing, and follows no pointer.
+ * first, these are the only copies, so they lie in a {@link RecordStore} that can outlast the client too. Every absorbed
+ * write comes here, and keeping a known key's allocates nothing.
  */
 final class PreservedRecords {
     /** With this many, the client asks for a snapshot. With twice as many, it stops sending until it has one. */
     static final int SOFT_LIMIT = 200_000;
 
-    // A record's words. Its length is negative if it is deleted.
+    // An entry's words. A free entry's version is 0.
     private static final int DIGEST_HIGH = 0;
     private static final int DIGEST_LOW = 1;
     private static final int VERSION = 2;
-    private static final int LENGTH = 3;
+    private static final int NEXT_SIDE = 3;
     private static final int WORDS = 4;
 
-    /** An open-addressed table of the records' numbers, plus one. It has two places for each. */
-    private int[] table = new int[16];
+    private final RecordStore store;
+    private final RecordLayout layout;
+    private final int lanes;
+    private ByteBuffer content = ByteBuffer.allocate(0);
 
-    private long[] words = new long[table.length / 2 * WORDS];
-    private Blob[] keys = new Blob[table.length / 2];
-    private byte[] values = new byte[0];
+    /** An open-addressed table of the entries' numbers, plus one. It has at least two places for each. */
+    private int[] table = {0};
 
-    /** The room that each value has. */
-    private int width;
-
-    private int size;
+    private long[] words = {};
+    private int[] free = {};
+    private int freeCount;
+    private @Nullable String growthFailure;
     private long covered;
     private long highest;
 
-    void keep(Request request, long version, int shape, byte[] value, int offset, int length) {
-        if (version <= covered || length > Packet.MAX_INLINE_BYTES) {
-            return;
+    /** @param lanes the most replies that can come before {@link #makeRoom} is called again */
+    PreservedRecords(RecordStore store, int width, int lanes) {
+        this.store = store;
+        this.lanes = lanes;
+        layout = new RecordLayout(width);
+        if (makeRoom() != null) {
+            throw new RunFailedException(String.valueOf(growthFailure));
         }
-        if (size == keys.length || length > width) {
-            rebuild(size == keys.length ? 2 * size : keys.length, Math.max(width, (length + 15) & -16));
+        layout.writeHeader(content);
+    }
+
+    /**
+     * Call before sending requests: any reply may bring a record, and a full disk must not be found out then.
+     *
+     * @return why no request may be sent until a snapshot has freed entries, or null if there is room
+     */
+    @Nullable
+    String makeRoom() {
+        if (size() >= 2 * SOFT_LIMIT) {
+            return "too many writes await a snapshot";
+        } else if (freeCount < lanes && growthFailure == null) {
+            int capacity = Math.min(Math.max(2 * free.length, 2 * lanes), 2 * SOFT_LIMIT + lanes);
+            try {
+                content = store.grow(layout.bytesFor(capacity));
+                words = Arrays.copyOf(words, capacity * WORDS);
+                free = new int[capacity];
+                table = new int[4 * Integer.highestOneBit(capacity)];
+                index();
+            } catch (IOException e) {
+                growthFailure = "there is no room for this client's records in "
+                        + store.folder().path() + ": " + e.getMessage();
+            }
+        }
+        return freeCount < lanes ? growthFailure : null;
+    }
+
+    /** Whether it is time to ask for a snapshot. */
+    boolean areMany() {
+        return size() >= SOFT_LIMIT || growthFailure != null;
+    }
+
+    void keep(Request request, long version, int shape, byte[] value, int offset, int length) {
+        if (version <= covered || length > layout.width()) {
+            return;
         }
         int place = find(request.digestHigh, request.digestLow);
         if (table[place] == 0) {
-            words[size * WORDS + DIGEST_HIGH] = request.digestHigh;
-            words[size * WORDS + DIGEST_LOW] = request.digestLow;
-            words[size * WORDS + VERSION] = 0;
-            keys[size] = Blob.of(request.key());
-            table[place] = ++size;
+            int entry = free[--freeCount];
+            words[entry * WORDS + DIGEST_HIGH] = request.digestHigh;
+            words[entry * WORDS + DIGEST_LOW] = request.digestLow;
+            layout.writeKey(content, entry, request.key());
+            table[place] = entry + 1;
         }
-        int record = table[place] - 1;
-        if (version > words[record * WORDS + VERSION]) {
-            words[record * WORDS + VERSION] = version;
-            words[record * WORDS + LENGTH] = shape == Shape.ABSENT ? -1 : length;
-            System.arraycopy(value, offset, values, record * width, length);
+        int entry = table[place] - 1;
+        if (version > words[entry * WORDS + VERSION]) {
+            int side = (int) words[entry * WORDS + NEXT_SIDE];
+            layout.writeCopy(
+                    content,
+                    entry,
+                    side,
+                    request.digestLow,
+                    version,
+                    value,
+                    offset,
+                    shape == Shape.ABSENT ? -1 : length);
+            words[entry * WORDS + NEXT_SIDE] = 1L - side;
+            words[entry * WORDS + VERSION] = version;
             highest = Math.max(highest, version);
         }
     }
@@ -66,24 +117,21 @@ final class PreservedRecords {
     void cover(long version) {
         if (version > covered) {
             covered = version;
-            rebuild(keys.length, width);
+            layout.writeCovered(content, version);
+            growthFailure = null;
+            index();
         }
     }
 
-    /** Removes every record and returns them. */
-    List<SlotRecord> takeAll() {
-        List<SlotRecord> records = new ArrayList<>(size);
-        for (int record = 0; record < size; record++) {
-            int length = (int) words[record * WORDS + LENGTH];
-            Blob value = Blob.of(values, record * width, Math.max(0, length));
-            records.add(new SlotRecord(keys[record], words[record * WORDS + VERSION], length < 0, value));
-        }
-        cover(highest);
-        return records;
+    List<SlotRecord> all() {
+        return IntStream.range(0, free.length)
+                .filter(entry -> words[entry * WORDS + VERSION] > 0)
+                .mapToObj(entry -> Objects.requireNonNull(layout.readEntry(content, entry)))
+                .toList();
     }
 
     int size() {
-        return size;
+        return free.length - freeCount;
     }
 
     /** The version that a snapshot must reach to cover them all. */
@@ -91,7 +139,7 @@ final class PreservedRecords {
         return highest;
     }
 
-    /** The place in the table that has the key's record, or else the free one where it belongs. */
+    /** The place in the table that has the key's entry, or else the free one where it belongs. */
     private int find(long digestHigh, long digestLow) {
         int place = (int) digestLow & (table.length - 1);
         for (; table[place] != 0; place = (place + 1) & (table.length - 1)) {
@@ -103,27 +151,17 @@ final class PreservedRecords {
         return place;
     }
 
-    /** Moves the records that are not covered to the front. */
-    private void rebuild(int capacity, int newWidth) {
-        byte[] oldValues = values;
-        if (capacity != keys.length || newWidth != width) {
-            table = new int[2 * capacity];
-            words = Arrays.copyOf(words, capacity * WORDS);
-            keys = Arrays.copyOf(keys, capacity);
-            values = new byte[capacity * newWidth];
-        }
+    /** Frees the entries that are covered, and fills the table with the others. No entry moves, since a kill could split that. */
+    private void index() {
         Arrays.fill(table, 0);
-        int kept = 0;
-        for (int record = 0; record < size; record++) {
-            if (words[record * WORDS + VERSION] > covered) {
-                System.arraycopy(words, record * WORDS, words, kept * WORDS, WORDS);
-                System.arraycopy(oldValues, record * width, values, kept * newWidth, width);
-                keys[kept] = keys[record];
-                int place = find(words[kept * WORDS + DIGEST_HIGH], words[kept * WORDS + DIGEST_LOW]);
-                table[place] = ++kept;
+        freeCount = 0;
+        for (int entry = free.length - 1; entry >= 0; entry--) {
+            if (words[entry * WORDS + VERSION] > covered) {
+                table[find(words[entry * WORDS + DIGEST_HIGH], words[entry * WORDS + DIGEST_LOW])] = entry + 1;
+            } else {
+                words[entry * WORDS + VERSION] = 0;
+                free[freeCount++] = entry;
             }
         }
-        size = kept;
-        width = newWidth;
     }
 }

@@ -23,8 +23,9 @@ public final class RackClient implements Node {
      * @param lanes requests in flight; a scan of hash partitions uses one for each server, if they are free
      * @param extraDatagrams how many datagrams may be in flight beyond one for each request
      * @param recordBytes about how large a record is
+     * @param slotBytes the width of a slot's value, or 0 if the switch has no slots
      */
-    public record Sizing(int lanes, int extraDatagrams, int recordBytes) {}
+    public record Sizing(int lanes, int extraDatagrams, int recordBytes, int slotBytes) {}
 
     private final Cluster cluster;
     private final Clock clock;
@@ -32,18 +33,28 @@ public final class RackClient implements Node {
     private final Membership membership;
     private final OperationCodec codec;
     private final Requests requests;
+    private final CachedKeyQueries queries;
     private final Counter strangers;
 
     public RackClient(
-            Settings settings, Cluster cluster, List<String> fieldNames, Sizing sizing, Environment environment) {
+            Settings settings,
+            Cluster cluster,
+            List<String> fieldNames,
+            Sizing sizing,
+            RecordStore store,
+            Environment environment) {
         this.cluster = cluster;
         clock = environment.clock();
         codec = new OperationCodec(fieldNames);
-        PreservedRecords preserved = new PreservedRecords();
+        PreservedRecords preserved = new PreservedRecords(store, sizing.slotBytes(), sizing.lanes());
         BurstBudget budget = new BurstBudget(sizing.extraDatagrams(), sizing.recordBytes());
         lanes = new Lanes(sizing.lanes(), cluster.dataPlane(), settings, preserved, budget, environment);
-        requests = new Requests(lanes, codec);
-        membership = new Membership(cluster.controller(), sizing.lanes(), lanes, preserved, environment);
+        queries = new CachedKeyQueries(cluster.controller(), settings, environment);
+        boolean scansReadSlots =
+                sizing.slotBytes() > 0 && settings.get(ClientSettings.SCANS) == ClientSettings.ScanConsistency.LATEST;
+        requests = new Requests(lanes, codec, scansReadSlots ? queries : null);
+        membership =
+                new Membership(cluster.controller(), sizing.lanes(), lanes, store, preserved, queries, environment);
         strangers = environment.counters().declare("fromStrangers");
     }
 
@@ -83,7 +94,7 @@ public final class RackClient implements Node {
         membership.beginClosing(clock.nanos());
     }
 
-    /** How many records would be lost if the switch and this client both died now. */
+    /** How many of the preserved records the servers may lack. */
     public int recordsAtRisk() {
         return membership.recordsAtRisk();
     }
@@ -98,7 +109,7 @@ public final class RackClient implements Node {
         return clock.nanos() - membership.lastProgress();
     }
 
-    /** Gives the lanes back. The client must not be used afterwards. */
+    /** Gives the lanes back. Call it only when no record is at risk. The client must not be used afterwards. */
     public void leave() {
         membership.leave();
     }
@@ -117,6 +128,7 @@ public final class RackClient implements Node {
     @Override
     public long tick() {
         long now = clock.nanos();
-        return Math.min(lanes.tick(now, membership.obstacle()), membership.tick(now));
+        long next = Math.min(lanes.tick(now, membership.obstacle()), membership.tick(now));
+        return Math.min(next, queries.tick(now));
     }
 }

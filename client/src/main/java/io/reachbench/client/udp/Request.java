@@ -17,6 +17,7 @@ abstract class Request extends Command {
     long deadline;
     int sends;
     int extraDatagrams;
+    long replyVersion;
 
     /** Call once the command is filled. */
     final void submitTo(Carrier carrier) {

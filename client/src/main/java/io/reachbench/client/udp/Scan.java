@@ -2,20 +2,30 @@ package io.reachbench.client.udp;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Status;
+import io.reachbench.net.control.Blob;
 import io.reachbench.net.partition.Partitioning;
 import io.reachbench.net.partition.Partitioning.Scheme;
 import io.reachbench.net.wire.Op;
 import io.reachbench.net.wire.ScanPage;
 import io.reachbench.net.wire.Shape;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads records in key order across partitions, a page at a time. Under range partitioning it walks from one server to
- * the next. Under hash partitioning it asks all at once for a little more than their share, and merges.
+ * the next. Under hash partitioning it asks all at once for a little more than their share, and merges. Records that
+ * come from the switch's slots are merged in too, and replace those of the pages.
  */
 abstract class Scan {
+    /** A record that replaces its server's. An absent one hides it. */
+    record SlotValue(int shape, Blob bytes) {}
+
     /** The pages of one hash partition, or of all range partitions in turn. */
     private final class Source extends Request {
         final ScanPage page = new ScanPage();
@@ -36,14 +46,16 @@ abstract class Scan {
         @Override
         void answered(boolean hit, int recordShape, byte[] body, int offset, int length) {
             page.open(body, offset, length);
-            pageEnded();
+            if (!hasPage) {
+                hasPage = true;
+                firstPageCame(replyVersion);
+            }
+            stepEnded();
         }
 
         @Override
         void failed(Status status, String cause) {
-            failure = status;
-            failureCause = cause;
-            pageEnded();
+            stepFailed(status, cause);
         }
 
         void fetch() {
@@ -51,7 +63,7 @@ abstract class Scan {
             asked = (int) Math.min(Math.min(wanted, Integer.MAX_VALUE), (long) (share + 2 * Math.sqrt(share) + 1));
             ScanPage.writeRequest(content(), asked, cut);
             become(Op.SCAN, Shape.ABSENT);
-            pagesAwaited++;
+            beginStep();
             submitTo(carrier);
         }
 
@@ -69,12 +81,21 @@ abstract class Scan {
         }
     }
 
-    private final Carrier carrier;
+    /** The records from slots that have not been visited yet. */
+    final NavigableMap<Blob, SlotValue> fromSlots = new TreeMap<>();
+
+    /** The key from which on slots have yet to be read, or null if there is none left to read. */
+    @Nullable
+    Blob unreadSlots;
+
+    final Carrier carrier;
+    private final Bytes key = new Bytes();
     private final Partitioning partitioning;
     private final List<Source> sources = new ArrayList<>();
     private long cut;
     private long wanted;
-    private int pagesAwaited;
+    private int stepsAwaited;
+    private boolean hasPage;
     private @Nullable Status failure;
     private String failureCause = "";
 
@@ -86,8 +107,21 @@ abstract class Scan {
         }
     }
 
-    /** Takes the record under the page's cursor. Returns false to end the scan. */
-    abstract boolean visit(ScanPage page);
+    /** Takes the next record. Returns false to end the scan. */
+    abstract boolean visit(Bytes storedKey, int shape, byte[] record, int offset, int length);
+
+    /** Hears the version in the first reply after a {@link #start}. This is the time to set {@link #unreadSlots}. */
+    void firstPageCame(long version) {}
+
+    /**
+     * Begins the steps that fill {@link #fromSlots} and move {@link #unreadSlots} on.
+     *
+     * @param through the last key that the pages in hand reach, or empty if they reach the end
+     * @param limit how many records the scan still wants
+     */
+    void readSlots(Blob from, Blob through, long limit) {
+        throw new IllegalStateException("this scan reads no slots");
+    }
 
     /** Called once for each {@link #start}. */
     abstract void ended(Status status, @Nullable String cause);
@@ -97,6 +131,8 @@ abstract class Scan {
         wanted = limit;
         cut = atCut;
         failure = null;
+        hasPage = false;
+        unreadSlots = null;
         if (limit <= 0) {
             ended(Status.OK, null);
             return;
@@ -110,25 +146,86 @@ abstract class Scan {
         }
     }
 
-    private void pageEnded() {
-        if (--pagesAwaited > 0) {
+    /** Drops the pages in hand, and reads the rest of the scan anew. */
+    final void restart(Blob from) {
+        start(key.set(from.array()), wanted, cut);
+    }
+
+    /** The merge waits until every step has ended. */
+    final void beginStep() {
+        stepsAwaited++;
+    }
+
+    final void stepFailed(Status status, String cause) {
+        failure = status;
+        failureCause = cause;
+        stepEnded();
+    }
+
+    final void stepEnded() {
+        if (--stepsAwaited > 0) {
             return;
         }
-        if (failure != null) {
-            ended(failure, failureCause);
-            return;
+        while (failure == null && stepsAwaited == 0 && mergeOne()) {
+            // Each turn visits a record or begins steps.
         }
-        Source next = least();
-        while (next != null && visit(next.page) && --wanted > 0) {
-            next.page.advance();
-            next = least();
-        }
-        if (pagesAwaited == 0) {
-            ended(Status.OK, null);
+        if (stepsAwaited == 0) {
+            fromSlots.clear();
+            ended(failure == null ? Status.OK : failure, failure == null ? null : failureCause);
         }
     }
 
-    /** The source with the next record. Null at the end, and when that cannot be told before more pages come. */
+    /** Returns false at the end of the scan. */
+    private boolean mergeOne() {
+        Source next = least();
+        if (stepsAwaited > 0) {
+            return true;
+        }
+        if (!fromSlots.isEmpty()) {
+            int order =
+                    next == null ? 1 : next.page.compareKey(fromSlots.firstKey().array());
+            if (next != null && order == 0) {
+                next.page.advance();
+            }
+            if (order >= 0) {
+                return visitFirstSlot();
+            }
+        } else if (unreadSlots != null && (next == null || next.page.compareKey(unreadSlots.array()) >= 0)) {
+            readSlots(unreadSlots, reachOfPages(), wanted);
+            return true;
+        }
+        if (next == null) {
+            return false;
+        }
+        ScanPage page = next.page;
+        boolean goOn = visit(page.copyKey(key), page.shape(), page.array(), page.recordOffset(), page.recordLength());
+        page.advance();
+        return goOn && --wanted > 0;
+    }
+
+    private boolean visitFirstSlot() {
+        Map.Entry<Blob, SlotValue> first = fromSlots.pollFirstEntry();
+        SlotValue value = first.getValue();
+        return value.shape() == Shape.ABSENT
+                || (visit(
+                                key.set(first.getKey().array()),
+                                value.shape(),
+                                value.bytes().array(),
+                                0,
+                                value.bytes().length())
+                        && --wanted > 0);
+    }
+
+    private Blob reachOfPages() {
+        return sources.stream()
+                .map(source -> source.page.copyContinuation(key))
+                .filter(Objects::nonNull)
+                .map(Blob::of)
+                .min(Comparator.naturalOrder())
+                .orElse(Blob.EMPTY);
+    }
+
+    /** The source with the next record. Null at the end. It means nothing if this had to ask for more pages. */
     private @Nullable Source least() {
         Source least = null;
         for (int i = 0; i < sources.size(); i++) {
@@ -139,6 +236,6 @@ abstract class Scan {
                 source.refill();
             }
         }
-        return pagesAwaited > 0 ? null : least;
+        return least;
     }
 }

@@ -10,6 +10,7 @@ import io.reachbench.net.Counters;
 import io.reachbench.net.Environment;
 import io.reachbench.net.control.Blob;
 import io.reachbench.net.control.Message.Lease;
+import io.reachbench.net.control.RecordFolder;
 import io.reachbench.net.partition.Partitioning;
 import io.reachbench.net.wire.Op;
 import io.reachbench.net.wire.Packet;
@@ -39,7 +40,7 @@ class TimeoutCountersTest {
                 1,
                 Address.LOOPBACK,
                 Settings.empty().with("timeout", "1ms"),
-                new PreservedRecords(),
+                new PreservedRecords(new RecordStore.InMemory(1, RecordFolder.NONE), 128, 1),
                 new BurstBudget(0, 0),
                 environment);
         lanes.adopt(

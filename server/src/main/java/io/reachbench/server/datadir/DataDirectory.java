@@ -16,6 +16,9 @@ import java.util.function.Supplier;
 
 /** Some partitions of a data directory, checked, and locked against every other user until this is closed. */
 public final class DataDirectory implements AutoCloseable {
+    /** The folder in which clients keep their preserved records, unless they are given another. */
+    public static final String CLIENTS = "clients";
+
     private static final Set<String> RESERVED = Set.of(Manifest.FORMAT_KEY, Manifest.CHECKSUM_KEY, Partition.INDEX_KEY);
 
     private final Path datadir;

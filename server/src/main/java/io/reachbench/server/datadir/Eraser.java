@@ -9,11 +9,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Removes what {@link DataDirectory} and the engines wrote, damaged or not, and nothing else. */
 final class Eraser {
+    private static final Pattern CLIENT_FILE = Pattern.compile("folder\\.id|\\p{XDigit}{16}\\.(records|tmp)");
+
     private Eraser() {}
 
     static void erase(Path datadir) throws IOException {
@@ -55,8 +58,23 @@ final class Eraser {
         }
         // The mark above may go only once no power loss can bring a partition back.
         Directories.force(datadir);
+        eraseClientFiles(datadir.resolve(DataDirectory.CLIENTS));
         Manifest.delete(LastLoad.file(datadir));
         Manifest.delete(Catalog.file(datadir));
+    }
+
+    private static void eraseClientFiles(Path folder) throws IOException {
+        if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
+            try (Stream<Path> files = Files.list(folder)) {
+                for (Path file : files.filter(each -> CLIENT_FILE
+                                .matcher(each.getFileName().toString())
+                                .matches())
+                        .toList()) {
+                    Files.delete(file);
+                }
+            }
+            deleteIfEmpty(folder);
+        }
     }
 
     private static List<Partition> ours(Path datadir) throws IOException {

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongConsumer;
 
 /**
  * Which key has which slot, and the steps that change it: Reset, Add, Evict, Remove. Each waits for the one before to be
@@ -17,6 +18,7 @@ final class Cache {
     private final Tables tables;
     private final Servers servers;
     private final Tally tally;
+    private final CachedKeyIndex index;
     private final List<Resident> residents = new ArrayList<>();
 
     /** Those arriving and those leaving too, so that no key ever has two slots. */
@@ -29,7 +31,8 @@ final class Cache {
     private int changing;
     private boolean frozen;
 
-    Cache(int capacity, Slots slots, Tables tables, Servers servers, Tally tally) {
+    Cache(int capacity, Slots slots, Tables tables, Servers servers, CachedKeyIndex index, Tally tally) {
+        this.index = index;
         this.capacity = capacity;
         this.slots = slots;
         this.tables = tables;
@@ -99,23 +102,25 @@ final class Cache {
         changing++;
         keys.add(key);
         victim.settled = false;
-        Runnable remove = () -> tables.change(Entries.remove(victim), () -> {
+        LongConsumer remove = version -> tables.change(Entries.remove(victim), () -> {
             tally.evictions.increment();
             keys.remove(victim.key);
+            index.depart(victim.key, version);
             Resident resident = new Resident(key, victim.slot, ++generation);
             residents.set(resident.slot - firstSlot, resident);
             install(resident, frequency);
         });
         slots.evict(victim, last -> {
             if (last.isAheadOf(victim)) {
-                servers.writeBack(last.recordOf(victim), remove);
+                servers.writeBack(last.recordOf(victim), () -> remove.accept(last.version()));
             } else {
-                remove.run();
+                remove.accept(last.version());
             }
         });
     }
 
     private void install(Resident resident, int frequency) {
+        index.arrive(resident.key);
         slots.reset(
                 resident,
                 frequency,

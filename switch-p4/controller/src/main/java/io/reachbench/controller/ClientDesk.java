@@ -26,6 +26,7 @@ final class ClientDesk {
     private final Plan plan;
     private final Members members;
     private final LaneOwners owners;
+    private final RecordHolders holders;
     private final Servers servers;
     private final Transport transport;
     private final Tally tally;
@@ -35,13 +36,16 @@ final class ClientDesk {
     private final Map<Blob, Long> highestStored = new HashMap<>();
 
     private @Nullable Snapshots snapshots;
+    private @Nullable CachedKeyIndex cachedKeys;
     private long announced;
+    private long departuresSeen;
 
     ClientDesk(
             int epoch,
             Plan plan,
             Members members,
             LaneOwners owners,
+            RecordHolders holders,
             Servers servers,
             Transport transport,
             Tally tally) {
@@ -49,22 +53,29 @@ final class ClientDesk {
         this.plan = plan;
         this.members = members;
         this.owners = owners;
+        this.holders = holders;
         this.servers = servers;
         this.transport = transport;
         this.tally = tally;
         members.renumber();
-        members.all().forEach(this::sendLease);
+        members.all().forEach(member -> heartbeat(member, 0));
     }
 
     /** Tells the clients that the switch is open. */
-    void open(Snapshots ofThisEpoch, Tables tables) {
+    void open(Snapshots ofThisEpoch, CachedKeyIndex index, Tables tables) {
+        cachedKeys = index;
+        holders.open();
         owners.open(tables, this::sendLease);
         snapshots = ofThisEpoch;
         highestStored.clear();
     }
 
     boolean allSettled() {
-        return members.all().stream().allMatch(member -> member.settledIn >= epoch);
+        return holders.allSettled() && members.all().stream().allMatch(member -> member.settledIn >= epoch);
+    }
+
+    RecordHolders holders() {
+        return holders;
     }
 
     /** Announces what has changed. Call after every event. */
@@ -72,6 +83,12 @@ final class ClientDesk {
         owners.advance();
         if (snapshots == null) {
             return;
+        }
+        if (members.departures() != departuresSeen) {
+            departuresSeen = members.departures();
+            // Once the switch refuses a silent client, the next snapshot covers all that it can have been told.
+            Snapshots current = snapshots;
+            holders.retireSilent(safe -> owners.afterRevoking(() -> current.afterNext(safe)));
         }
         Snapshots.Hold hold = snapshots.currentHold();
         if (hold != null && !members.isMember(hold.client)) {
@@ -87,17 +104,41 @@ final class ClientDesk {
         if (snapshots != null) {
             snapshots.wantCovered(wantCovered);
         }
+        holders.heard(member, () -> {
+            if (member.equals(members.at(member.address))) {
+                sendLease(member);
+            }
+        });
         sendLease(member);
+    }
+
+    /** Answers a client, or whoever replays a dead one's file.  */
+    void receiveAboutRecords(long from, long id, Message message) {
+        if (message instanceof Message.HandOver handOver) {
+            handOver(from, id, handOver.records());
+        } else if (message instanceof Message.ReadHolders read) {
+            List<Message.HolderState> page =
+                    MessageCodec.page(holders.statesFrom(read.firstIndex()), 0, Message.HolderState.class);
+            MessageCodec.send(id, new Message.HolderStates(page), from, transport);
+        } else if (message instanceof Message.Replayed replayed) {
+            if (holders.awaits(replayed.client())) {
+                members.leave(replayed.client());
+                holders.remove(replayed.client());
+            }
+            MessageCodec.send(id, new Message.Done(), from, transport);
+        }
     }
 
     /** Answers any other message from a client. One that it cannot answer yet will be repeated. */
     void receive(Members.Member member, long id, Message message) {
         long from = member.address;
-        if (message instanceof Message.HandOver handOver
-                && handOver.records().stream().allMatch(this::isFromAnEarlierEpoch)) {
-            handOver(from, id, handOver.records());
+        if (message instanceof Message.ReadCachedKeys question) {
+            answer(from, id, question);
         } else if (message instanceof Message.Proof proof) {
-            owners.receive(member, proof);
+            // The challenge is repeated, so the member gets its lanes once it is on the stored list.
+            if (holders.mayBeServed(member)) {
+                owners.receive(member, proof);
+            }
         } else if (message instanceof Message.Hold request) {
             Snapshots.Hold hold =
                     snapshots != null && request.client() == member.client ? snapshots.hold(request.client()) : null;
@@ -115,12 +156,38 @@ final class ClientDesk {
         }
     }
 
+    private void answer(long from, long id, Message.ReadCachedKeys question) {
+        if (snapshots == null || cachedKeys == null) {
+            return;
+        }
+        if (question.covered() >= cachedKeys.forgotten()) {
+            MessageCodec.send(id, cachedKeys.find(question), from, transport);
+        } else if (snapshots.covered() >= cachedKeys.forgotten()) {
+            MessageCodec.send(id, new Message.ScanAgain(snapshots.covered()), from, transport);
+        } else {
+            snapshots.wantCovered(cachedKeys.forgotten());
+        }
+    }
+
     /** Any other version would outrank writes that have yet to be made. */
     private boolean isFromAnEarlierEpoch(SlotRecord record) {
         return record.version() > 0 && record.version() < Versions.startOf(epoch);
     }
 
     private void handOver(long from, long id, List<SlotRecord> records) {
+        if (!records.stream().allMatch(this::isFromAnEarlierEpoch)) {
+            tally.malformed.increment();
+            MessageCodec.send(id, new Message.Refused("those records are not from an earlier epoch"), from, transport);
+            return;
+        } else if (snapshots != null) {
+            // The switch was opened only once the servers had every record of the earlier epochs.
+            MessageCodec.send(id, new Message.Done(), from, transport);
+            return;
+        }
+        String refusal = servers.refusal();
+        if (refusal != null) {
+            MessageCodec.send(id, new Message.Refused(refusal), from, transport);
+        }
         HandOverId handOver = new HandOverId(from, id);
         if (handOvers.size() == MAX_HAND_OVERS_IN_FLIGHT || !handOvers.add(handOver)) {
             return;

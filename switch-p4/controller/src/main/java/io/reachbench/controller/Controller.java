@@ -10,9 +10,11 @@ import io.reachbench.net.control.Blob;
 import io.reachbench.net.control.Message;
 import io.reachbench.net.control.MessageCodec;
 import io.reachbench.net.control.Peer;
+import io.reachbench.net.control.RecordHolder;
 import io.reachbench.net.wire.Op;
 import io.reachbench.net.wire.Packet;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +24,14 @@ public final class Controller implements Node {
 
     /** The parts that exist while the switch is open. */
     private record Serving(
-            int epoch, Servers servers, Tables tables, Cache cache, Admission admission, Snapshots snapshots) {}
+            int epoch,
+            Servers servers,
+            Tables tables,
+            Cache cache,
+            Admission admission,
+            Snapshots snapshots,
+            Horizon horizon,
+            RecordHolders holders) {}
 
     private final Cluster cluster;
     private final Plan plan;
@@ -39,7 +48,7 @@ public final class Controller implements Node {
     private @Nullable ClientDesk desk;
     private @Nullable Serving serving;
     private List<Blob> warmKeys;
-    private boolean knowsClients;
+
     private long boot;
     private long lastProbe;
     private long lastProbeAnswered;
@@ -59,7 +68,7 @@ public final class Controller implements Node {
         members = new Members(plan.lanes(), settings.get(ControllerSettings.LEASE), tally);
         links = new Links(cluster, plan, environment);
         warmKeys = plan.preload();
-        knowsClients = !plan.outlivedByClients();
+
         lastProbe = environment.random().nextLong() >>> 2;
         lastProbeAnswered = lastProbe;
     }
@@ -92,12 +101,23 @@ public final class Controller implements Node {
         if (trouble != null) {
             return trouble;
         }
+        List<RecordHolder> absent = absentHolders();
+        if (!absent.isEmpty()) {
+            return "the switch has lost its slots, and the records of " + absent.size() + " silent client"
+                    + (absent.size() == 1 ? "" : "s") + " have not been replayed, such as those in "
+                    + absent.get(0).folder();
+        }
         return serving == null ? "clients have not handed over their records" : "the cache is being filled or emptied";
+    }
+
+    /** The silent clients whose records a recovery is waiting for. */
+    public List<RecordHolder> absentHolders() {
+        return desk == null ? List.of() : desk.holders().absent();
     }
 
     /** Why write-backs are stuck if a server refuses them, as a full one does, and otherwise null. They are still repeated. */
     public @Nullable String refusal() {
-        return unwritten() == 0 ? null : links.refusal();
+        return serving == null || unwritten() == 0 ? null : serving.servers().refusal();
     }
 
     /** Records that are known to be newer in the switch than on their servers. */
@@ -148,6 +168,7 @@ public final class Controller implements Node {
             stopIfWanted(serving);
             next = Math.min(next, serving.snapshots().tick(now));
             serving.admission().advance();
+            serving.horizon().advance(serving.epoch(), serving.snapshots().covered());
         }
         if (desk != null) {
             desk.advance();
@@ -185,10 +206,19 @@ public final class Controller implements Node {
                     MessageCodec.send(id, new Message.Refused(refusal), from, environment.transport());
                 }
             }
+        } else if (message instanceof Message.HandOver
+                || message instanceof Message.ReadHolders
+                || message instanceof Message.Replayed) {
+            if (desk != null) {
+                desk.receiveAboutRecords(from, id, message);
+            }
         } else if (sender == null) {
             tally.strangers.increment();
         } else if (message instanceof Message.Leave leave && leave.client() == sender.client) {
             members.leave(leave.client());
+            if (desk != null) {
+                desk.holders().remove(leave.client());
+            }
         } else if (desk != null) {
             desk.receive(sender, id, message);
         }
@@ -223,7 +253,8 @@ public final class Controller implements Node {
             current.tables()
                     .change(
                             Entries.closing(current.epoch()),
-                            () -> current.snapshots().afterNext(() -> stopped = true));
+                            () -> current.snapshots()
+                                    .afterNext(() -> current.holders().close(() -> stopped = true)));
         }
     }
 
@@ -237,26 +268,35 @@ public final class Controller implements Node {
         }
 
         @Override
-        public BooleanSupplier epochRaised(int epoch, Servers servers) {
+        public BooleanSupplier epochRaised(int epoch, Servers servers, List<RecordHolder> stored) {
+            RecordHolders holders = new RecordHolders(epoch, stored, servers.first(), members);
             LaneOwners owners = new LaneOwners(cluster.controller(), members, environment);
-            ClientDesk raised = new ClientDesk(epoch, plan, members, owners, servers, environment.transport(), tally);
+            ClientDesk raised =
+                    new ClientDesk(epoch, plan, members, owners, holders, servers, environment.transport(), tally);
             desk = raised;
-            return () -> (knowsClients || epoch == 1 || members.hasHeardEveryone()) && raised.allSettled();
+            return raised::allSettled;
         }
 
         @Override
         public void opened(int epoch, Servers servers, Tables tables, List<Blob> survivors) {
             Slots slots = new Slots(links.dataPlane, epoch, plan.inlineWidth());
-            Cache cache = new Cache(plan.slots(), slots, tables, servers, tally);
+            ClientDesk opening = Objects.requireNonNull(desk);
+            CachedKeyIndex index = new CachedKeyIndex(epoch, plan.slots());
+            Cache cache = new Cache(plan.slots(), slots, tables, servers, index, tally);
             Snapshots snapshots =
                     new Snapshots(epoch, snapshotNanos, cache, slots, servers, environment.clock(), tally);
             serving = new Serving(
-                    epoch, servers, tables, cache, new Admission(cache, slots, environment.random(), tally), snapshots);
-            knowsClients = true;
+                    epoch,
+                    servers,
+                    tables,
+                    cache,
+                    new Admission(cache, slots, environment.random(), tally),
+                    snapshots,
+                    new Horizon(links.servers, members),
+                    opening.holders());
+
             tally.epochsOpened.increment();
-            if (desk != null) {
-                desk.open(snapshots, tables);
-            }
+            opening.open(snapshots, index, tables);
             if (switchRestarted || !survivors.isEmpty()) {
                 tally.recoveries.increment();
                 tally.recoveryNanos.add(environment.clock().nanos() - began);

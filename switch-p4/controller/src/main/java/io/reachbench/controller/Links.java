@@ -60,17 +60,6 @@ final class Links {
         return next;
     }
 
-    /** Names the first server that refuses what it is asked, with its reason, if any does. */
-    @Nullable
-    String refusal() {
-        for (int server = 0; server < servers.size(); server++) {
-            if (servers.get(server).refuses()) {
-                return "server " + server + " " + servers.get(server).trouble();
-            }
-        }
-        return null;
-    }
-
     /** Names the first role that is holding things up, if any is. */
     @Nullable
     String trouble() {

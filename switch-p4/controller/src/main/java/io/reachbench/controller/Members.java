@@ -1,6 +1,7 @@
 package io.reachbench.controller;
 
 import io.reachbench.net.control.Message;
+import io.reachbench.net.control.RecordFolder;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.Collection;
@@ -25,11 +26,14 @@ final class Members {
         final long address;
         final int firstLane;
         final int lanes;
+        final RecordFolder folder;
         int leaseNumber;
+        long writesEnded;
         int settledIn;
         long lastHeard;
 
-        Member(long client, long address, int firstLane, int lanes) {
+        Member(long client, long address, int firstLane, int lanes, RecordFolder folder) {
+            this.folder = folder;
             this.client = client;
             this.address = address;
             this.firstLane = firstLane;
@@ -44,6 +48,7 @@ final class Members {
     private final Map<Long, Member> byAddress = new HashMap<>();
     private final BitSet leased = new BitSet();
     private int leases;
+    private long departures;
     private long sweeps;
     private long nextSweep;
 
@@ -62,6 +67,11 @@ final class Members {
         return members.values();
     }
 
+    /** How many members have left or been dropped. */
+    long departures() {
+        return departures;
+    }
+
     boolean isMember(long client) {
         return members.containsKey(client);
     }
@@ -77,11 +87,6 @@ final class Members {
         return member == null ? !isMember(client) : member.client == client;
     }
 
-    /** Whether it is long enough since the start for every live client to have been heard. */
-    boolean hasHeardEveryone() {
-        return sweeps > leaseSweeps;
-    }
-
     /** Returns null if the client is new and there are no lanes for it. */
     @Nullable
     Member heartbeat(long from, Message.Heartbeat heartbeat) {
@@ -91,13 +96,14 @@ final class Members {
             if (first < 0 || leases == MAX_LEASES_PER_EPOCH) {
                 return null;
             }
-            member = new Member(heartbeat.client(), from, first, heartbeat.lanes());
+            member = new Member(heartbeat.client(), from, first, heartbeat.lanes(), heartbeat.folder());
             member.leaseNumber = ++leases;
             leased.set(first, first + member.lanes);
             members.put(member.client, member);
             byAddress.put(from, member);
         }
         member.settledIn = Math.max(member.settledIn, heartbeat.settledIn());
+        member.writesEnded = Math.max(member.writesEnded, heartbeat.writesEnded());
         member.lastHeard = sweeps;
         return member;
     }
@@ -105,6 +111,7 @@ final class Members {
     void leave(long client) {
         Member member = members.remove(client);
         if (member != null) {
+            departures++;
             byAddress.remove(member.address);
             leased.clear(member.firstLane, member.firstLane + member.lanes);
         }

@@ -4,6 +4,7 @@ import io.reachbench.api.RunFailedException;
 import io.reachbench.net.Cluster;
 import io.reachbench.net.control.Blob;
 import io.reachbench.net.control.Message;
+import io.reachbench.net.control.RecordHolder;
 import io.reachbench.net.control.TableChange;
 import io.reachbench.net.partition.Share;
 import io.reachbench.net.wire.Versions;
@@ -20,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * <ol>
  *   <li>Raise the epoch on every server, durably.
  *   <li>Get what only the slots had onto the servers. A switch that kept its state is closed and emptied. For one that
- *       lost it, wait until every live client has handed over its preserved records.
+ *       lost it, wait until every client on the stored list has handed over its preserved records, or has had them
+ *       replayed from its file.
  *   <li>Clear the switch and open it.
  * </ol>
  */
@@ -28,7 +30,7 @@ final class Recovery {
     /** Hears how far it has got. */
     interface Listener {
         /** Returns the test of whether the clients have handed over everything from before this epoch. */
-        BooleanSupplier epochRaised(int epoch, Servers servers);
+        BooleanSupplier epochRaised(int epoch, Servers servers, List<RecordHolder> holders);
 
         /** {@code survivors} are the keys that the switch had, if it kept its state. */
         void opened(int epoch, Servers servers, Tables tables, List<Blob> survivors);
@@ -61,7 +63,10 @@ final class Recovery {
             }
             List<Share> shares = stored.stream().map(Message.ServerState::share).toList();
             Servers servers = new Servers(links.servers, shares, tally);
-            raiseEpoch(highest + 1, raised -> claim(highest + 1, servers));
+            raiseEpoch(
+                    highest + 1,
+                    raised -> RecordHolders.read(
+                            servers.first(), new ArrayList<>(), holders -> claim(highest + 1, servers, holders)));
         });
     }
 
@@ -89,8 +94,8 @@ final class Recovery {
         all.seal();
     }
 
-    private void claim(int epoch, Servers servers) {
-        BooleanSupplier handedOver = listener.epochRaised(epoch, servers);
+    private void claim(int epoch, Servers servers, List<RecordHolder> holders) {
+        BooleanSupplier handedOver = listener.epochRaised(epoch, servers, holders);
         Tables claimed = new Tables(links.management, boot, epoch);
         tables = claimed;
         claimed.claim(state -> {

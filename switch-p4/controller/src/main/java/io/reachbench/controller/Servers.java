@@ -10,6 +10,7 @@ import io.reachbench.net.partition.Partitioning;
 import io.reachbench.net.partition.Share;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The servers, with the shares that they reported. Write-backs go straight to them, so a closed switch is no bar. */
 final class Servers {
@@ -48,6 +49,22 @@ final class Servers {
 
     Partitioning partitioning() {
         return shares.get(0).partitioning();
+    }
+
+    /** The one that stores the {@link RecordHolders}. */
+    Peer first() {
+        return peers.get(0);
+    }
+
+    /** Names the first server that refuses what it is asked, with its reason, if any does. */
+    @Nullable
+    String refusal() {
+        for (int server = 0; server < peers.size(); server++) {
+            if (peers.get(server).refuses()) {
+                return "server " + server + " " + peers.get(server).trouble();
+            }
+        }
+        return null;
     }
 
     /** The write-backs that have been asked for and not acknowledged. */

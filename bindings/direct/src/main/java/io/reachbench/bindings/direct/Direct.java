@@ -25,6 +25,7 @@ import io.reachbench.net.sim.Simulatable;
 import io.reachbench.net.sim.Simulator;
 import io.reachbench.net.udp.Cpus;
 import io.reachbench.server.Engines;
+import io.reachbench.server.HolderList;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.batch.BatchServer;
 import io.reachbench.server.batch.Sessions;
@@ -105,7 +106,10 @@ public final class Direct implements StoringBinding, Partitioned, Simulatable, C
     }
 
     static ServerRoles.Kind server(Settings settings) {
-        return (share, engine, environment) -> new BatchServer(settings, share, engine, Sessions.SEATS, environment);
+        return (share, engine, environment) -> {
+            new HolderList(engine).requireEmpty();
+            return new BatchServer(settings, share, engine, Sessions.SEATS, environment);
+        };
     }
 
     static CoreMap cores(Storage storage) {

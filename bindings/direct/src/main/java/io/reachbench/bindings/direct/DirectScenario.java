@@ -150,9 +150,8 @@ final class DirectScenario implements Scenario {
         }
 
         @Override
-        public boolean crash() {
+        public void crash() {
             socket.close();
-            return true;
         }
     }
 }

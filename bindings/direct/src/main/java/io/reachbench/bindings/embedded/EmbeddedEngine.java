@@ -9,6 +9,7 @@ import io.reachbench.bindings.hosting.Host;
 import io.reachbench.bindings.hosting.Storage;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.net.Counters;
+import io.reachbench.server.HolderList;
 import io.reachbench.server.ServerSettings;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,7 @@ final class EmbeddedEngine implements Deployment {
         this.host = host;
         engine = Objects.requireNonNull(
                 storage.open(host, List.of(0), List.of()).engines().get(0));
+        new HolderList(engine).requireEmpty();
         alone = storage.settings().get(DriverSettings.THREADS) == 1;
         scans = new EmbeddedScans(alone);
         host.onClose(() -> scans.removeTombstones(engine));

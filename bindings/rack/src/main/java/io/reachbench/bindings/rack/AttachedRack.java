@@ -5,6 +5,7 @@ import io.reachbench.api.Session;
 import io.reachbench.bindings.hosting.ClientSocket;
 import io.reachbench.bindings.hosting.CoreMap;
 import io.reachbench.bindings.hosting.Host;
+import io.reachbench.client.udp.RecordFiles;
 import io.reachbench.net.Cluster;
 import io.reachbench.net.control.Token;
 import io.reachbench.net.udp.UdpOptions;
@@ -17,20 +18,26 @@ final class AttachedRack implements Deployment {
     private final Cluster cluster;
     private final Host host;
     private final CoreMap cores;
+    private final RecordFiles files;
     private final long receiveBufferBytes;
 
     AttachedRack(Rack rack, Cluster cluster, Token token, Consumer<String> warnings) {
+        rack.requireLanes();
         this.rack = rack;
         this.cluster = cluster;
         host = new Host(UdpOptions.from(rack.settings()).with(token));
         cores = RackPlan.cores(rack);
         receiveBufferBytes = ClientSocket.receiveBufferBytes(host.udp(), cluster.dataPlane());
         rack.warnIfBuffersAreSmall(receiveBufferBytes, warnings);
+        files = rack.recordFiles(cluster.controller());
+        if (!files.deadClients().isEmpty()) {
+            var unused = new DeadClients(rack, host, cluster.controller(), files).replay(warnings);
+        }
     }
 
     @Override
     public Session connect(int thread, int window) {
-        return new RackSession(rack, host, cluster, cores.client(thread), window);
+        return new RackSession(rack, host, cluster, files, cores.client(thread), window);
     }
 
     @Override

@@ -56,8 +56,18 @@ final class ControllerRole {
         return loop.call(on -> endpoint.counters().read());
     }
 
-    void awaitReady() {
-        await(Controller::isReady, "the rack did not start");
+    /** Whether a recovery waits for the records of a client that is silent. */
+    boolean awaitsAbsentClients() {
+        return loop.call(on -> !controller().absentHolders().isEmpty());
+    }
+
+    /** {@code replay} is run if dead clients' records are needed first. */
+    void awaitReady(Runnable replay) {
+        await(it -> it.isReady() || !it.absentHolders().isEmpty(), "the rack did not start");
+        if (awaitsAbsentClients()) {
+            replay.run();
+            await(Controller::isReady, "the rack did not start");
+        }
     }
 
     /** Closes the switch and waits until every dirty slot is on its server. */
@@ -94,7 +104,7 @@ final class ControllerRole {
         return cause == null
                 ? ""
                 : "the acknowledged writes to at least " + controller().unwritten()
-                        + " records are only in the switch, because " + cause;
+                        + " records have not reached the servers, because " + cause;
     }
 
     private Controller controller() {

@@ -1,10 +1,12 @@
 package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Role;
+import io.reachbench.api.RunFailedException;
 import io.reachbench.bindings.hosting.CountedRole;
 import io.reachbench.bindings.hosting.Front;
 import io.reachbench.bindings.hosting.Host;
 import io.reachbench.bindings.hosting.ServerRoles;
+import io.reachbench.net.Clock;
 import io.reachbench.net.Cluster;
 import io.reachbench.net.cluster.ClusterPlan;
 import io.reachbench.net.cluster.Site;
@@ -20,11 +22,14 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The switch, the controller or some of the servers, as all that this process does. */
 final class HostedRoles implements ClusterPlan.Hosted {
+    private static final long REPLAY_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
     private final Rack rack;
     private final Cluster cluster;
     private final Host host;
@@ -32,6 +37,8 @@ final class HostedRoles implements ClusterPlan.Hosted {
     private final Consumer<String> log;
     private @Nullable ControllerRole controller;
     private Map<String, Long> logged = Map.of();
+    private long nextReplay = Clock.SYSTEM.nanos();
+    private String lastReplayFailure = "";
 
     private HostedRoles(RackPlan plan, Token token, long fingerprint, Consumer<String> log) {
         rack = plan.rack();
@@ -87,6 +94,7 @@ final class HostedRoles implements ClusterPlan.Hosted {
         if (controller == null) {
             return;
         }
+        replayIfNeeded(controller);
         Map<String, Long> counters = controller.counters();
         Upkeep latest = Upkeep.between(logged, counters);
         if (latest.recoveries() > 0) {
@@ -103,6 +111,25 @@ final class HostedRoles implements ClusterPlan.Hosted {
             }
         });
         logged = kept;
+    }
+
+    /** Dead clients' files that this machine can read need no command to replay them. */
+    private void replayIfNeeded(ControllerRole role) {
+        if (Clock.SYSTEM.nanos() - nextReplay < 0 || !role.awaitsAbsentClients()) {
+            return;
+        }
+        try {
+            var unused = new DeadClients(rack, host, cluster.controller(), rack.recordFiles(cluster.controller()))
+                    .replay(log);
+        } catch (RunFailedException e) {
+            host.supervise();
+            String failure = String.valueOf(e.getMessage());
+            if (!failure.equals(lastReplayFailure)) {
+                log.accept(failure);
+            }
+            lastReplayFailure = failure;
+        }
+        nextReplay = Clock.SYSTEM.nanos() + REPLAY_INTERVAL_NANOS;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.reachbench.bindings.rack;
 
+import io.reachbench.api.BadInputException;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Role;
 import io.reachbench.api.Session;
@@ -8,8 +9,13 @@ import io.reachbench.bindings.hosting.Front;
 import io.reachbench.bindings.hosting.Host;
 import io.reachbench.bindings.hosting.ServerRoles;
 import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.udp.ClientSettings;
+import io.reachbench.client.udp.RecordFiles;
 import io.reachbench.net.Cluster;
+import io.reachbench.net.cluster.ClusterPlan.AbsentClient;
 import io.reachbench.net.udp.Cpus;
+import io.reachbench.server.Engines;
+import io.reachbench.server.ServerSettings;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,6 +23,8 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A whole rack as threads of this process, on free loopback ports or, with BMv2, in a network namespace. */
 final class LocalRack implements Deployment {
@@ -28,6 +36,7 @@ final class LocalRack implements Deployment {
     private final List<Role> roles = new ArrayList<>();
     private final long receiveBufferBytes;
     private final String target;
+    private final @Nullable RecordFiles files;
 
     private LocalRack(Rack rack, Host host, Consumer<String> warnings) {
         this.rack = rack;
@@ -49,7 +58,33 @@ final class LocalRack implements Deployment {
         roles.addAll(servers.start(rack.server(cluster), Front.NONE));
         roles.add(theSwitch.start(cluster));
         roles.add(controller.start(cluster, Front.NONE));
-        controller.awaitReady();
+        // If the servers' records end with this process, so may the clients'.
+        files = Engines.named(rack.settings()).keepsData() ? rack.recordFiles(0) : null;
+        if (files == null) {
+            controller.awaitReady(() -> {});
+            return;
+        }
+        DeadClients dead = new DeadClients(rack, host, cluster.controller(), files);
+        controller.awaitReady(() -> replay(dead, warnings));
+        if (!files.deadClients().isEmpty()) {
+            replay(dead, warnings);
+        }
+    }
+
+    private void replay(DeadClients dead, Consumer<String> warnings) {
+        List<AbsentClient> unreached = dead.replay(warnings);
+        if (unreached.isEmpty()) {
+            return;
+        }
+        String where = unreached.stream().map(AbsentClient::toString).distinct().collect(Collectors.joining("; "));
+        if (!rack.settings().get(ClientSettings.DISCARD)) {
+            throw new BadInputException(rack.settings().describe(ServerSettings.DATADIR)
+                    + " may lack acknowledged writes that a client kept in " + where
+                    + ". Put that folder back, or name it in " + ClientSettings.DIRECTORY.name()
+                    + ", or give those writes up with -p " + ClientSettings.DISCARD.name() + "=true");
+        }
+        dead.discard(unreached);
+        warnings.accept("Gave up any acknowledged writes that a client kept in " + where + ".");
     }
 
     static LocalRack start(Rack rack, Consumer<String> warnings) {
@@ -62,7 +97,7 @@ final class LocalRack implements Deployment {
 
     @Override
     public Session connect(int thread, int window) {
-        return host.onItsNetwork(() -> new RackSession(rack, host, cluster, cores.client(thread), window));
+        return host.onItsNetwork(() -> new RackSession(rack, host, cluster, files, cores.client(thread), window));
     }
 
     @Override

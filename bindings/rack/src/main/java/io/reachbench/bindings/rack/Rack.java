@@ -9,15 +9,18 @@ import io.reachbench.bindings.hosting.ServerRoles;
 import io.reachbench.bindings.hosting.Storage;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.udp.ClientSettings;
+import io.reachbench.client.udp.RecordFiles;
 import io.reachbench.controller.Origin;
 import io.reachbench.controller.Plan;
 import io.reachbench.net.Cluster;
 import io.reachbench.net.control.Blob;
+import io.reachbench.net.partition.KeyDigest;
 import io.reachbench.net.wire.Packet;
 import io.reachbench.p4.compiler.CompiledProgram;
 import io.reachbench.p4.compiler.P4Exception;
 import io.reachbench.server.Server;
 import io.reachbench.server.ServerSettings;
+import io.reachbench.server.datadir.DataDirectory;
 import io.reachbench.softswitch.bmv2.Bmv2Program;
 import io.reachbench.softswitch.bmv2.Prerequisites;
 import java.nio.charset.StandardCharsets;
@@ -69,6 +72,7 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
             Prerequisites.require(settings.describe(SwitchSettings.TARGET));
         }
         var unused = settings.get(SwitchSettings.PROGRAM).isPresent() && !onBmv2 ? compile() : sizes();
+        requireLanes();
         storage().check();
     }
 
@@ -158,6 +162,35 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
                 storage().maxOutstanding());
         long all = Math.min(Math.max(512, 64L * servers()), Math.min(fits, settings.get(SwitchSettings.LANES)));
         return (int) Math.max(2, all / settings.get(DriverSettings.THREADS));
+    }
+
+    /** The width of a slot's value, or 0 without slots. */
+    int slotBytes() {
+        return slots() > 0 ? settings.get(SwitchSettings.VALUE_BYTES) : 0;
+    }
+
+    /** A scan asks every server at once, and would otherwise be slow at a small window. */
+    int lanesFor(int window) {
+        return Math.max(window, Math.min(servers(), 64));
+    }
+
+    void requireLanes() {
+        int threads = settings.get(DriverSettings.THREADS);
+        long each = lanesFor(settings.get(DriverSettings.WINDOW).orElse(2));
+        if (threads * each > settings.get(SwitchSettings.LANES)) {
+            throw new BadInputException(threads + " client threads with " + each
+                    + " lanes each (the window, or one for each server) need more than "
+                    + settings.describe(SwitchSettings.LANES));
+        }
+    }
+
+    /** @param controller its address in a cluster, or 0 in a local run, where that changes from start to start */
+    RecordFiles recordFiles(long controller) {
+        Path datadir = settings.get(ServerSettings.DATADIR);
+        byte[] store = datadir.toAbsolutePath().normalize().toString().getBytes(StandardCharsets.UTF_8);
+        return new RecordFiles(
+                settings.get(ClientSettings.DIRECTORY).orElse(datadir.resolve(DataDirectory.CLIENTS)),
+                KeyDigest.low(store, store.length) ^ controller);
     }
 
     Duration stallLimit() {

@@ -55,6 +55,7 @@ public abstract class RackBinding implements StoringBinding, Partitioned, Simula
                         caches ? SwitchSettings.CACHE : List.<Setting<?>>of(),
                         ControllerSettings.ALL,
                         ClientSettings.ALL,
+                        ClientSettings.RACK,
                         UdpOptions.SETTINGS,
                         CoreMap.SETTINGS)
                 .flatMap(List::stream)
@@ -91,7 +92,8 @@ public abstract class RackBinding implements StoringBinding, Partitioned, Simula
 
     @Override
     public final List<Setting<?>> clientSettings() {
-        return Stream.concat(ClientSettings.ALL.stream(), UdpOptions.SETTINGS.stream())
+        return Stream.of(ClientSettings.ALL, ClientSettings.RACK, UdpOptions.SETTINGS)
+                .flatMap(List::stream)
                 .toList();
     }
 

@@ -12,6 +12,7 @@ import io.reachbench.net.Cluster;
 import io.reachbench.net.SnapshotSink;
 import io.reachbench.net.cluster.Addresses;
 import io.reachbench.net.cluster.ClusterPlan;
+import io.reachbench.net.cluster.ClusterPlan.AbsentClient;
 import io.reachbench.net.cluster.Site;
 import io.reachbench.net.control.Token;
 import io.reachbench.net.udp.Cpus;
@@ -72,11 +73,29 @@ record RackPlan(Rack rack, Cluster cluster) implements ClusterPlan {
     }
 
     @Override
+    public List<AbsentClient> replayClientRecords(Token token, Consumer<String> log) {
+        try (Host host = new Host(UdpOptions.from(rack.settings()).with(token))) {
+            return deadClients(host).replay(log);
+        }
+    }
+
+    @Override
+    public void discardClientRecords(Token token, List<AbsentClient> clients) {
+        try (Host host = new Host(UdpOptions.from(rack.settings()).with(token))) {
+            deadClients(host).discard(clients);
+        }
+    }
+
+    private DeadClients deadClients(Host host) {
+        return new DeadClients(rack, host, cluster.controller(), rack.recordFiles(cluster.controller()));
+    }
+
+    @Override
     public void readSnapshot(Token token, SnapshotSink sink, BooleanSupplier stop) {
         Settings settings = rack.settings().with(UdpOptions.PIN.name(), "off");
         Rack reader = new Rack(rack.binding(), rack.caches(), settings, new StoredNames());
         try (Host host = new Host(UdpOptions.from(settings).with(token));
-                RackSession session = new RackSession(reader, host, cluster, 0, 1)) {
+                RackSession session = new RackSession(reader, host, cluster, null, 0, 1)) {
             session.readSnapshot(sink, stop);
         }
     }

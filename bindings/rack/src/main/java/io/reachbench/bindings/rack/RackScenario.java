@@ -20,10 +20,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.random.RandomGenerator;
 
-/**
- * A tiny rack and its faults. The promises have one exception, that a client and the switch both die before the next
- * snapshot, so this keeps track of when one of them has and spares the other.
- */
+/** A small rack and its faults. Any roles and clients may die at any moment, alone or together. */
 final class RackScenario implements Scenario {
     private static final long CLOSE_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
@@ -35,14 +32,6 @@ final class RackScenario implements Scenario {
     private final Sizes sizes;
     private final double crashShare;
     private final List<RackMember> members = new ArrayList<>();
-
-    /** The switch lost its slots, and nothing has been written to it since the changes that it had then. */
-    private long tableChangesAtSwitchDeath = -1;
-
-    /** A client took records with it, and only the switch has them until this many snapshots have ended. */
-    private long snapshotsOwed;
-
-    private int clientsCutOff;
 
     RackScenario(Rack rack, Plan plan, Program program, Simulation simulation, double crashShare, boolean patient) {
         this.rack = rack;
@@ -72,7 +61,7 @@ final class RackScenario implements Scenario {
     @Override
     public Optional<String> crash(Victim victim, long durationNanos) {
         return switch (victim) {
-            case SWITCH -> killSwitch(durationNanos);
+            case SWITCH -> roles.theSwitch.killFor(durationNanos, "the switch");
             case CONTROLLER -> roles.controller.killFor(durationNanos, "the controller");
         };
     }
@@ -84,7 +73,7 @@ final class RackScenario implements Scenario {
 
     @Override
     public Client connect(int window) {
-        RackMember member = new RackMember(roles.connect(new RackClient.Sizing(window, 4, 0)));
+        RackMember member = new RackMember(roles.connect(window, 4));
         members.add(member);
         return member;
     }
@@ -96,7 +85,7 @@ final class RackScenario implements Scenario {
         }
         int server = random.nextInt(roles.servers.size());
         return switch (random.nextInt(6)) {
-            case 0, 1 -> killSwitch(durationNanos);
+            case 0, 1 -> roles.theSwitch.killFor(durationNanos, "the switch");
             case 2 -> roles.controller.killFor(durationNanos, "the controller");
             case 3 -> roles.servers.get(server).killFor(durationNanos, "server " + server);
             case 4 ->
@@ -106,41 +95,33 @@ final class RackScenario implements Scenario {
     }
 
     @Override
-    public void restartEverything() {
-        if (roles.controller.total("snapshots") < snapshotsOwed || clientsCutOff > 0) {
-            // A dead client's records are only in the switch. A new controller has to get them out first.
-            roles.controller.kill();
-            roles.controller.start();
-            long opened = roles.controller.total("epochsOpened");
-            simulation.runUntil(() -> roles.controller.total("epochsOpened") > opened, TimeUnit.MINUTES.toNanos(1));
+    public Optional<String> killWithClients(long durationNanos) {
+        Optional<String> theSwitch = roles.theSwitch.killFor(durationNanos, "the switch");
+        if (random.nextBoolean()) {
+            return theSwitch;
         }
+        roles.all().forEach(role -> role.killFor(durationNanos, ""));
+        return Optional.of("every role dies");
+    }
+
+    @Override
+    public void restartEverything() {
         roles.all().forEach(Part::kill);
         roles.all().forEach(Part::start);
     }
 
-    private Optional<String> killSwitch(long durationNanos) {
-        if (clientsCutOff > 0 || roles.controller.total("snapshots") < snapshotsOwed) {
-            return Optional.empty();
-        }
-        tableChangesAtSwitchDeath = roles.theSwitch.total("tableChanges");
-        return roles.theSwitch.killFor(durationNanos, "the switch");
-    }
-
     /** Its lease runs out while it goes on sending, so its lanes are shared with whoever gets them next. */
     private Optional<String> cutOffAClient() {
-        if (members.isEmpty() || isRecoveringFromClients()) {
+        if (members.isEmpty()) {
             return Optional.empty();
         }
         Simulation.Link link =
                 new Simulation.Link(simulation.pick(members).connection.socket().address(), roles.cluster.controller());
         long lease = rack.settings().get(ControllerSettings.LEASE).toNanos();
         simulation.sever(link, true);
-        clientsCutOff++;
+
         simulation.after(lease + lease / 2, () -> simulation.sever(link, false));
-        simulation.after(3 * lease, () -> {
-            clientsCutOff--;
-            oweASnapshot();
-        });
+
         return Optional.of("a client cannot reach the controller for longer than its lease");
     }
 
@@ -152,15 +133,6 @@ final class RackScenario implements Scenario {
         simulation.transmit(
                 roles.cluster.dataPlane(), roles.cluster.controller(), Arrays.copyOf(report.array(), report.length()));
         return Optional.empty();
-    }
-
-    private boolean isRecoveringFromClients() {
-        return roles.theSwitch.total("tableChanges") == tableChangesAtSwitchDeath;
-    }
-
-    /** One snapshot may be under way already, so it takes two to be sure. */
-    private void oweASnapshot() {
-        snapshotsOwed = roles.controller.total("snapshots") + 2;
     }
 
     private final class RackMember implements Client {
@@ -197,15 +169,9 @@ final class RackScenario implements Scenario {
         }
 
         @Override
-        public boolean crash() {
-            if (client.recordsAtRisk() > 0) {
-                if (isRecoveringFromClients()) {
-                    return false;
-                }
-                oweASnapshot();
-            }
-            end();
-            return true;
+        public void crash() {
+            connection.socket().close();
+            members.remove(this);
         }
 
         private void leaveOnceSafe(Runnable then) {
@@ -214,13 +180,8 @@ final class RackScenario implements Scenario {
                 return;
             }
             client.leave();
-            end();
+            crash();
             then.run();
-        }
-
-        private void end() {
-            connection.socket().close();
-            members.remove(this);
         }
     }
 }

@@ -7,12 +7,18 @@ import io.reachbench.api.Session;
 import io.reachbench.bindings.hosting.ClientSocket;
 import io.reachbench.bindings.hosting.Host;
 import io.reachbench.client.udp.RackClient;
+import io.reachbench.client.udp.RecordFile;
+import io.reachbench.client.udp.RecordFiles;
+import io.reachbench.client.udp.RecordStore;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Cluster;
+import io.reachbench.net.Environment;
 import io.reachbench.net.SnapshotSink;
+import io.reachbench.net.control.RecordFolder;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link RackClient} on a socket. */
 final class RackSession implements Session {
@@ -27,30 +33,46 @@ final class RackSession implements Session {
     private final Rack rack;
     private final ClientSocket socket;
     private final RackClient client;
+    private final @Nullable RecordFile file;
     private final int flushAt;
     private int unsent;
 
-    /** Returns once the controller has granted lanes. */
-    RackSession(Rack rack, Host host, Cluster cluster, int cpu, int window) {
+    /**
+     * Returns once the controller has granted lanes.
+     *
+     * @param files where its preserved records go, or null if they need not outlast this process
+     */
+    RackSession(Rack rack, Host host, Cluster cluster, @Nullable RecordFiles files, int cpu, int window) {
         this.rack = rack;
         flushAt = Math.max(window / FLUSHES_PER_WINDOW, TRAIN_DATAGRAMS * rack.servers());
         socket = new ClientSocket(host, cpu, cluster.dataPlane());
+        RecordFile created = null;
         try {
-            // A scan asks every server at once, and would otherwise be slow at a small window.
-            int lanes = Math.max(window, Math.min(rack.servers(), 64));
+            created = files == null || rack.slotBytes() == 0 ? null : files.create();
+            Environment environment = Host.environment(socket.endpoint());
             client = new RackClient(
                     rack.settings(),
                     cluster,
                     rack.dataset().fieldNames(),
                     new RackClient.Sizing(
-                            lanes, socket.datagramBudget(), rack.storage().recordBytes()),
-                    Host.environment(socket.endpoint()));
+                            rack.lanesFor(window),
+                            socket.datagramBudget(),
+                            rack.storage().recordBytes(),
+                            rack.slotBytes()),
+                    created == null
+                            ? new RecordStore.InMemory(environment.random().nextLong(), RecordFolder.NONE)
+                            : created,
+                    environment);
             socket.endpoint().serve(client);
             awaitLease();
         } catch (RuntimeException e) {
             socket.close();
+            if (created != null) {
+                created.close(false);
+            }
             throw e;
         }
+        file = created;
     }
 
     @Override
@@ -83,18 +105,28 @@ final class RackSession implements Session {
             while (client.recordsAtRisk() > 0) {
                 String refusal = client.refusal();
                 if (refusal != null && client.nanosWithoutProgress() > Rack.REFUSAL_LIMIT.toNanos()) {
-                    throw new RunFailedException("up to " + client.recordsAtRisk()
-                            + " of this client's acknowledged writes are only in the switch, because " + refusal);
+                    throw notWrittenBack(refusal);
                 } else if (client.nanosWithoutProgress() > limit) {
-                    throw new RunFailedException(client.recordsAtRisk() + " acknowledged writes are only in the switch,"
-                            + " and no snapshot has covered them: the switch, the controller or a server is down");
+                    throw notWrittenBack("the switch, the controller or a server is down");
                 }
                 poll(WAIT_NANOS);
             }
             client.leave();
         } finally {
+            if (file != null) {
+                file.close(client.recordsAtRisk() > 0);
+            }
             socket.close();
         }
+    }
+
+    private RunFailedException notWrittenBack(String cause) {
+        return new RunFailedException("up to " + client.recordsAtRisk()
+                + " of this client's acknowledged writes have not reached the servers, because " + cause
+                + (file == null
+                        ? ". They end with this run, like all that its engine holds"
+                        : ". They are kept in " + file.folder().path()
+                                + ", and are stored at the next start or recovery"));
     }
 
     /** Reads a snapshot until it has ended or failed, or {@code stop} holds. */

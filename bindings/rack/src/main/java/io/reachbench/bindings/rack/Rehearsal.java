@@ -2,7 +2,6 @@ package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Operation;
 import io.reachbench.api.Settings;
-import io.reachbench.client.udp.RackClient;
 import io.reachbench.net.Address;
 import io.reachbench.net.Node;
 import io.reachbench.net.Transport;
@@ -46,7 +45,7 @@ final class Rehearsal {
         Simulation simulation = new Simulation(0, Weather.fair(1000));
         SimulatedRack.Connection connection = new SimulatedRack(
                         new Rack(rack.binding(), rack.caches(), small, rack.dataset()), program, simulation)
-                .connect(new RackClient.Sizing(1, 0, 0));
+                .connect(1, 0);
         List<byte[]> hottest = rack.dataset().hottestKeys(KEYS);
         Deque<Operation> idle = new ArrayDeque<>();
         for (int i = 0; i < WINDOW; i++) {

@@ -1,10 +1,15 @@
 package io.reachbench.bindings.rack;
 
 import io.reachbench.client.udp.RackClient;
+import io.reachbench.client.udp.RecordReplay;
+import io.reachbench.client.udp.RecordStore;
 import io.reachbench.controller.Controller;
 import io.reachbench.controller.Plan;
 import io.reachbench.net.Address;
 import io.reachbench.net.Cluster;
+import io.reachbench.net.control.RecordFolder;
+import io.reachbench.net.control.RecordHolder;
+import io.reachbench.net.control.SlotRecord;
 import io.reachbench.net.partition.Layout;
 import io.reachbench.net.sim.Part;
 import io.reachbench.net.sim.SimulatedEngine;
@@ -16,16 +21,27 @@ import io.reachbench.server.ServerSettings;
 import io.reachbench.softswitch.DataPlane;
 import io.reachbench.softswitch.LaneGuard;
 import io.reachbench.softswitch.Management;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The production switch, controller and servers on a simulated network, each of which can be killed and started. */
 final class SimulatedRack {
     /** A client and its socket. */
     record Connection(Socket socket, RackClient client) {}
 
+    private record ClientFile(Socket owner, RecordStore.InMemory content) {}
+
+    private static final RecordFolder FOLDER = new RecordFolder(1, "the simulation", "clients");
+    private static final long REPLAY_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
     private static final int FIRST_SERVER_PORT = 100;
+    private static final int REPLAY_PORT = 4;
     private static final int FIRST_CLIENT_PORT = 1000;
 
     final Cluster cluster;
@@ -36,6 +52,9 @@ final class SimulatedRack {
 
     private final Rack rack;
     private final Simulation simulation;
+    private final Map<Long, ClientFile> files = new HashMap<>();
+    private @Nullable Controller latestController;
+    private @Nullable Socket replay;
     private int clients;
 
     SimulatedRack(Rack rack, Program program, Simulation simulation) {
@@ -58,6 +77,7 @@ final class SimulatedRack {
             servers.add(new Part(simulation, () -> bootServer(layout, partition)));
         }
         all().forEach(Part::start);
+        simulation.after(REPLAY_INTERVAL_NANOS, this::replayIfNeeded);
     }
 
     List<Part> all() {
@@ -67,12 +87,37 @@ final class SimulatedRack {
         return all;
     }
 
-    Connection connect(RackClient.Sizing sizing) {
+    Connection connect(int lanes, int extraDatagrams) {
         Socket socket = simulation.bind(address(FIRST_CLIENT_PORT + clients++));
-        RackClient client =
-                new RackClient(rack.settings(), cluster, rack.dataset().fieldNames(), sizing, socket.environment());
+        RecordStore.InMemory file =
+                new RecordStore.InMemory(socket.environment().random().nextLong(), FOLDER);
+        files.put(file.client(), new ClientFile(socket, file));
+        RackClient.Sizing sizing = new RackClient.Sizing(lanes, extraDatagrams, 0, rack.slotBytes());
+        RackClient client = new RackClient(
+                rack.settings(), cluster, rack.dataset().fieldNames(), sizing, file, socket.environment());
         socket.serve(client);
         return new Connection(socket, client);
+    }
+
+    /** Does what the controller's process does for dead clients. A replay that is slow dies, and another begins. */
+    private void replayIfNeeded() {
+        simulation.after(REPLAY_INTERVAL_NANOS, this::replayIfNeeded);
+        if (replay != null) {
+            replay.close();
+            replay = null;
+        }
+        if (latestController != null && !latestController.absentHolders().isEmpty()) {
+            replay = simulation.bind(address(REPLAY_PORT));
+            replay.serve(new RecordReplay(cluster.controller(), this::readFile, replay.environment()));
+        }
+    }
+
+    private List<SlotRecord> readFile(RecordHolder holder) throws IOException {
+        ClientFile file = Objects.requireNonNull(files.get(holder.client()));
+        if (file.owner().isOpen()) {
+            throw new IOException("it is alive");
+        }
+        return file.content().read();
     }
 
     private List<Socket> bootSwitch(Program program) {
@@ -87,7 +132,8 @@ final class SimulatedRack {
 
     private List<Socket> bootController(Plan plan) {
         Socket socket = simulation.bind(cluster.controller());
-        socket.serve(new Controller(rack.settings(), cluster, plan, socket.environment()));
+        latestController = new Controller(rack.settings(), cluster, plan, socket.environment());
+        socket.serve(latestController);
         return List.of(socket);
     }
 

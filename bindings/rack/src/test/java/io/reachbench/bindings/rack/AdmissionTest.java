@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Operation;
 import io.reachbench.api.Settings;
-import io.reachbench.client.udp.RackClient;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.Transaction;
 import io.reachbench.net.sim.Simulation;
@@ -115,7 +114,7 @@ class AdmissionTest {
             CoreWorkload workload = new CoreWorkload(settings);
             Rack rack = binding.rack(settings, workload);
             roles = new SimulatedRack(rack, rack.compile(), simulation);
-            connection = roles.connect(new RackClient.Sizing(WINDOW, 4, 0));
+            connection = roles.connect(WINDOW, 4);
             Function<Operation, Transaction> transactions =
                     workload.runPhase(simulation, 1).join(new SplittableRandom(1));
             IntStream.range(0, WINDOW).forEach(lane -> idle.add(new Lane(transactions)));

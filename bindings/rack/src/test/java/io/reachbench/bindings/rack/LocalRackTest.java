@@ -84,9 +84,16 @@ class LocalRackTest {
                     }
                     default -> assertThat(store.get(key)).isEqualTo(model.get(key));
                 }
+                if (i % 10 == 0) {
+                    int limit = 1 + random.nextInt(i % 100 == 0 ? 2 * KEYS : 30);
+                    assertThat(store.scan(key, limit))
+                            .isEqualTo(model.tailMap(key).entrySet().stream()
+                                    .limit(limit)
+                                    .toList());
+                }
             }
         }
-        // Closing has written the slots back, which is what a scan is promised to see.
+        // No slot is dirty now, so these are answered by the servers alone.
         try (Store store = new Store(new FarReach(), settings)) {
             for (int i = 0; i < 100; i++) {
                 String from =

@@ -9,6 +9,7 @@ import io.reachbench.api.Status;
 import io.reachbench.bindings.rack.TappedRack.Client;
 import io.reachbench.net.control.Message;
 import io.reachbench.net.control.MessageCodec;
+import io.reachbench.net.control.RecordFolder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -86,7 +87,7 @@ class MembershipTest {
         rack.kill(owner.address());
         rack.restartSwitch();
         rack.simulation.runFor(SECOND / 10);
-        send(other, new Message.Heartbeat(idOf(owner), 1, Integer.MAX_VALUE, 0));
+        send(other, new Message.Heartbeat(idOf(owner), 1, Integer.MAX_VALUE, 0, 0, RecordFolder.NONE));
         assertThat(rack.counter(CLUSTER.controller(), "recoveries")).isZero();
     }
 

@@ -14,12 +14,14 @@ import io.reachbench.bindings.hosting.Host;
 import io.reachbench.bindings.hosting.ServerRoles;
 import io.reachbench.bindings.rack.TappedRack.Sent;
 import io.reachbench.client.udp.RackClient;
+import io.reachbench.client.udp.RecordStore;
 import io.reachbench.net.Address;
 import io.reachbench.net.Cluster;
 import io.reachbench.net.Node;
 import io.reachbench.net.control.Blob;
 import io.reachbench.net.control.Message;
 import io.reachbench.net.control.MessageCodec;
+import io.reachbench.net.control.RecordFolder;
 import io.reachbench.net.control.SlotRecord;
 import io.reachbench.net.control.TableChange;
 import io.reachbench.net.partition.KeyDigest;
@@ -100,11 +102,16 @@ class StrayTrafficTest {
         server = servers.start(rack.server(cluster), Front.statusDesk(0)).get(0);
         theSwitch = ports.start(cluster, rack.compile(), Front.statusDesk(0));
         controller = control.start(cluster, Front.statusDesk(0));
-        control.awaitReady();
+        control.awaitReady(() -> {});
         clientLoop = host.startLoop("client", -1);
         clientPort = clientLoop.call(on -> on.bind(Address.LOOPBACK));
         client = new RackClient(
-                settings, cluster, List.of(Store.FIELD), new RackClient.Sizing(1, 0, 0), Host.environment(clientPort));
+                settings,
+                cluster,
+                List.of(Store.FIELD),
+                new RackClient.Sizing(1, 0, 0, 128),
+                new RecordStore.InMemory(1, RecordFolder.NONE),
+                Host.environment(clientPort));
         clientLoop.run(() -> clientPort.serve(client));
         strayLoop = Loop.open(host.udp());
         stray = strayLoop.bind(Address.LOOPBACK);
@@ -130,7 +137,7 @@ class StrayTrafficTest {
                 return NEVER;
             }
         });
-        send(target("controller"), new Message.Heartbeat(7, STRAY_LANE, EPOCH, 0));
+        send(target("controller"), new Message.Heartbeat(7, STRAY_LANE, EPOCH, 0, 0, RecordFolder.NONE));
         await(served::get);
     }
 

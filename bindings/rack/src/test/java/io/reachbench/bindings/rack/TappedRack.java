@@ -7,6 +7,7 @@ import io.reachbench.api.Operation;
 import io.reachbench.api.Operation.Kind;
 import io.reachbench.api.Settings;
 import io.reachbench.client.udp.RackClient;
+import io.reachbench.client.udp.RecordStore;
 import io.reachbench.controller.Controller;
 import io.reachbench.net.Address;
 import io.reachbench.net.Cluster;
@@ -14,6 +15,7 @@ import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
 import io.reachbench.net.Transport;
 import io.reachbench.net.control.Blob;
+import io.reachbench.net.control.RecordFolder;
 import io.reachbench.net.sim.SimulatedEngine;
 import io.reachbench.net.sim.Simulation;
 import io.reachbench.net.sim.Weather;
@@ -95,10 +97,16 @@ final class TappedRack {
 
     Client join(int lanes) {
         long address = at(nextPort++);
-        RackClient.Sizing sizing = new RackClient.Sizing(lanes, 16, 16);
+        RackClient.Sizing sizing = new RackClient.Sizing(lanes, 16, 16, rack.slotBytes());
         start(
                 address,
-                environment -> new RackClient(rack.settings(), CLUSTER, List.of(Store.FIELD), sizing, environment));
+                environment -> new RackClient(
+                        rack.settings(),
+                        CLUSTER,
+                        List.of(Store.FIELD),
+                        sizing,
+                        new RecordStore.InMemory(address, RecordFolder.NONE),
+                        environment));
         simulation.runFor(SECOND / 100);
         return new Client(address, (RackClient) nodes.get(address));
     }

@@ -40,6 +40,27 @@ public interface ClusterPlan {
         return false;
     }
 
+    /** A silent client whose records a recovery waits for, with where it kept them and why they were not replayed. */
+    record AbsentClient(long id, String machine, String folder, String cause) {
+        @Override
+        public String toString() {
+            return folder + " on " + machine + " (" + cause + ")";
+        }
+    }
+
+    /**
+     * Replays the files of dead clients that this machine can read, if a recovery needs them. The controller and the servers must
+     * be running.
+     *
+     * @return the clients that it still waits for
+     */
+    default List<AbsentClient> replayClientRecords(Token token, Consumer<String> log) {
+        return List.of();
+    }
+
+    /** Lets a recovery end without these clients' records. Acknowledged writes among them are lost. */
+    default void discardClientRecords(Token token, List<AbsentClient> clients) {}
+
     /**
      * Takes a point-in-time snapshot and reads it, until it has ended or failed or {@code stop} holds. A field that is
      * stored without a name, which a client takes for its workload's first, has the empty name.

@@ -33,6 +33,18 @@ public sealed interface Message {
     /** Takes the snapshot {@code cut} if traffic has not already. The snapshot {@code keep}, if not 0, outlives it. */
     record TakeSnapshot(long cut, long keep) implements Message {}
 
+    /** No write of {@code version} or below need be applied any more, so tombstones up to it may go. */
+    record RaiseHorizon(long version) implements Message {}
+
+    /** Replaces an entry of the list of holders, unless a later epoch or a higher {@code sequence} has written there. */
+    record StoreHolder(int epoch, long sequence, RecordHolder holder) implements Message {}
+
+    /** Reads one page of the holders from an index on. A server replies with {@link Holders}, and the controller with {@link HolderStates}. */
+    record ReadHolders(int firstIndex) implements Message {}
+
+    /** Empty at the end. */
+    record Holders(List<RecordHolder> holders) implements Message {}
+
     // From the controller to the switch's management port.
 
     /** The reply is a {@link SwitchState}. */
@@ -59,8 +71,10 @@ public sealed interface Message {
      *
      * @param settledIn the client has handed over every record from before this epoch
      * @param wantCovered a version that the client is waiting to see covered, or 0
+     * @param writesEnded the client will send no write again that was stamped with this version or a lower one
      */
-    record Heartbeat(long client, int lanes, int settledIn, long wantCovered) implements Message {}
+    record Heartbeat(long client, int lanes, int settledIn, long wantCovered, long writesEnded, RecordFolder folder)
+            implements Message {}
 
     /**
      * What a client needs to send requests. The controller also sends one unasked when it changes.
@@ -85,6 +99,7 @@ public sealed interface Message {
     /** Gives up records kept from an earlier epoch. {@link Done} means that their servers have them. */
     record HandOver(List<SlotRecord> records) implements Message {}
 
+    /** Only a client that holds no record any more may send this. */
     record Leave(long client) implements Message {}
 
     /** Takes a snapshot and keeps it until the client leaves. The reply is {@link Held}. */
@@ -109,6 +124,36 @@ public sealed interface Message {
     record Challenge(long role, long nonce, long address, long client) implements Message {}
 
     record Proof(Challenge challenge) implements Message {}
+
+    // From a scanning client to the controller.
+
+    /**
+     * Asks which keys of a range may be newer in a slot than in a page that was read once the servers had every write up
+     * to {@code covered}. The reply is {@link CachedKeys} or {@link ScanAgain}.
+     *
+     * @param through the range's last key, or empty if it has no end
+     */
+    record ReadCachedKeys(long covered, Blob from, Blob through, int limit) implements Message {}
+
+    /** {@code next} is the first such key after these, in the range or beyond it, or empty if there is none. */
+    record CachedKeys(List<Blob> keys, Blob next) implements Message {}
+
+    /** The controller no longer knows which keys had slots that long ago. The servers now have up to {@code covered}. */
+    record ScanAgain(long covered) implements Message {}
+
+    // From whoever replays the files of dead clients to the controller, besides HandOver and ReadHolders.
+
+    /** Empty at the end. */
+    record HolderStates(List<HolderState> holders) implements Message {}
+
+    /**
+     * @param awaited the switch stays closed until its records have been handed over
+     * @param heard its lease has not run out
+     */
+    record HolderState(RecordHolder holder, boolean awaited, boolean heard) {}
+
+    /** That client's records have been handed over, or are given up. The reply is {@link Done}. */
+    record Replayed(long client) implements Message {}
 
     // From anyone to a role that runs as a process.
 

@@ -62,14 +62,24 @@ public final class Peer {
         this.lastId = environment.random().nextLong();
     }
 
-    public <R> void ask(Message message, Class<R> replyType, Consumer<R> then) {
-        ask(id -> MessageCodec.encode(id, message), replyType, then);
+    /** Returns the question's id. */
+    public <R> long ask(Message message, Class<R> replyType, Consumer<R> then) {
+        return ask(id -> MessageCodec.encode(id, message), replyType, then);
     }
 
     /** Asks in any format. {@code encode} is given the id that the answer must bear. */
-    public <R> void ask(LongFunction<byte[]> encode, Class<R> replyType, Consumer<R> then) {
+    public <R> long ask(LongFunction<byte[]> encode, Class<R> replyType, Consumer<R> then) {
         lastId++;
         waiting.add(new Question<>(lastId, encode.apply(lastId), replyType, then));
+        fillWindow();
+        return lastId;
+    }
+
+    /** Stops asking a question. Its answer is ignored. */
+    public void withdraw(long id) {
+        if (inFlight.remove(id) == null) {
+            waiting.removeIf(question -> question.id == id);
+        }
         fillWindow();
     }
 

@@ -21,8 +21,8 @@ public interface Scenario {
         /** Abandons its outstanding operations, waits until its writes are safe, leaves, and runs {@code then}. */
         void close(Runnable then);
 
-        /** Dies at once, and returns true, unless the promises do not cover that at this moment. */
-        boolean crash();
+        /** Dies at once. */
+        void crash();
     }
 
     /**
@@ -61,6 +61,11 @@ public interface Scenario {
     /** Starts a random fault that ends by itself within {@code durationNanos}, and names it. Empty if none began. */
     Optional<String> injectFault(long durationNanos);
 
-    /** Crashes and restarts every role at once. Call it when all clients have closed: nothing may then be lost. */
+    /** As {@link #injectFault}, just after clients have died: kills the roles whose state those shared. */
+    default Optional<String> killWithClients(long durationNanos) {
+        return injectFault(durationNanos);
+    }
+
+    /** Crashes and restarts every role at once. */
     void restartEverything();
 }

@@ -49,6 +49,10 @@ public final class Simulation implements Clock {
             return address;
         }
 
+        public boolean isOpen() {
+            return open;
+        }
+
         public Environment environment() {
             return environment;
         }

@@ -2,6 +2,7 @@ package io.reachbench.net.wire;
 
 import io.reachbench.api.Bytes;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One server's answer to a scan, and a cursor over it.
@@ -88,6 +89,21 @@ public final class ScanPage {
 
     public void advance() {
         at = recordOffset() + recordLength();
+    }
+
+    /** The key of the entry at which the partition goes on, or null if the page reaches the partition's end. */
+    public @Nullable Bytes copyContinuation(Bytes target) {
+        int cursor = at;
+        while (hasRecord()) {
+            advance();
+        }
+        Bytes key = continues() ? copyKey(target) : null;
+        at = cursor;
+        return key;
+    }
+
+    public int compareKey(byte[] key) {
+        return Arrays.compareUnsigned(array(), at + ENTRY_BYTES, recordOffset(), key, 0, key.length);
     }
 
     public int compareKey(ScanPage other) {

@@ -18,7 +18,7 @@ class MessageCodecTest {
             Message.Refused.because(new IllegalStateException("€".repeat(5000))),
             new Message.ServerState(3, Layout.hash(4).share(2)),
             new Message.WriteBack(5, LARGEST),
-            new Message.Heartbeat(-1, 64, 2, 9),
+            new Message.Heartbeat(-1, 64, 2, 9, 8, new RecordFolder(3, "node1", "/data/clients")),
             new Message.Lease(1, 2, 3, 4, true, 5, 6, 128, Layout.hash(2).partitioning()),
             new Message.ChangeTables(
                     1,

@@ -23,6 +23,7 @@ final class LiveClient {
     static final int CONTENDED_KEYS = 64;
 
     private static final int MAX_LARGE_BYTES = 4000;
+    private static final int MAX_SCAN_RECORDS = 10;
 
     private final Load load;
     private final String name;
@@ -128,7 +129,7 @@ final class LiveClient {
         int keys = random.nextBoolean() ? Math.min(CONTENDED_KEYS, load.keys.size()) : load.keys.size();
         int roll = random.nextInt(100);
         Operation.Kind kind = roll < 25
-                ? Operation.Kind.READ
+                ? (roll < 2 ? Operation.Kind.SCAN : Operation.Kind.READ)
                 : roll < 28 ? Operation.Kind.DELETE : roll < 32 ? Operation.Kind.UPDATE : Operation.Kind.INSERT;
         int length = random.nextInt(Values.MIN_BYTES, roll < 96 ? load.valueBytes + 1 : MAX_LARGE_BYTES);
         prepare(lane.operation, kind, random.nextInt(keys), length);
@@ -137,7 +138,9 @@ final class LiveClient {
 
     private void prepare(Operation operation, Operation.Kind kind, int key, int length) {
         operation.reset(kind, Values.TABLE).key().set(load.keys.get(key));
-        if (kind == Operation.Kind.INSERT || kind == Operation.Kind.UPDATE) {
+        if (kind == Operation.Kind.SCAN) {
+            operation.limitScan(random.nextInt(1, MAX_SCAN_RECORDS + 1));
+        } else if (kind == Operation.Kind.INSERT || kind == Operation.Kind.UPDATE) {
             String field = kind == Operation.Kind.INSERT ? Values.FIRST : Values.SECOND;
             Values.add(operation.row(), field, load.writes.incrementAndGet(), length);
         }

@@ -72,7 +72,7 @@ public final class LiveVerification {
         dataset = new CoreWorkload(settings);
         random = new SplittableRandom(seed);
         load = new Load(
-                dataset.hottestKeys(Math.toIntExact(settings.get(WorkloadSettings.RECORD_COUNT))),
+                Load.keysOf(dataset, settings),
                 Math.max(Values.MIN_BYTES, dataset.minFieldBytes()),
                 observer::stopRequested);
     }
@@ -119,7 +119,7 @@ public final class LiveVerification {
         } else if (keys < 1) {
             throw new BadInputException(settings.describe(WorkloadSettings.RECORD_COUNT) + ": expected at least 1");
         }
-        double needed = 3.0 * killsOfEach * (double) (keys + 1000) * HEAP_BYTES_PER_KEY_AND_KILL;
+        double needed = 4.0 * killsOfEach * (double) (keys + 1000) * HEAP_BYTES_PER_KEY_AND_KILL;
         if (needed > (double) Runtime.getRuntime().maxMemory()) {
             throw new BadInputException(String.format(
                     Locale.ROOT,

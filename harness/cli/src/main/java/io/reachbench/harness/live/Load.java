@@ -4,7 +4,10 @@ import io.reachbench.api.Deployment;
 import io.reachbench.api.Operation;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Session;
+import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
+import io.reachbench.client.workload.CoreWorkload;
+import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.verify.History;
 import io.reachbench.net.Clock;
 import java.time.Duration;
@@ -54,6 +57,10 @@ final class Load {
         this.keys = keys;
         this.valueBytes = valueBytes;
         this.stopRequested = stopRequested;
+    }
+
+    static List<byte[]> keysOf(CoreWorkload dataset, Settings settings) {
+        return dataset.hottestKeys(Math.toIntExact(settings.get(WorkloadSettings.RECORD_COUNT)));
     }
 
     void start(Deployment deployment, int threadCount, SplittableRandom seeds, Pace first) {

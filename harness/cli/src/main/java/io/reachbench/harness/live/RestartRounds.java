@@ -20,11 +20,12 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
- * Kills the roles, one process at a time, and starts each again at once. Before each kill every key is written, which
+ * Kills the roles, one process at a time or the switch together with a client, and starts each again at once. Before each kill every key is written, which
  * dirties every slot. After it every key is read, before the next writes can hide a loss.
  */
 final class RestartRounds implements Rounds {
     private static final String SWITCH = "switch";
+    private static final String TOGETHER = "switch and client together";
     private static final int MAX_WRITE_PASSES = 3;
 
     /**
@@ -55,9 +56,13 @@ final class RestartRounds implements Rounds {
                 .map(Site::kind)
                 .distinct()
                 .forEach(kind -> victims.addAll(Collections.nCopies(ofEach, kind)));
+        if (victims.contains(SWITCH)) {
+            victims.addAll(Collections.nCopies(ofEach, TOGETHER));
+        }
         Collections.shuffle(victims, new Random(random.nextLong()));
         for (int i = 0; i < victims.size(); i++) {
-            observer.step("Kill " + (i + 1) + " of " + victims.size() + ": " + killOne(victims.get(i)));
+            String outcome = victims.get(i).equals(TOGETHER) ? killSwitchAndClient() : killOne(victims.get(i));
+            observer.step("Kill " + (i + 1) + " of " + victims.size() + ": " + outcome);
         }
     }
 
@@ -118,6 +123,29 @@ final class RestartRounds implements Rounds {
         }
         load.pass(Operation.Kind.READ);
         return outcome;
+    }
+
+    /** The other clients are idle meanwhile, so the dead one's file has the only copy of each absorbed write. */
+    private String killSwitchAndClient() {
+        load.pace = Load.Pace.NONE;
+        boolean everyRole = random.nextBoolean();
+        String victims = everyRole ? "the client process and every role" : "the client process and the switch";
+        try (WriterProcess writer = new WriterProcess(cluster.file(), load)) {
+            writer.writeEveryKey();
+            cluster.requireAllAlive();
+            load.history.note(victims + " are killed");
+            cluster.processes().stream()
+                    .filter(process -> process.kind().equals(SWITCH))
+                    .forEach(RoleProcess::kill);
+        }
+        if (everyRole) {
+            cluster.killAll();
+        }
+        kills.merge(TOGETHER, 1, Integer::sum);
+        cluster.up();
+        load.history.note("the cluster is ready again");
+        load.pass(Operation.Kind.READ);
+        return victims;
     }
 
     /** Leaves the load at its full pace, and returns the counters as they were before the last pass. */

@@ -12,9 +12,11 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /**
@@ -28,7 +30,7 @@ public final class History {
         private final long state;
         private final long kept;
         private final long begin;
-        private final long lastSnapshot;
+
         private final String label;
         private final boolean writes;
 
@@ -37,7 +39,7 @@ public final class History {
             state = Values.stateOf(operation.row());
             kept = operation.kind() == Operation.Kind.UPDATE ? Values.FIRST_BITS : 0;
             begin = timeline.next();
-            lastSnapshot = lastFinishedSnapshot;
+
             writes = operation.kind() != Operation.Kind.READ && operation.kind() != Operation.Kind.SCAN;
             label = labels.computeIfAbsent(client + " " + verb(operation), text -> text);
         }
@@ -63,7 +65,7 @@ public final class History {
             }
         }
 
-        /** A scan must show each key as it was at some time since the last finished snapshot began. */
+        /** A scan must show each key as it was at some time since the scan began. */
         private void endScan(Operation scan) {
             Map<String, Long> seen = new HashMap<>();
             String last = "";
@@ -73,13 +75,11 @@ public final class History {
                 seen.put(found, inOrder ? stateOf(scan, i) : Values.GARBLED);
                 last = found;
             }
-            Set<String> keys = new LinkedHashSet<>(byKey.keySet());
+            boolean full = scan.resultCount() == scan.scanLength() && last.compareTo(key) >= 0;
+            Set<String> keys = new TreeSet<>((full ? byKey.subMap(key, last) : byKey.tailMap(key)).keySet());
             keys.addAll(seen.keySet());
             for (String each : keys) {
-                boolean beyondTheEnd = scan.resultCount() == scan.scanLength() && each.compareTo(last) > 0;
-                if (seen.containsKey(each) || (each.compareTo(key) >= 0 && !beyondTheEnd)) {
-                    add(each, Access.read(seen.getOrDefault(each, Values.ABSENT), lastSnapshot, Access.OPEN, label));
-                }
+                add(each, Access.read(seen.getOrDefault(each, Values.ABSENT), begin, Access.OPEN, label));
             }
         }
 
@@ -93,11 +93,10 @@ public final class History {
     private static final int KEY_END_SHOWN = 8;
 
     private final Timeline timeline;
-    private final Map<String, List<Access>> byKey = new TreeMap<>();
+    private final NavigableMap<String, List<Access>> byKey = new TreeMap<>();
     private final Map<String, String> labels = new HashMap<>();
     private final Set<Call> unended = new LinkedHashSet<>();
     private final List<Snapshot> snapshots = new ArrayList<>();
-    private long lastFinishedSnapshot;
 
     public History(Clock clock) {
         timeline = new Timeline(clock);
@@ -126,7 +125,6 @@ public final class History {
             public void taken() {
                 synchronized (History.this) {
                     end = timeline.next();
-                    lastFinishedSnapshot = Math.max(lastFinishedSnapshot, begin);
                 }
             }
 

@@ -32,7 +32,7 @@ final class RandomOperations {
             hotKey = random.nextInt(keys.size());
         }
         String key = keys.get(random.nextInt(3) > 0 ? hotKey : random.nextInt(keys.size()));
-        if (random.nextInt(60) == 0) {
+        if (random.nextInt(15) == 0) {
             start(operation, Kind.SCAN, key).limitScan(1 + random.nextInt(keys.size()));
         } else if (random.nextDouble() < readShare) {
             start(operation, Kind.READ, key);

@@ -3,13 +3,14 @@ package io.reachbench.harness.verify;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.reachbench.harness.fleet.Worker;
 import io.reachbench.net.sim.Simulator;
 import io.reachbench.net.sim.Weather;
 import java.util.List;
 
 /**
  * One short simulated run, decided by its seed. Clients work through a storm of faults. Then the faults stop, and every key
- * must be readable and writable again. Then the clients leave, every role restarts, and every key is read back.
+ * must be readable and writable again. Then the clients leave or die, every role restarts, and every key is read back.
  */
 final class Schedule extends Trial {
     private static final long POLL_NANOS = MILLISECONDS.toNanos(5);
@@ -91,9 +92,8 @@ final class Schedule extends Trial {
         int draw = random.nextInt(1000);
         if (draw < 200) {
             scenario.injectFault(1 + random.nextLong(LONGEST_FAULT_NANOS)).ifPresent(this::noteFault);
-        } else if (draw < 203 && worker.client.crash()) {
-            worker.gone = true;
-            noteFault(worker.name + " dies");
+        } else if (draw < 203) {
+            worker.crash();
             startWorker();
         } else if (draw < 206) {
             history.note(worker.name + " leaves");
@@ -102,6 +102,13 @@ final class Schedule extends Trial {
         } else if (draw < 216 && snapshotsOpen == 0 && scenario.takesSnapshots()) {
             snapshotsOpen++;
             readSnapshot(new Worker(1));
+        } else if (draw >= 994) {
+            List<Worker> dying = random.nextBoolean()
+                    ? List.of(worker)
+                    : workers.stream().filter(each -> !each.gone).toList();
+            dying.forEach(Worker::crash);
+            scenario.killWithClients(1 + random.nextLong(LONGEST_FAULT_NANOS)).ifPresent(this::noteFault);
+            dying.forEach(dead -> startWorker());
         }
     }
 

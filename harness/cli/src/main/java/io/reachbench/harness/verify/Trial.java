@@ -58,6 +58,12 @@ abstract class Trial {
             client.submit(operation);
         }
 
+        void crash() {
+            gone = true;
+            client.crash();
+            noteFault(name + " dies");
+        }
+
         void leave() {
             gone = true;
             leaving++;
@@ -100,9 +106,9 @@ abstract class Trial {
         return history.check();
     }
 
-    /** The clients leave, and then every role is killed and started. */
+    /** The clients leave or die, and then every role is killed and started. */
     final void restartEverything() throws NoProgress {
-        workers.forEach(Worker::leave);
+        workers.forEach(random.nextBoolean() ? Worker::leave : Worker::crash);
         workers.clear();
         await(() -> leaving == 0, "a client's writes are never covered by a snapshot");
         history.note("every role restarts");

@@ -1,0 +1,151 @@
+package io.reachbench.client.udp;
+
+import io.reachbench.api.RunFailedException;
+import io.reachbench.net.PrivateFiles;
+import io.reachbench.net.control.RecordFolder;
+import io.reachbench.net.control.RecordHolder;
+import io.reachbench.net.control.SlotRecord;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The folder in which the clients of one machine keep their {@link RecordFile}s. It has an id of its own. A client deletes its
+ * file only when it holds nothing, so a folder with the right id and no file shows that nothing is missing.
+ */
+public final class RecordFiles implements RecordReplay.Source {
+    private static final String ID_FILE = "folder.id";
+    private static final String SUFFIX = ".records";
+    private static final String DRAFT = ".tmp";
+    private static final Pattern NAME = Pattern.compile("\\p{XDigit}{16}\\.records");
+    private static final HexFormat HEX = HexFormat.of();
+    private static final SecureRandom IDS = new SecureRandom();
+
+    private final Path directory;
+    private final long home;
+
+    /** @param home stands for the store, since several may share a folder. Only its own files are ever removed unread */
+    public RecordFiles(Path directory, long home) {
+        this.directory = directory.toAbsolutePath();
+        this.home = home;
+    }
+
+    /** Makes a new client's file, and the folder if this is its first. */
+    public RecordFile create() {
+        long client = IDS.nextLong();
+        try {
+            RecordFolder folder = new RecordFolder(makeFolder(), machine(), directory.toString());
+            return new RecordFile(
+                    client,
+                    folder,
+                    home,
+                    directory.resolve(HEX.toHexDigits(client) + DRAFT),
+                    fileOf(directory, client));
+        } catch (IOException | IllegalArgumentException e) {
+            throw new RunFailedException(
+                    "cannot keep this client's records in " + directory + " (" + ClientSettings.DIRECTORY.name() + "): "
+                            + (e instanceof AccessDeniedException ? "permission denied" : e.getMessage()),
+                    e);
+        }
+    }
+
+    /** Looks in this folder, which may have been moved, and at the path that the client gave. */
+    @Override
+    public List<SlotRecord> read(RecordHolder holder) throws IOException {
+        for (Path place : List.of(directory, Path.of(holder.folder().path()))) {
+            if (idOf(place) == holder.folder().id()) {
+                try {
+                    return RecordFile.ofDeadClient(holder.client(), fileOf(place, holder.client()), RecordLayout::read);
+                } catch (NoSuchFileException leftInOrder) {
+                    return List.of();
+                }
+            }
+        }
+        throw new IOException("that folder cannot be read here");
+    }
+
+    /** This store's dead clients that have a file here. */
+    public Set<Long> deadClients() {
+        try (Stream<Path> files = Files.list(directory)) {
+            return files.map(file -> file.getFileName().toString())
+                    .filter(NAME.asMatchPredicate())
+                    .map(name -> HexFormat.fromHexDigitsToLong(name, 0, 2 * Long.BYTES))
+                    .filter(this::isDeadAndOurs)
+                    .collect(Collectors.toSet());
+        } catch (IOException noFolder) {
+            return Set.of();
+        }
+    }
+
+    /** Call only for a dead client that the controller no longer lists. A file that stays does no harm. */
+    public void delete(long client) {
+        var unused = fileOf(directory, client).toFile().delete();
+    }
+
+    private boolean isDeadAndOurs(long client) {
+        try {
+            return RecordFile.ofDeadClient(
+                    client,
+                    fileOf(directory, client),
+                    content -> content.capacity() >= RecordLayout.HEADER_BYTES
+                            && content.getLong(RecordLayout.HOME_AT) == home);
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    /** Returns the folder's id. It is forced to disk, so that a power cut cannot leave a store waiting for a folder that is gone. */
+    private long makeFolder() throws IOException {
+        PrivateFiles.createDirectory(directory);
+        synchronized (IDS) {
+            try (FileChannel file =
+                    FileChannel.open(directory.resolve(ID_FILE), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+                file.lock();
+                if (file.size() == 0) {
+                    file.write(StandardCharsets.US_ASCII.encode(HEX.toHexDigits(IDS.nextLong() | 1) + "\n"));
+                    file.force(true);
+                }
+            }
+        }
+        long id = idOf(directory);
+        if (id == 0) {
+            throw new IOException("its file " + ID_FILE + " was not written by ReachBench");
+        }
+        return id;
+    }
+
+    /** 0 if that is no folder of records. */
+    private static long idOf(Path place) {
+        try {
+            return HexFormat.fromHexDigitsToLong(
+                    Files.readString(place.resolve(ID_FILE)).strip());
+        } catch (IOException | IllegalArgumentException e) {
+            return 0;
+        }
+    }
+
+    private static Path fileOf(Path place, long client) {
+        return place.resolve(HEX.toHexDigits(client) + SUFFIX);
+    }
+
+    /** Only for messages. Asking the resolver can take seconds where the name is not in the hosts file. */
+    private static String machine() {
+        try {
+            return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+        } catch (IOException notLinux) {
+            return "the client's machine";
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package io.reachbench.client.udp;
+
+import io.reachbench.net.Clock;
+import io.reachbench.net.Environment;
+import io.reachbench.net.Node;
+import io.reachbench.net.cluster.ClusterPlan.AbsentClient;
+import io.reachbench.net.control.Message;
+import io.reachbench.net.control.MessageCodec;
+import io.reachbench.net.control.Peer;
+import io.reachbench.net.control.RecordFolder;
+import io.reachbench.net.control.RecordHolder;
+import io.reachbench.net.control.SlotRecord;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands over the records of dead clients in their place, one client at a time, so that a recovery can end. Any process that
+ * can read their files may do so.
+ */
+public final class RecordReplay implements Node {
+    /** Finds dead clients' records. */
+    public interface Source {
+        /** @throws IOException if they are out of reach or the client is alive. The message says which */
+        List<SlotRecord> read(RecordHolder holder) throws IOException;
+    }
+
+    private final long controllerAddress;
+    private final Peer controller;
+    private final HandOvers handOvers;
+    private final Source source;
+    private final Clock clock;
+    private final Queue<Message.HolderState> awaited = new ArrayDeque<>();
+    private final Set<Long> holders = new HashSet<>();
+    private final Set<Long> replayed = new HashSet<>();
+    private final List<AbsentClient> unreached = new ArrayList<>();
+    private long records;
+    private long lastAnswer;
+    private boolean ended;
+
+    public RecordReplay(long controllerAddress, Source source, Environment environment) {
+        this.controllerAddress = controllerAddress;
+        this.source = source;
+        controller = new Peer(controllerAddress, HandOvers.WINDOW, 2 * Membership.HEARTBEAT_NANOS, environment);
+        handOvers = new HandOvers(controller, environment.counters());
+        clock = environment.clock();
+        lastAnswer = clock.nanos();
+        readHolders(0);
+    }
+
+    public boolean hasEnded() {
+        return ended;
+    }
+
+    /** Why the controller does not take the records now, or null if it has not said so. */
+    public @Nullable String refusal() {
+        return controller.refuses() ? "the controller " + controller.trouble() : null;
+    }
+
+    public long nanosWithoutProgress() {
+        return clock.nanos() - lastAnswer;
+    }
+
+    /** How many records were handed over. */
+    public long records() {
+        return records;
+    }
+
+    public List<AbsentClient> unreached() {
+        return List.copyOf(unreached);
+    }
+
+    /** Once this has ended: whether the controller listed that client, so that its file may be needed. */
+    public boolean wasListed(long client) {
+        return holders.contains(client);
+    }
+
+    public Set<Long> replayed() {
+        return Set.copyOf(replayed);
+    }
+
+    @Override
+    public void receive(long from, byte[] datagram, int length) {
+        Message message = from == controllerAddress ? MessageCodec.decode(datagram, length) : null;
+        if (message != null && controller.answer(MessageCodec.id(datagram), message) && !controller.refuses()) {
+            lastAnswer = clock.nanos();
+        }
+    }
+
+    @Override
+    public long tick() {
+        return controller.tick(clock.nanos());
+    }
+
+    private void readHolders(int firstIndex) {
+        controller.ask(new Message.ReadHolders(firstIndex), Message.HolderStates.class, page -> {
+            List<Message.HolderState> states = page.holders();
+            states.forEach(state -> holders.add(state.holder().client()));
+            states.stream().filter(Message.HolderState::awaited).forEach(awaited::add);
+            if (states.isEmpty()) {
+                replayNext();
+            } else {
+                readHolders(states.get(states.size() - 1).holder().index() + 1);
+            }
+        });
+    }
+
+    private void replayNext() {
+        for (Message.HolderState next = awaited.poll(); next != null; next = awaited.poll()) {
+            try {
+                replay(next.holder().client(), source.read(next.holder()));
+                return;
+            } catch (IOException e) {
+                if (!next.heard()) {
+                    RecordFolder folder = next.holder().folder();
+                    unreached.add(new AbsentClient(
+                            next.holder().client(), folder.machine(), folder.path(), String.valueOf(e.getMessage())));
+                }
+            }
+        }
+        ended = true;
+    }
+
+    private void replay(long client, List<SlotRecord> found) {
+        handOvers.send(
+                found,
+                () -> controller.ask(new Message.Replayed(client), Message.Done.class, done -> {
+                    records += found.size();
+                    replayed.add(client);
+                    replayNext();
+                }));
+    }
+}

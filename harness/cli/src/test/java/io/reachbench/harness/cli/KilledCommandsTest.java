@@ -1,0 +1,160 @@
+package io.reachbench.harness.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reachbench.api.Deployment;
+import io.reachbench.api.Operation;
+import io.reachbench.api.Settings;
+import io.reachbench.api.Status;
+import io.reachbench.client.workload.CoreWorkload;
+import io.reachbench.harness.config.Catalog;
+import io.reachbench.harness.config.Installation;
+import io.reachbench.harness.interop.Caller;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Client, switch, controller and servers are one process in a local run, so a kill takes them all. */
+class KilledCommandsTest {
+    private static final int KILLS = 50;
+    private static final int RECORDS = 600;
+
+    /** About the length of a write's two lines in the log. */
+    private static final int LOG_BYTES_PER_WRITE = 80;
+
+    @TempDir
+    Path directory;
+
+    private final Random random = new Random(14);
+    private Path log;
+    private Map<String, String> properties;
+
+    @BeforeEach
+    void describeTheStore() throws IOException {
+        log = Files.createFile(directory.resolve("writes"));
+        properties = Map.of(
+                "datadir",
+                directory.resolve("data").toString(),
+                "recordcount",
+                "" + RECORDS,
+                "fieldcount",
+                "1",
+                "fieldlength",
+                "100",
+                "servers",
+                "2",
+                "cache.size",
+                "400",
+                "requestdistribution",
+                "zipfian",
+                "readproportion",
+                "0.2",
+                "updateproportion",
+                "0.8",
+                "pin",
+                "off");
+    }
+
+    @Test
+    @Timeout(value = 15, unit = TimeUnit.MINUTES)
+    void loadRunAndShellLoseNoAcknowledgedWriteWheneverTheyAreKilled() throws Exception {
+        assertThat(start(0, "load").waitFor()).isZero();
+        for (int kill = 1; kill <= KILLS; kill++) {
+            String command = List.of("load", "run", "shell").get(kill % 3);
+            long goal = Files.size(log)
+                    + (long) LOG_BYTES_PER_WRITE * random.nextInt(1, command.equals("run") ? 5 * RECORDS : RECORDS);
+            // Some die while they start, which includes replaying what the one before left.
+            long deadline = System.nanoTime()
+                    + TimeUnit.MILLISECONDS.toNanos(random.nextInt(5) == 0 ? random.nextInt(300, 1500) : 60_000);
+            Process process = start(kill, command);
+            try {
+                while (process.isAlive() && Files.size(log) < goal && System.nanoTime() < deadline) {
+                    LockSupport.parkNanos(100_000);
+                }
+            } finally {
+                process.destroyForcibly().waitFor();
+            }
+            assertThat(process.exitValue())
+                    .as("%s said %s", command, Files.readString(directory.resolve("output")))
+                    .isIn(0, 137);
+            if (random.nextInt(3) > 0 || kill == KILLS) {
+                assertEveryAcknowledgedWriteIsFound("kill " + kill + ", of " + command);
+            }
+        }
+
+        assertThat(Files.readAllLines(log))
+                .filteredOn(line -> line.startsWith("absorbed"))
+                .hasSizeGreaterThan(KILLS * 50);
+        assertThat(directory.resolve("data/clients")).isDirectoryNotContaining("glob:**.records");
+    }
+
+    private Process start(int round, String command) throws IOException {
+        List<String> words = new ArrayList<>(List.of(log.toString(), "" + round * 1_000_000L, command, "farreach"));
+        properties.forEach((name, value) -> words.addAll(List.of("-p", name + "=" + value)));
+        words.addAll(List.of("-p", "snapshot.period=" + (random.nextBoolean() ? "10s" : "30ms")));
+        if (command.equals("run")) {
+            words.addAll(List.of("-threads", "2", "-p", "window=16", "-p", "maxexecutiontime=60"));
+        }
+        Path input = Files.write(
+                directory.resolve("input"),
+                IntStream.range(0, RECORDS)
+                        .mapToObj(n -> "insert typed" + n % 5 + " field0=" + n)
+                        .toList());
+        ProcessBuilder builder = Installation.child(WriteRecorder.class.getName(), words);
+        builder.command().add(1, "-XX:TieredStopAtLevel=1");
+        return builder.redirectInput(input.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(directory.resolve("output").toFile())
+                .start();
+    }
+
+    /** A key may hold any write but one that was acknowledged before another acknowledged one began. */
+    private void assertEveryAcknowledgedWriteIsFound(String when) throws IOException {
+        Map<String, Integer> began = new HashMap<>();
+        Map<String, Integer> acknowledged = new HashMap<>();
+        Map<String, Integer> latestOfKey = new TreeMap<>();
+        List<String> lines = Files.readAllLines(log);
+        for (int at = 0; at < lines.size(); at++) {
+            String write = lines.get(at).substring(lines.get(at).indexOf(' ') + 1);
+            if (lines.get(at).startsWith("began")) {
+                began.put(write, at);
+            } else {
+                acknowledged.put(write, at);
+                latestOfKey.merge(write.substring(0, write.indexOf(' ')), began.get(write), Math::max);
+            }
+        }
+        Settings settings = Settings.empty();
+        for (Map.Entry<String, String> property : properties.entrySet()) {
+            settings = settings.with(property.getKey(), property.getValue());
+        }
+        try (Deployment store = Catalog.installed()
+                        .binding("nocache")
+                        .deploy(settings, new CoreWorkload(settings), warning -> {});
+                Caller caller = new Caller(store, 0)) {
+            latestOfKey.forEach((key, latest) -> {
+                caller.prepare(Operation.Kind.READ, "usertable", key);
+                Operation read = caller.call();
+                assertThat(read.status()).as("%s after %s", key, when).isEqualTo(Status.OK);
+                String write = key + " "
+                        + Long.parseLong(read.result(0).value(0).toString().substring(0, WriteRecorder.NUMBER_DIGITS));
+                assertThat(began).containsKey(write);
+                assertThat(acknowledged.getOrDefault(write, Integer.MAX_VALUE))
+                        .as("%s after %s", write, when)
+                        .isGreaterThan(latest);
+            });
+        }
+    }
+}
