@@ -16,6 +16,9 @@ public interface Observer {
 
     boolean stopRequested();
 
+    /** The sessions are slow to close. {@code soFar} is the result for now, with that among its losses. */
+    default void closingIsSlow(RunResult soFar) {}
+
     /** Starts recording the run that is about to be made, if the user asked for that. */
     default @Nullable Profile startProfile() {
         return null;

@@ -9,6 +9,7 @@ import io.reachbench.client.driver.DriverSettings.Arrivals;
 import io.reachbench.client.driver.Plan;
 import io.reachbench.client.driver.Progress;
 import io.reachbench.client.measure.Ledger;
+import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.trace.TraceSettings;
 import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.CoreWorkload;
@@ -16,6 +17,7 @@ import io.reachbench.client.workload.Source;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.series.Profile;
 import io.reachbench.harness.series.SeriesRecorder;
+import io.reachbench.harness.series.Timeline;
 import io.reachbench.server.ServerSettings;
 import java.time.Duration;
 import java.time.Instant;
@@ -166,8 +168,9 @@ public record Trial(
             int window = settings.get(DriverSettings.WINDOW).orElseGet(() -> defaultWindow.applyAsInt(deployment));
             chosen = with(DriverSettings.WINDOW.name(), Integer.toString(window));
             plan = Plan.from(chosen.settings, extent);
+            Cue cue = chosen.reportingSlowClose(observer, plan, started, warnings);
             outcome = cluster.flatMap(Distributed.Running::clients)
-                    .orElseGet(() -> new OwnThreads(deployment, workload, Cue.NONE))
+                    .orElseGet(() -> new OwnThreads(deployment, workload, cue))
                     .drive(
                             chosen,
                             plan,
@@ -205,11 +208,31 @@ public record Trial(
                 started,
                 outcome.measured(),
                 outcome.hitCurve(),
-                facts,
+                TransportUsed.in(facts, outcome.measured().growth()),
                 List.copyOf(warnings),
                 List.copyOf(errors),
                 List.copyOf(losses),
                 paused,
                 recorder.finish());
+    }
+
+    private Cue reportingSlowClose(Observer observer, Plan plan, Instant started, Set<String> warnings) {
+        return new Cue() {
+            @Override
+            public void closingIsSlow(Measurement soFar) {
+                observer.closingIsSlow(new RunResult(
+                        Trial.this,
+                        plan,
+                        started,
+                        soFar,
+                        List.of(),
+                        Map.of(),
+                        List.copyOf(warnings),
+                        soFar.errors(),
+                        List.of("the binding had not closed when this was saved"),
+                        Duration.ZERO,
+                        Timeline.NONE));
+            }
+        };
     }
 }

@@ -39,6 +39,10 @@ final class Points {
             if (!run.has("marks")) {
                 ResultsFile.mark((ObjectNode) run);
             }
+            // It was once taken of the operations, which is no share where an operation is several requests.
+            if (run.path("busiestShare").asDouble() > 1) {
+                ((ObjectNode) run).putNull("busiestShare");
+            }
             groups.computeIfAbsent(key(run, run.get("binding"), run), unused -> new ArrayList<>())
                     .add(new SavedRun((ObjectNode) run));
         }

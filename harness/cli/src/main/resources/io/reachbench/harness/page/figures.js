@@ -195,6 +195,7 @@ function figuresTable() {
     {name: 'Runs', numeric: true, cell: figure => whole(figure.repeats)},
     {name: 'Cap', numeric: true, cell: figure => whole(runsOf(figure)[0]?.cap?.rate)},
     {name: 'op/s', numeric: true, cell: figure => withInterval(figure.throughput, whole) ?? withheldCell(figure.withheld)},
+    {name: 'Marks', cell: figure => badges([...marksIn(figure.marks), ...runsOf(figure).flatMap(labelsOf)])},
     {name: 'Gain', numeric: true, cell: figure =>
       hasGain(figure) ? marked(withInterval(figure.gain, times), figure.gainMarks) ?? withheldCell(figure.gainWithheld) : null},
     {name: 'Normalized gain', numeric: true, cell: figure =>
@@ -205,6 +206,5 @@ function figuresTable() {
     {name: 'p50 from when due', numeric: true, cell: figure => micros(figure.intendedLatencyMicros?.p50)},
     {name: 'p99 from when due', numeric: true, cell: figure => micros(figure.intendedLatencyMicros?.p99)},
     {name: 'Hit ratio', numeric: true, cell: figure => anyHits ? percent(figure.hitRatio) : null},
-    {name: 'Marks', cell: figure => badges([...marksIn(figure.marks), ...runsOf(figure).flatMap(labelsOf)])},
   ], figures);
 }

@@ -2,6 +2,7 @@ package io.reachbench.harness.experiment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.reachbench.api.Role;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.Plan;
@@ -13,12 +14,14 @@ import io.reachbench.harness.report.Fingerprint;
 import io.reachbench.harness.report.Results;
 import io.reachbench.harness.report.ResultsFile;
 import io.reachbench.harness.series.Timeline;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -48,6 +51,74 @@ class SummaryTest {
                 .isEqualTo(new Gain.Ratio(Estimate.of(4), List.of()));
         assertThat(summary(base, run("cache", 100, 800, 10, 80, 0)).gain("cache", Mode.CAPPED))
                 .isEqualTo(new Gain.Withheld(RunMark.NOT_SATURATED));
+    }
+
+    @Test
+    void theNormalizedGainIsCountedInTheLongestRuns() {
+        Results results = new Results("", List.of("base", "cache"), List.of(Point.ONLY), Fingerprint.NONE, 0);
+        Stream.of(
+                        run("base", 0, 20, 0, 10, 0),
+                        run("cache", 0, 20, 5, 10, 0),
+                        run("base", 100, 200, 0, 100, 0),
+                        run("cache", 100, 800, 400, 100, 0))
+                .forEach(run -> results.add(Point.ONLY, 1, ResultsFile.describe(run)));
+        Summary summary = results.summary(Point.ONLY);
+
+        assertThat(summary.normalizedFrom("cache")).isEqualTo(Mode.CAPPED);
+        assertThat(summary.normalizedOperations("cache")).isEqualTo(200);
+        assertThat(((Gain.Ratio) summary.normalizedGain("cache")).value()).isEqualTo(4);
+    }
+
+    @Test
+    void anAccidentCostsOneRepeatAndAFailureAll() {
+        Summary summary = summary(
+                run("base", 0, 100, 0, 50, 0),
+                run("cache", 0, 200, 0, 50, 0),
+                run("base", 0, 100, 0, 50, 0),
+                run("cache", 0, 10, 0, 5, 0));
+        ObjectNode second = summary.runs().get(3).json();
+
+        second.put("pausedSeconds", 47).put("failed", 3);
+        assertThat(summary.gain("cache", Mode.UNCAPPED)).isEqualTo(new Gain.Ratio(Estimate.of(2), List.of()));
+        assertThat(summary.figures("cache", Mode.UNCAPPED).orElseThrow().marks())
+                .contains(RunMark.PAUSED);
+
+        second.put("pausedSeconds", 0);
+        assertThat(summary.gain("cache", Mode.UNCAPPED)).isEqualTo(new Gain.Withheld(RunMark.FAILED));
+        assertThat(summary.figures("cache", Mode.UNCAPPED).orElseThrow().withheld())
+                .contains(RunMark.FAILED);
+    }
+
+    @Test
+    void aRunThatKeptUpWithItsTargetGivesNoTimedGain() {
+        Summary summary = summary(run("base", 0, 100, 0, 50, 0), run("cache", 0, 200, 0, 50, 0));
+        summary.runs().get(1).json().putObject("schedule").put("target", 200).put("missedTarget", false);
+
+        assertThat(summary.gain("cache", Mode.UNCAPPED)).isEqualTo(new Gain.Withheld(RunMark.MET_TARGET));
+        assertThat(summary.normalizedGain("cache")).isInstanceOf(Gain.Ratio.class);
+    }
+
+    /** The p99 of each second, in milliseconds. */
+    @ParameterizedTest
+    @CsvSource({"700 1250 1980, true", "500 500 500, false", "20 20 20 20 20 900, false", "900 400 100, false"})
+    void onlyAQueueThatKeepsGrowingIsUnsettled(String waits, boolean unsettled) {
+        ObjectNode run = ResultsFile.describe(run("base", 100, 200, 0, 100, 0));
+        ObjectNode series = run.putObject("series");
+        for (String millis : waits.split(" ", -1)) {
+            series.withArrayProperty("p99").add(1000 * Long.parseLong(millis));
+            series.withArrayProperty("seconds").add(series.get("p99").size());
+        }
+
+        assertThat(new SavedRun(run).has(RunMark.UNSETTLED)).isEqualTo(unsettled);
+    }
+
+    @Test
+    void theManualExplainsEveryMark() {
+        assertThat(Path.of(System.getProperty("reachbench.home"), "docs/method.md"))
+                .content()
+                .contains(Stream.of(RunMark.values())
+                        .map(mark -> "| `" + mark.words() + "` |")
+                        .toList());
     }
 
     @Test
