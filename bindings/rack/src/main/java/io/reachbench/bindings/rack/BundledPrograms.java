@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** The files of {@code switch-p4/programs}. A user's program may include them without having copies. */
@@ -31,17 +32,26 @@ public final class BundledPrograms {
     public static CompiledProgram compile(Path file, Map<String, String> defines) {
         return !Files.exists(file) && source(file.toString()).isPresent()
                 ? compileBundled(file.toString(), defines)
-                : P4Compiler.compile(file, defines, BundledPrograms::source);
+                : kept(
+                        P4Compiler.expand(file, defines, BundledPrograms::source),
+                        defines,
+                        () -> P4Compiler.compile(file, defines, BundledPrograms::source));
+    }
+
+    public static CompiledProgram compileBundled(String file, Map<String, String> defines) {
+        return kept(
+                file,
+                defines,
+                () -> P4Compiler.compile(file, source(file).orElseThrow(), defines, BundledPrograms::source));
     }
 
     /** Recent programs are kept, so that the runs of a comparison share one class and the JIT compiler's work on it. */
-    public static synchronized CompiledProgram compileBundled(String file, Map<String, String> defines) {
+    private static synchronized CompiledProgram kept(
+            String identity, Map<String, String> defines, Supplier<CompiledProgram> compiler) {
         if (COMPILED.size() == MAX_COMPILED) {
             COMPILED.clear();
         }
-        return COMPILED.computeIfAbsent(
-                Map.entry(file, Map.copyOf(defines)),
-                unused -> P4Compiler.compile(file, source(file).orElseThrow(), defines, BundledPrograms::source));
+        return COMPILED.computeIfAbsent(Map.entry(identity, Map.copyOf(defines)), unused -> compiler.get());
     }
 
     /** As {@link #compile}, with p4c. */

@@ -8,12 +8,10 @@ import io.reachbench.bindings.hosting.CoreMap;
 import io.reachbench.bindings.hosting.Front;
 import io.reachbench.bindings.hosting.Host;
 import io.reachbench.bindings.hosting.ServerRoles;
-import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.udp.ClientSettings;
 import io.reachbench.client.udp.RecordFiles;
 import io.reachbench.net.Cluster;
 import io.reachbench.net.cluster.ClusterPlan.AbsentClient;
-import io.reachbench.net.udp.Cpus;
 import io.reachbench.server.Engines;
 import io.reachbench.server.ServerSettings;
 import java.util.ArrayList;
@@ -41,8 +39,7 @@ final class LocalRack implements Deployment {
     private LocalRack(Rack rack, Host host, Consumer<String> warnings) {
         this.rack = rack;
         this.host = host;
-        cores = CoreMap.plan(
-                rack.settings(), Cpus.allowed(), rack.settings().get(DriverSettings.THREADS), rack.servers());
+        cores = host.cores(rack.settings(), 1, rack.servers());
         // All that can be wrong with the input is found before the data directory is touched.
         LocalSwitch theSwitch = LocalSwitch.prepare(rack, host, cores.switchCpu(), warnings);
         target = theSwitch.describe();

@@ -8,10 +8,13 @@ import io.reachbench.bindings.hosting.ClientSocket;
 import io.reachbench.bindings.hosting.ServerRoles;
 import io.reachbench.bindings.hosting.Storage;
 import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.udp.ClientSettings;
 import io.reachbench.client.udp.RecordFiles;
+import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.controller.Origin;
 import io.reachbench.controller.Plan;
+import io.reachbench.net.Caching;
 import io.reachbench.net.Cluster;
 import io.reachbench.net.control.Blob;
 import io.reachbench.net.partition.KeyDigest;
@@ -26,6 +29,7 @@ import io.reachbench.softswitch.bmv2.Prerequisites;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,6 +43,9 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
     static final Duration REFUSAL_LIMIT = Duration.ofSeconds(1);
 
     private static final int HALF_LIFE_PER_SLOT = 25;
+
+    /** With fewer, the cache answers nearly everything. */
+    private static final int RECORDS_PER_SLOT = 100;
 
     /** With conservative update, this many counted requests in a column keep the sketch's error under the threshold. */
     private static final int SAMPLES_PER_COLUMN = 2;
@@ -135,16 +142,32 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
     }
 
     void warnIfNothingIsCached(Consumer<String> warnings) {
+        obstacleToCaching().map(Caching.Obstacle::warning).ifPresent(warnings);
+    }
+
+    Optional<Caching.Obstacle> obstacleToCaching() {
         if (slots() == 0 || fitsASlot()) {
-            return;
+            return Optional.empty();
         }
         int width = settings.get(SwitchSettings.VALUE_BYTES);
-        warnings.accept(binding + " will cache nothing: a slot holds one field of up to " + width
-                + " bytes (cache.valuebytes), and these records have "
-                + dataset.fieldNames().size() + " of "
-                + dataset.minFieldBytes() + ". Try"
-                + (dataset.fieldNames().size() == 1 ? "" : " -p fieldcount=1")
-                + (dataset.minFieldBytes() <= width ? "" : " -p fieldlength=" + width) + ".");
+        boolean trace = TraceWorkload.isNamedIn(settings);
+        long records = settings.get(WorkloadSettings.RECORD_COUNT);
+        List<String> remedy = new ArrayList<>();
+        if (dataset.fieldNames().size() != 1) {
+            remedy.add("fieldcount=1");
+        }
+        if (dataset.minFieldBytes() > width) {
+            remedy.add((trace ? "trace.maxvaluebytes=" : "fieldlength=") + width);
+        }
+        if (!trace && records > 0 && records < (long) RECORDS_PER_SLOT * slots()) {
+            remedy.add("recordcount=" + (long) RECORDS_PER_SLOT * slots());
+        }
+        return Optional.of(new Caching.Obstacle(
+                binding + " will cache nothing: a slot holds one field of up to " + width
+                        + " bytes (cache.valuebytes), and these records have "
+                        + dataset.fieldNames().size() + " of " + dataset.minFieldBytes()
+                        + ". Try -p " + String.join(" -p ", remedy) + ".",
+                remedy));
     }
 
     void warnIfBuffersAreSmall(long receiveBufferBytes, Consumer<String> warnings) {

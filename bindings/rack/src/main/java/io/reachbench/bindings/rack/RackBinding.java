@@ -10,6 +10,7 @@ import io.reachbench.bindings.hosting.Storage;
 import io.reachbench.bindings.hosting.StoringBinding;
 import io.reachbench.client.udp.ClientSettings;
 import io.reachbench.controller.ControllerSettings;
+import io.reachbench.net.Caching;
 import io.reachbench.net.cluster.Addresses;
 import io.reachbench.net.cluster.ClusterPlan;
 import io.reachbench.net.cluster.Clusterable;
@@ -20,12 +21,13 @@ import io.reachbench.net.udp.UdpOptions;
 import io.reachbench.server.Engines;
 import io.reachbench.server.ServerSettings;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /** Clients, a switch that runs the P4 program of the binding's name, a controller and servers. */
-public abstract class RackBinding implements StoringBinding, Partitioned, Simulatable, Clusterable {
+public abstract class RackBinding implements StoringBinding, Partitioned, Simulatable, Clusterable, Caching {
     private final String name;
     private final String summary;
     private final boolean caches;
@@ -67,6 +69,11 @@ public abstract class RackBinding implements StoringBinding, Partitioned, Simula
         Rack rack = rack(settings, dataset);
         rack.warnIfNothingIsCached(warnings);
         return LocalRack.start(rack, warnings);
+    }
+
+    @Override
+    public final Optional<Obstacle> obstacleToCaching(Settings settings, Dataset dataset) {
+        return rack(settings, dataset).obstacleToCaching();
     }
 
     @Override

@@ -7,7 +7,6 @@ import io.reachbench.api.Settings;
 import io.reachbench.bindings.hosting.CoreMap;
 import io.reachbench.bindings.hosting.CountedRole;
 import io.reachbench.bindings.hosting.Host;
-import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.net.Cluster;
 import io.reachbench.net.SnapshotSink;
 import io.reachbench.net.cluster.Addresses;
@@ -15,7 +14,6 @@ import io.reachbench.net.cluster.ClusterPlan;
 import io.reachbench.net.cluster.ClusterPlan.AbsentClient;
 import io.reachbench.net.cluster.Site;
 import io.reachbench.net.control.Token;
-import io.reachbench.net.udp.Cpus;
 import io.reachbench.net.udp.UdpOptions;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,8 +34,7 @@ record RackPlan(Rack rack, Cluster cluster) implements ClusterPlan {
     }
 
     static CoreMap cores(Rack rack) {
-        return CoreMap.plan(
-                rack.settings(), Cpus.allowed(), rack.settings().get(DriverSettings.THREADS), rack.servers());
+        return CoreMap.of(rack.settings(), 1, rack.servers());
     }
 
     @Override

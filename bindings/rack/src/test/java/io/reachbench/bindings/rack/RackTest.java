@@ -3,13 +3,16 @@ package io.reachbench.bindings.rack;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Settings;
-import io.reachbench.bindings.hosting.CoreMap;
 import io.reachbench.client.workload.CoreWorkload;
-import io.reachbench.net.cluster.Tenants;
+import io.reachbench.p4.compiler.CompiledProgram;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class RackTest {
     private static final long BUFFER_BYTES = 4 << 20;
@@ -43,36 +46,17 @@ class RackTest {
     }
 
     @Test
-    void withCoresToSpareEveryLoopHasItsOwnAndRocksDbStaysOffThem() {
-        assertThat(plan(12, 2, 16))
-                .isEqualTo(new CoreMap(List.of(0, 1), 2, List.of(3, 4, 5, 6, 7, 8, 9), List.of(10, 11)));
-        assertThat(plan(8, 1, 2)).isEqualTo(new CoreMap(List.of(0), 1, List.of(2, 3), List.of(4, 5, 6, 7)));
-    }
+    void aUsersProgramIsCompiledAgainOnlyWhenItOrAFileThatItIncludesChanges(@TempDir Path directory)
+            throws IOException {
+        Path program = Files.writeString(
+                directory.resolve("mine.p4"),
+                BundledPrograms.source("nocache.p4").orElseThrow());
+        CompiledProgram first = BundledPrograms.compile(program, Map.of());
 
-    @Test
-    void everyRoleGetsACoreHoweverFewThereAre() {
-        for (int cores = 1; cores <= 6; cores++) {
-            for (int threads : List.of(1, 3, 64)) {
-                CoreMap map = plan(cores, threads, 16);
-                assertThat(map.clients()).isNotEmpty();
-                assertThat(map.servers()).isNotEmpty().noneMatch(map.background()::contains);
-                assertThat(map.switchCpu()).isBetween(0, cores - 1);
-            }
-        }
-    }
-
-    @Test
-    void onOneHostOfSeveralOnlyWhatRunsThereGetsCpus() {
-        List<Integer> eight = IntStream.range(0, 8).boxed().toList();
-        CoreMap servers = CoreMap.plan(new Tenants(0, 0, 0, 8).addTo(Settings.empty()), eight, 4, 16);
-        assertThat(servers.servers()).containsExactly(0, 1, 2, 3, 4, 5);
-        assertThat(servers.background()).containsExactly(6, 7);
-
-        CoreMap secondClient = CoreMap.plan(new Tenants(8, 4, 0, 0).addTo(Settings.empty()), eight, 4, 16);
-        assertThat(IntStream.range(0, 4).map(secondClient::client)).containsExactly(4, 5, 6, 7);
-    }
-
-    private static CoreMap plan(int cores, int threads, int servers) {
-        return CoreMap.plan(Settings.empty(), IntStream.range(0, cores).boxed().toList(), threads, servers);
+        assertThat(BundledPrograms.compile(program, Map.of())).isSameAs(first);
+        Files.writeString(
+                directory.resolve("stamp.p4"),
+                BundledPrograms.source("stamp.p4").orElseThrow().replace("count + 2", "count + 4"));
+        assertThat(BundledPrograms.compile(program, Map.of())).isNotSameAs(first);
     }
 }

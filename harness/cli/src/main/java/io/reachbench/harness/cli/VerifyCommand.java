@@ -10,6 +10,7 @@ import io.reachbench.harness.live.LiveVerification;
 import io.reachbench.harness.verify.Verification;
 import io.reachbench.net.cluster.Clusterable;
 import io.reachbench.net.sim.Simulatable;
+import io.reachbench.text.Secrets;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -128,7 +129,7 @@ final class VerifyCommand implements Callable<Integer> {
             Verification.Failure failure = result.failure().get();
             out.println(binding.name() + ": FAILED with seed " + failure.seed());
             out.println(failure.report());
-            out.println("Setup: " + failure.setup());
+            out.println("Setup: " + Secrets.maskText(failure.setup()));
             out.println("To repeat it, run the same command with --seed " + failure.seed() + " --schedules 1");
             return Ycsb.FAILED;
         }

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Compiles the subset of P4-16 that docs/p4-subset.md describes. Calls share nothing, so any thread may compile. */
 public final class P4Compiler {
@@ -20,6 +21,13 @@ public final class P4Compiler {
     public static CompiledProgram compile(
             Path file, Map<String, String> defines, Function<String, Optional<String>> library) {
         return compile(Source.read(file), defines, library);
+    }
+
+    /** The file's tokens after preprocessing, each with its line. Equal texts compile to equal programs. */
+    public static String expand(Path file, Map<String, String> defines, Function<String, Optional<String>> library) {
+        return Preprocessor.run(Source.read(file), defines, library).stream()
+                .map(token -> token.getLine() + " " + token.getText())
+                .collect(Collectors.joining("\n"));
     }
 
     /** Compiles text, which errors will call {@code name}. It can include only built-in and library files. */
