@@ -23,7 +23,6 @@ public final class StatusLines {
     private final Intervals intervals;
     private boolean begun;
     private long lastOperations;
-    private long lastNanos;
 
     public StatusLines(Settings settings) {
         this.settings = settings;
@@ -42,11 +41,9 @@ public final class StatusLines {
     }
 
     private String line(Progress progress, Intervals.Interval interval) {
-        // From the live counters: a thread that is stuck in a call has not handed in its tally.
-        long operations = Math.max(0, progress.operations() - lastOperations);
-        long nanos = Math.max(0, progress.elapsedNanos() - lastNanos);
+        long operations = interval.tally().operations().count(status -> true);
+        long nanos = interval.toNanos() - interval.fromNanos();
         lastOperations += operations;
-        lastNanos += nanos;
         StringBuilder line = new StringBuilder(head(interval.toNanos(), lastOperations));
         if (lastOperations > 0) {
             line.append(decimal.format(nanos == 0 ? 0 : operations * 1e9 / nanos))
