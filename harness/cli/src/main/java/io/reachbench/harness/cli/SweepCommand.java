@@ -98,7 +98,7 @@ final class SweepCommand implements Callable<Integer> {
     private void record(Results results, Point point, RuntimeException failure) {
         boolean explained = failure instanceof RunFailedException || failure instanceof BadInputException;
         String why = explained ? String.valueOf(failure.getMessage()) : failure.toString();
-        results.fail(point, why);
+        results.fail(point, ycsb.messages().secrets().maskMessage(why));
         ycsb.messages().error(point.label() + ": " + why);
     }
 
