@@ -66,6 +66,7 @@ public final class Controller implements Node {
         probesUntilSuspect = 1 + settings.get(ControllerSettings.SUSPECT).toNanos() / probeNanos;
         tally = new Tally(environment.counters());
         members = new Members(plan.lanes(), settings.get(ControllerSettings.LEASE), tally);
+        members.numberFrom(plan.origin());
         links = new Links(cluster, plan, environment);
         warmKeys = plan.preload();
 
@@ -301,6 +302,8 @@ public final class Controller implements Node {
                 tally.recoveries.increment();
                 tally.recoveryNanos.add(environment.clock().nanos() - began);
             }
+            cache.numberFrom(plan.origin());
+            snapshots.numberFrom(plan.origin());
             cache.warm(survivors.isEmpty() ? warmKeys : survivors, plan.preloadFrequency());
         }
     }
