@@ -27,15 +27,15 @@ import java.util.stream.Stream;
 
 /** Compiles a rack's program at several sizes, and draws each schedule's sizes, settings and first numbers. */
 final class RackSimulator implements Simulator {
-    /** Settings that size the program, and in how many of 20 short schedules. Large registers are slow to clear. */
+    /** Settings that size the program, and in how many of 10 short schedules. */
     private record Size(Settings settings, int share) {}
 
     private record Build(Settings settings, CoveredProgram program) {}
 
     private static final List<Size> SIZES = List.of(
-            new Size(Settings.empty(), 6),
-            new Size(sized(2, 16, 64), 7),
-            new Size(sized(300, 256, 600), 6),
+            new Size(Settings.empty(), 4),
+            new Size(sized(2, 16, 64), 3),
+            new Size(sized(300, 256, 600), 2),
             new Size(sized(200_000, 8, 65_536), 1));
 
     /** Keys get hot, and failures are noticed, within the few operations of a short schedule. */

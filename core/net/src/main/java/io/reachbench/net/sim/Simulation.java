@@ -87,6 +87,8 @@ public final class Simulation implements Clock {
         /** Stops the node as a crash would: at once, with what it has already sent still on its way. */
         public void close() {
             open = false;
+            // A closed socket is kept for its counters, and must not keep the role's memory too.
+            node = null;
             sockets.remove(address, this);
         }
 

@@ -9,7 +9,9 @@ import io.reachbench.api.Operation.Kind;
 import io.reachbench.net.sim.Scenario;
 import io.reachbench.net.sim.Simulator;
 import io.reachbench.net.sim.Simulator.Scale;
+import io.reachbench.net.wire.Packet;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiConsumer;
@@ -21,7 +23,7 @@ import java.util.function.BiConsumer;
  * <p>A {@link Scale#WIDE} one uses every slot, lane, key length and value length. A {@link Scale#DEEP} one takes the
  * counts of one key, slot and lane past 16 bits, and the slots through thousands of evictions and cuts.
  */
-final class LongSchedule extends Trial {
+final class LongSchedule extends Schedule {
     /** An operation was not answered, and the user's own deadlines may be why. */
     private static final class CutShort extends RuntimeException {}
 
@@ -33,6 +35,7 @@ final class LongSchedule extends Trial {
     /** From a slot's width to more than a datagram. */
     private static final int LONG_VALUE_SPAN = 1600;
 
+    private static final int SCAN_LENGTH = 100;
     private static final int DEEP_WRITES = 66_000;
     private static final int DEEP_ROUNDS = 5000;
     private static final long DOWN_NANOS = MILLISECONDS.toNanos(20);
@@ -46,6 +49,11 @@ final class LongSchedule extends Trial {
     private final Scale scale;
     private final Scenario.Sizes sizes;
     private final List<String> keys = new ArrayList<>();
+    private final List<String> cached;
+
+    /** For each length of key, so that each meets every length of value. */
+    private final int[] nextLength = new int[Packet.MAX_KEY_BYTES + 1];
+
     private int writes;
     private int turn;
     private int pending;
@@ -55,7 +63,9 @@ final class LongSchedule extends Trial {
         super(seed, system, scale, scale == Scale.WIDE ? random -> ScheduleKeys.many() : ScheduleKeys::few);
         this.scale = scale;
         sizes = scenario.sizes();
-        keys.addAll(dataset.first(Math.max(sizes.slots(), MIN_WIDE_KEYS)));
+        cached = dataset.first(Math.max(sizes.slots(), MIN_WIDE_KEYS));
+        keys.addAll(cached);
+        Arrays.setAll(nextLength, unused -> random.nextInt(sizes.valueBytes()));
         if (scale == Scale.WIDE) {
             keys.addAll(ScheduleKeys.cold());
         }
@@ -74,7 +84,8 @@ final class LongSchedule extends Trial {
             } else {
                 playDeep();
             }
-            restartEverything();
+            // Leaving has every slot written back.
+            restartEverything(scale == Scale.WIDE);
             connect(Math.min(sizes.lanes(), WIDE_WINDOW));
             pass(keys, LongSchedule::read);
             coverage.longSchedules = 1;
@@ -87,15 +98,19 @@ final class LongSchedule extends Trial {
         connect(sizes.lanes());
         // The clients take turns, each with all its lanes at once. The last turns come after the highest lanes' writes.
         do {
-            writeAndRead(keys, this::put);
+            writeAndRead(cached, this::put);
         } while (turn <= workers.size());
+        writeAndRead(ScheduleKeys.cold(), this::put);
         writeAndRead(keys, this::update);
         writeAndRead(keys, (operation, key) -> RandomOperations.start(operation, Kind.DELETE, key));
+        writeAndRead(keys.subList(0, Packet.MAX_KEY_BYTES), (operation, key) -> write(operation, Kind.INSERT, key, 0));
         writeAndRead(keys, this::putLong);
-        writeAndRead(keys, this::put);
+        // These writes are not read at once, since a client also keeps what it reads. The next step shows each of them.
+        pass(keys, this::put);
         overwriteDuringSnapshot();
+        scanEverything();
         crash(Scenario.Victim.CONTROLLER);
-        writeAndRead(keys, this::put);
+        pass(keys, this::put);
         crash(Scenario.Victim.SWITCH);
         // The first read after the crash filled the slot.
         pass(keys, LongSchedule::read);
@@ -107,6 +122,7 @@ final class LongSchedule extends Trial {
         for (int i = 0; i < DEEP_WRITES; i++) {
             writeAndRead(keys.subList(0, 1), this::put);
         }
+        scanEverything();
         for (int i = 0; i < DEEP_ROUNDS; i++) {
             scenario.injectFault(DOWN_NANOS).ifPresent(this::noteFault);
             pass(List.of(simulation.pick(keys)), random.nextInt(4) == 0 ? this::update : this::put);
@@ -135,7 +151,16 @@ final class LongSchedule extends Trial {
             fail("a snapshot cannot be read");
         }
         coverage.snapshots++;
-        pass(keys, LongSchedule::read);
+    }
+
+    private void scanEverything() throws NoProgress {
+        List<String> sorted = keys.stream().sorted().toList();
+        for (int i = 0; i < sorted.size(); i += SCAN_LENGTH) {
+            pass(
+                    sorted.subList(i, i + 1),
+                    (operation, key) ->
+                            RandomOperations.start(operation, Kind.SCAN, key).limitScan(SCAN_LENGTH));
+        }
     }
 
     private void crash(Scenario.Victim victim) throws NoProgress {
@@ -209,9 +234,9 @@ final class LongSchedule extends Trial {
         RandomOperations.start(operation, Kind.READ, key);
     }
 
-    /** Each length that fits a slot, in turn. */
+    /** Each length that fits a slot, in turn. Not 0, which would hide a value that went missing. */
     private void put(Operation operation, String key) {
-        write(operation, Kind.INSERT, key, (writes + 1) % (sizes.valueBytes() + 1));
+        write(operation, Kind.INSERT, key, 1 + nextLength[key.length()]++ % sizes.valueBytes());
     }
 
     private void putLong(Operation operation, String key) {

@@ -28,13 +28,14 @@ public final class Values {
 
     /**
      * Adds a field made by write {@code number}, which is positive and used once. Every byte depends on it. A value below
-     * {@link #MIN_BYTES} has room only for the number's low bytes, so several writes may make the same one.
+     * {@link #MIN_BYTES} has room only for the number's low bits, so several writes may make the same one.
      */
     public static void add(Row row, String field, int number, int length) {
         byte[] value = row.add(field).resize(length);
         if (length < MIN_BYTES) {
+            // No byte is 0, which a slot's padding and the start of a longer value are.
             for (int i = 0; i < length; i++) {
-                value[i] = (byte) (number >>> (8 * (length - 1 - i)));
+                value[i] = (byte) ((number >>> (7 * i)) | 0x80);
             }
             return;
         }

@@ -50,7 +50,7 @@ public final class Verification {
                         if (index >= schedules) {
                             return;
                         }
-                        Trial schedule = scheduleOf(firstSeed + index, system);
+                        Schedule schedule = scheduleOf(firstSeed + index, system);
                         attempt(schedule)
                                 .ifPresent(report -> failures.put(
                                         index, new Failure(firstSeed + index, schedule.describe(), report)));
@@ -60,15 +60,15 @@ public final class Verification {
         return new Result(coverage, failures.values().stream().findFirst(), system.unreached(), system.warnings());
     }
 
-    private static Trial scheduleOf(long seed, Simulator system) {
+    private static Schedule scheduleOf(long seed, Simulator system) {
         return switch (Math.floorMod(seed, ROUND)) {
             case 0 -> new LongSchedule(seed, system, Scale.WIDE);
             case ROUND / 2 -> new LongSchedule(seed, system, Scale.DEEP);
-            default -> new Schedule(seed, system);
+            default -> new ShortSchedule(seed, system);
         };
     }
 
-    private static Optional<String> attempt(Trial schedule) {
+    private static Optional<String> attempt(Schedule schedule) {
         try {
             return schedule.run();
         } catch (BadInputException e) {

@@ -114,6 +114,12 @@ class VerificationTest {
                         "stamp.p4",
                         "hdr.kv.snapshot > pass.cut",
                         "hdr.kv.snapshot >= pass.cut"),
+                new Mutation(
+                        "scans hear of no absorbed write",
+                        "farreach",
+                        "scans.p4",
+                        "last_absorbed.write(0, hdr.kv.version);",
+                        ""),
                 new Mutation("an update misses the dirty slot", "farreach", "slots.p4", "hit || attach ||", "hit ||"));
     }
 
@@ -139,6 +145,11 @@ class VerificationTest {
     @Test
     void catchesAServerThatAcknowledgesBeforeItsLog() {
         assertCaught("nocache", Settings.empty().with("wal", "off"));
+    }
+
+    @Test
+    void catchesAScanThatMissesAcknowledgedWrites() {
+        assertCaught("farreach", Settings.empty().with("scan.consistency", "snapshot"));
     }
 
     @Test

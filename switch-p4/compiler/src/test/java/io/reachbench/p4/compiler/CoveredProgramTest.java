@@ -2,8 +2,13 @@ package io.reachbench.p4.compiler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reachbench.p4.runtime.Pipeline;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CoveredProgramTest {
     private static final String INGRESS = """
@@ -58,6 +63,27 @@ class CoveredProgramTest {
         Samples.send(Samples.boot(program), "0400");
 
         assertThat(program.branches()).hasSize(2).isEqualTo(program.reached());
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {8, 16, 32, 64, 200})
+    void keepsItsRegistersAsTheOrdinaryProgramDoes(int width) {
+        CompiledProgram ordinary = Samples.compile(
+                Samples.program("bit<16> index; bit<%d> value;".formatted(width), "", """
+                register<bit<%1$d>>(300) cells;
+                apply { bit<%1$d> old = 0; cells.read(old, (bit<32>) hdr.h.index);
+                    cells.write((bit<32>) hdr.h.index, old + hdr.h.value); hdr.h.value = old; }""".formatted(width)));
+        Pipeline expected = Samples.boot(ordinary);
+        Pipeline actual = Samples.boot(ordinary.covered());
+        Random random = new Random(width);
+
+        for (int i = 0; i < 2000; i++) {
+            byte[] value = new byte[width / 8];
+            random.nextBytes(value);
+            String packet =
+                    "%04x".formatted(random.nextInt(310)) + HexFormat.of().formatHex(value);
+            assertThat(Samples.send(actual, packet)).isEqualTo(Samples.send(expected, packet));
+        }
     }
 
     private static List<String> unreached(CoveredProgram program) {

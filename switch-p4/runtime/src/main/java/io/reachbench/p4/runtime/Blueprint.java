@@ -36,16 +36,16 @@ public record Blueprint(
 
     @Override
     public Pipeline instantiate(RandomGenerator random) {
-        return new V1Switch(this, stages, random, line -> {}, new boolean[0]);
+        return new V1Switch(this, stages, new Machine(this, random, line -> {}, true));
     }
 
     /** The program with other code for the same stages, which calls {@link Machine}'s trace methods. */
     public Program traced(Stages tracing, Consumer<String> lines) {
-        return random -> new V1Switch(this, tracing, random, lines, new boolean[0]);
+        return random -> new V1Switch(this, tracing, new Machine(this, random, lines, true));
     }
 
     /** The program with other code for the same stages, whose calls of {@link Machine#reach} set {@code reached}. */
     public Program covered(Stages recording, boolean[] reached) {
-        return random -> new V1Switch(this, recording, random, line -> {}, reached);
+        return random -> new V1Switch(this, recording, new CoverageMachine(this, random, reached));
     }
 }

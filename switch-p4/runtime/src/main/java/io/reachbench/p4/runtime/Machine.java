@@ -10,7 +10,7 @@ import java.util.zip.CRC32;
  * The state of one pipeline, and the operations on it that generated code calls by name. Addresses are those of
  * {@link Blueprint}; offsets and widths are in bits.
  */
-public final class Machine {
+public sealed class Machine permits CoverageMachine {
     final long[] memory;
     final MatchTable[] tables;
     /** Each register or counter has its cells in this or in one of the narrower arrays below. */
@@ -27,12 +27,11 @@ public final class Machine {
     private final int[][] arrays32;
     private final Blueprint blueprint;
     private final Tracer tracer;
-    private final boolean[] reached;
     private final RandomGenerator random;
     private final CRC32 crc = new CRC32();
 
-    Machine(Blueprint blueprint, RandomGenerator random, Consumer<String> trace, boolean[] reached) {
-        this.reached = reached;
+    /** Without {@code denseRegisters} it allocates only the counters, and a subclass must hold the registers. */
+    Machine(Blueprint blueprint, RandomGenerator random, Consumer<String> trace, boolean denseRegisters) {
         this.blueprint = blueprint;
         tracer = new Tracer(blueprint, trace);
         this.random = random;
@@ -45,6 +44,9 @@ public final class Machine {
         arrays32 = new int[arrays.length][];
         for (int i = 0; i < arrays.length; i++) {
             Blueprint.Cells cells = blueprint.arrays().get(i);
+            if (!denseRegisters && !cells.counter()) {
+                continue;
+            }
             switch (cells.storedBits()) {
                 case 8 -> arrays8[i] = new byte[cells.size()];
                 case 16 -> arrays16[i] = new short[cells.size()];
@@ -225,12 +227,8 @@ public final class Machine {
         arrays[array][2 * index + 1] += input.length();
     }
 
-    /** Pipelines on many threads share the flags, so one that is set is not written again. */
-    public void reach(int branch, boolean taken) {
-        if (taken && !reached[branch]) {
-            reached[branch] = true;
-        }
-    }
+    /** Only code that was generated to record its branches calls this. */
+    public void reach(int branch, boolean taken) {}
 
     public void traceLabel(int label) {
         tracer.label(label);

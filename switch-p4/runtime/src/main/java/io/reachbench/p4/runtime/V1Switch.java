@@ -18,8 +18,6 @@ import static io.reachbench.p4.runtime.Intrinsic.TRUNCATE_LENGTH;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.random.RandomGenerator;
 
 /**
  * The fixed part of v1model: what happens to a packet between the programmable blocks, in the order of BMv2's
@@ -62,10 +60,10 @@ final class V1Switch implements Pipeline {
         int port;
     }
 
-    V1Switch(Blueprint blueprint, Stages stages, RandomGenerator random, Consumer<String> trace, boolean[] reached) {
+    V1Switch(Blueprint blueprint, Stages stages, Machine machine) {
         this.blueprint = blueprint;
         this.stages = stages;
-        machine = new Machine(blueprint, random, trace, reached);
+        this.machine = machine;
         memory = machine.memory;
         original = new long[blueprint.headersEnd()];
         fieldLists = new int[blueprint.fieldLists().keySet().stream().reduce(-1, Math::max) + 1][0];
