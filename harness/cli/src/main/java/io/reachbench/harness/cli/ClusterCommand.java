@@ -1,11 +1,16 @@
 package io.reachbench.harness.cli;
 
+import io.reachbench.api.RunFailedException;
 import io.reachbench.harness.cluster.Census;
+import io.reachbench.harness.cluster.ClientReplay;
 import io.reachbench.harness.cluster.ClusterFile;
 import io.reachbench.harness.cluster.Shutdown;
 import io.reachbench.harness.cluster.Startup;
+import io.reachbench.harness.cluster.Startup.LostClients;
 import io.reachbench.harness.cluster.StatusTable;
+import io.reachbench.net.cluster.ClusterPlan.AbsentClient;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,10 +43,16 @@ final class ClusterCommand {
     }
 
     @Command(name = "up", description = "Start the roles that are not running, and wait until all are ready.")
-    int up(@Mixin FileOption cluster) {
+    int up(
+            @Mixin FileOption cluster,
+            @Option(
+                            names = "--discard-clients",
+                            description =
+                                    "Give up the records of dead clients that are out of reach, and the writes among them.")
+                    boolean discard) {
         ClusterFile file = cluster.read(ycsb);
         ycsb.interruption().defer();
-        Startup.up(file, Optional.empty(), ycsb.messages());
+        Startup.up(file, Optional.empty(), discard ? LostClients.DISCARD : LostClients.REFUSE, ycsb.messages());
         ycsb.out()
                 .println("The " + file.binding().name() + " cluster is ready. Its logs are in " + file.runDirectory());
         return 0;
@@ -51,13 +62,19 @@ final class ClusterCommand {
     int status(@Mixin FileOption cluster) {
         Census census = Census.take(cluster.read(ycsb));
         StatusTable.print(ycsb.out(), census);
+        ycsb.out().flush();
+        List<AbsentClient> absent = new ClientReplay(census.file(), ycsb.messages()).ifNeeded(census);
+        if (!absent.isEmpty()) {
+            throw new RunFailedException(ClientReplay.explain(absent));
+        }
         return census.obstacle().isEmpty() && census.foreign().isEmpty() ? 0 : Ycsb.FAILED;
     }
 
     @Command(name = "down", description = "Write any dirty slots back, and stop the processes that up started.")
     int down(
             @Mixin FileOption cluster,
-            @Option(names = "--force", description = "Kill them without a write-back.") boolean force) {
+            @Option(names = "--force", description = "Kill them. The next start replays what was not written back.")
+                    boolean force) {
         ycsb.interruption().defer();
         int stopped = force
                 ? Shutdown.kill(cluster.path, ycsb.catalog())

@@ -5,6 +5,7 @@ import io.reachbench.harness.cluster.ClientOfBriefing;
 import io.reachbench.harness.cluster.ClusterFile;
 import io.reachbench.harness.experiment.ScratchDirectory;
 import io.reachbench.harness.fleet.Worker;
+import io.reachbench.harness.remote.Briefing;
 import io.reachbench.harness.remote.Build;
 import io.reachbench.harness.remote.Json;
 import java.nio.file.Path;
@@ -29,6 +30,13 @@ final class HostCommand {
         boolean made = Worker.serve(
                 System.in, ycsb.out(), briefing -> new ClientOfBriefing(ClusterFile.from(briefing, ycsb.catalog())));
         return made ? 0 : Ycsb.FAILED;
+    }
+
+    @Command(name = "replay")
+    int replay(@Parameters(paramLabel = "HOST") String host) {
+        new ClientOfBriefing(ClusterFile.from(Briefing.read(System.in), ycsb.catalog()))
+                .replay(host, ycsb.out()::println);
+        return 0;
     }
 
     @Command(name = "discard")

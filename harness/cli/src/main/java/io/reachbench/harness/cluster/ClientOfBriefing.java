@@ -5,7 +5,13 @@ import io.reachbench.api.Dataset;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
+import io.reachbench.client.udp.ClientSettings;
+import io.reachbench.harness.remote.Computer;
+import io.reachbench.harness.remote.Placement;
 import io.reachbench.net.cluster.Site;
+import io.reachbench.server.ServerSettings;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -29,6 +35,28 @@ public record ClientOfBriefing(ClusterFile file) implements Binding {
                     "it has no answer from " + Census.name(silent) + ". Check its routes and firewall");
         }
         // The conductor attaches too, and has given these warnings.
-        return file.plan().attach(settings, dataset, file.token(), warning -> {});
+        return file.plan().attach(withFolder(settings), dataset, file.token(), warning -> {});
+    }
+
+    /** Replays the files that dead clients left on this machine, which the cluster file calls {@code name}. */
+    public void replay(String name, Consumer<String> log) {
+        for (Computer host : new Placement(file.settings()).all()) {
+            if (host.name().equals(name)) {
+                var unused =
+                        file.planWith(withFolder(host.over(file.settings()))).replayClientRecords(file.token(), log);
+            }
+        }
+    }
+
+    /** A client's records go in the {@code datadir}, which may be a path of another machine that means nothing on this one. */
+    private static Settings withFolder(Settings settings) {
+        Path datadir = Paths.absolute(settings.get(ServerSettings.DATADIR));
+        boolean isHere = Files.isWritable(Files.exists(datadir) ? datadir : Paths.absolute(datadir.resolve("..")));
+        return isHere || settings.get(ClientSettings.DIRECTORY).isPresent()
+                ? settings
+                : settings.with(
+                        ClientSettings.DIRECTORY.name(),
+                        Path.of(System.getProperty("user.home"), ".reachbench", "clients")
+                                .toString());
     }
 }

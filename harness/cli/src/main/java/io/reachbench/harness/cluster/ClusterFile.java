@@ -128,8 +128,12 @@ public final class ClusterFile {
     /** The same plan, with the settings of the host that this site is on. */
     public ClusterPlan planAt(Site site) {
         return seating.hostOf(site)
-                .map(host -> clusterable.plan(seating.on(host, settings, 0), workload, new Addresses(settings, hosts)))
+                .map(host -> planWith(seating.on(host, settings, 0)))
                 .orElse(plan);
+    }
+
+    ClusterPlan planWith(Settings ofAHost) {
+        return clusterable.plan(ofAHost, workload, new Addresses(settings, hosts));
     }
 
     /** The plan, if its roles can stand in for each other. */

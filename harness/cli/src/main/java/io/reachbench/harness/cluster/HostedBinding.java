@@ -80,7 +80,12 @@ class HostedBinding implements Binding, Distributed {
         List<RoleProcess> processes = lab.up(file);
         try {
             return new Attachment(
-                    file, settings, dataset, warnings, "started for this run alone", () -> lab.down(file, processes));
+                    file,
+                    Lab.withDataOf(settings.get(ServerSettings.DATADIR), settings),
+                    dataset,
+                    warnings,
+                    "started for this run alone",
+                    () -> lab.down(file, processes));
         } catch (RuntimeException e) {
             lab.kill(file);
             throw e;

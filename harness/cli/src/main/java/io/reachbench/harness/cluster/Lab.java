@@ -204,6 +204,12 @@ public final class Lab {
                 .without(ClusterSettings.TOKEN_FILE)
                 .with(ClusterSettings.BINDING.name(), binding.name())
                 .with(ServerSettings.DATADIR.name(), DATA);
+        return withDataOf(scratch, own);
+    }
+
+    /** Gives each server's host the {@code datadir} of the cluster that belongs to {@code scratch}. */
+    static Settings withDataOf(Path scratch, Settings settings) {
+        Settings own = settings;
         for (Computer host : serverHosts(settings)) {
             own = own.with(dataOf(host), dataOn(host, scratch));
         }

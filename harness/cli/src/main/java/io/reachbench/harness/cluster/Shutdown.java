@@ -6,6 +6,7 @@ import io.reachbench.api.RunFailedException;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.experiment.Observer;
 import io.reachbench.net.SnapshotSink;
+import io.reachbench.net.cluster.ClusterPlan.AbsentClient;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
@@ -15,8 +16,8 @@ import java.util.Optional;
 /** Stops the processes that {@link Startup} started, in the order that lets them write back what they hold. */
 public final class Shutdown {
     private static final Duration STOP_LIMIT = Duration.ofMinutes(2);
-    private static final String OR_FORCE = ". The rest is still running. cluster down --force kills it, and loses any"
-            + " write that only the switch and a dead client had";
+    private static final String OR_FORCE = ". The rest is still running. cluster down --force kills it, and leaves the"
+            + " switch's writes in the clients' files, for the next start to replay";
 
     private Shutdown() {}
 
@@ -27,11 +28,8 @@ public final class Shutdown {
             return 0;
         }
         try (RunDirectory directory = RunDirectory.open(place)) {
+            prepare(clusterFile, catalog, directory, observer);
             List<RoleProcess> alive = aliveInOrder(directory);
-            if (!alive.isEmpty()) {
-                prepare(clusterFile, catalog, directory, observer);
-                alive = aliveInOrder(directory);
-            }
             for (RoleProcess process : alive) {
                 observer.step("Stopping " + process);
                 if (!process.stop(STOP_LIMIT)) {
@@ -77,11 +75,16 @@ public final class Shutdown {
             }
             if (someDied) {
                 observer.step("A role has died, and the write-back needs it");
-                new Startup(file, directory, Optional.empty(), observer).bringUp();
+                new Startup(file, directory, Optional.empty(), Startup.LostClients.REFUSE, observer).bringUp();
+            }
+            Census census = Census.take(file);
+            List<AbsentClient> absent = new ClientReplay(file, observer).ifNeeded(census);
+            if (!absent.isEmpty()) {
+                throw new RunFailedException(ClientReplay.explain(absent));
             }
             boolean allOurs = file.plan().sites().stream()
                     .allMatch(site -> directory.processes().stream().anyMatch(process -> process.hosts(site)));
-            if (!allOurs && Census.take(file).requireNoneForeign().silent().isEmpty()) {
+            if (!allOurs && census.requireNoneForeign().silent().isEmpty()) {
                 WriteBack writeBack = new WriteBack();
                 file.plan().readSnapshot(file.token(), writeBack, () -> writeBack.done);
             }

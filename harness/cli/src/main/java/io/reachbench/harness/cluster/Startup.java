@@ -8,6 +8,7 @@ import io.reachbench.harness.remote.Logins;
 import io.reachbench.harness.remote.Survey;
 import io.reachbench.net.Address;
 import io.reachbench.net.Clock;
+import io.reachbench.net.cluster.ClusterPlan.AbsentClient;
 import io.reachbench.net.cluster.Inquiry.Answer;
 import io.reachbench.net.cluster.Site;
 import java.nio.file.Path;
@@ -33,6 +34,18 @@ public final class Startup {
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
     private static final int EXIT_BAD_INPUT = 2;
 
+    /** Most starts are over by then, and so never look for dead clients. */
+    private static final long REPLAY_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+    /** How many looks in a row must miss a client. A new controller may not have heard from a live one yet. */
+    private static final int MISSES = 4;
+
+    /** What to do about dead clients whose records are out of reach. */
+    public enum LostClients {
+        REFUSE,
+        DISCARD
+    }
+
     private record Group(String kind, Optional<Computer> host, int ip, int number) {}
 
     private final ClusterFile file;
@@ -41,9 +54,17 @@ public final class Startup {
     private final Observer observer;
     private final Map<RoleProcess, Process> started = new LinkedHashMap<>();
     private final long began = Clock.SYSTEM.nanos();
+    private final LostClients lostClients;
     private int reminders;
+    private int misses;
 
-    Startup(ClusterFile file, RunDirectory directory, Optional<Long> owner, Observer observer) {
+    Startup(
+            ClusterFile file,
+            RunDirectory directory,
+            Optional<Long> owner,
+            LostClients lostClients,
+            Observer observer) {
+        this.lostClients = lostClients;
         this.file = file;
         this.directory = directory;
         this.owner = owner;
@@ -51,14 +72,20 @@ public final class Startup {
     }
 
     /**
-     * Brings the cluster up, or else stops what it has started and throws.
+     * Brings the cluster up, or else stops what it has started and throws. Roles without an owner that only wait for a dead
+     * client's records are left running, so that another machine can replay those.
      *
      * @param owner a process that the new roles must not outlive
      * @return the processes that have been started for this cluster, now or earlier
      */
     public static List<RoleProcess> up(ClusterFile file, Optional<Long> owner, Observer observer) {
+        return up(file, owner, LostClients.REFUSE, observer);
+    }
+
+    public static List<RoleProcess> up(
+            ClusterFile file, Optional<Long> owner, LostClients lostClients, Observer observer) {
         try (RunDirectory directory = RunDirectory.open(file.runDirectory())) {
-            new Startup(file, directory, owner, observer).bringUp();
+            new Startup(file, directory, owner, lostClients, observer).bringUp();
             return directory.processes();
         }
     }
@@ -80,16 +107,24 @@ public final class Startup {
         if (!hosts.isEmpty()) {
             Machines.add(file.runDirectory(), Survey.of(hosts, observer::stopRequested));
         }
+        List<AbsentClient> absent;
         try {
             Logins.forEach(groups(missing), this::start, observer::stopRequested);
             // A role's readiness says something of the others only once they all listen.
-            await(silent, answer -> true);
-            await(file.plan().sites(), answer -> answer.obstacle().isEmpty());
+            awaitListening(silent);
+            absent = awaitReady();
         } catch (RuntimeException e) {
             undo();
             throw e;
         }
-        dead.forEach(directory::remove);
+        if (!absent.isEmpty() && owner.isPresent()) {
+            undo();
+        } else {
+            dead.forEach(directory::remove);
+        }
+        if (!absent.isEmpty()) {
+            throw new RunFailedException(ClientReplay.explain(absent));
+        }
     }
 
     private Collection<List<Site>> groups(List<Site> sites) {
@@ -128,16 +163,48 @@ public final class Startup {
                         .orElse(""));
     }
 
-    /** Asks each role until it satisfies {@code wanted}, and then leaves it in peace. */
-    private void await(List<Site> sites, Predicate<Answer> wanted) {
+    private void awaitListening(List<Site> sites) {
         List<Site> waiting = new ArrayList<>(sites);
         while (!waiting.isEmpty()) {
-            Census census = Census.take(file, List.copyOf(waiting), LOOK).requireNoneForeign();
-            started.forEach(Startup::requireRunning);
-            waiting.removeIf(site -> census.of(site).filter(wanted).isPresent());
-            if (!waiting.isEmpty()) {
-                keepWaiting(census.obstacle().orElse(""));
+            look(waiting, answer -> true);
+        }
+    }
+
+    /** Returns nothing once all are ready, or else the clients whose records they need and cannot have. */
+    private List<AbsentClient> awaitReady() {
+        List<Site> waiting = new ArrayList<>(file.plan().sites());
+        long nextReplay = Clock.SYSTEM.nanos() + REPLAY_INTERVAL_NANOS;
+        while (!waiting.isEmpty()) {
+            look(waiting, answer -> answer.obstacle().isEmpty());
+            if (!waiting.isEmpty() && Clock.SYSTEM.nanos() > nextReplay) {
+                List<AbsentClient> absent = replay();
+                if (!absent.isEmpty()) {
+                    return absent;
+                }
+                nextReplay = Clock.SYSTEM.nanos() + REPLAY_INTERVAL_NANOS;
             }
+        }
+        return List.of();
+    }
+
+    private List<AbsentClient> replay() {
+        ClientReplay replay = new ClientReplay(file, observer);
+        misses = replay.here().isEmpty() ? 0 : misses + 1;
+        List<AbsentClient> absent = misses < MISSES ? List.of() : replay.everywhere();
+        if (absent.isEmpty() || lostClients == LostClients.REFUSE) {
+            return absent;
+        }
+        replay.discard(absent);
+        return List.of();
+    }
+
+    /** Asks the roles once. One that satisfies {@code wanted} is taken off the list, and so left in peace. */
+    private void look(List<Site> waiting, Predicate<Answer> wanted) {
+        Census census = Census.take(file, List.copyOf(waiting), LOOK).requireNoneForeign();
+        started.forEach(Startup::requireRunning);
+        waiting.removeIf(site -> census.of(site).filter(wanted).isPresent());
+        if (!waiting.isEmpty()) {
+            keepWaiting(census.obstacle().orElse(""));
         }
     }
 

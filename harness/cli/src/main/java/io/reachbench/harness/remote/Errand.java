@@ -29,15 +29,28 @@ public final class Errand {
 
     /** Starts {@code ycsb ARGUMENTS} there. */
     public Errand(Computer host, List<String> arguments) {
+        this(host, host.script(arguments));
+    }
+
+    /** The same for a command that reads {@code input}, as one on a {@link Leash} does. */
+    public Errand(Computer host, List<String> arguments, byte[] input) {
+        this(host, host.leashedScript(arguments, input));
+    }
+
+    private Errand(Computer host, byte[] script) {
         this.host = host;
-        launcher = launch(host, host.shell().redirectErrorStream(true), arguments);
+        launcher = launch(host, host.shell().redirectErrorStream(true), script);
         reader = Daemons.start("errand-" + host.name(), this::collectOutput);
     }
 
     /** Starts the host's {@linkplain Computer#shell shell}, and has it run {@code ycsb ARGUMENTS}. Waits for the login. */
     public static Process launch(Computer host, ProcessBuilder shell, List<String> arguments) {
+        return launch(host, shell, host.script(arguments));
+    }
+
+    private static Process launch(Computer host, ProcessBuilder shell, byte[] script) {
         try {
-            return Logins.open(host, () -> Piped.start(shell, host.script(arguments)));
+            return Logins.open(host, () -> Piped.start(shell, script));
         } catch (IOException e) {
             throw new RunFailedException("cannot reach " + host + ": " + e.getMessage(), e);
         }

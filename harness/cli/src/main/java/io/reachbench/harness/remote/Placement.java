@@ -31,8 +31,9 @@ public final class Placement {
     private static final String CORES = "cores";
     private static final List<String> PLACE_NAMES = List.of(CLIENTS, SWITCH, CONTROLLER, SERVERS, REPLICAS);
 
-    /** The roles' properties that can differ from host to host. */
-    private static final List<String> OVERRIDES = List.of("server.cores", "rocksdb.cores", "datadir", "wal.dir");
+    /** The properties that can differ from host to host. */
+    private static final List<String> OVERRIDES =
+            List.of("server.cores", "rocksdb.cores", "datadir", "wal.dir", "client.dir");
 
     private static final List<String> ATTRIBUTES = Stream.concat(
                     OVERRIDES.stream(), Stream.of(ADDRESS, LAUNCHER, HOME, CORES, JVM))
