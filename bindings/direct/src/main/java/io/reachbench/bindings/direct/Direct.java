@@ -14,7 +14,6 @@ import io.reachbench.bindings.hosting.Host;
 import io.reachbench.bindings.hosting.ServerRoles;
 import io.reachbench.bindings.hosting.Storage;
 import io.reachbench.bindings.hosting.StoringBinding;
-import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.udp.Routes;
 import io.reachbench.net.Address;
 import io.reachbench.net.cluster.Addresses;
@@ -23,7 +22,6 @@ import io.reachbench.net.cluster.Clusterable;
 import io.reachbench.net.partition.Partitioned;
 import io.reachbench.net.sim.Simulatable;
 import io.reachbench.net.sim.Simulator;
-import io.reachbench.net.udp.Cpus;
 import io.reachbench.server.Engines;
 import io.reachbench.server.HolderList;
 import io.reachbench.server.ServerSettings;
@@ -75,7 +73,8 @@ public final class Direct implements StoringBinding, Partitioned, Simulatable, C
         return Host.start(settings, host -> {
             SortedMap<Integer, Long> freePorts = new TreeMap<>();
             IntStream.range(0, storage.servers()).forEach(partition -> freePorts.put(partition, Address.LOOPBACK));
-            ServerRoles servers = new ServerRoles(storage, host, cores(storage), freePorts);
+            ServerRoles servers =
+                    new ServerRoles(storage, host, host.cores(storage.settings(), 0, storage.servers()), freePorts);
             return clients(
                     storage, host, servers.addresses(), servers.start(server(settings), Front.NONE.checkingClients()));
         });
@@ -102,7 +101,13 @@ public final class Direct implements StoringBinding, Partitioned, Simulatable, C
     }
 
     static Deployment clients(Storage storage, Host host, List<Long> servers, List<Role> roles) {
-        return new BatchDeployment(storage, host, cores(storage), new Routes.Fixed(servers), roles, Map::of);
+        return new BatchDeployment(
+                storage,
+                host,
+                host.cores(storage.settings(), 0, storage.servers()),
+                new Routes.Fixed(servers),
+                roles,
+                Map::of);
     }
 
     static ServerRoles.Kind server(Settings settings) {
@@ -113,7 +118,6 @@ public final class Direct implements StoringBinding, Partitioned, Simulatable, C
     }
 
     static CoreMap cores(Storage storage) {
-        return CoreMap.withoutSwitch(
-                storage.settings(), Cpus.allowed(), storage.settings().get(DriverSettings.THREADS), storage.servers());
+        return CoreMap.of(storage.settings(), 0, storage.servers());
     }
 }

@@ -32,22 +32,6 @@ public record CoreMap(List<Integer> clients, int switchCpu, List<Integer> server
 
     public static final List<Setting<?>> SETTINGS = List.of(SERVER_CORES, BACKGROUND_CORES);
 
-    public static CoreMap plan(Settings settings, List<Integer> allowed, int clientThreads, int serverCount) {
-        return plan(settings, allowed, clientThreads, 1, serverCount);
-    }
-
-    public static CoreMap withoutSwitch(Settings settings, List<Integer> allowed, int clientThreads, int serverCount) {
-        return plan(settings, allowed, clientThreads, 0, serverCount);
-    }
-
-    private static CoreMap plan(
-            Settings settings, List<Integer> allowed, int clientThreads, int switches, int serverCount) {
-        return plan(
-                settings,
-                new CpuTopology(allowed.stream().map(List::of).toList(), allowed.size()),
-                Tenants.in(settings).orElse(new Tenants(clientThreads, 0, switches, serverCount)));
-    }
-
     /** The map that each process of a cluster arrives at by itself. A local run asks {@link Host#cores} instead. */
     public static CoreMap of(Settings settings, int switches, int servers) {
         return around(List.of(), settings, CpuTopology.HERE, switches, servers);
