@@ -63,8 +63,8 @@ class ReplicaClusterTest {
         long before = requests(file);
         CompletableFuture<Invocation> running = CompletableFuture.supplyAsync(() -> Invocation.of(
                 "run raft --cluster {} -target 200 -p operationcount=1000000 -p giveup=3s -p timeout=1m", path));
-        // The first 64 are the look for its records.
-        while (requests(file) < before + 100 && !running.isDone()) {
+        // The look for its records comes first: 64 reads, which both replicas apply.
+        while (requests(file) < before + 2 * 64 + 20 && !running.isDone()) {
             LockSupport.parkNanos(50_000_000);
         }
         kill(whole.of(sites.get(1)).orElseThrow());

@@ -40,8 +40,8 @@ class StoredDataTest {
     private static final String LOADED = "recordcount=30 fieldcount=2 fieldlength=40 dataintegrity=true";
     private static final Pattern CSV_CELL = Pattern.compile("(?:^|(?<=,))(?:\"(?:[^\"]|\"\")*\"|[^,]*)");
 
-    /** The page leaves these to the files beside it. */
-    private static final Set<String> NOT_IN_THE_PAGE = Set.of("intervalLog", "roles", "sessions");
+    /** The fingerprint is dropped, since it may hash a secret. The page leaves the others to the files beside it. */
+    private static final Set<String> NOT_IN_THE_PAGE = Set.of("fingerprint", "intervalLog", "roles", "sessions");
 
     @TempDir
     Path directory;
