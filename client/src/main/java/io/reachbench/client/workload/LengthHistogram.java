@@ -36,7 +36,8 @@ final class LengthHistogram {
             Matcher line = (blockBytes == 0 ? HEADER : BUCKET).matcher(lines.get(i));
             if (!line.matches()) {
                 throw new BadInputException(where + "expected "
-                        + (blockBytes == 0 ? "BlockSize and a number of bytes" : "a bucket number and a count"));
+                        + (blockBytes == 0 ? "BlockSize and a number of bytes" : "a bucket number and a count")
+                        + ", with only a tab or spaces between them and only digits in a number");
             }
             if (blockBytes == 0) {
                 blockBytes = Long.parseLong(line.group(1));

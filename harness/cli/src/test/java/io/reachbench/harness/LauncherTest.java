@@ -1,7 +1,9 @@
 package io.reachbench.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.reachbench.harness.config.Machine;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -140,6 +142,42 @@ class LauncherTest {
         Path cache = root.resolve(".cache/reachbench");
         assertThat(output(builder.start())).contains("-DZstdTempFolder=" + cache, "-Dio.netty.native.workdir=" + cache);
         assertThat(cache).isDirectory();
+    }
+
+    @Test
+    void aRegisterNearTheCompilersLimitCanBeTested() throws Exception {
+        assumeTrue(Machine.current().memoryBytes() >= 3L << 30, "the machine has less than 3 GB of memory");
+        write(root.resolve("jdk/bin/java"), """
+                #!/bin/sh
+                for word; do
+                  shift
+                  case $word in *reachbench-cli.jar*) word=$TEST_CLASSES ;; esac
+                  set -- "$@" "$word"
+                done
+                exec "$TEST_JDK/bin/java" "$@"
+                """);
+        write(root.resolve("big.p4"), """
+                #include <v1model.p4>
+                header h_t { bit<64> a; }
+                struct H { h_t h; }
+                struct M {}
+                parser P(packet_in p, out H h, inout M m, inout standard_metadata_t s) {
+                    state start { p.extract(h.h); transition accept; }
+                }
+                control Sums(inout H h, inout M m) { apply {} }
+                control I(inout H h, inout M m, inout standard_metadata_t s) {
+                    register<bit<64>>(110000000) r;
+                    apply { r.write(109999999, 7); r.read(h.h.a, 109999999); }
+                }
+                control E(inout H h, inout M m, inout standard_metadata_t s) { apply {} }
+                control D(packet_out p, in H h) { apply { p.emit(h.h); } }
+                V1Switch(P(), Sums(), I(), E(), Sums(), D()) main;
+                """);
+        write(root.resolve("big.stf"), "packet 0 0000000000000000\nexpect 0 0000000000000007\n");
+        ProcessBuilder builder = launcher("p4", "test", "big.p4", "big.stf").directory(root.toFile());
+        builder.environment().put("TEST_JDK", System.getProperty("java.home"));
+        builder.environment().put("TEST_CLASSES", System.getProperty("java.class.path"));
+        assertThat(output(builder.start())).containsExactly("big.stf: PASS (packets: 1 in, 1 out)");
     }
 
     private Process start(String... arguments) throws IOException {

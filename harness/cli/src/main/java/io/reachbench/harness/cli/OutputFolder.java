@@ -5,6 +5,7 @@ import io.reachbench.api.RunFailedException;
 import io.reachbench.harness.output.EarlierFiles;
 import io.reachbench.harness.output.FolderLock;
 import io.reachbench.harness.output.ResultKind;
+import io.reachbench.harness.output.SecretFields;
 import io.reachbench.harness.page.Report;
 import io.reachbench.harness.page.SavedResults;
 import io.reachbench.harness.report.Results;
@@ -100,6 +101,9 @@ final class OutputFolder implements AutoCloseable {
             throw new RunFailedException("cannot write " + resultsFile() + ": " + FileErrors.reason(e), e);
         }
         ownsResults = true;
+        // A binding may read a password that it does not declare, which is then not among a run's properties.
+        results.runs()
+                .forEach(run -> SecretFields.mask(run.json(), ycsb.messages().secrets()));
         Path file = ResultsFile.write(
                 path,
                 ycsb.arguments(),

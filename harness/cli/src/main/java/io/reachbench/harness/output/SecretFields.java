@@ -17,13 +17,20 @@ public final class SecretFields {
     /** The fields that may quote a driver or a server. */
     private static final Set<String> SENTENCES = Set.of("error", "errors", "warnings", "losses", "failureCauses");
 
-    private final Secrets secrets = new Secrets();
+    private final Secrets secrets;
 
-    private SecretFields() {}
+    private SecretFields(Secrets secrets) {
+        this.secrets = secrets;
+    }
 
     /** Masks in place, and returns the tree. It cannot look into what {@code putPOJO} added. */
     public static <T extends JsonNode> T mask(T tree) {
-        SecretFields fields = new SecretFields();
+        return mask(tree, new Secrets());
+    }
+
+    /** The same, with secrets that the tree itself may not name. */
+    public static <T extends JsonNode> T mask(T tree, Secrets known) {
+        SecretFields fields = new SecretFields(known);
         fields.learn("", tree);
         fields.mask("", tree);
         return tree;
