@@ -79,7 +79,13 @@ abstract class PhaseCommand {
                 if (folder != null && profile) {
                     profiles.start(binding, folder.path());
                 }
-                result = claim.apply(trial).run(messages, output.ledger(), output::progress);
+                SavingObserver observer = new SavingObserver(messages, soFar -> {
+                    output.saveForNow(soFar);
+                    if (folder != null) {
+                        var unused = folder.save(ycsb, Results.of(soFar));
+                    }
+                });
+                result = claim.apply(trial).run(observer, output.ledger(), output::progress);
             }
             result.facts().forEach((name, value) -> messages.say(name + ": " + value));
             if (result.mode() == Mode.CAPPED) {

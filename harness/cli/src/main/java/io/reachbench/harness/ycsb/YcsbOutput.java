@@ -25,6 +25,7 @@ import io.reachbench.text.FileErrors;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -49,6 +50,7 @@ public final class YcsbOutput implements AutoCloseable {
     private final @Nullable TimeSeries steps;
     private final @Nullable RawSamples samples;
     private final Ledger ledger;
+    private boolean exported;
 
     /** Throws {@link BadInputException} if a file that the settings name cannot be written, or is not ours. */
     public YcsbOutput(Settings settings, Consumer<String> warnings, Consumer<String> notes) {
@@ -86,23 +88,29 @@ public final class YcsbOutput implements AutoCloseable {
         }
     }
 
+    /** Writes rows that {@link #finish} will replace, if they go to a plain file. A pipe would get both. */
+    public void saveForNow(RunResult soFar) {
+        Optional<Path> path = settings.get(EXPORT_FILE)
+                .filter(file -> Files.notExists(file) || Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS));
+        try {
+            if (path.isPresent()) {
+                write(rowsOf(soFar), path.get());
+            }
+        } catch (IOException e) {
+            warnings.accept("Could not write " + path.get() + " yet: " + FileErrors.reason(e));
+        }
+    }
+
     /** Prints or writes the results, and returns what went wrong in doing so. */
     public List<String> finish(RunResult run, Supplier<List<StockBinding.Measured>> ofBinding, Writer out) {
-        Tally tally = run.measured().tally();
-        List<Section> sections = Sections.of(settings, tally);
-        Rows rows = new Rows();
-        RunRows.overall(rows, run);
-        RunRows.garbageCollection(rows);
-        sections.forEach(section -> add(new LatencyRows(rows, settings, section, tally), section.format()));
-        RunRows.outcomes(rows, run);
-        RunRows.system(rows, run);
+        Rows rows = rowsOf(run);
         try {
             RunRows.ofBinding(rows, ofBinding.get());
         } catch (RunFailedException e) {
             errors.add(String.valueOf(e.getMessage()));
         }
         if (samples != null) {
-            writeSamples(samples, sections, out);
+            writeSamples(samples, Sections.of(settings, run.measured().tally()), out);
         }
         if (steps != null && steps.stepMillis() != settings.get(GRANULARITY)) {
             warnings.accept("A time series has at most " + TimeSeries.MAX_STEPS + " rows, so each covers "
@@ -126,6 +134,28 @@ public final class YcsbOutput implements AutoCloseable {
             }
         } catch (IOException e) {
             warnings.accept("Could not remove the temporary file of raw samples: " + e);
+        }
+    }
+
+    private Rows rowsOf(RunResult run) {
+        Tally tally = run.measured().tally();
+        List<Section> sections = Sections.of(settings, tally);
+        Rows rows = new Rows();
+        RunRows.overall(rows, run);
+        RunRows.garbageCollection(rows);
+        sections.forEach(section -> add(new LatencyRows(rows, settings, section, tally), section.format()));
+        RunRows.outcomes(rows, run);
+        RunRows.system(rows, run);
+        return rows;
+    }
+
+    private void write(Rows rows, Path path) throws IOException {
+        if (!exported) {
+            earlier.keep(path);
+            exported = true;
+        }
+        try (Writer file = Files.newBufferedWriter(path)) {
+            rows.export(settings.get(EXPORTER), file);
         }
     }
 
@@ -157,10 +187,7 @@ public final class YcsbOutput implements AutoCloseable {
         Optional<Path> path = settings.get(EXPORT_FILE);
         if (path.isPresent()) {
             try {
-                earlier.keep(path.get());
-                try (Writer file = Files.newBufferedWriter(path.get())) {
-                    rows.export(settings.get(EXPORTER), file);
-                }
+                write(rows, path.get());
                 return;
             } catch (IOException e) {
                 errors.add(

@@ -240,16 +240,18 @@ class AsStockYcsbTest {
     @Test
     void workPutOffUntilTheCloseCounts() throws IOException {
         Invocation load = Invocation.of(
-                        "load -db Table -cp {} -p recordcount=100 -p cleanup=1000 --out {}", lib, folder)
+                        "load -db Table -cp {} -p recordcount=100 -p cleanup=2000 --out {}", lib, folder)
                 .exits(0);
         Bench.Ran rows = new Bench.Ran(0, load.out(), load.err());
-        assertThat(rows.row("[OVERALL], RunTime(ms)")).isGreaterThanOrEqualTo(1000);
-        assertThat(rows.row("[OVERALL], Throughput(ops/sec)")).isBetween(1.0, 100.0);
+        assertThat(rows.row("[OVERALL], RunTime(ms)")).isGreaterThanOrEqualTo(2000);
+        assertThat(folder.resolve("results.json")).content().doesNotContain("had not closed");
+        assertThat(folder.resolve("earlier")).doesNotExist();
+        assertThat(rows.row("[OVERALL], Throughput(ops/sec)")).isBetween(1.0, 50.0);
         assertThat(new ObjectMapper()
                         .readTree(folder.resolve("results.json").toFile())
                         .at("/runs/0/throughput")
                         .asDouble())
-                .isBetween(1.0, 100.0);
+                .isBetween(1.0, 50.0);
     }
 
     @ParameterizedTest
@@ -266,6 +268,23 @@ class AsStockYcsbTest {
                 assertThat(folder.resolve("work/saved/results.json")).exists();
             }
         }
+    }
+
+    @Test
+    void whatWasMeasuredIsSavedWhileTheBindingCloses() throws Exception {
+        String command = "load -db Table -cp " + lib
+                + " -p recordcount=9 -p giveup=0 --out saved -p exportfile=rows -p cleanup=" + NEVER;
+        Path results = folder.resolve("work/saved/results.json");
+        try (YcsbProcess ycsb = YcsbProcess.start(folder, 1024, "256m", command)) {
+            ycsb.awaitError("Measured so far: 9 operations");
+            for (int i = 0; i < 1200 && Files.notExists(results); i++) {
+                Thread.sleep(50);
+            }
+        }
+        assertThat(folder.resolve("work/rows"))
+                .content()
+                .contains("[INSERT], Return=OK, 9", "[OVERALL], Incomplete, 1");
+        assertThat(results).content().contains("had not closed");
     }
 
     /** The wait is far longer than the promise, for a loaded machine, and far shorter than {@code giveup}. */
