@@ -55,6 +55,10 @@ public record Rotated(
     /** The warnings given on the way, and what a reader must know before quoting the total. */
     public List<String> caveats() {
         List<String> caveats = new ArrayList<>(warnings);
+        if (merged.interrupted() || !losses.isEmpty()) {
+            // There is no total to qualify.
+            return caveats;
+        }
         if (roundsNotServerBound() > 0) {
             caveats.add(String.format(
                     Locale.ROOT,

@@ -62,7 +62,7 @@ class StockOutputTest {
     void printsYcsbsRows(String options) throws Exception {
         Set<String> stock = shapes(stock(options).out());
         Set<String> ours = shapes(ours(options).out());
-        ours.removeIf(shape -> shape.matches("(OUTCOMES|SCHEDULE|CLIENT) .*"));
+        ours.removeIf(shape -> shape.matches("(MARKS|OUTCOMES|SCHEDULE|CLIENT) .*"));
         assertThat(ours).hasSizeGreaterThan(30).containsExactlyElementsOf(stock);
     }
 
