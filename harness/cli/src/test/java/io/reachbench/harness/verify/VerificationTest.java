@@ -19,8 +19,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 class VerificationTest {
     private static final int SCHEDULES_TO_CATCH = 6_000;
 
-    /** One edit that breaks one rule of the protocol. */
-    record Mutation(String breaks, String binding, String file, String original, String replacement) {
+    private static final String IMPOSSIBLE = "<-- impossible";
+
+    /** One edit that breaks one rule of the protocol, and what the report then says. */
+    record Mutation(String breaks, String binding, String file, String original, String replacement, String symptom) {
+        Mutation(String breaks, String binding, String file, String original, String replacement) {
+            this(breaks, binding, file, original, replacement, IMPOSSIBLE);
+        }
+
         @Override
         public String toString() {
             return breaks;
@@ -79,7 +85,9 @@ class VerificationTest {
                         "nocache",
                         "stamp.p4",
                         "((version_t) hdr.kv.epoch << COUNTER_BITS) + count",
-                        "count"),
+                        "count",
+                        // Servers refuse a version from before the epoch.
+                        "cannot be written"),
                 new Mutation(
                         "servers are not told of the cut", "nocache", "stamp.p4", "hdr.kv.snapshot = pass.cut;", ""),
                 new Mutation("a late control packet applies", "farreach", "slots.p4", "if (next > life)", "if (true)"),
@@ -134,7 +142,8 @@ class VerificationTest {
         Path program = Files.writeString(
                 directory.resolve(top), BundledPrograms.source(top).orElseThrow());
 
-        assertCaught(mutation.binding(), Settings.empty().with("switch.program", program.toString()));
+        assertCaught(
+                mutation.binding(), Settings.empty().with("switch.program", program.toString()), mutation.symptom());
     }
 
     @Test
@@ -175,9 +184,13 @@ class VerificationTest {
     }
 
     private static void assertCaught(String binding, Settings settings) {
+        assertCaught(binding, settings, IMPOSSIBLE);
+    }
+
+    private static void assertCaught(String binding, Settings settings, String symptom) {
         Verification.Result result = verify(binding, settings, 1, SCHEDULES_TO_CATCH);
         assertThat(result.failure())
-                .hasValueSatisfying(failure -> assertThat(failure.report()).contains("<-- impossible"));
+                .hasValueSatisfying(failure -> assertThat(failure.report()).contains(symptom));
     }
 
     private static Verification.Result verify(String binding, Settings settings, long seed, int schedules) {
