@@ -20,6 +20,7 @@ public final class ClientSocket implements AutoCloseable {
     /** Pins the calling thread, if the host pins at all, and binds the address from which {@code peer} is reached. */
     public ClientSocket(Host host, int cpu, long peer) {
         this.host = host;
+        host.claim(cpu);
         if (host.udp().pin()) {
             Cpus.pinThisThread(List.of(cpu));
         }

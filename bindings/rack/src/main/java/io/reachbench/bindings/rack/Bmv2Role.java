@@ -28,6 +28,7 @@ final class Bmv2Role implements LocalSwitch {
         Link link = Link.forSockets();
         host.onClose(link::close);
         Bmv2Program program = rack.compileForBmv2();
+        ProgramCheck.requireForBmv2(rack);
         if (!program.warnings().isEmpty()) {
             warnings.accept("p4c says:\n" + program.warnings());
         }

@@ -69,7 +69,7 @@ final class HostedRoles implements ClusterPlan.Hosted {
     }
 
     private void startSwitch() {
-        Program compiled = rack.compile();
+        Program compiled = ProgramCheck.compile(rack);
         Rehearsal.perform(rack, compiled, host.udp());
         // The switch boots with one pipeline and is opened with another. Megabytes of registers are best made now.
         Queue<Pipeline> ready = new ArrayDeque<>(

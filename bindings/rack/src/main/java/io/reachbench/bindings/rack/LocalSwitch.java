@@ -14,7 +14,7 @@ interface LocalSwitch {
         return switch (rack.settings().get(SwitchSettings.TARGET)) {
             case SOFTWARE ->
                 new Software(
-                        rack.compile(),
+                        ProgramCheck.compile(rack),
                         new SwitchRole(host.startLoop("switch", cpu), Address.LOOPBACK, Address.LOOPBACK));
             case BMV2 -> new Bmv2Role(rack, host, cpu, warnings);
         };

@@ -2,6 +2,7 @@ package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Operation;
 import io.reachbench.api.Settings;
+import io.reachbench.client.udp.ClientSettings;
 import io.reachbench.net.Address;
 import io.reachbench.net.Node;
 import io.reachbench.net.Transport;
@@ -35,17 +36,23 @@ final class Rehearsal {
         echo(udp);
     }
 
-    private static void simulate(Rack rack, Program program) {
+    /** The client of a simulated rack that is as small as it can be with this program. */
+    static SimulatedRack.Connection connect(Rack rack, Program program, Simulation simulation) {
         int slots = Math.min(KEYS, rack.settings().get(SwitchSettings.CACHE_SIZE));
         Settings small = rack.settings()
                 .with(ServerSettings.SERVERS.name(), "1")
                 .with(ServerSettings.RATE.name(), "0")
                 .with("partition", "hash")
+                .with(ClientSettings.TIMEOUT.name(), "10ms")
+                .with(ClientSettings.RETRIES.name(), "20")
                 .with(SwitchSettings.CACHE_SIZE.name(), Integer.toString(slots));
-        Simulation simulation = new Simulation(0, Weather.fair(1000));
-        SimulatedRack.Connection connection = new SimulatedRack(
-                        new Rack(rack.binding(), rack.caches(), small, rack.dataset()), program, simulation)
+        return new SimulatedRack(new Rack(rack.binding(), rack.caches(), small, rack.dataset()), program, simulation)
                 .connect(1, 0);
+    }
+
+    private static void simulate(Rack rack, Program program) {
+        Simulation simulation = new Simulation(0, Weather.fair(1000));
+        SimulatedRack.Connection connection = connect(rack, program, simulation);
         List<byte[]> hottest = rack.dataset().hottestKeys(KEYS);
         Deque<Operation> idle = new ArrayDeque<>();
         for (int i = 0; i < WINDOW; i++) {

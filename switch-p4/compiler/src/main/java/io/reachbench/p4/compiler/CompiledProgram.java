@@ -7,6 +7,7 @@ import io.reachbench.p4.runtime.Program;
 import io.reachbench.p4.runtime.Stages;
 import io.reachbench.p4.runtime.TableSpec;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -17,6 +18,7 @@ public final class CompiledProgram implements Program {
     private final Blueprint blueprint;
     private final Map<String, List<Stmt>> stages;
     private final Loader loader;
+    private final Type headers;
 
     /** Makes another class of the program. */
     interface Loader {
@@ -34,7 +36,8 @@ public final class CompiledProgram implements Program {
         }
     }
 
-    CompiledProgram(Blueprint blueprint, Map<String, List<Stmt>> stages, Loader loader) {
+    CompiledProgram(Blueprint blueprint, Map<String, List<Stmt>> stages, Loader loader, Type headers) {
+        this.headers = headers;
         this.blueprint = blueprint;
         this.stages = stages;
         this.loader = loader;
@@ -53,6 +56,18 @@ public final class CompiledProgram implements Program {
     /** The same program as a second class, which records the branches that it takes. */
     public CoveredProgram covered() {
         return new CoveredProgram(blueprint, stages, recording -> loader.load(recording, false));
+    }
+
+    /** The widths of a header type's fields, by name and in order. Empty unless the program's headers have one of it. */
+    public Map<String, Integer> fieldWidths(String headerType) {
+        Map<String, Integer> widths = new LinkedHashMap<>();
+        for (Type.Field header : headers instanceof Type.Struct all ? all.fields() : List.<Type.Field>of()) {
+            if (header.type() instanceof Type.Struct type && type.name().equals(headerType)) {
+                type.fields()
+                        .forEach(field -> widths.put(field.name(), field.type().width()));
+            }
+        }
+        return widths;
     }
 
     /** The tables, and then the registers and counters. */

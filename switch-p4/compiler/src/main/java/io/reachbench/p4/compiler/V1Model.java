@@ -104,7 +104,8 @@ final class V1Model {
                 List.copyOf(c.inventory().arrays),
                 List.copyOf(c.inventory().labels));
         Declarations.checkUnapplied(c);
-        return new CompiledProgram(built, stages, (bodies, traced) -> Bytecode.load(program, bodies, traced));
+        return new CompiledProgram(
+                built, stages, (bodies, traced) -> Bytecode.load(program, bodies, traced), headers.type());
     }
 
     private static List<Stmt> stage(Context c, BlockInstance block, String directions, Value... values) {
