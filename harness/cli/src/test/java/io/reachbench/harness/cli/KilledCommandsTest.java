@@ -45,7 +45,7 @@ class KilledCommandsTest {
     @BeforeEach
     void describeTheStore() throws IOException {
         log = Files.createFile(directory.resolve("writes"));
-        properties = Map.of(
+        properties = new HashMap<>(Map.of(
                 "datadir",
                 directory.resolve("data").toString(),
                 "recordcount",
@@ -65,13 +65,13 @@ class KilledCommandsTest {
                 "updateproportion",
                 "0.8",
                 "pin",
-                "off");
+                "off"));
     }
 
     @Test
     @Timeout(value = 15, unit = TimeUnit.MINUTES)
     void loadRunAndShellLoseNoAcknowledgedWriteWheneverTheyAreKilled() throws Exception {
-        assertThat(start(0, "load").waitFor()).isZero();
+        assertThat(prepare(0, "load").start().waitFor()).isZero();
         for (int kill = 1; kill <= KILLS; kill++) {
             String command = List.of("load", "run", "shell").get(kill % 3);
             long goal = Files.size(log)
@@ -79,7 +79,7 @@ class KilledCommandsTest {
             // Some die while they start, which includes replaying what the one before left.
             long deadline = System.nanoTime()
                     + TimeUnit.MILLISECONDS.toNanos(random.nextInt(5) == 0 ? random.nextInt(300, 1500) : 60_000);
-            Process process = start(kill, command);
+            Process process = prepare(kill, command).start();
             try {
                 while (process.isAlive() && Files.size(log) < goal && System.nanoTime() < deadline) {
                     LockSupport.parkNanos(100_000);
@@ -101,7 +101,93 @@ class KilledCommandsTest {
         assertThat(directory.resolve("data/clients")).isDirectoryNotContaining("glob:**.records");
     }
 
-    private Process start(int round, String command) throws IOException {
+    @Test
+    void writesThatAFullDiskKeptFromTheServersAreThereOnceThereIsRoom() throws Exception {
+        properties.putAll(Map.of(
+                "servers",
+                "1",
+                "fieldlength",
+                "2000",
+                "fieldlengthdistribution",
+                "uniform",
+                "operationcount",
+                "60000"));
+        assertThat(prepare(0, "load").start().waitFor()).isZero();
+        ProcessBuilder run = prepare(1, "run");
+        run.command().addAll(List.of("-p", "snapshot.period=0"));
+        // No file may pass 20 MB, which the server's log soon does.
+        run.command().addAll(0, List.of("sh", "-c", "ulimit -f 40000 && exec \"$@\"", "sh"));
+
+        assertThat(run.start().waitFor()).isOne();
+
+        assertThat(directory.resolve("output")).content().contains("have not reached the servers", "are kept in");
+        assertEveryAcknowledgedWriteIsFound("the disk has room again");
+    }
+
+    @Test
+    void anEngineThatKeepsNothingFailsTheRunIfItHasNoRoomForTheSlots() {
+        Invocation load = Invocation.of(
+                "load farreach -p engine=memory -p memory.limit=1MB -p servers=1 -p recordcount=10000 -p fieldcount=1 -p datadir={}",
+                directory.resolve("none"));
+
+        assertThat(load.exits(1).err()).contains("memory.limit", "They end with this run");
+        assertThat(directory.resolve("none")).doesNotExist();
+    }
+
+    @Test
+    void aKilledRunsDirectoryCanBeMovedAndIsNeverReadWithoutItsClientsRecords() throws Exception {
+        assertThat(prepare(0, "load").start().waitFor()).isZero();
+        killARun(1);
+        Path moved = Files.move(directory.resolve("data"), directory.resolve("moved"));
+        properties.put("datadir", moved.toString());
+        Path aside = Files.move(moved.resolve("clients"), directory.resolve("aside"));
+
+        assertThat(runBriefly("direct", moved).exits(2).err()).contains("was not stopped in order", "shell nocache");
+        assertThat(runBriefly("farreach", moved).exits(2).err())
+                .contains("may lack acknowledged writes", "client.discard=true");
+
+        Files.move(aside, moved.resolve("clients"));
+        assertEveryAcknowledgedWriteIsFound("the move");
+        runBriefly("direct", moved).exits(0);
+    }
+
+    @Test
+    void recordsThatAreGoneCanBeGivenUpAndAFreshLoadRemovesTheFiles() throws Exception {
+        Path data = directory.resolve("data");
+        assertThat(prepare(0, "load").start().waitFor()).isZero();
+        killARun(1);
+        Files.move(data.resolve("clients"), directory.resolve("aside"));
+        assertThat(runBriefly("farreach -p client.discard=true", data).exits(0).err())
+                .contains("Gave up");
+
+        killARun(2);
+        Invocation.of("load nocache --fresh -p recordcount=1 -p servers=1 -p datadir={}", data)
+                .exits(0);
+        assertThat(data.resolve("clients")).doesNotExist();
+    }
+
+    private void killARun(int round) throws IOException, InterruptedException {
+        long goal = Files.size(log) + (long) LOG_BYTES_PER_WRITE * RECORDS;
+        Process process = prepare(round, "run").start();
+        try {
+            while (process.isAlive() && Files.size(log) < goal) {
+                LockSupport.parkNanos(100_000);
+            }
+        } finally {
+            process.destroyForcibly().waitFor();
+        }
+        assertThat(process.exitValue()).isEqualTo(137);
+    }
+
+    private static Invocation runBriefly(String binding, Path data) {
+        return Invocation.of(
+                "run " + binding
+                        + " -p servers=2 -p recordcount={} -p fieldcount=1 -p operationcount=10 -p readproportion=1 -p updateproportion=0 -p datadir={}",
+                RECORDS,
+                data);
+    }
+
+    private ProcessBuilder prepare(int round, String command) throws IOException {
         List<String> words = new ArrayList<>(List.of(log.toString(), "" + round * 1_000_000L, command, "farreach"));
         properties.forEach((name, value) -> words.addAll(List.of("-p", name + "=" + value)));
         words.addAll(List.of("-p", "snapshot.period=" + (random.nextBoolean() ? "10s" : "30ms")));
@@ -117,8 +203,7 @@ class KilledCommandsTest {
         builder.command().add(1, "-XX:TieredStopAtLevel=1");
         return builder.redirectInput(input.toFile())
                 .redirectErrorStream(true)
-                .redirectOutput(directory.resolve("output").toFile())
-                .start();
+                .redirectOutput(directory.resolve("output").toFile());
     }
 
     /** A key may hold any write but one that was acknowledged before another acknowledged one began. */

@@ -74,10 +74,10 @@ final class WriteRecorder {
             write.complete(ended.status());
         });
         copy.reset(write.kind(), write.table()).key().set(write.key());
-        copy.row()
-                .add(write.row().name(0))
-                .set(Bytes.of(String.format(Locale.ROOT, "%0" + NUMBER_DIGITS + "d", number)))
-                .append(write.row().value(0));
+        Bytes value = copy.row().add(write.row().name(0)).set(write.row().value(0));
+        byte[] digits =
+                String.format(Locale.ROOT, "%0" + NUMBER_DIGITS + "d", number).getBytes(StandardCharsets.UTF_8);
+        System.arraycopy(digits, 0, value.resize(Math.max(value.length(), NUMBER_DIGITS)), 0, NUMBER_DIGITS);
         append("began " + write.key() + " " + number);
         return copy;
     }
