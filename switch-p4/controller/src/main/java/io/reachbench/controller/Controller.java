@@ -279,6 +279,11 @@ public final class Controller implements Node {
         }
 
         @Override
+        public void switchKeptItsState() {
+            Objects.requireNonNull(desk).holders().awaitNone();
+        }
+
+        @Override
         public void opened(int epoch, Servers servers, Tables tables, List<Blob> survivors) {
             Slots slots = new Slots(links.dataPlane, epoch, plan.inlineWidth());
             ClientDesk opening = Objects.requireNonNull(desk);

@@ -116,11 +116,15 @@ final class RecordHolders {
                 .toList();
     }
 
+    /** They stay on the stored list, in case the switch dies before its slots are written back. */
+    void awaitNone() {
+        byClient.values().forEach(entry -> entry.settled = true);
+    }
+
     /** The switch is open, so the servers have all that any client got in an earlier epoch. */
     void open() {
         open = true;
         for (Entry entry : List.copyOf(byClient.values())) {
-            entry.settled = true;
             if (!members.isMember(entry.holder.client())) {
                 remove(entry.holder.client());
             }

@@ -32,6 +32,9 @@ final class Recovery {
         /** Returns the test of whether the clients have handed over everything from before this epoch. */
         BooleanSupplier epochRaised(int epoch, Servers servers, List<RecordHolder> holders);
 
+        /** The switch still has its slots, so no client's records are needed. */
+        void switchKeptItsState();
+
         /** {@code survivors} are the keys that the switch had, if it kept its state. */
         void opened(int epoch, Servers servers, Tables tables, List<Blob> survivors);
     }
@@ -100,6 +103,7 @@ final class Recovery {
         tables = claimed;
         claimed.claim(state -> {
             if (state.clearedIn() > 0) {
+                listener.switchKeptItsState();
                 // It was cleared only after all that came before was safe, so its slots hold all that is not.
                 claimed.change(
                         Entries.closing(state.clearedIn()),

@@ -78,7 +78,7 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
         if (onBmv2) {
             Prerequisites.require(settings.describe(SwitchSettings.TARGET));
         }
-        var unused = settings.get(SwitchSettings.PROGRAM).isPresent() && !onBmv2 ? compile() : sizes();
+        var unused = settings.get(SwitchSettings.PROGRAM).isPresent() && !onBmv2 ? ProgramCheck.compile(this) : sizes();
         requireLanes();
         storage().check();
     }

@@ -7,6 +7,7 @@ import io.reachbench.api.Operation;
 import io.reachbench.api.Operation.Kind;
 import io.reachbench.api.Settings;
 import io.reachbench.client.udp.RackClient;
+import io.reachbench.client.udp.RecordReplay;
 import io.reachbench.client.udp.RecordStore;
 import io.reachbench.controller.Controller;
 import io.reachbench.net.Address;
@@ -69,7 +70,7 @@ final class TappedRack {
                 environment ->
                         new Server(settings, CLUSTER, rack.storage().newLayout().share(0), engine, environment));
         restartSwitch();
-        start(at(3), environment -> new Controller(settings, CLUSTER, rack.controllerPlan(true), environment));
+        restartController();
         simulation.runFor(SECOND / 10);
     }
 
@@ -95,18 +96,31 @@ final class TappedRack {
         start(at(2), environment -> new Management((LaneGuard) nodes.get(at(1)), at(3), environment));
     }
 
+    void restartController() {
+        start(at(3), environment -> new Controller(rack.settings(), CLUSTER, rack.controllerPlan(true), environment));
+    }
+
+    Controller controller() {
+        return (Controller) nodes.get(at(3));
+    }
+
+    void replay(RecordReplay.Source source) {
+        start(at(nextPort++), environment -> new RecordReplay(at(3), source, environment));
+        simulation.runFor(SECOND / 10);
+    }
+
+    /** The client keeps its records in no file. */
     Client join(int lanes) {
+        return join(lanes, new RecordStore.InMemory(nextPort, RecordFolder.NONE));
+    }
+
+    Client join(int lanes, RecordStore store) {
         long address = at(nextPort++);
         RackClient.Sizing sizing = new RackClient.Sizing(lanes, 16, 16, rack.slotBytes());
         start(
                 address,
-                environment -> new RackClient(
-                        rack.settings(),
-                        CLUSTER,
-                        List.of(Store.FIELD),
-                        sizing,
-                        new RecordStore.InMemory(address, RecordFolder.NONE),
-                        environment));
+                environment ->
+                        new RackClient(rack.settings(), CLUSTER, List.of(Store.FIELD), sizing, store, environment));
         simulation.runFor(SECOND / 100);
         return new Client(address, (RackClient) nodes.get(address));
     }
