@@ -74,6 +74,9 @@ final class RackSimulator implements Simulator {
 
     private static final int SLOTS_IN_USE = 2;
 
+    /** The history of more would not fit the default heap. Of a larger cache, a wide schedule uses the last slots. */
+    private static final int MAX_WIDE_SLOTS = 20_000;
+
     /** More than the clients of a short schedule lease. */
     private static final int LANES_IN_USE = 64;
 
@@ -132,8 +135,13 @@ final class RackSimulator implements Simulator {
                 };
         Rack rack = binding.rack(open.with(build.settings()), dataset);
         Plan whole = rack.controllerPlan(true);
-        int slots = scale == Scale.WIDE ? whole.slots() : Math.min(whole.slots(), SLOTS_IN_USE);
-        Origin origin = scale == Scale.SHORT ? drawOrigin(whole, slots, simulation.random()) : Origin.ZERO;
+        int slots = Math.min(whole.slots(), scale == Scale.WIDE ? MAX_WIDE_SLOTS : SLOTS_IN_USE);
+        Origin origin =
+                switch (scale) {
+                    case SHORT -> drawOrigin(whole, slots, simulation.random());
+                    case WIDE -> new Origin(whole.slots() - slots, 0, 0, 0, 0);
+                    case DEEP -> Origin.ZERO;
+                };
         double crashShare = scale == Scale.SHORT ? simulation.pick(List.of(0.0, 0.05, 0.15, 0.4)) : 0;
         boolean patient = DEADLINES.stream().noneMatch(given::isSet);
         return new RackScenario(rack, whole.within(slots, origin), build.program(), simulation, crashShare, patient);

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
@@ -31,6 +32,9 @@ public final class Verification {
     /** So many consecutive seeds, from any first, include one long schedule of each kind. */
     public static final int ROUND = 2000;
 
+    /** The heap that a wide schedule may need. Many cores would otherwise run more at once than fit. */
+    private static final long WIDE_HEAP_BYTES = 400L << 20;
+
     private static final int FRAMES_SHOWN = 4;
 
     private Verification() {}
@@ -40,6 +44,8 @@ public final class Verification {
             Simulatable binding, Settings settings, long firstSeed, long schedules, LongPredicate goOn) {
         Simulator system = binding.simulate(settings, ScheduleKeys.many());
         Coverage coverage = new Coverage();
+        Semaphore roomForWide = new Semaphore((int)
+                Math.max(1, Math.min(Runtime.getRuntime().maxMemory() / WIDE_HEAP_BYTES, Integer.MAX_VALUE)));
         AtomicLong begun = new AtomicLong();
         ConcurrentSkipListMap<Long, Failure> failures = new ConcurrentSkipListMap<>();
         IntStream.range(0, Runtime.getRuntime().availableProcessors())
@@ -50,21 +56,34 @@ public final class Verification {
                         if (index >= schedules) {
                             return;
                         }
-                        Schedule schedule = scheduleOf(firstSeed + index, system);
-                        attempt(schedule)
-                                .ifPresent(report -> failures.put(
-                                        index, new Failure(firstSeed + index, schedule.describe(), report)));
-                        coverage.add(schedule.coverage);
+                        long seed = firstSeed + index;
+                        Scale scale = scaleOf(seed);
+                        if (scale == Scale.WIDE) {
+                            roomForWide.acquireUninterruptibly();
+                        }
+                        try {
+                            Schedule schedule = scale == Scale.SHORT
+                                    ? new ShortSchedule(seed, system)
+                                    : new LongSchedule(seed, system, scale);
+                            attempt(schedule)
+                                    .ifPresent(report ->
+                                            failures.put(index, new Failure(seed, schedule.describe(), report)));
+                            coverage.add(schedule.coverage);
+                        } finally {
+                            if (scale == Scale.WIDE) {
+                                roomForWide.release();
+                            }
+                        }
                     }
                 });
         return new Result(coverage, failures.values().stream().findFirst(), system.unreached(), system.warnings());
     }
 
-    private static Schedule scheduleOf(long seed, Simulator system) {
+    private static Scale scaleOf(long seed) {
         return switch (Math.floorMod(seed, ROUND)) {
-            case 0 -> new LongSchedule(seed, system, Scale.WIDE);
-            case ROUND / 2 -> new LongSchedule(seed, system, Scale.DEEP);
-            default -> new ShortSchedule(seed, system);
+            case 0 -> Scale.WIDE;
+            case ROUND / 2 -> Scale.DEEP;
+            default -> Scale.SHORT;
         };
     }
 
