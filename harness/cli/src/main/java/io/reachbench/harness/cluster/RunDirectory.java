@@ -45,6 +45,11 @@ final class RunDirectory implements AutoCloseable {
         return Files.exists(stateFile(directory));
     }
 
+    /** Not merely unseen, as in another user's directory. */
+    static boolean lacksState(Path directory) {
+        return Files.notExists(stateFile(directory));
+    }
+
     static RunDirectory open(Path directory) {
         try {
             PrivateFiles.createDirectory(directory);

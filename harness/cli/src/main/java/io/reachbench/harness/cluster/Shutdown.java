@@ -24,7 +24,7 @@ public final class Shutdown {
     /** Returns how many processes it stopped. */
     public static int down(Path clusterFile, Catalog catalog, Observer observer) {
         Path place = ClusterFile.runDirectoryOf(clusterFile, catalog);
-        if (!RunDirectory.hasState(place)) {
+        if (RunDirectory.lacksState(place)) {
             return 0;
         }
         try (RunDirectory directory = RunDirectory.open(place)) {
@@ -47,7 +47,7 @@ public final class Shutdown {
     /** Kills them all without a write-back, and returns how many there were. */
     public static int kill(Path clusterFile, Catalog catalog) {
         Path place = ClusterFile.runDirectoryOf(clusterFile, catalog);
-        if (!RunDirectory.hasState(place)) {
+        if (RunDirectory.lacksState(place)) {
             return 0;
         }
         try (RunDirectory directory = RunDirectory.open(place)) {

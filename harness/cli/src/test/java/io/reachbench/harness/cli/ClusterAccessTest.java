@@ -3,6 +3,8 @@ package io.reachbench.harness.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Bytes;
+import io.reachbench.api.Settings;
+import io.reachbench.bindings.hosting.Host;
 import io.reachbench.harness.cluster.ClusterFile;
 import io.reachbench.harness.cluster.FreePorts;
 import io.reachbench.harness.config.Catalog;
@@ -26,6 +28,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -95,6 +98,14 @@ class ClusterAccessTest {
                     .exits(2);
             assertThat(folder.resolve("dump")).doesNotExist();
         }
+    }
+
+    @Test
+    void eachRunWithoutAClusterHasATokenOfItsOwn() {
+        Supplier<String> token =
+                () -> Host.start(Settings.empty(), host -> host.udp().token().secret());
+
+        assertThat(token.get()).isNotEmpty().isNotEqualTo(token.get());
     }
 
     @Test
