@@ -155,7 +155,8 @@ public final class StockSession implements Session {
                     heldBytes += OVERHEAD_BYTES + (value == null ? 0 : value.bytesLeft());
                 }
             }
-            if (heldBytes > MAX_HELD_BYTES) {
+            // Once a scan is known to be long, holding its records would only give the collector more to copy.
+            if (passed > 0 || heldBytes > MAX_HELD_BYTES) {
                 passOn();
             }
             return super.add(record);
@@ -170,7 +171,6 @@ public final class StockSession implements Session {
             for (; passed < size(); passed++) {
                 copy(set(passed, gone), operation.addResult());
             }
-            heldBytes = 0;
         }
     }
 
