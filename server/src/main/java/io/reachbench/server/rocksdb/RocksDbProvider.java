@@ -65,7 +65,7 @@ public final class RocksDbProvider implements EngineProvider {
 
     /**
      * RocksDB would start them at the first open, with that thread's CPU mask, and only as many as one database uses,
-     * although all databases share them.
+     * although all databases share them. The pools shrink too, so that a sweep's point does not keep an earlier one's threads.
      */
     @SuppressWarnings("deprecation") // RocksDB still honours the two limits that max_background_jobs replaced.
     private static void startBackgroundThreads(Options options, int instances) {
@@ -74,8 +74,8 @@ public final class RocksDbProvider implements EngineProvider {
         int compactions = Math.max(Math.max(1, jobs - Math.max(1, jobs / 4)), options.maxBackgroundCompactions());
         int share = Math.min(instances, Math.max(2, Runtime.getRuntime().availableProcessors() / 2));
         Env.getDefault()
-                .incBackgroundThreadsIfNeeded(Math.max(flushes, share), Priority.HIGH)
-                .incBackgroundThreadsIfNeeded(Math.max(compactions, share), Priority.LOW);
+                .setBackgroundThreads(Math.max(flushes, share), Priority.HIGH)
+                .setBackgroundThreads(Math.max(compactions, share), Priority.LOW);
     }
 
     /** Databases opened with the same options share their table factory, and with it the block cache. */

@@ -15,12 +15,15 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.rocksdb.Env;
+import org.rocksdb.Priority;
 
 /** Checks options by the OPTIONS and LOG files that RocksDB writes, which show what it really used. */
 class TuningTest {
@@ -33,6 +36,19 @@ class TuningTest {
         assertThat(used(Settings.empty(), instances, "db"))
                 .contains("write_buffer_size=" + bytes, "max_write_buffer_number=2", "allow_fallocate=false")
                 .anyMatch(line -> line.startsWith("filter_policy=bloomfilter"));
+    }
+
+    @Test
+    void aLaterPointDoesNotKeepAnEarlierOnesBackgroundThreads() {
+        List<Integer> threads = new ArrayList<>();
+        for (String jobs : List.of("2", "16", "2")) {
+            new RocksDbProvider()
+                    .configure(Settings.empty().with("rocksdb.max_background_jobs", jobs), 1)
+                    .close();
+            threads.add(Env.getDefault().getBackgroundThreads(Priority.LOW));
+        }
+
+        assertThat(threads).containsExactly(1, 12, 1);
     }
 
     @Test

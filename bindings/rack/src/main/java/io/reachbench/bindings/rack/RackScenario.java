@@ -110,7 +110,7 @@ final class RackScenario implements Scenario {
         roles.all().forEach(Part::start);
     }
 
-    /** Its lease runs out while it goes on sending, so its lanes are shared with whoever gets them next. */
+    /** Its lease runs out while it goes on sending, so its requests race the loss of its lanes. */
     private Optional<String> cutOffAClient() {
         if (members.isEmpty()) {
             return Optional.empty();
