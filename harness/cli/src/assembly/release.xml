@@ -22,6 +22,7 @@
       <includes>
         <include>README.md</include>
         <include>LICENSE</include>
+        <include>CHANGELOG.md</include>
         <include>docs/**</include>
         <include>workloads/**</include>
         <include>switch-p4/programs/*.p4</include>
