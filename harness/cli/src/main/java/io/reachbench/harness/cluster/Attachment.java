@@ -89,6 +89,11 @@ final class Attachment implements Deployment, Distributed.Running {
     }
 
     @Override
+    public boolean isPartitioned() {
+        return file.replicas().isEmpty();
+    }
+
+    @Override
     public List<String> losses() {
         return remote.losses();
     }

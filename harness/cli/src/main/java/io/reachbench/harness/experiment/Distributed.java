@@ -20,6 +20,9 @@ public interface Distributed {
             return List.of();
         }
 
+        /** Whether each request is counted by one server only. */
+        boolean isPartitioned();
+
         static Optional<Running> of(Deployment deployment) {
             Deployment inner = deployment instanceof Standing standing ? standing.deployment() : deployment;
             return inner instanceof Running running ? Optional.of(running) : Optional.empty();

@@ -21,6 +21,9 @@ public enum RunMark {
     MET_TARGET(Effect.TIMED_GAIN_WITHHELD, "a run kept up with its target, so its throughput is not its capacity"),
     NOT_SATURATED(Effect.TIMED_GAIN_WITHHELD, "the busiest server was not saturated, so something else was the limit"),
     SCANS(Effect.NORMALIZED_WITHHELD, "the workload scans, and a page of a scan is more work than another request"),
+    OTHER_CLIENTS(
+            Effect.NORMALIZED_WITHHELD,
+            "the cluster served other clients too, so the servers' counts are not this run's"),
     NOT_SERVER_BOUND(
             Effect.NORMALIZED_WITHHELD,
             "the cache answered nearly everything, so the ratio would mean nothing; use more records than it holds"),

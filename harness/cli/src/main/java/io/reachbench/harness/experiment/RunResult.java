@@ -98,7 +98,7 @@ public record RunResult(
     /** Operations for each request at the busiest server. Scans have none, since their requests are not alike. */
     public OptionalDouble normalizedThroughput() {
         boolean scans = measured.tally().operations().count(Action.SCAN, Status.OK) > 0;
-        return serverBound() && !scans
+        return serverBound() && !scans && !facts.containsKey(OtherClients.FACT)
                 ? OptionalDouble.of((double) measured.tally().answeredInPeriod() / (double) busiestRequests())
                 : OptionalDouble.empty();
     }

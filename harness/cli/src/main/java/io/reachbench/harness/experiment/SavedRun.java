@@ -96,6 +96,7 @@ public record SavedRun(ObjectNode json) {
                         && !isLeftOut()
                         && !has(RunMark.MET_TARGET);
             case SCANS -> json.path("actions").has(Action.SCAN.label());
+            case OTHER_CLIENTS -> json.path("facts").has(OtherClients.FACT);
             case NOT_SERVER_BOUND -> !json.hasNonNull("normalizedThroughput");
             case TOO_SHORT -> json.at("/diagnosis/cause").asText().equals(Cause.TOO_SHORT.id()) && !isLeftOut();
             case COLD -> flag("/cold");

@@ -191,6 +191,12 @@ public record Trial(
             }
             facts = new LinkedHashMap<>(deployment.facts());
             facts.putAll(outcome.facts());
+            if (cluster.filter(Distributed.Running::isPartitioned).isPresent()) {
+                Optional<String> others = OtherClients.find(plan, outcome.measured());
+                if (others.isPresent()) {
+                    facts.put(OtherClients.FACT, others.get());
+                }
+            }
             if (loadsFirst) {
                 facts.put("loaded", "just before the run, in the same deployment");
             }

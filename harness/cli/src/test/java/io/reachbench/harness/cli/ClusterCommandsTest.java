@@ -81,6 +81,8 @@ class ClusterCommandsTest {
             LockSupport.parkNanos(50_000_000);
         }
         readsEveryRecord("run farreach --cluster @cluster");
+        succeeds("run farreach --cluster @cluster -target 50 -p window=1 -p maxexecutiontime=2");
+        assertThat(out).contains("[MARKS], other_clients, 1");
         succeeds("snapshot save --cluster @cluster @saved");
         assertThat(out).contains("Saved 500 records");
         assertThat(other.isAlive()).isTrue();
@@ -95,6 +97,7 @@ class ClusterCommandsTest {
         succeeds("cluster status --cluster @cluster");
         assertThat(out).contains("recoveries: 1 in");
         readsEveryRecord("run farreach --cluster @cluster");
+        assertThat(out).doesNotContain("other_clients");
 
         assertThat(ycsb("run nocache --cluster @cluster")).isEqualTo(2);
         assertThat(ycsb("run farreach --cluster @cluster -p servers=3")).isEqualTo(2);
