@@ -121,11 +121,9 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>-Xmx1g -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
+            <!-- The home is a JVM option, so that the processes that tests start inherit it. -->
+            <argLine>-Xmx1g -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED "-Dreachbench.home=${maven.multiModuleProjectDirectory}"</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-            <systemPropertyVariables>
-              <reachbench.home>${maven.multiModuleProjectDirectory}</reachbench.home>
-            </systemPropertyVariables>
             <properties>
               <configurationParameters>
                 jqwik.database =
