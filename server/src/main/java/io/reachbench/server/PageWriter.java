@@ -2,6 +2,7 @@ package io.reachbench.server;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
+import io.reachbench.net.wire.Packet;
 import io.reachbench.net.wire.ScanPage;
 import io.reachbench.net.wire.Shape;
 
@@ -11,6 +12,7 @@ public final class PageWriter implements Engine.Visitor {
     private static final int MAX_ENTRIES_VISITED = 4096;
 
     private final Bytes page = new Bytes();
+    private final Bytes successor = new Bytes();
     private int wanted;
     private int visitsLeft;
 
@@ -33,6 +35,12 @@ public final class PageWriter implements Engine.Visitor {
             int length = stored.length() - StoredRecord.CONTENT;
             ScanPage.append(page, key, shape, stored.array(), StoredRecord.CONTENT, length);
             wanted--;
+        }
+        // Going on from the next possible key spares the engine one more entry. The longest keys have no such
+        // successor.
+        if (wanted == 0 && key.length() < Packet.MAX_KEY_BYTES) {
+            ScanPage.append(page, successor.set(key).append((byte) 0), Shape.ABSENT, stored.array(), 0, 0);
+            return false;
         }
         return true;
     }

@@ -8,6 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.CompactRangeOptions.BottommostLevelCompaction;
+import org.rocksdb.PerfContext;
 import org.rocksdb.Range;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
@@ -31,6 +32,9 @@ final class DeleteMarkers implements AutoCloseable {
 
     /** Good enough for an estimate of size. */
     private static final byte[] HIGH_KEY = {-1, -1, -1, -1, -1, -1, -1, -1};
+
+    /** RocksDB has one for each thread, whatever the database. */
+    private static final ThreadLocal<@Nullable PerfContext> CONTEXTS = new ThreadLocal<>();
 
     private final RocksDB db;
     private final boolean mayCompact;
@@ -58,7 +62,12 @@ final class DeleteMarkers implements AutoCloseable {
 
     /** How many markers the calling thread has stepped over, in any database. */
     long skippedByThisThread() {
-        return db.getPerfContext().getInternalDeleteSkippedCount();
+        PerfContext context = CONTEXTS.get();
+        if (context == null) {
+            context = db.getPerfContext();
+            CONTEXTS.set(context);
+        }
+        return context.getInternalDeleteSkippedCount();
     }
 
     /** @param to the last key that the scan visited, or null if it ran out of keys */

@@ -43,6 +43,8 @@ final class RocksDbEngine implements Engine {
     private final WriteOptions writeOptions;
     private final ReadOptions readOptions = inKeyOrder();
     private final PendingPuts pending = new PendingPuts();
+    private final Bytes scannedKey = new Bytes();
+    private final Bytes scannedValue = new Bytes();
     private final List<RocksSnapshot> snapshots = new ArrayList<>();
 
     private final Counters counters = new Counters();
@@ -198,8 +200,8 @@ final class RocksDbEngine implements Engine {
     private void scan(ReadOptions options, Bytes from, Visitor visitor) {
         long start = System.nanoTime();
         scans.increment();
-        Bytes key = new Bytes();
-        Bytes value = new Bytes();
+        Bytes key = scannedKey;
+        Bytes value = scannedValue;
         long visited = 0;
         long skippedBefore = markers.skippedByThisThread();
         try (RocksIterator entries = db.newIterator(options)) {
