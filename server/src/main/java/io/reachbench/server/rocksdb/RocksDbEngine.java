@@ -21,7 +21,6 @@ import org.rocksdb.Options;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
-import org.rocksdb.RocksIterator;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
@@ -43,8 +42,7 @@ final class RocksDbEngine implements Engine {
     private final WriteOptions writeOptions;
     private final ReadOptions readOptions = inKeyOrder();
     private final PendingPuts pending = new PendingPuts();
-    private final Bytes scannedKey = new Bytes();
-    private final Bytes scannedValue = new Bytes();
+    private final IteratorScans present;
     private final List<RocksSnapshot> snapshots = new ArrayList<>();
 
     private final Counters counters = new Counters();
@@ -74,13 +72,16 @@ final class RocksDbEngine implements Engine {
 
     private boolean uncommitted;
     private long ticket;
+    private volatile boolean shared;
     private volatile boolean closed;
 
     private RocksDbEngine(Database database, DeleteMarkers markers, @Nullable RocksDbEngine owner) {
         this.markers = markers;
         this.database = database;
         this.owner = owner;
+        shared = owner != null;
         db = database.db;
+        present = new IteratorScans(db, readOptions, markers);
         wal = database.log.mode();
         syncers = database.syncers;
         directory = database.directory;
@@ -101,6 +102,10 @@ final class RocksDbEngine implements Engine {
     public Optional<Engine> share() {
         checkOpen();
         RocksDbEngine first = owner == null ? this : owner;
+        if (!shared) {
+            shared = true;
+            present.releaseIterator();
+        }
         RocksDbEngine handle = new RocksDbEngine(database, markers, first);
         first.shares.add(handle);
         return Optional.of(handle);
@@ -194,33 +199,21 @@ final class RocksDbEngine implements Engine {
     @Override
     public void scan(Bytes from, Visitor visitor) {
         writeBatch();
-        scan(readOptions, from, visitor);
+        // Another handle's writes would not release a kept iterator.
+        scan(present, !shared, from, visitor);
     }
 
-    private void scan(ReadOptions options, Bytes from, Visitor visitor) {
+    private void scan(IteratorScans view, boolean keepIterator, Bytes from, Visitor visitor) {
         long start = System.nanoTime();
         scans.increment();
-        Bytes key = scannedKey;
-        Bytes value = scannedValue;
-        long visited = 0;
-        long skippedBefore = markers.skippedByThisThread();
-        try (RocksIterator entries = db.newIterator(options)) {
-            for (entries.seek(ByteBuffer.wrap(from.array(), 0, from.length())); entries.isValid(); entries.next()) {
-                copy(entries::key, key);
-                copy(entries::value, value);
-                visited++;
-                if (!visitor.visit(key, value)) {
-                    break;
-                }
-            }
-            entries.status();
-            long skipped = markers.skippedByThisThread() - skippedBefore;
-            if (skipped > 0) {
-                markers.noteScan(from, entries.isValid() ? key : null, visited, skipped);
-            }
+        try {
+            view.scan(from, visitor);
         } catch (RocksDBException e) {
             throw failure("scan", directory, e);
         } finally {
+            if (!keepIterator) {
+                view.releaseIterator();
+            }
             nanos.add(System.nanoTime() - start);
         }
     }
@@ -235,6 +228,7 @@ final class RocksDbEngine implements Engine {
 
     @Override
     public long startCommit(Runnable onEnd) {
+        present.releaseIterator();
         if (syncers == null) {
             commit();
         } else {
@@ -259,6 +253,7 @@ final class RocksDbEngine implements Engine {
 
     @Override
     public void commit() {
+        present.releaseIterator();
         if (syncers != null) {
             awaitSync(syncers, requestSync(syncers));
         } else if (uncommitted && wal == Wal.SYNC && database.log.alone()) {
@@ -325,6 +320,7 @@ final class RocksDbEngine implements Engine {
         if (batchBytes == 0) {
             return;
         }
+        present.releaseIterator();
         long start = System.nanoTime();
         try {
             db.write(writeOptions, batch);
@@ -364,6 +360,7 @@ final class RocksDbEngine implements Engine {
         }
         try (writeOptions;
                 readOptions) {
+            present.releaseIterator();
             shares.forEach(RocksDbEngine::close);
             List.copyOf(snapshots).forEach(RocksSnapshot::close);
             if (wal == Wal.OFF && owner == null) {
@@ -407,30 +404,17 @@ final class RocksDbEngine implements Engine {
         return length <= buffer.capacity() ? buffer.clear() : ByteBuffer.allocateDirect(length + length / 4);
     }
 
-    /** Copies what fits, and returns the whole length. */
-    private interface Source {
-        int copyTo(byte[] target);
-    }
-
-    private static void copy(Source source, Bytes target) {
-        int room = target.array().length;
-        int length = source.copyTo(target.array());
-        byte[] array = target.resize(length);
-        if (length > room) {
-            source.copyTo(array);
-        }
-    }
-
     private final class RocksSnapshot implements Snapshot {
         private final org.rocksdb.Snapshot moment = db.getSnapshot();
         private final ReadOptions options = inKeyOrder().setSnapshot(moment);
+        private final IteratorScans frozen = new IteratorScans(db, options, markers);
 
         @Override
         public void scan(Bytes from, Visitor visitor) {
             if (!options.isOwningHandle()) {
                 throw new IllegalStateException("the snapshot is closed");
             }
-            RocksDbEngine.this.scan(options, from, visitor);
+            RocksDbEngine.this.scan(frozen, false, from, visitor);
         }
 
         @Override
