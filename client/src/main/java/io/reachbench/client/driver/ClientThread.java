@@ -8,6 +8,9 @@ import io.reachbench.client.workload.Action;
 import io.reachbench.net.Clock;
 import io.reachbench.net.meter.ThreadMeter;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +23,8 @@ final class ClientThread {
     final CompletableFuture<Connection> connected = new CompletableFuture<>();
     final CompletableFuture<@Nullable Void> ran = new CompletableFuture<>();
     final CompletableFuture<@Nullable Void> closed = new CompletableFuture<>();
+
+    private static final long IDLE_POLL_MILLIS = 50;
 
     private final Thread thread;
     private volatile long closingAt;
@@ -40,6 +45,7 @@ final class ClientThread {
                 () -> {
                     try (Session session = connect.get()) {
                         run(new Connection(session, newLanes.apply(session), ThreadMeter.ofThisThread()), start);
+                        pollUntil(release, session);
                         release.join();
                         closingAt = clock.nanos();
                     } catch (RuntimeException | Error e) {
@@ -72,10 +78,28 @@ final class ClientThread {
         thread.interrupt();
     }
 
+    /** A rack's client that is not polled loses its lanes, and holds up a recovery that the other threads are waiting for. */
+    private static void pollUntil(CompletableFuture<?> event, Session session) {
+        try {
+            while (!event.isDone()) {
+                try {
+                    event.get(IDLE_POLL_MILLIS, TimeUnit.MILLISECONDS);
+                } catch (TimeoutException notYet) {
+                    session.poll(0);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException | RuntimeException e) {
+            // The run or the close, which come next, report it.
+        }
+    }
+
     private void run(Connection connection, CompletableFuture<Period> start) {
         connected.complete(connection);
         try {
             try {
+                pollUntil(start, connection.session());
                 connection.lanes().run(start.join());
             } finally {
                 connection.lanes().finish();

@@ -5,6 +5,7 @@ import io.reachbench.net.PrivateFiles;
 import io.reachbench.net.control.RecordFolder;
 import io.reachbench.net.control.RecordHolder;
 import io.reachbench.net.control.SlotRecord;
+import io.reachbench.net.meter.KernelFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
@@ -142,10 +143,7 @@ public final class RecordFiles implements RecordReplay.Source {
 
     /** Only for messages. Asking the resolver can take seconds where the name is not in the hosts file. */
     private static String machine() {
-        try {
-            return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
-        } catch (IOException notLinux) {
-            return "the client's machine";
-        }
+        String name = KernelFiles.read(Path.of("/proc/sys/kernel/hostname"));
+        return name.isEmpty() ? "the client's machine" : name;
     }
 }

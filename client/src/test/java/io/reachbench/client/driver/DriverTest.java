@@ -15,8 +15,10 @@ import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.net.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
@@ -65,6 +67,39 @@ class DriverTest {
         assertThat(measured.growth().sessionTotals()).containsEntry("requests", 1001L);
         assertThat(measured.errors()).isEmpty();
         assertThat(closed).hasValue(3);
+    }
+
+    @Test
+    void aThreadThatWaitsForTheOthersKeepsPollingItsSession() {
+        CompletableFuture<Void> polledBeforeTheStart = new CompletableFuture<>();
+        CompletableFuture<Void> polledAfterItsShare = new CompletableFuture<>();
+        Session early = new Store() {
+            @Override
+            public void poll(long maxWaitNanos) {
+                (requests.get() == 1000 ? polledBeforeTheStart : polledAfterItsShare).complete(null);
+            }
+        };
+        Session late = new Store() {
+            @Override
+            public void submit(Operation operation) {
+                polledAfterItsShare.orTimeout(20, TimeUnit.SECONDS).join();
+                super.submit(operation);
+            }
+        };
+
+        Measurement measured = run(
+                (thread, window) -> {
+                    if (thread == 1) {
+                        polledBeforeTheStart.orTimeout(20, TimeUnit.SECONDS).join();
+                    }
+                    return thread == 0 ? early : late;
+                },
+                2,
+                "threadcount=2",
+                () -> false);
+
+        assertThat(measured.errors()).isEmpty();
+        assertThat(measured.operations()).isEqualTo(2);
     }
 
     @Test

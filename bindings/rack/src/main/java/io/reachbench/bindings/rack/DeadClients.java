@@ -29,7 +29,9 @@ record DeadClients(Rack rack, Host host, long controller, RecordFiles files) {
         replay.replayed().forEach(files::delete);
         if (replay.records() > 0) {
             log.accept(String.format(
-                    Locale.ROOT, "Replayed %,d records that a client had kept when it ended.", replay.records()));
+                    Locale.ROOT,
+                    "A client had not ended in order. Records replayed from its file: %,d.",
+                    replay.records()));
         }
         return replay.unreached();
     }

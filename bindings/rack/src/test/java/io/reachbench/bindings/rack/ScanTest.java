@@ -125,8 +125,12 @@ class ScanTest {
         rack.simulation.runFor(2 * TappedRack.SECOND);
         assertThat(rack.counter(server, "removedTombstones")).isEqualTo(2);
 
+        rack.sent.clear();
         late.forEach(sent -> rack.simulation.transmit(sent.from(), sent.to(), sent.bytes()));
         rack.simulation.runFor(TappedRack.SECOND / 10);
+
+        // An acknowledgement would say that the put was stored.
+        assertThat(rack.sent).noneMatch(sent -> sent.from() == server && sent.to() == TappedRack.CLUSTER.dataPlane());
 
         assertThat(scan(rack, client)).isEmpty();
     }
