@@ -7,6 +7,7 @@ import io.reachbench.net.control.RecordHolder;
 import io.reachbench.net.control.SlotRecord;
 import io.reachbench.net.meter.KernelFiles;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
@@ -24,7 +25,7 @@ import java.util.stream.Stream;
 
 /**
  * The folder in which the clients of one machine keep their {@link RecordFile}s. It has an id of its own. A client deletes its
- * file only when it holds nothing, so a folder with the right id and no file shows that nothing is missing.
+ * file only when it holds nothing, so that folder without the file shows that nothing is missing.
  */
 public final class RecordFiles implements RecordReplay.Source {
     private static final String ID_FILE = "folder.id";
@@ -36,9 +37,14 @@ public final class RecordFiles implements RecordReplay.Source {
 
     private final Path directory;
     private final long home;
+    private final boolean inStore;
 
-    /** @param home stands for the store, since several may share a folder. Only its own files are ever removed unread */
-    public RecordFiles(Path directory, long home) {
+    /**
+     * @param home stands for the store's place. Several stores may share a folder, and another may take this one's place
+     * @param inStore whether the folder lies in the store's data directory, and so goes wherever that goes
+     */
+    public RecordFiles(Path directory, long home, boolean inStore) {
+        this.inStore = inStore;
         this.directory = directory.toAbsolutePath();
         this.home = home;
     }
@@ -62,46 +68,62 @@ public final class RecordFiles implements RecordReplay.Source {
         }
     }
 
-    /** Looks in this folder, which may have been moved, and at the path that the client gave. */
+    /** Looks at the path that the client gave, and in this folder, which may have been moved or copied from there. */
     @Override
     public List<SlotRecord> read(RecordHolder holder) throws IOException {
-        for (Path place : List.of(directory, Path.of(holder.folder().path()))) {
+        Path given = Path.of(holder.folder().path());
+        for (Path place : List.of(given, directory)) {
             if (idOf(place) == holder.folder().id()) {
                 try {
                     return RecordFile.ofDeadClient(holder.client(), fileOf(place, holder.client()), RecordLayout::read);
-                } catch (NoSuchFileException leftInOrder) {
-                    return List.of();
+                } catch (NoSuchFileException e) {
+                    // A copy of the folder may be older than the client, so only the original shows that it left in
+                    // order.
+                    if (place.equals(given) && machine().equals(holder.folder().machine())) {
+                        return List.of();
+                    }
                 }
             }
         }
-        throw new IOException("that folder cannot be read here");
+        throw new IOException("it cannot be read here");
     }
 
-    /** This store's dead clients that have a file here. */
+    /** The dead clients that have a file here which this store may remove. */
     public Set<Long> deadClients() {
         try (Stream<Path> files = Files.list(directory)) {
             return files.map(file -> file.getFileName().toString())
                     .filter(NAME.asMatchPredicate())
                     .map(name -> HexFormat.fromHexDigitsToLong(name, 0, 2 * Long.BYTES))
-                    .filter(this::isDeadAndOurs)
+                    .filter(client -> isDeadAnd(
+                            client,
+                            content -> inStore
+                                    || (isFromHome(content)
+                                            && RecordLayout.read(content).isEmpty())))
                     .collect(Collectors.toSet());
         } catch (IOException noFolder) {
             return Set.of();
         }
     }
 
-    /** Call only for a dead client that the controller no longer lists. A file that stays does no harm. */
+    /** Call for one of {@link #deadClients} that the controller does not list. A file that stays does no harm. */
     public void delete(long client) {
         var unused = fileOf(directory, client).toFile().delete();
     }
 
-    private boolean isDeadAndOurs(long client) {
+    /** Call once the servers have that client's records. The file stays if it may be that of the store which this one was copied from. */
+    public void deleteReplayed(long client) {
+        if (isDeadAnd(client, content -> inStore || isFromHome(content))) {
+            delete(client);
+        }
+    }
+
+    private boolean isFromHome(ByteBuffer content) {
+        return content.capacity() >= RecordLayout.HEADER_BYTES && content.getLong(RecordLayout.HOME_AT) == home;
+    }
+
+    private boolean isDeadAnd(long client, RecordFile.Reader<Boolean> test) {
         try {
-            return RecordFile.ofDeadClient(
-                    client,
-                    fileOf(directory, client),
-                    content -> content.capacity() >= RecordLayout.HEADER_BYTES
-                            && content.getLong(RecordLayout.HOME_AT) == home);
+            return RecordFile.ofDeadClient(client, fileOf(directory, client), test);
         } catch (IOException e) {
             return false;
         }

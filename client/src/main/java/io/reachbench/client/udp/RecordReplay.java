@@ -7,7 +7,6 @@ import io.reachbench.net.cluster.ClusterPlan.AbsentClient;
 import io.reachbench.net.control.Message;
 import io.reachbench.net.control.MessageCodec;
 import io.reachbench.net.control.Peer;
-import io.reachbench.net.control.RecordFolder;
 import io.reachbench.net.control.RecordHolder;
 import io.reachbench.net.control.SlotRecord;
 import java.io.IOException;
@@ -35,7 +34,7 @@ public final class RecordReplay implements Node {
     private final HandOvers handOvers;
     private final Source source;
     private final Clock clock;
-    private final Queue<Message.HolderState> awaited = new ArrayDeque<>();
+    private final Queue<RecordHolder> awaited = new ArrayDeque<>();
     private final Set<Long> holders = new HashSet<>();
     private final Set<Long> replayed = new HashSet<>();
     private final List<AbsentClient> unreached = new ArrayList<>();
@@ -101,7 +100,11 @@ public final class RecordReplay implements Node {
         controller.ask(new Message.ReadHolders(firstIndex), Message.HolderStates.class, page -> {
             List<Message.HolderState> states = page.holders();
             states.forEach(state -> holders.add(state.holder().client()));
-            states.stream().filter(Message.HolderState::awaited).forEach(awaited::add);
+            // One that is still heard hands its own records over, and a file of its that is not locked may be an old
+            // copy.
+            states.stream()
+                    .filter(state -> state.awaited() && !state.heard())
+                    .forEach(state -> awaited.add(state.holder()));
             if (states.isEmpty()) {
                 replayNext();
             } else {
@@ -111,16 +114,13 @@ public final class RecordReplay implements Node {
     }
 
     private void replayNext() {
-        for (Message.HolderState next = awaited.poll(); next != null; next = awaited.poll()) {
+        for (RecordHolder next = awaited.poll(); next != null; next = awaited.poll()) {
             try {
-                replay(next.holder().client(), source.read(next.holder()));
+                replay(next.client(), source.read(next));
                 return;
             } catch (IOException e) {
-                if (!next.heard()) {
-                    RecordFolder folder = next.holder().folder();
-                    unreached.add(new AbsentClient(
-                            next.holder().client(), folder.machine(), folder.path(), String.valueOf(e.getMessage())));
-                }
+                unreached.add(new AbsentClient(
+                        next.client(), next.folder().machine(), next.folder().path(), String.valueOf(e.getMessage())));
             }
         }
         ended = true;

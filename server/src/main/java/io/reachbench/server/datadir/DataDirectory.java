@@ -73,6 +73,11 @@ public final class DataDirectory implements AutoCloseable {
         }
     }
 
+    /** Whether a store has been made there. */
+    public static boolean isAt(Path datadir) {
+        return Files.exists(Catalog.file(datadir));
+    }
+
     /** Whether {@link #open} would find nothing there, and start a new data set. */
     public static boolean isUnused(Path datadir) {
         try {

@@ -26,7 +26,7 @@ record DeadClients(Rack rack, Host host, long controller, RecordFiles files) {
         Set<Long> dead = files.deadClients();
         RecordReplay replay = run(files);
         dead.stream().filter(client -> !replay.wasListed(client)).forEach(files::delete);
-        replay.replayed().forEach(files::delete);
+        replay.replayed().forEach(files::deleteReplayed);
         if (replay.records() > 0) {
             log.accept(String.format(
                     Locale.ROOT,

@@ -14,6 +14,7 @@ import io.reachbench.client.udp.RecordFiles;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.controller.Origin;
 import io.reachbench.controller.Plan;
+import io.reachbench.net.Address;
 import io.reachbench.net.Caching;
 import io.reachbench.net.Cluster;
 import io.reachbench.net.control.Blob;
@@ -211,9 +212,16 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
     RecordFiles recordFiles(long controller) {
         Path datadir = settings.get(ServerSettings.DATADIR);
         byte[] store = datadir.toAbsolutePath().normalize().toString().getBytes(StandardCharsets.UTF_8);
+        // A cluster's data may be on other hosts, and a local store under the same name here.
+        Path usual = controller == 0
+                ? datadir.resolve(DataDirectory.CLIENTS)
+                : datadir.resolve(DataDirectory.CLIENTS)
+                        .resolve("cluster-" + Address.text(controller).replace(':', '-'));
+        Optional<Path> given = settings.get(ClientSettings.DIRECTORY);
         return new RecordFiles(
-                settings.get(ClientSettings.DIRECTORY).orElse(datadir.resolve(DataDirectory.CLIENTS)),
-                KeyDigest.low(store, store.length) ^ controller);
+                given.orElse(usual),
+                KeyDigest.low(store, store.length) ^ controller,
+                given.isEmpty() && DataDirectory.isAt(datadir));
     }
 
     Duration stallLimit() {

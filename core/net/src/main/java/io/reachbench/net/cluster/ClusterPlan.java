@@ -6,6 +6,7 @@ import io.reachbench.api.Deployment;
 import io.reachbench.api.Settings;
 import io.reachbench.net.SnapshotSink;
 import io.reachbench.net.control.Token;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -44,7 +45,7 @@ public interface ClusterPlan {
     record AbsentClient(long id, String machine, String folder, String cause) {
         @Override
         public String toString() {
-            return folder + " on " + machine + " (" + cause + ")";
+            return folder + "/" + HexFormat.of().toHexDigits(id) + ".records on " + machine + " (" + cause + ")";
         }
     }
 

@@ -44,7 +44,7 @@ public record ClientReplay(ClusterFile file, Observer observer) {
         return "the switch has lost its slots, and acknowledged writes may be only in the records of " + absent.size()
                 + (absent.size() == 1 ? " silent client" : " silent clients") + ", which are out of reach: "
                 + list(absent) + ". The cluster serves nothing until they are replayed. Run cluster status on that"
-                + " machine, or copy the folder here and name it in client.dir. cluster up --discard-clients gives them up";
+                + " machine, or copy those files and folder.id to a folder here and name it in client.dir. cluster up --discard-clients gives them up";
     }
 
     private void on(Computer host) {

@@ -79,7 +79,7 @@ class DeadClientCommandsTest {
 
         write("launcher=env", "home=" + install(), "place.clients=c", "host.c.client.dir=" + elsewhere);
         assertThat(Invocation.of("cluster up --cluster {}", cluster).exits(0).err())
-                .contains("On host c: Replayed");
+                .contains("On host c: ", "Records replayed");
         assertThat(storedRecords()).isEqualTo(RECORDS);
         Invocation.of("cluster down --cluster {}", cluster).exits(0);
     }
