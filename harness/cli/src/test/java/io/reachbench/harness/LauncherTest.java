@@ -36,6 +36,7 @@ class LauncherTest {
         write(root.resolve("jdk/release"), "JAVA_VERSION=\"17.0.1\"\n");
         write(root.resolve("tools/mvn"), """
                 #!/bin/sh
+                [ -z "$JAVA_TOOL_OPTIONS" ] || echo "Picked up JAVA_TOOL_OPTIONS: $JAVA_TOOL_OPTIONS" >&2
                 echo built | tee -a ../builds
                 touch harness/cli/target/reachbench-cli.jar
                 printf %s "$PWD/bin" > harness/cli/target/classpath

@@ -110,6 +110,7 @@ record Experiment(Sweep sweep, Results results, Optional<Lab> lab, List<String> 
                 Configuration chosen = choice.over(base, ycsb.catalog());
                 Configuration own = lab.map(on -> chosen.over(FOR_COLD_PROCESSES.with(on.defaults())))
                         .orElse(chosen);
+                bindings.forEach(binding -> own.settingsFor(binding).asMap().forEach(messages.secrets()::learn));
                 own.check(bindings, ycsb.catalog(), messages::warn);
                 choice.properties().forEach(name -> requireVariable(name, bindings, workload));
                 comparisons.add(

@@ -195,7 +195,7 @@ final class OutputFolder implements AutoCloseable {
 
     private static OutputFolder open(Path path, List<File> made) {
         try {
-            if (Files.getFileStore(path).getUsableSpace() < MIN_FREE_BYTES) {
+            if (path.toFile().getUsableSpace() < MIN_FREE_BYTES) {
                 throw new IOException("its disk is full. Results need 2 MB or more");
             }
             FolderLock lock = FolderLock.take(path)

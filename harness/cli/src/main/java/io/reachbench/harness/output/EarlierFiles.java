@@ -111,9 +111,11 @@ public final class EarlierFiles {
     }
 
     /** {@code /dev/stdout} and its like lead to a regular file when the shell redirects them, but that is the shell's. */
+    public static boolean isDescriptor(Path file) {
+        return file.toAbsolutePath().normalize().toString().matches("/dev/std(out|err)|/(dev|proc/\\w+)/fd/\\d+");
+    }
+
     private static boolean holdsData(Path file) throws IOException {
-        boolean descriptor =
-                file.toAbsolutePath().normalize().toString().matches("/dev/std(out|err)|/(dev|proc/\\w+)/fd/\\d+");
-        return !descriptor && Files.isRegularFile(file) && Files.size(file) > 0;
+        return !isDescriptor(file) && Files.isRegularFile(file) && Files.size(file) > 0;
     }
 }

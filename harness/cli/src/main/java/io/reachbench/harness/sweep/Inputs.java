@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Setting;
 import io.reachbench.harness.config.Catalog;
+import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.config.OutputSettings;
 import io.reachbench.harness.experiment.Trial;
 import io.reachbench.text.FileErrors;
@@ -71,6 +72,8 @@ public final class Inputs {
         return Catalog.declaredFor(trial.binding()).stream()
                 .filter(setting ->
                         !OutputSettings.ALL.contains(setting) && !setting.name().equals(TOKEN_FILE))
+                // Its properties are in the fingerprint already, and without their secrets.
+                .filter(setting -> !setting.equals(ExperimentSettings.WORKLOAD))
                 .flatMap(setting -> pathIn(trial, setting).filter(Files::isRegularFile).stream()
                         .flatMap(
                                 file -> setting.name().equals(PROGRAM) ? withIncludes(file).stream() : Stream.of(file)))

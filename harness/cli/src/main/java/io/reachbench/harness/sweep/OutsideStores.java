@@ -32,7 +32,14 @@ final class OutsideStores {
     /** A binding with the properties of its own, any of which may say where its database is. */
     private record Store(String binding, Map<String, String> properties) {}
 
-    private record Load(String binding, Map<String, String> records) {}
+    private record Load(String binding, Map<String, String> records) {
+        /** Loads that differ only in their number of records agree on those that both have. */
+        Load ofAnyCount() {
+            Map<String, String> shape = new TreeMap<>(records);
+            shape.remove(WorkloadSettings.RECORD_COUNT.name());
+            return new Load(binding, shape);
+        }
+    }
 
     private final boolean mayLoad;
     private final Observer observer;
@@ -64,7 +71,7 @@ final class OutsideStores {
     /** Takes it that the trial has its records, and that they are all still there after it unless it deletes. */
     void noteRun(Trial trial) {
         if (Loading.isNeeded(trial)) {
-            made.add(loadOf(trial));
+            made.add(loadOf(trial).ofAnyCount());
             held.put(storeOf(trial), loadOf(trial));
         }
         if (TraceWorkload.orCore(trial.settings(), warning -> {}).deletes()) {
@@ -74,7 +81,7 @@ final class OutsideStores {
 
     private void load(Trial trial) {
         observer.step(trial.binding().name() + ": loading the records");
-        boolean again = made.contains(loadOf(trial));
+        boolean again = made.contains(loadOf(trial).ofAnyCount());
         RunResult load = Loading.before(trial).run(again ? new Hushed(observer) : observer);
         // It may be the same database, which refuses what it still has. If records are absent, the run will miss them.
         if (again) {

@@ -27,6 +27,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -154,7 +155,9 @@ public final class YcsbOutput implements AutoCloseable {
             earlier.keep(path);
             exported = true;
         }
-        try (Writer file = Files.newBufferedWriter(path)) {
+        try (Writer file = EarlierFiles.isDescriptor(path)
+                ? Files.newBufferedWriter(path, StandardOpenOption.APPEND)
+                : Files.newBufferedWriter(path)) {
             rows.export(settings.get(EXPORTER), file);
         }
     }

@@ -57,6 +57,17 @@ class SurroundingsTest {
     }
 
     @Test
+    void exportingToStandardOutputKeepsWhatItsFileHad() throws Exception {
+        Path log = Files.writeString(folder.resolve("all.log"), "earlier rows\n");
+        ProcessBuilder run =
+                Installation.child(List.of("run", "null", "-P", "workloads/workloada", "-p", "exportfile=/dev/stdout"));
+
+        assertEnds(run.redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile())), 0, "running");
+
+        assertThat(log).content().startsWith("earlier rows\n").contains("[OVERALL]");
+    }
+
+    @Test
     void zstdThatCannotBeLoadedIsExplained() throws Exception {
         Path trace = Files.write(folder.resolve("t.zst"), Zstd.compress("0,k,1,10,1,set,0\n".getBytes(UTF_8)));
         ProcessBuilder run = Installation.child(List.of("run", "null", "-p", "trace=" + trace));

@@ -167,6 +167,31 @@ class SweepInputsTest {
     }
 
     @Test
+    void aStoreThatRefusesDuplicatesCanBeSweptOverItsSize() throws IOException {
+        Bench.Ran swept = database.ycsb("sweep store -P workloads/workloadc --vary recordcount=100,200 --out " + out
+                + QUICK.replaceAll(" -p recordcount=\\S+", ""));
+
+        assertThat(swept.status()).as(swept.err()).isZero();
+        assertThat(results().at("/runs/1/missing").asInt(-1)).isZero();
+    }
+
+    @Test
+    void aPasswordInAPointsFileIsMaskedInErrorsAndIsNoPartOfTheFingerprint(@TempDir Path files) throws IOException {
+        Path workload = Files.writeString(files.resolve("workload"), "db.passwd=hunter2\n");
+        String sweep = "sweep store --vary window=1,2 -p experiment.workload=" + workload + " --out " + out + QUICK;
+        Bench.Ran refused = Bench.answering(operation -> {
+                    throw new IllegalStateException("wrong password hunter2 given");
+                })
+                .ycsb(sweep);
+        assertThat(refused.err()).contains("wrong password ***").doesNotContain("hunter2");
+
+        assertThat(database.ycsb(sweep).status()).isZero();
+        Files.writeString(workload, "db.passwd=changed\n");
+        Bench.Ran resumed = database.ycsb(sweep);
+        assertThat(resumed.status()).as(resumed.err()).isZero();
+    }
+
+    @Test
     void aDatabaseIsLoadedForUpdatesTooAndNotAgainOnResuming() throws IOException {
         String sweep = "sweep store --vary window=1,2 --out " + out + QUICK;
         assertThat(database.ycsb(sweep).status()).isZero();
