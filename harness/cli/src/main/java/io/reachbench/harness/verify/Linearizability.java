@@ -44,6 +44,7 @@ final class Linearizability {
     }
 
     private final Access[] pending = new Access[Long.SIZE];
+    private final int[] indexes = new int[Long.SIZE];
     private long reads;
     private long writes;
     private long unknownWrites;
@@ -58,8 +59,9 @@ final class Linearizability {
         for (Event event : events(accesses)) {
             Access access = accesses.get(event.index());
             if (!event.ends()) {
-                slots[event.index()] = search.begin(access);
-            } else if (!search.end(1L << slots[event.index()])) {
+                slots[event.index()] = search.begin(access, event.index());
+            } else if (search.isPending(slots[event.index()], event.index())
+                    && !search.end(1L << slots[event.index()])) {
                 return Optional.of(access);
             }
         }
@@ -94,12 +96,29 @@ final class Linearizability {
         return events;
     }
 
-    private int begin(Access access) {
+    private boolean isPending(int slot, int index) {
+        return indexes[slot] == index && ((reads | writes | unknownWrites) >>> slot & 1) != 0;
+    }
+
+    /** A scan's reads never end. One that has taken effect in every world can rule none out, and needs no slot. */
+    private void dropExplainedReads() {
+        long explained = worlds.stream().mapToLong(World::done).reduce(reads, (a, b) -> a & b);
+        reads &= ~explained;
+        worlds = worlds.stream()
+                .map(world -> new World(world.state(), world.done() & ~explained))
+                .toList();
+    }
+
+    private int begin(Access access, int index) {
+        if ((reads | writes | unknownWrites) == -1L) {
+            dropExplainedReads();
+        }
         int slot = Long.numberOfTrailingZeros(~(reads | writes | unknownWrites));
         if (slot == Long.SIZE) {
             throw new RunFailedException("cannot check a key with more than 64 operations pending at once");
         }
         pending[slot] = access;
+        indexes[slot] = index;
         switch (access.effect()) {
             case READ -> {
                 reads |= 1L << slot;

@@ -12,6 +12,20 @@ import org.junit.jupiter.api.Test;
 
 class LinearizabilityTest {
     @Test
+    void aKeyMayBeScannedAnyNumberOfTimesAndOneStaleScanIsStillFound() {
+        List<Access> accesses = new ArrayList<>();
+        for (long write = 1; write <= 500; write++) {
+            accesses.add(new Access(Access.Effect.WRITE, write << 32, 0, 3 * write, 3 * write + 1, "puts"));
+            accesses.add(Access.read(write << 32, 3 * write + 2, Access.OPEN, "scans"));
+        }
+        assertThat(Linearizability.firstImpossible(accesses)).isEmpty();
+
+        Access stale = Access.read(99L << 32, 3 * 100 + 2, Access.OPEN, "scans");
+        accesses.add(stale);
+        assertThat(Linearizability.firstImpossible(accesses)).contains(stale);
+    }
+
+    @Test
     void aReadMayNotGoBack() {
         Access stale = Access.read(1L << 32, 7, 8, "");
         List<Access> history = List.of(put(1, 1, 2), put(2, 3, 9), Access.read(2L << 32, 4, 5, ""), stale);
