@@ -81,8 +81,12 @@ class ClusterCommandsTest {
             LockSupport.parkNanos(50_000_000);
         }
         readsEveryRecord("run farreach --cluster @cluster");
-        succeeds("run farreach --cluster @cluster -target 50 -p window=1 -p maxexecutiontime=2");
-        assertThat(out).contains("[MARKS], other_clients, 1");
+        succeeds("run farreach --cluster @cluster -target 50 -p window=1 -p maxexecutiontime=2 --out @shared");
+        assertThat(err).contains("requests were not this run's");
+        assertThat(folder.resolve("shared/results.json"))
+                .content()
+                .contains("\"otherClients\"")
+                .containsPattern("\"normalizedThroughput\" ?: ?null");
         succeeds("snapshot save --cluster @cluster @saved");
         assertThat(out).contains("Saved 500 records");
         assertThat(other.isAlive()).isTrue();
@@ -97,7 +101,7 @@ class ClusterCommandsTest {
         succeeds("cluster status --cluster @cluster");
         assertThat(out).contains("recoveries: 1 in");
         readsEveryRecord("run farreach --cluster @cluster");
-        assertThat(out).doesNotContain("other_clients");
+        assertThat(err).doesNotContain("requests were not this run's");
 
         assertThat(ycsb("run nocache --cluster @cluster")).isEqualTo(2);
         assertThat(ycsb("run farreach --cluster @cluster -p servers=3")).isEqualTo(2);
