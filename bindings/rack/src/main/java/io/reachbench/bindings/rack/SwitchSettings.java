@@ -34,7 +34,7 @@ final class SwitchSettings {
     static final Setting<Target> TARGET = Setting.choice(
             "switch.target",
             Target.SOFTWARE,
-            "bmv2 compiles the program with p4c and runs it on BMv2, in a network namespace. See docs/bmv2.md.");
+            "bmv2 compiles the program with p4c and runs it on BMv2, in a network namespace. See docs/guides/bmv2.md.");
     static final Setting<Optional<Path>> PROGRAM = Setting.path(
                     "switch.program",
                     "",

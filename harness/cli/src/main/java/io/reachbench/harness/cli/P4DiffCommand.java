@@ -27,7 +27,7 @@ import picocli.CommandLine.ParentCommand;
             "Example:",
             "  ycsb p4 diff farreach.p4 --packets 100000 --seed 7",
             "",
-            "It needs p4c-bm2-ss, simple_switch and the right to make a network namespace. See docs/bmv2.md.",
+            "It needs p4c-bm2-ss, simple_switch and the right to make a network namespace. See docs/guides/bmv2.md.",
             "Exit status: 0 the same, 1 they differ, 2 an invalid program or something missing, 3 an unsupported construct."
         })
 final class P4DiffCommand implements Callable<Integer> {

@@ -25,7 +25,7 @@ final class PropertiesCommand implements Runnable {
     @Parameters(paramLabel = "BINDING", description = "Leave out the other bindings' properties.")
     List<String> names = new ArrayList<>();
 
-    @Option(names = "--markdown", description = "Print the page docs/properties.md.")
+    @Option(names = "--markdown", description = "Print the page docs/reference/properties.md.")
     boolean markdown;
 
     @Override

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 
 /** The declarations as the manual's reference page. */
 final class PropertiesPage {
-    static final String REGENERATE = "bin/ycsb properties --markdown > docs/properties.md";
+    static final String REGENERATE = "bin/ycsb properties --markdown > docs/reference/properties.md";
 
     private PropertiesPage() {}
 

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 
-/** Writes the files of a report, which docs/report.md describes, into an empty folder. */
+/** Writes the files of a report, which docs/guides/report.md describes, into an empty folder. */
 public final class Report {
     private static final int MAX_NAME_CHARS = 60;
 

@@ -33,7 +33,7 @@ import java.util.List;
 import org.HdrHistogram.Histogram;
 import org.apache.commons.io.FileUtils;
 
-/** Writes {@code results.json}, whose fields docs/results.md describes. Fields may be added, but never changed. */
+/** Writes {@code results.json}, whose fields docs/reference/results.md describes. Fields may be added, but never changed. */
 public final class ResultsFile {
     private static final int SCHEMA = 1;
     private static final ObjectMapper MAPPER = new ObjectMapper();

@@ -11,7 +11,7 @@ class PropertiesPageTest {
     @Test
     void thePageSaysWhatIsDeclared() throws IOException {
         assertThat(Files.readAllLines(Path.of(System.getProperty("reachbench.home"), "docs", "properties.md")))
-                .withFailMessage("docs/properties.md is stale. Regenerate it: %s", PropertiesPage.REGENERATE)
+                .withFailMessage("docs/reference/properties.md is stale. Regenerate it: %s", PropertiesPage.REGENERATE)
                 .isEqualTo(Invocation.of("properties --markdown")
                         .exits(0)
                         .out()

@@ -114,7 +114,7 @@ class SummaryTest {
 
     @Test
     void theManualExplainsEveryMark() {
-        assertThat(Path.of(System.getProperty("reachbench.home"), "docs/method.md"))
+        assertThat(Path.of(System.getProperty("reachbench.home"), "docs/reference/method.md"))
                 .content()
                 .contains(Stream.of(RunMark.values())
                         .map(mark -> "| `" + mark.words() + "` |")

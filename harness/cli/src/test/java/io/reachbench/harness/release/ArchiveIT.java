@@ -43,7 +43,7 @@ class ArchiveIT {
                 .isEqualTo(before)
                 .contains(
                         archive.home().resolve("switch-p4/programs/farreach.p4"),
-                        archive.home().resolve("docs/cluster.md"));
+                        archive.home().resolve("docs/guides/cluster.md"));
     }
 
     @Test

@@ -1,6 +1,6 @@
 package io.reachbench.p4.compiler;
 
-/** What bounds the time and memory that any input can take. docs/p4-subset.md lists these. */
+/** What bounds the time and memory that any input can take. docs/reference/p4-subset.md lists these. */
 final class Limits {
     static final int SOURCE_BYTES = 1 << 20;
     static final int TOKENS = 1_000_000;

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Compiles the subset of P4-16 that docs/p4-subset.md describes. Calls share nothing, so any thread may compile. */
+/** Compiles the subset of P4-16 that docs/reference/p4-subset.md describes. Calls share nothing, so any thread may compile. */
 public final class P4Compiler {
     private P4Compiler() {}
 

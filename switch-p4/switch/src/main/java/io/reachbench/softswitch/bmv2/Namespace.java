@@ -36,7 +36,7 @@ public final class Namespace implements AutoCloseable {
         } catch (LastErrorException e) {
             throw new BadInputException(
                     "this process may not make a network namespace (" + e.getMessage() + "): that takes CAP_SYS_ADMIN,"
-                            + " so run it as root, or in a user namespace as docs/bmv2.md shows",
+                            + " so run it as root, or in a user namespace as docs/guides/bmv2.md shows",
                     e);
         }
     }
