@@ -19,20 +19,27 @@
     <module>core/api</module>
     <module>core/text</module>
     <module>core/net</module>
-    <module>server</module>
+    <module>core/protocol</module>
+    <module>core/runtime</module>
+    <module>server/xindex</module>
+    <module>server/core</module>
     <module>client</module>
+    <module>switch-p4/programs</module>
     <module>switch-p4/runtime</module>
     <module>switch-p4/compiler</module>
-    <module>switch-p4/programs</module>
-    <module>switch-p4/switch</module>
     <module>switch-p4/controller</module>
-    <module>bindings/basic</module>
-    <module>bindings/hosting</module>
-    <module>bindings/direct</module>
-    <module>bindings/rack</module>
-    <module>bindings/replicated</module>
+    <module>switch-p4/switch</module>
+    <module>switch-p4/bmv2</module>
     <module>bindings/stock</module>
-    <module>harness/jmh</module>
+    <module>bindings/basic</module>
+    <module>bindings/direct</module>
+    <module>bindings/replicated</module>
+    <module>bindings/rack</module>
+    <module>harness/experiment</module>
+    <module>harness/cluster</module>
+    <module>harness/interop</module>
+    <module>harness/verify</module>
+    <module>harness/bench</module>
     <module>harness/cli</module>
   </modules>
 
@@ -51,6 +58,20 @@
         <groupId>io.netty</groupId>
         <artifactId>netty-bom</artifactId>
         <version>4.2.21.Final</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>2.22.4</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-bom</artifactId>
+        <version>2.0.20</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -112,6 +133,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>

@@ -14,18 +14,23 @@
   <dependencies>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-net</artifactId>
+      <artifactId>reachbench-protocol</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.hdrhistogram</groupId>
-      <artifactId>HdrHistogram</artifactId>
-      <version>2.2.2</version>
+      <groupId>io.reachbench</groupId>
+      <artifactId>reachbench-text</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
       <version>1.5.7-28</version>
+    </dependency>
+    <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+      <version>2.2.2</version>
     </dependency>
     <dependency>
       <groupId>site.ycsb</groupId>

@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-bindings-hosting</artifactId>
+      <artifactId>reachbench-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -14,17 +14,12 @@
   <dependencies>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-bindings-hosting</artifactId>
+      <artifactId>reachbench-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-switch</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-controller</artifactId>
+      <artifactId>reachbench-bmv2</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

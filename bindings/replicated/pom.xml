@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-bindings-hosting</artifactId>
+      <artifactId>reachbench-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -37,7 +37,6 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <version>2.0.7</version>
       <scope>runtime</scope>
     </dependency>
   </dependencies>

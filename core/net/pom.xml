@@ -9,14 +9,9 @@
   </parent>
 
   <artifactId>reachbench-net</artifactId>
-  <description>The wire format, partition tokens, UDP endpoints and pinned event loops.</description>
+  <description>Nodes, UDP endpoints, pinned event loops, authentication and meters of the operating system.</description>
 
   <dependencies>
-    <dependency>
-      <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-text</artifactId>
-      <version>${project.version}</version>
-    </dependency>
     <dependency>
       <groupId>io.reachbench</groupId>
       <artifactId>reachbench-api</artifactId>
@@ -31,6 +26,11 @@
       <artifactId>netty-transport-classes-epoll</artifactId>
     </dependency>
     <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.18.1</version>
+    </dependency>
+    <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-transport-native-epoll</artifactId>
       <classifier>linux-x86_64</classifier>
@@ -41,16 +41,6 @@
       <artifactId>netty-transport-native-epoll</artifactId>
       <classifier>linux-aarch_64</classifier>
       <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>net.java.dev.jna</groupId>
-      <artifactId>jna</artifactId>
-      <version>5.18.1</version>
-    </dependency>
-    <dependency>
-      <groupId>com.dynatrace.hash4j</groupId>
-      <artifactId>hash4j</artifactId>
-      <version>0.26.0</version>
     </dependency>
   </dependencies>
 </project>

@@ -24,33 +24,23 @@
     </dependency>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-bindings-rack</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.reachbench</groupId>
       <artifactId>reachbench-bindings-replicated</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-bindings-stock</artifactId>
+      <artifactId>reachbench-bench</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-jmh</artifactId>
+      <artifactId>reachbench-verify</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-      <version>2.22.4</version>
     </dependency>
     <dependency>
       <groupId>org.codehaus.jackson</groupId>
@@ -71,21 +61,10 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-csv</artifactId>
-      <version>1.14.1</version>
-    </dependency>
-    <!-- Only its self-contained bundle is used, which goes into report.html. ReportPage names the version too. -->
-    <dependency>
-      <groupId>org.webjars.npm</groupId>
-      <artifactId>echarts</artifactId>
-      <version>5.3.1</version>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
@@ -93,27 +72,11 @@
       <version>4.53.0</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <version>1.5.1</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
     <finalName>${project.artifactId}</finalName>
     <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifest>
-              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
-            </manifest>
-          </archive>
-        </configuration>
-      </plugin>
       <!-- The class path that bin/ycsb starts the JVM with. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

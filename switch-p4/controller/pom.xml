@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-net</artifactId>
+      <artifactId>reachbench-protocol</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -1,4 +1,4 @@
-// The wire format and what one pass knows about a packet. io.reachbench.net.wire.Packet is the Java view.
+// The wire format and what one pass knows about a packet. io.reachbench.protocol.rack.Packet is the Java view.
 #ifndef HEADERS_P4
 #define HEADERS_P4
 

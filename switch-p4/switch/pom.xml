@@ -14,18 +14,13 @@
   <dependencies>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-net</artifactId>
+      <artifactId>reachbench-protocol</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.reachbench</groupId>
       <artifactId>reachbench-p4-runtime</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-      <version>2.22.4</version>
     </dependency>
   </dependencies>
 </project>

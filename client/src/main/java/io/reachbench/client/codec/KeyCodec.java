@@ -1,7 +1,7 @@
 package io.reachbench.client.codec;
 
 import io.reachbench.api.Bytes;
-import io.reachbench.net.wire.Packet;
+import io.reachbench.protocol.rack.Packet;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 

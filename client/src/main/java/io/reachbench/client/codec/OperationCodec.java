@@ -4,9 +4,9 @@ import io.reachbench.api.Bytes;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Row;
 import io.reachbench.api.Status;
-import io.reachbench.net.wire.Op;
-import io.reachbench.net.wire.Packet;
-import io.reachbench.net.wire.Shape;
+import io.reachbench.protocol.rack.Op;
+import io.reachbench.protocol.rack.Packet;
+import io.reachbench.protocol.rack.RecordShape;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,10 +21,10 @@ public final class OperationCodec {
     }
 
     /** Fills the command, a scan's with its first key alone. Returns why no store could take it, or else null. */
-    public @Nullable String encode(Operation operation, Command command) {
+    public @Nullable String encode(Operation operation, StoreCommand command) {
         command.content().clear();
         if (operation.kind() == Operation.Kind.SCAN) {
-            command.become(Op.SCAN, Shape.ABSENT);
+            command.become(Op.SCAN, RecordShape.ABSENT);
             return keys.encodeStart(operation.table(), operation.key(), command.key())
                     ? null
                     : "a key has more than " + Packet.MAX_KEY_BYTES + " bytes";
@@ -42,7 +42,7 @@ public final class OperationCodec {
 
     /** Completes a read with the record that is stored under its key. */
     public void completeRead(Operation read, int shape, byte[] record, int offset, int length) {
-        if (shape == Shape.ABSENT) {
+        if (shape == RecordShape.ABSENT) {
             read.complete(Status.NOT_FOUND);
             return;
         }
@@ -71,20 +71,20 @@ public final class OperationCodec {
         return table;
     }
 
-    private boolean encodeContent(Operation source, Command command) {
+    private boolean encodeContent(Operation source, StoreCommand command) {
         Operation.Kind kind = source.kind();
         if (kind == Operation.Kind.READ || kind == Operation.Kind.DELETE) {
-            command.become(kind == Operation.Kind.READ ? Op.GET : Op.PUT, Shape.ABSENT);
+            command.become(kind == Operation.Kind.READ ? Op.GET : Op.PUT, RecordShape.ABSENT);
             return true;
         }
         boolean put = kind == Operation.Kind.INSERT || records.isWholeRecord(source.row());
         if (put && records.isBare(source.row())) {
             command.content().set(source.row().value(0));
-            command.become(Op.PUT, Shape.BARE);
+            command.become(Op.PUT, RecordShape.BARE);
             return true;
         }
         // An update's shape is left for the record that the switch may attach.
-        command.become(put ? Op.PUT : Op.UPDATE, put ? Shape.FIELDS : Shape.ABSENT);
+        command.become(put ? Op.PUT : Op.UPDATE, put ? RecordShape.FIELDS : RecordShape.ABSENT);
         return records.encodeFields(source.row(), command.content());
     }
 }

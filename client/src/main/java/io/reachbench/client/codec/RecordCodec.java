@@ -2,8 +2,8 @@ package io.reachbench.client.codec;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Row;
-import io.reachbench.net.wire.FieldList;
-import io.reachbench.net.wire.Shape;
+import io.reachbench.protocol.rack.FieldList;
+import io.reachbench.protocol.rack.RecordShape;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
@@ -41,7 +41,7 @@ final class RecordCodec {
         return row.fieldCount() == 1 && !names.isEmpty() && row.name(0).equals(names.get(0));
     }
 
-    /** Writes the row as a {@link Shape#FIELDS} record. Returns false if a name is too long. */
+    /** Writes the row as a {@link RecordShape#FIELDS} record. Returns false if a name is too long. */
     boolean encodeFields(Row row, Bytes record) {
         record.clear();
         for (int i = 0; i < row.fieldCount(); i++) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The life of one client thread: connect, wait for the start, run its lanes, wait for the others, close. */
 final class ClientThread {
     /** A session, the lanes that use it, and the meter of their thread. */
-    record Connection(Session session, Lanes lanes, ThreadMeter meter) {}
+    record Connection(Session session, OperationLoop lanes, ThreadMeter meter) {}
 
     final CompletableFuture<Connection> connected = new CompletableFuture<>();
     final CompletableFuture<@Nullable Void> ran = new CompletableFuture<>();
@@ -38,8 +38,8 @@ final class ClientThread {
             int number,
             Clock clock,
             Supplier<Session> connect,
-            Function<Session, Lanes> newLanes,
-            CompletableFuture<Period> start,
+            Function<Session, OperationLoop> newLanes,
+            CompletableFuture<RunPeriod> start,
             CompletableFuture<@Nullable Void> release) {
         thread = new Thread(
                 () -> {
@@ -95,7 +95,7 @@ final class ClientThread {
         }
     }
 
-    private void run(Connection connection, CompletableFuture<Period> start) {
+    private void run(Connection connection, CompletableFuture<RunPeriod> start) {
         connected.complete(connection);
         try {
             try {

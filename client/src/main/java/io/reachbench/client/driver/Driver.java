@@ -4,13 +4,13 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Session;
+import io.reachbench.client.measure.CounterReader;
 import io.reachbench.client.measure.CounterSample;
-import io.reachbench.client.measure.Instruments;
-import io.reachbench.client.measure.Ledger;
+import io.reachbench.client.measure.IntervalReading;
 import io.reachbench.client.measure.Measurement;
-import io.reachbench.client.measure.Reading;
+import io.reachbench.client.measure.OutcomeTally;
 import io.reachbench.client.measure.SampleBuffer;
-import io.reachbench.client.measure.Tally;
+import io.reachbench.client.measure.TallyCollector;
 import io.reachbench.client.workload.Workload;
 import io.reachbench.net.Clock;
 import io.reachbench.net.meter.ThreadMeter;
@@ -44,38 +44,38 @@ public final class Driver {
     /** An operation that ends with a second is recorded a little after it. Readers of the ledger wait this long too. */
     private static final long DEPOSIT_LAG_NANOS = 50_000_000;
 
-    private final Plan plan;
+    private final RunPlan plan;
     private final Clock clock;
     private final BooleanSupplier stopRequested;
     private final Consumer<Progress> watcher;
-    private final Ledger ledger;
-    private final Consumer<Reading> readings;
-    private final Cue cue;
-    private final CompletableFuture<Period> start = new CompletableFuture<>();
+    private final TallyCollector ledger;
+    private final Consumer<IntervalReading> readings;
+    private final StartBarrier cue;
+    private final CompletableFuture<RunPeriod> start = new CompletableFuture<>();
     private final CompletableFuture<@Nullable Void> release = new CompletableFuture<>();
     private final List<ClientThread> threads = new ArrayList<>();
     private final List<ClientThread> stuck = new ArrayList<>();
     private final List<Session> sessions = new ArrayList<>();
     private final List<ThreadMeter> meters = new ArrayList<>();
-    private final List<Lanes> lanes = new ArrayList<>();
+    private final List<OperationLoop> lanes = new ArrayList<>();
     private final Set<String> errors = new LinkedHashSet<>();
     private final WaitLimit waitLimit;
-    private long stoppedAt = Period.NEVER;
+    private long stoppedAt = RunPeriod.NEVER;
     private boolean interrupted;
     private long answeredSeen;
     private long failedSeen;
     private long healthyAt;
     private long endedInWarmup;
-    private long readAt = Period.NEVER;
+    private long readAt = RunPeriod.NEVER;
 
     private Driver(
-            Plan plan,
+            RunPlan plan,
             Clock clock,
             BooleanSupplier stopRequested,
             Consumer<Progress> watcher,
-            Ledger ledger,
-            Consumer<Reading> readings,
-            Cue cue) {
+            TallyCollector ledger,
+            Consumer<IntervalReading> readings,
+            StartBarrier cue) {
         this.cue = cue;
         this.ledger = ledger;
         this.readings = readings;
@@ -96,24 +96,33 @@ public final class Driver {
     public static Measurement run(
             Deployment deployment,
             Workload workload,
-            Plan plan,
+            RunPlan plan,
             Clock clock,
             BooleanSupplier stopRequested,
             Consumer<Progress> watcher) {
-        return run(deployment, workload, plan, clock, stopRequested, watcher, new Ledger(), reading -> {}, Cue.NONE);
+        return run(
+                deployment,
+                workload,
+                plan,
+                clock,
+                stopRequested,
+                watcher,
+                new TallyCollector(),
+                reading -> {},
+                StartBarrier.NONE);
     }
 
     /** The same, with the times going to an unused {@code ledger} of the caller's, and the counters to {@code readings}. */
     public static Measurement run(
             Deployment deployment,
             Workload workload,
-            Plan plan,
+            RunPlan plan,
             Clock clock,
             BooleanSupplier stopRequested,
             Consumer<Progress> watcher,
-            Ledger ledger,
-            Consumer<Reading> readings,
-            Cue cue) {
+            TallyCollector ledger,
+            Consumer<IntervalReading> readings,
+            StartBarrier cue) {
         return new Driver(plan, clock, stopRequested, watcher, ledger, readings, cue).run(deployment, workload);
     }
 
@@ -121,7 +130,7 @@ public final class Driver {
         Span span;
         try {
             connect(deployment, workload);
-            span = measure(new Instruments(deployment.roles(), sessions, meters));
+            span = measure(new CounterReader(deployment.roles(), sessions, meters));
             cue.awaitClosing();
             if (!closesPromptly()) {
                 cue.closingIsSlow(measurement(span));
@@ -138,8 +147,8 @@ public final class Driver {
     }
 
     private Measurement measurement(Span span) {
-        Tally tally = ledger.total();
-        long warmupFailures = sum(Lanes::failed) - tally.operations().count(status -> !status.answered());
+        OutcomeTally tally = ledger.total();
+        long warmupFailures = sum(OperationLoop::failed) - tally.operations().count(status -> !status.answered());
         return new Measurement(span.nanos(), tally, span.growth(), warmupFailures, interrupted, List.copyOf(errors));
     }
 
@@ -155,7 +164,7 @@ public final class Driver {
                     number,
                     clock,
                     () -> deployment.connect(number, plan.window()),
-                    session -> new Lanes(session, workload, seed, plan, number, clock, ledger),
+                    session -> new OperationLoop(session, workload, seed, plan, number, clock, ledger),
                     start,
                     release);
             var unused = thread.ran.whenComplete((none, failure) -> LockSupport.unpark(driver));
@@ -178,10 +187,10 @@ public final class Driver {
         }
     }
 
-    private Span measure(Instruments instruments) {
-        Reading first = read(instruments, 0);
+    private Span measure(CounterReader instruments) {
+        IntervalReading first = read(instruments, 0);
         cue.awaitStart();
-        Period period = new Period(clock.nanos(), plan);
+        RunPeriod period = new RunPeriod(clock.nanos(), plan);
         healthyAt = period.origin();
         ledger.open(
                 period.start(),
@@ -191,20 +200,21 @@ public final class Driver {
             if (period.start() > period.origin()) {
                 superviseUntil(period, period.start(), () -> true, instruments);
                 first = read(instruments, Math.max(0, clock.nanos() - period.start()));
-                endedInWarmup = sum(Lanes::answered) + sum(Lanes::failed);
+                endedInWarmup = sum(OperationLoop::answered) + sum(OperationLoop::failed);
             }
             readings.accept(first);
             readAt = period.start() + READING_NANOS;
             long earliestEnd = period.start() + plan.shortestNanos();
             boolean ranOut = superviseUntil(period, earliestEnd, this::allRan, instruments);
-            Reading last = read(instruments, clock.nanos() - period.start());
+            IntervalReading last = read(instruments, clock.nanos() - period.start());
             readings.accept(last);
             cue.periodEnded();
             while (!allRan()) {
                 LockSupport.parkNanos(TICK_NANOS);
                 supervise(period, clock.nanos());
             }
-            long lastEnded = lanes.stream().mapToLong(Lanes::lastEndedAt).max().orElse(0);
+            long lastEnded =
+                    lanes.stream().mapToLong(OperationLoop::lastEndedAt).max().orElse(0);
             long end = ranOut ? Math.min(period.deadline(), Math.max(lastEnded, earliestEnd)) : period.deadline();
             return new Span(Math.max(0, end - period.start()), last.counters().minus(first.counters()));
         } finally {
@@ -212,12 +222,12 @@ public final class Driver {
         }
     }
 
-    private Reading read(Instruments instruments, long elapsedNanos) {
-        return new Reading(elapsedNanos, sum(Lanes::answered), instruments.read());
+    private IntervalReading read(CounterReader instruments, long elapsedNanos) {
+        return new IntervalReading(elapsedNanos, sum(OperationLoop::answered), instruments.read());
     }
 
     /** Returns true once it is {@code time} or later and the condition holds, or false at the deadline. */
-    private boolean superviseUntil(Period period, long time, BooleanSupplier condition, Instruments instruments) {
+    private boolean superviseUntil(RunPeriod period, long time, BooleanSupplier condition, CounterReader instruments) {
         while (true) {
             boolean holds = condition.getAsBoolean();
             long now = clock.nanos();
@@ -234,12 +244,12 @@ public final class Driver {
                 readings.accept(read(instruments, clock.nanos() - period.start()));
                 readAt = now + READING_NANOS - (now - readAt) % READING_NANOS;
             }
-            long wakeAt = Math.min(Math.min(period.deadline(), readAt), now < time ? time : Period.NEVER);
+            long wakeAt = Math.min(Math.min(period.deadline(), readAt), now < time ? time : RunPeriod.NEVER);
             LockSupport.parkNanos(Math.min(TICK_NANOS, wakeAt - clock.nanos()));
         }
     }
 
-    private void supervise(Period period, long now) {
+    private void supervise(RunPeriod period, long now) {
         if (noticeStop()) {
             interrupted = true;
             period.cutShort(now, STOPPED_DRAIN_NANOS);
@@ -262,10 +272,10 @@ public final class Driver {
     }
 
     private boolean noticeStop() {
-        if (stoppedAt == Period.NEVER && stopRequested.getAsBoolean()) {
+        if (stoppedAt == RunPeriod.NEVER && stopRequested.getAsBoolean()) {
             stoppedAt = clock.nanos();
         }
-        return stoppedAt != Period.NEVER;
+        return stoppedAt != RunPeriod.NEVER;
     }
 
     private boolean stopOverdue() {
@@ -273,9 +283,9 @@ public final class Driver {
     }
 
     private boolean silentTooLong(long now) {
-        long answered = sum(Lanes::answered);
-        long failed = sum(Lanes::failed);
-        boolean nothingAsked = failed == failedSeen && sum(Lanes::begun) == answered + failed;
+        long answered = sum(OperationLoop::answered);
+        long failed = sum(OperationLoop::failed);
+        boolean nothingAsked = failed == failedSeen && sum(OperationLoop::begun) == answered + failed;
         if (answered != answeredSeen || nothingAsked) {
             answeredSeen = answered;
             failedSeen = failed;
@@ -284,10 +294,10 @@ public final class Driver {
         return !plan.giveUp().isZero() && now - healthyAt >= plan.giveUp().toNanos();
     }
 
-    private Progress progress(Period period, long now) {
+    private Progress progress(RunPeriod period, long now) {
         long elapsed = now - period.start();
-        long ended = elapsed < 0 ? 0 : sum(Lanes::answered) + sum(Lanes::failed) - endedInWarmup;
-        Plan.Extent extent = plan.extent();
+        long ended = elapsed < 0 ? 0 : sum(OperationLoop::answered) + sum(OperationLoop::failed) - endedInWarmup;
+        RunPlan.Extent extent = plan.extent();
         double byCount = extent.operations() == 0 ? 0 : (double) ended / extent.operations();
         double byTime =
                 extent.time().isZero() ? 0 : (double) elapsed / extent.time().toNanos();
@@ -335,7 +345,7 @@ public final class Driver {
         return threads.stream().allMatch(thread -> thread.ran.isDone());
     }
 
-    private long sum(ToLongFunction<Lanes> counter) {
+    private long sum(ToLongFunction<OperationLoop> counter) {
         return lanes.stream().mapToLong(counter).sum();
     }
 

@@ -1,6 +1,6 @@
 package io.reachbench.client.driver;
 
-import io.reachbench.client.measure.Ledger;
+import io.reachbench.client.measure.TallyCollector;
 
 /**
  * A look at a run that is under way.
@@ -10,4 +10,4 @@ import io.reachbench.client.measure.Ledger;
  * @param fraction of the run that is done, or 0 if it has no limit
  * @param last whether the run is over and the ledger complete
  */
-public record Progress(long elapsedNanos, long operations, double fraction, boolean last, Ledger ledger) {}
+public record Progress(long elapsedNanos, long operations, double fraction, boolean last, TallyCollector ledger) {}

@@ -3,7 +3,7 @@ package io.reachbench.client.measure;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Status;
 import io.reachbench.client.workload.Action;
-import io.reachbench.client.workload.Feed;
+import io.reachbench.client.workload.RecordedOperations;
 import io.reachbench.client.workload.Transaction;
 import io.reachbench.client.workload.Workload;
 import java.util.List;
@@ -78,7 +78,7 @@ public final class HitCurve {
         }
 
         @Override
-        public @Nullable Feed feed() {
+        public @Nullable RecordedOperations feed() {
             return transaction.feed();
         }
 

@@ -17,7 +17,7 @@ import org.HdrHistogram.Histogram;
  */
 public record Measurement(
         long periodNanos,
-        Tally tally,
+        OutcomeTally tally,
         CounterSample growth,
         long warmupFailures,
         boolean interrupted,

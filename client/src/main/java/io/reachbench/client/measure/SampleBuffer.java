@@ -5,14 +5,14 @@ import io.reachbench.client.workload.Action;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * One thread's times on their way to the {@link Ledger}, which gets those of each second together. The thread records
+ * One thread's times on their way to the {@link TallyCollector}, which gets those of each second together. The thread records
  * without a lock, and another can hand its times in while it is blocked in a slow store.
  */
 public final class SampleBuffer {
     private static final int CAPACITY = 256;
     private static final long SECOND = 1_000_000_000;
 
-    private final Ledger ledger;
+    private final TallyCollector ledger;
     private final int[] series = new int[CAPACITY];
     private final long[] endedAt = new long[CAPACITY];
     private final long[] nanos = new long[CAPACITY];
@@ -21,11 +21,11 @@ public final class SampleBuffer {
     private final AtomicInteger size = new AtomicInteger();
 
     // Guarded by this.
-    private final Tally ofSecond = new Tally();
+    private final OutcomeTally ofSecond = new OutcomeTally();
     private int taken;
     private long secondEndsAt = Long.MAX_VALUE;
 
-    public SampleBuffer(Ledger ledger) {
+    public SampleBuffer(TallyCollector ledger) {
         this.ledger = ledger;
     }
 
@@ -37,7 +37,7 @@ public final class SampleBuffer {
     /** Records the time between two readings of the run's clock. For one thread at a time. */
     public void record(Timing timing, Action action, Status status, long from, long to) {
         int at = size.getPlain();
-        series[at] = Series.index(timing, action, status);
+        series[at] = LatencyKey.index(timing, action, status);
         endedAt[at] = to;
         nanos[at] = to - from;
         size.setRelease(at + 1);

@@ -7,5 +7,5 @@ public interface SampleSink {
      *
      * @param endedMillis when it ended, since the measured period began
      */
-    void accept(Series series, long endedMillis, long micros);
+    void accept(LatencyKey series, long endedMillis, long micros);
 }

@@ -12,7 +12,7 @@ final class SeenKeys {
 
     /** Returns true if the key is new, or was forgotten. */
     boolean add(Bytes key) {
-        long digest = Prefix.digest(key) | Long.MIN_VALUE;
+        long digest = TracePrefix.digest(key) | Long.MIN_VALUE;
         int home = (int) digest & (SLOTS - 1);
         for (int probe = 0; probe < MAX_PROBES; probe++) {
             int slot = (home + probe) & (SLOTS - 1);

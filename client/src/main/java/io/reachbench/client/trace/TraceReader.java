@@ -52,12 +52,12 @@ final class TraceReader implements AutoCloseable {
     }
 
     private final Path file;
-    private final Lines lines;
+    private final LineSplitter lines;
     private final byte[] bytes;
     private final Bytes key = new Bytes();
     private final CharsetDecoder decoder = UTF_8.newDecoder();
     private final ByteBuffer undecoded;
-    private final CharBuffer decoded = CharBuffer.allocate(Lines.MAX_LINE_BYTES);
+    private final CharBuffer decoded = CharBuffer.allocate(LineSplitter.MAX_LINE_BYTES);
     private long left;
     private long seconds;
     private long valueBytes;
@@ -71,7 +71,7 @@ final class TraceReader implements AutoCloseable {
     TraceReader(Path file, long limit) {
         this.file = file;
         left = limit;
-        lines = new Lines(TraceFile.open(file));
+        lines = new LineSplitter(TraceFile.open(file));
         bytes = lines.bytes;
         undecoded = ByteBuffer.wrap(bytes);
     }

@@ -6,9 +6,9 @@ import io.reachbench.api.Operation;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.workload.CoreWorkload;
-import io.reachbench.client.workload.Source;
 import io.reachbench.client.workload.Workload;
 import io.reachbench.client.workload.WorkloadSettings;
+import io.reachbench.client.workload.WorkloadSource;
 import io.reachbench.net.Clock;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A trace as a workload. A record is one field, whose length is the request's value size. */
-public final class TraceWorkload implements Source {
+public final class TraceWorkload implements WorkloadSource {
     private final Settings settings;
     private final Path file;
     private final Dataset names;
@@ -26,7 +26,7 @@ public final class TraceWorkload implements Source {
     private final double speed;
     private final long maxValueBytes;
     private final Consumer<String> warnings;
-    private @Nullable Prefix prefix;
+    private @Nullable TracePrefix prefix;
     private boolean cutAValue;
 
     private TraceWorkload(Settings settings, Path file, Consumer<String> warnings) {
@@ -50,9 +50,9 @@ public final class TraceWorkload implements Source {
     }
 
     /** The trace that the settings name, or else the core workload. Throws {@link BadInputException}. */
-    public static Source orCore(Settings settings, Consumer<String> warnings) {
+    public static WorkloadSource orCore(Settings settings, Consumer<String> warnings) {
         return settings.get(TraceSettings.FILE)
-                .<Source>map(file -> new TraceWorkload(settings, file, warnings))
+                .<WorkloadSource>map(file -> new TraceWorkload(settings, file, warnings))
                 .orElseGet(() -> new CoreWorkload(settings));
     }
 
@@ -63,7 +63,7 @@ public final class TraceWorkload implements Source {
     /** Inserts the records that the trace finds before it has written them. */
     @Override
     public Workload loadPhase() {
-        return new Replay(this, settings.get(DriverSettings.THREADS), false, sink -> {
+        return new TraceReplay(this, settings.get(DriverSettings.THREADS), false, sink -> {
             SeenKeys seen = new SeenKeys();
             try (TraceReader reader = new TraceReader(file, limit)) {
                 while (reader.next()) {
@@ -84,7 +84,7 @@ public final class TraceWorkload implements Source {
     @Override
     public Workload runPhase(Clock clock, long seed) {
         boolean repeat = settings.get(TraceSettings.REPEAT);
-        return new Replay(this, settings.get(DriverSettings.THREADS), speed > 0, sink -> {
+        return new TraceReplay(this, settings.get(DriverSettings.THREADS), speed > 0, sink -> {
             long startNanos = 0;
             do {
                 startNanos += playOnce(sink, startNanos);
@@ -146,17 +146,17 @@ public final class TraceWorkload implements Source {
         return prefix().sampleKeys();
     }
 
-    private synchronized Prefix prefix() {
+    private synchronized TracePrefix prefix() {
         if (prefix == null) {
-            prefix = new Prefix(file, Math.min(limit, settings.get(TraceSettings.PREFIX)));
+            prefix = new TracePrefix(file, Math.min(limit, settings.get(TraceSettings.PREFIX)));
         }
         return prefix;
     }
 
     /** Returns how long the pass lasts by the timestamps, or 0 at full speed. */
-    private long playOnce(Replay.Sink sink, long startNanos) {
+    private long playOnce(TraceReplay.Sink sink, long startNanos) {
         try (TraceReader reader = new TraceReader(file, limit);
-                Timetable times = speed > 0 ? new Timetable(new TraceReader(file, limit), speed) : null) {
+                TraceTiming times = speed > 0 ? new TraceTiming(new TraceReader(file, limit), speed) : null) {
             while (reader.next()) {
                 int value = reader.kind() == Operation.Kind.UPDATE ? valueBytes(reader) : 0;
                 sink.add(reader.kind(), reader.key(), value, times == null ? 0 : startNanos + times.nextNanos());

@@ -22,11 +22,11 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** YCSB's core workload: a table of numbered records, a phase that loads it and a phase that runs a mix on it. */
-public final class CoreWorkload implements Source {
+public final class CoreWorkload implements WorkloadSource {
     private final Settings settings;
-    private final Records records;
-    private final Share share;
-    private final Share loaded;
+    private final RecordRange records;
+    private final InsertRange share;
+    private final InsertRange loaded;
     private final Table table;
     private final Mix mix;
     private final Lengths scanLengths;
@@ -37,14 +37,14 @@ public final class CoreWorkload implements Source {
     /** Throws {@link BadInputException} if the settings are wrong or contradict each other. */
     public CoreWorkload(Settings settings) {
         this.settings = settings;
-        records = Records.from(settings);
-        share = Share.from(settings, records);
-        loaded = Share.from(settings, records.loaded(settings));
+        records = RecordRange.from(settings);
+        share = InsertRange.from(settings, records);
+        loaded = InsertRange.from(settings, records.loaded(settings));
         KeyNames keys = new KeyNames(settings.get(INSERT_ORDER), settings.get(ZERO_PADDING));
         table = new Table(settings.get(TABLE), keys, new Fields(settings));
         mix = new Mix(settings);
         scanLengths = Lengths.ofScans(settings);
-        Changes.check(settings, records);
+        ChangingPopularity.check(settings, records);
     }
 
     /** Inserts each record once, if it is run for {@link #recordsToLoad} operations. */
@@ -67,7 +67,7 @@ public final class CoreWorkload implements Source {
     /** Runs the mix, starting from a table that has just been loaded. The arguments are for changes of popularity. */
     @Override
     public Workload runPhase(Clock clock, long seed) {
-        return runPhase(Changes.apply(popularity(), settings, records, clock, seed));
+        return runPhase(ChangingPopularity.apply(popularity(), settings, records, clock, seed));
     }
 
     /** Why the requests are not a fixed set that each concern one record, in words that follow "the workload". */
@@ -99,7 +99,7 @@ public final class CoreWorkload implements Source {
 
     Workload runPhase(Popularity popularity) {
         checkRunPhase();
-        Inserts inserts = new Inserts(share);
+        InsertCounter inserts = new InsertCounter(share);
         int batch = mix.has(Action.INSERT) || !popularity.drawsAhead() ? 1 : KeyDraws.BATCH;
         Workload workload = random -> {
             MixTransaction.Choices choices = new MixTransaction.Choices(
@@ -169,7 +169,7 @@ public final class CoreWorkload implements Source {
                 "%s; %,d records; %s",
                 mix,
                 records.total(),
-                settings.get(DISTRIBUTION).name().toLowerCase(Locale.ROOT) + Changes.summary(settings));
+                settings.get(DISTRIBUTION).name().toLowerCase(Locale.ROOT) + ChangingPopularity.summary(settings));
     }
 
     @Override

@@ -18,17 +18,17 @@ final class MixTransaction implements Transaction {
 
     private final Operation operation;
     private final CoreWorkload.Table table;
-    private final Inserts inserts;
+    private final InsertCounter inserts;
     private final Choices choices;
     private final @Nullable Integrity integrity;
-    private final Inserts.Ticket ticket = new Inserts.Ticket();
+    private final InsertCounter.Ticket ticket = new InsertCounter.Ticket();
     private final Integrity.@Nullable ScanCheck scanCheck;
     private Action action = Action.READ;
 
     MixTransaction(
             Operation operation,
             CoreWorkload.Table table,
-            Inserts inserts,
+            InsertCounter inserts,
             Choices choices,
             @Nullable Integrity integrity) {
         this.operation = operation;

@@ -46,11 +46,11 @@ interface Popularity {
     }
 
     /** Up to {@code limit} distinct loaded records, the most often chosen first. */
-    default LongStream hottest(Records records, int limit) {
+    default LongStream hottest(RecordRange records, int limit) {
         return LongStream.range(0, Math.min(limit, records.count())).map(rank -> records.first() + rank);
     }
 
-    static Popularity from(Settings settings, Records records) {
+    static Popularity from(Settings settings, RecordRange records) {
         return switch (settings.get(DISTRIBUTION)) {
             case UNIFORM -> new Uniform(records.first(), records.count());
             case EXACTZIPFIAN ->
@@ -78,7 +78,7 @@ interface Popularity {
         return settings.get(own ? THETA : ZIPFIAN_CONSTANT);
     }
 
-    private static LongStream newestFirst(Records records, int limit) {
+    private static LongStream newestFirst(RecordRange records, int limit) {
         return LongStream.range(0, Math.min(limit, records.total())).map(age -> records.total() - 1 - age);
     }
 
@@ -129,7 +129,7 @@ interface Popularity {
         }
 
         @Override
-        public LongStream hottest(Records records, int limit) {
+        public LongStream hottest(RecordRange records, int limit) {
             long wanted = Math.min(limit, records.count());
             LongStream byRank = LongStream.range(0, MAX_DRAWS * wanted)
                     .map(this::recordAt)
@@ -161,7 +161,7 @@ interface Popularity {
         }
 
         @Override
-        public LongStream hottest(Records records, int limit) {
+        public LongStream hottest(RecordRange records, int limit) {
             return newestFirst(records, limit);
         }
     }
@@ -178,7 +178,7 @@ interface Popularity {
         }
     }
 
-    record Hotspot(Records all, long hot, double hotShare) implements Popularity {
+    record Hotspot(RecordRange all, long hot, double hotShare) implements Popularity {
         @Override
         public Chooser chooser(SplittableRandom random) {
             long cold = all.count() - hot;
@@ -188,7 +188,7 @@ interface Popularity {
         }
 
         @Override
-        public LongStream hottest(Records records, int limit) {
+        public LongStream hottest(RecordRange records, int limit) {
             long start = hotShare * all.count() >= hot ? 0 : hot;
             return LongStream.range(0, Math.min(limit, all.count()))
                     .map(rank -> all.first() + (start + rank) % all.count());
@@ -206,7 +206,7 @@ interface Popularity {
         }
 
         @Override
-        public LongStream hottest(Records records, int limit) {
+        public LongStream hottest(RecordRange records, int limit) {
             return newestFirst(records, limit);
         }
     }

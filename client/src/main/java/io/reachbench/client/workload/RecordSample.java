@@ -28,7 +28,7 @@ public final class RecordSample {
 
     /** The first and the last that the run requests, and others evenly between them. */
     public List<byte[]> keys(int limit) {
-        Records records = Records.from(settings);
+        RecordRange records = RecordRange.from(settings);
         long steps = Math.min(records.count(), limit) - 1;
         return LongStream.rangeClosed(0, steps)
                 .map(step -> records.first() + (records.count() - 1) * step / Math.max(1, steps))

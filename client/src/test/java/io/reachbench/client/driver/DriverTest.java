@@ -181,7 +181,7 @@ class DriverTest {
 
     private static Measurement run(Deployment deployment, long operations, String properties, BooleanSupplier stop) {
         Settings settings = settings(properties);
-        Plan plan = Plan.from(settings, Plan.Extent.from(settings, operations));
+        RunPlan plan = RunPlan.from(settings, RunPlan.Extent.from(settings, operations));
         return Driver.run(deployment, new CoreWorkload(settings).runPhase(), plan, Clock.SYSTEM, stop, progress -> {});
     }
 }

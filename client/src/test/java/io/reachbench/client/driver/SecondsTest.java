@@ -7,8 +7,8 @@ import io.reachbench.api.Deployment;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
-import io.reachbench.client.measure.Ledger;
-import io.reachbench.client.measure.Tally;
+import io.reachbench.client.measure.OutcomeTally;
+import io.reachbench.client.measure.TallyCollector;
 import io.reachbench.client.workload.CoreWorkload;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,14 +50,14 @@ class SecondsTest {
                 return Status.OK;
             }
         };
-        Ledger ledger = new Ledger();
-        Supplier<Tally> reader = ledger.reader();
+        TallyCollector ledger = new TallyCollector();
+        Supplier<OutcomeTally> reader = ledger.reader();
         List<Long> counts = new ArrayList<>();
         Settings settings = DriverTest.settings("recordcount=9");
         Driver.run(
                 slow,
                 new CoreWorkload(settings).runPhase(),
-                Plan.from(settings, Plan.Extent.from(settings, millis.size())),
+                RunPlan.from(settings, RunPlan.Extent.from(settings, millis.size())),
                 now::get,
                 () -> false,
                 progress -> {
@@ -71,7 +71,7 @@ class SecondsTest {
                 },
                 ledger,
                 reading -> {},
-                Cue.NONE);
+                StartBarrier.NONE);
         assertThat(counts).isEqualTo(expected);
     }
 }

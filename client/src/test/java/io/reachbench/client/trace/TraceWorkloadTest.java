@@ -8,10 +8,10 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Row;
 import io.reachbench.api.Settings;
-import io.reachbench.client.workload.Feed;
-import io.reachbench.client.workload.Source;
+import io.reachbench.client.workload.RecordedOperations;
 import io.reachbench.client.workload.Transaction;
 import io.reachbench.client.workload.Workload;
+import io.reachbench.client.workload.WorkloadSource;
 import io.reachbench.net.Clock;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,7 +38,7 @@ class TraceWorkloadTest {
     @Test
     void threadsTakeEveryRequestOnceAndInTurnThroughManyLapsOfTheRing() throws IOException {
         int requests = 300_001;
-        Source source = source(
+        WorkloadSource source = source(
                 IntStream.range(0, requests)
                         .mapToObj(i -> "0,k" + i + ",1,0,1,get,0\n")
                         .collect(Collectors.joining()),
@@ -62,7 +62,7 @@ class TraceWorkloadTest {
     void aSecondsRequestsAreSpreadOverItAndARepeatFollowsOn() throws IOException {
         String trace =
                 "100,a,1,5,1,set,0\n100,b,1,0,1,get,0\n103,c,1,0,1,delete,0\n102,d,1,9,1,incr,0\n104,e,1,0,1,get,0";
-        Source source =
+        WorkloadSource source =
                 source(trace, "trace.speed=2", "trace.repeat=true", "operationcount=4", "trace.maxvaluebytes=8");
         assertThat(take(source.runPhase(Clock.SYSTEM, 0), 5))
                 .containsExactly("0 UPDATE a 5", "250 READ b", "1500 DELETE c", "1750 UPDATE d 8", "2000 UPDATE a 5");
@@ -71,7 +71,7 @@ class TraceWorkloadTest {
 
     @Test
     void loadInsertsWhatTheTraceFindsBeforeWritingIt() throws IOException {
-        Source source = source("""
+        WorkloadSource source = source("""
                 0,found,1,7,1,get,0
                 0,found,1,8,1,get,0
                 0,missed,1,0,1,get,0
@@ -84,7 +84,7 @@ class TraceWorkloadTest {
 
     @Test
     void onlyThePrefixChoosesHotKeysAndSamples() throws IOException {
-        Source source = source(
+        WorkloadSource source = source(
                 Stream.of("c b a b a a late late late late".split(" ", -1))
                         .map(key -> "0," + key + ",1,20,1,get,0\n")
                         .collect(Collectors.joining()),
@@ -96,7 +96,7 @@ class TraceWorkloadTest {
 
     @Test
     void aBadLineEndsTheRunThatReachesIt() throws IOException {
-        Source source = source("0,a,1,0,1,get,0\nrubbish\n");
+        WorkloadSource source = source("0,a,1,0,1,get,0\nrubbish\n");
         assertThat(take(source.runPhase(Clock.SYSTEM, 0), 1)).hasSize(1);
         assertThatThrownBy(() -> take(source.runPhase(Clock.SYSTEM, 0), 2))
                 .isInstanceOf(BadInputException.class)
@@ -104,7 +104,7 @@ class TraceWorkloadTest {
         assertThatThrownBy(() -> source("\n")).hasMessageContaining("no requests");
     }
 
-    private Source source(String trace, String... properties) throws IOException {
+    private WorkloadSource source(String trace, String... properties) throws IOException {
         Settings settings = Settings.empty()
                 .with(
                         "trace",
@@ -125,13 +125,13 @@ class TraceWorkloadTest {
     private static List<String> take(Function<Operation, Transaction> thread, int most) {
         Operation operation = new Operation(ended -> {});
         Transaction transaction = thread.apply(operation);
-        Feed feed = transaction.feed();
+        RecordedOperations feed = transaction.feed();
         List<String> taken = new ArrayList<>();
         while (taken.size() < most) {
             long due = feed.nextDueNanos();
-            if (due == Feed.ENDED) {
+            if (due == RecordedOperations.ENDED) {
                 break;
-            } else if (due == Feed.NOT_READY) {
+            } else if (due == RecordedOperations.NOT_READY) {
                 LockSupport.parkNanos(100_000);
             } else {
                 String request = due / 1_000_000 + " " + transaction.begin() + " " + operation.key();

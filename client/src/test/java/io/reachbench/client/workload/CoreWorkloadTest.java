@@ -60,9 +60,9 @@ class CoreWorkloadTest {
 
     @Test
     void onlyInsertsWithoutAGapBeforeThemExist() {
-        Inserts inserts = new Inserts(new Share(10, 0, 10, 0));
-        List<Inserts.Ticket> tickets =
-                IntStream.range(0, 5).mapToObj(i -> new Inserts.Ticket()).toList();
+        InsertCounter inserts = new InsertCounter(new InsertRange(10, 0, 10, 0));
+        List<InsertCounter.Ticket> tickets =
+                IntStream.range(0, 5).mapToObj(i -> new InsertCounter.Ticket()).toList();
         assertThat(tickets.stream().map(inserts::begin)).containsExactly(10L, 11L, 12L, 13L, 14L);
         inserts.end(tickets.get(1), true);
         assertThat(inserts.existing()).isEqualTo(10);

@@ -108,7 +108,7 @@ class DistributionTest {
                 .limit(Math.min(span, 20))
                 .toArray();
         assertThat(new Popularity.ScrambledZipf(0, span, GrayZipf.YCSB_THETA)
-                        .hottest(new Records(span, 0, span), 20)
+                        .hottest(new RecordRange(span, 0, span), 20)
                         .toArray())
                 .isEqualTo(expected);
     }

@@ -1,49 +1,59 @@
 package io.reachbench.harness;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
-import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
+import io.reachbench.harness.config.Installation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Dependencies run one way. */
+/** Dependencies run one way, and a name means one class. A rule that matches no class fails. */
 class ArchitectureTest {
     private static final JavaClasses PRODUCT = new ClassFileImporter()
-            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(location -> !location.contains("/test-classes/"))
             .importPackages("io.reachbench");
 
     @ParameterizedTest(name = "{0} may use {1}")
     @CsvSource({
         "text, api",
         "net, api",
-        "server, api net",
-        "client, api net",
-        "p4.runtime, api net",
+        "protocol, api net",
+        "server, api net protocol",
+        "client, api net protocol",
+        "runtime, api net protocol server client",
+        "p4.runtime, api",
         "p4.compiler, p4.runtime",
-        "p4.stf, api net p4",
-        "softswitch, api net p4",
-        "controller, api net p4",
-        "bindings, api net server client p4 softswitch controller",
-        "harness, api net server client p4 softswitch controller bindings"
+        "p4.stf, api p4",
+        "softswitch, api net protocol p4.runtime",
+        "controller, api net protocol",
+        "bmv2, api net protocol p4.runtime softswitch controller",
+        "bindings, api net protocol server client runtime p4 softswitch bmv2 controller",
+        "harness, api net protocol server client runtime p4 softswitch bmv2 controller bindings"
     })
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
-        String[] packages = Arrays.stream((module + " text " + allowed).split(" ", -1))
-                .map(name -> "io.reachbench." + name + "..")
-                .toArray(String[]::new);
+        String[] packages = packages(module + " text " + allowed);
         classes()
                 .that()
                 .resideInAPackage(packages[0])
                 .should()
                 .onlyDependOnClassesThat(JavaClass.Predicates.resideInAnyPackage(packages)
                         .or(JavaClass.Predicates.resideOutsideOfPackage("io.reachbench..")))
-                .allowEmptyShould(true)
                 .check(PRODUCT);
     }
 
@@ -58,16 +68,12 @@ class ArchitectureTest {
                 .check(PRODUCT);
     }
 
-    @Test
-    void experimentsAndReportsKnowNoParticularBinding() {
-        ArchRuleDefinition.noClasses()
+    @ParameterizedTest
+    @ValueSource(strings = {"config", "experiment", "report", "sweep", "rotation", "cluster", "verify"})
+    void theHarnessKnowsNoParticularBinding(String part) {
+        noClasses()
                 .that()
-                .resideInAnyPackage(
-                        "..harness.config..",
-                        "..harness.experiment..",
-                        "..harness.report..",
-                        "..harness.sweep..",
-                        "..harness.rotation..")
+                .resideInAPackage("io.reachbench.harness." + part + "..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("io.reachbench.bindings..")
@@ -75,14 +81,47 @@ class ArchitectureTest {
     }
 
     @Test
-    void thePackagesOfTheHarnessAndTheClientHaveNoCycles() {
-        slices().matching("io.reachbench.harness.(*)..")
-                .should()
-                .beFreeOfCycles()
-                .check(PRODUCT);
-        slices().matching("io.reachbench.client.(*)..")
-                .should()
-                .beFreeOfCycles()
-                .check(PRODUCT);
+    void noPackagesFormACycle() {
+        slices().matching("io.reachbench.(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
+    void noTwoTopLevelClassesShareAName() throws IOException {
+        List<String> names = sources().stream()
+                .map(file -> file.getFileName().toString())
+                .filter(name -> !name.equals("package-info.java"))
+                .toList();
+        assertThat(names).contains("Binding.java", "ArchitectureTest.java").doesNotHaveDuplicates();
+    }
+
+    @Test
+    void everyPackageSaysItsJob() throws IOException {
+        assertThat(sources())
+                .filteredOn(file -> file.toString().contains("/src/main/"))
+                .isNotEmpty()
+                .allSatisfy(file ->
+                        assertThat(file.resolveSibling("package-info.java")).exists());
+    }
+
+    private static String[] packages(String names) {
+        return Arrays.stream(names.split(" ", -1))
+                .map(name -> "io.reachbench." + name + "..")
+                .toArray(String[]::new);
+    }
+
+    /** The Java files of the build's own modules, tests included. */
+    private static List<Path> sources() throws IOException {
+        Path home = Installation.home();
+        List<Path> sources = new ArrayList<>();
+        Matcher module = Pattern.compile("<module>(.*)</module>").matcher(Files.readString(home.resolve("pom.xml")));
+        while (module.find()) {
+            Path folder = home.resolve(module.group(1)).resolve("src");
+            if (Files.exists(folder)) {
+                try (Stream<Path> files = Files.walk(folder)) {
+                    files.filter(file -> file.toString().endsWith(".java")).forEach(sources::add);
+                }
+            }
+        }
+        return sources;
     }
 }

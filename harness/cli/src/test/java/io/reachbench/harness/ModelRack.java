@@ -10,7 +10,7 @@ import io.reachbench.api.Session;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
-import io.reachbench.net.partition.Partitioned;
+import io.reachbench.protocol.partition.Partitioned;
 import io.reachbench.server.ServerSettings;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

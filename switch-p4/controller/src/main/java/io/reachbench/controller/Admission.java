@@ -1,6 +1,6 @@
 package io.reachbench.controller;
 
-import io.reachbench.net.control.Blob;
+import io.reachbench.protocol.Blob;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
@@ -34,18 +34,18 @@ final class Admission {
     private static final int MAX_QUEUED_REPORTS = 8192;
     private static final int MAX_IN_PROGRESS = 128;
 
-    private record Sample(Resident resident, int frequency) {}
+    private record Sample(CachedKey resident, int frequency) {}
 
     private final Cache cache;
-    private final Slots slots;
+    private final SlotRegisters slots;
     private final RandomGenerator random;
-    private final Tally tally;
+    private final ControllerCounters tally;
     private final Map<Blob, Integer> reports = new LinkedHashMap<>();
     private final Deque<Sample> samples = new ArrayDeque<>();
     private int sampling;
     private int bar;
 
-    Admission(Cache cache, Slots slots, RandomGenerator random, Tally tally) {
+    Admission(Cache cache, SlotRegisters slots, RandomGenerator random, ControllerCounters tally) {
         this.cache = cache;
         this.slots = slots;
         this.random = random;
@@ -83,7 +83,7 @@ final class Admission {
         sampling++;
         Countdown all = new Countdown(then);
         for (int i = 0; i < SAMPLES_PER_REPORT; i++) {
-            Resident resident =
+            CachedKey resident =
                     cache.residents().get(random.nextInt(cache.residents().size()));
             Runnable sampled = all.add();
             boolean wasSettled = resident.settled;

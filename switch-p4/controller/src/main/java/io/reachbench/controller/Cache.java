@@ -1,6 +1,6 @@
 package io.reachbench.controller;
 
-import io.reachbench.net.control.Blob;
+import io.reachbench.protocol.Blob;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -14,12 +14,12 @@ import java.util.function.LongConsumer;
  */
 final class Cache {
     private final int capacity;
-    private final Slots slots;
-    private final Tables tables;
-    private final Servers servers;
-    private final Tally tally;
+    private final SlotRegisters slots;
+    private final TableUpdater tables;
+    private final ServerPeers servers;
+    private final ControllerCounters tally;
     private final CachedKeyIndex index;
-    private final List<Resident> residents = new ArrayList<>();
+    private final List<CachedKey> residents = new ArrayList<>();
 
     /** Those arriving and those leaving too, so that no key ever has two slots. */
     private final Set<Blob> keys = new LinkedHashSet<>();
@@ -31,7 +31,13 @@ final class Cache {
     private int changing;
     private boolean frozen;
 
-    Cache(int capacity, Slots slots, Tables tables, Servers servers, CachedKeyIndex index, Tally tally) {
+    Cache(
+            int capacity,
+            SlotRegisters slots,
+            TableUpdater tables,
+            ServerPeers servers,
+            CachedKeyIndex index,
+            ControllerCounters tally) {
         this.index = index;
         this.capacity = capacity;
         this.slots = slots;
@@ -41,13 +47,13 @@ final class Cache {
     }
 
     /** Call it before any key is admitted. */
-    void numberFrom(Origin origin) {
+    void numberFrom(InitialNumbers origin) {
         firstSlot = origin.slot();
         generation = origin.generation();
     }
 
     /** By slot. */
-    List<Resident> residents() {
+    List<CachedKey> residents() {
         return residents;
     }
 
@@ -92,21 +98,21 @@ final class Cache {
     void admit(Blob key, int frequency) {
         changing++;
         keys.add(key);
-        Resident resident = new Resident(key, firstSlot + residents.size(), ++generation);
+        CachedKey resident = new CachedKey(key, firstSlot + residents.size(), ++generation);
         residents.add(resident);
         install(resident, frequency);
     }
 
     /** Gives a new key the slot of a settled resident. */
-    void replace(Resident victim, Blob key, int frequency) {
+    void replace(CachedKey victim, Blob key, int frequency) {
         changing++;
         keys.add(key);
         victim.settled = false;
-        LongConsumer remove = version -> tables.change(Entries.remove(victim), () -> {
+        LongConsumer remove = version -> tables.change(TableEntries.remove(victim), () -> {
             tally.evictions.increment();
             keys.remove(victim.key);
             index.depart(victim.key, version);
-            Resident resident = new Resident(key, victim.slot, ++generation);
+            CachedKey resident = new CachedKey(key, victim.slot, ++generation);
             residents.set(resident.slot - firstSlot, resident);
             install(resident, frequency);
         });
@@ -119,12 +125,12 @@ final class Cache {
         });
     }
 
-    private void install(Resident resident, int frequency) {
+    private void install(CachedKey resident, int frequency) {
         index.arrive(resident.key);
         slots.reset(
                 resident,
                 frequency,
-                () -> tables.change(Entries.add(resident), () -> {
+                () -> tables.change(TableEntries.add(resident), () -> {
                     tally.admissions.increment();
                     resident.settled = true;
                     installed++;

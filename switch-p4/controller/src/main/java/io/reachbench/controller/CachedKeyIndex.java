@@ -1,8 +1,8 @@
 package io.reachbench.controller;
 
-import io.reachbench.net.control.Blob;
-import io.reachbench.net.control.Message;
-import io.reachbench.net.wire.Versions;
+import io.reachbench.protocol.Blob;
+import io.reachbench.protocol.control.Message;
+import io.reachbench.protocol.rack.Versions;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;

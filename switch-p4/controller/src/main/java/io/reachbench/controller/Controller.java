@@ -3,49 +3,49 @@ package io.reachbench.controller;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Settings;
 import io.reachbench.net.Address;
-import io.reachbench.net.Cluster;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
-import io.reachbench.net.control.Blob;
-import io.reachbench.net.control.Message;
-import io.reachbench.net.control.MessageCodec;
-import io.reachbench.net.control.Peer;
-import io.reachbench.net.control.RecordHolder;
-import io.reachbench.net.wire.Op;
-import io.reachbench.net.wire.Packet;
+import io.reachbench.protocol.Blob;
+import io.reachbench.protocol.control.ControlPeer;
+import io.reachbench.protocol.control.Message;
+import io.reachbench.protocol.control.MessageCodec;
+import io.reachbench.protocol.control.RecordHolder;
+import io.reachbench.protocol.rack.Op;
+import io.reachbench.protocol.rack.Packet;
+import io.reachbench.protocol.rack.RackAddresses;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Watches the switch, starts a {@link Recovery} for each boot of it, and routes what arrives to the current epoch. */
+/** Watches the switch, starts a {@link EpochRecovery} for each boot of it, and routes what arrives to the current epoch. */
 public final class Controller implements Node {
     private static final int MAX_UNANSWERED_PROBES = 25;
 
     /** The parts that exist while the switch is open. */
     private record Serving(
             int epoch,
-            Servers servers,
-            Tables tables,
+            ServerPeers servers,
+            TableUpdater tables,
             Cache cache,
             Admission admission,
-            Snapshots snapshots,
-            Horizon horizon,
+            SnapshotCoordinator snapshots,
+            HorizonPublisher horizon,
             RecordHolders holders) {}
 
-    private final Cluster cluster;
-    private final Plan plan;
+    private final RackAddresses cluster;
+    private final ControllerConfig plan;
     private final long snapshotNanos;
     private final long probeNanos;
     private final long probesUntilSuspect;
     private final Environment environment;
-    private final Tally tally;
-    private final Members members;
+    private final ControllerCounters tally;
+    private final ClientLeases members;
     private final Packet packet = new Packet();
     private final Bytes key = new Bytes();
-    private Links links;
-    private @Nullable Recovery recovery;
-    private @Nullable ClientDesk desk;
+    private ControlPeers links;
+    private @Nullable EpochRecovery recovery;
+    private @Nullable ClientHandler desk;
     private @Nullable Serving serving;
     private List<Blob> warmKeys;
 
@@ -57,17 +57,17 @@ public final class Controller implements Node {
     private boolean stopBegun;
     private boolean stopped;
 
-    public Controller(Settings settings, Cluster cluster, Plan plan, Environment environment) {
+    public Controller(Settings settings, RackAddresses cluster, ControllerConfig plan, Environment environment) {
         this.cluster = cluster;
         this.plan = plan;
         this.environment = environment;
         snapshotNanos = settings.get(ControllerSettings.SNAPSHOT_PERIOD).toNanos();
         probeNanos = settings.get(ControllerSettings.PROBE_PERIOD).toNanos();
         probesUntilSuspect = 1 + settings.get(ControllerSettings.SUSPECT).toNanos() / probeNanos;
-        tally = new Tally(environment.counters());
-        members = new Members(plan.lanes(), settings.get(ControllerSettings.LEASE), tally);
+        tally = new ControllerCounters(environment.counters());
+        members = new ClientLeases(plan.lanes(), settings.get(ControllerSettings.LEASE), tally);
         members.numberFrom(plan.origin());
-        links = new Links(cluster, plan, environment);
+        links = new ControlPeers(cluster, plan, environment);
         warmKeys = plan.preload();
 
         lastProbe = environment.random().nextLong() >>> 2;
@@ -142,7 +142,7 @@ public final class Controller implements Node {
             return;
         }
         long id = MessageCodec.id(datagram);
-        Peer peer = links.at(from);
+        ControlPeer peer = links.at(from);
         if (peer == null) {
             receiveFromClient(from, id, message);
         } else if (!peer.answer(id, message)
@@ -184,7 +184,7 @@ public final class Controller implements Node {
         if (!packet.parse(datagram, length)) {
             tally.malformed.increment();
         } else if (packet.op() != Op.HOT) {
-            links.dataPlane.answer(packet.id(), Slots.Reply.of(packet));
+            links.dataPlane.answer(packet.id(), SlotRegisters.Reply.of(packet));
         } else if (serving != null
                 && plan.admission()
                 && Packet.isRecordKey(packet.copyKey(key).array(), key.length())) {
@@ -194,9 +194,9 @@ public final class Controller implements Node {
     }
 
     private void receiveFromClient(long from, long id, Message message) {
-        Members.Member sender = members.at(from);
+        ClientLeases.Member sender = members.at(from);
         if (message instanceof Message.Heartbeat heartbeat && members.isGenuine(from, heartbeat.client())) {
-            Members.Member member = members.heartbeat(from, heartbeat);
+            ClientLeases.Member member = members.heartbeat(from, heartbeat);
             if (member == null) {
                 String cause = "it has no " + heartbeat.lanes() + " free lanes of switch.lanes=" + plan.lanes();
                 MessageCodec.send(id, new Message.Refused(cause), from, environment.transport());
@@ -243,8 +243,8 @@ public final class Controller implements Node {
         serving = null;
         desk = null;
         stopBegun = false;
-        links = new Links(cluster, plan, environment);
-        recovery = new Recovery(cluster, plan, links, boot, tally, new Opening(recovery != null));
+        links = new ControlPeers(cluster, plan, environment);
+        recovery = new EpochRecovery(cluster, plan, links, boot, tally, new Opening(recovery != null));
         recovery.start();
     }
 
@@ -253,14 +253,14 @@ public final class Controller implements Node {
             stopBegun = true;
             current.tables()
                     .change(
-                            Entries.closing(current.epoch()),
+                            TableEntries.closing(current.epoch()),
                             () -> current.snapshots()
                                     .afterNext(() -> current.holders().close(() -> stopped = true)));
         }
     }
 
     /** Builds an epoch's parts as its recovery gets far enough for each. */
-    private final class Opening implements Recovery.Listener {
+    private final class Opening implements EpochRecovery.Listener {
         private final long began = environment.clock().nanos();
         private final boolean switchRestarted;
 
@@ -269,11 +269,11 @@ public final class Controller implements Node {
         }
 
         @Override
-        public BooleanSupplier epochRaised(int epoch, Servers servers, List<RecordHolder> stored) {
+        public BooleanSupplier epochRaised(int epoch, ServerPeers servers, List<RecordHolder> stored) {
             RecordHolders holders = new RecordHolders(epoch, stored, servers.first(), members);
             LaneOwners owners = new LaneOwners(cluster.controller(), members, environment);
-            ClientDesk raised =
-                    new ClientDesk(epoch, plan, members, owners, holders, servers, environment.transport(), tally);
+            ClientHandler raised =
+                    new ClientHandler(epoch, plan, members, owners, holders, servers, environment.transport(), tally);
             desk = raised;
             return raised::allSettled;
         }
@@ -284,13 +284,13 @@ public final class Controller implements Node {
         }
 
         @Override
-        public void opened(int epoch, Servers servers, Tables tables, List<Blob> survivors) {
-            Slots slots = new Slots(links.dataPlane, epoch, plan.inlineWidth());
-            ClientDesk opening = Objects.requireNonNull(desk);
+        public void opened(int epoch, ServerPeers servers, TableUpdater tables, List<Blob> survivors) {
+            SlotRegisters slots = new SlotRegisters(links.dataPlane, epoch, plan.inlineWidth());
+            ClientHandler opening = Objects.requireNonNull(desk);
             CachedKeyIndex index = new CachedKeyIndex(epoch, plan.slots());
             Cache cache = new Cache(plan.slots(), slots, tables, servers, index, tally);
-            Snapshots snapshots =
-                    new Snapshots(epoch, snapshotNanos, cache, slots, servers, environment.clock(), tally);
+            SnapshotCoordinator snapshots =
+                    new SnapshotCoordinator(epoch, snapshotNanos, cache, slots, servers, environment.clock(), tally);
             serving = new Serving(
                     epoch,
                     servers,
@@ -298,7 +298,7 @@ public final class Controller implements Node {
                     cache,
                     new Admission(cache, slots, environment.random(), tally),
                     snapshots,
-                    new Horizon(links.servers, members),
+                    new HorizonPublisher(links.servers, members),
                     opening.holders());
 
             tally.epochsOpened.increment();

@@ -1,11 +1,11 @@
 package io.reachbench.controller;
 
-import io.reachbench.controller.Members.Member;
+import io.reachbench.controller.ClientLeases.Member;
 import io.reachbench.net.Address;
 import io.reachbench.net.Environment;
-import io.reachbench.net.control.Message;
-import io.reachbench.net.control.MessageCodec;
-import io.reachbench.net.control.TableChange;
+import io.reachbench.protocol.control.Message;
+import io.reachbench.protocol.control.MessageCodec;
+import io.reachbench.protocol.control.TableChange;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -28,20 +28,20 @@ final class LaneOwners {
     }
 
     private final long controller;
-    private final Members members;
+    private final ClientLeases members;
     private final Environment environment;
     private final Map<Member, Claim> claims = new LinkedHashMap<>();
-    private @Nullable Tables tables;
+    private @Nullable TableUpdater tables;
     private Consumer<Member> onAssigned = member -> {};
 
-    LaneOwners(long controller, Members members, Environment environment) {
+    LaneOwners(long controller, ClientLeases members, Environment environment) {
         this.controller = controller;
         this.members = members;
         this.environment = environment;
     }
 
     /** The switch has been cleared and opened. {@code assigned} hears of each member that it then begins to serve. */
-    void open(Tables ofThisEpoch, Consumer<Member> assigned) {
+    void open(TableUpdater ofThisEpoch, Consumer<Member> assigned) {
         forgetDeparted();
         tables = ofThisEpoch;
         onAssigned = assigned;

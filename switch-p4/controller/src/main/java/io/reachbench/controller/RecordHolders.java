@@ -1,8 +1,8 @@
 package io.reachbench.controller;
 
-import io.reachbench.net.control.Message;
-import io.reachbench.net.control.Peer;
-import io.reachbench.net.control.RecordHolder;
+import io.reachbench.protocol.control.ControlPeer;
+import io.reachbench.protocol.control.Message;
+import io.reachbench.protocol.control.RecordHolder;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -34,8 +34,8 @@ final class RecordHolders {
     }
 
     private final int epoch;
-    private final Peer server;
-    private final Members members;
+    private final ControlPeer server;
+    private final ClientLeases members;
     private final Map<Long, Entry> byClient = new LinkedHashMap<>();
     private final BitSet indexes = new BitSet();
     private Runnable onEmpty = () -> {};
@@ -44,7 +44,7 @@ final class RecordHolders {
     private boolean open;
     private boolean closed;
 
-    RecordHolders(int epoch, List<RecordHolder> stored, Peer server, Members members) {
+    RecordHolders(int epoch, List<RecordHolder> stored, ControlPeer server, ClientLeases members) {
         this.epoch = epoch;
         this.server = server;
         this.members = members;
@@ -60,7 +60,7 @@ final class RecordHolders {
     }
 
     /** Reads the stored list. Call it once the epoch is raised, which stops an earlier controller's changes. */
-    static void read(Peer server, List<RecordHolder> soFar, Consumer<List<RecordHolder>> then) {
+    static void read(ControlPeer server, List<RecordHolder> soFar, Consumer<List<RecordHolder>> then) {
         int next = soFar.isEmpty() ? 0 : soFar.get(soFar.size() - 1).index() + 1;
         server.ask(new Message.ReadHolders(next), Message.Holders.class, page -> {
             if (soFar.addAll(page.holders())) {
@@ -72,7 +72,7 @@ final class RecordHolders {
     }
 
     /** Takes note of a heartbeat. {@code onStored} runs if this puts the member on the list. */
-    void heard(Members.Member member, Runnable onStored) {
+    void heard(ClientLeases.Member member, Runnable onStored) {
         Entry known = byClient.get(member.client);
         int index = indexes.nextClearBit(0);
         if (known != null) {
@@ -90,7 +90,7 @@ final class RecordHolders {
         }
     }
 
-    boolean mayBeServed(Members.Member member) {
+    boolean mayBeServed(ClientLeases.Member member) {
         Entry entry = byClient.get(member.client);
         return entry == null ? member.folder.id() == 0 : entry.stored;
     }

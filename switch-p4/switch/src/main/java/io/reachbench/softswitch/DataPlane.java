@@ -5,12 +5,12 @@ import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
 import io.reachbench.net.Transport;
-import io.reachbench.net.control.Blob;
-import io.reachbench.net.control.TableChange;
 import io.reachbench.p4.runtime.Match;
 import io.reachbench.p4.runtime.Output;
 import io.reachbench.p4.runtime.Pipeline;
 import io.reachbench.p4.runtime.Program;
+import io.reachbench.protocol.Blob;
+import io.reachbench.protocol.control.TableChange;
 import java.math.BigInteger;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package io.reachbench.softswitch;
 
 import io.reachbench.net.Address;
-import io.reachbench.net.wire.BigEndian;
+import io.reachbench.protocol.BigEndian;
 
 /** The Ethernet, IPv4 and UDP headers that a P4 program expects, and that a UDP socket neither gives nor takes. */
 public final class Frames {

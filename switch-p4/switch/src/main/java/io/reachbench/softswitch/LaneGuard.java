@@ -1,12 +1,12 @@
 package io.reachbench.softswitch;
 
 import io.reachbench.net.Address;
-import io.reachbench.net.Cluster;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
-import io.reachbench.net.control.TableChange;
-import io.reachbench.net.wire.Packet;
+import io.reachbench.protocol.control.TableChange;
+import io.reachbench.protocol.rack.Packet;
+import io.reachbench.protocol.rack.RackAddresses;
 import java.util.Arrays;
 import java.util.stream.Stream;
 
@@ -25,7 +25,7 @@ public final class LaneGuard implements Node, Target {
     /** By lane. It grows to the highest that was ever assigned. */
     private long[] owners = new long[0];
 
-    public LaneGuard(DataPlane program, Cluster cluster, Environment environment) {
+    public LaneGuard(DataPlane program, RackAddresses cluster, Environment environment) {
         this.program = program;
         roles = Stream.concat(Stream.of(cluster.controller()), cluster.servers().stream())
                 .mapToLong(Long::longValue)

@@ -1,6 +1,6 @@
 package io.reachbench.softswitch;
 
-import io.reachbench.net.control.TableChange;
+import io.reachbench.protocol.control.TableChange;
 
 /** Something that runs a P4 program and whose tables can be changed. */
 public interface Target {

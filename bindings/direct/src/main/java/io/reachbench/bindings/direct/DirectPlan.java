@@ -4,23 +4,23 @@ import io.reachbench.api.Dataset;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Role;
 import io.reachbench.api.Settings;
-import io.reachbench.bindings.hosting.BatchSession;
-import io.reachbench.bindings.hosting.Front;
-import io.reachbench.bindings.hosting.Host;
-import io.reachbench.bindings.hosting.ServerRoles;
-import io.reachbench.bindings.hosting.Storage;
-import io.reachbench.net.cluster.Addresses;
-import io.reachbench.net.cluster.ClusterPlan;
-import io.reachbench.net.cluster.Site;
-import io.reachbench.net.control.Token;
+import io.reachbench.net.auth.Token;
 import io.reachbench.net.udp.UdpOptions;
+import io.reachbench.runtime.cluster.Addresses;
+import io.reachbench.runtime.cluster.ClusterPlan;
+import io.reachbench.runtime.cluster.Site;
+import io.reachbench.runtime.threads.BatchSession;
+import io.reachbench.runtime.threads.Host;
+import io.reachbench.runtime.threads.NodeDecorator;
+import io.reachbench.runtime.threads.ServerRoles;
+import io.reachbench.runtime.threads.ServerStorage;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Servers that are processes, at the addresses of a cluster file. */
-record DirectPlan(Storage storage, List<Site> sites) implements ClusterPlan {
-    static DirectPlan place(Storage storage, Addresses addresses) {
+record DirectPlan(ServerStorage storage, List<Site> sites) implements ClusterPlan {
+    static DirectPlan place(ServerStorage storage, Addresses addresses) {
         return new DirectPlan(
                 storage,
                 IntStream.range(0, storage.servers())
@@ -31,10 +31,10 @@ record DirectPlan(Storage storage, List<Site> sites) implements ClusterPlan {
     @Override
     public Hosted host(List<Site> hosted, Token token, long fingerprint, Consumer<String> log) {
         return Host.start(storage.settings(), token, host -> {
-            new ServerRoles(storage, host, Direct.cores(storage), ServerRoles.addressesOf(hosted))
+            new ServerRoles(storage, host, DirectBinding.cores(storage), ServerRoles.addressesOf(hosted))
                     .start(
-                            Direct.server(storage.settings()),
-                            Front.statusDesk(fingerprint).checkingClients());
+                            DirectBinding.server(storage.settings()),
+                            NodeDecorator.statusDesk(fingerprint).checkingClients());
             return host;
         });
     }
@@ -42,8 +42,8 @@ record DirectPlan(Storage storage, List<Site> sites) implements ClusterPlan {
     @Override
     public Deployment attach(Settings settings, Dataset dataset, Token token, Consumer<String> warnings) {
         BatchSession.check(settings);
-        return Direct.clients(
-                new Storage(settings, dataset),
+        return DirectBinding.clients(
+                new ServerStorage(settings, dataset),
                 new Host(UdpOptions.from(settings).with(token)),
                 sites.stream().map(Site::address).toList(),
                 List.of());

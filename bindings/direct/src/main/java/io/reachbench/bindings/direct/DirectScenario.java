@@ -3,23 +3,23 @@ package io.reachbench.bindings.direct;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Settings;
-import io.reachbench.bindings.hosting.Storage;
-import io.reachbench.client.udp.BatchClient;
-import io.reachbench.client.udp.ClientSettings;
-import io.reachbench.client.udp.Routes;
+import io.reachbench.client.batch.BatchClient;
+import io.reachbench.client.batch.Routes;
+import io.reachbench.client.request.ClientSettings;
 import io.reachbench.net.Address;
 import io.reachbench.net.Node;
-import io.reachbench.net.batch.ClientCheck;
-import io.reachbench.net.partition.Layout;
-import io.reachbench.net.partition.Share;
-import io.reachbench.net.sim.Part;
-import io.reachbench.net.sim.Scenario;
-import io.reachbench.net.sim.SimulatedEngine;
 import io.reachbench.net.sim.Simulation;
-import io.reachbench.net.sim.Simulator.Scale;
+import io.reachbench.protocol.batch.ClientCheck;
+import io.reachbench.protocol.partition.PartitionLayout;
+import io.reachbench.protocol.partition.TokenRange;
+import io.reachbench.runtime.sim.Scenario;
+import io.reachbench.runtime.sim.SimulatedRole;
+import io.reachbench.runtime.sim.Simulator.Scale;
+import io.reachbench.runtime.threads.ServerStorage;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.batch.BatchServer;
 import io.reachbench.server.batch.Sessions;
+import io.reachbench.server.engine.simulated.SimulatedEngine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +44,7 @@ final class DirectScenario implements Scenario {
     private static final int WINDOW = 2048;
     private static final int FIRST_CLIENT_PORT = 1000;
 
-    private final Storage storage;
+    private final ServerStorage storage;
     private final Simulation simulation;
     private final RandomGenerator random;
     private final double crashShare;
@@ -52,7 +52,7 @@ final class DirectScenario implements Scenario {
     private final Sizes sizes;
     private final List<Long> addresses = new ArrayList<>();
     private final List<SimulatedEngine> engines = new ArrayList<>();
-    private final List<Part> servers = new ArrayList<>();
+    private final List<SimulatedRole> servers = new ArrayList<>();
     private int clients;
 
     DirectScenario(Settings given, Dataset dataset, Simulation simulation, Scale scale) {
@@ -60,20 +60,20 @@ final class DirectScenario implements Scenario {
         random = simulation.random();
         boolean drawn = scale == Scale.SHORT;
         Settings settings = drawn ? simulation.draw(VARIED).with(given) : given;
-        storage = new Storage(settings, dataset);
+        storage = new ServerStorage(settings, dataset);
         crashShare = drawn ? simulation.pick(List.of(0.0, 0.05, 0.15, 0.4)) : 0;
         seats = drawn ? simulation.pick(List.of(2, 5, Sessions.SEATS)) : Sessions.SEATS;
         boolean patient = Stream.of(ClientSettings.TIMEOUT, ClientSettings.RETRIES, ServerSettings.RATE)
                 .noneMatch(given::isSet);
         sizes = new Sizes(0, WINDOW, drawn ? simulation.pick(VALUE_BYTES) : VALUE_BYTES.get(0), patient);
-        Layout layout = storage.newLayout();
+        PartitionLayout layout = storage.newLayout();
         for (int i = 0; i < storage.servers(); i++) {
-            Share share = layout.share(i);
+            TokenRange share = layout.share(i);
             addresses.add(Address.LOOPBACK + 1 + i);
             engines.add(new SimulatedEngine(settings.get(ServerSettings.WAL) != ServerSettings.Wal.OFF));
-            servers.add(new Part(simulation, () -> boot(share)));
+            servers.add(new SimulatedRole(simulation, () -> boot(share)));
         }
-        servers.forEach(Part::start);
+        servers.forEach(SimulatedRole::start);
     }
 
     @Override
@@ -117,11 +117,11 @@ final class DirectScenario implements Scenario {
 
     @Override
     public void restartEverything() {
-        servers.forEach(Part::kill);
-        servers.forEach(Part::start);
+        servers.forEach(SimulatedRole::kill);
+        servers.forEach(SimulatedRole::start);
     }
 
-    private List<Simulation.Socket> boot(Share share) {
+    private List<Simulation.Socket> boot(TokenRange share) {
         Simulation.Socket socket = simulation.bind(addresses.get(share.server()));
         SimulatedEngine engine = engines.get(share.server());
         engine.restart();

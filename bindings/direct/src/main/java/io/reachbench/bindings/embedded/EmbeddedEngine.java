@@ -4,13 +4,13 @@ import io.reachbench.api.Deployment;
 import io.reachbench.api.Engine;
 import io.reachbench.api.Role;
 import io.reachbench.api.Session;
-import io.reachbench.bindings.hosting.CountedRole;
-import io.reachbench.bindings.hosting.Host;
-import io.reachbench.bindings.hosting.Storage;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.net.Counters;
-import io.reachbench.server.HolderList;
+import io.reachbench.runtime.threads.CountedRole;
+import io.reachbench.runtime.threads.Host;
+import io.reachbench.runtime.threads.ServerStorage;
 import io.reachbench.server.ServerSettings;
+import io.reachbench.server.rack.HolderList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 final class EmbeddedEngine implements Deployment {
     private static final int STRIPES = 4096;
 
-    private final Storage storage;
+    private final ServerStorage storage;
     private final Host host;
     private final Engine engine;
     private final boolean alone;
@@ -31,7 +31,7 @@ final class EmbeddedEngine implements Deployment {
     private final EmbeddedScans scans;
     private final List<Counters> ofSessions = new CopyOnWriteArrayList<>();
 
-    EmbeddedEngine(Storage storage, Host host, Consumer<String> warnings) {
+    EmbeddedEngine(ServerStorage storage, Host host, Consumer<String> warnings) {
         this.storage = storage;
         this.host = host;
         engine = Objects.requireNonNull(
@@ -62,7 +62,7 @@ final class EmbeddedEngine implements Deployment {
             // An engine that was never shared takes no locks.
             return new EmbeddedSession(engine, () -> {}, fields, stripes, scans, group, counters);
         }
-        Engine handle = engine.share().orElseGet(() -> new TakingTurns(engine));
+        Engine handle = engine.share().orElseGet(() -> new SynchronizedEngine(engine));
         return new EmbeddedSession(handle, handle::close, fields, stripes, scans, group, counters);
     }
 

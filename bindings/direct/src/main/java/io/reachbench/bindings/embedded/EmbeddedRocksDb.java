@@ -3,16 +3,16 @@ package io.reachbench.bindings.embedded;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
-import io.reachbench.server.Engines;
 import io.reachbench.server.ServerSettings;
-import io.reachbench.server.rocksdb.RocksDbProvider;
+import io.reachbench.server.engine.Engines;
+import io.reachbench.server.engine.rocksdb.RocksDbProvider;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** {@code embedded} on RocksDB, under the names that YCSB's own binding has. */
-public final class EmbeddedRocksDb extends Embedded {
+public final class EmbeddedRocksDb extends EmbeddedBinding {
     private static final Setting<Optional<Path>> DIRECTORY = Setting.path(
                     "rocksdb.dir", "", "YCSB's name for datadir. compare and sweep take datadir only.")
             .optional();

@@ -7,15 +7,15 @@ import io.reachbench.api.Role;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Session;
 import io.reachbench.api.Status;
-import io.reachbench.client.codec.Command;
 import io.reachbench.client.codec.OperationCodec;
+import io.reachbench.client.codec.StoreCommand;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
-import io.reachbench.net.partition.KeyDigest;
-import io.reachbench.net.wire.Op;
-import io.reachbench.net.wire.Shape;
-import io.reachbench.server.FieldMerge;
-import io.reachbench.server.StoredRecord;
+import io.reachbench.protocol.partition.KeyDigest;
+import io.reachbench.protocol.rack.Op;
+import io.reachbench.protocol.rack.RecordShape;
+import io.reachbench.server.store.FieldMerge;
+import io.reachbench.server.store.StoredRecord;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
@@ -29,8 +29,8 @@ final class EmbeddedSession implements Session, Engine.Visitor {
     private final List<Object> stripes;
     private final EmbeddedScans scans;
     private final BiConsumer<Bytes, Engine.Visitor> scanner;
-    private final Commits commits;
-    private final Command command = new Command();
+    private final PendingCommits commits;
+    private final StoreCommand command = new StoreCommand();
     private final StoredRecord record = new StoredRecord();
     private final FieldMerge fields = new FieldMerge();
     private final Counter requests;
@@ -54,7 +54,7 @@ final class EmbeddedSession implements Session, Engine.Visitor {
         this.scans = scans;
         scanner = scans.on(engine);
         codec = new OperationCodec(fieldNames);
-        commits = new Commits(engine, group);
+        commits = new PendingCommits(engine, group);
         requests = counters.declare(Role.REQUESTS);
     }
 
@@ -106,7 +106,7 @@ final class EmbeddedSession implements Session, Engine.Visitor {
         Operation operation = Objects.requireNonNull(scan);
         int shape = StoredRecord.shapeOf(stored);
         int length = stored.length() - StoredRecord.CONTENT;
-        if (shape == Shape.ABSENT) {
+        if (shape == RecordShape.ABSENT) {
             scans.noteTombstone(key);
             return true;
         }
@@ -135,7 +135,7 @@ final class EmbeddedSession implements Session, Engine.Visitor {
                 ? record.set(0, command.shape(), content.array(), 0, content.length())
                 : fields.merge(record.load(engine, command.key()), 0, content.array(), 0, content.length());
         // No older write can arrive here, so a delete needs a tombstone only if the engine cannot remove.
-        if (written.shape() != Shape.ABSENT || !engine.remove(command.key())) {
+        if (written.shape() != RecordShape.ABSENT || !engine.remove(command.key())) {
             engine.put(command.key(), written.bytes());
         }
     }

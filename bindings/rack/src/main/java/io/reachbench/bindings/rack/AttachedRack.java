@@ -2,26 +2,26 @@ package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Session;
-import io.reachbench.bindings.hosting.ClientSocket;
-import io.reachbench.bindings.hosting.CoreMap;
-import io.reachbench.bindings.hosting.Host;
-import io.reachbench.client.udp.RecordFiles;
-import io.reachbench.net.Cluster;
-import io.reachbench.net.control.Token;
+import io.reachbench.client.rack.RecordFiles;
+import io.reachbench.net.auth.Token;
 import io.reachbench.net.udp.UdpOptions;
+import io.reachbench.protocol.rack.RackAddresses;
+import io.reachbench.runtime.threads.ClientSocket;
+import io.reachbench.runtime.threads.CoreMap;
+import io.reachbench.runtime.threads.Host;
 import java.util.Map;
 import java.util.function.Consumer;
 
 /** The clients of a rack that runs in other processes. */
 final class AttachedRack implements Deployment {
     private final Rack rack;
-    private final Cluster cluster;
+    private final RackAddresses cluster;
     private final Host host;
     private final CoreMap cores;
     private final RecordFiles files;
     private final long receiveBufferBytes;
 
-    AttachedRack(Rack rack, Cluster cluster, Token token, Consumer<String> warnings) {
+    AttachedRack(Rack rack, RackAddresses cluster, Token token, Consumer<String> warnings) {
         rack.requireLanes();
         this.rack = rack;
         this.cluster = cluster;

@@ -1,16 +1,16 @@
 package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Role;
-import io.reachbench.bindings.hosting.CountedRole;
-import io.reachbench.bindings.hosting.Host;
-import io.reachbench.net.Cluster;
+import io.reachbench.bmv2.Bmv2Program;
+import io.reachbench.bmv2.Prerequisites;
+import io.reachbench.bmv2.SimpleSwitch;
+import io.reachbench.bmv2.VethPair;
 import io.reachbench.net.udp.Endpoint;
 import io.reachbench.net.udp.LoopThread;
+import io.reachbench.protocol.rack.RackAddresses;
+import io.reachbench.runtime.threads.CountedRole;
+import io.reachbench.runtime.threads.Host;
 import io.reachbench.softswitch.Management;
-import io.reachbench.softswitch.bmv2.Bmv2Program;
-import io.reachbench.softswitch.bmv2.Link;
-import io.reachbench.softswitch.bmv2.Prerequisites;
-import io.reachbench.softswitch.bmv2.SimpleSwitch;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -25,7 +25,7 @@ final class Bmv2Role implements LocalSwitch {
     /** Moves the host into the link's namespace, so it must come before the host's other roles. */
     Bmv2Role(Rack rack, Host host, int cpu, Consumer<String> warnings) {
         Prerequisites.require(rack.settings().describe(SwitchSettings.TARGET));
-        Link link = Link.forSockets();
+        VethPair link = VethPair.forSockets();
         host.onClose(link::close);
         Bmv2Program program = rack.compileForBmv2();
         ProgramCheck.requireForBmv2(rack);
@@ -45,7 +45,7 @@ final class Bmv2Role implements LocalSwitch {
             }
         });
         loop = host.startLoop("switch", cpu);
-        managementPort = loop.call(on -> on.bind(Link.HOSTS));
+        managementPort = loop.call(on -> on.bind(VethPair.HOSTS));
         // Started from the switch's loop, BMv2 gets the CPU that the software switch would have had.
         target = loop.call(on -> new SimpleSwitch(program, link, host::fail));
         host.onClose(() -> loop.run(() -> {
@@ -56,12 +56,12 @@ final class Bmv2Role implements LocalSwitch {
 
     @Override
     public long freePort() {
-        return Link.HOSTS;
+        return VethPair.HOSTS;
     }
 
     @Override
     public long dataAddress() {
-        return Link.SWITCH;
+        return VethPair.SWITCH;
     }
 
     @Override
@@ -71,11 +71,11 @@ final class Bmv2Role implements LocalSwitch {
 
     @Override
     public long receiveBufferBytes() {
-        return Math.min(managementPort.receiveBufferBytes(), Link.CAPTURE_BUFFER_BYTES);
+        return Math.min(managementPort.receiveBufferBytes(), VethPair.CAPTURE_BUFFER_BYTES);
     }
 
     @Override
-    public Role start(Cluster cluster) {
+    public Role start(RackAddresses cluster) {
         Management management = new Management(target, cluster.controller(), Host.environment(managementPort));
         loop.run(() -> managementPort.serve(management));
         return new CountedRole(CountedRole.SWITCH, 0, List.of(managementPort.counters()::read));

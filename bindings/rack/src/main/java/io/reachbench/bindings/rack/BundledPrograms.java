@@ -1,9 +1,9 @@
 package io.reachbench.bindings.rack;
 
 import io.reachbench.api.BadInputException;
+import io.reachbench.bmv2.Bmv2Program;
 import io.reachbench.p4.compiler.CompiledProgram;
 import io.reachbench.p4.compiler.P4Compiler;
-import io.reachbench.softswitch.bmv2.Bmv2Program;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

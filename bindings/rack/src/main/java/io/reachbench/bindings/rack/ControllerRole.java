@@ -2,15 +2,15 @@ package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Role;
 import io.reachbench.api.RunFailedException;
-import io.reachbench.bindings.hosting.CountedRole;
-import io.reachbench.bindings.hosting.Front;
-import io.reachbench.bindings.hosting.Host;
 import io.reachbench.controller.Controller;
-import io.reachbench.controller.Plan;
+import io.reachbench.controller.ControllerConfig;
 import io.reachbench.net.Clock;
-import io.reachbench.net.Cluster;
 import io.reachbench.net.udp.Endpoint;
 import io.reachbench.net.udp.LoopThread;
+import io.reachbench.protocol.rack.RackAddresses;
+import io.reachbench.runtime.threads.CountedRole;
+import io.reachbench.runtime.threads.Host;
+import io.reachbench.runtime.threads.NodeDecorator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -25,7 +25,7 @@ final class ControllerRole {
 
     private final Rack rack;
     private final Host host;
-    private final Plan plan;
+    private final ControllerConfig plan;
     private final LoopThread loop;
     private final Endpoint endpoint;
     private @Nullable Controller controller;
@@ -42,7 +42,7 @@ final class ControllerRole {
         return endpoint.address();
     }
 
-    Role start(Cluster cluster, Front front) {
+    Role start(RackAddresses cluster, NodeDecorator front) {
         Controller started = new Controller(rack.settings(), cluster, plan, Host.environment(endpoint));
         controller = started;
         Role role = new CountedRole(CountedRole.CONTROLLER, 0, List.of(endpoint.counters()::read));

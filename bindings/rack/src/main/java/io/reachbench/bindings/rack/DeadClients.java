@@ -1,13 +1,13 @@
 package io.reachbench.bindings.rack;
 
 import io.reachbench.api.RunFailedException;
-import io.reachbench.bindings.hosting.Host;
-import io.reachbench.client.udp.RecordFiles;
-import io.reachbench.client.udp.RecordReplay;
-import io.reachbench.net.cluster.Addresses;
-import io.reachbench.net.cluster.ClusterPlan.AbsentClient;
+import io.reachbench.client.rack.AbsentClient;
+import io.reachbench.client.rack.RecordFiles;
+import io.reachbench.client.rack.RecordReplay;
 import io.reachbench.net.udp.Endpoint;
 import io.reachbench.net.udp.Loop;
+import io.reachbench.runtime.cluster.Addresses;
+import io.reachbench.runtime.threads.Host;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

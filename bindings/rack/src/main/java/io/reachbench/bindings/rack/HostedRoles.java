@@ -2,20 +2,20 @@ package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Role;
 import io.reachbench.api.RunFailedException;
-import io.reachbench.bindings.hosting.CountedRole;
-import io.reachbench.bindings.hosting.Front;
-import io.reachbench.bindings.hosting.Host;
-import io.reachbench.bindings.hosting.ServerRoles;
 import io.reachbench.net.Clock;
-import io.reachbench.net.Cluster;
-import io.reachbench.net.cluster.ClusterPlan;
-import io.reachbench.net.cluster.Site;
-import io.reachbench.net.cluster.Upkeep;
-import io.reachbench.net.control.Token;
+import io.reachbench.net.auth.Token;
 import io.reachbench.net.udp.LoopThread;
 import io.reachbench.net.udp.UdpOptions;
 import io.reachbench.p4.runtime.Pipeline;
 import io.reachbench.p4.runtime.Program;
+import io.reachbench.protocol.rack.RackAddresses;
+import io.reachbench.runtime.cluster.ClusterPlan;
+import io.reachbench.runtime.cluster.RecoveryStats;
+import io.reachbench.runtime.cluster.Site;
+import io.reachbench.runtime.threads.CountedRole;
+import io.reachbench.runtime.threads.Host;
+import io.reachbench.runtime.threads.NodeDecorator;
+import io.reachbench.runtime.threads.ServerRoles;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +31,7 @@ final class HostedRoles implements ClusterPlan.Hosted {
     private static final long REPLAY_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
     private final Rack rack;
-    private final Cluster cluster;
+    private final RackAddresses cluster;
     private final Host host;
     private final long fingerprint;
     private final Consumer<String> log;
@@ -65,12 +65,12 @@ final class HostedRoles implements ClusterPlan.Hosted {
 
     private void startServers(List<Site> sites) {
         new ServerRoles(rack.storage(), host, RackPlan.cores(rack), ServerRoles.addressesOf(sites))
-                .start(rack.server(cluster), Front.statusDesk(fingerprint));
+                .start(rack.server(cluster), NodeDecorator.statusDesk(fingerprint));
     }
 
     private void startSwitch() {
         Program compiled = ProgramCheck.compile(rack);
-        Rehearsal.perform(rack, compiled, host.udp());
+        SwitchWarmup.perform(rack, compiled, host.udp());
         // The switch boots with one pipeline and is opened with another. Megabytes of registers are best made now.
         Queue<Pipeline> ready = new ArrayDeque<>(
                 List.of(compiled.instantiate(new SplittableRandom()), compiled.instantiate(new SplittableRandom())));
@@ -78,14 +78,14 @@ final class HostedRoles implements ClusterPlan.Hosted {
         LoopThread loop = host.startLoop("switch", RackPlan.cores(rack).switchCpu());
         // Done in one turn of the loop, so that what arrives meanwhile waits in the socket and is not dropped.
         loop.run(() -> {
-            Front front = Front.statusDesk(fingerprint);
+            NodeDecorator front = NodeDecorator.statusDesk(fingerprint);
             new SwitchRole(loop, cluster.dataPlane(), cluster.management()).start(cluster, program, front);
         });
     }
 
     private void startController() {
         controller = new ControllerRole(rack, host, true, cluster.controller());
-        controller.start(cluster, Front.statusDesk(fingerprint));
+        controller.start(cluster, NodeDecorator.statusDesk(fingerprint));
     }
 
     @Override
@@ -96,7 +96,7 @@ final class HostedRoles implements ClusterPlan.Hosted {
         }
         replayIfNeeded(controller);
         Map<String, Long> counters = controller.counters();
-        Upkeep latest = Upkeep.between(logged, counters);
+        RecoveryStats latest = RecoveryStats.between(logged, counters);
         if (latest.recoveries() > 0) {
             log.accept(latest.describeRecoveries());
         }

@@ -4,16 +4,16 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Role;
 import io.reachbench.api.Session;
-import io.reachbench.bindings.hosting.CoreMap;
-import io.reachbench.bindings.hosting.Front;
-import io.reachbench.bindings.hosting.Host;
-import io.reachbench.bindings.hosting.ServerRoles;
-import io.reachbench.client.udp.ClientSettings;
-import io.reachbench.client.udp.RecordFiles;
-import io.reachbench.net.Cluster;
-import io.reachbench.net.cluster.ClusterPlan.AbsentClient;
-import io.reachbench.server.Engines;
+import io.reachbench.client.rack.AbsentClient;
+import io.reachbench.client.rack.RecordFiles;
+import io.reachbench.client.request.ClientSettings;
+import io.reachbench.protocol.rack.RackAddresses;
+import io.reachbench.runtime.threads.CoreMap;
+import io.reachbench.runtime.threads.Host;
+import io.reachbench.runtime.threads.NodeDecorator;
+import io.reachbench.runtime.threads.ServerRoles;
 import io.reachbench.server.ServerSettings;
+import io.reachbench.server.engine.Engines;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +29,7 @@ final class LocalRack implements Deployment {
     private final Rack rack;
     private final Host host;
     private final CoreMap cores;
-    private final Cluster cluster;
+    private final RackAddresses cluster;
     private final ControllerRole controller;
     private final List<Role> roles = new ArrayList<>();
     private final long receiveBufferBytes;
@@ -49,12 +49,12 @@ final class LocalRack implements Deployment {
         }
         ServerRoles servers = new ServerRoles(rack.storage(), host, cores, freePorts);
         controller = new ControllerRole(rack, host, false, theSwitch.freePort());
-        cluster = new Cluster(
+        cluster = new RackAddresses(
                 theSwitch.dataAddress(), theSwitch.managementAddress(), controller.address(), servers.addresses());
         receiveBufferBytes = theSwitch.receiveBufferBytes();
-        roles.addAll(servers.start(rack.server(cluster), Front.NONE));
+        roles.addAll(servers.start(rack.server(cluster), NodeDecorator.NONE));
         roles.add(theSwitch.start(cluster));
-        roles.add(controller.start(cluster, Front.NONE));
+        roles.add(controller.start(cluster, NodeDecorator.NONE));
         // If the servers' records end with this process, so may the clients'.
         files = Engines.named(rack.settings()).keepsData() ? rack.recordFiles(0) : null;
         if (files == null) {

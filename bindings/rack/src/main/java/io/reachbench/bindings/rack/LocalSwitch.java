@@ -1,11 +1,11 @@
 package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Role;
-import io.reachbench.bindings.hosting.Front;
-import io.reachbench.bindings.hosting.Host;
 import io.reachbench.net.Address;
-import io.reachbench.net.Cluster;
 import io.reachbench.p4.runtime.Program;
+import io.reachbench.protocol.rack.RackAddresses;
+import io.reachbench.runtime.threads.Host;
+import io.reachbench.runtime.threads.NodeDecorator;
 import java.util.function.Consumer;
 
 /** The switch of a {@link LocalRack}, with its program compiled and its ports bound. */
@@ -29,7 +29,7 @@ interface LocalSwitch {
 
     long receiveBufferBytes();
 
-    Role start(Cluster cluster);
+    Role start(RackAddresses cluster);
 
     /** What runs the program, for the results. */
     String describe();
@@ -56,8 +56,8 @@ interface LocalSwitch {
         }
 
         @Override
-        public Role start(Cluster cluster) {
-            return role.start(cluster, program, Front.NONE);
+        public Role start(RackAddresses cluster) {
+            return role.start(cluster, program, NodeDecorator.NONE);
         }
 
         @Override

@@ -6,10 +6,10 @@ import io.reachbench.api.Operation;
 import io.reachbench.api.Row;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Status;
-import io.reachbench.net.SnapshotSink;
+import io.reachbench.net.sim.NetworkFaults;
 import io.reachbench.net.sim.Simulation;
-import io.reachbench.net.sim.Weather;
 import io.reachbench.p4.compiler.CompiledProgram;
+import io.reachbench.protocol.SnapshotSink;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -86,9 +86,9 @@ final class ProgramCheck {
     }
 
     private static Optional<String> silence(Rack rack, CompiledProgram program) {
-        Simulation simulation = new Simulation(0, Weather.fair(1000));
+        Simulation simulation = new Simulation(0, NetworkFaults.fair(1000));
         try {
-            SimulatedRack.Connection connection = Rehearsal.connect(rack, program, simulation);
+            SimulatedRack.Connection connection = SwitchWarmup.connect(rack, program, simulation);
             if (!answersAClient(rack, simulation, connection)) {
                 return Optional.of("in a trial, no read or write came back through this program. Does it drop them,"
                         + " or send them elsewhere? ycsb p4 test --trace shows what it does with a packet");

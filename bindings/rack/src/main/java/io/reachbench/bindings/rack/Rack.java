@@ -4,29 +4,29 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
-import io.reachbench.bindings.hosting.ClientSocket;
-import io.reachbench.bindings.hosting.ServerRoles;
-import io.reachbench.bindings.hosting.Storage;
+import io.reachbench.bmv2.Bmv2Program;
+import io.reachbench.bmv2.Prerequisites;
 import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.rack.RecordFiles;
+import io.reachbench.client.request.ClientSettings;
 import io.reachbench.client.trace.TraceWorkload;
-import io.reachbench.client.udp.ClientSettings;
-import io.reachbench.client.udp.RecordFiles;
 import io.reachbench.client.workload.WorkloadSettings;
-import io.reachbench.controller.Origin;
-import io.reachbench.controller.Plan;
+import io.reachbench.controller.ControllerConfig;
+import io.reachbench.controller.InitialNumbers;
 import io.reachbench.net.Address;
 import io.reachbench.net.Caching;
-import io.reachbench.net.Cluster;
-import io.reachbench.net.control.Blob;
-import io.reachbench.net.partition.KeyDigest;
-import io.reachbench.net.wire.Packet;
 import io.reachbench.p4.compiler.CompiledProgram;
 import io.reachbench.p4.compiler.P4Exception;
-import io.reachbench.server.Server;
+import io.reachbench.protocol.Blob;
+import io.reachbench.protocol.partition.KeyDigest;
+import io.reachbench.protocol.rack.Packet;
+import io.reachbench.protocol.rack.RackAddresses;
+import io.reachbench.runtime.threads.ClientSocket;
+import io.reachbench.runtime.threads.ServerRoles;
+import io.reachbench.runtime.threads.ServerStorage;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.datadir.DataDirectory;
-import io.reachbench.softswitch.bmv2.Bmv2Program;
-import io.reachbench.softswitch.bmv2.Prerequisites;
+import io.reachbench.server.rack.RackServer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -57,16 +57,16 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
         }
     }
 
-    Storage storage() {
-        return new Storage(settings, dataset);
+    ServerStorage storage() {
+        return new ServerStorage(settings, dataset);
     }
 
     int servers() {
         return storage().servers();
     }
 
-    ServerRoles.Kind server(Cluster cluster) {
-        return (share, engine, environment) -> new Server(settings, cluster, share, engine, environment);
+    ServerRoles.Kind server(RackAddresses cluster) {
+        return (share, engine, environment) -> new RackServer(settings, cluster, share, engine, environment);
     }
 
     boolean isCapped() {
@@ -125,9 +125,9 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
                 "SKETCH_COLUMNS", admits() ? Math.min((1 << halfLifeBits) / SAMPLES_PER_COLUMN, 1 << 20) : 1);
     }
 
-    Plan controllerPlan(boolean outlivedByClients) {
+    ControllerConfig controllerPlan(boolean outlivedByClients) {
         List<byte[]> preload = slots() > 0 && fitsASlot() ? storage().storedKeys(firstResidents()) : List.of();
-        return new Plan(
+        return new ControllerConfig(
                 slots(),
                 settings.get(SwitchSettings.VALUE_BYTES),
                 settings.get(SwitchSettings.LANES),
@@ -139,7 +139,7 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
                 settings.get(SwitchSettings.THRESHOLD),
                 isCapped() ? settings.get(ClientSettings.TIMEOUT) : Duration.ZERO,
                 outlivedByClients,
-                Origin.ZERO);
+                InitialNumbers.ZERO);
     }
 
     void warnIfNothingIsCached(Consumer<String> warnings) {

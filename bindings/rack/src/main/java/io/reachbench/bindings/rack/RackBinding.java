@@ -5,21 +5,21 @@ import io.reachbench.api.Dataset;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
-import io.reachbench.bindings.hosting.CoreMap;
-import io.reachbench.bindings.hosting.Storage;
-import io.reachbench.bindings.hosting.StoringBinding;
-import io.reachbench.client.udp.ClientSettings;
+import io.reachbench.client.request.ClientSettings;
 import io.reachbench.controller.ControllerSettings;
 import io.reachbench.net.Caching;
-import io.reachbench.net.cluster.Addresses;
-import io.reachbench.net.cluster.ClusterPlan;
-import io.reachbench.net.cluster.Clusterable;
-import io.reachbench.net.partition.Partitioned;
-import io.reachbench.net.sim.Simulatable;
-import io.reachbench.net.sim.Simulator;
 import io.reachbench.net.udp.UdpOptions;
-import io.reachbench.server.Engines;
+import io.reachbench.protocol.partition.Partitioned;
+import io.reachbench.runtime.cluster.Addresses;
+import io.reachbench.runtime.cluster.ClusterPlan;
+import io.reachbench.runtime.cluster.Clusterable;
+import io.reachbench.runtime.sim.Simulatable;
+import io.reachbench.runtime.sim.Simulator;
+import io.reachbench.runtime.threads.CoreMap;
+import io.reachbench.runtime.threads.ServerStorage;
+import io.reachbench.runtime.threads.StoringBinding;
 import io.reachbench.server.ServerSettings;
+import io.reachbench.server.engine.Engines;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -83,7 +83,7 @@ public abstract class RackBinding implements StoringBinding, Partitioned, Simula
 
     @Override
     public final ToIntFunction<Bytes> serverOfKey(Settings settings, Dataset dataset) {
-        return new Storage(settings, dataset).serverOfKey();
+        return new ServerStorage(settings, dataset).serverOfKey();
     }
 
     @Override

@@ -4,17 +4,17 @@ import io.reachbench.api.Dataset;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Role;
 import io.reachbench.api.Settings;
-import io.reachbench.bindings.hosting.CoreMap;
-import io.reachbench.bindings.hosting.CountedRole;
-import io.reachbench.bindings.hosting.Host;
-import io.reachbench.net.Cluster;
-import io.reachbench.net.SnapshotSink;
-import io.reachbench.net.cluster.Addresses;
-import io.reachbench.net.cluster.ClusterPlan;
-import io.reachbench.net.cluster.ClusterPlan.AbsentClient;
-import io.reachbench.net.cluster.Site;
-import io.reachbench.net.control.Token;
+import io.reachbench.client.rack.AbsentClient;
+import io.reachbench.net.auth.Token;
 import io.reachbench.net.udp.UdpOptions;
+import io.reachbench.protocol.SnapshotSink;
+import io.reachbench.protocol.rack.RackAddresses;
+import io.reachbench.runtime.cluster.Addresses;
+import io.reachbench.runtime.cluster.ClusterPlan;
+import io.reachbench.runtime.cluster.Site;
+import io.reachbench.runtime.threads.CoreMap;
+import io.reachbench.runtime.threads.CountedRole;
+import io.reachbench.runtime.threads.Host;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -22,7 +22,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** A rack whose roles are processes, at the addresses of a cluster file. */
-record RackPlan(Rack rack, Cluster cluster) implements ClusterPlan {
+record RackPlan(Rack rack, RackAddresses cluster) implements ClusterPlan {
     static RackPlan place(Rack rack, Addresses addresses) {
         long dataPlane = addresses.next(CountedRole.SWITCH, CountedRole.SWITCH);
         long management = addresses.next(CountedRole.SWITCH, "management");
@@ -30,7 +30,7 @@ record RackPlan(Rack rack, Cluster cluster) implements ClusterPlan {
         List<Long> servers = IntStream.range(0, rack.servers())
                 .mapToObj(server -> addresses.next(Role.SERVER, server))
                 .toList();
-        return new RackPlan(rack, new Cluster(dataPlane, management, controller, servers));
+        return new RackPlan(rack, new RackAddresses(dataPlane, management, controller, servers));
     }
 
     static CoreMap cores(Rack rack) {

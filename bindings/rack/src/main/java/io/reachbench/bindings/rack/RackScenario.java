@@ -2,17 +2,17 @@ package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Operation;
-import io.reachbench.client.udp.RackClient;
+import io.reachbench.client.rack.RackClient;
+import io.reachbench.controller.ControllerConfig;
 import io.reachbench.controller.ControllerSettings;
-import io.reachbench.controller.Origin;
-import io.reachbench.controller.Plan;
-import io.reachbench.net.SnapshotSink;
-import io.reachbench.net.sim.Part;
-import io.reachbench.net.sim.Scenario;
+import io.reachbench.controller.InitialNumbers;
 import io.reachbench.net.sim.Simulation;
-import io.reachbench.net.wire.Op;
-import io.reachbench.net.wire.Packet;
 import io.reachbench.p4.runtime.Program;
+import io.reachbench.protocol.SnapshotSink;
+import io.reachbench.protocol.rack.Op;
+import io.reachbench.protocol.rack.Packet;
+import io.reachbench.runtime.sim.Scenario;
+import io.reachbench.runtime.sim.SimulatedRole;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -28,12 +28,18 @@ final class RackScenario implements Scenario {
     private final Simulation simulation;
     private final RandomGenerator random;
     private final SimulatedRack roles;
-    private final Origin origin;
+    private final InitialNumbers origin;
     private final Sizes sizes;
     private final double crashShare;
     private final List<RackMember> members = new ArrayList<>();
 
-    RackScenario(Rack rack, Plan plan, Program program, Simulation simulation, double crashShare, boolean patient) {
+    RackScenario(
+            Rack rack,
+            ControllerConfig plan,
+            Program program,
+            Simulation simulation,
+            double crashShare,
+            boolean patient) {
         this.rack = rack;
         this.simulation = simulation;
         this.crashShare = crashShare;
@@ -106,8 +112,8 @@ final class RackScenario implements Scenario {
 
     @Override
     public void restartEverything() {
-        roles.all().forEach(Part::kill);
-        roles.all().forEach(Part::start);
+        roles.all().forEach(SimulatedRole::kill);
+        roles.all().forEach(SimulatedRole::start);
     }
 
     /** Its lease runs out while it goes on sending, so its requests race the loss of its lanes. */

@@ -4,17 +4,17 @@ import io.reachbench.api.Operation;
 import io.reachbench.api.Row;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Session;
-import io.reachbench.bindings.hosting.ClientSocket;
-import io.reachbench.bindings.hosting.Host;
-import io.reachbench.client.udp.RackClient;
-import io.reachbench.client.udp.RecordFile;
-import io.reachbench.client.udp.RecordFiles;
-import io.reachbench.client.udp.RecordStore;
+import io.reachbench.client.rack.RackClient;
+import io.reachbench.client.rack.RecordFile;
+import io.reachbench.client.rack.RecordFiles;
+import io.reachbench.client.rack.RecordStore;
 import io.reachbench.net.Clock;
-import io.reachbench.net.Cluster;
 import io.reachbench.net.Environment;
-import io.reachbench.net.SnapshotSink;
-import io.reachbench.net.control.RecordFolder;
+import io.reachbench.protocol.SnapshotSink;
+import io.reachbench.protocol.control.RecordFolder;
+import io.reachbench.protocol.rack.RackAddresses;
+import io.reachbench.runtime.threads.ClientSocket;
+import io.reachbench.runtime.threads.Host;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -42,7 +42,7 @@ final class RackSession implements Session {
      *
      * @param files where its preserved records go, or null if they need not outlast this process
      */
-    RackSession(Rack rack, Host host, Cluster cluster, @Nullable RecordFiles files, int cpu, int window) {
+    RackSession(Rack rack, Host host, RackAddresses cluster, @Nullable RecordFiles files, int cpu, int window) {
         this.rack = rack;
         flushAt = Math.max(window / FLUSHES_PER_WINDOW, TRAIN_DATAGRAMS * rack.servers());
         socket = new ClientSocket(host, cpu, cluster.dataPlane());

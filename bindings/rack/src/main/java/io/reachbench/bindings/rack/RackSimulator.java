@@ -4,16 +4,16 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
-import io.reachbench.client.udp.ClientSettings;
+import io.reachbench.client.request.ClientSettings;
+import io.reachbench.controller.ControllerConfig;
 import io.reachbench.controller.ControllerSettings;
-import io.reachbench.controller.Origin;
-import io.reachbench.controller.Plan;
-import io.reachbench.net.sim.Scenario;
+import io.reachbench.controller.InitialNumbers;
 import io.reachbench.net.sim.Simulation;
-import io.reachbench.net.sim.Simulator;
-import io.reachbench.net.wire.Versions;
 import io.reachbench.p4.compiler.Branch;
 import io.reachbench.p4.compiler.CoveredProgram;
+import io.reachbench.protocol.rack.Versions;
+import io.reachbench.runtime.sim.Scenario;
+import io.reachbench.runtime.sim.Simulator;
 import io.reachbench.server.ServerSettings;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -134,13 +134,13 @@ final class RackSimulator implements Simulator {
                     case DEEP -> DEEP;
                 };
         Rack rack = binding.rack(open.with(build.settings()), dataset);
-        Plan whole = rack.controllerPlan(true);
+        ControllerConfig whole = rack.controllerPlan(true);
         int slots = Math.min(whole.slots(), scale == Scale.WIDE ? MAX_WIDE_SLOTS : SLOTS_IN_USE);
-        Origin origin =
+        InitialNumbers origin =
                 switch (scale) {
                     case SHORT -> drawOrigin(whole, slots, simulation.random());
-                    case WIDE -> new Origin(whole.slots() - slots, 0, 0, 0, 0);
-                    case DEEP -> Origin.ZERO;
+                    case WIDE -> new InitialNumbers(whole.slots() - slots, 0, 0, 0, 0);
+                    case DEEP -> InitialNumbers.ZERO;
                 };
         double crashShare = scale == Scale.SHORT ? simulation.pick(List.of(0.0, 0.05, 0.15, 0.4)) : 0;
         boolean patient = DEADLINES.stream().noneMatch(given::isSet);
@@ -168,8 +168,8 @@ final class RackSimulator implements Simulator {
                         rack.defines(), unused -> rack.compile().covered()));
     }
 
-    private static Origin drawOrigin(Plan plan, int slots, RandomGenerator random) {
-        return new Origin(
+    private static InitialNumbers drawOrigin(ControllerConfig plan, int slots, RandomGenerator random) {
+        return new InitialNumbers(
                 drawNumber(plan.slots() - slots, random),
                 drawNumber(Math.max(0, plan.lanes() - LANES_IN_USE), random),
                 drawNumber(Integer.MAX_VALUE - HEADROOM, random),

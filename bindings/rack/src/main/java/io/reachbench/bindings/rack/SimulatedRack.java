@@ -1,23 +1,23 @@
 package io.reachbench.bindings.rack;
 
-import io.reachbench.client.udp.RackClient;
-import io.reachbench.client.udp.RecordReplay;
-import io.reachbench.client.udp.RecordStore;
+import io.reachbench.client.rack.RackClient;
+import io.reachbench.client.rack.RecordReplay;
+import io.reachbench.client.rack.RecordStore;
 import io.reachbench.controller.Controller;
-import io.reachbench.controller.Plan;
+import io.reachbench.controller.ControllerConfig;
 import io.reachbench.net.Address;
-import io.reachbench.net.Cluster;
-import io.reachbench.net.control.RecordFolder;
-import io.reachbench.net.control.RecordHolder;
-import io.reachbench.net.control.SlotRecord;
-import io.reachbench.net.partition.Layout;
-import io.reachbench.net.sim.Part;
-import io.reachbench.net.sim.SimulatedEngine;
 import io.reachbench.net.sim.Simulation;
 import io.reachbench.net.sim.Simulation.Socket;
 import io.reachbench.p4.runtime.Program;
-import io.reachbench.server.Server;
+import io.reachbench.protocol.control.RecordFolder;
+import io.reachbench.protocol.control.RecordHolder;
+import io.reachbench.protocol.control.SlotRecord;
+import io.reachbench.protocol.partition.PartitionLayout;
+import io.reachbench.protocol.rack.RackAddresses;
+import io.reachbench.runtime.sim.SimulatedRole;
 import io.reachbench.server.ServerSettings;
+import io.reachbench.server.engine.simulated.SimulatedEngine;
+import io.reachbench.server.rack.RackServer;
 import io.reachbench.softswitch.DataPlane;
 import io.reachbench.softswitch.LaneGuard;
 import io.reachbench.softswitch.Management;
@@ -44,10 +44,10 @@ final class SimulatedRack {
     private static final int REPLAY_PORT = 4;
     private static final int FIRST_CLIENT_PORT = 1000;
 
-    final Cluster cluster;
-    final Part theSwitch;
-    final Part controller;
-    final List<Part> servers = new ArrayList<>();
+    final RackAddresses cluster;
+    final SimulatedRole theSwitch;
+    final SimulatedRole controller;
+    final List<SimulatedRole> servers = new ArrayList<>();
     final List<SimulatedEngine> engines = new ArrayList<>();
 
     private final Rack rack;
@@ -61,27 +61,27 @@ final class SimulatedRack {
         this(rack, rack.controllerPlan(true), program, simulation);
     }
 
-    SimulatedRack(Rack rack, Plan plan, Program program, Simulation simulation) {
+    SimulatedRack(Rack rack, ControllerConfig plan, Program program, Simulation simulation) {
         this.rack = rack;
         this.simulation = simulation;
         List<Long> serverAddresses = IntStream.range(0, rack.servers())
                 .mapToObj(server -> address(FIRST_SERVER_PORT + server))
                 .toList();
-        cluster = new Cluster(address(1), address(2), address(3), serverAddresses);
-        theSwitch = new Part(simulation, () -> bootSwitch(program));
-        controller = new Part(simulation, () -> bootController(plan));
-        Layout layout = rack.storage().newLayout();
+        cluster = new RackAddresses(address(1), address(2), address(3), serverAddresses);
+        theSwitch = new SimulatedRole(simulation, () -> bootSwitch(program));
+        controller = new SimulatedRole(simulation, () -> bootController(plan));
+        PartitionLayout layout = rack.storage().newLayout();
         for (int i = 0; i < rack.servers(); i++) {
             int partition = i;
             engines.add(new SimulatedEngine(rack.settings().get(ServerSettings.WAL) != ServerSettings.Wal.OFF));
-            servers.add(new Part(simulation, () -> bootServer(layout, partition)));
+            servers.add(new SimulatedRole(simulation, () -> bootServer(layout, partition)));
         }
-        all().forEach(Part::start);
+        all().forEach(SimulatedRole::start);
         simulation.after(REPLAY_INTERVAL_NANOS, this::replayIfNeeded);
     }
 
-    List<Part> all() {
-        List<Part> all = new ArrayList<>(servers);
+    List<SimulatedRole> all() {
+        List<SimulatedRole> all = new ArrayList<>(servers);
         all.add(theSwitch);
         all.add(controller);
         return all;
@@ -130,18 +130,18 @@ final class SimulatedRack {
         return List.of(data, management);
     }
 
-    private List<Socket> bootController(Plan plan) {
+    private List<Socket> bootController(ControllerConfig plan) {
         Socket socket = simulation.bind(cluster.controller());
         latestController = new Controller(rack.settings(), cluster, plan, socket.environment());
         socket.serve(latestController);
         return List.of(socket);
     }
 
-    private List<Socket> bootServer(Layout layout, int partition) {
+    private List<Socket> bootServer(PartitionLayout layout, int partition) {
         Socket socket = simulation.bind(cluster.servers().get(partition));
         SimulatedEngine engine = engines.get(partition);
         engine.restart();
-        socket.serve(new Server(rack.settings(), cluster, layout.share(partition), engine, socket.environment()));
+        socket.serve(new RackServer(rack.settings(), cluster, layout.share(partition), engine, socket.environment()));
         return List.of(socket);
     }
 

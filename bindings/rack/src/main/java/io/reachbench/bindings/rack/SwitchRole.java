@@ -1,13 +1,13 @@
 package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Role;
-import io.reachbench.bindings.hosting.CountedRole;
-import io.reachbench.bindings.hosting.Front;
-import io.reachbench.bindings.hosting.Host;
-import io.reachbench.net.Cluster;
 import io.reachbench.net.udp.Endpoint;
 import io.reachbench.net.udp.LoopThread;
 import io.reachbench.p4.runtime.Program;
+import io.reachbench.protocol.rack.RackAddresses;
+import io.reachbench.runtime.threads.CountedRole;
+import io.reachbench.runtime.threads.Host;
+import io.reachbench.runtime.threads.NodeDecorator;
 import io.reachbench.softswitch.DataPlane;
 import io.reachbench.softswitch.LaneGuard;
 import io.reachbench.softswitch.Management;
@@ -37,7 +37,7 @@ final class SwitchRole {
         return dataPort.receiveBufferBytes();
     }
 
-    Role start(Cluster cluster, Program program, Front front) {
+    Role start(RackAddresses cluster, Program program, NodeDecorator front) {
         DataPlane dataPlane = new DataPlane(program, cluster.dataPlane(), Host.environment(dataPort));
         LaneGuard guard = new LaneGuard(dataPlane, cluster, Host.environment(dataPort));
         Management management = new Management(guard, cluster.controller(), Host.environment(managementPort));

@@ -1,7 +1,7 @@
 package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Setting;
-import io.reachbench.net.wire.Packet;
+import io.reachbench.protocol.rack.Packet;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;

@@ -6,8 +6,8 @@ import io.reachbench.api.Operation;
 import io.reachbench.api.Settings;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.Transaction;
+import io.reachbench.net.sim.NetworkFaults;
 import io.reachbench.net.sim.Simulation;
-import io.reachbench.net.sim.Weather;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.SplittableRandom;
@@ -82,7 +82,7 @@ class AdmissionTest {
         private static final int WINDOW = 16;
         private static final long LIMIT_NANOS = TimeUnit.MINUTES.toNanos(1);
 
-        private final Simulation simulation = new Simulation(1, Weather.fair(20_000));
+        private final Simulation simulation = new Simulation(1, NetworkFaults.fair(20_000));
         private final Deque<Lane> idle = new ArrayDeque<>();
         private final SimulatedRack roles;
         private final SimulatedRack.Connection connection;

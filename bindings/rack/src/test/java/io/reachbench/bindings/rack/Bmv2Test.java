@@ -1,7 +1,7 @@
 package io.reachbench.bindings.rack;
 
-import static io.reachbench.bindings.rack.Store.FIELD;
-import static io.reachbench.bindings.rack.Store.key;
+import static io.reachbench.bindings.rack.TestStore.FIELD;
+import static io.reachbench.bindings.rack.TestStore.key;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -9,12 +9,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
-import io.reachbench.bindings.rack.diff.Event;
-import io.reachbench.bindings.rack.diff.ProgramDiff;
+import io.reachbench.bmv2.Bmv2Program;
+import io.reachbench.bmv2.Prerequisites;
+import io.reachbench.bmv2.diff.ObservedEvent;
+import io.reachbench.bmv2.diff.ProgramDiff;
 import io.reachbench.p4.compiler.P4Compiler;
 import io.reachbench.p4.runtime.Program;
-import io.reachbench.softswitch.bmv2.Bmv2Program;
-import io.reachbench.softswitch.bmv2.Prerequisites;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,7 +63,7 @@ class Bmv2Test {
         Path ourNetwork = Path.of("/proc/thread-self/ns/net");
         Path before = Files.readSymbolicLink(ourNetwork);
         String large = "x".repeat(50_000);
-        try (Store store = new Store(new FarReach(), settings("bmv2"))) {
+        try (TestStore store = new TestStore(new FarReach(), settings("bmv2"))) {
             assertThat(Files.readSymbolicLink(ourNetwork)).isEqualTo(before);
             assertThat(store.deployment.facts().get("switch")).startsWith("BMv2");
             for (int n = 0; n < 200; n++) {
@@ -73,7 +73,7 @@ class Bmv2Test {
             // Its fragments leave as one GSO train.
             store.put(key(300), large);
         }
-        try (Store store = new Store(new NoCache(), settings("software"))) {
+        try (TestStore store = new TestStore(new NoCache(), settings("software"))) {
             for (int n = 0; n < 200; n++) {
                 assertThat(store.get(key(n))).containsEntry(FIELD, "value " + n);
             }
@@ -86,7 +86,7 @@ class Bmv2Test {
         assumeBmv2();
         Path broken = Files.writeString(directory.resolve("my program.p4"), "#include \"headers.p4\"\n) (;\n");
         Settings settings = settings("bmv2").with("switch.program", broken.toString());
-        assertThatThrownBy(() -> new Store(new FarReach(), settings))
+        assertThatThrownBy(() -> new TestStore(new FarReach(), settings))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContainingAll("p4c refuses", "my program.p4(2)");
         assertThat(directory.resolve("data")).doesNotExist();
@@ -94,7 +94,7 @@ class Bmv2Test {
 
     @Test
     void theSimulationRefusesToPretend() {
-        assertThatThrownBy(() -> new FarReach().simulate(settings("bmv2"), new Store.Keys()))
+        assertThatThrownBy(() -> new FarReach().simulate(settings("bmv2"), new TestStore.Keys()))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("switch.target");
     }
@@ -105,10 +105,11 @@ class Bmv2Test {
         assertThat(Compiled.PROGRAM.warnings()).isEmpty();
         ProgramDiff.Agreement agreement =
                 DIFF.run(BundledPrograms.compile(FARREACH, DIFF.defines()), Compiled.PROGRAM, () -> false);
-        Map<Event, Long> events = agreement.events();
-        assertThat(events.values()).hasSize(Event.values().length).allMatch(count -> count > 0);
+        Map<ObservedEvent, Long> events = agreement.events();
+        assertThat(events.values()).hasSize(ObservedEvent.values().length).allMatch(count -> count > 0);
         assertThat(agreement.frames())
-                .isGreaterThanOrEqualTo(DIFF.packets() - events.get(Event.DROPPED) + events.get(Event.REPORTED));
+                .isGreaterThanOrEqualTo(
+                        DIFF.packets() - events.get(ObservedEvent.DROPPED) + events.get(ObservedEvent.REPORTED));
     }
 
     /** The software switch alone gets the edit, as if its compiler were wrong. */

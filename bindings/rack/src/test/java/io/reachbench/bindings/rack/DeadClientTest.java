@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Operation.Kind;
 import io.reachbench.bindings.rack.TappedRack.Client;
-import io.reachbench.client.udp.RecordStore;
-import io.reachbench.net.control.RecordFolder;
+import io.reachbench.client.rack.RecordStore;
 import io.reachbench.net.sim.Simulation;
+import io.reachbench.protocol.control.RecordFolder;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** When a recovery waits for the file of a client that died with an absorbed write, in virtual time. */
 class DeadClientTest {
-    private static final String HOT = Store.key(0);
+    private static final String HOT = TestStore.key(0);
 
     private final TappedRack rack = new TappedRack(TappedRack.SETTINGS);
     private final RecordStore.InMemory file =

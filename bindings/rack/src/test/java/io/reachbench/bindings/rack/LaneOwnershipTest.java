@@ -16,8 +16,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The switch takes a lane only from the client that the controller gave it to. */
 class LaneOwnershipTest {
-    private static final String HOT = Store.key(0);
-    private static final String COLD = Store.key(300);
+    private static final String HOT = TestStore.key(0);
+    private static final String COLD = TestStore.key(300);
     private static final long STRANGER = Address.LOOPBACK + 999;
 
     private final TappedRack rack = new TappedRack(TappedRack.SETTINGS);

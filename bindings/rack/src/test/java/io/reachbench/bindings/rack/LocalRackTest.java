@@ -1,8 +1,8 @@
 package io.reachbench.bindings.rack;
 
-import static io.reachbench.bindings.rack.Store.FIELD;
-import static io.reachbench.bindings.rack.Store.KEYS;
-import static io.reachbench.bindings.rack.Store.key;
+import static io.reachbench.bindings.rack.TestStore.FIELD;
+import static io.reachbench.bindings.rack.TestStore.KEYS;
+import static io.reachbench.bindings.rack.TestStore.key;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -40,7 +40,7 @@ class LocalRackTest {
     @Test
     void writesThroughFarReachSurviveThreeRestartsAndAreReadThroughNoCache() {
         for (int start = 0; start < 4; start++) {
-            try (Store store = new Store(new FarReach(), settings())) {
+            try (TestStore store = new TestStore(new FarReach(), settings())) {
                 // Each start writes less than the one before, so only a higher epoch can make its versions win.
                 for (int round = 0; round < 4 - start; round++) {
                     for (int n = 0; n < 200; n++) {
@@ -51,7 +51,7 @@ class LocalRackTest {
                 store.write(Kind.UPDATE, key(start), Map.of("extra", "start " + start));
             }
         }
-        try (Store store = new Store(new NoCache(), settings())) {
+        try (TestStore store = new TestStore(new NoCache(), settings())) {
             for (int n = 0; n < 200; n++) {
                 assertThat(store.get(key(n))).containsEntry(FIELD, "3/0/" + n);
             }
@@ -65,7 +65,7 @@ class LocalRackTest {
         Settings settings = settings().with("partition", partition).with("transport", transport);
         NavigableMap<String, Map<String, String>> model = new TreeMap<>();
         Random random = new Random(1);
-        try (Store store = new Store(new FarReach(), settings)) {
+        try (TestStore store = new TestStore(new FarReach(), settings)) {
             for (int i = 0; i < 3000; i++) {
                 String key = key(random.nextInt(KEYS));
                 String value = i + "x".repeat(random.nextInt(random.nextInt(4) == 0 ? 5000 : 120));
@@ -94,7 +94,7 @@ class LocalRackTest {
             }
         }
         // No slot is dirty now, so these are answered by the servers alone.
-        try (Store store = new Store(new FarReach(), settings)) {
+        try (TestStore store = new TestStore(new FarReach(), settings)) {
             for (int i = 0; i < 100; i++) {
                 String from =
                         i < 3 ? List.of("", "a", "z").get(i) : key(random.nextInt(KEYS)) + (i % 2 == 0 ? "" : "+");
@@ -109,7 +109,7 @@ class LocalRackTest {
 
     @Test
     void aValueGrowsToAMebibyteAndShrinksBackIntoItsSlot() {
-        try (Store store = new Store(new FarReach(), settings())) {
+        try (TestStore store = new TestStore(new FarReach(), settings())) {
             for (int size : new int[] {128, 129, 0, 1 << 20, 5, 1300, 128}) {
                 String value = new Random(size)
                         .ints(size, 'a', 'z')
@@ -126,7 +126,7 @@ class LocalRackTest {
 
     @Test
     void netCacheWritesThroughAndThenAnswersReads() {
-        try (Store store = new Store(new NetCache(), settings())) {
+        try (TestStore store = new TestStore(new NetCache(), settings())) {
             assertThat(store.put(key(0), "a")).isFalse();
             assertThat(store.read(key(0)).cacheHit()).isTrue();
             assertThat(store.scan(key(0), 1)).containsExactly(Map.entry(key(0), Map.of(FIELD, "a")));
@@ -135,7 +135,7 @@ class LocalRackTest {
 
     @Test
     void tablesAreApartAndWhatTheRackCannotHoldIsRefused() {
-        try (Store store = new Store(new NoCache(), settings())) {
+        try (TestStore store = new TestStore(new NoCache(), settings())) {
             store.put("k", "default");
             store.table = "other";
             store.put("k", "other");
@@ -159,10 +159,10 @@ class LocalRackTest {
                 directory.resolve("short values.p4"),
                 source.replace("slots.apply(hdr, pass, true)", "slots.apply(hdr, pass, hdr.kv.value_length < 4)"));
 
-        try (Store store = new Store(new FarReach(), settings())) {
+        try (TestStore store = new TestStore(new FarReach(), settings())) {
             assertThat(store.put(key(0), "four")).isTrue();
         }
-        try (Store store = new Store(new FarReach(), settings().with("switch.program", edited.toString()))) {
+        try (TestStore store = new TestStore(new FarReach(), settings().with("switch.program", edited.toString()))) {
             assertThat(store.put(key(0), "one")).isTrue();
             assertThat(store.put(key(0), "four")).isFalse();
             assertThat(store.get(key(0))).containsEntry(FIELD, "four");
@@ -174,7 +174,7 @@ class LocalRackTest {
         Path broken =
                 Files.writeString(directory.resolve("broken.p4"), "#include \"headers.p4\"\nconst bit<8> X = nope;");
 
-        assertThatThrownBy(() -> new Store(new FarReach(), settings().with("switch.program", broken.toString())))
+        assertThatThrownBy(() -> new TestStore(new FarReach(), settings().with("switch.program", broken.toString())))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("broken.p4:2:18");
         assertThat(directory.resolve("data")).doesNotExist();
@@ -182,22 +182,22 @@ class LocalRackTest {
 
     @Test
     void aProgramWithoutTheTablesThatTheControllerFillsIsNamed() {
-        assertThatThrownBy(() -> new Store(new FarReach(), settings().with("switch.program", "nocache.p4")))
+        assertThatThrownBy(() -> new TestStore(new FarReach(), settings().with("switch.program", "nocache.p4")))
                 .hasMessageContaining("does not fit the controller")
                 .hasMessageContaining("reports");
     }
 
     @Test
     void dataThatIsInUseOrPartitionedOtherwiseIsRefused() {
-        try (Store store = new Store(new NoCache(), settings())) {
+        try (TestStore store = new TestStore(new NoCache(), settings())) {
             store.put("k", "v");
-            assertThatThrownBy(() -> new Store(new NoCache(), settings())).hasMessageContaining("in use");
+            assertThatThrownBy(() -> new TestStore(new NoCache(), settings())).hasMessageContaining("in use");
         }
-        assertThatThrownBy(() -> new Store(new NoCache(), settings().with("servers", "4")))
+        assertThatThrownBy(() -> new TestStore(new NoCache(), settings().with("servers", "4")))
                 .hasMessageContaining("servers=3");
-        assertThatThrownBy(() -> new Store(new NoCache(), settings().with("partition", "range")))
+        assertThatThrownBy(() -> new TestStore(new NoCache(), settings().with("partition", "range")))
                 .hasMessageContaining("partition=hash");
-        try (Store store = new Store(new NoCache(), settings())) {
+        try (TestStore store = new TestStore(new NoCache(), settings())) {
             assertThat(store.get("k")).containsEntry(FIELD, "v");
         }
     }

@@ -7,17 +7,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reachbench.api.Operation.Kind;
 import io.reachbench.api.Status;
 import io.reachbench.bindings.rack.TappedRack.Client;
-import io.reachbench.net.control.Message;
-import io.reachbench.net.control.MessageCodec;
-import io.reachbench.net.control.RecordFolder;
+import io.reachbench.protocol.control.Message;
+import io.reachbench.protocol.control.MessageCodec;
+import io.reachbench.protocol.control.RecordFolder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Clients come, go and die, in virtual time. */
 class MembershipTest {
-    private static final String HOT = Store.key(0);
-    private static final String COLD = Store.key(300);
+    private static final String HOT = TestStore.key(0);
+    private static final String COLD = TestStore.key(300);
 
     private final TappedRack rack = new TappedRack(TappedRack.SETTINGS.with("switch.lanes", "2"));
 

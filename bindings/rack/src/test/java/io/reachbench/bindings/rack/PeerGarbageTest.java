@@ -3,7 +3,7 @@ package io.reachbench.bindings.rack;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Operation;
-import io.reachbench.client.udp.RackClient;
+import io.reachbench.client.rack.RackClient;
 import io.reachbench.net.Address;
 import io.reachbench.net.Node;
 import java.util.ArrayDeque;
@@ -43,7 +43,7 @@ class PeerGarbageTest {
             if (i % 16 == 0) {
                 if (node instanceof RackClient client && !idle.isEmpty()) {
                     Operation.Kind kind = Operation.Kind.values()[i / 16 % Operation.Kind.values().length];
-                    client.submit(TappedRack.operation(idle.remove(), kind, Store.key(i % 7), "value"));
+                    client.submit(TappedRack.operation(idle.remove(), kind, TestStore.key(i % 7), "value"));
                 }
                 node.tick();
                 rack.simulation.runFor(TappedRack.SECOND / 100);

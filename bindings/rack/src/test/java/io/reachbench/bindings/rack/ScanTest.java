@@ -1,6 +1,6 @@
 package io.reachbench.bindings.rack;
 
-import static io.reachbench.bindings.rack.Store.key;
+import static io.reachbench.bindings.rack.TestStore.key;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Operation;
@@ -9,7 +9,7 @@ import io.reachbench.api.Role;
 import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
 import io.reachbench.bindings.rack.TappedRack.Client;
-import io.reachbench.client.udp.ClientSettings;
+import io.reachbench.client.request.ClientSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -8,31 +8,31 @@ import io.reachbench.api.Operation.Kind;
 import io.reachbench.api.Role;
 import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
-import io.reachbench.bindings.hosting.ClientSocket;
-import io.reachbench.bindings.hosting.Front;
-import io.reachbench.bindings.hosting.Host;
-import io.reachbench.bindings.hosting.ServerRoles;
 import io.reachbench.bindings.rack.TappedRack.Sent;
-import io.reachbench.client.udp.RackClient;
-import io.reachbench.client.udp.RecordStore;
+import io.reachbench.client.rack.RackClient;
+import io.reachbench.client.rack.RecordStore;
 import io.reachbench.net.Address;
-import io.reachbench.net.Cluster;
 import io.reachbench.net.Node;
-import io.reachbench.net.control.Blob;
-import io.reachbench.net.control.Message;
-import io.reachbench.net.control.MessageCodec;
-import io.reachbench.net.control.RecordFolder;
-import io.reachbench.net.control.SlotRecord;
-import io.reachbench.net.control.TableChange;
-import io.reachbench.net.partition.KeyDigest;
 import io.reachbench.net.udp.Endpoint;
 import io.reachbench.net.udp.Loop;
 import io.reachbench.net.udp.LoopThread;
 import io.reachbench.net.udp.UdpOptions;
-import io.reachbench.net.wire.Op;
-import io.reachbench.net.wire.Packet;
-import io.reachbench.net.wire.Shape;
-import io.reachbench.net.wire.Versions;
+import io.reachbench.protocol.Blob;
+import io.reachbench.protocol.control.Message;
+import io.reachbench.protocol.control.MessageCodec;
+import io.reachbench.protocol.control.RecordFolder;
+import io.reachbench.protocol.control.SlotRecord;
+import io.reachbench.protocol.control.TableChange;
+import io.reachbench.protocol.partition.KeyDigest;
+import io.reachbench.protocol.rack.Op;
+import io.reachbench.protocol.rack.Packet;
+import io.reachbench.protocol.rack.RackAddresses;
+import io.reachbench.protocol.rack.RecordShape;
+import io.reachbench.protocol.rack.Versions;
+import io.reachbench.runtime.threads.ClientSocket;
+import io.reachbench.runtime.threads.Host;
+import io.reachbench.runtime.threads.NodeDecorator;
+import io.reachbench.runtime.threads.ServerRoles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,7 +58,7 @@ class StrayTrafficTest {
     private static final int DATAGRAMS = 1_000_000;
     private static final int BURST = 64;
     private static final int EPOCH = 1;
-    private static final String HOT = Store.key(0);
+    private static final String HOT = TestStore.key(0);
 
     /** The stray socket leases the lanes up to this one, so that what it sends reaches the program. */
     private static final int STRAY_LANE = 0x7777;
@@ -66,7 +66,7 @@ class StrayTrafficTest {
     private static List<Sent> real;
 
     private Host host;
-    private Cluster cluster;
+    private RackAddresses cluster;
     private Role server;
     private Role theSwitch;
     private Role controller;
@@ -92,23 +92,25 @@ class StrayTrafficTest {
                 .with("client.lease", "1m")
                 .with("cache.admission", "false")
                 .with("pin", "off");
-        Rack rack = new FarReach().rack(settings, new Store.Keys());
+        Rack rack = new FarReach().rack(settings, new TestStore.Keys());
         host = new Host(UdpOptions.from(settings));
         ServerRoles servers =
                 new ServerRoles(rack.storage(), host, RackPlan.cores(rack), new TreeMap<>(Map.of(0, Address.LOOPBACK)));
         SwitchRole ports = new SwitchRole(host.startLoop("switch", -1), Address.LOOPBACK, Address.LOOPBACK);
         ControllerRole control = new ControllerRole(rack, host, true, Address.LOOPBACK);
-        cluster = new Cluster(ports.dataAddress(), ports.managementAddress(), control.address(), servers.addresses());
-        server = servers.start(rack.server(cluster), Front.statusDesk(0)).get(0);
-        theSwitch = ports.start(cluster, rack.compile(), Front.statusDesk(0));
-        controller = control.start(cluster, Front.statusDesk(0));
+        cluster = new RackAddresses(
+                ports.dataAddress(), ports.managementAddress(), control.address(), servers.addresses());
+        server =
+                servers.start(rack.server(cluster), NodeDecorator.statusDesk(0)).get(0);
+        theSwitch = ports.start(cluster, rack.compile(), NodeDecorator.statusDesk(0));
+        controller = control.start(cluster, NodeDecorator.statusDesk(0));
         control.awaitReady(() -> {});
         clientLoop = host.startLoop("client", -1);
         clientPort = clientLoop.call(on -> on.bind(Address.LOOPBACK));
         client = new RackClient(
                 settings,
                 cluster,
-                List.of(Store.FIELD),
+                List.of(TestStore.FIELD),
                 new RackClient.Sizing(1, 0, 0, 128),
                 new RecordStore.InMemory(1, RecordFolder.NONE),
                 Host.environment(clientPort));
@@ -160,7 +162,7 @@ class StrayTrafficTest {
         assertThat(droppedByKernel(target.address())).isZero();
         // The switch forwards well-formed fragments, and the server keeps up to 16 MB of them for a while.
         assertThat(Garbage.heapAfterCollection() - heap).isLessThan((role.equals("data plane") ? 18 : 2) << 20);
-        for (String key : List.of(HOT, Store.key(300))) {
+        for (String key : List.of(HOT, TestStore.key(300))) {
             assertThat(perform(Kind.INSERT, key, "after").status()).isEqualTo(Status.OK);
             assertThat(valueOf(key)).isEqualTo("after");
         }
@@ -176,11 +178,14 @@ class StrayTrafficTest {
         SlotRecord record = new SlotRecord(Blob.of(key), future, false, Blob.of(forged));
         List<Integer> ops = List.of(Op.RESET, Op.EVICT, Op.CUT, Op.READ_CUT, Op.FREQUENCY, Op.GET);
         for (int op : ops) {
-            Packet packet = new Packet().start(op, 128).epoch(EPOCH).snapshot(9).shape(Shape.ABSENT);
+            Packet packet = new Packet().start(op, 128).epoch(EPOCH).snapshot(9).shape(RecordShape.ABSENT);
             packet.lane(1).generation(op == Op.RESET ? 99 : 1);
             if (op == Op.GET) {
                 packet.digest(KeyDigest.high(key.array(), key.length()), KeyDigest.low(key.array(), key.length()));
-                packet.flag(Packet.REPLY).version(future).shape(Shape.BARE).inline(forged, 0, forged.length);
+                packet.flag(Packet.REPLY)
+                        .version(future)
+                        .shape(RecordShape.BARE)
+                        .inline(forged, 0, forged.length);
             }
             packet.key(key).sendTo(cluster.dataPlane(), stray);
         }

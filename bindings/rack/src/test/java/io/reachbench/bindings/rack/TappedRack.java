@@ -6,22 +6,22 @@ import io.reachbench.api.Bytes;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Operation.Kind;
 import io.reachbench.api.Settings;
-import io.reachbench.client.udp.RackClient;
-import io.reachbench.client.udp.RecordReplay;
-import io.reachbench.client.udp.RecordStore;
+import io.reachbench.client.rack.RackClient;
+import io.reachbench.client.rack.RecordReplay;
+import io.reachbench.client.rack.RecordStore;
 import io.reachbench.controller.Controller;
 import io.reachbench.net.Address;
-import io.reachbench.net.Cluster;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
 import io.reachbench.net.Transport;
-import io.reachbench.net.control.Blob;
-import io.reachbench.net.control.RecordFolder;
-import io.reachbench.net.sim.SimulatedEngine;
+import io.reachbench.net.sim.NetworkFaults;
 import io.reachbench.net.sim.Simulation;
-import io.reachbench.net.sim.Weather;
 import io.reachbench.p4.runtime.Program;
-import io.reachbench.server.Server;
+import io.reachbench.protocol.Blob;
+import io.reachbench.protocol.control.RecordFolder;
+import io.reachbench.protocol.rack.RackAddresses;
+import io.reachbench.server.engine.simulated.SimulatedEngine;
+import io.reachbench.server.rack.RackServer;
 import io.reachbench.softswitch.DataPlane;
 import io.reachbench.softswitch.LaneGuard;
 import io.reachbench.softswitch.Management;
@@ -42,14 +42,14 @@ final class TappedRack {
     record Client(long address, RackClient logic) {}
 
     static final long SECOND = 1_000_000_000;
-    static final Cluster CLUSTER = new Cluster(at(1), at(2), at(3), List.of(at(4)));
+    static final RackAddresses CLUSTER = new RackAddresses(at(1), at(2), at(3), List.of(at(4)));
     static final Settings SETTINGS = Settings.empty()
             .with("servers", "1")
             .with("cache.size", "16")
             .with("snapshot.period", "0")
             .with("client.lease", "500ms");
 
-    final Simulation simulation = new Simulation(1, Weather.fair(10_000));
+    final Simulation simulation = new Simulation(1, NetworkFaults.fair(10_000));
     final Map<Long, Node> nodes = new HashMap<>();
     final List<Sent> sent = new ArrayList<>();
 
@@ -62,13 +62,13 @@ final class TappedRack {
     private int nextPort = 100;
 
     TappedRack(Settings settings) {
-        rack = new FarReach().rack(settings, new Store.Keys());
+        rack = new FarReach().rack(settings, new TestStore.Keys());
         program = rack.compile();
         SimulatedEngine engine = new SimulatedEngine(true);
         start(
                 at(4),
-                environment ->
-                        new Server(settings, CLUSTER, rack.storage().newLayout().share(0), engine, environment));
+                environment -> new RackServer(
+                        settings, CLUSTER, rack.storage().newLayout().share(0), engine, environment));
         restartSwitch();
         restartController();
         simulation.runFor(SECOND / 10);
@@ -84,7 +84,8 @@ final class TappedRack {
                 rack.simulation.runFor(SECOND / 10);
             }
             String value = "v".repeat(i % 31 == 0 ? 3000 : 20);
-            rack.perform(client, Kind.values()[i % Kind.values().length], Store.key(i % 3 == 0 ? 30 : i % 23), value);
+            rack.perform(
+                    client, Kind.values()[i % Kind.values().length], TestStore.key(i % 3 == 0 ? 30 : i % 23), value);
         }
         client.logic().beginClosing();
         rack.simulation.runFor(SECOND / 10);
@@ -120,7 +121,7 @@ final class TappedRack {
         start(
                 address,
                 environment ->
-                        new RackClient(rack.settings(), CLUSTER, List.of(Store.FIELD), sizing, store, environment));
+                        new RackClient(rack.settings(), CLUSTER, List.of(TestStore.FIELD), sizing, store, environment));
         simulation.runFor(SECOND / 100);
         return new Client(address, (RackClient) nodes.get(address));
     }
@@ -147,7 +148,7 @@ final class TappedRack {
 
     static Operation operation(Operation operation, Kind kind, String key, String value) {
         operation.reset(kind, "usertable").limitScan(3).key().set(Bytes.of(key));
-        operation.row().add(kind == Kind.UPDATE ? "other" : Store.FIELD).set(Bytes.of(value));
+        operation.row().add(kind == Kind.UPDATE ? "other" : TestStore.FIELD).set(Bytes.of(value));
         return operation;
     }
 

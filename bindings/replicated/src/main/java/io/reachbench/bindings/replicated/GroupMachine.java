@@ -55,7 +55,7 @@ final class GroupMachine extends BaseStateMachine {
     private static final int MAX_LOOKS = 2400;
 
     private final GroupState state;
-    private final Snapshots snapshots;
+    private final SnapshotScheduler snapshots;
     private final long logLimitBytes;
     private final boolean forcesLog;
     private final Consumer<String> log;
@@ -80,7 +80,7 @@ final class GroupMachine extends BaseStateMachine {
 
     GroupMachine(
             GroupState state,
-            Snapshots snapshots,
+            SnapshotScheduler snapshots,
             long logLimitBytes,
             boolean forcesLog,
             Consumer<String> log,
@@ -227,10 +227,10 @@ final class GroupMachine extends BaseStateMachine {
         ByteString content = transaction.getStateMachineLogEntry().getLogData();
         RaftClientRequest request = transaction.getClientRequest();
         try {
-            if (request != null && request.getMessage() instanceof Entry own) {
+            if (request != null && request.getMessage() instanceof LogEntry own) {
                 state.apply(position.getIndex(), own.takeCalls(), true);
             } else {
-                state.apply(position.getIndex(), Entry.parse(content), false);
+                state.apply(position.getIndex(), LogEntry.parse(content), false);
             }
             updateLastAppliedTermIndex(position);
             entries.increment();

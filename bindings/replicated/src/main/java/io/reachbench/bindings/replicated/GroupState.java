@@ -4,10 +4,10 @@ import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.net.Counters;
-import io.reachbench.net.batch.Frame;
-import io.reachbench.net.batch.Operations;
-import io.reachbench.net.partition.Share;
-import io.reachbench.net.wire.BigEndian;
+import io.reachbench.protocol.BigEndian;
+import io.reachbench.protocol.batch.Frame;
+import io.reachbench.protocol.batch.Operations;
+import io.reachbench.protocol.partition.TokenRange;
 import io.reachbench.server.batch.BatchStore;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,14 +27,14 @@ final class GroupState {
     private static final int PAGE_KEYS = 512;
 
     private final Engine engine;
-    private final Share share;
+    private final TokenRange share;
     private final BatchStore store;
     private final Frame header = new Frame();
     private final Operations operations = new Operations();
     private final Bytes number = new Bytes();
     private long applied;
 
-    GroupState(Engine engine, Share share, Counters counters) {
+    GroupState(Engine engine, TokenRange share, Counters counters) {
         this.engine = engine;
         this.share = share;
         store = BatchStore.replicated(engine, share, counters);
@@ -46,11 +46,11 @@ final class GroupState {
     }
 
     /** Applies an entry, unless the engine kept it from before a restart. Only a {@code proposer} works out replies. */
-    synchronized void apply(long index, List<Call> calls, boolean proposer) {
+    synchronized void apply(long index, List<ClientCall> calls, boolean proposer) {
         if (index <= applied) {
             return;
         }
-        for (Call call : calls) {
+        for (ClientCall call : calls) {
             if (call.kind == Frame.OPEN) {
                 call.session = store.open(call.client, call.reply);
                 call.outcome = Frame.SERVED;

@@ -14,8 +14,11 @@ public final class Morphling extends ReplicatedBinding {
     }
 
     @Override
-    Design design(Settings settings) {
-        return new Design(
-                3, settings.get(ReplicaSettings.GROUPS), Design.Reads.AT_ONCE, settings.get(ReplicaSettings.PROBES));
+    ReplicationDesign design(Settings settings) {
+        return new ReplicationDesign(
+                3,
+                settings.get(ReplicaSettings.GROUPS),
+                ReplicationDesign.Reads.AT_ONCE,
+                settings.get(ReplicaSettings.PROBES));
     }
 }

@@ -13,29 +13,29 @@ final class Proposals {
     /** One is being committed while the next is written. More would only make them smaller. */
     private static final int MAX_IN_FLIGHT = 2;
 
-    private record Ended(List<Call> calls, long tookNanos) {}
+    private record Ended(List<ClientCall> calls, long tookNanos) {}
 
-    private final Group group;
-    private final Replies replies;
+    private final RaftGroupReplica group;
+    private final ReplySender replies;
     private final Transport transport;
-    private final Backlog waiting;
+    private final PendingCalls waiting;
     private final Queue<Ended> ended = new ConcurrentLinkedQueue<>();
     private final Clock clock;
     private final Counter commits;
     private final Counter commitNanos;
     private int inFlight;
 
-    Proposals(Group group, Replies replies, Environment environment) {
+    Proposals(RaftGroupReplica group, ReplySender replies, Environment environment) {
         this.group = group;
         this.replies = replies;
         transport = environment.transport();
-        waiting = new Backlog(environment.counters());
+        waiting = new PendingCalls(environment.counters());
         clock = environment.clock();
         commits = environment.counters().declare("commits");
         commitNanos = environment.counters().declare("commitNanos");
     }
 
-    void add(Call call) {
+    void add(ClientCall call) {
         waiting.add(call);
     }
 
@@ -47,10 +47,10 @@ final class Proposals {
             entry.calls().forEach(call -> replies.end(group, call));
         }
         while (inFlight < MAX_IN_FLIGHT && !waiting.isEmpty()) {
-            List<Call> calls = Entry.nextCalls(waiting);
+            List<ClientCall> calls = LogEntry.nextCalls(waiting);
             inFlight++;
             long began = clock.nanos();
-            group.propose(new Entry(calls), () -> {
+            group.propose(new LogEntry(calls), () -> {
                 ended.add(new Ended(calls, clock.nanos() - began));
                 transport.wake();
             });

@@ -10,8 +10,9 @@ public final class Raft extends ReplicatedBinding {
     }
 
     @Override
-    Design design(Settings settings) {
+    ReplicationDesign design(Settings settings) {
         boolean throughLog = settings.get(ReplicaSettings.READ) == ReplicaSettings.Read.LOG;
-        return new Design(3, 1, throughLog ? Design.Reads.LOG : Design.Reads.READINDEX, false);
+        return new ReplicationDesign(
+                3, 1, throughLog ? ReplicationDesign.Reads.LOG : ReplicationDesign.Reads.READINDEX, false);
     }
 }

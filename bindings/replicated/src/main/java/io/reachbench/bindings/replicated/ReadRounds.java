@@ -4,8 +4,8 @@ import io.reachbench.api.Bytes;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
-import io.reachbench.net.batch.Frame;
-import io.reachbench.net.batch.Operations;
+import io.reachbench.protocol.batch.Frame;
+import io.reachbench.protocol.batch.Operations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -20,15 +20,15 @@ import java.util.concurrent.TimeUnit;
 final class ReadRounds {
     private static final long RESEND_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
-    private final Group group;
+    private final RaftGroupReplica group;
     private final List<Long> others;
-    private final Replies replies;
+    private final ReplySender replies;
     private final Environment environment;
     /** Tells this life's rounds from an earlier one's. */
     private final long life;
 
-    private final Backlog waiting;
-    private final List<Call> confirming = new ArrayList<>();
+    private final PendingCalls waiting;
+    private final List<ClientCall> confirming = new ArrayList<>();
     private final Frame frame = new Frame();
     private final Operations reads = new Operations();
     private final Bytes nothing = new Bytes();
@@ -37,17 +37,17 @@ final class ReadRounds {
     private long term;
     private long resendAt;
 
-    ReadRounds(Group group, List<Long> others, Replies replies, Environment environment) {
+    ReadRounds(RaftGroupReplica group, List<Long> others, ReplySender replies, Environment environment) {
         this.group = group;
         this.others = others;
         this.replies = replies;
         this.environment = environment;
         life = environment.random().nextLong();
-        waiting = new Backlog(environment.counters());
+        waiting = new PendingCalls(environment.counters());
         rounds = environment.counters().declare("readRounds");
     }
 
-    void add(Call call) {
+    void add(ClientCall call) {
         waiting.add(call);
     }
 
@@ -60,7 +60,7 @@ final class ReadRounds {
 
     long tick() {
         if (!confirming.isEmpty() && group.readableTerm() != term) {
-            end(Group.NO_TERM);
+            end(RaftGroupReplica.NO_TERM);
         }
         if (confirming.isEmpty() && waiting.isEmpty()) {
             return Node.NEVER;
@@ -75,7 +75,7 @@ final class ReadRounds {
             resendAt = now;
             rounds.increment();
         }
-        if (term == Group.NO_TERM) {
+        if (term == RaftGroupReplica.NO_TERM) {
             end(term);
         } else if (now >= resendAt) {
             resendAt = now + RESEND_NANOS;
@@ -86,7 +86,7 @@ final class ReadRounds {
     }
 
     private void end(long confirmedTerm) {
-        for (Call call : confirming) {
+        for (ClientCall call : confirming) {
             reads.open(call.message, 0, call.message.length);
             replies.read(group, confirmedTerm, call.from, call.header(group.number(), frame), reads);
         }

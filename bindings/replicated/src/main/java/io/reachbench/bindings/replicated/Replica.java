@@ -4,14 +4,14 @@ import io.reachbench.api.Engine;
 import io.reachbench.api.EngineProvider;
 import io.reachbench.api.Role;
 import io.reachbench.api.RunFailedException;
-import io.reachbench.bindings.hosting.CountedRole;
-import io.reachbench.bindings.hosting.Front;
-import io.reachbench.bindings.hosting.Host;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Node;
-import io.reachbench.net.partition.Layout;
 import io.reachbench.net.udp.Endpoint;
 import io.reachbench.net.udp.LoopThread;
+import io.reachbench.protocol.partition.PartitionLayout;
+import io.reachbench.runtime.threads.CountedRole;
+import io.reachbench.runtime.threads.Host;
+import io.reachbench.runtime.threads.NodeDecorator;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,10 +33,10 @@ final class Replica {
     private final long address;
     private final List<Supplier<Map<String, Long>>> counted = new ArrayList<>();
     private final List<GroupMachine> machines = new ArrayList<>();
-    private final Consensus consensus;
+    private final RatisServer consensus;
     private final LoopThread loop;
     private @Nullable Endpoint endpoint;
-    private volatile List<Group> groups = List.of();
+    private volatile List<RaftGroupReplica> groups = List.of();
 
     /** Port 0 takes free ports at once. Any other is bound for clients only when the replica can serve them. */
     Replica(
@@ -51,16 +51,17 @@ final class Replica {
         this.host = host;
         this.index = index;
         this.address = address;
-        Design design = system.design();
+        ReplicationDesign design = system.design();
         List<GroupState> states = new ArrayList<>();
         for (int group = 0; group < design.groups(); group++) {
             Engine engine = engines.open(directory.resolve("group-" + group));
             host.onClose(engine::close);
             Counters counters = new Counters();
-            states.add(new GroupState(engine, Layout.hash(design.groups()).share(group), counters));
+            states.add(
+                    new GroupState(engine, PartitionLayout.hash(design.groups()).share(group), counters));
             counted.addAll(List.of(counters::read, engine::counters));
         }
-        Snapshots snapshots = new Snapshots(directory, "snapshots-" + index);
+        SnapshotScheduler snapshots = new SnapshotScheduler(directory, "snapshots-" + index);
         host.onClose(snapshots::close);
         for (GroupState state : states) {
             String name = "server " + index + ", group " + machines.size();
@@ -71,11 +72,11 @@ final class Replica {
                     system.settings().get(ReplicaSettings.SYNC),
                     event -> log.accept(name + ": " + event),
                     cause -> host.fail(
-                            new RunFailedException(name + " has stopped: " + Consensus.reason(cause), cause)));
+                            new RunFailedException(name + " has stopped: " + RatisServer.reason(cause), cause)));
             machines.add(machine);
             counted.add(machine::counters);
         }
-        consensus = new Consensus(
+        consensus = new RatisServer(
                 system.settings(), host.udp().token(), index, address, directory.resolve("raft"), machines);
         host.onClose(consensus::close);
         List<Integer> cpus = system.cores(host).servers();
@@ -86,8 +87,8 @@ final class Replica {
         return index;
     }
 
-    Peer asPeer() {
-        return new Peer(socket().address(), consensus.address());
+    PeerAddress asPeer() {
+        return new PeerAddress(socket().address(), consensus.address());
     }
 
     /** Why it cannot serve, or empty. May be called from any thread. */
@@ -100,24 +101,24 @@ final class Replica {
     }
 
     /** @param peers every replica, as this one reaches it */
-    Role start(List<Peer> peers, Front front, Consumer<String> warnings) {
-        Design design = system.design();
+    Role start(List<PeerAddress> peers, NodeDecorator front, Consumer<String> warnings) {
+        ReplicationDesign design = system.design();
         groups = consensus.join(peers, warnings);
         Endpoint socket = socket();
         counted.add(socket.counters()::read);
         Role role = new CountedRole(Role.SERVER, index, List.copyOf(counted));
         List<Long> others = peers.stream()
                 .filter(peer -> !peer.equals(peers.get(index)))
-                .map(Peer::udp)
+                .map(PeerAddress::udp)
                 .toList();
         Node server = new ReplicaServer(design, groups, others, Host.environment(socket));
         loop.run(() -> socket.serve(front.checkingClients().before(server, role, this::obstacle, socket)));
         if (design.groups() > 1) {
             ScheduledExecutorService timer =
-                    Executors.newSingleThreadScheduledExecutor(Consensus.daemons("balancer-" + index));
+                    Executors.newSingleThreadScheduledExecutor(RatisServer.daemons("balancer-" + index));
             host.onClose(timer::shutdownNow);
             var unused = timer.scheduleWithFixedDelay(
-                    new Balancer(design, groups, system.settings().get(ReplicaSettings.ELECTION)),
+                    new LeaderBalancer(design, groups, system.settings().get(ReplicaSettings.ELECTION)),
                     BALANCE_MILLIS,
                     BALANCE_MILLIS,
                     TimeUnit.MILLISECONDS);

@@ -4,16 +4,16 @@ import io.reachbench.api.Dataset;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Role;
 import io.reachbench.api.Settings;
-import io.reachbench.bindings.hosting.BatchSession;
-import io.reachbench.bindings.hosting.Front;
-import io.reachbench.bindings.hosting.Host;
-import io.reachbench.bindings.hosting.ServerRoles;
-import io.reachbench.net.cluster.Addresses;
-import io.reachbench.net.cluster.ClusterPlan;
-import io.reachbench.net.cluster.Replicas;
-import io.reachbench.net.cluster.Site;
-import io.reachbench.net.control.Token;
+import io.reachbench.net.auth.Token;
 import io.reachbench.net.udp.UdpOptions;
+import io.reachbench.runtime.cluster.Addresses;
+import io.reachbench.runtime.cluster.ClusterPlan;
+import io.reachbench.runtime.cluster.Replicas;
+import io.reachbench.runtime.cluster.Site;
+import io.reachbench.runtime.threads.BatchSession;
+import io.reachbench.runtime.threads.Host;
+import io.reachbench.runtime.threads.NodeDecorator;
+import io.reachbench.runtime.threads.ServerRoles;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -23,16 +23,16 @@ import java.util.stream.IntStream;
  *
  * @param links by the replica that uses them, and then by the one they lead to
  */
-record ReplicaPlan(ReplicatedBinding binding, ReplicaSet system, List<Site> sites, List<List<Peer>> links)
+record ReplicaPlan(ReplicatedBinding binding, ReplicaSet system, List<Site> sites, List<List<PeerAddress>> links)
         implements ClusterPlan, Replicas {
     static ReplicaPlan place(ReplicatedBinding binding, ReplicaSet system, Addresses addresses) {
         List<Site> sites = IntStream.range(0, system.design().replicas())
                 .mapToObj(i -> new Site(Role.SERVER, i, true, addresses.next(Role.SERVER, i)))
                 .toList();
-        List<List<Peer>> links = sites.stream()
+        List<List<PeerAddress>> links = sites.stream()
                 .map(from -> sites.stream()
                         .map(to -> addresses.orElse(Replicas.linkName(from.index(), to.index()), to.address()))
-                        .map(address -> new Peer(address, address))
+                        .map(address -> new PeerAddress(address, address))
                         .toList())
                 .toList();
         return new ReplicaPlan(binding, system, sites, links);
@@ -41,7 +41,7 @@ record ReplicaPlan(ReplicatedBinding binding, ReplicaSet system, List<Site> site
     @Override
     public Hosted host(List<Site> hosted, Token token, long fingerprint, Consumer<String> log) {
         return Host.start(system.settings(), token, host -> {
-            Front front = Front.statusDesk(fingerprint);
+            NodeDecorator front = NodeDecorator.statusDesk(fingerprint);
             for (Replica replica : system.open(host, ServerRoles.addressesOf(hosted), log)) {
                 replica.start(links.get(replica.index()), front, log);
             }
@@ -58,7 +58,7 @@ record ReplicaPlan(ReplicatedBinding binding, ReplicaSet system, List<Site> site
 
     @Override
     public List<Site> leaders() {
-        return new Leaders(system.design(), addresses())
+        return new LeaderQuery(system.design(), addresses())
                 .ask().values().stream().map(sites::get).toList();
     }
 
@@ -69,7 +69,7 @@ record ReplicaPlan(ReplicatedBinding binding, ReplicaSet system, List<Site> site
 
     @Override
     public boolean claimsToLead(Site site) {
-        return !new Leaders(system.design(), addresses())
+        return !new LeaderQuery(system.design(), addresses())
                 .ask(List.of(site.address()))
                 .isEmpty();
     }

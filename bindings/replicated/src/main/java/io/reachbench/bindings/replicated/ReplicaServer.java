@@ -4,16 +4,16 @@ import io.reachbench.api.Bytes;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
-import io.reachbench.net.batch.Frame;
-import io.reachbench.net.batch.Inbox;
-import io.reachbench.net.batch.Operations;
+import io.reachbench.protocol.batch.Frame;
+import io.reachbench.protocol.batch.Inbox;
+import io.reachbench.protocol.batch.Operations;
 import java.util.List;
 
 /** One replica's socket. It answers probes, sends writes to their group's log, and treats reads as the design says. */
 final class ReplicaServer implements Node {
-    private final Design.Reads reads;
-    private final List<Group> groups;
-    private final Replies replies;
+    private final ReplicationDesign.Reads reads;
+    private final List<RaftGroupReplica> groups;
+    private final ReplySender replies;
     private final List<Proposals> proposals;
     private final List<ReadRounds> rounds;
     private final Inbox inbox = new Inbox();
@@ -23,10 +23,10 @@ final class ReplicaServer implements Node {
     private final Counter malformed;
 
     /** {@code others} are the other replicas' sockets. */
-    ReplicaServer(Design design, List<Group> groups, List<Long> others, Environment environment) {
+    ReplicaServer(ReplicationDesign design, List<RaftGroupReplica> groups, List<Long> others, Environment environment) {
         reads = design.reads();
         this.groups = groups;
-        replies = new Replies(environment);
+        replies = new ReplySender(environment);
         proposals = groups.stream()
                 .map(group -> new Proposals(group, replies, environment))
                 .toList();
@@ -43,7 +43,7 @@ final class ReplicaServer implements Node {
             malformed.increment();
             return;
         }
-        Group group = groups.get(request.partition());
+        RaftGroupReplica group = groups.get(request.partition());
         if (request.kind() == Frame.PROBE) {
             probes.increment();
             replies.guide(group, from, request, Frame.SERVED);
@@ -67,16 +67,16 @@ final class ReplicaServer implements Node {
         return next;
     }
 
-    private void serve(Group group, long from, Bytes message) {
+    private void serve(RaftGroupReplica group, long from, Bytes message) {
         boolean isBatch = request.kind() == Frame.BATCH && operations.open(message.array(), 0, message.length());
         if (!isBatch && (request.kind() != Frame.OPEN || message.length() > 0)) {
             malformed.increment();
         } else if (!group.leads()) {
             replies.guide(group, from, request, Frame.ELSEWHERE);
-        } else if (!isBatch || operations.writes() > 0 || reads == Design.Reads.LOG) {
-            proposals.get(group.number()).add(Call.of(from, request, message));
-        } else if (reads == Design.Reads.READINDEX) {
-            rounds.get(group.number()).add(Call.of(from, request, message));
+        } else if (!isBatch || operations.writes() > 0 || reads == ReplicationDesign.Reads.LOG) {
+            proposals.get(group.number()).add(ClientCall.of(from, request, message));
+        } else if (reads == ReplicationDesign.Reads.READINDEX) {
+            rounds.get(group.number()).add(ClientCall.of(from, request, message));
         } else {
             replies.read(group, group.readableTerm(), from, request, operations);
         }

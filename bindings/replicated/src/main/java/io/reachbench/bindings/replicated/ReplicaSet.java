@@ -6,18 +6,18 @@ import io.reachbench.api.EngineProvider;
 import io.reachbench.api.Role;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
-import io.reachbench.bindings.hosting.BatchDeployment;
-import io.reachbench.bindings.hosting.CoreMap;
-import io.reachbench.bindings.hosting.Front;
-import io.reachbench.bindings.hosting.Host;
-import io.reachbench.bindings.hosting.Storage;
-import io.reachbench.client.udp.Routes;
+import io.reachbench.client.batch.Routes;
 import io.reachbench.net.Address;
 import io.reachbench.net.Clock;
-import io.reachbench.net.partition.Partitioning;
-import io.reachbench.server.Engines;
+import io.reachbench.protocol.partition.Partitioning;
+import io.reachbench.runtime.threads.BatchDeployment;
+import io.reachbench.runtime.threads.CoreMap;
+import io.reachbench.runtime.threads.Host;
+import io.reachbench.runtime.threads.NodeDecorator;
+import io.reachbench.runtime.threads.ServerStorage;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.datadir.DataDirectory;
+import io.reachbench.server.engine.Engines;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +31,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** What the replicas of one system and their clients must agree on, and how each is started. */
-record ReplicaSet(Design design, Settings settings, Dataset dataset) {
+record ReplicaSet(ReplicationDesign design, Settings settings, Dataset dataset) {
     /** A replica may have a long log to replay. */
     private static final Duration READY_LIMIT = Duration.ofMinutes(5);
 
@@ -39,7 +39,7 @@ record ReplicaSet(Design design, Settings settings, Dataset dataset) {
     private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     /** What a data directory must have been written with. No binding without a Raft log gives these values. */
-    static Map<String, String> storedLayout(Design design) {
+    static Map<String, String> storedLayout(ReplicationDesign design) {
         return Map.of(
                 ServerSettings.SERVERS.name(),
                 Integer.toString(design.replicas()),
@@ -48,11 +48,11 @@ record ReplicaSet(Design design, Settings settings, Dataset dataset) {
     }
 
     /** Each group has an engine on each replica. The Raft log makes a write durable, so they keep no log of their own. */
-    Storage engineStorage() {
+    ServerStorage engineStorage() {
         Settings ofEngines = settings.with(ServerSettings.SERVERS.name(), "" + design.replicas() * design.groups())
                 .with(ServerSettings.WAL.name(), "off")
                 .without(ServerSettings.WAL_DIR);
-        return new Storage(ofEngines, dataset);
+        return new ServerStorage(ofEngines, dataset);
     }
 
     CoreMap cores(Host host) {
@@ -78,12 +78,12 @@ record ReplicaSet(Design design, Settings settings, Dataset dataset) {
         SortedMap<Integer, Long> freePorts = new TreeMap<>();
         IntStream.range(0, design.replicas()).forEach(index -> freePorts.put(index, Address.LOOPBACK));
         List<Replica> replicas = open(host, freePorts, line -> {});
-        List<Peer> peers = replicas.stream().map(Replica::asPeer).toList();
+        List<PeerAddress> peers = replicas.stream().map(Replica::asPeer).toList();
         List<Role> roles = replicas.stream()
-                .map(replica -> replica.start(peers, Front.NONE, warnings))
+                .map(replica -> replica.start(peers, NodeDecorator.NONE, warnings))
                 .toList();
-        List<Long> addresses = peers.stream().map(Peer::udp).toList();
-        Leaders leaders = new Leaders(design, addresses);
+        List<Long> addresses = peers.stream().map(PeerAddress::udp).toList();
+        LeaderQuery leaders = new LeaderQuery(design, addresses);
         if (!await(
                 host,
                 () -> replicas.stream().allMatch(replica -> replica.obstacle().isEmpty()),
@@ -100,9 +100,9 @@ record ReplicaSet(Design design, Settings settings, Dataset dataset) {
     Deployment clients(Host host, List<Long> addresses, List<Role> roles) {
         Routes routes = new Routes.Replicated(
                 addresses, design.groups(), design.confirmedByClient(), settings.get(ReplicaSettings.FAILOVER));
-        Leaders leaders = new Leaders(design, addresses);
+        LeaderQuery leaders = new LeaderQuery(design, addresses);
         return new BatchDeployment(
-                new Storage(settings, dataset),
+                new ServerStorage(settings, dataset),
                 host,
                 cores(host),
                 routes,

@@ -4,22 +4,22 @@ import io.reachbench.api.Dataset;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
-import io.reachbench.bindings.hosting.BatchSession;
-import io.reachbench.bindings.hosting.CoreMap;
-import io.reachbench.bindings.hosting.Host;
-import io.reachbench.bindings.hosting.StoringBinding;
-import io.reachbench.net.cluster.Addresses;
-import io.reachbench.net.cluster.ClusterPlan;
-import io.reachbench.net.cluster.Clusterable;
-import io.reachbench.server.Engines;
+import io.reachbench.runtime.cluster.Addresses;
+import io.reachbench.runtime.cluster.ClusterPlan;
+import io.reachbench.runtime.cluster.Clusterable;
+import io.reachbench.runtime.threads.BatchSession;
+import io.reachbench.runtime.threads.CoreMap;
+import io.reachbench.runtime.threads.Host;
+import io.reachbench.runtime.threads.StoringBinding;
 import io.reachbench.server.ServerSettings;
+import io.reachbench.server.engine.Engines;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** What the three bindings share, which is all but their {@link Design}. */
+/** What the three bindings share, which is all but their {@link ReplicationDesign}. */
 public abstract class ReplicatedBinding implements StoringBinding, Clusterable {
     private final String name;
     private final String summary;
@@ -33,7 +33,7 @@ public abstract class ReplicatedBinding implements StoringBinding, Clusterable {
         this.ofClients = ofClients;
     }
 
-    abstract Design design(Settings settings);
+    abstract ReplicationDesign design(Settings settings);
 
     @Override
     public final String name() {

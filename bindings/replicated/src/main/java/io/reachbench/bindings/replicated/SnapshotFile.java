@@ -1,8 +1,8 @@
 package io.reachbench.bindings.replicated;
 
 import io.reachbench.api.Bytes;
-import io.reachbench.net.wire.BigEndian;
-import io.reachbench.net.wire.Packet;
+import io.reachbench.protocol.BigEndian;
+import io.reachbench.protocol.rack.Packet;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;

@@ -14,7 +14,7 @@ public final class Unreplicated extends ReplicatedBinding {
     }
 
     @Override
-    Design design(Settings settings) {
-        return new Design(1, 1, Design.Reads.AT_ONCE, false);
+    ReplicationDesign design(Settings settings) {
+        return new ReplicationDesign(1, 1, ReplicationDesign.Reads.AT_ONCE, false);
     }
 }

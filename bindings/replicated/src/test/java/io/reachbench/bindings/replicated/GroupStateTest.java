@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
 import io.reachbench.net.Counters;
-import io.reachbench.net.batch.Frame;
-import io.reachbench.net.batch.Operations;
-import io.reachbench.net.partition.Layout;
-import io.reachbench.net.sim.SimulatedEngine;
-import io.reachbench.net.wire.Op;
-import io.reachbench.net.wire.Shape;
+import io.reachbench.protocol.batch.Frame;
+import io.reachbench.protocol.batch.Operations;
+import io.reachbench.protocol.partition.PartitionLayout;
+import io.reachbench.protocol.rack.Op;
+import io.reachbench.protocol.rack.RecordShape;
+import io.reachbench.server.engine.simulated.SimulatedEngine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,9 +40,9 @@ class GroupStateTest {
     @BeforeEach
     void load() {
         for (GroupState state : List.of(leader, follower)) {
-            state.apply(0, List.of(new Call(1, Frame.OPEN, 0, CLIENT, 0, 0, new byte[0])), state == leader);
+            state.apply(0, List.of(new ClientCall(1, Frame.OPEN, 0, CLIENT, 0, 0, new byte[0])), state == leader);
             for (int i = 0; i < RECORDS; i++) {
-                write(state, i, Shape.BARE);
+                write(state, i, RecordShape.BARE);
             }
         }
         assertThat(entries(followerEngine)).hasSizeGreaterThan(RECORDS);
@@ -51,8 +51,8 @@ class GroupStateTest {
     @Test
     void aDeleteRemovesTheEntryFromEveryReplica() {
         int before = entries(leaderEngine).size();
-        write(leader, 5, Shape.ABSENT);
-        write(follower, 5, Shape.ABSENT);
+        write(leader, 5, RecordShape.ABSENT);
+        write(follower, 5, RecordShape.ABSENT);
 
         assertThat(entries(followerEngine)).hasSize(before - 1).isEqualTo(entries(leaderEngine));
     }
@@ -61,7 +61,7 @@ class GroupStateTest {
     void aFollowerThatMissedDeletesLosesThoseRecordsWithTheSnapshot() throws IOException {
         for (int i = 0; i < RECORDS; i++) {
             if (i % 100 != 50) {
-                write(leader, i, Shape.ABSENT);
+                write(leader, i, RecordShape.ABSENT);
             }
         }
 
@@ -94,10 +94,11 @@ class GroupStateTest {
 
     private void write(GroupState state, int record, int shape) {
         Bytes batch = new Bytes();
-        Bytes content = shape == Shape.ABSENT ? new Bytes() : Bytes.of("value");
+        Bytes content = shape == RecordShape.ABSENT ? new Bytes() : Bytes.of("value");
         Operations.append(batch, Op.PUT, shape, Bytes.of("user".repeat(30) + record), content);
         long index = state.applied() + 1;
-        state.apply(index, List.of(new Call(1, Frame.BATCH, 0, CLIENT, index, 1, batch.toArray())), state == leader);
+        state.apply(
+                index, List.of(new ClientCall(1, Frame.BATCH, 0, CLIENT, index, 1, batch.toArray())), state == leader);
     }
 
     private static List<String> entries(Engine engine) {
@@ -111,6 +112,6 @@ class GroupStateTest {
     }
 
     private static GroupState state(Engine engine) {
-        return new GroupState(engine, Layout.hash(1).share(0), new Counters());
+        return new GroupState(engine, PartitionLayout.hash(1).share(0), new Counters());
     }
 }

@@ -7,9 +7,9 @@ import io.reachbench.api.Bytes;
 import io.reachbench.api.Settings;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.net.Address;
-import io.reachbench.net.cluster.Addresses;
-import io.reachbench.net.cluster.ClusterPlan;
-import io.reachbench.net.control.Token;
+import io.reachbench.net.auth.Token;
+import io.reachbench.runtime.cluster.Addresses;
+import io.reachbench.runtime.cluster.ClusterPlan;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -54,8 +54,8 @@ import org.junit.jupiter.api.io.TempDir;
 class SnapshotOfferTest {
     private static final long TERM = 5;
     private static final RaftRpcRequestProto FROM_LEADER = RaftRpcRequestProto.newBuilder()
-            .setRequestorId(Consensus.peerId(1).toByteString())
-            .setReplyId(Consensus.peerId(0).toByteString())
+            .setRequestorId(RatisServer.peerId(1).toByteString())
+            .setReplyId(RatisServer.peerId(0).toByteString())
             .setRaftGroupId(RaftGroupIdProto.newBuilder()
                     .setId(RaftGroupId.valueOf(new UUID(1, 0)).toByteString()))
             .build();
@@ -84,7 +84,7 @@ class SnapshotOfferTest {
         Token token = Token.generate();
         ClusterPlan plan = new Raft().plan(settings, new CoreWorkload(settings), new Addresses(settings));
         channel = NettyChannelBuilder.forTarget(
-                        new RaftGate(token).target(Address.of(Address.ip(Address.LOOPBACK), port)))
+                        new RaftAuthInterceptor(token).target(Address.of(Address.ip(Address.LOOPBACK), port)))
                 .proxyDetector(target -> null)
                 .usePlaintext()
                 .build();

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.net.Counters;
-import io.reachbench.net.batch.Frame;
+import io.reachbench.protocol.batch.Frame;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,12 +28,13 @@ class StoredFormatsTest {
 
     @Test
     void anEntryKeepsItsStoredForm() {
-        Call call = new Call(99, Frame.BATCH, 3, 4, 5, 6, HexFormat.of().parseHex("abcd"));
+        ClientCall call =
+                new ClientCall(99, Frame.BATCH, 3, 4, 5, 6, HexFormat.of().parseHex("abcd"));
 
         assertThat(HexFormat.of()
-                        .formatHex(new Entry(List.of(call)).getContent().toByteArray()))
+                        .formatHex(new LogEntry(List.of(call)).getContent().toByteArray()))
                 .isEqualTo(ENTRY_OF_FORMAT_1);
-        assertThat(Entry.parse(ByteString.fromHex(ENTRY_OF_FORMAT_1)))
+        assertThat(LogEntry.parse(ByteString.fromHex(ENTRY_OF_FORMAT_1)))
                 .singleElement()
                 .usingRecursiveComparison()
                 .ignoringFields("from")
@@ -47,8 +48,8 @@ class StoredFormatsTest {
         whole[random.nextInt(whole.length)] = (byte) random.nextInt();
         byte[] damaged = Arrays.copyOf(whole, whole.length + random.nextInt(-3, 3));
         try {
-            List<Call> calls = Entry.parse(ByteString.copyFrom(damaged));
-            assertThat(new Entry(calls).getContent().toByteArray()).isEqualTo(damaged);
+            List<ClientCall> calls = LogEntry.parse(ByteString.copyFrom(damaged));
+            assertThat(new LogEntry(calls).getContent().toByteArray()).isEqualTo(damaged);
         } catch (RunFailedException e) {
             assertThat(e).hasMessageContaining("a log entry is");
         }
@@ -56,12 +57,12 @@ class StoredFormatsTest {
 
     @Test
     void openingASessionHasAnEntryToItself() {
-        Backlog backlog = new Backlog(new Counters());
+        PendingCalls backlog = new PendingCalls(new Counters());
         for (int kind : List.of(Frame.BATCH, Frame.BATCH, Frame.OPEN, Frame.OPEN, Frame.BATCH)) {
-            backlog.add(new Call(1, kind, 0, 0, 0, 0, new byte[0]));
+            backlog.add(new ClientCall(1, kind, 0, 0, 0, 0, new byte[0]));
         }
 
-        assertThat(Stream.generate(() -> Entry.nextCalls(backlog).size()).limit(4))
+        assertThat(Stream.generate(() -> LogEntry.nextCalls(backlog).size()).limit(4))
                 .containsExactly(2, 1, 1, 1);
     }
 

@@ -120,11 +120,11 @@ public final class Simulation implements Clock {
     private final Map<Long, Socket> sockets = new HashMap<>();
     private final Set<Link> severed = new HashSet<>();
     private final byte[] lent = new byte[Transport.MAX_DATAGRAM];
-    private Weather weather;
+    private NetworkFaults weather;
     private long now;
     private long scheduled;
 
-    public Simulation(long seed, Weather weather) {
+    public Simulation(long seed, NetworkFaults weather) {
         random = new SplittableRandom(seed);
         this.weather = weather;
     }
@@ -151,7 +151,7 @@ public final class Simulation implements Clock {
         return drawn;
     }
 
-    public void changeWeather(Weather next) {
+    public void changeWeather(NetworkFaults next) {
         weather = next;
     }
 

@@ -1,5 +1,2 @@
-/**
- * A network and a disk that exist only in memory, in virtual time, on which the production nodes run unchanged. One seed
- * decides everything that happens. A binding that can run here implements {@link io.reachbench.net.sim.Simulatable}.
- */
+/** A clock and a network in virtual time, on which the nodes of {@code io.reachbench.net} run unchanged from a seed. */
 package io.reachbench.net.sim;

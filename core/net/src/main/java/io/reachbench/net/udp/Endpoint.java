@@ -13,7 +13,7 @@ import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Node;
 import io.reachbench.net.Transport;
-import io.reachbench.net.control.Gate;
+import io.reachbench.net.auth.MessageAuthenticator;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,7 @@ public final class Endpoint implements Transport, AutoCloseable {
     private final Counter oversized = counters.declare("oversized");
     private final Counter wrongToken = counters.declare("wrongToken");
     private final BurstClock bursts = new BurstClock(Clock.SYSTEM);
-    private final Gate gate;
+    private final MessageAuthenticator gate;
     private final Sender sender;
 
     private @Nullable Node node;
@@ -46,7 +46,7 @@ public final class Endpoint implements Transport, AutoCloseable {
         this.channel = channel;
         address = Address.of(channel.localAddress());
         receiveBufferBytes = Sockets.grantedReceiveBytes(channel);
-        gate = new Gate(options.token());
+        gate = new MessageAuthenticator(options.token());
         sender = new Sender(channel, options.mode(), addresses, counters, this::askForTurn);
         counters.include(bursts::read);
         counters.include(new SocketDrops(channel)::read);
@@ -228,8 +228,8 @@ public final class Endpoint implements Transport, AutoCloseable {
 
         private void refuse(long from, int verdict) {
             wrongToken.increment();
-            if (verdict == Gate.REFUSED) {
-                byte[] refusal = Gate.refusalOf(datagram);
+            if (verdict == MessageAuthenticator.REFUSED) {
+                byte[] refusal = MessageAuthenticator.refusalOf(datagram);
                 send(from, refusal, 0, refusal.length);
             }
         }

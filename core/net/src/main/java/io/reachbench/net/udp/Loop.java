@@ -38,7 +38,8 @@ public final class Loop implements AutoCloseable {
     private boolean closed;
 
     private Loop(UdpOptions options) {
-        IoHandlerFactory io = options.mode() == Mode.NIO ? NioIoHandler.newFactory() : EpollIoHandler.newFactory();
+        IoHandlerFactory io =
+                options.mode() == TransportMode.NIO ? NioIoHandler.newFactory() : EpollIoHandler.newFactory();
         this.options = options;
         this.eventLoop = new ManualIoEventLoop(Thread.currentThread(), io);
         this.receiveBuffer = new ReceiveBuffer(options.mode());
@@ -112,7 +113,7 @@ public final class Loop implements AutoCloseable {
             nanos = Math.min(nanos, earliestDeadline - Clock.SYSTEM.nanos());
         }
         // A selector rounds a very short wait down to none, and the loop would spin.
-        return nanos > 0 && options.mode() == Mode.NIO ? Math.max(nanos, NIO_RESOLUTION_NANOS) : nanos;
+        return nanos > 0 && options.mode() == TransportMode.NIO ? Math.max(nanos, NIO_RESOLUTION_NANOS) : nanos;
     }
 
     /** Serves only those queued now, so that a node that keeps waking itself cannot shut out the sockets. */

@@ -1,5 +1,6 @@
 package io.reachbench.net.udp;
 
+import io.reachbench.net.meter.Cpus;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;

@@ -21,7 +21,7 @@ final class OffloadProbe implements Node {
     private OffloadProbe() {}
 
     private static boolean trainArrives() {
-        try (Loop loop = Loop.open(new UdpOptions(Mode.OFFLOAD, false, 1 << 16))) {
+        try (Loop loop = Loop.open(new UdpOptions(TransportMode.OFFLOAD, false, 1 << 16))) {
             Endpoint endpoint = loop.bind(Address.LOOPBACK);
             OffloadProbe probe = new OffloadProbe();
             endpoint.serve(probe);

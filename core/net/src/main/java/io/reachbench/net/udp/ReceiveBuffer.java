@@ -26,7 +26,7 @@ final class ReceiveBuffer {
     /** With one slot Netty does not use recvmmsg, and with a spare one a lone datagram needs no second call. */
     private static final int FEWEST_SLOTS = 4;
 
-    private final Mode mode;
+    private final TransportMode mode;
     private final int slotBytes;
     private final int slots;
     private final ByteBuf memory;
@@ -34,13 +34,13 @@ final class ReceiveBuffer {
     private final ByteBuf[] lentSlots;
     private final byte[] datagramArray = new byte[Transport.MAX_DATAGRAM];
 
-    ReceiveBuffer(Mode mode) {
+    ReceiveBuffer(TransportMode mode) {
         this.mode = mode;
-        slotBytes = mode == Mode.OFFLOAD ? TRAIN_SLOT_BYTES : DATAGRAM_SLOT_BYTES;
-        slots = mode == Mode.OFFLOAD ? 32 : 256;
+        slotBytes = mode == TransportMode.OFFLOAD ? TRAIN_SLOT_BYTES : DATAGRAM_SLOT_BYTES;
+        slots = mode == TransportMode.OFFLOAD ? 32 : 256;
         memory = Sockets.ALLOCATOR.directBuffer(slots * slotBytes, slots * slotBytes);
         lent = Unpooled.unreleasableBuffer(memory);
-        lentSlots = new ByteBuf[mode == Mode.NIO ? slots : 0];
+        lentSlots = new ByteBuf[mode == TransportMode.NIO ? slots : 0];
         Arrays.setAll(lentSlots, slot -> lent.slice(slot * slotBytes, slotBytes));
     }
 
@@ -59,7 +59,7 @@ final class ReceiveBuffer {
 
     /** The allocator for one more socket. */
     Reads newReads() {
-        return mode == Mode.NIO ? new SingleReads() : new BatchReads();
+        return mode == TransportMode.NIO ? new SingleReads() : new BatchReads();
     }
 
     /** NIO reads a whole burst before it delivers any of it, so each datagram needs its own slot. */

@@ -13,7 +13,7 @@ import java.util.List;
  * The sending half of an endpoint. At most one flush is with Netty at a time. While the socket cannot take all of it,
  * later datagrams stay in the outbox, and those that do not fit there are dropped and counted.
  */
-final class Sender implements Message.Outcome {
+final class Sender implements SendEntry.Outcome {
     private static final int MAX_TRAIN_DATAGRAMS = 64;
     private static final int MAX_TRAIN_BYTES = 65_507;
 
@@ -21,13 +21,13 @@ final class Sender implements Message.Outcome {
     private static final int EARLY_FLUSH_BYTES = 256 << 10;
 
     private final Channel channel;
-    private final Mode mode;
+    private final TransportMode mode;
     private final SocketAddresses addresses;
     private final Runnable askForFlush;
     private final Outbox outbox = new Outbox();
     private final ByteBuf memory = Sockets.ALLOCATOR.directBuffer(4096, Outbox.MAX_BYTES);
-    private final List<Message> messages = new ArrayList<>();
-    private final List<Message> refusedTrains = new ArrayList<>();
+    private final List<SendEntry> messages = new ArrayList<>();
+    private final List<SendEntry> refusedTrains = new ArrayList<>();
 
     private final Counter datagramsOut;
     private final Counter batchesOut;
@@ -42,12 +42,12 @@ final class Sender implements Message.Outcome {
     private boolean retryingTrains;
     private boolean segmenting;
 
-    Sender(Channel channel, Mode mode, SocketAddresses addresses, Counters counters, Runnable askForFlush) {
+    Sender(Channel channel, TransportMode mode, SocketAddresses addresses, Counters counters, Runnable askForFlush) {
         this.channel = channel;
         this.mode = mode;
         this.addresses = addresses;
         this.askForFlush = askForFlush;
-        segmenting = mode == Mode.OFFLOAD;
+        segmenting = mode == TransportMode.OFFLOAD;
         datagramsOut = counters.declare("datagramsOut");
         batchesOut = counters.declare("batchesOut");
         sendNanos = counters.declare("sendNanos");
@@ -103,7 +103,7 @@ final class Sender implements Message.Outcome {
             return;
         }
         retryingTrains = true;
-        for (Message train : refusedTrains) {
+        for (SendEntry train : refusedTrains) {
             write(train.destination(), train.offset(), train.datagramBytes(), train.datagrams(), 1);
         }
         refusedTrains.clear();
@@ -113,7 +113,7 @@ final class Sender implements Message.Outcome {
     private void write(InetSocketAddress to, int offset, int length, int datagrams, int perMessage) {
         for (int done = 0; done < datagrams; done += perMessage) {
             if (messagesTaken == messages.size()) {
-                messages.add(new Message(channel, Unpooled.unreleasableBuffer(memory), this));
+                messages.add(new SendEntry(channel, Unpooled.unreleasableBuffer(memory), this));
             }
             messagesInFlight++;
             messages.get(messagesTaken++)
@@ -122,7 +122,7 @@ final class Sender implements Message.Outcome {
     }
 
     private void flushChannel() {
-        batchesOut.add(mode == Mode.NIO ? messagesInFlight : 1);
+        batchesOut.add(mode == TransportMode.NIO ? messagesInFlight : 1);
         flushing = true;
         long start = System.nanoTime();
         channel.flush();
@@ -131,20 +131,20 @@ final class Sender implements Message.Outcome {
     }
 
     @Override
-    public void sent(Message message) {
+    public void sent(SendEntry message) {
         datagramsOut.add(message.datagrams());
         if (retryingTrains && segmenting) {
             segmenting = false;
             offloadFallbacks.increment();
         }
-        if (!segmenting && mode == Mode.OFFLOAD) {
+        if (!segmenting && mode == TransportMode.OFFLOAD) {
             unsegmented.add(message.datagrams());
         }
         finishOne();
     }
 
     @Override
-    public void refused(Message message) {
+    public void refused(SendEntry message) {
         if (message.datagrams() > 1 && channel.isOpen()) {
             refusedTrains.add(message);
         } else {

@@ -27,7 +27,7 @@ final class Sockets {
     static DatagramChannel bind(EventLoop eventLoop, UdpOptions options, ReceiveBuffer receiveBuffer, long address) {
         DatagramChannel channel;
         try {
-            channel = options.mode() == Mode.NIO
+            channel = options.mode() == TransportMode.NIO
                     ? new NioDatagramChannel(SocketProtocolFamily.INET)
                     : new EpollDatagramChannel(SocketProtocolFamily.INET);
         } catch (ChannelException e) {

@@ -6,7 +6,8 @@ import io.netty.util.internal.logging.JdkLoggerFactory;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
-import io.reachbench.net.control.Token;
+import io.reachbench.net.auth.Token;
+import io.reachbench.net.meter.Cpus;
 import java.util.List;
 
 /** What the user asked of the transport, narrowed to what this machine can do. */
@@ -48,16 +49,16 @@ public final class UdpOptions {
         System.getProperties().putIfAbsent("io.netty.machineId", "02:00:00:00:00:01");
     }
 
-    private final Mode mode;
+    private final TransportMode mode;
     private final boolean pinWanted;
     private final int receiveBufferBytes;
     private final Token token;
 
-    UdpOptions(Mode mode, boolean pinWanted, int receiveBufferBytes) {
+    UdpOptions(TransportMode mode, boolean pinWanted, int receiveBufferBytes) {
         this(mode, pinWanted, receiveBufferBytes, Token.NONE);
     }
 
-    private UdpOptions(Mode mode, boolean pinWanted, int receiveBufferBytes, Token token) {
+    private UdpOptions(TransportMode mode, boolean pinWanted, int receiveBufferBytes, Token token) {
         this.token = token;
         this.mode = mode;
         this.pinWanted = pinWanted;
@@ -71,17 +72,17 @@ public final class UdpOptions {
         return new UdpOptions(chooseMode(settings), pinWanted, receiveBufferBytes);
     }
 
-    private static Mode chooseMode(Settings settings) {
+    private static TransportMode chooseMode(Settings settings) {
         Kind kind = settings.get(TRANSPORT);
         boolean offloadWanted = settings.get(OFFLOAD);
         if (kind != Kind.NIO && Epoll.isAvailable()) {
-            return offloadWanted && OffloadProbe.WORKS ? Mode.OFFLOAD : Mode.BATCHED;
+            return offloadWanted && OffloadProbe.WORKS ? TransportMode.OFFLOAD : TransportMode.BATCHED;
         }
         if (kind == Kind.EPOLL) {
             throw new BadInputException(settings.describe(TRANSPORT) + ": epoll is not available here ("
                     + Epoll.unavailabilityCause().getMessage() + ")");
         }
-        return Mode.NIO;
+        return TransportMode.NIO;
     }
 
     /** The same, for sockets whose control messages need a cluster's token. */
@@ -95,12 +96,12 @@ public final class UdpOptions {
 
     /** Whether threads should be pinned: it is wanted, and it works here. */
     public boolean pin() {
-        return pinWanted && mode != Mode.NIO && Cpus.canPin();
+        return pinWanted && mode != TransportMode.NIO && Cpus.canPin();
     }
 
     /** Whether GSO and GRO are in use. */
     public boolean offload() {
-        return mode == Mode.OFFLOAD;
+        return mode == TransportMode.OFFLOAD;
     }
 
     /** The size asked for. See {@link Endpoint#receiveBufferBytes} for the size granted. */
@@ -117,7 +118,7 @@ public final class UdpOptions {
         };
     }
 
-    Mode mode() {
+    TransportMode mode() {
         return mode;
     }
 }

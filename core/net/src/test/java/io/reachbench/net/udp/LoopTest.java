@@ -31,23 +31,23 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @ParameterizedClass
-@EnumSource(Mode.class)
+@EnumSource(TransportMode.class)
 @Timeout(30)
 class LoopTest {
-    private final Mode mode;
+    private final TransportMode mode;
     private Loop loop;
     private Endpoint a;
     private Endpoint b;
 
-    LoopTest(Mode mode) {
+    LoopTest(TransportMode mode) {
         this.mode = mode;
     }
 
     @BeforeEach
     void open() {
         UdpOptions options = UdpOptions.from(Settings.empty()
-                .with("transport", mode == Mode.NIO ? "nio" : "auto")
-                .with("udp.offload", mode == Mode.OFFLOAD ? "on" : "off"));
+                .with("transport", mode == TransportMode.NIO ? "nio" : "auto")
+                .with("udp.offload", mode == TransportMode.OFFLOAD ? "on" : "off"));
         assumeTrue(options.mode() == mode, "this system offers only " + options.describe());
         loop = Loop.open(options);
         a = loop.bind(Address.LOOPBACK);
@@ -105,8 +105,8 @@ class LoopTest {
         assertThat(a.counters().read())
                 .containsEntry("offloadFallbacks", 0L)
                 .containsEntry("unsegmentedDatagrams", 0L)
-                .containsEntry("batchesOut", mode == Mode.NIO ? 280L : 4L);
-        assertThat(b.counters().read().get("batchesIn")).isBetween(4L, mode == Mode.NIO ? 280L : 20L);
+                .containsEntry("batchesOut", mode == TransportMode.NIO ? 280L : 4L);
+        assertThat(b.counters().read().get("batchesIn")).isBetween(4L, mode == TransportMode.NIO ? 280L : 20L);
     }
 
     @Test
@@ -120,7 +120,7 @@ class LoopTest {
 
     @Test
     void whatAFullBufferDropsIsCounted() throws IOException {
-        assumeTrue(mode != Mode.NIO, "NIO cannot ask a socket for its drops");
+        assumeTrue(mode != TransportMode.NIO, "NIO cannot ask a socket for its drops");
         Recorder got = Recorder.serving(b);
         b.channel().config().setOption(ChannelOption.SO_RCVBUF, 4096);
         try (DatagramSocket plain = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
@@ -158,12 +158,12 @@ class LoopTest {
         sendNumbered(5, 10);
         pollUntil(() -> got.datagrams.size() == 5);
         assertThat(a.counters().read()).containsEntry("sendFailures", 4L).containsEntry("datagramsOut", 5L);
-        assertThat(a.isSegmenting()).isEqualTo(mode == Mode.OFFLOAD);
+        assertThat(a.isSegmenting()).isEqualTo(mode == TransportMode.OFFLOAD);
     }
 
     @Test
     void trainsThatThePathRefusesAreSentAgainAsSingleDatagrams() {
-        assumeTrue(mode == Mode.OFFLOAD, "only offload sends trains");
+        assumeTrue(mode == TransportMode.OFFLOAD, "only offload sends trains");
         // Linux will not segment for a socket that sends without checksums.
         a.channel().config().setOption(new IntegerUnixChannelOption("SO_NO_CHECK", 1, 11), 1);
         Recorder got = Recorder.serving(b);

@@ -35,7 +35,7 @@ class SenderTest {
                     held.add(new Write((DatagramPacket) packet, promise));
                 }
             }),
-            Mode.OFFLOAD,
+            TransportMode.OFFLOAD,
             new SocketAddresses(),
             counters,
             () -> flushesAskedFor++);

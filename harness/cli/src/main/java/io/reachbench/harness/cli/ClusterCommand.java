@@ -1,14 +1,14 @@
 package io.reachbench.harness.cli;
 
 import io.reachbench.api.RunFailedException;
-import io.reachbench.harness.cluster.Census;
+import io.reachbench.client.rack.AbsentClient;
 import io.reachbench.harness.cluster.ClientReplay;
 import io.reachbench.harness.cluster.ClusterFile;
-import io.reachbench.harness.cluster.Shutdown;
-import io.reachbench.harness.cluster.Startup;
-import io.reachbench.harness.cluster.Startup.LostClients;
+import io.reachbench.harness.cluster.ClusterShutdown;
+import io.reachbench.harness.cluster.ClusterStartup;
+import io.reachbench.harness.cluster.ClusterStartup.LostClients;
+import io.reachbench.harness.cluster.ClusterStatus;
 import io.reachbench.harness.cluster.StatusTable;
-import io.reachbench.net.cluster.ClusterPlan.AbsentClient;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -52,7 +52,7 @@ final class ClusterCommand {
                     boolean discard) {
         ClusterFile file = cluster.read(ycsb);
         ycsb.interruption().defer();
-        Startup.up(file, Optional.empty(), discard ? LostClients.DISCARD : LostClients.REFUSE, ycsb.messages());
+        ClusterStartup.up(file, Optional.empty(), discard ? LostClients.DISCARD : LostClients.REFUSE, ycsb.messages());
         ycsb.out()
                 .println("The " + file.binding().name() + " cluster is ready. Its logs are in " + file.runDirectory());
         return 0;
@@ -60,7 +60,7 @@ final class ClusterCommand {
 
     @Command(name = "status", description = "Show each role's state. The exit status is 1 unless all are ready.")
     int status(@Mixin FileOption cluster) {
-        Census census = Census.take(cluster.read(ycsb));
+        ClusterStatus census = ClusterStatus.take(cluster.read(ycsb));
         StatusTable.print(ycsb.out(), census);
         ycsb.out().flush();
         List<AbsentClient> absent = new ClientReplay(census.file(), ycsb.messages()).ifNeeded(census);
@@ -77,8 +77,8 @@ final class ClusterCommand {
                     boolean force) {
         ycsb.interruption().defer();
         int stopped = force
-                ? Shutdown.kill(cluster.path, ycsb.catalog())
-                : Shutdown.down(cluster.path, ycsb.catalog(), ycsb.messages());
+                ? ClusterShutdown.kill(cluster.path, ycsb.catalog())
+                : ClusterShutdown.down(cluster.path, ycsb.catalog(), ycsb.messages());
         ycsb.out()
                 .println(
                         stopped == 0

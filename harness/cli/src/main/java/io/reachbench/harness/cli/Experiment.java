@@ -12,15 +12,15 @@ import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.config.HarnessSettings;
 import io.reachbench.harness.config.OutputSettings;
-import io.reachbench.harness.experiment.Loading;
-import io.reachbench.harness.experiment.Mode;
+import io.reachbench.harness.experiment.InitialLoad;
 import io.reachbench.harness.experiment.Point;
+import io.reachbench.harness.experiment.RunMode;
 import io.reachbench.harness.experiment.SavedRun;
 import io.reachbench.harness.remote.ShellWords;
 import io.reachbench.harness.report.Results;
+import io.reachbench.harness.sweep.ComparedBinding;
 import io.reachbench.harness.sweep.Comparison;
-import io.reachbench.harness.sweep.Contender;
-import io.reachbench.harness.sweep.Inputs;
+import io.reachbench.harness.sweep.InputDigests;
 import io.reachbench.harness.sweep.Points;
 import io.reachbench.harness.sweep.Sweep;
 import io.reachbench.net.Caching;
@@ -64,25 +64,25 @@ record Experiment(Sweep sweep, Results results, Optional<Lab> lab, List<String> 
                 .with(sharedAssignments(ycsb, workload));
         List<String> names = options.bindings(given);
         List<Binding> named = ycsb.bindings()
-                .compared(names.stream().map(Contender::bindingOf).toList(), messages::warn);
+                .compared(names.stream().map(ComparedBinding::bindingOf).toList(), messages::warn);
         Optional<Lab> lab =
                 Optional.ofNullable(options.cluster).map(file -> Lab.read(file, named, ycsb.catalog(), messages));
-        List<Contender> contenders = contenders(
+        List<ComparedBinding> contenders = contenders(
                 named.stream()
                         .map(binding -> lab.map(on -> on.hosting(binding)).orElse(binding))
                         .toList(),
                 names);
-        List<String> labels = contenders.stream().map(Contender::name).toList();
+        List<String> labels = contenders.stream().map(ComparedBinding::name).toList();
         List<Binding> bindings =
-                contenders.stream().map(Contender::binding).distinct().toList();
+                contenders.stream().map(ComparedBinding::binding).distinct().toList();
         if (Set.copyOf(labels).size() < labels.size()) {
             throw new BadInputException("a binding is named twice in '" + String.join(" ", names) + "'; see --repeat");
         }
-        if (options.noLoad && bindings.stream().noneMatch(Loading::keepsOwnData)) {
+        if (options.noLoad && bindings.stream().noneMatch(InitialLoad::keepsOwnData)) {
             throw new BadInputException("--no-load is for a store that keeps its own data. Each run of "
                     + String.join(" and ", labels) + " starts in a new directory");
         }
-        Set<Mode> modes = options.modes(given, bindings);
+        Set<RunMode> modes = options.modes(given, bindings);
         int repeats = options.repeats(given);
         List<Points.Choice> choices = points.apply(given);
 
@@ -141,7 +141,7 @@ record Experiment(Sweep sweep, Results results, Optional<Lab> lab, List<String> 
                 comparisons,
                 repeats,
                 !options.noLoad,
-                Inputs.ofCode(ycsb.bindings().classPathEntries()),
+                InputDigests.ofCode(ycsb.bindings().classPathEntries()),
                 messages);
         return new Experiment(
                 sweep,
@@ -194,9 +194,9 @@ record Experiment(Sweep sweep, Results results, Optional<Lab> lab, List<String> 
     }
 
     /** Those that are named, and then the one that {@code -db} adds. */
-    private static List<Contender> contenders(List<Binding> bindings, List<String> names) {
+    private static List<ComparedBinding> contenders(List<Binding> bindings, List<String> names) {
         return IntStream.range(0, bindings.size())
-                .mapToObj(i -> Contender.of(bindings.get(i), i < names.size() ? names.get(i) : ""))
+                .mapToObj(i -> ComparedBinding.of(bindings.get(i), i < names.size() ? names.get(i) : ""))
                 .toList();
     }
 

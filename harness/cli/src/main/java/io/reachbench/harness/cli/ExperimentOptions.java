@@ -4,8 +4,8 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
 import io.reachbench.harness.config.ExperimentSettings;
-import io.reachbench.harness.experiment.Cap;
-import io.reachbench.harness.experiment.Mode;
+import io.reachbench.harness.experiment.RateCapRules;
+import io.reachbench.harness.experiment.RunMode;
 import io.reachbench.harness.sweep.Points;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -69,14 +69,15 @@ final class ExperimentOptions {
     }
 
     /** The default has capped runs only if some binding can make them. */
-    Set<Mode> modes(Settings given, List<Binding> bindings) {
+    Set<RunMode> modes(Settings given, List<Binding> bindings) {
         if (modes.isEmpty()
                 && !given.isSet(ExperimentSettings.MODES)
-                && bindings.stream().noneMatch(Cap::appliesTo)) {
-            return Set.of(Mode.UNCAPPED);
+                && bindings.stream().noneMatch(RateCapRules::appliesTo)) {
+            return Set.of(RunMode.UNCAPPED);
         }
         String text = modes.isEmpty() ? given.get(ExperimentSettings.MODES) : String.join(",", modes);
-        Set<Mode> chosen = Points.split(text, ",").stream().map(Mode::parse).collect(Collectors.toSet());
+        Set<RunMode> chosen =
+                Points.split(text, ",").stream().map(RunMode::parse).collect(Collectors.toSet());
         if (chosen.isEmpty()) {
             throw new BadInputException("--modes: expected any of uncapped, capped and rotation");
         }

@@ -1,13 +1,13 @@
 package io.reachbench.harness.cli;
 
 import io.reachbench.api.RunFailedException;
+import io.reachbench.harness.clients.RemoteClient;
 import io.reachbench.harness.cluster.ClientOfBriefing;
 import io.reachbench.harness.cluster.ClusterFile;
 import io.reachbench.harness.experiment.ScratchDirectory;
-import io.reachbench.harness.fleet.Worker;
-import io.reachbench.harness.remote.Briefing;
-import io.reachbench.harness.remote.Build;
-import io.reachbench.harness.remote.Json;
+import io.reachbench.harness.remote.RemoteBuild;
+import io.reachbench.harness.remote.RemoteConfig;
+import io.reachbench.harness.remote.RemoteJson;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -21,20 +21,20 @@ final class HostCommand {
 
     @Command(name = "describe")
     int describe() {
-        ycsb.out().println(Json.line(Build.current()));
+        ycsb.out().println(RemoteJson.line(RemoteBuild.current()));
         return 0;
     }
 
     @Command(name = "client")
     int client() {
-        boolean made = Worker.serve(
+        boolean made = RemoteClient.serve(
                 System.in, ycsb.out(), briefing -> new ClientOfBriefing(ClusterFile.from(briefing, ycsb.catalog())));
         return made ? 0 : Ycsb.FAILED;
     }
 
     @Command(name = "replay")
     int replay(@Parameters(paramLabel = "HOST") String host) {
-        new ClientOfBriefing(ClusterFile.from(Briefing.read(System.in), ycsb.catalog()))
+        new ClientOfBriefing(ClusterFile.from(RemoteConfig.read(System.in), ycsb.catalog()))
                 .replay(host, ycsb.out()::println);
         return 0;
     }

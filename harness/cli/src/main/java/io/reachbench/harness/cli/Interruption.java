@@ -1,7 +1,7 @@
 package io.reachbench.harness.cli;
 
 import io.reachbench.client.driver.WaitLimit;
-import io.reachbench.harness.remote.Daemons;
+import io.reachbench.harness.remote.DaemonThreads;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -43,7 +43,7 @@ final class Interruption {
 
     /** Ends the process soon, even if a shutdown hook of the user's binding waits for a call that never returned. */
     static void haltIfExitHangs(int status) {
-        Daemons.start("halt", () -> {
+        DaemonThreads.start("halt", () -> {
             try {
                 Thread.sleep(MAX_HOOK_MILLIS);
                 Runtime.getRuntime().halt(status);

@@ -2,7 +2,7 @@ package io.reachbench.harness.cli;
 
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.Progress;
-import io.reachbench.harness.experiment.Observer;
+import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.harness.series.Profile;
 import io.reachbench.harness.ycsb.StatusLines;
 import io.reachbench.text.Secrets;
@@ -16,7 +16,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Standard error: steps, warnings, errors, status lines and, on a terminal, a progress bar that stays below them. */
-final class Messages implements Observer {
+final class Messages implements RunObserver {
     private static final int BAR_CHARS = 30;
     private static final String ERASE_LINE = "\r\033[K";
 

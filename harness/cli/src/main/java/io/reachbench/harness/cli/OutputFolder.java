@@ -6,7 +6,7 @@ import io.reachbench.harness.output.EarlierFiles;
 import io.reachbench.harness.output.FolderLock;
 import io.reachbench.harness.output.ResultKind;
 import io.reachbench.harness.output.SecretFields;
-import io.reachbench.harness.page.Report;
+import io.reachbench.harness.page.ReportWriter;
 import io.reachbench.harness.page.SavedResults;
 import io.reachbench.harness.report.Results;
 import io.reachbench.harness.report.ResultsFile;
@@ -120,7 +120,7 @@ final class OutputFolder implements AutoCloseable {
         Path draft = path.resolve(DRAFT);
         try {
             FileUtils.deleteDirectory(draft.toFile());
-            Path page = path.resolve(draft.relativize(Report.write(results, Files.createDirectory(draft))));
+            Path page = path.resolve(draft.relativize(ReportWriter.write(results, Files.createDirectory(draft))));
             List<Path> written = ResultKind.find(draft, ResultKind.REPORT);
             if (!areSame(old, written, draft)) {
                 for (Path file : old) {

@@ -2,12 +2,12 @@ package io.reachbench.harness.cli;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.bindings.rack.BundledPrograms;
-import io.reachbench.bindings.rack.diff.ProgramDiff;
+import io.reachbench.bmv2.Bmv2Program;
+import io.reachbench.bmv2.Prerequisites;
+import io.reachbench.bmv2.SimpleSwitch;
+import io.reachbench.bmv2.diff.ProgramDiff;
 import io.reachbench.p4.compiler.P4Exception;
 import io.reachbench.p4.runtime.Program;
-import io.reachbench.softswitch.bmv2.Bmv2Program;
-import io.reachbench.softswitch.bmv2.Prerequisites;
-import io.reachbench.softswitch.bmv2.SimpleSwitch;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;

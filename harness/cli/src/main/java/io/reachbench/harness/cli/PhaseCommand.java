@@ -5,13 +5,13 @@ import io.reachbench.bindings.stock.StockBinding;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.harness.cluster.RoleProfiles;
 import io.reachbench.harness.experiment.InsertClaim;
-import io.reachbench.harness.experiment.Mode;
 import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.experiment.Preflight;
+import io.reachbench.harness.experiment.RunMode;
 import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.Trial;
-import io.reachbench.harness.remote.Computer;
-import io.reachbench.harness.remote.Placement;
+import io.reachbench.harness.remote.HostPlacement;
+import io.reachbench.harness.remote.RemoteHost;
 import io.reachbench.harness.report.Results;
 import io.reachbench.harness.ycsb.YcsbOutput;
 import java.nio.file.Path;
@@ -63,8 +63,8 @@ abstract class PhaseCommand {
             if (!trial.loadsFirst()) {
                 messages.step(trial.announcement());
             }
-            List<Computer> hosts =
-                    options.cluster == null ? List.of() : new Placement(trial.settings()).at(Placement.CLIENTS);
+            List<RemoteHost> hosts =
+                    options.cluster == null ? List.of() : new HostPlacement(trial.settings()).at(HostPlacement.CLIENTS);
             if (profile && !hosts.isEmpty()) {
                 messages.warn(
                         "--profile does not record clients on hosts. Add jvm=-XX:StartFlightRecording=... to the cluster file.");
@@ -88,7 +88,7 @@ abstract class PhaseCommand {
                 result = claim.apply(trial).run(observer, output.ledger(), output::progress);
             }
             result.facts().forEach((name, value) -> messages.say(name + ": " + value));
-            if (result.mode() == Mode.CAPPED) {
+            if (result.mode() == RunMode.CAPPED) {
                 messages.say("This is a capped run: server.rate emulates the servers' capacity.");
             }
             messages.eraseBar();

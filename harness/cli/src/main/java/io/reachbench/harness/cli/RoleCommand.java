@@ -4,9 +4,9 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.harness.cluster.ClusterFile;
 import io.reachbench.harness.cluster.MetricsServer;
 import io.reachbench.harness.cluster.RoleProcess;
-import io.reachbench.harness.remote.Briefing;
-import io.reachbench.net.cluster.ClusterPlan;
-import io.reachbench.net.cluster.Site;
+import io.reachbench.harness.remote.RemoteConfig;
+import io.reachbench.runtime.cluster.ClusterPlan;
+import io.reachbench.runtime.cluster.Site;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -93,7 +93,8 @@ abstract class RoleCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        ClusterFile file = briefed ? ClusterFile.from(Briefing.read(System.in), ycsb.catalog()) : cluster.read(ycsb);
+        ClusterFile file =
+                briefed ? ClusterFile.from(RemoteConfig.read(System.in), ycsb.catalog()) : cluster.read(ycsb);
         List<Site> ofThisKind = file.plan().sites().stream()
                 .filter(site -> site.kind().equals(spec.name()))
                 .toList();

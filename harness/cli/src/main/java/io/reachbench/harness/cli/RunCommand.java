@@ -1,7 +1,7 @@
 package io.reachbench.harness.cli;
 
 import io.reachbench.api.BadInputException;
-import io.reachbench.harness.experiment.Loading;
+import io.reachbench.harness.experiment.InitialLoad;
 import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.experiment.Retention;
 import io.reachbench.harness.experiment.Trial;
@@ -38,7 +38,7 @@ final class RunCommand extends PhaseCommand implements Callable<Integer> {
         TargetOptions.Target target = options.resolve(ycsb);
         Trial trial = Trial.of(target.binding(), target.settings(), Phase.RUN);
         boolean startsEmpty = options.cluster == null && trial.retention() == Retention.WHILE_RUNNING;
-        boolean loadsFirst = load || (!noLoad && startsEmpty && Loading.isNeeded(trial));
+        boolean loadsFirst = load || (!noLoad && startsEmpty && InitialLoad.isNeeded(trial));
         return perform(loadsFirst ? trial.loadingFirst() : trial, false);
     }
 }

@@ -2,14 +2,14 @@ package io.reachbench.harness.cli;
 
 import io.reachbench.api.RunFailedException;
 import io.reachbench.client.driver.Progress;
-import io.reachbench.harness.experiment.Observer;
+import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.series.Profile;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The messages of a {@code load} or {@code run}, and a way to save its figures while its binding is slow to close. */
-record SavingObserver(Messages messages, Consumer<RunResult> save) implements Observer {
+record SavingObserver(Messages messages, Consumer<RunResult> save) implements RunObserver {
     @Override
     public void closingIsSlow(RunResult soFar) {
         messages.say("Waiting for " + soFar.binding() + " to close. Measured so far: "

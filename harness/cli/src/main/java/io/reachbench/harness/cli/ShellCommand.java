@@ -9,9 +9,9 @@ import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.driver.WaitLimit;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.WorkloadSettings;
-import io.reachbench.harness.interop.Caller;
+import io.reachbench.harness.interop.BlockingClient;
 import io.reachbench.harness.interop.Shell;
-import io.reachbench.harness.remote.Daemons;
+import io.reachbench.harness.remote.DaemonThreads;
 import io.reachbench.text.UserText;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -69,7 +69,7 @@ final class ShellCommand implements Callable<Integer> {
         out.println("Type \"help\" for command line help");
         out.println("Start with \"-help\" for usage info");
         try (Deployment deployment = binding.deploy(settings, dataset, ycsb.messages()::warn);
-                Caller caller = new Caller(deployment, 0, limit)) {
+                BlockingClient caller = new BlockingClient(deployment, 0, limit)) {
             out.println("Connected.");
             Shell shell = new Shell(caller, table == null ? dataset.table() : table, out, ycsb.messages()::error);
             BlockingQueue<Optional<String>> lines = readAhead(System.in);
@@ -100,7 +100,7 @@ final class ShellCommand implements Callable<Integer> {
     /** Reads on another thread, since a read of standard input would not notice Ctrl-C. Empty marks the end. */
     private BlockingQueue<Optional<String>> readAhead(InputStream input) {
         BlockingQueue<Optional<String>> lines = new ArrayBlockingQueue<>(LINES_AHEAD);
-        Daemons.start("standard-input", () -> {
+        DaemonThreads.start("standard-input", () -> {
             try {
                 readLines(input, lines);
                 lines.put(Optional.empty());

@@ -3,11 +3,11 @@ package io.reachbench.harness.cli;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
-import io.reachbench.harness.cluster.Census;
 import io.reachbench.harness.cluster.ClusterFile;
+import io.reachbench.harness.cluster.ClusterStatus;
 import io.reachbench.harness.config.Configuration;
-import io.reachbench.harness.snapshot.Contents;
 import io.reachbench.harness.snapshot.Restore;
+import io.reachbench.harness.snapshot.SnapshotContents;
 import io.reachbench.harness.snapshot.SnapshotWriter;
 import io.reachbench.server.ServerSettings;
 import java.nio.file.Path;
@@ -55,7 +55,7 @@ final class SnapshotCommand {
             ClusterFile file = cluster.read(ycsb);
             ycsb.interruption().defer();
             try (SnapshotWriter writer = new SnapshotWriter(target, ycsb.messages()::say)) {
-                Census.take(file).requireRunning();
+                ClusterStatus.take(file).requireRunning();
                 file.plan().readSnapshot(file.token(), writer, ycsb.interruption()::requested);
                 ycsb.out().printf(Locale.ROOT, "Saved %,d records in %s%n", writer.commit(), target);
             }
@@ -107,7 +107,7 @@ final class SnapshotCommand {
                 settings = file.settings().with(settings);
             }
             ycsb.interruption().defer();
-            Contents restored = Restore.run(source, binding, settings, ycsb.messages());
+            SnapshotContents restored = Restore.run(source, binding, settings, ycsb.messages());
             ycsb.out()
                     .printf(
                             Locale.ROOT,

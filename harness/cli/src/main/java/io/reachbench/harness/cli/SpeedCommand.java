@@ -3,11 +3,11 @@ package io.reachbench.harness.cli;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.harness.output.ResultKind;
-import io.reachbench.harness.report.SpeedTable;
-import io.reachbench.harness.speed.Arena;
-import io.reachbench.harness.speed.Contest;
-import io.reachbench.harness.speed.Standing;
-import io.reachbench.harness.speed.Window;
+import io.reachbench.harness.speed.MeasuredPeriod;
+import io.reachbench.harness.speed.SpeedComparison;
+import io.reachbench.harness.speed.SpeedResult;
+import io.reachbench.harness.speed.SpeedRunner;
+import io.reachbench.harness.speed.SpeedTable;
 import io.reachbench.text.FileErrors;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -61,21 +61,21 @@ final class SpeedCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<Contest> contests = names.isEmpty()
-                ? List.of(Contest.values())
+        List<SpeedComparison> contests = names.isEmpty()
+                ? List.of(SpeedComparison.values())
                 : names.stream().map(SpeedCommand::contest).distinct().toList();
         require("--pairs", pairs, 1, MAX_PAIRS);
         require("--seconds", seconds, 1, MAX_SECONDS);
         require("--warmup", warmup, 0, MAX_SECONDS);
-        Window window = new Window(warmup, seconds);
+        MeasuredPeriod window = new MeasuredPeriod(warmup, seconds);
         ycsb.interruption().defer();
-        List<Standing> standings = new ArrayList<>();
+        List<SpeedResult> standings = new ArrayList<>();
         try (OutputFolder folder = out == null ? OutputFolder.fresh() : OutputFolder.at(out)) {
             folder.startAnew(ycsb.messages(), List.of(ResultKind.SPEED));
             Path file = folder.path().resolve("speed.json");
-            for (Contest contest : contests) {
-                try (Arena arena = new Arena(folder.path(), window, ycsb.messages())) {
-                    standings.add(Standing.of(contest, pairs, arena, ycsb.messages()));
+            for (SpeedComparison contest : contests) {
+                try (SpeedRunner arena = new SpeedRunner(folder.path(), window, ycsb.messages())) {
+                    standings.add(SpeedResult.of(contest, pairs, arena, ycsb.messages()));
                 }
                 save(file, SpeedTable.json(standings, window));
             }
@@ -89,13 +89,14 @@ final class SpeedCommand implements Callable<Integer> {
         return 0;
     }
 
-    private static Contest contest(String name) {
-        List<String> known = Stream.of(Contest.values()).map(Contest::key).toList();
+    private static SpeedComparison contest(String name) {
+        List<String> known =
+                Stream.of(SpeedComparison.values()).map(SpeedComparison::key).toList();
         if (!known.contains(name)) {
             throw new BadInputException(
                     "there is no contest named '" + name + "'. They are: " + String.join(", ", known));
         }
-        return Contest.values()[known.indexOf(name)];
+        return SpeedComparison.values()[known.indexOf(name)];
     }
 
     private static void require(String option, int value, int min, int max) {

@@ -7,8 +7,8 @@ import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.experiment.Point;
 import io.reachbench.harness.report.Results;
 import io.reachbench.harness.report.SweepTable;
-import io.reachbench.harness.sweep.Earlier;
 import io.reachbench.harness.sweep.Points;
+import io.reachbench.harness.sweep.SweepResumer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -67,7 +67,7 @@ final class SweepCommand implements Callable<Integer> {
         ycsb.interruption().defer();
         try (OutputFolder folder = experiment.folder(ycsb, workload, options)) {
             folder.resume(ycsb.messages());
-            Results results = Earlier.resume(folder.path(), experiment.results());
+            Results results = SweepResumer.resume(folder.path(), experiment.results());
             experiment.warnBeforeRunning(ycsb);
             try {
                 experiment

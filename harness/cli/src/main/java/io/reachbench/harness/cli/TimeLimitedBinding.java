@@ -11,7 +11,7 @@ import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.driver.WaitLimit;
-import io.reachbench.harness.remote.Daemons;
+import io.reachbench.harness.remote.DaemonThreads;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -87,7 +87,8 @@ record TimeLimitedBinding(Binding binding, Interruption interruption) implements
     }
 
     private Deployment within(WaitLimit limit, Supplier<Deployment> call) {
-        CompletableFuture<Deployment> result = CompletableFuture.supplyAsync(call, task -> Daemons.start(name(), task));
+        CompletableFuture<Deployment> result =
+                CompletableFuture.supplyAsync(call, task -> DaemonThreads.start(name(), task));
         limit.await(List.of(result));
         try {
             return result.join();

@@ -4,17 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Settings;
-import io.reachbench.bindings.hosting.Host;
 import io.reachbench.harness.cluster.ClusterFile;
 import io.reachbench.harness.cluster.FreePorts;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.net.Address;
 import io.reachbench.net.Transport;
-import io.reachbench.net.batch.Frame;
-import io.reachbench.net.control.Gate;
-import io.reachbench.net.control.Message;
-import io.reachbench.net.control.MessageCodec;
-import io.reachbench.net.control.Token;
+import io.reachbench.net.auth.MessageAuthenticator;
+import io.reachbench.net.auth.Token;
+import io.reachbench.protocol.batch.Frame;
+import io.reachbench.protocol.control.Message;
+import io.reachbench.protocol.control.MessageCodec;
+import io.reachbench.runtime.threads.Host;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
@@ -136,7 +136,8 @@ class ClusterAccessTest {
             challenge[0] = MessageCodec.encode(0, new Message.Done())[0];
             Message unsealed = MessageCodec.decode(challenge, challenge.length - 16);
             byte[] refusal = exchange(socket, MessageCodec.encode(0, new Message.Proof((Message.Challenge) unsealed)));
-            assertThat(new Gate(Token.NONE).open(refusal, refusal.length)).isEqualTo(Gate.REFUSAL);
+            assertThat(new MessageAuthenticator(Token.NONE).open(refusal, refusal.length))
+                    .isEqualTo(MessageAuthenticator.REFUSAL);
 
             byte[] again = exchange(socket, open.get(0));
             assertThat(new Frame().parse(again, again.length)).isFalse();

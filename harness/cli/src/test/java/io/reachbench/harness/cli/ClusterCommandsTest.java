@@ -3,12 +3,12 @@ package io.reachbench.harness.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Role;
-import io.reachbench.harness.cluster.Census;
 import io.reachbench.harness.cluster.ClusterFile;
+import io.reachbench.harness.cluster.ClusterStatus;
 import io.reachbench.harness.cluster.FreePorts;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Installation;
-import io.reachbench.net.cluster.Inquiry.Answer;
+import io.reachbench.runtime.cluster.StatusClient.Answer;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -170,7 +170,10 @@ class ClusterCommandsTest {
     }
 
     private List<Answer> answers(String kind) {
-        return Census.take(ClusterFile.read(file, Catalog.installed(), warning -> {})).answers().values().stream()
+        return ClusterStatus.take(ClusterFile.read(file, Catalog.installed(), warning -> {}))
+                .answers()
+                .values()
+                .stream()
                 .filter(answer -> answer.kind().equals(kind))
                 .toList();
     }

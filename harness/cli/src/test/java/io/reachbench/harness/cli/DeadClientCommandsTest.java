@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Operation;
 import io.reachbench.client.workload.CoreWorkload;
-import io.reachbench.harness.cluster.Census;
 import io.reachbench.harness.cluster.ClusterFile;
+import io.reachbench.harness.cluster.ClusterStatus;
 import io.reachbench.harness.cluster.FreePorts;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Installation;
-import io.reachbench.harness.interop.Caller;
+import io.reachbench.harness.interop.BlockingClient;
 import io.reachbench.harness.remote.ShellWords;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -125,7 +125,7 @@ class DeadClientCommandsTest {
     /** The client goes first, so that it hands nothing over. */
     private void kill(String... kinds) {
         List<ProcessHandle> victims = new ArrayList<>(List.of(client.toHandle()));
-        Census.take(file()).answers().values().stream()
+        ClusterStatus.take(file()).answers().values().stream()
                 .filter(answer -> List.of(kinds).contains(answer.kind()))
                 .forEach(answer -> victims.add(ProcessHandle.of(answer.pid()).orElseThrow()));
         victims.forEach(victim -> assertThat(victim.parent()).contains(ProcessHandle.current()));
@@ -137,7 +137,7 @@ class DeadClientCommandsTest {
         ClusterFile file = file();
         try (Deployment deployment =
                         file.attached().deploy(file.settings(), new CoreWorkload(file.settings()), warning -> {});
-                Caller caller = new Caller(deployment, 0)) {
+                BlockingClient caller = new BlockingClient(deployment, 0)) {
             caller.prepare(Operation.Kind.SCAN, "usertable", "u").limitScan(1000);
             return caller.call().resultCount();
         }

@@ -12,9 +12,9 @@ import io.reachbench.api.Session;
 import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
 import io.reachbench.client.workload.CoreWorkload;
-import io.reachbench.net.wire.Shape;
-import io.reachbench.server.Engines;
-import io.reachbench.server.StoredRecord;
+import io.reachbench.protocol.rack.RecordShape;
+import io.reachbench.server.engine.Engines;
+import io.reachbench.server.store.StoredRecord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,7 +60,7 @@ class DeletesTest {
         withEngine(engine -> recordKeys(engine)
                 .subList(0, RECORDS - 1)
                 .forEach(key -> engine.put(
-                        key, new StoredRecord().start(0, Shape.ABSENT).bytes())));
+                        key, new StoredRecord().start(0, RecordShape.ABSENT).bytes())));
 
         session(binding, threads, "on", session -> {
             assertThat(run(session, Operation.Kind.SCAN, 0).resultCount()).isEqualTo(1);

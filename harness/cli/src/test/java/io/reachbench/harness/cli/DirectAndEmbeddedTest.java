@@ -8,7 +8,7 @@ import io.reachbench.api.Operation;
 import io.reachbench.api.Session;
 import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
-import io.reachbench.bindings.embedded.Embedded;
+import io.reachbench.bindings.embedded.EmbeddedBinding;
 import io.reachbench.client.workload.CoreWorkload;
 import java.nio.file.Path;
 import java.util.List;
@@ -66,7 +66,8 @@ class DirectAndEmbeddedTest {
     void embeddedThreadsDoNotUndoEachOthersUpdates(String engine) {
         Settings settings =
                 Settings.empty().with("engine", engine).with("threadcount", "3").with("datadir", directory.toString());
-        try (Deployment deployment = new Embedded().deploy(settings, new CoreWorkload(settings), warning -> {})) {
+        try (Deployment deployment =
+                new EmbeddedBinding().deploy(settings, new CoreWorkload(settings), warning -> {})) {
             List<CompletableFuture<Integer>> undone = IntStream.range(0, 3)
                     .mapToObj(thread -> CompletableFuture.supplyAsync(
                             () -> countUndone(deployment, thread), task -> new Thread(task).start()))

@@ -10,13 +10,13 @@ import io.reachbench.api.Operation;
 import io.reachbench.api.Role;
 import io.reachbench.api.Session;
 import io.reachbench.client.workload.CoreWorkload;
-import io.reachbench.harness.cluster.Census;
 import io.reachbench.harness.cluster.ClusterFile;
+import io.reachbench.harness.cluster.ClusterStatus;
 import io.reachbench.harness.cluster.FreePorts;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Installation;
 import io.reachbench.harness.remote.ShellWords;
-import io.reachbench.net.control.Token;
+import io.reachbench.net.auth.Token;
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
@@ -270,7 +270,7 @@ class HostsTest {
     }
 
     private static long requests(ClusterFile file) {
-        return Census.take(file).answers().values().stream()
+        return ClusterStatus.take(file).answers().values().stream()
                 .mapToLong(answer -> answer.counters().get(Role.REQUESTS))
                 .sum();
     }

@@ -9,7 +9,7 @@ import io.reachbench.api.Status;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Installation;
-import io.reachbench.harness.interop.Caller;
+import io.reachbench.harness.interop.BlockingClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -238,7 +238,7 @@ class KilledCommandsTest {
         try (Deployment store = Catalog.installed()
                         .binding("nocache")
                         .deploy(settings, new CoreWorkload(settings), warning -> {});
-                Caller caller = new Caller(store, 0)) {
+                BlockingClient caller = new BlockingClient(store, 0)) {
             latestOfKey.forEach((key, latest) -> {
                 caller.prepare(Operation.Kind.READ, "usertable", key);
                 Operation read = caller.call();

@@ -10,7 +10,8 @@ import org.junit.jupiter.api.Test;
 class PropertiesPageTest {
     @Test
     void thePageSaysWhatIsDeclared() throws IOException {
-        assertThat(Files.readAllLines(Path.of(System.getProperty("reachbench.home"), "docs", "reference", "properties.md")))
+        assertThat(Files.readAllLines(
+                        Path.of(System.getProperty("reachbench.home"), "docs", "reference", "properties.md")))
                 .withFailMessage("docs/reference/properties.md is stale. Regenerate it: %s", PropertiesPage.REGENERATE)
                 .isEqualTo(Invocation.of("properties --markdown")
                         .exits(0)

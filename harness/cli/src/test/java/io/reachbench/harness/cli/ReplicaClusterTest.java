@@ -3,13 +3,13 @@ package io.reachbench.harness.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Role;
-import io.reachbench.harness.cluster.Census;
 import io.reachbench.harness.cluster.ClusterFile;
+import io.reachbench.harness.cluster.ClusterStatus;
 import io.reachbench.harness.cluster.FreePorts;
 import io.reachbench.harness.config.Catalog;
-import io.reachbench.net.cluster.Inquiry;
-import io.reachbench.net.cluster.Inquiry.Answer;
-import io.reachbench.net.cluster.Site;
+import io.reachbench.runtime.cluster.Site;
+import io.reachbench.runtime.cluster.StatusClient;
+import io.reachbench.runtime.cluster.StatusClient.Answer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,7 +52,7 @@ class ReplicaClusterTest {
         assertThat(Invocation.of("cluster status --cluster {}", path).out()).containsPattern("leader: server \\d");
 
         List<Site> sites = file.plan().sites();
-        Census whole = Census.take(file);
+        ClusterStatus whole = ClusterStatus.take(file);
         kill(whole.of(sites.get(0)).orElseThrow());
         Invocation degraded = Invocation.of("run raft --cluster {} -p operationcount=200", path)
                 .exits(0);
@@ -103,7 +103,7 @@ class ReplicaClusterTest {
 
     /** Of the two replicas that outlive the first. */
     private static long requests(ClusterFile file) {
-        return Inquiry.ask(file.plan().sites().subList(1, 3), file.token(), Duration.ofSeconds(10))
+        return StatusClient.ask(file.plan().sites().subList(1, 3), file.token(), Duration.ofSeconds(10))
                 .answers()
                 .values()
                 .stream()

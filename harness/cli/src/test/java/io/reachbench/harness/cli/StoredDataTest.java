@@ -11,7 +11,7 @@ import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.harness.config.Catalog;
-import io.reachbench.harness.interop.Caller;
+import io.reachbench.harness.interop.BlockingClient;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -145,7 +145,7 @@ class StoredDataTest {
         }
         CoreWorkload workload = new CoreWorkload(settings);
         try (Deployment deployment = Catalog.installed().binding(binding).deploy(settings, workload, warning -> {});
-                Caller caller = new Caller(deployment, 0)) {
+                BlockingClient caller = new BlockingClient(deployment, 0)) {
             assertThat(scan(caller, "usertable")).isEqualTo(usertable(workload));
             assertThat(scan(caller, "other")).isEqualTo(Map.of("bare", Map.of("field0", "elsewhere")));
         }
@@ -180,7 +180,7 @@ class StoredDataTest {
         return value.substring(0, 40);
     }
 
-    private static Map<String, Map<String, String>> scan(Caller caller, String table) {
+    private static Map<String, Map<String, String>> scan(BlockingClient caller, String table) {
         caller.prepare(Operation.Kind.SCAN, table, "!").limitScan(100);
         Operation scan = caller.call();
         assertThat(scan.status()).isEqualTo(Status.OK);

@@ -221,7 +221,9 @@ class SweepTest {
         assertThat(ycsb("sweep --dry-run -P workloads/experiments/" + name)).isZero();
         assertThat(out).contains("runs to make");
         assertThat(err).isEmpty();
-        assertThat(WORKLOADS.resolveSibling("docs/guides/experiments.md")).content().contains("`" + name + "`");
+        assertThat(WORKLOADS.resolveSibling("docs/guides/experiments.md"))
+                .content()
+                .contains("`" + name + "`");
     }
 
     private int ycsb(String command) {

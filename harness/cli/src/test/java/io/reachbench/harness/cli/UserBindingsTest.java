@@ -58,7 +58,8 @@ class UserBindingsTest {
 
     @Test
     void theManualsBindingCompilesAgainstTheApiAloneAndRuns() throws IOException {
-        String page = Files.readString(Path.of(System.getProperty("reachbench.home"), "docs", "extending", "bindings.md"));
+        String page =
+                Files.readString(Path.of(System.getProperty("reachbench.home"), "docs", "extending", "bindings.md"));
         Matcher example = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL).matcher(page);
         assertThat(example.find()).isTrue();
         assertThat(example.group(1).lines()).hasSizeLessThan(60);

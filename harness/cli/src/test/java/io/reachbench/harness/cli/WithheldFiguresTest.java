@@ -10,7 +10,7 @@ import io.reachbench.harness.ModelRack;
 import io.reachbench.harness.cluster.FreePorts;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Installation;
-import io.reachbench.net.udp.Cpus;
+import io.reachbench.net.meter.Cpus;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.harness.config.Catalog;
-import io.reachbench.net.cluster.Site;
+import io.reachbench.runtime.cluster.Site;
 import io.reachbench.server.ServerSettings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -105,7 +105,7 @@ class ClusterFileTest {
                     List.of(
                             "reachbench-cluster-state 1",
                             "server 0,1 rank=0 pid=" + role.pid() + " started=" + started));
-            assertThat(Shutdown.kill(file.path(), CATALOG)).isEqualTo(1);
+            assertThat(ClusterShutdown.kill(file.path(), CATALOG)).isEqualTo(1);
         } finally {
             role.destroyForcibly();
         }
@@ -123,7 +123,7 @@ class ClusterFileTest {
                     directory.add(new RoleProcess(
                             "switch", List.of(0), 0, bystander.pid(), recorded, folder, Optional.empty()));
                 }
-                assertThat(Shutdown.kill(file.path(), CATALOG)).isEqualTo(recorded.equals(started) ? 1 : 0);
+                assertThat(ClusterShutdown.kill(file.path(), CATALOG)).isEqualTo(recorded.equals(started) ? 1 : 0);
             }
         } finally {
             bystander.destroyForcibly();
@@ -135,7 +135,7 @@ class ClusterFileTest {
     void aStateFileThatCannotBeReadIsRefused(String lines, String place) throws IOException {
         ClusterFile file = read("binding=nocache");
         Files.writeString(Files.createDirectory(file.runDirectory()).resolve("state"), lines.replace(';', '\n'));
-        assertThatThrownBy(() -> Shutdown.kill(file.path(), CATALOG))
+        assertThatThrownBy(() -> ClusterShutdown.kill(file.path(), CATALOG))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(place);
     }

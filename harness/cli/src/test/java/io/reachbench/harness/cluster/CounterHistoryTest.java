@@ -3,7 +3,7 @@ package io.reachbench.harness.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import io.reachbench.net.cluster.Inquiry.Answer;
+import io.reachbench.runtime.cluster.StatusClient.Answer;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

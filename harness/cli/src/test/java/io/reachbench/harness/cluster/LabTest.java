@@ -6,9 +6,9 @@ import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.Progress;
 import io.reachbench.harness.config.Catalog;
-import io.reachbench.harness.experiment.Loading;
-import io.reachbench.harness.experiment.Observer;
+import io.reachbench.harness.experiment.InitialLoad;
 import io.reachbench.harness.experiment.Phase;
+import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.rotation.Rotation;
 import java.util.List;
@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** Nothing here starts a role. */
 class LabTest {
-    private record Nobody() implements Observer {
+    private record Nobody() implements RunObserver {
         @Override
         public void step(String what) {}
 
@@ -41,7 +41,7 @@ class LabTest {
                 .with("place.servers", "a")
                 .with("datadir", "/disk");
         Trial placed = Trial.of(hosted, given, Phase.RUN).with("datadir", "/scratch");
-        for (Trial derived : List.of(Loading.before(placed), Rotation.survey(placed))) {
+        for (Trial derived : List.of(InitialLoad.before(placed), Rotation.survey(placed))) {
             assertThat(derived.settings().asMap())
                     .containsEntry("datadir", "/scratch")
                     .containsEntry("host.a.datadir", "/disk");

@@ -3,7 +3,7 @@ package io.reachbench.harness.diagnosis;
 import io.reachbench.client.measure.CounterSample;
 import io.reachbench.client.measure.CounterSample.Part;
 import io.reachbench.harness.series.RunSeries;
-import io.reachbench.harness.series.Timeline;
+import io.reachbench.harness.series.RunTimeline;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,7 +19,7 @@ final class ExampleRun {
     final Part controller = part("controller", 0);
     final Part harness = part("harness", 0);
     final Map<String, String> properties = new HashMap<>(Map.of("wal", "on", "timeout", "5s"));
-    RunSeries series = Timeline.NONE.series();
+    RunSeries series = RunTimeline.NONE.series();
     double seconds = 10;
     long answered = 4_000_000;
     long outstanding = 1024;

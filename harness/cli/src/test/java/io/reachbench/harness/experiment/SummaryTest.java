@@ -5,15 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.reachbench.api.Role;
 import io.reachbench.api.Settings;
-import io.reachbench.client.driver.Plan;
+import io.reachbench.client.driver.RunPlan;
 import io.reachbench.client.measure.CounterSample;
 import io.reachbench.client.measure.Measurement;
-import io.reachbench.client.measure.Tally;
+import io.reachbench.client.measure.OutcomeTally;
 import io.reachbench.harness.ModelRack;
 import io.reachbench.harness.report.Fingerprint;
 import io.reachbench.harness.report.Results;
 import io.reachbench.harness.report.ResultsFile;
-import io.reachbench.harness.series.Timeline;
+import io.reachbench.harness.series.RunTimeline;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,18 +38,18 @@ class SummaryTest {
                 run("base", 0, 1000, 0, 500, 0),
                 run("cache", 0, 2000, 10, 200, 0),
                 run("base", 0, 10, 0, 5, 0));
-        assertThat(summary.gain("cache", Mode.UNCAPPED)).isEqualTo(new Gain.Ratio(Estimate.of(9, 3, 2), List.of()));
+        assertThat(summary.gain("cache", RunMode.UNCAPPED)).isEqualTo(new Gain.Ratio(Estimate.of(9, 3, 2), List.of()));
         assertThat(summary.normalizedGain("cache"))
                 .isEqualTo(new Gain.Ratio(Estimate.of(5), List.of(RunMark.FEW_OPERATIONS)));
-        assertThat(summary.gain("cache", Mode.CAPPED)).isEqualTo(Gain.NOT_MEASURED);
+        assertThat(summary.gain("cache", RunMode.CAPPED)).isEqualTo(Gain.NOT_MEASURED);
     }
 
     @Test
     void writeBacksCountTowardsSaturationAndAnIdleServerWithholdsTheGain() {
         RunResult base = run("base", 100, 200, 0, 100, 0);
-        assertThat(summary(base, run("cache", 100, 800, 10, 80, 15)).gain("cache", Mode.CAPPED))
+        assertThat(summary(base, run("cache", 100, 800, 10, 80, 15)).gain("cache", RunMode.CAPPED))
                 .isEqualTo(new Gain.Ratio(Estimate.of(4), List.of()));
-        assertThat(summary(base, run("cache", 100, 800, 10, 80, 0)).gain("cache", Mode.CAPPED))
+        assertThat(summary(base, run("cache", 100, 800, 10, 80, 0)).gain("cache", RunMode.CAPPED))
                 .isEqualTo(new Gain.Withheld(RunMark.NOT_SATURATED));
     }
 
@@ -64,7 +64,7 @@ class SummaryTest {
                 .forEach(run -> results.add(Point.ONLY, 1, ResultsFile.describe(run)));
         Summary summary = results.summary(Point.ONLY);
 
-        assertThat(summary.normalizedFrom("cache")).isEqualTo(Mode.CAPPED);
+        assertThat(summary.normalizedFrom("cache")).isEqualTo(RunMode.CAPPED);
         assertThat(summary.normalizedOperations("cache")).isEqualTo(200);
         assertThat(((Gain.Ratio) summary.normalizedGain("cache")).value()).isEqualTo(4);
     }
@@ -79,13 +79,13 @@ class SummaryTest {
         ObjectNode second = summary.runs().get(3).json();
 
         second.put("pausedSeconds", 47).put("failed", 3);
-        assertThat(summary.gain("cache", Mode.UNCAPPED)).isEqualTo(new Gain.Ratio(Estimate.of(2), List.of()));
-        assertThat(summary.figures("cache", Mode.UNCAPPED).orElseThrow().marks())
+        assertThat(summary.gain("cache", RunMode.UNCAPPED)).isEqualTo(new Gain.Ratio(Estimate.of(2), List.of()));
+        assertThat(summary.figures("cache", RunMode.UNCAPPED).orElseThrow().marks())
                 .contains(RunMark.PAUSED);
 
         second.put("pausedSeconds", 0);
-        assertThat(summary.gain("cache", Mode.UNCAPPED)).isEqualTo(new Gain.Withheld(RunMark.FAILED));
-        assertThat(summary.figures("cache", Mode.UNCAPPED).orElseThrow().withheld())
+        assertThat(summary.gain("cache", RunMode.UNCAPPED)).isEqualTo(new Gain.Withheld(RunMark.FAILED));
+        assertThat(summary.figures("cache", RunMode.UNCAPPED).orElseThrow().withheld())
                 .contains(RunMark.FAILED);
     }
 
@@ -94,7 +94,7 @@ class SummaryTest {
         Summary summary = summary(run("base", 0, 100, 0, 50, 0), run("cache", 0, 200, 0, 50, 0));
         summary.runs().get(1).json().putObject("schedule").put("target", 200).put("missedTarget", false);
 
-        assertThat(summary.gain("cache", Mode.UNCAPPED)).isEqualTo(new Gain.Withheld(RunMark.MET_TARGET));
+        assertThat(summary.gain("cache", RunMode.UNCAPPED)).isEqualTo(new Gain.Withheld(RunMark.MET_TARGET));
         assertThat(summary.normalizedGain("cache")).isInstanceOf(Gain.Ratio.class);
     }
 
@@ -131,13 +131,13 @@ class SummaryTest {
     @Test
     void aRunThatAnsweredNothingGivesNoGain() {
         Summary summary = summary(run("base", 0, 0, 0, 0, 0), run("cache", 0, 1000, 10, 100, 0));
-        assertThat(summary.gain("cache", Mode.UNCAPPED)).isEqualTo(Gain.NOT_MEASURED);
+        assertThat(summary.gain("cache", RunMode.UNCAPPED)).isEqualTo(Gain.NOT_MEASURED);
         assertThat(summary.normalizedGain("cache")).isEqualTo(Gain.NOT_MEASURED);
     }
 
     @Test
     void theRateFollowsTheLeastLoadedBusiestServerThatMatters() {
-        assertThat(Cap.chooseRate(List.of(
+        assertThat(RateCapRules.chooseRate(List.of(
                         run("base", 0, 90_000, 0, 40_000, 0),
                         run("cache", 0, 99_000, 50_000, 3333, 0),
                         run("all", 0, 99_000, 99_000, 0, 0))))
@@ -164,7 +164,7 @@ class SummaryTest {
     private static RunResult run(String name, long rate, int answered, int hits, long busiest, long writeBacks) {
         Settings settings = Settings.empty().with("server.rate", Long.toString(rate));
         Trial trial = Trial.of(new ModelRack(name, 0), settings, Phase.RUN);
-        Tally tally = new Tally();
+        OutcomeTally tally = new OutcomeTally();
         for (int i = 0; i < answered; i++) {
             tally.countAnsweredOperation();
             tally.countAnsweredRequest(i < hits);
@@ -175,7 +175,7 @@ class SummaryTest {
                 1_000_000_000, tally, new CounterSample(List.of(server), List.of()), 0, false, List.of());
         return new RunResult(
                 trial,
-                Plan.from(settings, trial.extent()),
+                RunPlan.from(settings, trial.extent()),
                 Instant.EPOCH,
                 measured,
                 List.of(),
@@ -184,6 +184,6 @@ class SummaryTest {
                 List.of(),
                 List.of(),
                 Duration.ZERO,
-                Timeline.NONE);
+                RunTimeline.NONE);
     }
 }

@@ -55,7 +55,7 @@ class InteropTest {
             @Override
             public void close() {}
         };
-        try (Caller caller = new Caller(deployment, 0)) {
+        try (BlockingClient caller = new BlockingClient(deployment, 0)) {
             assertThat(polls.await(1, TimeUnit.MINUTES)).isTrue();
             assertThatThrownBy(caller::call).hasMessage("the switch is gone");
             assertThatThrownBy(caller::call).hasMessage("the switch is gone");

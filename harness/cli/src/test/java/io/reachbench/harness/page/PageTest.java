@@ -213,7 +213,7 @@ class PageTest {
         for (ObjectNode file : files) {
             results.add(SavedResults.read(MadeUpResults.save(file, folder.resolve("file" + results.size()))));
         }
-        browser.get(Report.write(results, folder).toUri().toString());
+        browser.get(ReportWriter.write(results, folder).toUri().toString());
     }
 
     private static String text(String selector) {

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.reachbench.harness.config.Installation;
-import io.reachbench.net.control.Token;
+import io.reachbench.net.auth.Token;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

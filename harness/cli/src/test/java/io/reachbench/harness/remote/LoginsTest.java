@@ -24,7 +24,9 @@ class LoginsTest {
     @BeforeEach
     void install() throws IOException {
         Path program = Files.createDirectories(home.resolve("bin")).resolve("ycsb");
-        Files.writeString(program, "#!/bin/sh\nprintf '%s\\n' " + ShellWords.quote(Json.line(Build.current())) + "\n");
+        Files.writeString(
+                program,
+                "#!/bin/sh\nprintf '%s\\n' " + ShellWords.quote(RemoteJson.line(RemoteBuild.current())) + "\n");
         assertThat(program.toFile().setExecutable(true)).isTrue();
     }
 
@@ -33,16 +35,16 @@ class LoginsTest {
         Files.createDirectory(home.resolve("pending"));
         String sshd = ": >pending/$$; sleep 0.3; n=$(ls pending | wc -l); rm pending/$$;"
                 + " if [ $n -ge 10 ]; then : >crowded; " + RESET + "; fi";
-        List<Computer> hosts =
+        List<RemoteHost> hosts =
                 IntStream.range(0, 24).mapToObj(i -> host("h" + i, sshd)).toList();
 
-        assertThat(Survey.of(hosts, () -> false)).hasSize(24);
+        assertThat(HostCheck.of(hosts, () -> false)).hasSize(24);
         assertThat(home.resolve("crowded")).doesNotExist();
     }
 
     @Test
     void aCommandIsStartedAgainAfterAReset() {
-        assertThat(Survey.of(List.of(resetTwice()), () -> false)).containsOnlyKeys("a");
+        assertThat(HostCheck.of(List.of(resetTwice()), () -> false)).containsOnlyKeys("a");
         assertThat(home.resolve("tries")).content().hasLineCount(3);
     }
 
@@ -50,7 +52,8 @@ class LoginsTest {
     void aRoleIsStartedAgainAfterAReset() throws IOException {
         Path log = Files.writeString(home.resolve("log"), Logins.GREET);
 
-        Process launcher = new Leash(home.resolve("pipe")).start(resetTwice(), List.of(), new byte[1], log, false);
+        Process launcher =
+                new RemoteControlPipe(home.resolve("pipe")).start(resetTwice(), List.of(), new byte[1], log, false);
 
         assertThat(launcher.onExit().join().exitValue()).isZero();
         assertThat(log).content().containsOnlyOnce("reachbench Build");
@@ -59,10 +62,10 @@ class LoginsTest {
     @Test
     void aWrongKeyIsNotTriedAgainAndNoMoreHostsAreAsked() throws IOException {
         String sshd = "echo >>tries; echo 'Permission denied (publickey).' >&2; exit 255";
-        List<Computer> hosts =
+        List<RemoteHost> hosts =
                 IntStream.range(0, 24).mapToObj(i -> host("h" + i, sshd)).toList();
 
-        assertThatThrownBy(() -> Survey.of(hosts, () -> false)).hasMessageContaining("Permission denied");
+        assertThatThrownBy(() -> HostCheck.of(hosts, () -> false)).hasMessageContaining("Permission denied");
         assertThat(Files.readAllLines(home.resolve("tries"))).hasSizeBetween(1, 6);
     }
 
@@ -70,17 +73,17 @@ class LoginsTest {
     void aCommandThatHasBegunIsNeverRunTwice() throws IOException {
         Files.writeString(home.resolve("bin/ycsb"), "#!/bin/sh\necho >>tries; " + RESET);
 
-        assertThatThrownBy(() -> Survey.of(List.of(host("a", ":")), () -> false))
+        assertThatThrownBy(() -> HostCheck.of(List.of(host("a", ":")), () -> false))
                 .hasMessageContaining("reset");
         assertThat(home.resolve("tries")).content().hasLineCount(1);
     }
 
-    private Computer resetTwice() {
+    private RemoteHost resetTwice() {
         return host("a", "echo >>tries; if [ $(wc -l <tries) -le 2 ]; then " + RESET + "; fi");
     }
 
-    private Computer host(String name, String login) {
+    private RemoteHost host(String name, String login) {
         List<String> launcher = List.of("sh", "-c", "cd \"$0\"; " + login + "; exec \"$@\"", home.toString());
-        return new Computer(name, launcher, home.toString(), List.of(), Map.of(), List.of());
+        return new RemoteHost(name, launcher, home.toString(), List.of(), Map.of(), List.of());
     }
 }

@@ -6,9 +6,9 @@ import io.reachbench.api.Status;
 import io.reachbench.client.driver.Progress;
 import io.reachbench.client.measure.CounterSample;
 import io.reachbench.client.measure.CounterSample.Part;
-import io.reachbench.client.measure.Ledger;
-import io.reachbench.client.measure.Reading;
-import io.reachbench.client.measure.Tally;
+import io.reachbench.client.measure.IntervalReading;
+import io.reachbench.client.measure.OutcomeTally;
+import io.reachbench.client.measure.TallyCollector;
 import io.reachbench.client.measure.Timing;
 import io.reachbench.client.workload.Action;
 import java.io.ByteArrayInputStream;
@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 class SeriesRecorderTest {
     private static final long MILLI = 1_000_000;
 
-    private final Ledger ledger = new Ledger();
+    private final TallyCollector ledger = new TallyCollector();
     private final SeriesRecorder recorder = new SeriesRecorder(ledger);
     private long answered = 7;
 
@@ -34,7 +34,7 @@ class SeriesRecorderTest {
         interval(1000, 10, 100);
         interval(2000, 20, 200);
         interval(2100, 2, 900);
-        Timeline timeline = recorder.finish();
+        RunTimeline timeline = recorder.finish();
 
         RunSeries series = timeline.series();
         assertThat(series.seconds()).containsExactly(1.0, 2.1);
@@ -59,9 +59,9 @@ class SeriesRecorderTest {
             Map<String, Long> levels = Map.of("engineBacklogBytes", 900 - second, "engineLevel0Files", 5 + second);
             List<Part> servers =
                     List.of(new Part("server", 0, new TreeMap<>(levels)), new Part("server", 1, new TreeMap<>(levels)));
-            recorder.take(new Reading(second * 1000 * MILLI, 0, new CounterSample(servers, List.of())));
+            recorder.take(new IntervalReading(second * 1000 * MILLI, 0, new CounterSample(servers, List.of())));
         }
-        assertThat(recorder.finish().backlog()).contains(new Backlog(2 * 898, 2 * 7));
+        assertThat(recorder.finish().backlog()).contains(new CompactionBacklog(2 * 898, 2 * 7));
     }
 
     @Test
@@ -70,7 +70,7 @@ class SeriesRecorderTest {
         for (int second = 1; second <= 1000; second++) {
             interval(second * 1000L, 2, second);
         }
-        Timeline timeline = recorder.finish();
+        RunTimeline timeline = recorder.finish();
 
         RunSeries series = timeline.series();
         assertThat(series.size()).isEqualTo(250).isLessThanOrEqualTo(SeriesRecorder.MOST_INTERVALS);
@@ -88,7 +88,7 @@ class SeriesRecorderTest {
     }
 
     private void interval(long endMillis, int operations, long micros) {
-        Tally tally = new Tally();
+        OutcomeTally tally = new OutcomeTally();
         for (int i = 0; i < operations; i++) {
             tally.record(Timing.OPERATION, Action.READ, Status.OK, 0, micros * 1000);
             tally.countAnsweredRequest(i % 2 == 0);
@@ -106,10 +106,10 @@ class SeriesRecorderTest {
         Part session = new Part("session", 0, new TreeMap<>(Map.of("retries", answered)));
         CounterSample sample =
                 new CounterSample(List.of(new Part("server", 0, new TreeMap<>(server))), List.of(session, session));
-        recorder.take(new Reading(millis * MILLI, answered, sample));
+        recorder.take(new IntervalReading(millis * MILLI, answered, sample));
     }
 
-    private static List<Histogram> histograms(Timeline timeline) {
+    private static List<Histogram> histograms(RunTimeline timeline) {
         List<Histogram> histograms = new ArrayList<>();
         try (HistogramLogReader reader = new HistogramLogReader(
                 new ByteArrayInputStream(timeline.intervalLog().getBytes(StandardCharsets.UTF_8)))) {

@@ -74,8 +74,9 @@ class SnapshotFileTest {
 
     @Test
     void theUnnamedFieldIsNotGivenTheNameOfAnother() {
-        assertThat(Contents.survey(file, "f0", () -> false).firstField()).isEqualTo("f0");
-        Contents contents = Contents.survey(file, "field0", () -> false);
+        assertThat(SnapshotContents.survey(file, "f0", () -> false).firstField())
+                .isEqualTo("f0");
+        SnapshotContents contents = SnapshotContents.survey(file, "field0", () -> false);
         assertThat(contents.firstField()).isEmpty();
         assertThat(contents.table()).isEqualTo("t");
         assertThat(contents.sampleKeys()).hasSize(3);

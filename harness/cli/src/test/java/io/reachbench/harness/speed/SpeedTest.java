@@ -19,12 +19,13 @@ class SpeedTest {
 
     @Test
     void stockIsMeasuredBetweenItsWarmupAndItsCleanup() {
-        assertThat(Throughputs.ofStatusLines(STOCK, new Window(1, 2))).isEqualTo(100);
+        assertThat(Throughputs.ofStatusLines(STOCK, new MeasuredPeriod(1, 2))).isEqualTo(100);
     }
 
     @Test
     void aSideThatFailedOperationsOrDidNothingHasNoThroughput() {
-        assertThatThrownBy(() -> Throughputs.ofStatusLines(STOCK + "[UPDATE], Return=ERROR, 3\n", new Window(1, 2)))
+        assertThatThrownBy(() ->
+                        Throughputs.ofStatusLines(STOCK + "[UPDATE], Return=ERROR, 3\n", new MeasuredPeriod(1, 2)))
                 .hasMessageContaining("Return=ERROR");
         assertThatThrownBy(() -> Throughputs.overall(Throughputs.OVERALL + "0.0\nit broke"))
                 .hasMessageContaining("it broke");
@@ -35,20 +36,21 @@ class SpeedTest {
         StringBuilder order = new StringBuilder();
         Iterator<Double> ours = List.of(10.0, 40.0, 90.0).iterator();
         Iterator<Double> beside = List.of(1.0, 20.0, 10.0).iterator();
-        Contest.Sides sides = new Contest.Sides(
-                new Side("", () -> {
+        SpeedComparison.Sides sides = new SpeedComparison.Sides(
+                new SpeedSide("", () -> {
                     order.append('o');
                     return ours.next();
                 }),
-                new Side("", () -> {
+                new SpeedSide("", () -> {
                     order.append('b');
                     return beside.next();
                 }));
 
-        Standing standing = new Standing(Contest.CLUSTER, "", "", "", Standing.interleave(sides, 3, step -> {}));
+        SpeedResult standing =
+                new SpeedResult(SpeedComparison.CLUSTER, "", "", "", SpeedResult.interleave(sides, 3, step -> {}));
 
         assertThat(order).hasToString("obboob");
-        assertThat(standing.median(Standing.Pair::ratio)).isEqualTo(9);
+        assertThat(standing.median(SpeedResult.Pair::ratio)).isEqualTo(9);
         assertThat(standing.met()).isTrue();
     }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reachbench.api.Settings;
 import io.reachbench.bindings.rack.BundledPrograms;
 import io.reachbench.harness.config.Catalog;
-import io.reachbench.net.sim.Simulatable;
+import io.reachbench.runtime.sim.Simulatable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

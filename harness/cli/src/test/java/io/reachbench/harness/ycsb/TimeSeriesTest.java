@@ -2,7 +2,7 @@ package io.reachbench.harness.ycsb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reachbench.client.measure.Series;
+import io.reachbench.client.measure.LatencyKey;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -12,13 +12,13 @@ class TimeSeriesTest {
 
     @Test
     void stepsGrowWhenTheRunOutlastsThem() {
-        steps.accept(Series.ALL.get(0), 9, 100);
-        steps.accept(Series.ALL.get(1), 0, 200);
-        steps.accept(Series.ALL.get(0), 10, 600);
-        steps.accept(Series.ALL.get(0), 35, 7);
+        steps.accept(LatencyKey.ALL.get(0), 9, 100);
+        steps.accept(LatencyKey.ALL.get(1), 0, 200);
+        steps.accept(LatencyKey.ALL.get(0), 10, 600);
+        steps.accept(LatencyKey.ALL.get(0), 35, 7);
         assertThat(means()).isEqualTo(Map.of(0L, 150.0, 10L, 600.0, 30L, 7.0));
         long late = 10L * TimeSeries.MAX_STEPS;
-        steps.accept(Series.ALL.get(0), late, 1);
+        steps.accept(LatencyKey.ALL.get(0), late, 1);
         assertThat(means()).isEqualTo(Map.of(0L, 300.0, 20L, 7.0, late, 1.0));
     }
 

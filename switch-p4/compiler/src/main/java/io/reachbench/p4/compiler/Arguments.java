@@ -95,7 +95,7 @@ final class Arguments {
             Value value = evaluate(c, parameter, node.expression());
             boolean endangered = i < lastEffect && parameter.direction() != Direction.OUT;
             arguments[position] =
-                    new Argument(parameter, endangered ? Storage.snapshot(c.code(), value) : value, value);
+                    new Argument(parameter, endangered ? Assignments.snapshot(c.code(), value) : value, value);
         }
         for (int i = 0; i < arguments.length; i++) {
             Parameter parameter = parameters.get(i);
@@ -130,7 +130,7 @@ final class Arguments {
             return c.code().variable(parameter.type());
         }
         Value value = Expressions.lower(c, node);
-        if (!Storage.isWritable(value)) {
+        if (!Assignments.isWritable(value)) {
             throw invalid(
                     node,
                     "the argument for " + parameter.name().getText() + " must be something that can be assigned to");
@@ -174,9 +174,9 @@ final class Arguments {
                 place = shared;
             } else if (direction == Direction.OUT) {
                 place = code.variable(value.type());
-                Storage.clear(code, place);
+                Assignments.clear(code, place);
             } else {
-                place = Storage.copyOf(code, value);
+                place = Assignments.copyOf(code, value);
             }
             if (direction.writes() && !place.equals(argument.target())) {
                 copies.add(new CopyOut(argument.target(), place));
@@ -185,12 +185,12 @@ final class Arguments {
             }
             scope.declare(parameter.name(), direction.writes() ? place : place.readOnly());
         }
-        outputs.forEach(output -> Storage.invalidateAll(code, output));
+        outputs.forEach(output -> Assignments.invalidateAll(code, output));
         if (copies.isEmpty()) {
             body.accept(c.in(scope));
             return;
         }
-        Runnable copyOut = () -> copies.forEach(out -> Storage.assign(code, out.target(), out.copy()));
+        Runnable copyOut = () -> copies.forEach(out -> Assignments.assign(code, out.target(), out.copy()));
         int exited = code.label();
         int returned = code.label();
         code.block(returned, () -> {

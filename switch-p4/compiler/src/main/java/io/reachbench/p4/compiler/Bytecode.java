@@ -8,7 +8,7 @@ import io.reachbench.p4.compiler.Ir.Op;
 import io.reachbench.p4.compiler.Ir.Stmt;
 import io.reachbench.p4.compiler.P4Parser.ProgramContext;
 import io.reachbench.p4.runtime.Arithmetic;
-import io.reachbench.p4.runtime.Machine;
+import io.reachbench.p4.runtime.PipelineState;
 import io.reachbench.p4.runtime.Stages;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
@@ -25,14 +25,14 @@ import org.objectweb.asm.Opcodes;
 /** Writes and loads the class that implements {@link Stages}. An instance writes one static method of it. */
 final class Bytecode {
     private static final String CLASS = "io/reachbench/p4/compiler/CompiledStages";
-    private static final String PARAMETERS = "(" + Machine.class.descriptorString() + "[J)";
+    private static final String PARAMETERS = "(" + PipelineState.class.descriptorString() + "[J)";
     private static final int MACHINE = 0;
     private static final int MEMORY = 1;
     private static final int LEFT_LABEL = 2;
     private static final Map<String, Method> RUNTIME = new HashMap<>();
 
     static {
-        for (Class<?> owner : List.of(Machine.class, Arithmetic.class)) {
+        for (Class<?> owner : List.of(PipelineState.class, Arithmetic.class)) {
             for (Method method : owner.getDeclaredMethods()) {
                 if (Modifier.isPublic(method.getModifiers())) {
                     RUNTIME.put(method.getName(), method);

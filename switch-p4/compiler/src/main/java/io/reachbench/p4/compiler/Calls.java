@@ -142,7 +142,7 @@ final class Calls {
             if (c.kind() != Context.Kind.CONTROL) {
                 throw invalid(node, "a table can be applied only in the body of a control");
             }
-            return Tables.apply(c, node, table);
+            return TableCalls.apply(c, node, table);
         }
         return builtIn(c, node, receiver, member.name());
     }
@@ -155,16 +155,16 @@ final class Calls {
         if (name.equals("isValid")
                 && given.isEmpty()
                 && (header || receiver.type().is(Struct.Kind.UNION))) {
-            return new Computed(Bool.TYPE, Storage.isValid(code, Storage.inMemory(code, receiver)));
+            return new Computed(Bool.TYPE, Assignments.isValid(code, Assignments.inMemory(code, receiver)));
         } else if (name.equals("setValid") && given.isEmpty() && header) {
-            Storage.setValid(code, writable(node, receiver));
+            Assignments.setValid(code, writable(node, receiver));
         } else if (name.equals("setInvalid") && given.isEmpty() && header) {
-            Storage.setInvalid(code, writable(node, receiver));
+            Assignments.setInvalid(code, writable(node, receiver));
         } else if ((name.equals("push_front") || name.equals("pop_front"))
                 && given.size() == 1
                 && receiver.type() instanceof Stack stack) {
             int count = Expressions.integer(c, given.get(0).expression(), "the count", 0, Integer.MAX_VALUE);
-            Storage.shift(code, writable(node, receiver), stack, name.equals("push_front") ? count : -count);
+            Assignments.shift(code, writable(node, receiver), stack, name.equals("push_front") ? count : -count);
         } else {
             throw invalid(method, receiver.type() + " has no method " + name + " with " + given.size() + " arguments");
         }

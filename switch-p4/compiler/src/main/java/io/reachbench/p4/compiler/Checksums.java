@@ -31,7 +31,7 @@ final class Checksums {
                 ? Ir.op(Op.AND, hash, known.value() - 1)
                 : Ir.call("reduce", hash, limit);
         Expr sum = Ir.op(Op.ADD, reduced, Words.low(Typing.resize(code, Typing.number(node, base), WORD)));
-        Storage.assign(code, result, narrowed(code, node, sum, result.type()));
+        Assignments.assign(code, result, narrowed(code, node, sum, result.type()));
     }
 
     /** The arguments are the condition, the data, the checksum and the algorithm. */
@@ -39,7 +39,7 @@ final class Checksums {
         Value checksum = arguments.get(2);
         code.when(Words.low(arguments.get(0)), () -> {
             Expr computed = checksum(code, node, arguments, withPayload);
-            Storage.assign(code, checksum, narrowed(code, node, computed, checksum.type()));
+            Assignments.assign(code, checksum, narrowed(code, node, computed, checksum.type()));
         });
     }
 

@@ -1,9 +1,9 @@
 package io.reachbench.p4.compiler;
 
 import io.reachbench.p4.compiler.Ir.Stmt;
-import io.reachbench.p4.runtime.Blueprint;
 import io.reachbench.p4.runtime.Pipeline;
 import io.reachbench.p4.runtime.Program;
+import io.reachbench.p4.runtime.ProgramDescriptor;
 import io.reachbench.p4.runtime.Stages;
 import io.reachbench.p4.runtime.TableSpec;
 import java.util.ArrayList;
@@ -15,7 +15,7 @@ import java.util.random.RandomGenerator;
 
 /** A program, and what the compiler can tell about it. Nothing beyond the program is worked out until it is asked for. */
 public final class CompiledProgram implements Program {
-    private final Blueprint blueprint;
+    private final ProgramDescriptor blueprint;
     private final Map<String, List<Stmt>> stages;
     private final Loader loader;
     private final Type headers;
@@ -36,7 +36,7 @@ public final class CompiledProgram implements Program {
         }
     }
 
-    CompiledProgram(Blueprint blueprint, Map<String, List<Stmt>> stages, Loader loader, Type headers) {
+    CompiledProgram(ProgramDescriptor blueprint, Map<String, List<Stmt>> stages, Loader loader, Type headers) {
         this.headers = headers;
         this.blueprint = blueprint;
         this.stages = stages;
@@ -83,7 +83,7 @@ public final class CompiledProgram implements Program {
                     .orElse(0);
             memory.add(new Memory("table", table.name(), table.keys().isEmpty() ? 1 : table.size(), key + data));
         }
-        for (Blueprint.Cells cells : blueprint.arrays()) {
+        for (ProgramDescriptor.Cells cells : blueprint.arrays()) {
             memory.add(new Memory(cells.counter() ? "counter" : "register", cells.name(), cells.size(), cells.width()));
         }
         return memory;

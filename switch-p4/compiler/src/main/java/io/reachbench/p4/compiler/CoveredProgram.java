@@ -1,9 +1,9 @@
 package io.reachbench.p4.compiler;
 
 import io.reachbench.p4.compiler.Ir.Stmt;
-import io.reachbench.p4.runtime.Blueprint;
 import io.reachbench.p4.runtime.Pipeline;
 import io.reachbench.p4.runtime.Program;
+import io.reachbench.p4.runtime.ProgramDescriptor;
 import io.reachbench.p4.runtime.Stages;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,7 +22,9 @@ public final class CoveredProgram implements Program {
     private final Program program;
 
     CoveredProgram(
-            Blueprint blueprint, Map<String, List<Stmt>> stages, Function<Map<String, List<Stmt>>, Stages> load) {
+            ProgramDescriptor blueprint,
+            Map<String, List<Stmt>> stages,
+            Function<Map<String, List<Stmt>>, Stages> load) {
         Map<String, List<Stmt>> recording = new LinkedHashMap<>();
         stages.forEach((name, body) -> recording.put(name, instrument(body)));
         reached = new boolean[numbers.size()];

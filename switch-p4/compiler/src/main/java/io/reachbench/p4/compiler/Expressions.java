@@ -78,7 +78,7 @@ final class Expressions {
         List<Value> values = new ArrayList<>();
         for (ExpressionContext node : nodes) {
             Value value = lower(c, node);
-            values.add(values.size() < lastEffect ? Storage.snapshot(c.code(), value) : value);
+            values.add(values.size() < lastEffect ? Assignments.snapshot(c.code(), value) : value);
         }
         return values;
     }
@@ -114,7 +114,7 @@ final class Expressions {
         } else if (node instanceof MemberContext member) {
             return member(c, member);
         } else if (node instanceof IntegerContext) {
-            return Literals.integer(node.getStart());
+            return IntegerLiterals.integer(node.getStart());
         } else if (node instanceof BooleanContext) {
             return Constant.of(node.getText().equals("true"));
         } else if (node instanceof StringContext) {
@@ -303,7 +303,7 @@ final class Expressions {
         }
         if (test instanceof Constant known) {
             Value chosen = known.value().signum() != 0 ? yes : no;
-            return Storage.isWritable(chosen) ? Storage.snapshot(code, chosen) : chosen;
+            return Assignments.isWritable(chosen) ? Assignments.snapshot(code, chosen) : chosen;
         }
         return Typing.choose(code, condition, yes, no);
     }

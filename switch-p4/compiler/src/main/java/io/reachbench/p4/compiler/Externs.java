@@ -25,8 +25,8 @@ import io.reachbench.p4.compiler.Value.Constant;
 import io.reachbench.p4.compiler.Value.ExternInstance;
 import io.reachbench.p4.compiler.Value.Place;
 import io.reachbench.p4.compiler.Value.Slice;
-import io.reachbench.p4.runtime.Blueprint;
 import io.reachbench.p4.runtime.Intrinsic;
+import io.reachbench.p4.runtime.ProgramDescriptor;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -70,7 +70,7 @@ final class Externs {
         if (size == 0) {
             throw invalid(node, "a " + extern.name() + " needs at least one cell");
         }
-        Blueprint.Cells cells = new Blueprint.Cells(
+        ProgramDescriptor.Cells cells = new ProgramDescriptor.Cells(
                 path.name(),
                 counter,
                 size,
@@ -178,14 +178,14 @@ final class Externs {
         Type type = target.type();
         Expr array = Ir.of(register.array());
         if (type.words() == 1) {
-            Storage.assign(
+            Assignments.assign(
                     code, target, new Computed(type, Ir.call("readCell" + storedBits(c, register), array, index)));
             return;
         }
         Place place = target instanceof Place whole ? whole : code.variable(type);
         code.run("readWideCell", array, index, place.address(), Ir.of(type.words()));
         if (target instanceof Slice) {
-            Storage.assign(code, target, place);
+            Assignments.assign(code, target, place);
         }
     }
 
@@ -201,7 +201,7 @@ final class Externs {
                     "writeWideCell",
                     Ir.of(register.array()),
                     index,
-                    Storage.inMemory(code, value).address(),
+                    Assignments.inMemory(code, value).address(),
                     Ir.of(words));
         }
         code.trace("traceAfterWrite", Ir.of(register.array()), index);
@@ -289,7 +289,7 @@ final class Externs {
         Expr high = Words.low(Typing.convert(code, node, arguments.get(2), type));
         code.when(
                 Ir.not(Ir.lessUnsigned(high, low)),
-                () -> Storage.assign(code, result, new Computed(type, code.save(Ir.call("random", low, high)))));
+                () -> Assignments.assign(code, result, new Computed(type, code.save(Ir.call("random", low, high)))));
     }
 
     /** The name of a constant member of a plain enum. */

@@ -6,7 +6,7 @@ import static io.reachbench.p4.compiler.Errors.tooLarge;
 import io.reachbench.p4.compiler.P4Parser.BlockDeclarationContext;
 import io.reachbench.p4.compiler.Symbol.BlockType;
 import io.reachbench.p4.compiler.Type.Enumeration;
-import io.reachbench.p4.runtime.Blueprint;
+import io.reachbench.p4.runtime.ProgramDescriptor;
 import io.reachbench.p4.runtime.TableSpec;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,7 +26,7 @@ final class Inventory {
     final Enumeration errors = new Enumeration("error", null, new LinkedHashMap<>());
     final Set<String> matchKinds = new HashSet<>();
     final List<TableSpec> tables = new ArrayList<>();
-    final List<Blueprint.Cells> arrays = new ArrayList<>();
+    final List<ProgramDescriptor.Cells> arrays = new ArrayList<>();
     final List<String> labels = new ArrayList<>();
     /** Parsers and controls that nothing has applied so far, and whose bodies are therefore unchecked. */
     final Map<BlockDeclarationContext, BlockType> unapplied = new LinkedHashMap<>();
@@ -49,7 +49,7 @@ final class Inventory {
         });
     }
 
-    int array(ParserRuleContext at, String path, Blueprint.Cells cells) {
+    int array(ParserRuleContext at, String path, ProgramDescriptor.Cells cells) {
         return numbers.computeIfAbsent(path, unused -> {
             claim(at, cells.name());
             reserve(at, (long) cells.size() * cells.storedBits() / 8);

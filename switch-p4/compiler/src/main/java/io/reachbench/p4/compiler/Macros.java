@@ -165,7 +165,7 @@ final class Macros {
     private Token paste(Token at, Token left, Token right) {
         String text = left.getText() + right.getText();
         spend(at, text.length());
-        List<Token> lexed = new Source("<paste>", text, null).tokens();
+        List<Token> lexed = new SourceFile("<paste>", text, null).tokens();
         if (lexed.size() != 2) {
             throw invalid(at, "## makes '" + text + "', which is not one token");
         }

@@ -90,8 +90,8 @@ final class Operators {
         if (left.type().isScalar() || left.type() instanceof Varbit) {
             return Words.equal(code, Words.of(left), Words.of(right));
         }
-        Place a = Storage.inMemory(code, left);
-        Place b = Storage.inMemory(code, right);
+        Place a = Assignments.inMemory(code, left);
+        Place b = Assignments.inMemory(code, right);
         List<Place> ours = a.parts();
         List<Place> theirs = b.parts();
         Expr all = Ir.ONE;
@@ -176,8 +176,8 @@ final class Operators {
                 "wide",
                 Ir.of(operator.ordinal()),
                 result.address(),
-                Storage.inMemory(code, a).address(),
-                Storage.inMemory(code, b).address(),
+                Assignments.inMemory(code, a).address(),
+                Assignments.inMemory(code, b).address(),
                 Ir.of(type.width()),
                 Ir.of(type.signed()));
         return operator == Operator.LESS ? new Computed(Bool.TYPE, result.word(0)) : result.readOnly();

@@ -20,12 +20,12 @@ public final class P4Compiler {
      */
     public static CompiledProgram compile(
             Path file, Map<String, String> defines, Function<String, Optional<String>> library) {
-        return compile(Source.read(file), defines, library);
+        return compile(SourceFile.read(file), defines, library);
     }
 
     /** The file's tokens after preprocessing, each with its line. Equal texts compile to equal programs. */
     public static String expand(Path file, Map<String, String> defines, Function<String, Optional<String>> library) {
-        return Preprocessor.run(Source.read(file), defines, library).stream()
+        return Preprocessor.run(SourceFile.read(file), defines, library).stream()
                 .map(token -> token.getLine() + " " + token.getText())
                 .collect(Collectors.joining("\n"));
     }
@@ -33,11 +33,11 @@ public final class P4Compiler {
     /** Compiles text, which errors will call {@code name}. It can include only built-in and library files. */
     public static CompiledProgram compile(
             String name, String source, Map<String, String> defines, Function<String, Optional<String>> library) {
-        return compile(new Source(name, source, null), defines, library);
+        return compile(new SourceFile(name, source, null), defines, library);
     }
 
     private static CompiledProgram compile(
-            Source source, Map<String, String> defines, Function<String, Optional<String>> library) {
+            SourceFile source, Map<String, String> defines, Function<String, Optional<String>> library) {
         ProgramContext program = Syntax.parse(Preprocessor.run(source, defines, library));
         Context top = new Context(
                 new Code(program),

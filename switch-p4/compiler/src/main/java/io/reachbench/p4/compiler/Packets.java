@@ -84,7 +84,7 @@ final class Packets {
             Parsers.require(c, node, Ir.op(Op.LESS, extra, varbit.maxWidth() + 1), "HeaderTooShort");
         }
         read(code, header, extra);
-        Storage.markValid(code, header);
+        Assignments.markValid(code, header);
         code.run("advance", width);
         advanceStack(code, node.arguments().argument(0).expression(), header);
     }
@@ -114,7 +114,7 @@ final class Packets {
         Place result = c.code().variable(type);
         read(c.code(), result, Ir.ZERO);
         if (type.is(Struct.Kind.HEADER)) {
-            Storage.markValid(c.code(), result);
+            Assignments.markValid(c.code(), result);
         }
         return result.readOnly();
     }
@@ -140,7 +140,7 @@ final class Packets {
             Place first = (Place) run.get(0);
             int width = width(run);
             if (first.type() instanceof Varbit) {
-                Storage.clear(code, first);
+                Assignments.clear(code, first);
                 code.run("readVarbit", first.address(), offset, varbitWidth);
                 offset = Ir.op(Op.ADD, offset, varbitWidth);
             } else if (width > 64) {
@@ -190,7 +190,7 @@ final class Packets {
             throw invalid(node, "emit needs headers, not " + value.type());
         } else if (value.type().is(Struct.Kind.HEADER)) {
             checkWholeBytes(node, value.type());
-            Place header = Storage.inMemory(code, value);
+            Place header = Assignments.inMemory(code, value);
             code.when(header.word(0), () -> write(code, leaves(header)));
         } else {
             ((Place) value).parts().forEach(part -> emit(code, node, part));
@@ -202,9 +202,9 @@ final class Packets {
         for (List<Value> run : runs(fields)) {
             int width = width(run);
             if (run.get(0).type() instanceof Varbit) {
-                code.run("writeVarbit", Storage.inMemory(code, run.get(0)).address());
+                code.run("writeVarbit", Assignments.inMemory(code, run.get(0)).address());
             } else if (width > 64) {
-                code.run("writeWide", Storage.inMemory(code, run.get(0)).address(), Ir.of(width));
+                code.run("writeWide", Assignments.inMemory(code, run.get(0)).address(), Ir.of(width));
             } else {
                 Expr packed = Ir.ZERO;
                 for (Value field : run) {

@@ -31,10 +31,10 @@ final class Preprocessor {
     }
 
     /** The program's tokens, ending with EOF. */
-    static List<Token> run(Source main, Map<String, String> defines, Function<String, Optional<String>> library) {
+    static List<Token> run(SourceFile main, Map<String, String> defines, Function<String, Optional<String>> library) {
         Preprocessor preprocessor = new Preprocessor(library);
         defines.forEach((name, value) -> {
-            List<Token> line = new Source("<define>", name + " " + value.replace('\n', ' '), null).tokens();
+            List<Token> line = new SourceFile("<define>", name + " " + value.replace('\n', ' '), null).tokens();
             preprocessor.macros.define(line.get(0), line.subList(0, line.size() - 1));
         });
         Token end = preprocessor.file(main, 0);
@@ -43,7 +43,7 @@ final class Preprocessor {
     }
 
     /** Returns the file's EOF token. */
-    private Token file(Source source, int depth) {
+    private Token file(SourceFile source, int depth) {
         List<Token> tokens = lexed.computeIfAbsent(source.name() + "\n" + source.text(), unused -> source.tokens());
         macros.spend(tokens.get(0), tokens.size() + source.text().length() / 16);
         Deque<Conditional> open = new ArrayDeque<>();
@@ -118,7 +118,7 @@ final class Preprocessor {
         };
     }
 
-    private void directive(Token name, List<Token> rest, Source source, int depth) {
+    private void directive(Token name, List<Token> rest, SourceFile source, int depth) {
         switch (name.getText()) {
             case "define" -> macros.define(name, rest);
             case "undef" -> macros.undefine(Macros.name(name, rest));

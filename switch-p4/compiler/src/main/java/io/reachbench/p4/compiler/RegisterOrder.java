@@ -1,8 +1,8 @@
 package io.reachbench.p4.compiler;
 
 import io.reachbench.p4.compiler.Ir.Stmt;
-import io.reachbench.p4.compiler.Touches.Touch;
-import io.reachbench.p4.runtime.Blueprint;
+import io.reachbench.p4.compiler.RegisterAccesses.Touch;
+import io.reachbench.p4.runtime.ProgramDescriptor;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * cycle in it.
  */
 final class RegisterOrder {
-    private final Blueprint blueprint;
+    private final ProgramDescriptor blueprint;
     private final List<String> warnings = new ArrayList<>();
     private final Set<Integer> warned = new HashSet<>();
     /** For each register, a touch of every register that some path touches later. */
@@ -30,13 +30,13 @@ final class RegisterOrder {
 
     private static final class TooMuchWork extends RuntimeException {}
 
-    private RegisterOrder(Blueprint blueprint) {
+    private RegisterOrder(ProgramDescriptor blueprint) {
         this.blueprint = blueprint;
     }
 
-    static List<String> check(Blueprint blueprint, Map<String, List<Stmt>> stages) {
+    static List<String> check(ProgramDescriptor blueprint, Map<String, List<Stmt>> stages) {
         RegisterOrder order = new RegisterOrder(blueprint);
-        if (blueprint.arrays().stream().allMatch(Blueprint.Cells::counter)) {
+        if (blueprint.arrays().stream().allMatch(ProgramDescriptor.Cells::counter)) {
             return List.of();
         }
         try {
@@ -58,7 +58,7 @@ final class RegisterOrder {
     }
 
     private List<Touch> control(List<Stmt> body) {
-        List<Touch> touches = Touches.of(body, blueprint.tables(), this::spend);
+        List<Touch> touches = RegisterAccesses.of(body, blueprint.tables(), this::spend);
         for (Touch touch : touches) {
             touch.earlier().stream().forEach(earlier -> follow(touches.get(earlier), touch, touches));
         }
@@ -72,7 +72,7 @@ final class RegisterOrder {
                 || warned.contains(second.register())) {
             return;
         }
-        Facts path = first.facts().and(second.facts());
+        PathConditions path = first.facts().and(second.facts());
         if (!possible(path)) {
             return;
         }
@@ -107,7 +107,7 @@ final class RegisterOrder {
         return null;
     }
 
-    private boolean possible(Facts path) {
+    private boolean possible(PathConditions path) {
         spend((long) path.all().size() * path.all().size());
         return path.possible();
     }

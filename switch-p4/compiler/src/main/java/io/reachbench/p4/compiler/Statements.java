@@ -88,9 +88,9 @@ final class Statements {
     static void variable(Context c, TypeContext type, NameContext name, @Nullable ExpressionContext initializer) {
         Place variable = c.code().variable(Types.stored(c, type));
         if (initializer == null) {
-            Storage.clear(c.code(), variable);
+            Assignments.clear(c.code(), variable);
         } else {
-            Storage.initialize(c.code(), variable, Expressions.lower(c, initializer, variable.type()));
+            Assignments.initialize(c.code(), variable, Expressions.lower(c, initializer, variable.type()));
         }
         c.scope().declare(name, variable);
     }
@@ -102,10 +102,10 @@ final class Statements {
         }
         Value target = Expressions.lower(c, left);
         if (node.expression().size() == 2) {
-            if (!Storage.isWritable(target)) {
+            if (!Assignments.isWritable(target)) {
                 throw invalid(left, "cannot assign to " + left.getText());
             }
-            Storage.assign(c.code(), target, Expressions.lower(c, node.expression(1), target.type()));
+            Assignments.assign(c.code(), target, Expressions.lower(c, node.expression(1), target.type()));
         }
     }
 
@@ -117,7 +117,7 @@ final class Statements {
             throw invalid(node, result == null ? "there is no result to return here" : "return needs a value here");
         }
         if (result != null) {
-            Storage.initialize(c.code(), result, Expressions.lower(c, node.expression(), result.type()));
+            Assignments.initialize(c.code(), result, Expressions.lower(c, node.expression(), result.type()));
         }
         c.code().leave(c.body().returnLabel());
     }
@@ -144,7 +144,7 @@ final class Statements {
         if (c.kind() == Context.Kind.PARSER) {
             throw invalid(node, "switch cannot be used in a parser");
         }
-        Value subject = Storage.snapshot(code, Expressions.lower(c, node.expression()));
+        Value subject = Assignments.snapshot(code, Expressions.lower(c, node.expression()));
         if (!(subject.type() instanceof Bits || subject.type() instanceof Enumeration)) {
             throw invalid(node.expression(), "cannot switch on " + subject.type());
         }

@@ -42,7 +42,7 @@ final class TableDeclarations {
     private final TableDeclarationContext node;
     private final Map<String, PropertyContext> properties = new HashMap<>();
     private final List<KeyElementContext> keys = new ArrayList<>();
-    private final List<Tables.Listed> actions = new ArrayList<>();
+    private final List<TableCalls.Listed> actions = new ArrayList<>();
 
     private TableDeclarations(Context c, TableDeclarationContext node) {
         this.c = c;
@@ -83,7 +83,7 @@ final class TableDeclarations {
             if (actions.stream().anyMatch(earlier -> earlier.action().name().equals(action.name()))) {
                 throw invalid(element, action.name() + " is listed twice");
             }
-            actions.add(new Tables.Listed(
+            actions.add(new TableCalls.Listed(
                     action,
                     element,
                     arguments(element.expression()),
@@ -91,7 +91,7 @@ final class TableDeclarations {
                     !Annotations.has(element.annotation(), "tableonly")));
         }
         if (!properties.containsKey("default_action") && position(noAction()) < 0) {
-            actions.add(new Tables.Listed(noAction(), node, List.of(), false, true));
+            actions.add(new TableCalls.Listed(noAction(), node, List.of(), false, true));
         }
     }
 
@@ -182,7 +182,7 @@ final class TableDeclarations {
                 type.width());
     }
 
-    private static TableSpec.Action describe(Tables.Listed listed) {
+    private static TableSpec.Action describe(TableCalls.Listed listed) {
         List<TableSpec.Parameter> data = new ArrayList<>();
         for (Parameter parameter : listed.dataParameters()) {
             if (parameter.direction() != Direction.NONE) {
@@ -202,7 +202,7 @@ final class TableDeclarations {
         if (position < 0) {
             throw invalid(use, action.name() + " is not among the table's actions");
         }
-        Tables.Listed listed = actions.get(position);
+        TableCalls.Listed listed = actions.get(position);
         if (asDefault ? !listed.asDefault() : !listed.inEntries()) {
             throw invalid(use, action.name() + " is marked " + (asDefault ? "@tableonly" : "@defaultonly"));
         }

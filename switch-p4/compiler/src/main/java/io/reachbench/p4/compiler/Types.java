@@ -115,7 +115,7 @@ final class Types {
     private static int width(Context c, KnownTypeContext node) {
         Symbol width;
         if (node.INTEGER() != null) {
-            width = Literals.integer(node.INTEGER().getSymbol());
+            width = IntegerLiterals.integer(node.INTEGER().getSymbol());
         } else if (node.name() != null) {
             width = c.scope().resolve(node.name(), node.name().getText(), false);
         } else {

@@ -159,8 +159,8 @@ final class Typing {
         Place result = code.variable(type);
         code.branch(
                 condition,
-                code.capture(() -> Storage.initialize(code, result, yes)),
-                code.capture(() -> Storage.initialize(code, result, no)));
+                code.capture(() -> Assignments.initialize(code, result, yes)),
+                code.capture(() -> Assignments.initialize(code, result, no)));
         return result.readOnly();
     }
 

@@ -16,8 +16,8 @@ import io.reachbench.p4.compiler.Type.Struct;
 import io.reachbench.p4.compiler.Value.BlockInstance;
 import io.reachbench.p4.compiler.Value.Group;
 import io.reachbench.p4.compiler.Value.Place;
-import io.reachbench.p4.runtime.Blueprint;
 import io.reachbench.p4.runtime.Intrinsic;
+import io.reachbench.p4.runtime.ProgramDescriptor;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -94,7 +94,7 @@ final class V1Model {
 
         Map<Integer, List<Integer>> fieldLists = new HashMap<>();
         collectFieldLists((Struct) metadata.type(), Intrinsic.WORDS, fieldLists);
-        Blueprint built = new Blueprint(
+        ProgramDescriptor built = new ProgramDescriptor(
                 Bytecode.load(program, stages, false),
                 metadataEnd,
                 headersEnd,

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The result of lowering an expression. Its side effects have been emitted, but it may still have to read memory, so
- * it must be used, or saved with {@link Storage#snapshot}, before anything else is written.
+ * it must be used, or saved with {@link Assignments#snapshot}, before anything else is written.
  */
 sealed interface Value extends Symbol {
     Value NOTHING = new Marker(Opaque.VOID);
@@ -124,7 +124,7 @@ sealed interface Value extends Symbol {
     }
 
     record TableInstance(
-            int number, TableSpec spec, List<ExpressionContext> keys, List<Tables.Listed> actions, Scope scope)
+            int number, TableSpec spec, List<ExpressionContext> keys, List<TableCalls.Listed> actions, Scope scope)
             implements Value {
         @Override
         public Type type() {

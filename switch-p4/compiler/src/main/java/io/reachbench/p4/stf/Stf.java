@@ -32,7 +32,7 @@ public final class Stf {
     private final Consumer<String> trace;
     private final Map<Integer, Port> ports = new TreeMap<>();
     private final Map<Integer, List<Pipeline.Replica>> groups = new HashMap<>();
-    private final List<Command.CreateNode> nodes = new ArrayList<>();
+    private final List<StfCommand.CreateNode> nodes = new ArrayList<>();
     private int packetsIn;
     private int packetsOut;
     private long outputBytes;
@@ -44,7 +44,7 @@ public final class Stf {
         }
     }
 
-    private record Expected(int line, Command.Expect packet) {}
+    private record Expected(int line, StfCommand.Expect packet) {}
 
     /** {@code line} is that of the packet which caused this one. */
     private record Received(int line, String hex) {}
@@ -114,8 +114,8 @@ public final class Stf {
         return new Result(test.packetsIn, test.packetsOut, List.copyOf(failures));
     }
 
-    private void execute(int line, Command command) {
-        if (command instanceof Command.Packet packet) {
+    private void execute(int line, StfCommand command) {
+        if (command instanceof StfCommand.Packet packet) {
             byte[] frame = HexFormat.of().parseHex(packet.hex());
             packetsIn++;
             int sent = packetsOut;
@@ -125,22 +125,22 @@ public final class Stf {
             if (packetsOut == sent) {
                 trace.accept("  dropped");
             }
-        } else if (command instanceof Command.Expect expect) {
+        } else if (command instanceof StfCommand.Expect expect) {
             port(expect.port()).expected.add(new Expected(line, expect));
-        } else if (command instanceof Command.ExpectAnything anything) {
+        } else if (command instanceof StfCommand.ExpectAnything anything) {
             port(anything.port()).takesAnything = true;
-        } else if (command instanceof Command.Add add) {
-            Entries.add(pipeline.table(add.table()), add);
-        } else if (command instanceof Command.SetDefault set) {
-            Entries.setDefault(pipeline.table(set.table()), set.action());
-        } else if (command instanceof Command.Mirror mirror) {
+        } else if (command instanceof StfCommand.Add add) {
+            StfEntries.add(pipeline.table(add.table()), add);
+        } else if (command instanceof StfCommand.SetDefault set) {
+            StfEntries.setDefault(pipeline.table(set.table()), set.action());
+        } else if (command instanceof StfCommand.Mirror mirror) {
             pipeline.mirror(mirror.session(), mirror.port());
-        } else if (command instanceof Command.CreateGroup create) {
+        } else if (command instanceof StfCommand.CreateGroup create) {
             pipeline.multicast(create.group(), List.of());
             groups.put(create.group(), new ArrayList<>());
-        } else if (command instanceof Command.CreateNode node) {
+        } else if (command instanceof StfCommand.CreateNode node) {
             nodes.add(node);
-        } else if (command instanceof Command.Associate associate) {
+        } else if (command instanceof StfCommand.Associate associate) {
             associate(associate.group(), associate.node());
         }
     }
@@ -151,7 +151,7 @@ public final class Stf {
             throw new IllegalArgumentException(
                     (replicas == null ? "group " + group : "node " + handle) + " has not been created");
         }
-        Command.CreateNode node = nodes.get(handle);
+        StfCommand.CreateNode node = nodes.get(handle);
         new TreeSet<>(node.ports()).forEach(port -> replicas.add(new Pipeline.Replica(port, node.replicaId())));
         pipeline.multicast(group, replicas);
     }
@@ -188,7 +188,7 @@ public final class Stf {
         }
     }
 
-    private static boolean matches(Command.Expect expected, String hex) {
+    private static boolean matches(StfCommand.Expect expected, String hex) {
         String pattern = expected.pattern();
         return agreeing(pattern, hex) == pattern.length()
                 && (!expected.exactLength() || hex.length() == pattern.length());

@@ -38,7 +38,7 @@ final class StfReader {
     private StfReader() {}
 
     /** Empty for a line that asks for nothing. {@code wait} is one, because each packet runs to completion. */
-    static Optional<Command> read(String line) {
+    static Optional<StfCommand> read(String line) {
         int comment = line.indexOf('#');
         Deque<String> words = words(comment < 0 ? line : line.substring(0, comment));
         String verb = words.isEmpty() ? "wait" : words.pop().toLowerCase(Locale.ROOT);
@@ -47,16 +47,16 @@ final class StfReader {
         } else if (UNSUPPORTED.contains(verb)) {
             throw new UnsupportedOperationException("the command " + verb);
         }
-        Command command =
+        StfCommand command =
                 switch (verb) {
                     case "packet" -> packet(integer(words), words);
                     case "expect" -> expect(integer(words), words);
                     case "add" -> add(words);
-                    case "setdefault" -> new Command.SetDefault(next(words), invocation(next(words), words));
-                    case "mirroring_add" -> new Command.Mirror(integer(words), integer(words));
-                    case "mc_mgrp_create" -> new Command.CreateGroup(integer(words));
+                    case "setdefault" -> new StfCommand.SetDefault(next(words), invocation(next(words), words));
+                    case "mirroring_add" -> new StfCommand.Mirror(integer(words), integer(words));
+                    case "mc_mgrp_create" -> new StfCommand.CreateGroup(integer(words));
                     case "mc_node_create" -> node(integer(words), words);
-                    case "mc_node_associate" -> new Command.Associate(integer(words), integer(words));
+                    case "mc_node_associate" -> new StfCommand.Associate(integer(words), integer(words));
                     default -> throw new IllegalArgumentException("unknown command " + verb);
                 };
         if (!words.isEmpty()) {
@@ -74,25 +74,25 @@ final class StfReader {
         return words;
     }
 
-    private static Command packet(int port, Deque<String> words) {
+    private static StfCommand packet(int port, Deque<String> words) {
         String hex = rest(words);
         if (hex.length() % 2 != 0 || !hex.matches("[0-9a-f]*")) {
             throw new IllegalArgumentException("a packet must be whole bytes in hex");
         }
-        return new Command.Packet(port, hex);
+        return new StfCommand.Packet(port, hex);
     }
 
-    private static Command expect(int port, Deque<String> words) {
+    private static StfCommand expect(int port, Deque<String> words) {
         String pattern = rest(words);
         if (!pattern.matches("[0-9a-f*]*\\$?")) {
             throw new IllegalArgumentException("an expected packet must be hex digits and *, and may end with $");
         }
         return pattern.isEmpty()
-                ? new Command.ExpectAnything(port)
-                : new Command.Expect(port, pattern.replace("$", ""), pattern.endsWith("$"));
+                ? new StfCommand.ExpectAnything(port)
+                : new StfCommand.Expect(port, pattern.replace("$", ""), pattern.endsWith("$"));
     }
 
-    private static Command add(Deque<String> words) {
+    private static StfCommand add(Deque<String> words) {
         String table = next(words);
         int priority = !words.isEmpty() && Character.isDigit(words.element().charAt(0)) ? integer(words) : 0;
         Map<String, String> key = new LinkedHashMap<>();
@@ -101,16 +101,16 @@ final class StfReader {
             pair(name, words, key);
             name = next(words);
         }
-        return new Command.Add(table, priority, key, invocation(name, words));
+        return new StfCommand.Add(table, priority, key, invocation(name, words));
     }
 
-    private static Command.Invocation invocation(String action, Deque<String> words) {
+    private static StfCommand.Invocation invocation(String action, Deque<String> words) {
         skip("(", words);
         Map<String, String> arguments = new LinkedHashMap<>();
         for (String name = next(words); !name.equals(")"); name = next(words)) {
             pair(name, words, arguments);
         }
-        return new Command.Invocation(action, arguments);
+        return new StfCommand.Invocation(action, arguments);
     }
 
     private static void pair(String name, Deque<String> words, Map<String, String> pairs) {
@@ -120,12 +120,12 @@ final class StfReader {
         }
     }
 
-    private static Command node(int replicaId, Deque<String> words) {
+    private static StfCommand node(int replicaId, Deque<String> words) {
         List<Integer> ports = new ArrayList<>();
         while (!words.isEmpty()) {
             ports.add(integer(words));
         }
-        return new Command.CreateNode(replicaId, ports);
+        return new StfCommand.CreateNode(replicaId, ports);
     }
 
     private static String rest(Deque<String> words) {

@@ -19,8 +19,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class PreprocessorTest {
     private static String expand(String text) {
-        List<Token> tokens =
-                Preprocessor.run(new Source("test.p4", text, null), Map.of("GIVEN", "4 + 1"), name -> Optional.empty());
+        List<Token> tokens = Preprocessor.run(
+                new SourceFile("test.p4", text, null), Map.of("GIVEN", "4 + 1"), name -> Optional.empty());
         return tokens.subList(0, tokens.size() - 1).stream().map(Token::getText).collect(Collectors.joining(" "));
     }
 

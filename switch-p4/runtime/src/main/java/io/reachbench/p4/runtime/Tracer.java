@@ -7,11 +7,11 @@ import java.util.function.Consumer;
 
 /** Puts into words what a pipeline does. Only code that was generated for tracing calls it. */
 final class Tracer {
-    private final Blueprint blueprint;
+    private final ProgramDescriptor blueprint;
     private final Consumer<String> lines;
     private BigInteger overwritten = BigInteger.ZERO;
 
-    Tracer(Blueprint blueprint, Consumer<String> lines) {
+    Tracer(ProgramDescriptor blueprint, Consumer<String> lines) {
         this.blueprint = blueprint;
         this.lines = lines;
     }

@@ -40,9 +40,9 @@ final class V1Switch implements Pipeline {
     private static final int REPLICATED = 5;
     private static final int RESUBMITTED = 6;
 
-    private final Blueprint blueprint;
+    private final ProgramDescriptor blueprint;
     private final Stages stages;
-    private final Machine machine;
+    private final PipelineState machine;
     private final long[] memory;
     private final int[][] fieldLists;
     private final ArrayDeque<Waiting> queue = new ArrayDeque<>();
@@ -60,7 +60,7 @@ final class V1Switch implements Pipeline {
         int port;
     }
 
-    V1Switch(Blueprint blueprint, Stages stages, Machine machine) {
+    V1Switch(ProgramDescriptor blueprint, Stages stages, PipelineState machine) {
         this.blueprint = blueprint;
         this.stages = stages;
         this.machine = machine;
@@ -256,9 +256,11 @@ final class V1Switch implements Pipeline {
 
     @Override
     public Count counter(String name, int index) {
-        List<Blueprint.Cells> counters =
-                blueprint.arrays().stream().filter(Blueprint.Cells::counter).toList();
-        Blueprint.Cells counter = counters.get(Names.find("counter", name, counters, Blueprint.Cells::name));
+        List<ProgramDescriptor.Cells> counters = blueprint.arrays().stream()
+                .filter(ProgramDescriptor.Cells::counter)
+                .toList();
+        ProgramDescriptor.Cells counter =
+                counters.get(Names.find("counter", name, counters, ProgramDescriptor.Cells::name));
         checkRange("index into " + name, index, 0, counter.size() - 1);
         long[] cells = machine.arrays[blueprint.arrays().indexOf(counter)];
         return new Count(cells[2 * index], cells[2 * index + 1]);

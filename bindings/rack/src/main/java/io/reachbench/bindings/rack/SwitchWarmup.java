@@ -1,0 +1,96 @@
+package io.reachbench.bindings.rack;
+
+import io.reachbench.api.Operation;
+import io.reachbench.api.Settings;
+import io.reachbench.client.request.ClientSettings;
+import io.reachbench.net.Address;
+import io.reachbench.net.Node;
+import io.reachbench.net.Transport;
+import io.reachbench.net.sim.NetworkFaults;
+import io.reachbench.net.sim.Simulation;
+import io.reachbench.net.udp.Endpoint;
+import io.reachbench.net.udp.Loop;
+import io.reachbench.net.udp.UdpOptions;
+import io.reachbench.p4.runtime.Program;
+import io.reachbench.server.ServerSettings;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Opens a simulated switch and sends it a few requests, before a real one listens. A new JVM must load, link and
+ * interpret all that code once, and clients that wait for a restarted switch should not wait for that too.
+ */
+final class SwitchWarmup {
+    private static final int KEYS = 64;
+    private static final int OPERATIONS = 512;
+    private static final int WINDOW = 16;
+    private static final long VIRTUAL_LIMIT_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+    private SwitchWarmup() {}
+
+    static void perform(Rack rack, Program program, UdpOptions udp) {
+        simulate(rack, program);
+        echo(udp);
+    }
+
+    /** The client of a simulated rack that is as small as it can be with this program. */
+    static SimulatedRack.Connection connect(Rack rack, Program program, Simulation simulation) {
+        int slots = Math.min(KEYS, rack.settings().get(SwitchSettings.CACHE_SIZE));
+        Settings small = rack.settings()
+                .with(ServerSettings.SERVERS.name(), "1")
+                .with(ServerSettings.RATE.name(), "0")
+                .with("partition", "hash")
+                .with(ClientSettings.TIMEOUT.name(), "10ms")
+                .with(ClientSettings.RETRIES.name(), "20")
+                .with(SwitchSettings.CACHE_SIZE.name(), Integer.toString(slots));
+        return new SimulatedRack(new Rack(rack.binding(), rack.caches(), small, rack.dataset()), program, simulation)
+                .connect(1, 0);
+    }
+
+    private static void simulate(Rack rack, Program program) {
+        Simulation simulation = new Simulation(0, NetworkFaults.fair(1000));
+        SimulatedRack.Connection connection = connect(rack, program, simulation);
+        List<byte[]> hottest = rack.dataset().hottestKeys(KEYS);
+        Deque<Operation> idle = new ArrayDeque<>();
+        for (int i = 0; i < WINDOW; i++) {
+            idle.add(new Operation(idle::add));
+        }
+        for (int i = 0; i < OPERATIONS && simulation.runUntil(() -> !idle.isEmpty(), VIRTUAL_LIMIT_NANOS); i++) {
+            Operation operation = idle.remove()
+                    .reset(
+                            i % 3 == 0 ? Operation.Kind.READ : Operation.Kind.INSERT,
+                            rack.dataset().table());
+            int key = i % (2 * KEYS);
+            operation.key().set(key < hottest.size() ? hottest.get(key) : ("k" + key).getBytes(StandardCharsets.UTF_8));
+            operation.row().add(rack.dataset().fieldNames().get(0)).append((byte) i);
+            connection.client().submit(operation);
+            connection.socket().wake();
+        }
+    }
+
+    /** The same for the socket code, with datagrams that a loopback socket sends to itself. */
+    private static void echo(UdpOptions udp) {
+        try (Loop loop = Loop.open(udp)) {
+            Endpoint endpoint = loop.bind(Address.LOOPBACK);
+            endpoint.serve(new Node() {
+                @Override
+                public void receive(long from, byte[] datagram, int length) {}
+
+                @Override
+                public long tick() {
+                    return NEVER;
+                }
+            });
+            byte[] datagram = new byte[Transport.MAX_DATAGRAM / 8];
+            for (int burst = 1; burst <= WINDOW; burst++) {
+                for (int i = 0; i < burst; i++) {
+                    endpoint.send(endpoint.address(), datagram, 0, datagram.length);
+                }
+                loop.poll(0);
+            }
+        }
+    }
+}

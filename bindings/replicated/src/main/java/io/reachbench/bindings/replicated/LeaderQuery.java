@@ -1,0 +1,91 @@
+package io.reachbench.bindings.replicated;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.net.Address;
+import io.reachbench.net.Transport;
+import io.reachbench.protocol.batch.Frame;
+import io.reachbench.runtime.cluster.Addresses;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.DatagramPacket;
+import java.net.DatagramSocket;
+import java.net.InetSocketAddress;
+import java.net.SocketTimeoutException;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Asks the replicas who leads, from outside any event loop. */
+record LeaderQuery(ReplicationDesign design, List<Long> replicas) {
+    private static final int PATIENCE_MILLIS = 200;
+
+    /** By group, the replica that says that it leads, in the highest term in which any does. */
+    SortedMap<Integer, Integer> ask() {
+        return ask(replicas);
+    }
+
+    /** The same, among some of the replicas. */
+    SortedMap<Integer, Integer> ask(List<Long> asked) {
+        SortedMap<Integer, Integer> leaders = new TreeMap<>();
+        long[] terms = new long[design.groups()];
+        Frame frame = new Frame();
+        try (DatagramSocket socket = new DatagramSocket(Address.toSocketAddress(Addresses.facing(replicas.get(0))))) {
+            socket.setSoTimeout(PATIENCE_MILLIS);
+            for (int group = 0; group < design.groups(); group++) {
+                for (long replica : asked) {
+                    frame.start(Frame.PROBE, group, 0, 0, 1).send(new Bytes(), replica, transportOf(socket));
+                }
+            }
+            DatagramPacket packet = new DatagramPacket(new byte[Transport.MAX_DATAGRAM], Transport.MAX_DATAGRAM);
+            for (int left = design.groups() * asked.size(); left > 0; left--) {
+                socket.receive(packet);
+                int sender = replicas.indexOf(Address.of((InetSocketAddress) packet.getSocketAddress()));
+                if (sender >= 0
+                        && frame.parse(packet.getData(), packet.getLength())
+                        && frame.leader() == sender
+                        && frame.partition() < terms.length
+                        && frame.term() > terms[frame.partition()]) {
+                    terms[frame.partition()] = frame.term();
+                    leaders.put(frame.partition(), sender);
+                }
+            }
+        } catch (SocketTimeoutException someAreDown) {
+            return leaders;
+        } catch (IOException | UncheckedIOException e) {
+            throw new RunFailedException("cannot ask the replicas who leads: " + e.getMessage(), e);
+        }
+        return leaders;
+    }
+
+    boolean areBalanced() {
+        SortedMap<Integer, Integer> leaders = ask();
+        return leaders.size() == design.groups()
+                && (design.groups() == 1
+                        || leaders.entrySet().stream()
+                                .allMatch(led -> led.getValue()
+                                        .equals(design.succession(led.getKey()).get(0))));
+    }
+
+    /** As in {@code "2, 2 and 2 groups"}, by replica. */
+    String describe() {
+        Collection<Integer> leaders = ask().values();
+        return IntStream.range(0, replicas.size())
+                .mapToObj(replica -> "server " + replica + " leads " + Collections.frequency(leaders, replica))
+                .collect(Collectors.joining(", ", "", " of " + design.groups() + " at the end"));
+    }
+
+    private static Transport transportOf(DatagramSocket socket) {
+        return (to, data, offset, length) -> {
+            try {
+                socket.send(new DatagramPacket(data, offset, length, Address.toSocketAddress(to)));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        };
+    }
+}

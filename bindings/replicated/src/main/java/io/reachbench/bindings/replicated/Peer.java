@@ -1,4 +1,0 @@
-package io.reachbench.bindings.replicated;
-
-/** Where one replica reaches another: by UDP for its term, and by TCP for Raft. */
-record Peer(long udp, long tcp) {}

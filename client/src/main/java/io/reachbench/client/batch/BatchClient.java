@@ -1,0 +1,229 @@
+package io.reachbench.client.batch;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.api.Operation;
+import io.reachbench.api.Setting;
+import io.reachbench.api.Settings;
+import io.reachbench.api.Status;
+import io.reachbench.client.codec.OperationCodec;
+import io.reachbench.client.request.PartitionDiscovery;
+import io.reachbench.client.request.Request;
+import io.reachbench.client.request.RequestFactory;
+import io.reachbench.net.Counters.Counter;
+import io.reachbench.net.Environment;
+import io.reachbench.net.Node;
+import io.reachbench.protocol.batch.Answers;
+import io.reachbench.protocol.batch.Frame;
+import io.reachbench.protocol.batch.Operations;
+import io.reachbench.protocol.partition.PartitionLayout;
+import io.reachbench.protocol.rack.Op;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One client thread's protocol logic where there is no switch. It routes each request by its key, and sends those that
+ * wait for one partition as a batch. It never waits to fill one, so a lone request leaves at once.
+ */
+public final class BatchClient implements Node {
+    /**
+     * What a client is sized for.
+     *
+     * @param datagrams how many may be in flight, requests and expected replies together. One batch may always go
+     * @param recordBytes about how large a record is
+     */
+    public record Sizing(int datagrams, int recordBytes) {}
+
+    public static final Setting<Integer> BATCH = Setting.integer(
+            "batch", 64, 1, Operations.MAX_COUNT, "Most operations in one request. Large records make it smaller.");
+
+    private final int batchLimit;
+    private final int datagramLimit;
+    private final PartitionConnection[] links;
+    private final Exchanges exchanges;
+    private final RequestFactory requests;
+    private final PartitionDiscovery shares;
+    private final Answers answers = new Answers();
+    private final Counter batches;
+    private int recordBytes;
+    private int firstToSend;
+
+    public BatchClient(
+            Settings settings, Routes routes, List<String> fieldNames, Sizing sizing, Environment environment) {
+        batchLimit = settings.get(BATCH);
+        datagramLimit = sizing.datagrams();
+        recordBytes = sizing.recordBytes();
+        links = new PartitionConnection[routes.partitions()];
+        Arrays.setAll(links, partition -> new PartitionConnection(partition, routes instanceof Routes.Replicated));
+        shares = new PartitionDiscovery(links.length);
+        exchanges = routes instanceof Routes.Replicated replicated
+                ? new GuidedExchanges(settings, replicated, links, new Outcomes(), environment)
+                : new FixedExchanges(settings, routes.addresses(), links, new Outcomes(), environment);
+        requests = new RequestFactory(this::route, new OperationCodec(fieldNames), null);
+        batches = environment.counters().declare("batches");
+    }
+
+    /** Why requests cannot be routed yet, or null if they can. Every server has to say which keys it stores. */
+    public @Nullable String obstacle() {
+        if (shares.layout() != null) {
+            return null;
+        }
+        PartitionConnection link = links[shares.firstUnknown()];
+        return link.refusal != null ? link.refusal : exchanges.silence(link);
+    }
+
+    /** Starts an operation. It is sent at the next {@link #tick}. */
+    public void submit(Operation operation) {
+        PartitionLayout layout = shares.layout();
+        if (layout == null) {
+            operation.fail(Status.TIMEOUT, "not sent: " + obstacle());
+        } else if (operation.kind() == Operation.Kind.SCAN) {
+            requests.startScan(operation, layout.partitioning());
+        } else {
+            requests.startOnKey(operation);
+        }
+    }
+
+    @Override
+    public void receive(long from, byte[] datagram, int length) {
+        exchanges.receive(from, datagram, length);
+    }
+
+    @Override
+    public long tick() {
+        exchanges.sweep();
+        // Starting where the budget ran out last time, so that no partition starves.
+        for (int i = 0, start = firstToSend; i < links.length; i++) {
+            PartitionConnection link = links[(start + i) % links.length];
+            if (!sendWaiting(link)) {
+                firstToSend = link.partition;
+                break;
+            }
+        }
+        return exchanges.tick();
+    }
+
+    private void route(Request request) {
+        PartitionLayout layout = Objects.requireNonNull(shares.layout());
+        links[links.length == 1 ? 0 : layout.serverOf(request.token(layout.partitioning()))].enqueue(request);
+    }
+
+    /** Returns false if the budget of datagrams held something back. */
+    private boolean sendWaiting(PartitionConnection link) {
+        if (link.session == 0) {
+            if (!link.opening && link.hasFreeLane() && (shares.layout() == null || link.hasWaiting())) {
+                link.opening = true;
+                exchanges.start(link.takeLane(), Frame.OPEN, 0);
+            }
+            return true;
+        }
+        while (link.hasWaiting() && link.hasFreeLane()) {
+            if (exchanges.datagramsInFlight() >= datagramLimit) {
+                return false;
+            }
+            for (int i = 0; i < link.queues.size(); i++) {
+                if (!link.queues.get(i).isEmpty() && link.hasFreeLane()) {
+                    sendBatch(link.queues.get(i), link.takeLane());
+                }
+            }
+        }
+        return true;
+    }
+
+    private void sendBatch(Deque<Request> waiting, OutstandingBatch batch) {
+        int replyBytes = 0;
+        do {
+            Request request = waiting.remove();
+            batch.requests.add(request);
+            Operations.append(batch.message, request.op(), request.shape(), request.key(), request.content());
+            replyBytes += request.expectedReplyBytes(recordBytes);
+        } while (!waiting.isEmpty()
+                && batch.requests.size() < batchLimit
+                && Math.max(batch.message.length(), replyBytes) < Answers.FULL_BYTES);
+        batches.increment();
+        exchanges.start(batch, Frame.BATCH, replyBytes);
+    }
+
+    private final class Outcomes implements Exchanges.Listener {
+        @Override
+        public boolean replied(OutstandingBatch batch, int outcome, long session, Bytes message) {
+            if (outcome == Frame.FAILED) {
+                batch.link.refusal = "a server failed: " + message;
+                fail(batch, Status.ERROR, Status.ERROR, batch.link.refusal);
+            } else if (batch.kind == Frame.OPEN) {
+                return outcome == Frame.SERVED && opened(batch.link, session, message);
+            } else if (outcome == Frame.EXPIRED) {
+                expired(batch);
+            } else {
+                return outcome == Frame.SERVED && answered(batch, message);
+            }
+            return true;
+        }
+
+        @Override
+        public void unanswered(OutstandingBatch batch, String cause) {
+            fail(batch, Status.TIMEOUT, Status.UNKNOWN, cause);
+        }
+    }
+
+    private boolean opened(PartitionConnection link, long session, Bytes share) {
+        if (session < 1 || !shares.learn(link.partition, share)) {
+            return false;
+        }
+        link.session = session;
+        link.opening = false;
+        return true;
+    }
+
+    /** An earlier copy may have been applied before the server forgot the session, so the writes cannot go again. */
+    private void expired(OutstandingBatch batch) {
+        if (batch.session == batch.link.session) {
+            batch.link.session = 0;
+        }
+        for (Request request : batch.requests) {
+            if (request.writes()) {
+                request.failed(Status.UNKNOWN, "the server lost this client's session while the write was outstanding");
+            } else {
+                batch.link.enqueue(request);
+            }
+        }
+    }
+
+    private boolean answered(OutstandingBatch batch, Bytes message) {
+        int count = batch.requests.size();
+        boolean wellFormed = answers.open(message, count);
+        for (int i = 0; wellFormed && i < count; i++, answers.advance()) {
+            wellFormed = answers.suits(batch.requests.get(i).op());
+        }
+        answers.rewind();
+        String refusal = null;
+        for (int i = 0; wellFormed && i < count; i++, answers.advance()) {
+            Request request = batch.requests.get(i);
+            if (answers.code() == Answers.LATER) {
+                batch.link.enqueue(request);
+            } else if (answers.code() == Answers.REFUSED) {
+                refusal = refusal != null
+                        ? refusal
+                        : "a server refused a write: "
+                                + new String(
+                                        answers.array(), answers.offset(), answers.length(), StandardCharsets.UTF_8);
+                request.failed(Status.ERROR, refusal);
+            } else {
+                recordBytes = Math.max(recordBytes, request.op() == Op.GET ? answers.length() : 0);
+                request.answered(false, answers.code(), answers.array(), answers.offset(), answers.length());
+            }
+        }
+        return wellFormed;
+    }
+
+    private static void fail(OutstandingBatch batch, Status ofReads, Status ofWrites, String cause) {
+        batch.requests.forEach(request -> request.failed(request.writes() ? ofWrites : ofReads, cause));
+        if (batch.kind == Frame.OPEN) {
+            batch.link.opening = false;
+            batch.link.failWaiting(ofReads, "not sent: " + cause);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package io.reachbench.client.batch;
+
+import io.reachbench.api.Settings;
+import io.reachbench.net.Address;
+import io.reachbench.net.Environment;
+import io.reachbench.protocol.batch.Frame;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Exchanges with servers that each own one partition. */
+final class FixedExchanges extends Exchanges {
+    private final List<Long> servers;
+
+    FixedExchanges(
+            Settings settings,
+            List<Long> servers,
+            PartitionConnection[] links,
+            Listener listener,
+            Environment environment) {
+        super(settings, links, listener, environment);
+        this.servers = servers;
+    }
+
+    @Override
+    int serverAt(long address, int partition) {
+        return address == servers.get(partition) ? partition : -1;
+    }
+
+    @Override
+    long destination(PartitionConnection link) {
+        return servers.get(link.partition);
+    }
+
+    @Override
+    void transmit(OutstandingBatch batch, long now) {
+        send(batch, batch.kind, batch.message, destination(batch.link));
+    }
+
+    @Override
+    void arrived(int server, Frame frame, byte[] datagram, @Nullable OutstandingBatch batch) {
+        if (batch != null && batch.reply.add(frame, datagram)) {
+            finish(batch, frame.outcome(), frame.session());
+        }
+    }
+
+    @Override
+    String silence(PartitionConnection link) {
+        return "no reply from server " + link.partition + " at " + Address.text(servers.get(link.partition)) + " "
+                + retries;
+    }
+}

@@ -1,0 +1,40 @@
+package io.reachbench.client.codec;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.protocol.rack.Op;
+
+/** An operation as a store sees it. Refilled in place. */
+public class StoreCommand {
+    private final Bytes key = new Bytes();
+    private final Bytes content = new Bytes();
+    private int op;
+    private int shape;
+
+    public final Bytes key() {
+        return key;
+    }
+
+    /** A put's record, an update's fields or a scan's parameters. */
+    public final Bytes content() {
+        return content;
+    }
+
+    /** One of {@link Op}'s. A delete is a put of an absent record. */
+    public final int op() {
+        return op;
+    }
+
+    /** The {@link Shape} of a put's record. */
+    public final int shape() {
+        return shape;
+    }
+
+    public final boolean writes() {
+        return op == Op.PUT || op == Op.UPDATE;
+    }
+
+    public final void become(int newOp, int newShape) {
+        op = newOp;
+        shape = newShape;
+    }
+}

@@ -1,0 +1,370 @@
+package io.reachbench.client.driver;
+
+import io.reachbench.api.Operation;
+import io.reachbench.api.Session;
+import io.reachbench.api.Status;
+import io.reachbench.client.measure.OutcomeTally;
+import io.reachbench.client.measure.SampleBuffer;
+import io.reachbench.client.measure.TallyCollector;
+import io.reachbench.client.measure.Timing;
+import io.reachbench.client.workload.Action;
+import io.reachbench.client.workload.RecordedOperations;
+import io.reachbench.client.workload.Transaction;
+import io.reachbench.client.workload.Workload;
+import io.reachbench.net.Clock;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One client thread's loop. Each lane holds one operation at a time: fill the idle lanes, poll the session, record
+ * what has ended, and again. Nothing here allocates or locks for an operation.
+ */
+final class OperationLoop {
+    private static final long MAX_WAIT_NANOS = 20_000_000;
+    private static final long FEED_WAIT_NANOS = 100_000;
+    private static final long DEPOSIT_NANOS = 1_000_000_000;
+
+    /** Operations issued in a row before the loop looks at anything else, when each ends within its submit. */
+    private static final int MIN_BURST = 64;
+
+    /** The heap for the results of all lanes together. A scan that passes its lane's part keeps only its latest rows. */
+    private static final long RESULT_BYTES = 64 << 20;
+
+    private final class Lane {
+        final Operation operation = new Operation(ignored -> onEnd());
+        final Transaction forWarmup;
+        final Transaction forPeriod;
+        Transaction transaction;
+        Action action = Action.READ;
+        boolean busy;
+        boolean submitted;
+        boolean measured;
+        long dueAt;
+        long begunAt;
+        long submittedAt;
+        long endedAt;
+        long resumeAt;
+
+        Lane(Function<Operation, Transaction> transactions, @Nullable Function<Operation, Transaction> rehearsals) {
+            operation.limitResultBytes(RESULT_BYTES / plan.threads() / plan.window());
+            forPeriod = transactions.apply(operation);
+            forWarmup = rehearsals == null ? forPeriod : rehearsals.apply(operation);
+            transaction = forWarmup;
+        }
+
+        private void onEnd() {
+            if (!submitted) {
+                throw new IllegalStateException("the session completed an operation that was not outstanding");
+            }
+            submitted = false;
+            endedAt = readClock();
+            ended.add(this);
+        }
+    }
+
+    private final Session session;
+    private final RunPlan plan;
+    private final int thread;
+    private final Clock clock;
+    private final TallyCollector ledger;
+    private final OutcomeTally tally = new OutcomeTally();
+    private final SampleBuffer samples;
+    private final long arrivalSeed;
+    private final @Nullable RecordedOperations feed;
+    private final boolean timedFeed;
+    private final List<Lane> all = new ArrayList<>();
+    private final Lane[] idle;
+    private final ArrayDeque<Lane> ended = new ArrayDeque<>();
+    private final ArrayDeque<Lane> paused = new ArrayDeque<>();
+
+    // Written by this thread alone, and read by the driver's. They include the warm-up.
+    private final AtomicLong begun = new AtomicLong();
+    private final AtomicLong answered = new AtomicLong();
+    private final AtomicLong failed = new AtomicLong();
+
+    private volatile RunPeriod period;
+    private int idleCount;
+    private long quota;
+    private boolean warming = true;
+    private boolean starved;
+    private @Nullable ArrivalSchedule schedule;
+    private long depositAt;
+    private long dueAt;
+    private long lastReading;
+    private long lastEndedAt;
+    private volatile long issuedAllAt = RunPeriod.NEVER;
+    private volatile boolean abandoned;
+
+    OperationLoop(
+            Session session,
+            Workload workload,
+            long seed,
+            RunPlan plan,
+            int thread,
+            Clock clock,
+            TallyCollector ledger) {
+        this.session = session;
+        this.plan = plan;
+        this.thread = thread;
+        this.clock = clock;
+        this.ledger = ledger;
+        period = new RunPeriod(RunPeriod.NEVER, plan);
+        quota = plan.quota(thread);
+        samples = new SampleBuffer(ledger);
+        // Streams of their own, so that neither the arrivals nor the warm-up's length changes the measured operations.
+        SplittableRandom others = new SplittableRandom(~seed);
+        arrivalSeed = others.nextLong();
+        Function<Operation, Transaction> transactions = workload.join(new SplittableRandom(seed));
+        Function<Operation, Transaction> rehearsals = plan.extent().warmup().isZero()
+                ? null
+                : workload.joinWarmup(others).orElse(null);
+        for (int i = 0; i < plan.window(); i++) {
+            all.add(new Lane(transactions, rehearsals));
+        }
+        idle = all.toArray(new Lane[0]);
+        idleCount = idle.length;
+        feed = idle[0].forPeriod.feed();
+        timedFeed = feed != null && feed.timed();
+    }
+
+    /** Returns when every operation has ended, or the drain is over. Call {@link #finish} next. */
+    void run(RunPeriod runPeriod) {
+        period = runPeriod;
+        scheduleFrom(period.origin());
+        depositAt = period.start() + DEPOSIT_NANOS;
+        samples.open(period.start());
+        while (!abandoned) {
+            readClock();
+            issue();
+            long now = readClock();
+            if (now >= depositAt) {
+                samples.depositUpTo(now);
+                ledger.deposit(tally);
+                depositAt = now + DEPOSIT_NANOS - (now - depositAt) % DEPOSIT_NANOS;
+            }
+            boolean issuing = quota > 0 && now < period.deadline();
+            if (!issuing && (idleCount == idle.length || now >= drainedBy())) {
+                return;
+            }
+            long wakeAt = issuing ? Math.min(period.deadline(), nextIssueAt()) : drainedBy();
+            if (!paused.isEmpty()) {
+                wakeAt = Math.min(wakeAt, paused.element().resumeAt);
+            }
+            if (wakeAt > now || idleCount < idle.length) {
+                session.poll(Math.max(0, Math.min(MAX_WAIT_NANOS, wakeAt - now)));
+            }
+            resume(now);
+            settle();
+        }
+    }
+
+    /**
+     * Counts what is still outstanding as unanswered and what is overdue as unsent, and hands in the tally, the first
+     * time it is called. The driver's thread calls it for a thread that is stuck in its session.
+     */
+    synchronized void finish() {
+        if (abandoned) {
+            return;
+        }
+        abandoned = true;
+        long now = clock.nanos();
+        for (Lane lane : all) {
+            if (lane.busy) {
+                Operation.Kind kind = lane.operation.kind();
+                boolean readOnly = kind == Operation.Kind.READ || kind == Operation.Kind.SCAN;
+                lane.endedAt = now;
+                record(lane, readOnly ? Status.TIMEOUT : Status.UNKNOWN, "no answer had come when the run ended");
+            }
+        }
+        long end = Math.min(now, period.deadline());
+        endWarmupBy(end);
+        if (schedule != null && !warming && quota > 0) {
+            tally.countUnsent(Math.min(quota, schedule.skipTo(end)));
+        } else if (feed != null && timedFeed && !warming) {
+            tally.countUnsent(feed.skipTo(end - period.origin()));
+        }
+        samples.depositAll();
+        ledger.deposit(tally);
+    }
+
+    /** For the driver's thread, since this one may be blocked in its session when a second ends. */
+    void depositUpTo(long time) {
+        samples.depositUpTo(time);
+    }
+
+    /** When this thread stops waiting for answers. */
+    long drainedBy() {
+        return Math.min(issuedAllAt, period.deadline()) + period.drainNanos();
+    }
+
+    synchronized long lastEndedAt() {
+        return lastEndedAt;
+    }
+
+    long begun() {
+        return begun.get();
+    }
+
+    long answered() {
+        return answered.get();
+    }
+
+    long failed() {
+        return failed.get();
+    }
+
+    private void scheduleFrom(long time) {
+        schedule =
+                plan.target() == 0 ? null : ArrivalSchedule.of(plan, thread, time, new SplittableRandom(arrivalSeed));
+        dueAt = schedule == null ? time : schedule.dueAt();
+    }
+
+    /** The schedule starts afresh, so that the backlog of a cold store is not charged to the warm one. */
+    private void endWarmupBy(long now) {
+        if (warming && now >= period.start()) {
+            warming = false;
+            scheduleFrom(period.start());
+        }
+    }
+
+    private long nextIssueAt() {
+        if (idleCount == 0) {
+            return RunPeriod.NEVER;
+        }
+        if (starved) {
+            return lastReading + FEED_WAIT_NANOS;
+        }
+        return warming ? Math.min(dueAt, period.start()) : dueAt;
+    }
+
+    /** Whether the feed has an operation to hand. Its end is the end of this thread's issuing. */
+    private boolean hasNext(RecordedOperations source) {
+        long due = source.nextDueNanos();
+        starved = due == RecordedOperations.NOT_READY;
+        if (due == RecordedOperations.ENDED) {
+            quota = 0;
+            issuedAllAt = lastReading;
+        } else if (timedFeed && !starved) {
+            dueAt = period.origin() + due;
+        }
+        return quota > 0 && !starved;
+    }
+
+    private void issue() {
+        for (int burst = Math.max(MIN_BURST, idle.length); burst > 0 && idleCount > 0 && quota > 0; burst--) {
+            endWarmupBy(lastReading);
+            if (feed != null && !abandoned && !hasNext(feed)) {
+                return;
+            }
+            if (lastReading >= period.deadline() || lastReading < dueAt || lastReading >= depositAt || abandoned) {
+                return;
+            }
+            Lane lane = idle[--idleCount];
+            lane.measured = !warming;
+            lane.transaction = warming ? lane.forWarmup : lane.forPeriod;
+            lane.action = lane.transaction.begin();
+            lane.busy = true;
+            // Read after the request is built, so that its latency does not include our own work.
+            long now = readClock();
+            lane.begunAt = now;
+            if (lane.measured && --quota == 0) {
+                issuedAllAt = now;
+            }
+            increment(begun);
+            lane.dueAt = dueAt;
+            if (schedule != null) {
+                schedule.advance();
+                dueAt = schedule.dueAt();
+            }
+            submit(lane, now);
+            settle();
+        }
+    }
+
+    private void resume(long now) {
+        for (int left = paused.size(); left > 0 && paused.element().resumeAt <= now; left--) {
+            submit(paused.remove(), clock.nanos());
+        }
+    }
+
+    private void submit(Lane lane, long now) {
+        lane.submittedAt = now;
+        lane.submitted = true;
+        session.submit(lane.operation);
+    }
+
+    private void settle() {
+        while (!ended.isEmpty() && !abandoned) {
+            Lane lane = ended.remove();
+            Status status = lane.measured && lane.transaction.checksData() ? verify(lane) : lane.transaction.verdict();
+            String cause = status.answered() ? "" : lane.transaction.cause();
+            Operation.Kind kind = lane.operation.kind();
+            if (status.answered() && endedInPeriod(lane)) {
+                tally.countAnsweredRequest(lane.operation.cacheHit());
+            }
+            long pauseNanos = lane.transaction.advance(status);
+            boolean step = pauseNanos != Transaction.DONE || lane.action == Action.READ_MODIFY_WRITE;
+            if (step && lane.measured) {
+                samples.record(Timing.STEP, Action.of(kind), status, lane.submittedAt, lane.endedAt);
+                if (schedule != null || timedFeed) {
+                    samples.record(Timing.SCHEDULED_STEP, Action.of(kind), status, lane.dueAt, lane.endedAt);
+                }
+            }
+            if (pauseNanos == Transaction.DONE) {
+                record(lane, status, cause);
+                idle[idleCount++] = lane;
+            } else if (status.answered()) {
+                submit(lane, clock.nanos());
+            } else {
+                lane.resumeAt = lane.endedAt + pauseNanos;
+                paused.add(lane);
+            }
+        }
+    }
+
+    private Status verify(Lane lane) {
+        long from = clock.nanos();
+        Status status = lane.transaction.verdict();
+        // YCSB's check calls a missing record an error.
+        Status check = status == Status.NOT_FOUND ? Status.ERROR : status;
+        samples.record(Timing.VERIFY, Action.of(lane.operation.kind()), check, from, readClock());
+        return status;
+    }
+
+    private void record(Lane lane, Status status, String cause) {
+        lane.busy = false;
+        lastEndedAt = Math.max(lastEndedAt, lane.endedAt);
+        increment(status.answered() ? answered : failed);
+        if (status.answered() && endedInPeriod(lane)) {
+            tally.countAnsweredOperation();
+        }
+        if (lane.measured) {
+            samples.record(Timing.OPERATION, lane.action, status, lane.begunAt, lane.endedAt);
+            if (schedule != null || timedFeed) {
+                samples.record(Timing.SCHEDULED_OPERATION, lane.action, status, lane.dueAt, lane.endedAt);
+                tally.noteLag(lane.begunAt - lane.dueAt);
+            }
+            if (!status.answered()) {
+                tally.countFailure(status, cause);
+            }
+        }
+    }
+
+    private boolean endedInPeriod(Lane lane) {
+        return lane.endedAt >= period.start() && lane.endedAt < period.deadline();
+    }
+
+    private long readClock() {
+        lastReading = clock.nanos();
+        return lastReading;
+    }
+
+    private static void increment(AtomicLong counter) {
+        counter.setOpaque(counter.getPlain() + 1);
+    }
+}

@@ -1,0 +1,74 @@
+package io.reachbench.client.rack;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.api.Row;
+import io.reachbench.api.Status;
+import io.reachbench.client.codec.OperationCodec;
+import io.reachbench.client.request.Scan;
+import io.reachbench.protocol.SnapshotSink;
+import io.reachbench.protocol.control.Message;
+import io.reachbench.protocol.partition.Partitioning;
+import io.reachbench.protocol.rack.RecordShape;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a whole point-in-time snapshot. A key's record is its slot's, where that was readable at the cut, and otherwise
+ * the one in its server's snapshot.
+ */
+final class SnapshotScan extends Scan {
+    private final Membership membership;
+    private final OperationCodec codec;
+    private final SnapshotSink sink;
+    private final Row row = new Row();
+
+    SnapshotScan(
+            SwitchLanes lanes,
+            Partitioning partitioning,
+            Membership membership,
+            OperationCodec codec,
+            SnapshotSink sink) {
+        super(lanes, partitioning);
+        this.membership = membership;
+        this.codec = codec;
+        this.sink = sink;
+    }
+
+    void begin() {
+        membership.controller().ask(new Message.Hold(membership.client()), Message.Held.class, held -> {
+            sink.taken();
+            readHeldSlots(held.cut());
+        });
+    }
+
+    @Override
+    public boolean visit(Bytes storedKey, int shape, byte[] record, int offset, int length) {
+        sink.record(codec.decode(storedKey, shape, record, offset, length, row), row);
+        return true;
+    }
+
+    @Override
+    public void ended(Status status, @Nullable String cause) {
+        if (cause != null) {
+            sink.failed(cause);
+        } else {
+            sink.ended();
+        }
+    }
+
+    private void readHeldSlots(long cut) {
+        membership.controller().ask(new Message.ReadHeldSlots(cut, fromSlots.size()), Message.class, reply -> {
+            if (!(reply instanceof Message.HeldSlots page)) {
+                sink.failed(reply instanceof Message.Refused refused ? refused.cause() : reply.toString());
+            } else if (page.records().isEmpty()) {
+                start(new Bytes(), Long.MAX_VALUE, cut);
+            } else {
+                page.records()
+                        .forEach(record -> fromSlots.put(
+                                record.key(),
+                                new SlotValue(
+                                        record.deleted() ? RecordShape.ABSENT : RecordShape.BARE, record.value())));
+                readHeldSlots(cut);
+            }
+        });
+    }
+}

@@ -1,0 +1,107 @@
+package io.reachbench.client.request;
+
+import io.reachbench.api.Settings;
+import io.reachbench.net.Address;
+import io.reachbench.net.Clock;
+import io.reachbench.net.Counters.Counter;
+import io.reachbench.net.Environment;
+import io.reachbench.net.Node;
+import io.reachbench.protocol.control.ControlPeer;
+import io.reachbench.protocol.control.Message;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** The questions that one client's scans put to the controller: which keys of a range they must read from slots. */
+public final class CachedKeyQueries {
+    private static final int WINDOW = 128;
+    private static final long RESEND_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+    /** Hears one of these for each question. */
+    interface Listener {
+        void cachedKeys(Message.CachedKeys answer);
+
+        void scanAgain();
+
+        void unanswered(String cause);
+    }
+
+    private record Question(long id, long deadline) {}
+
+    private final ControlPeer controller;
+    private final Clock clock;
+    private final long patienceNanos;
+    private final String noAnswer;
+    private final Counter asked;
+    private final Map<Listener, Question> open = new LinkedHashMap<>();
+    private long covered;
+    private long nextDeadline = Node.NEVER;
+
+    public CachedKeyQueries(long controllerAddress, Settings settings, Environment environment) {
+        // Not the membership's Peer: these wait for the switch to open, which must not hold up a hand-over.
+        controller = new ControlPeer(controllerAddress, WINDOW, RESEND_NANOS, environment);
+        clock = environment.clock();
+        patienceNanos = ClientSettings.patience(settings).toNanos();
+        noAnswer = "the controller at " + Address.text(controllerAddress)
+                + " did not say which of the scan's keys are cached";
+        asked = environment.counters().declare("cachedKeyQueries");
+    }
+
+    /** The servers are known to have every absorbed write up to this version. */
+    public long covered() {
+        return covered;
+    }
+
+    public void cover(long version) {
+        covered = Math.max(covered, version);
+    }
+
+    /** The time by which a scan that asks now must have its answer. */
+    long deadline() {
+        return clock.nanos() + patienceNanos;
+    }
+
+    void ask(Message.ReadCachedKeys question, long deadline, Listener listener) {
+        asked.increment();
+        long id = controller.ask(question, Message.class, reply -> {
+            open.remove(listener);
+            if (reply instanceof Message.CachedKeys keys) {
+                listener.cachedKeys(keys);
+            } else if (reply instanceof Message.ScanAgain again) {
+                cover(again.covered());
+                listener.scanAgain();
+            } else {
+                listener.unanswered(noAnswer);
+            }
+        });
+        open.put(listener, new Question(id, deadline));
+        nextDeadline = Math.min(nextDeadline, deadline);
+    }
+
+    /** Returns whether the message answered a question. */
+    public boolean receive(long id, Message message) {
+        return controller.answer(id, message);
+    }
+
+    /** Forgets every question without telling its listener. */
+    public void abandon() {
+        open.values().forEach(question -> controller.withdraw(question.id()));
+        open.clear();
+    }
+
+    public long tick(long now) {
+        if (now >= nextDeadline) {
+            nextDeadline = Node.NEVER;
+            new LinkedHashMap<>(open).forEach((listener, question) -> {
+                if (question.deadline() > now) {
+                    nextDeadline = Math.min(nextDeadline, question.deadline());
+                } else {
+                    open.remove(listener);
+                    controller.withdraw(question.id());
+                    listener.unanswered(noAnswer);
+                }
+            });
+        }
+        return Math.min(nextDeadline, controller.tick(now));
+    }
+}

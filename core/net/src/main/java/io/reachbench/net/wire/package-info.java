@@ -1,2 +1,0 @@
-/** The packets that cross the switch, and the layout of the records, scans and fragments inside them. */
-package io.reachbench.net.wire;

@@ -1,0 +1,187 @@
+package io.reachbench.protocol.control;
+
+import io.reachbench.protocol.Blob;
+import io.reachbench.protocol.partition.Partitioning;
+import io.reachbench.protocol.partition.TokenRange;
+import java.util.List;
+
+/** A control request or reply. {@link MessageCodec} gives each its bytes from its components. */
+public sealed interface Message {
+    /** The reply to a request that needs no other. */
+    record Done() implements Message {}
+
+    /** The reply to a request that cannot be met. */
+    record Refused(String cause) implements Message {
+        private static final int MAX_CHARS = 400;
+
+        /** Gives the exception's message, cut to fit a datagram. */
+        public static Refused because(RuntimeException failure) {
+            String cause = String.valueOf(failure.getMessage());
+            return new Refused(cause.substring(0, Math.min(cause.length(), MAX_CHARS)));
+        }
+    }
+
+    // From the controller to a server.
+
+    /** Durably raises the stored epoch to at least {@code epoch}. The reply is a {@link ServerState}. */
+    record RaiseEpoch(int epoch) implements Message {}
+
+    record ServerState(int epoch, TokenRange share) implements Message {}
+
+    /** Stores a record unless a higher version is there. {@code cut} is the last one that the controller made. */
+    record WriteBack(long cut, SlotRecord record) implements Message {}
+
+    /** Takes the snapshot {@code cut} if traffic has not already. The snapshot {@code keep}, if not 0, outlives it. */
+    record TakeSnapshot(long cut, long keep) implements Message {}
+
+    /** No write of {@code version} or below need be applied any more, so tombstones up to it may go. */
+    record RaiseHorizon(long version) implements Message {}
+
+    /** Replaces an entry of the list of holders, unless a later epoch or a higher {@code sequence} has written there. */
+    record StoreHolder(int epoch, long sequence, RecordHolder holder) implements Message {}
+
+    /** Reads one page of the holders from an index on. A server replies with {@link Holders}, and the controller with {@link HolderStates}. */
+    record ReadHolders(int firstIndex) implements Message {}
+
+    /** Empty at the end. */
+    record Holders(List<RecordHolder> holders) implements Message {}
+
+    // From the controller to the switch's management port.
+
+    /** The reply is a {@link SwitchState}. */
+    record Probe() implements Message {}
+
+    /**
+     * Applied only by the boot that it names, only if no later epoch has written, and only if {@code sequence} is the
+     * next of its epoch, counting from 1. The reply is a {@link SwitchState}.
+     */
+    record ChangeTables(long boot, int epoch, long sequence, List<TableChange> changes) implements Message {}
+
+    /** {@code clearedIn} is the epoch that the tables and registers belong to, or 0 since the boot. */
+    record SwitchState(long boot, int clearedIn) implements Message {}
+
+    /** Reads one page of the entries' cookies. The reply is {@link Cookies}, and empty at the end. */
+    record ReadCookies(long boot, int offset) implements Message {}
+
+    record Cookies(List<Blob> cookies) implements Message {}
+
+    // From a client to the controller.
+
+    /**
+     * Joins, and keeps the lease alive. The reply is a {@link Lease}.
+     *
+     * @param settledIn the client has handed over every record from before this epoch
+     * @param wantCovered a version that the client is waiting to see covered, or 0
+     * @param writesEnded the client will send no write again that was stamped with this version or a lower one
+     */
+    record Heartbeat(long client, int lanes, int settledIn, long wantCovered, long writesEnded, RecordFolder folder)
+            implements Message {}
+
+    /**
+     * What a client needs to send requests. The controller also sends one unasked when it changes.
+     *
+     * @param number rises with each grant of an epoch and starts the client's request ids, so a reused lane's only rise
+     * @param open whether the switch serves this epoch yet
+     * @param covered the servers have every absorbed write of this epoch up to this version
+     * @param progress rises while the controller is writing back
+     */
+    record Lease(
+            long client,
+            int epoch,
+            int number,
+            int firstLane,
+            boolean open,
+            long covered,
+            long progress,
+            int inlineWidth,
+            Partitioning partitioning)
+            implements Message {}
+
+    /** Gives up records kept from an earlier epoch. {@link Done} means that their servers have them. */
+    record HandOver(List<SlotRecord> records) implements Message {}
+
+    /** Only a client that holds no record any more may send this. */
+    record Leave(long client) implements Message {}
+
+    /** Takes a snapshot and keeps it until the client leaves. The reply is {@link Held}. */
+    record Hold(long client) implements Message {}
+
+    record Held(long cut) implements Message {}
+
+    /** Reads one page of the held snapshot's slots. The reply is {@link HeldSlots}, and empty at the end. */
+    record ReadHeldSlots(long cut, int offset) implements Message {}
+
+    record HeldSlots(List<SlotRecord> records) implements Message {}
+
+    // From a role to a client that it does not know yet, and back.
+
+    /**
+     * Asks a client to show the token. The seal on any other message proves too little, since it may be a copy.
+     *
+     * @param role the asker's address. A client answers no challenge that someone else passes on
+     * @param nonce is never used by another life of the role
+     * @param address the client's, as the role sees it
+     */
+    record Challenge(long role, long nonce, long address, long client) implements Message {}
+
+    record Proof(Challenge challenge) implements Message {}
+
+    // From a scanning client to the controller.
+
+    /**
+     * Asks which keys of a range may be newer in a slot than in a page that was read once the servers had every write up
+     * to {@code covered}. The reply is {@link CachedKeys} or {@link ScanAgain}.
+     *
+     * @param through the range's last key, or empty if it has no end
+     */
+    record ReadCachedKeys(long covered, Blob from, Blob through, int limit) implements Message {}
+
+    /** {@code next} is the first such key after these, in the range or beyond it, or empty if there is none. */
+    record CachedKeys(List<Blob> keys, Blob next) implements Message {}
+
+    /** The controller no longer knows which keys had slots that long ago. The servers now have up to {@code covered}. */
+    record ScanAgain(long covered) implements Message {}
+
+    // From whoever replays the files of dead clients to the controller, besides HandOver and ReadHolders.
+
+    /** Empty at the end. */
+    record HolderStates(List<HolderState> holders) implements Message {}
+
+    /**
+     * @param awaited the switch stays closed until its records have been handed over
+     * @param heard its lease has not run out
+     */
+    record HolderState(RecordHolder holder, boolean awaited, boolean heard) {}
+
+    /** That client's records have been handed over, or are given up. The reply is {@link Done}. */
+    record Replayed(long client) implements Message {}
+
+    // From anyone to a role that runs as a process.
+
+    /**
+     * Changes nothing. The reply is a {@link RoleStatus}.
+     *
+     * @param padding makes the request as long as any reply, so that a forged sender gains nothing
+     */
+    record ReadStatus(int firstCounter, Blob padding) implements Message {}
+
+    /**
+     * One page of a role's status.
+     *
+     * @param fingerprint stands for the release and the settings that the roles of a cluster share
+     * @param obstacle why the role is not ready, or empty if it is
+     */
+    record RoleStatus(
+            String kind,
+            int index,
+            long fingerprint,
+            long pid,
+            long listeningNanos,
+            String obstacle,
+            int counterCount,
+            List<Count> counters)
+            implements Message {}
+
+    /** One counter in a {@link RoleStatus}. */
+    record Count(String name, long value) {}
+}

@@ -1,0 +1,2 @@
+/** What all the wire formats share. */
+package io.reachbench.protocol;

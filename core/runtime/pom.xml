@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.reachbench</groupId>
+    <artifactId>reachbench</artifactId>
+    <version>0.3.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>reachbench-runtime</artifactId>
+  <description>Topologies, and the runtimes that start them on threads and in virtual time.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.reachbench</groupId>
+      <artifactId>reachbench-client</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.reachbench</groupId>
+      <artifactId>reachbench-server</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

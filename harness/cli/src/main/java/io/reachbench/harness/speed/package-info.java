@@ -1,2 +1,0 @@
-/** Sets the harness beside its peers. {@link io.reachbench.harness.speed.Contest} lists the pairs. */
-package io.reachbench.harness.speed;

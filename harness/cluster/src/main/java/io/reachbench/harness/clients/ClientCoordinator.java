@@ -1,0 +1,216 @@
+package io.reachbench.harness.clients;
+
+import io.reachbench.api.Role;
+import io.reachbench.client.driver.Progress;
+import io.reachbench.client.driver.RunPlan;
+import io.reachbench.client.measure.CounterSample;
+import io.reachbench.client.measure.CounterSample.Part;
+import io.reachbench.client.measure.IntervalReading;
+import io.reachbench.client.measure.Measurement;
+import io.reachbench.client.measure.OutcomeTally;
+import io.reachbench.harness.experiment.LoadSource;
+import io.reachbench.net.Clock;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Starts connected clients together and follows their run. It reads the roles' counters when the clients read theirs, and
+ * hands each second on once every client has reported it, so that its watchers see what one process would show them.
+ */
+final class ClientCoordinator {
+    private static final long SECOND = 1_000_000_000;
+    private static final long END = Long.MAX_VALUE;
+
+    /** Leaves time for the order to start to be lost once and sent again by TCP. */
+    private static final long LEAD_NANOS = 300_000_000;
+
+    private static final long MAX_STAGGER_NANOS = 10_000_000;
+    private static final long NOTABLY_LATE_NANOS = 50_000_000;
+
+    /** The roles' counters at a time in the period, or at its {@link #END}, and when the clients' own are due by our clock. */
+    private record Mark(long elapsedNanos, long dueNanos, List<Part> roles) {}
+
+    private final ClientRegistry roster;
+    private final List<Role> roles;
+    private final RunPlan plan;
+    private final LoadSource.Watch watch;
+    private final Queue<Mark> marks = new ArrayDeque<>();
+    private @Nullable IntervalReading first;
+    private @Nullable IntervalReading last;
+    private boolean interrupted;
+    private boolean stopped;
+
+    ClientCoordinator(ClientRegistry roster, List<Role> roles, RunPlan plan, LoadSource.Watch watch) {
+        this.roster = roster;
+        this.roles = roles;
+        this.plan = plan;
+        this.watch = watch;
+    }
+
+    Measurement conduct() {
+        long warmup = plan.extent().warmup().toNanos();
+        if (warmup == 0) {
+            mark(0);
+        }
+        long start = startAll() + warmup;
+        watch.ledger().open(start, System.currentTimeMillis() + (start - Clock.SYSTEM.nanos()) / 1_000_000);
+        follow(start, warmup == 0 ? SECOND : 0);
+        while (!marks.isEmpty()) {
+            roster.listen(SECOND);
+            handOn();
+        }
+        roster.await(ClientState.Stage.IDLE, plan.drain());
+        roster.sendToAll(new CoordinatorMessage.Close());
+        roster.await(ClientState.Stage.DONE, ClientRegistry.CLOSE_LIMIT);
+        return measurement();
+    }
+
+    /** With a target, the clients take turns, as threads do. Returns when the first of them starts. */
+    private long startAll() {
+        List<ClientState> members = roster.members();
+        long slowest = members.stream()
+                .mapToLong(member -> member.roundTripNanos)
+                .max()
+                .orElseThrow();
+        long origin = Clock.SYSTEM.nanos() + LEAD_NANOS + 2 * slowest;
+        long stagger = plan.target() == 0
+                ? 0
+                : (long) Math.min(SECOND / plan.target(), (double) MAX_STAGGER_NANOS / members.size());
+        members.forEach(member -> member.line.send(
+                new CoordinatorMessage.Start(origin + member.clockOffsetNanos + member.index * stagger)));
+        return origin;
+    }
+
+    /** Returns when the measured period is over. */
+    private void follow(long start, long firstMark) {
+        long length = plan.extent().time().isZero() ? END : plan.extent().time().toNanos();
+        long nextMark = firstMark;
+        for (long elapsed;
+                (elapsed = Clock.SYSTEM.nanos() - start) < length
+                        && !roster.allReached(ClientState.Stage.PERIOD_ENDED); ) {
+            if (elapsed >= nextMark) {
+                mark(nextMark);
+                nextMark = (elapsed / SECOND + 1) * SECOND;
+            } else if (elapsed < 0) {
+                watch.progress().accept(new Progress(elapsed, 0, 0, false, watch.ledger()));
+            }
+            interrupted |= watch.stopRequested().getAsBoolean();
+            if (!stopped && (interrupted || roster.anyLost())) {
+                stopped = true;
+                roster.sendToAll(new CoordinatorMessage.Stop());
+            }
+            roster.listen(Math.min(nextMark, length) - (Clock.SYSTEM.nanos() - start));
+            handOn();
+        }
+        if (nextMark == 0) {
+            mark(0);
+        }
+        mark(END);
+    }
+
+    private void mark(long elapsedNanos) {
+        marks.add(new Mark(
+                elapsedNanos,
+                Clock.SYSTEM.nanos(),
+                CounterSample.take(roles, List.of()).roles()));
+    }
+
+    private void handOn() {
+        Mark oldest = marks.peek();
+        if (oldest != null) {
+            roster.expect(oldest.dueNanos(), member -> member.hasReported(oldest.elapsedNanos()));
+        }
+        while (!marks.isEmpty()
+                && roster.members().stream()
+                        .allMatch(member -> member.hasReported(marks.element().elapsedNanos()))) {
+            Mark mark = marks.remove();
+            roster.members().forEach(member -> member.advanceTo(mark.elapsedNanos(), watch.ledger()));
+            List<ClientMessage.Second> seconds = roster.members().stream()
+                    .flatMap(member -> Stream.ofNullable(member.latest))
+                    .toList();
+            IntervalReading reading = merge(
+                    mark.roles(),
+                    seconds.stream().map(ClientMessage.Second::reading).toList());
+            first = first == null ? reading : first;
+            last = reading;
+            watch.readings().accept(reading);
+            if (mark.elapsedNanos() != END) {
+                watch.progress()
+                        .accept(new Progress(
+                                seconds.stream()
+                                        .mapToLong(ClientMessage.Second::elapsedNanos)
+                                        .max()
+                                        .orElse(0),
+                                seconds.stream()
+                                        .mapToLong(ClientMessage.Second::operations)
+                                        .sum(),
+                                seconds.stream()
+                                        .mapToDouble(ClientMessage.Second::fraction)
+                                        .average()
+                                        .orElse(0),
+                                false,
+                                watch.ledger()));
+            }
+        }
+    }
+
+    /** The sessions are numbered through, and each client's process follows the roles. */
+    private static IntervalReading merge(List<Part> ofRoles, List<IntervalReading> readings) {
+        List<Part> parts = new ArrayList<>(ofRoles);
+        List<Part> sessions = new ArrayList<>();
+        for (int i = 0; i < readings.size(); i++) {
+            CounterSample counters = readings.get(i).counters();
+            for (Part own : counters.roles()) {
+                parts.add(new Part(own.kind(), i, own.counters()));
+            }
+            counters.sessions()
+                    .forEach(session -> sessions.add(new Part(session.kind(), sessions.size(), session.counters())));
+        }
+        return new IntervalReading(
+                readings.stream().mapToLong(IntervalReading::elapsedNanos).max().orElse(0),
+                readings.stream().mapToLong(IntervalReading::answered).sum(),
+                new CounterSample(parts, sessions));
+    }
+
+    private Measurement measurement() {
+        IntervalReading from = Objects.requireNonNull(first);
+        IntervalReading to = Objects.requireNonNull(last);
+        long period = 0;
+        long warmupFailures = 0;
+        List<String> errors = new ArrayList<>();
+        for (ClientState member : roster.members()) {
+            ClientMessage.Done done = member.done;
+            if (done != null) {
+                watch.ledger().deposit(done.rest().unpack());
+                period = Math.max(period, done.periodNanos());
+                warmupFailures += done.warmupFailures();
+                done.errors().forEach(error -> errors.add(member + ": " + error));
+            } else if (member.latest != null) {
+                period = Math.max(period, member.latest.reading().elapsedNanos());
+            }
+            if (member.lateNanos > NOTABLY_LATE_NANOS) {
+                watch.warnings()
+                        .accept("The " + member + " started " + member.lateNanos / 1_000_000 + " ms after the others.");
+            }
+        }
+        errors.addAll(losses());
+        OutcomeTally tally = watch.ledger().total();
+        watch.progress()
+                .accept(new Progress(period, tally.operations().count(status -> true), 1, true, watch.ledger()));
+        return new Measurement(
+                period, tally, to.counters().minus(from.counters()), warmupFailures, interrupted, errors);
+    }
+
+    /** A sentence for each client that did not last to the end. */
+    List<String> losses() {
+        return roster.members().stream()
+                .flatMap(member -> Stream.ofNullable(member.failure)
+                        .map(failure -> member + " was lost, so the result is incomplete: " + failure.cause()))
+                .toList();
+    }
+}

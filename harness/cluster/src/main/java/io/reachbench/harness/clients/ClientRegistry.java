@@ -1,0 +1,178 @@
+package io.reachbench.harness.clients;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.client.measure.LatencyKey;
+import io.reachbench.client.measure.SampleSink;
+import io.reachbench.harness.experiment.LoadSource;
+import io.reachbench.harness.remote.Logins;
+import io.reachbench.harness.remote.RemoteHost;
+import io.reachbench.net.Clock;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** The clients of one run, and the one thread's view of what they have said. Closing it leaves none running. */
+final class ClientRegistry implements AutoCloseable {
+    /** Reports that wait for the conductor. When it is full, the clients wait. */
+    private static final int INBOX_SIZE = 1024;
+
+    static final Duration CLOSE_LIMIT = Duration.ofSeconds(90);
+    private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final int CLOCK_READINGS = 8;
+
+    private final List<ClientState> members = new ArrayList<>();
+    private final BlockingQueue<ClientConnection.Heard> inbox = new ArrayBlockingQueue<>(INBOX_SIZE);
+    private final LoadSource.Watch watch;
+    private final Duration patience;
+
+    /** @param patience how long a client that is alive may lag behind the run */
+    ClientRegistry(LoadSource.Watch watch, Duration patience) {
+        this.watch = watch;
+        this.patience = patience;
+    }
+
+    void launch(List<RemoteHost> hosts, Path logs) {
+        Map<Integer, ClientState> launched = new ConcurrentSkipListMap<>();
+        try {
+            Logins.forEach(
+                    IntStream.range(0, hosts.size()).boxed().toList(),
+                    i -> launched.put(
+                            i,
+                            new ClientState(
+                                    i,
+                                    hosts.get(i),
+                                    new ClientConnection(
+                                            i, hosts.get(i), logs.resolve("client-" + i + ".log"), inbox))),
+                    watch.stopRequested());
+        } finally {
+            members.addAll(launched.values());
+        }
+    }
+
+    List<ClientState> members() {
+        return members;
+    }
+
+    void sendToAll(CoordinatorMessage order) {
+        members.forEach(member -> member.line.send(order));
+    }
+
+    boolean allReached(ClientState.Stage stage) {
+        return members.stream().allMatch(member -> member.hasReached(stage));
+    }
+
+    boolean anyLost() {
+        return members.stream().anyMatch(member -> member.failure != null);
+    }
+
+    /** Waits before the run. Nothing has been measured, so a client that is lost ends it all. */
+    void require(BooleanSupplier condition) {
+        while (true) {
+            for (ClientState member : members) {
+                ClientMessage.Failed failure = member.failure;
+                if (failure != null) {
+                    String message = member + ": " + failure.cause();
+                    throw failure.badInput() ? new BadInputException(message) : new RunFailedException(message);
+                }
+            }
+            if (condition.getAsBoolean()) {
+                return;
+            } else if (watch.stopRequested().getAsBoolean()) {
+                throw new RunFailedException("interrupted before the clients had started");
+            }
+            listen(LOOK_NANOS);
+        }
+    }
+
+    /** Waits after the run, for those that are left. A client that works needs at most {@code longest}. */
+    void await(ClientState.Stage stage, Duration longest) {
+        long due = Clock.SYSTEM.nanos() + longest.toNanos();
+        while (!allReached(stage)) {
+            listen(LOOK_NANOS);
+            expect(due, member -> member.hasReached(stage));
+        }
+    }
+
+    /** Gives up on each client that is too far past the time at which it should have done something. */
+    void expect(long dueNanos, Predicate<ClientState> done) {
+        if (Clock.SYSTEM.nanos() - dueNanos > patience.toNanos() && inbox.isEmpty()) {
+            members.stream()
+                    .filter(done.negate())
+                    .forEach(member -> member.giveUp("it is alive, but its run is stuck"));
+        }
+    }
+
+    /** Cristian's method: the answer that came soonest was read at about the middle of its round trip. */
+    void readClocks() {
+        for (ClientState member : members) {
+            for (int i = 0; i < CLOCK_READINGS; i++) {
+                member.time = null;
+                long asked = Clock.SYSTEM.nanos();
+                member.line.send(new CoordinatorMessage.TellTime());
+                require(() -> member.time != null);
+                long roundTrip = Clock.SYSTEM.nanos() - asked;
+                if (roundTrip < member.roundTripNanos) {
+                    member.roundTripNanos = roundTrip;
+                    member.clockOffsetNanos =
+                            Objects.requireNonNull(member.time).nanos() - asked - roundTrip / 2;
+                }
+            }
+        }
+    }
+
+    /** Takes one report, if one comes in time. */
+    void listen(long maxWaitNanos) {
+        ClientConnection.Heard heard;
+        try {
+            heard = inbox.poll(Math.min(LOOK_NANOS, maxWaitNanos), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new RunFailedException("interrupted while waiting for the clients", e);
+        }
+        if (heard != null) {
+            take(members.get(heard.client()), heard.message());
+        }
+        for (ClientState member : members) {
+            if (!member.hasReached(ClientState.Stage.DONE) && member.line.isSilent()) {
+                member.giveUp("it has stopped answering");
+            }
+        }
+    }
+
+    private void take(ClientState member, Object message) {
+        if (message instanceof ClientMessage.Warning warning) {
+            watch.warnings().accept(warning.sentence());
+        } else if (message instanceof ClientMessage.Samples samples) {
+            SampleSink sink = watch.ledger().sink().orElseThrow();
+            for (Iterator<Long> numbers = samples.numbers().iterator(); numbers.hasNext(); ) {
+                sink.accept(LatencyKey.ALL.get(numbers.next().intValue()), numbers.next(), numbers.next());
+            }
+        } else {
+            member.hear(message);
+        }
+    }
+
+    @Override
+    public void close() {
+        members.forEach(member -> member.line.hangUp());
+        long deadline = Clock.SYSTEM.nanos() + CLOSE_LIMIT.toNanos();
+        while (!members.stream().allMatch(member -> member.line.hasEnded()) && Clock.SYSTEM.nanos() < deadline) {
+            inbox.clear();
+            LockSupport.parkNanos(LOOK_NANOS / 10);
+        }
+        members.forEach(member -> member.line.cut());
+    }
+}

@@ -1,0 +1,40 @@
+package io.reachbench.harness.clients;
+
+import io.reachbench.client.driver.RunPlan;
+import io.reachbench.harness.experiment.Phase;
+import io.reachbench.harness.remote.RemoteConfig;
+import java.time.Duration;
+import java.util.Map;
+
+/** What the conductor says to a client, in the order of a run. */
+public sealed interface CoordinatorMessage {
+    /** One client's part of a trial. The answer is {@link ClientMessage.Prepared}. */
+    record Job(
+            RemoteConfig cluster,
+            Map<String, String> properties,
+            Phase phase,
+            long warmupNanos,
+            long operations,
+            long timeNanos,
+            boolean withSamples)
+            implements CoordinatorMessage {
+        RunPlan.Extent extent() {
+            return new RunPlan.Extent(Duration.ofNanos(warmupNanos), operations, Duration.ofNanos(timeNanos));
+        }
+    }
+
+    /** The answer is {@link ClientMessage.Time}. */
+    record TellTime() implements CoordinatorMessage {}
+
+    /** Sessions open only when every client is prepared, so that no lease runs out while one waits for a slow host. */
+    record Connect() implements CoordinatorMessage {}
+
+    /** @param atNanos by the client's clock */
+    record Start(long atNanos) implements CoordinatorMessage {}
+
+    /** Ends the run early, as Ctrl-C would. */
+    record Stop() implements CoordinatorMessage {}
+
+    /** Sessions close only when every client is idle, since that can make the store write back. */
+    record Close() implements CoordinatorMessage {}
+}

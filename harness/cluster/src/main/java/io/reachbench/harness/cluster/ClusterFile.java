@@ -1,0 +1,247 @@
+package io.reachbench.harness.cluster;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Binding;
+import io.reachbench.api.Settings;
+import io.reachbench.client.trace.TraceWorkload;
+import io.reachbench.client.workload.WorkloadSource;
+import io.reachbench.harness.config.Catalog;
+import io.reachbench.harness.config.Configuration;
+import io.reachbench.harness.config.Installation;
+import io.reachbench.harness.remote.HostPlacement;
+import io.reachbench.harness.remote.RemoteConfig;
+import io.reachbench.net.auth.Token;
+import io.reachbench.runtime.cluster.Addresses;
+import io.reachbench.runtime.cluster.ClusterPlan;
+import io.reachbench.runtime.cluster.Clusterable;
+import io.reachbench.runtime.cluster.Replicas;
+import io.reachbench.runtime.cluster.Site;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A property file that names a binding and places its roles. Every process of a cluster works from the same one. */
+public final class ClusterFile {
+    private final String name;
+    private final Path path;
+    private final Binding binding;
+    private final Clusterable clusterable;
+    private final Settings written;
+    private final Settings settings;
+    private final WorkloadSource workload;
+    private final RolePlacement seating;
+    private final Addresses.Hosts hosts;
+    private final ClusterPlan plan;
+    private final SharedProperties agreement;
+    private final long fingerprint;
+    private final TokenFile tokenFile;
+    private final Consumer<String> warnings;
+    private @Nullable Token token;
+
+    private ClusterFile(String name, Path path, Settings written, Catalog catalog, Consumer<String> warnings) {
+        this.name = name;
+        this.path = path;
+        this.written = written;
+        this.warnings = warnings;
+        binding = bindingOf(name, written, catalog);
+        if (!(binding instanceof Clusterable roles)) {
+            throw new BadInputException(
+                    written.describe(ClusterSettings.BINDING) + ": this binding has no roles to run as a cluster");
+        }
+        clusterable = roles;
+        Binding attached = attached();
+        new Configuration(written, Map.of())
+                .check(List.of(attached), catalog, warning -> warnings.accept(name + ": " + warning));
+        new HostPlacement(written).checkHosts(warnings);
+        settings = AbsolutePaths.beside(path, written, Catalog.declaredFor(attached));
+        workload = TraceWorkload.orCore(settings, warnings);
+        seating = new RolePlacement(settings, clusterable.plan(settings, workload, new Addresses(Settings.empty())));
+        hosts = seating.addresses();
+        Addresses addresses = new Addresses(settings, hosts);
+        plan = clusterable.plan(settings, workload, addresses);
+        addresses.requireAllUsed();
+        if (isSpread() && addresses.mismatch().isPresent()) {
+            throw new BadInputException(name + ": " + addresses.mismatch().orElseThrow()
+                    + ". Give each role a place.*, and set host.NAME.address where a name leads to loopback");
+        }
+        MetricsServer.requirePorts(settings, plan.sites());
+        tokenFile = new TokenFile(
+                settings.get(ClusterSettings.TOKEN_FILE).orElse(runDirectory().resolve("token")));
+        agreement = new SharedProperties(binding, clusterable);
+        // Each host's copy of the file may be somewhere else.
+        fingerprint = addresses.allLoopback()
+                ? agreement.fingerprint(settings, plan.sites(), AbsolutePaths::absolute)
+                : agreement.fingerprint(written, plan.sites(), Path::normalize);
+    }
+
+    /** Throws a {@link BadInputException} that names the file, the line and the cause. */
+    public static ClusterFile read(Path file, Catalog catalog, Consumer<String> warnings) {
+        Settings written = readProperties(file, catalog);
+        return new ClusterFile(file.toString(), locate(file), written, catalog, warnings);
+    }
+
+    /** The file that another machine read, and has warned of. */
+    public static ClusterFile from(RemoteConfig briefing, Catalog catalog) {
+        ClusterFile file = new ClusterFile(
+                briefing.path(),
+                Path.of(briefing.path()),
+                RemoteConfig.settingsOf(briefing.properties()),
+                catalog,
+                warning -> {});
+        file.token = Token.of(briefing.token());
+        return file;
+    }
+
+    /** Finds the run directory alone, so that a cluster can be stopped after its file has been edited amiss. */
+    static Path runDirectoryOf(Path file, Catalog catalog) {
+        Settings written = readProperties(file, catalog);
+        Path path = locate(file);
+        return runDirectory(path, AbsolutePaths.beside(path, written, List.of(ClusterSettings.RUN_DIRECTORY)));
+    }
+
+    /** Absolute, and free of links. */
+    public Path path() {
+        return path;
+    }
+
+    public Binding binding() {
+        return binding;
+    }
+
+    /** The binding as a client of the running cluster sees it: deploying it starts no role. */
+    public Binding attached() {
+        return new AttachedBinding(this);
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public ClusterPlan plan() {
+        return plan;
+    }
+
+    /** The same plan, with the settings of the host that this site is on. */
+    public ClusterPlan planAt(Site site) {
+        return seating.hostOf(site)
+                .map(host -> planWith(seating.on(host, settings, 0)))
+                .orElse(plan);
+    }
+
+    ClusterPlan planWith(Settings ofAHost) {
+        return clusterable.plan(ofAHost, workload, new Addresses(settings, hosts));
+    }
+
+    /** The plan, if its roles can stand in for each other. */
+    public Optional<Replicas> replicas() {
+        return Replicas.of(plan);
+    }
+
+    /** Whether any role has a place, and so may be on another machine. */
+    public boolean isSpread() {
+        return !seating.hosts().isEmpty();
+    }
+
+    RolePlacement seating() {
+        return seating;
+    }
+
+    /** Among how many processes the roles of one kind are dealt. Replicas that shared one would fail together. */
+    int processes() {
+        return replicas().isPresent() && !settings.isSet(ClusterSettings.PROCESSES)
+                ? plan.sites().size()
+                : settings.get(ClusterSettings.PROCESSES);
+    }
+
+    public Path runDirectory() {
+        return runDirectory(path, settings);
+    }
+
+    /** Differs between two files or releases whose roles must not work together. */
+    public long fingerprint() {
+        return fingerprint;
+    }
+
+    /** Throws if its file is wrong. While that is missing it is {@link Token#NONE}, which every role refuses. */
+    public synchronized Token token() {
+        if (token == null) {
+            token = tokenFile.read().orElse(null);
+        }
+        return token == null ? Token.NONE : token;
+    }
+
+    /** For whoever starts roles. It also keeps other users from the token. A briefing has brought its own. */
+    public synchronized void makeTokenIfMissing() {
+        if (token != null) {
+            return;
+        }
+        tokenFile.makeIfMissing();
+        if (!token().isSet()) {
+            throw new BadInputException("there is no token in " + tokenFile() + " (see token.file)");
+        } else if (settings.get(ClusterSettings.TOKEN_FILE).isEmpty()) {
+            tokenFile.requireOurs();
+        }
+        if (tokenFile.closeToOthers()) {
+            warnings.accept("Every user of this machine could read " + tokenFile()
+                    + ", and now cannot. If one may have, stop the cluster and remove the file to get a new token.");
+        }
+        MetricsServer.writeToken(this);
+    }
+
+    Path tokenFile() {
+        return tokenFile.path();
+    }
+
+    RemoteConfig briefing() {
+        return new RemoteConfig(path.toString(), seating.withAddresses(written).asMap(), token().secret());
+    }
+
+    /** Refuses a client of another binding. */
+    public void requireBinding(Binding wanted) {
+        if (!wanted.name().equals(binding.name())) {
+            throw new BadInputException(
+                    settings.describe(ClusterSettings.BINDING) + ": this cluster does not run " + wanted.name());
+        }
+    }
+
+    /** Refuses a client's settings, given over this file's, if they change what only the roles can. */
+    public void requireAgreement(Settings client) {
+        agreement.require(client, this);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+
+    static Settings readProperties(Path file, Catalog catalog) {
+        return Configuration.read(List.of(file), List.of(), catalog).shared();
+    }
+
+    static Path locate(Path file) {
+        try {
+            return Installation.resolve(file).toRealPath();
+        } catch (IOException e) {
+            throw new BadInputException("cannot use " + file + " as a cluster file: it is not an ordinary file", e);
+        }
+    }
+
+    private static Binding bindingOf(String file, Settings written, Catalog catalog) {
+        if (!written.isSet(ClusterSettings.BINDING)) {
+            throw new BadInputException(file + ": a cluster file needs a line such as binding=farreach");
+        }
+        try {
+            return catalog.binding(written.get(ClusterSettings.BINDING));
+        } catch (BadInputException e) {
+            throw new BadInputException(written.describe(ClusterSettings.BINDING) + ": " + e.getMessage(), e);
+        }
+    }
+
+    private static Path runDirectory(Path file, Settings settings) {
+        return settings.get(ClusterSettings.RUN_DIRECTORY).orElse(Path.of(file + ".run"));
+    }
+}

@@ -1,0 +1,117 @@
+package io.reachbench.harness.cluster;
+
+import io.reachbench.api.Role;
+import io.reachbench.net.Clock;
+import io.reachbench.runtime.cluster.Site;
+import io.reachbench.runtime.cluster.StatusClient.Answer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/**
+ * The counters of roles in other processes. Reading one role's asks them all, and the others' answers serve the reads
+ * that follow at once, so that a sample of the cluster is of one moment.
+ */
+final class RemoteRoles {
+    private static final long FRESH_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    /** For a role that was silent last time. The full wait would hold up every reading for as long as it is down. */
+    private static final Duration GLANCE = Duration.ofMillis(50);
+
+    private final ClusterFile file;
+    private final List<Site> sites;
+    private final Consumer<String> warnings;
+    private final Map<Site, CounterHistory> histories = new HashMap<>();
+    private final Set<Site> unread = new HashSet<>();
+    private final Set<String> losses = new LinkedHashSet<>();
+    private List<Site> silent = List.of();
+    private long askedAt;
+
+    /** Of the roles that answered {@code census}. */
+    RemoteRoles(ClusterStatus census, Consumer<String> warnings) {
+        file = census.file();
+        sites = census.asked().stream().filter(census.answers()::containsKey).toList();
+        census.answers().forEach((site, answer) -> histories.put(site, new CounterHistory(answer)));
+        this.warnings = warnings;
+    }
+
+    List<Role> roles() {
+        return sites.stream().<Role>map(site -> new Remote(this, site)).toList();
+    }
+
+    /** What has been seen of roles that died. */
+    synchronized List<String> losses() {
+        return List.copyOf(losses);
+    }
+
+    private record Remote(RemoteRoles all, Site site) implements Role {
+        @Override
+        public String kind() {
+            return site.kind();
+        }
+
+        @Override
+        public int index() {
+            return site.index();
+        }
+
+        @Override
+        public Map<String, Long> counters() {
+            return all.read(site);
+        }
+    }
+
+    private synchronized Map<String, Long> read(Site site) {
+        if (!unread.contains(site) || Clock.SYSTEM.nanos() - askedAt > FRESH_NANOS) {
+            askAll();
+        }
+        unread.remove(site);
+        return history(site).counters();
+    }
+
+    private void askAll() {
+        List<Site> expected =
+                sites.stream().filter(site -> !silent.contains(site)).toList();
+        Map<Site, Answer> answers = new HashMap<>(
+                ClusterStatus.take(file, expected, ClusterStatus.PATIENCE).answers());
+        answers.putAll(ClusterStatus.take(file, silent, GLANCE).answers());
+        askedAt = Clock.SYSTEM.nanos();
+        unread.addAll(sites);
+        silent = sites.stream().filter(site -> !answers.containsKey(site)).toList();
+        List<Site> restarted = new ArrayList<>();
+        for (Site site : sites) {
+            if (answers.containsKey(site) && history(site).add(answers.get(site))) {
+                restarted.add(site);
+            }
+        }
+        if (!answers.keySet().containsAll(expected)) {
+            lose("no answer from " + ClusterStatus.name(silent));
+            // The run may end, or give up, before an operation has used up its retries and can say so itself.
+            ClusterStatus census = new ClusterStatus(file, file.plan().sites(), answers, Set.of());
+            if (census.lacksMajority()) {
+                warnings.accept("Operations fail, because there is no majority: no answer from "
+                        + ClusterStatus.name(census.silent()) + ".");
+            }
+        }
+        if (!restarted.isEmpty()) {
+            lose(ClusterStatus.name(restarted) + " restarted in the run");
+        }
+    }
+
+    private void lose(String cause) {
+        losses.add(cause);
+        warnings.accept("The roles' counters are incomplete: " + cause + ". The result is marked as incomplete.");
+    }
+
+    private CounterHistory history(Site site) {
+        return Objects.requireNonNull(histories.get(site));
+    }
+}

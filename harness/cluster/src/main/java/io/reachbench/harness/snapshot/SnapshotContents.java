@@ -1,0 +1,84 @@
+package io.reachbench.harness.snapshot;
+
+import io.reachbench.api.Dataset;
+import io.reachbench.api.RunFailedException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+
+/**
+ * What a first reading of a snapshot file found. A store is planned from it as it would be from a workload.
+ *
+ * @param table the one with the most records
+ * @param firstField the name under which to insert the field that has none
+ */
+public record SnapshotContents(long records, Instant taken, String table, String firstField, List<byte[]> sampleKeys)
+        implements Dataset {
+    private static final int SAMPLE_SIZE = 1 << 16;
+
+    private static final class Sampled {
+        final String table;
+        final byte[] key;
+
+        Sampled(SnapshotReader reader) {
+            table = reader.table();
+            key = reader.row().key().toArray();
+        }
+    }
+
+    /** Reads the whole file, and so refuses one that is truncated or damaged. */
+    static SnapshotContents survey(Path file, String workloadsFirstField, BooleanSupplier stop) {
+        List<Sampled> sample = new ArrayList<>();
+        SplittableRandom random = new SplittableRandom(0);
+        boolean nameTaken = false;
+        long records = 0;
+        try (SnapshotReader reader = new SnapshotReader(file)) {
+            while (reader.next()) {
+                if (stop.getAsBoolean()) {
+                    throw new RunFailedException("interrupted; nothing was restored");
+                }
+                nameTaken |= reader.row().find(workloadsFirstField) != null;
+                long place = random.nextLong(++records);
+                if (sample.size() < SAMPLE_SIZE) {
+                    sample.add(new Sampled(reader));
+                } else if (place < SAMPLE_SIZE) {
+                    sample.set((int) place, new Sampled(reader));
+                }
+            }
+            List<Sampled> largest = sample.stream()
+                    .collect(Collectors.groupingBy(each -> each.table, TreeMap::new, Collectors.toList()))
+                    .values()
+                    .stream()
+                    .max(Comparator.comparingInt(List::size))
+                    .orElse(List.of());
+            return new SnapshotContents(
+                    records,
+                    reader.taken(),
+                    largest.isEmpty() ? "" : largest.get(0).table,
+                    // Two fields must not become one.
+                    nameTaken ? "" : workloadsFirstField,
+                    largest.stream().map(each -> each.key).toList());
+        }
+    }
+
+    @Override
+    public List<String> fieldNames() {
+        return List.of(firstField);
+    }
+
+    @Override
+    public int minFieldBytes() {
+        return 0;
+    }
+
+    @Override
+    public List<byte[]> hottestKeys(int limit) {
+        return List.of();
+    }
+}

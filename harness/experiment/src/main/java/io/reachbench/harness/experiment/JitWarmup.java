@@ -1,0 +1,73 @@
+package io.reachbench.harness.experiment;
+
+import io.reachbench.api.Binding;
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.measure.CounterReader;
+import io.reachbench.client.measure.Measurement;
+import io.reachbench.harness.config.ExperimentSettings;
+import io.reachbench.harness.diagnosis.Diagnosis;
+import io.reachbench.net.meter.ProcessMeter;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Keeps the JIT compiler out of comparisons. No fixed warm-up can: the compiler takes many times as long on a busy
+ * machine, and starts again whenever a point or a binding takes new paths. So a run that it was still at work in counts
+ * as a warm-up, and is made again. The run's own figures have no say in that.
+ */
+public final class JitWarmup {
+    private static final int MAX_RUNS = 8;
+
+    /** The part of the process's work, or of one core if that is less, from which compiling shows in the figures. */
+    private static final double NOTABLE_SHARE = 0.05;
+
+    /** Of one core. A process that mostly waits compiles this little for a long time, and loses nothing by it. */
+    private static final double LEAST_SHARE = 0.02;
+
+    private JitWarmup() {}
+
+    /** @param run makes the run from its start, or nothing if the user has stopped things */
+    public static Optional<RunResult> untilWarm(RunObserver observer, Supplier<Optional<RunResult>> run) {
+        Optional<RunResult> result = run.get();
+        for (int made = 1;
+                made < MAX_RUNS && result.filter(JitWarmup::isWorthRepeating).isPresent();
+                made++) {
+            observer.step("  the JIT compiler was still at work, so that run counts as a warm-up");
+            result = run.get();
+        }
+        return result;
+    }
+
+    /** Whether the compiler took a notable part of a run that was meant to be warm, in this process. */
+    static boolean wasCold(RunResult run) {
+        Trial trial = run.trial();
+        boolean meantToBeWarm = trial.phase() == Phase.RUN
+                && !(trial.settings().isSet(DriverSettings.WARMUP)
+                        && trial.extent().warmup().isZero());
+        Measurement measured = run.measured();
+        if (!meantToBeWarm || measured.seconds() < Diagnosis.SHORTEST_SECONDS) {
+            return false;
+        }
+        double period = (double) measured.periodNanos();
+        boolean flatOut = !measured.paced() && run.mode() == RunMode.UNCAPPED;
+        double work = flatOut ? Math.min(period, ofThisProcess(measured, ProcessMeter.CPU)) : period;
+        return ofThisProcess(measured, ProcessMeter.JIT) > Math.max(NOTABLE_SHARE * work, LEAST_SHARE * period);
+    }
+
+    /** Roles that are new processes in each run gain nothing, and kept data would not be as the last run left it. */
+    private static boolean isWorthRepeating(RunResult run) {
+        Binding binding = run.trial().binding();
+        return wasCold(run)
+                && !run.measured().interrupted()
+                && run.failures().isEmpty()
+                && !((binding instanceof Standing standing ? standing.binding() : binding) instanceof Distributed)
+                && !run.trial().settings().get(ExperimentSettings.KEEP);
+    }
+
+    private static double ofThisProcess(Measurement measured, String counter) {
+        return (double) measured.growth().roles().stream()
+                .filter(role -> role.kind().equals(CounterReader.HARNESS))
+                .mapToLong(role -> role.get(counter))
+                .sum();
+    }
+}

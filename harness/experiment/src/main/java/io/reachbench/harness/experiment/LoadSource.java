@@ -1,0 +1,40 @@
+package io.reachbench.harness.experiment;
+
+import io.reachbench.client.driver.Driver;
+import io.reachbench.client.driver.Progress;
+import io.reachbench.client.driver.RunPlan;
+import io.reachbench.client.measure.HitCurve;
+import io.reachbench.client.measure.IntervalReading;
+import io.reachbench.client.measure.Measurement;
+import io.reachbench.client.measure.TallyCollector;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** What issues a trial's operations: threads of this process, or clients on other hosts. */
+public interface LoadSource {
+    /**
+     * Who hears of the run. See {@link Driver#run} for each.
+     *
+     * @param ledger unused so far
+     */
+    record Watch(
+            BooleanSupplier stopRequested,
+            Consumer<Progress> progress,
+            TallyCollector ledger,
+            Consumer<IntervalReading> readings,
+            Consumer<String> warnings) {}
+
+    /**
+     * What came of it.
+     *
+     * @param facts of the clients, which win over the deployment's
+     * @param losses a sentence for each client that did not last to the end
+     */
+    record Outcome(
+            Measurement measured, List<HitCurve.Point> hitCurve, Map<String, String> facts, List<String> losses) {}
+
+    /** @param trial with its window among its settings */
+    Outcome drive(Trial trial, RunPlan plan, Watch watch);
+}

@@ -1,0 +1,115 @@
+package io.reachbench.harness.experiment;
+
+import io.reachbench.api.Binding;
+import io.reachbench.api.Deployment;
+import io.reachbench.api.Role;
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.measure.Measurement;
+import io.reachbench.harness.config.HarnessSettings;
+import io.reachbench.server.ServerSettings;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** The rules of capped runs: their rate, their window, and whether the cap was really the limit. */
+public final class RateCapRules {
+    /** The utilization from which a server counts as the limit. */
+    static final double SATURATED = 0.93;
+
+    /** The part of its probed speed at which the fastest binding will run, which leaves the machine room. */
+    private static final double HEADROOM = 0.35;
+
+    private static final long MIN_RATE = 10;
+    private static final int MIN_WINDOW = 32;
+    private static final String WRITE_BACKS = "writeBacks";
+    private static final String TIMEOUT = "timeout";
+
+    private RateCapRules() {}
+
+    public static boolean appliesTo(Binding binding) {
+        return binding.settings().contains(ServerSettings.RATE);
+    }
+
+    static long rateOf(Trial trial) {
+        return appliesTo(trial.binding()) ? trial.settings().get(ServerSettings.RATE) : 0;
+    }
+
+    static double utilization(long rate, Measurement measured) {
+        long busiest = measured.growth().servers().stream()
+                .mapToLong(server -> server.get(Role.REQUESTS) + server.get(WRITE_BACKS))
+                .max()
+                .orElse(0);
+        return measured.periodNanos() == 0 ? 0 : busiest / (rate * measured.seconds());
+    }
+
+    /** The part of its rate that the busiest server spent on write-backs. */
+    public static double writeBackShare(long rate, Measurement measured) {
+        long writeBacks = measured.growth().servers().stream()
+                .max(Comparator.comparingLong(server -> server.get(Role.REQUESTS) + server.get(WRITE_BACKS)))
+                .map(server -> server.get(WRITE_BACKS))
+                .orElse(0L);
+        return measured.periodNanos() == 0 ? 0 : writeBacks / (rate * measured.seconds());
+    }
+
+    /**
+     * A rate that every binding can keep its busiest server at. One whose cache answers nearly everything would push the
+     * rate towards zero, so it has a say only if all are like that.
+     */
+    public static long chooseRate(List<RunResult> probes) {
+        boolean anyBound = probes.stream().anyMatch(RunResult::serverBound);
+        double slowest = probes.stream()
+                .filter(probe -> probe.serverBound() || !anyBound)
+                .mapToDouble(probe -> probe.busiestRequests() == 0
+                        ? 0
+                        : (double) probe.busiestRequests() / probe.measured().seconds())
+                .min()
+                .orElse(0);
+        return Math.max(
+                MIN_RATE,
+                BigDecimal.valueOf(HEADROOM * slowest).round(new MathContext(2)).longValue());
+    }
+
+    /** The window of each thread: enough to keep the busiest server fed, too little for its queue to time out. */
+    public static int window(Trial trial, Deployment deployment) {
+        if (deployment.preferredWindow() == 1) {
+            return 1;
+        }
+        long servers = deployment.roles().stream()
+                .filter(role -> role.kind().equals(Role.SERVER))
+                .count();
+        long total = Math.min(
+                Math.max(MIN_WINDOW, trial.settings().get(HarnessSettings.CAPPED_WINDOW) * servers),
+                maxOutstanding(trial));
+        long each = total / trial.settings().get(DriverSettings.THREADS);
+        return (int) Math.max(1, Math.min(DriverSettings.MAX_WINDOW, each));
+    }
+
+    /** The same for a run that is compared with no other, which can keep to what the binding's buffers hold. */
+    static int windowOfOneRun(Trial trial, Deployment deployment) {
+        int window = window(trial, deployment);
+        return trial.settings().isSet(HarnessSettings.CAPPED_WINDOW)
+                ? window
+                : Math.min(window, deployment.preferredWindow());
+    }
+
+    /** As many requests as one server can serve in a quarter of the timeout. */
+    static long maxOutstanding(Trial trial) {
+        long rate = rateOf(trial);
+        return timeout(trial)
+                .filter(timeout -> rate > 0)
+                .map(timeout -> (long) (timeout.toNanos() / 4e9 * rate))
+                .orElse(Long.MAX_VALUE);
+    }
+
+    static Optional<Duration> timeout(Trial trial) {
+        return trial.binding().settings().stream()
+                .filter(setting -> setting.name().equals(TIMEOUT))
+                .<Object>map(setting -> trial.settings().get(setting))
+                .filter(Duration.class::isInstance)
+                .map(Duration.class::cast)
+                .findFirst();
+    }
+}

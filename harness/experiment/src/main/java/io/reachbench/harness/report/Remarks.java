@@ -1,0 +1,156 @@
+package io.reachbench.harness.report;
+
+import io.reachbench.harness.experiment.Estimate;
+import io.reachbench.harness.experiment.Figures;
+import io.reachbench.harness.experiment.Gain;
+import io.reachbench.harness.experiment.RunMark;
+import io.reachbench.harness.experiment.RunMode;
+import io.reachbench.harness.experiment.SavedRun;
+import io.reachbench.harness.experiment.Summary;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The words below the tables of {@code compare} and {@code sweep}: what the figures mean, and what to mind. */
+final class Remarks {
+    /** The part of a capped server's rate from which write-backs explain a visible loss. */
+    private static final double NOTABLE_WRITE_BACKS = 0.03;
+
+    /** Four of the largest default memtables, which is when RocksDB starts on level 0. */
+    private static final double NOTABLE_BACKLOG_BYTES = 256 << 20;
+
+    private Remarks() {}
+
+    /** @param points all that the table shows */
+    static Grid legend(List<Summary> points) {
+        List<Figures> figures =
+                points.stream().flatMap(point -> point.figures().stream()).toList();
+        List<SavedRun> runs =
+                figures.stream().flatMap(each -> each.runs().stream()).toList();
+        Map<RunMode, String> modes = new TreeMap<>();
+        runs.forEach(run -> modes.computeIfAbsent(run.mode(), mode -> meaning(mode, runs)));
+        Grid grid = new Grid(2);
+        modes.forEach((mode, meaning) -> grid.add(mode.toString(), meaning));
+        if (points.stream().anyMatch(Summary::hasNormalizedGains)) {
+            grid.add("normalized", "Operations per request at the busiest server: the gain that load balance allows.");
+        }
+        if (runs.stream().anyMatch(SavedRun::searched)) {
+            grid.add("op/s", "At the highest rate found to keep the p99 within search.p99.");
+        }
+        int most = figures.stream().mapToInt(each -> each.runs().size()).max().orElse(0);
+        if (most >= Estimate.MIN_REPEATS) {
+            grid.add("[low, high]", "A 95% confidence interval for the median, from the order of the repeats.");
+        } else if (most > 1) {
+            grid.add(
+                    "medians",
+                    "Of " + most + " repeats. A 95% confidence interval takes " + Estimate.MIN_REPEATS + ".");
+        }
+        grid.add("p50, p99", "The latency that half, and 99%, of the operations stayed within.");
+        if (runs.stream().anyMatch(SavedRun::paced)) {
+            grid.add(
+                    "from due",
+                    "The same from when an operation was due, not from when it was sent. With a target, quote this.");
+        }
+        if (runs.stream().anyMatch(SavedRun::cached)) {
+            grid.add("hit ratio", "The share of requests that a cache answered without a server.");
+        }
+        grid.add("window", "Operations outstanding at once. Latency includes their wait for each other.");
+        points.stream()
+                .flatMap(Remarks::marksShown)
+                .distinct()
+                .sorted()
+                .forEach(mark -> grid.add(mark.words(), Cells.capitalized(mark.reason()) + "."));
+        return grid;
+    }
+
+    private static Stream<RunMark> marksShown(Summary summary) {
+        Stream<Gain> gains = summary.bindings().stream()
+                .skip(1)
+                .flatMap(binding -> Stream.concat(
+                        Arrays.stream(RunMode.values()).map(mode -> summary.gain(binding, mode)),
+                        Stream.of(summary.normalizedGain(binding))));
+        return Stream.concat(
+                summary.figures().stream().flatMap(figures -> figures.marks().stream()),
+                gains.filter(gain -> !gain.equals(Gain.NOT_MEASURED))
+                        .flatMap(gain -> gain instanceof Gain.Ratio ratio
+                                ? ratio.marks().stream()
+                                : Stream.of(((Gain.Withheld) gain).why())));
+    }
+
+    static List<String> notes(Summary summary) {
+        List<String> notes = new ArrayList<>();
+        for (Figures figures : summary.figures()) {
+            if (figures.withheld().isPresent()) {
+                continue;
+            }
+            if (figures.first().mode() == RunMode.ROTATION) {
+                notes.add(rotation(figures));
+            } else if (figures.median("/cap/writeBacks") >= NOTABLE_WRITE_BACKS) {
+                notes.add("Write-backs took " + Cells.percent(figures.median("/cap/writeBacks"))
+                        + " of the rate of the busiest server of "
+                        + figures.first().binding()
+                        + ". The normalized gain leaves them out; see snapshot.period.");
+            }
+        }
+        for (Figures figures : summary.figures()) {
+            if (figures.median("/backlog/compactionBytes") >= NOTABLE_BACKLOG_BYTES) {
+                notes.add(figures.first().binding() + " left "
+                        + Cells.whole(figures.median("/backlog/compactionBytes") / (1 << 20))
+                        + " MB of compaction undone, with " + Cells.whole(figures.median("/backlog/level0Files"))
+                        + " files in level 0. A longer run may be slower.");
+            }
+        }
+        for (String binding : summary.bindings().subList(1, summary.bindings().size())) {
+            if (summary.normalizedGain(binding) instanceof Gain.Ratio ratio
+                    && ratio.marks().contains(RunMark.FEW_OPERATIONS)) {
+                notes.add(String.format(
+                        Locale.ROOT,
+                        "The normalized gain of %s rests on only %,d operations. It takes %,d to be steady.",
+                        binding,
+                        summary.normalizedOperations(binding),
+                        Summary.ENOUGH_OPERATIONS));
+            }
+        }
+        if (summary.runs().stream().anyMatch(run -> run.has(RunMark.TOO_SHORT))) {
+            notes.add("For runs that are not too short, add -p operationcount=0 -p maxexecutiontime=10.");
+        }
+        if (summary.runs().stream()
+                        .filter(run -> run.mode() == RunMode.UNCAPPED)
+                        .map(Cells::window)
+                        .distinct()
+                        .count()
+                > 1) {
+            notes.add(
+                    "The windows differ, so the latencies are not comparable. -p window=N gives all bindings the same.");
+        }
+        summary.runs().forEach(run -> notes.addAll(run.list("warnings")));
+        return notes.stream().distinct().toList();
+    }
+
+    private static String meaning(RunMode mode, List<SavedRun> runs) {
+        List<String> rates = runs.stream()
+                .filter(run -> run.mode() == RunMode.CAPPED)
+                .map(run -> Cells.whole(run.number("/cap/rate")) + " op/s")
+                .distinct()
+                .toList();
+        return switch (mode) {
+            case UNCAPPED -> "No cap. What this machine really does, with all roles sharing its cores.";
+            case CAPPED ->
+                "Each server held to " + (rates.size() == 1 ? rates.get(0) : "its point's rate, so compare only gains")
+                        + ". Emulates a rack in which servers are the limit.";
+            case ROTATION -> "Real servers, two at a time, added up to a rack. The cache's contents are held fixed.";
+        };
+    }
+
+    private static String rotation(Figures figures) {
+        double atFullLoad = figures.median("/rotation/atFullLoad");
+        return "rotation " + figures.first().binding() + ": " + Cells.whole(figures.median("/rotation/fromAlone"))
+                + " op/s from the busiest alone, at work "
+                + Cells.percent(figures.median("/rotation/rounds/0/busiestUtilization")) + " of the time"
+                + (atFullLoad == 0 ? "" : "; an estimated " + Cells.whole(atFullLoad) + " if it never waited");
+    }
+}

@@ -1,0 +1,227 @@
+package io.reachbench.harness.rotation;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Binding;
+import io.reachbench.api.Bytes;
+import io.reachbench.api.Deployment;
+import io.reachbench.api.Role;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.api.Settings;
+import io.reachbench.client.driver.Driver;
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.driver.RunPlan;
+import io.reachbench.client.measure.CounterSample;
+import io.reachbench.client.measure.Measurement;
+import io.reachbench.client.measure.OutcomeTally;
+import io.reachbench.client.trace.TraceWorkload;
+import io.reachbench.client.workload.CoreWorkload;
+import io.reachbench.client.workload.KeyPool;
+import io.reachbench.harness.config.ExperimentSettings;
+import io.reachbench.harness.experiment.Caveats;
+import io.reachbench.harness.experiment.Distributed;
+import io.reachbench.harness.experiment.JitWarmup;
+import io.reachbench.harness.experiment.PauseWatch;
+import io.reachbench.harness.experiment.RunObserver;
+import io.reachbench.harness.experiment.RunResult;
+import io.reachbench.harness.experiment.Trial;
+import io.reachbench.net.Clock;
+import io.reachbench.protocol.partition.Partitioned;
+import io.reachbench.server.ServerSettings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+
+/** Conducts one rotation in one deployment: a survey of the whole workload, and then a round for each server. */
+public final class Rotation {
+    /** 128 MB of record numbers. */
+    private static final int MAX_POOL = 16_000_000;
+
+    private static final int MIN_POOL = 10_000;
+
+    /** How much faster than the fastest so far a round may be before its requests run out. */
+    private static final double POOL_MARGIN = 2;
+
+    /** The fact in which a deployment says how many threads its servers share. They are dealt out in turn. */
+    private static final String SERVER_LOOPS = "serverLoops";
+
+    /** The gauge in which a pinned server gives its CPU. */
+    private static final String PINNED_CPU = "pinnedCpu";
+
+    private final Trial trial;
+    private final RunObserver observer;
+    private final CoreWorkload workload;
+    private final ToIntFunction<Bytes> serverOfKey;
+    private final List<Round> rounds = new ArrayList<>();
+    private final OutcomeTally tally = new OutcomeTally();
+    private final List<String> errors = new ArrayList<>();
+    private final Set<String> warnings = new CopyOnWriteArraySet<>();
+    private final List<CounterSample.Part> sessions = new ArrayList<>();
+    private final Set<String> losses = new LinkedHashSet<>();
+    private Duration paused = Duration.ZERO;
+    private long nanos;
+    private boolean sharing;
+
+    private Rotation(Trial trial, RunObserver observer) {
+        this.trial = trial;
+        this.observer = observer;
+        workload = new CoreWorkload(trial.settings());
+        serverOfKey = ((Partitioned) trial.binding()).serverOfKey(trial.settings(), workload);
+    }
+
+    public static boolean appliesTo(Binding binding) {
+        return binding instanceof Partitioned;
+    }
+
+    /** The survey of a rotation of this trial. Throws {@link BadInputException} if its workload cannot be rotated. */
+    public static Trial survey(Trial uncapped) {
+        Settings settings = ((Partitioned) uncapped.binding()).frozen(uncapped.settings());
+        Optional<String> obstacle = TraceWorkload.isNamedIn(settings)
+                ? Optional.of("is a trace")
+                : new CoreWorkload(settings).obstacleToDrawingAhead();
+        if (obstacle.isPresent()) {
+            throw new BadInputException("rotation needs a fixed set of requests that each go to one server, but this"
+                    + " workload " + obstacle.get() + ". Use --modes capped");
+        }
+        if (settings.get(DriverSettings.TARGET) > 0) {
+            throw new BadInputException(settings.describe(DriverSettings.TARGET) + ": rotation runs flat out");
+        }
+        return uncapped.onSameData(settings, uncapped.phase())
+                .timed(uncapped.extent().warmup(), settings.get(ExperimentSettings.SURVEY), uncapped.defaultWindow());
+    }
+
+    /** How long the rounds run in all. */
+    public static Duration lengthOfRounds(Settings settings) {
+        return lengthOfRound(settings).multipliedBy(settings.get(ServerSettings.SERVERS));
+    }
+
+    /** Takes the trial that {@link #survey} gave. */
+    public static RotationResult run(Trial survey, RunObserver observer) {
+        return new Rotation(survey, observer).run();
+    }
+
+    private RotationResult run() {
+        Deployment deployment = trial.deploy(workload, observer, this::warn);
+        RunResult survey;
+        int busiest;
+        try (PauseWatch pauses = PauseWatch.start()) {
+            survey = survey(deployment);
+            paused = survey.paused();
+            if (!survey.failures().isEmpty() && paused.isZero() && !observer.stopRequested()) {
+                throw new RunFailedException(
+                        "the survey of " + survey.binding() + ": " + String.join("\n", survey.failures()));
+            }
+            List<Long> load = survey.measured().serverRequests();
+            busiest = load.indexOf(Collections.max(load));
+            rotate(deployment, survey, busiest, pauses);
+            Distributed.Running.of(deployment).ifPresent(cluster -> losses.addAll(cluster.losses()));
+        } finally {
+            try {
+                deployment.close();
+            } catch (RuntimeException e) {
+                errors.add(trial.binding().name() + " did not stop cleanly: " + e.getMessage());
+            }
+        }
+        Measurement merged = new Measurement(
+                nanos, tally, new CounterSample(List.of(), sessions), 0, observer.stopRequested(), List.copyOf(errors));
+        if (!paused.isZero()) {
+            losses.add(PauseWatch.describe(paused));
+        }
+        return new RotationResult(
+                survey,
+                busiest,
+                List.copyOf(rounds),
+                merged,
+                sharing,
+                List.copyOf(warnings),
+                List.copyOf(losses),
+                paused);
+    }
+
+    /** Also warms the code for the rounds. */
+    private RunResult survey(Deployment deployment) {
+        return JitWarmup.untilWarm(
+                        observer, () -> Optional.of(trial.in(deployment).run(observer)))
+                .orElseThrow();
+    }
+
+    /** For each server a name of its core, which is equal for those that take turns on one. */
+    private static List<String> cores(Deployment deployment) {
+        List<Role> servers = deployment.roles().stream()
+                .filter(role -> role.kind().equals(Role.SERVER))
+                .toList();
+        String loops = deployment.facts().get(SERVER_LOOPS);
+        List<String> hosts = Distributed.Running.of(deployment)
+                .map(Distributed.Running::serverHosts)
+                .orElse(List.of());
+        List<String> cores = new ArrayList<>();
+        for (int server = 0; server < servers.size(); server++) {
+            Long cpu = servers.get(server).counters().get(PINNED_CPU);
+            if (cpu != null) {
+                cores.add("CPU " + cpu + (hosts.isEmpty() ? "" : " of " + hosts.get(server)));
+            } else {
+                cores.add("thread " + (loops == null ? server : server % Integer.parseInt(loops)));
+            }
+        }
+        return cores;
+    }
+
+    private void rotate(Deployment deployment, RunResult survey, int busiest, PauseWatch pauses) {
+        List<String> cores = cores(deployment);
+        Settings settings = survey.trial().settings();
+        RunPlan.Extent extent = new RunPlan.Extent(
+                settings.get(ExperimentSettings.ROUND_SETTLE), 0, settings.get(ExperimentSettings.ROUND));
+        RunPlan plan = RunPlan.from(settings, extent);
+        SplittableRandom random = new SplittableRandom(plan.seed()).split();
+
+        double seconds = (double) lengthOfRound(settings).toNanos() / 1e9;
+        // One server batches better than many, so a round can be far faster than the survey.
+        double fastest = 2 * survey.measured().throughput();
+        int[] order = IntStream.concat(
+                        IntStream.of(busiest), IntStream.range(0, cores.size()).filter(server -> server != busiest))
+                .toArray();
+        for (int server : order) {
+            if (observer.stopRequested() || !errors.isEmpty() || !paused.isZero()) {
+                return;
+            }
+            int size = (int) Math.min(MAX_POOL, Math.max(MIN_POOL, POOL_MARGIN * fastest * seconds));
+            KeyPool pool = new KeyPool(workload, serverOfKey, busiest, server, size, random);
+            long startMillis = System.currentTimeMillis() + extent.warmup().toMillis();
+            Measurement measured = Driver.run(
+                    deployment, pool.workload(), plan, Clock.SYSTEM, observer::stopRequested, observer::progress);
+            paused = pauses.within(startMillis, (System.currentTimeMillis() - startMillis) * 1_000_000);
+            fastest = Math.max(fastest, measured.throughput());
+            boolean shared = server != busiest && cores.get(server).equals(cores.get(busiest));
+            sharing |= shared;
+            Round round = Round.of(busiest, server, pool.shareOfFirst(), measured, shared);
+            rounds.add(round);
+            if (round.strayRequests() > 0) {
+                warn("In a round of " + survey.binding() + ", requests reached servers that should have been idle.");
+            }
+            tally.add(measured.tally());
+            sessions.addAll(measured.growth().sessions());
+            nanos += measured.periodNanos();
+            errors.addAll(measured.errors());
+            Caveats.unexplainedMisses(trial, measured, workload.deletes()).ifPresent(errors::add);
+            if (pool.ranOut()) {
+                warn("A round of " + survey.binding() + " used up the requests drawn for it, and sent some twice.");
+            }
+        }
+    }
+
+    private void warn(String sentence) {
+        warnings.add(sentence);
+        observer.warn(sentence);
+    }
+
+    private static Duration lengthOfRound(Settings settings) {
+        return settings.get(ExperimentSettings.ROUND).plus(settings.get(ExperimentSettings.ROUND_SETTLE));
+    }
+}

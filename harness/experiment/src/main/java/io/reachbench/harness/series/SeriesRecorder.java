@@ -1,0 +1,178 @@
+package io.reachbench.harness.series;
+
+import io.reachbench.client.driver.Progress;
+import io.reachbench.client.measure.CounterSample;
+import io.reachbench.client.measure.IntervalReading;
+import io.reachbench.client.measure.OutcomeTally;
+import io.reachbench.client.measure.TallyCollector;
+import io.reachbench.net.meter.ProcessMeter;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.HdrHistogram.Histogram;
+import org.HdrHistogram.HistogramLogWriter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds a run's {@link RunTimeline} on the driver's thread. Intervals last a second. Whenever there are too many, each
+ * two become one, so a run of any length takes bounded memory and covers its whole period.
+ */
+public final class SeriesRecorder {
+    private static final String ENGINE_MEMORY = "engineMemoryBytes";
+
+    static final int MOST_INTERVALS = 300;
+    private static final int MOST_INTERVALS_OF_A_LARGE_RACK = 60;
+    private static final int MOST_NUMBERS = 250_000;
+    private static final long SECOND = 1_000_000_000;
+    private static final double MICROS_PER_MILLI = 1000;
+
+    /** Threads hand in their latencies on the second, so they are collected this much after the counters. */
+    private static final long LAG_NANOS = 50_000_000;
+
+    /** The totals at one moment, and the outcomes since the mark before. */
+    private static final class Mark {
+        final long nanos;
+        final long answered;
+        final long[] counters;
+        final IntervalOutcomes outcomes = new IntervalOutcomes();
+
+        Mark(IntervalReading reading, Columns columns) {
+            nanos = reading.elapsedNanos();
+            answered = reading.answered();
+            counters = columns.row(reading.counters());
+        }
+    }
+
+    private final TallyCollector ledger;
+    private final Supplier<OutcomeTally> deposits;
+    private final Columns columns = new Columns();
+    private final List<Mark> marks = new ArrayList<>();
+    private @Nullable IntervalReading latest;
+    private boolean awaitingOutcomes;
+    private long intervalNanos = SECOND;
+
+    /** Takes the run's ledger before the run starts. */
+    public SeriesRecorder(TallyCollector ledger) {
+        this.ledger = ledger;
+        deposits = ledger.reader();
+    }
+
+    public void take(IntervalReading reading) {
+        latest = reading;
+        if (marks.isEmpty() || reading.elapsedNanos() / intervalNanos > last().nanos / intervalNanos) {
+            awaitingOutcomes = !marks.isEmpty();
+            marks.add(new Mark(reading, columns));
+        }
+    }
+
+    public void watch(Progress progress) {
+        if (awaitingOutcomes && !progress.last() && progress.elapsedNanos() >= last().nanos + LAG_NANOS) {
+            awaitingOutcomes = false;
+            last().outcomes.add(IntervalOutcomes.of(deposits.get()));
+            int room = MOST_NUMBERS / Math.max(1, columns.width());
+            int intervals = marks.size() - 1;
+            if (intervals % 2 == 0
+                    && intervals >= Math.max(MOST_INTERVALS_OF_A_LARGE_RACK, Math.min(MOST_INTERVALS, room))) {
+                for (int i = 1; i < marks.size(); i++) {
+                    mergeIntoNext(i);
+                }
+                intervalNanos *= 2;
+            }
+        }
+    }
+
+    /** Call it once, when the run is over. */
+    public RunTimeline finish() {
+        if (latest == null) {
+            return RunTimeline.NONE;
+        }
+        if (latest.elapsedNanos() > last().nanos) {
+            marks.add(new Mark(latest, columns));
+        }
+        if (marks.size() < 2) {
+            return RunTimeline.NONE;
+        }
+        last().outcomes.add(IntervalOutcomes.of(deposits.get()));
+        int beforeLast = marks.size() - 2;
+        // A rate over a sliver of time would be noise.
+        if (beforeLast > 0 && last().nanos - marks.get(beforeLast).nanos < intervalNanos / 4) {
+            mergeIntoNext(beforeLast);
+        }
+        return timeline(latest);
+    }
+
+    private void mergeIntoNext(int mark) {
+        IntervalOutcomes earlier = marks.remove(mark).outcomes;
+        marks.get(mark).outcomes.add(earlier);
+    }
+
+    private Mark last() {
+        return marks.get(marks.size() - 1);
+    }
+
+    private RunTimeline timeline(IntervalReading end) {
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        HistogramLogWriter log = new HistogramLogWriter(new PrintStream(text, true, StandardCharsets.UTF_8));
+        log.outputComment("[Latency of the answered operations in microseconds. Interval_Max is in milliseconds]");
+        log.outputLogFormatVersion();
+        log.outputStartTime(ledger.startMillis());
+        log.outputBaseTime(ledger.startMillis());
+        log.outputLegend();
+        List<Percentiles> latency = each(i -> writeLatencies(i, log));
+        List<long[]> rows = marks.stream().map(mark -> mark.counters).toList();
+        List<RunSeries.OfRole> roles = columns.roles(rows);
+        RunSeries series = new RunSeries(
+                each(i -> Math.round(marks.get(i + 1).nanos / 1e3) / 1e6),
+                each(i -> throughput(marks.get(i), marks.get(i + 1))),
+                each(i -> latency.get(i).p50()),
+                each(i -> latency.get(i).p99()),
+                each(i -> latency.get(i).max()),
+                each(i -> marks.get(i + 1).outcomes.hitRatio()),
+                each(i -> RunSeries.total(roles, ProcessMeter.GC_PAUSE, i) / 1_000_000),
+                each(i -> columns.total("engineDiskBytes", rows.get(i + 1))),
+                each(i -> RunSeries.total(roles, "engineStalls", i)),
+                each(i -> RunSeries.total(roles, "snapshots", i)),
+                columns.clients(rows),
+                roles);
+        return new RunTimeline(
+                series,
+                text.toString(StandardCharsets.UTF_8),
+                CompactionBacklog.at(end.counters()),
+                engineMemory(end.counters()));
+    }
+
+    private static OptionalLong engineMemory(CounterSample end) {
+        return end.roles().stream()
+                .filter(role -> role.counters().containsKey(ENGINE_MEMORY))
+                .mapToLong(role -> role.get(ENGINE_MEMORY))
+                .reduce(Long::sum);
+    }
+
+    private record Percentiles(long p50, long p99, long max) {}
+
+    private Percentiles writeLatencies(int interval, HistogramLogWriter log) {
+        Mark from = marks.get(interval);
+        Mark to = marks.get(interval + 1);
+        Histogram all = new Histogram(3);
+        to.outcomes.micros().forEach((action, micros) -> {
+            all.add(micros);
+            micros.setTag(action.label());
+            log.outputIntervalHistogram(from.nanos / 1e9, to.nanos / 1e9, micros, MICROS_PER_MILLI);
+        });
+        return new Percentiles(all.getValueAtPercentile(50), all.getValueAtPercentile(99), all.getMaxValue());
+    }
+
+    private static double throughput(Mark from, Mark to) {
+        return (double) (to.answered - from.answered) * SECOND / (double) (to.nanos - from.nanos);
+    }
+
+    private <T> List<T> each(IntFunction<T> ofInterval) {
+        return IntStream.range(0, marks.size() - 1).mapToObj(ofInterval).toList();
+    }
+}

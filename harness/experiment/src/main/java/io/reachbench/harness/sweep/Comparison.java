@@ -1,0 +1,203 @@
+package io.reachbench.harness.sweep;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Binding;
+import io.reachbench.api.Settings;
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.driver.RunPlan;
+import io.reachbench.client.trace.TraceWorkload;
+import io.reachbench.client.workload.WorkloadSettings;
+import io.reachbench.harness.config.Configuration;
+import io.reachbench.harness.config.ExperimentSettings;
+import io.reachbench.harness.config.HarnessSettings;
+import io.reachbench.harness.experiment.Distributed;
+import io.reachbench.harness.experiment.InitialLoad;
+import io.reachbench.harness.experiment.Phase;
+import io.reachbench.harness.experiment.Point;
+import io.reachbench.harness.experiment.Preflight;
+import io.reachbench.harness.experiment.RateCapRules;
+import io.reachbench.harness.experiment.Retention;
+import io.reachbench.harness.experiment.RunMode;
+import io.reachbench.harness.experiment.Trial;
+import io.reachbench.harness.rotation.Rotation;
+import io.reachbench.server.ServerSettings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** The runs of one point: one workload against several bindings, in several modes. */
+public final class Comparison {
+    private static final Duration CAPPED_DURATION = Duration.ofSeconds(10);
+
+    /** The count in YCSB's workload files, which is a placeholder: it is over within milliseconds. */
+    private static final long PLACEHOLDER_OPERATIONS = 1000;
+
+    private static final Duration IN_PLACE_OF_PLACEHOLDER = Duration.ofSeconds(5);
+
+    /** One contender in one mode. A capped trial is still without its rate. */
+    record Entry(String name, RunMode mode, Trial trial) {
+        Optional<Duration> p99() {
+            return trial.settings().get(ExperimentSettings.P99);
+        }
+    }
+
+    private final Point point;
+    private final List<Entry> entries = new ArrayList<>();
+    private final List<Trial> probes = new ArrayList<>();
+    private final long givenRate;
+
+    /**
+     * Throws {@link BadInputException} if the comparison could not be made. Nothing starts yet.
+     *
+     * @param countGiven whether {@code operationcount} is the user's own choice, and not a file's
+     */
+    public Comparison(
+            Point point,
+            List<ComparedBinding> contenders,
+            Configuration configuration,
+            Set<RunMode> modes,
+            boolean countGiven,
+            Consumer<String> warnings) {
+        this.point = point;
+        givenRate = configuration.shared().get(ServerSettings.RATE);
+        boolean mayLengthen = !countGiven
+                && contenders.stream().noneMatch(each -> each.own().isSet(WorkloadSettings.OPERATION_COUNT));
+        Map<String, Trial> trials = new LinkedHashMap<>();
+        for (ComparedBinding contender : contenders) {
+            Trial trial = uncapped(contender, configuration);
+            trials.put(contender.name(), trial);
+        }
+        for (RunMode mode : RunMode.values()) {
+            if (modes.contains(mode)) {
+                trials.forEach((name, trial) -> add(
+                        name,
+                        mode,
+                        mayLengthen && mode == RunMode.UNCAPPED ? longEnough(trial, warnings) : trial,
+                        warnings));
+            }
+        }
+        if (entries.isEmpty()) {
+            throw new BadInputException("none of these bindings can be run in the modes " + modes
+                    + ": capped needs one that has server.rate, and rotation one with partitions");
+        }
+        for (Trial trial : trials.values()) {
+            if (RateCapRules.appliesTo(trial.binding())) {
+                probes.add(probe(trial));
+            }
+        }
+    }
+
+    Point point() {
+        return point;
+    }
+
+    /** In the order to run them. */
+    List<Entry> entries() {
+        return entries;
+    }
+
+    /** The rate of the capped runs, or 0 if it is to be chosen. */
+    long givenRate() {
+        return givenRate;
+    }
+
+    boolean needsRate() {
+        return givenRate == 0 && entries.stream().anyMatch(entry -> entry.mode() == RunMode.CAPPED);
+    }
+
+    /** The short runs from which that rate is chosen. */
+    List<Trial> probes() {
+        return probes;
+    }
+
+    private static Trial longEnough(Trial trial, Consumer<String> warnings) {
+        RunPlan.Extent extent = trial.extent();
+        if (extent.operations() != PLACEHOLDER_OPERATIONS
+                || !extent.time().isZero()
+                || trial.settings().get(DriverSettings.TARGET) > 0
+                || TraceWorkload.isNamedIn(trial.settings())) {
+            return trial;
+        }
+        warnings.accept("The workload's 1,000 operations are too few to compare, so each uncapped run is measured for "
+                + IN_PLACE_OF_PLACEHOLDER.toSeconds()
+                + " s instead. Set operationcount with -p to choose, and raise recordcount for a realistic store.");
+        return trial.timed(extent.warmup(), IN_PLACE_OF_PLACEHOLDER, trial.defaultWindow());
+    }
+
+    private Trial uncapped(ComparedBinding contender, Configuration configuration) {
+        Binding binding = contender.binding();
+        Settings settings = configuration.settingsFor(binding).with(contender.own());
+        if (settings.get(ServerSettings.RATE) != givenRate) {
+            throw new BadInputException("-p " + binding.name() + ":" + settings.describe(ServerSettings.RATE)
+                    + ": capped runs are comparable only at one rate, so set it for all bindings");
+        }
+        // The warm-up is there so that the first binding does not pay for the JIT compiler alone. It would use up a
+        // trace.
+        if (!settings.isSet(DriverSettings.WARMUP) && !TraceWorkload.isNamedIn(settings)) {
+            settings = settings.with(DriverSettings.WARMUP.name(), binding instanceof Distributed ? "10s" : "2s");
+        }
+        Trial trial = Trial.of(binding, settings.with(ServerSettings.RATE.name(), "0"), Phase.RUN);
+        Preflight.check(trial);
+        if (InitialLoad.isNeeded(trial)) {
+            var unused = InitialLoad.before(trial);
+        }
+        if (settings.get(ExperimentSettings.KEEP)) {
+            Retention.requireLasting(binding, settings, "data.keep=true has nothing to keep from run to run");
+        }
+        return trial;
+    }
+
+    private void add(String name, RunMode mode, Trial trial, Consumer<String> warnings) {
+        Settings settings = trial.settings();
+        boolean searching = settings.get(ExperimentSettings.P99).isPresent();
+        if (searching && (mode == RunMode.ROTATION || settings.get(DriverSettings.TARGET) > 0)) {
+            throw new BadInputException(settings.describe(ExperimentSettings.P99)
+                    + ": a search chooses its own targets, so it goes with neither -target nor rotation");
+        }
+        // Whoever varies the target knows that.
+        if (settings.get(DriverSettings.TARGET) > 0 && !point.values().containsKey(DriverSettings.TARGET.name())) {
+            warnings.accept(
+                    "A run that keeps up with its target shows the target and not what the store can do, so it gives no timed gain.");
+        }
+
+        if (mode == RunMode.CAPPED && !RateCapRules.appliesTo(trial.binding())) {
+            warnings.accept(name + " has no server.rate, so it gets no capped run.");
+        } else if (mode == RunMode.ROTATION && !Rotation.appliesTo(trial.binding())) {
+            warnings.accept(name + " has no partitions, so it gets no rotation.");
+        } else {
+            Trial made =
+                    switch (mode) {
+                        case UNCAPPED -> trial;
+                        case CAPPED -> capped(trial);
+                        case ROTATION -> Rotation.survey(trial);
+                    };
+            if (searching) {
+                made = made.timed(made.extent().warmup(), settings.get(ExperimentSettings.STEP), made.defaultWindow());
+            }
+            if (made.endless()) {
+                throw new BadInputException("an uncapped run would never end: set operationcount or maxexecutiontime");
+            }
+            entries.add(new Entry(name, mode, made));
+        }
+    }
+
+    private static Trial capped(Trial trial) {
+        Duration limit = trial.extent().time();
+        return trial.timed(
+                trial.settings().get(HarnessSettings.CAPPED_SETTLE),
+                trial.settings().get(HarnessSettings.CAPPED_DURATION).orElse(limit.isZero() ? CAPPED_DURATION : limit),
+                trial.defaultWindow());
+    }
+
+    /** Probes with the capped runs' small window, which batches poorly and so is far slower than an uncapped run. */
+    private static Trial probe(Trial trial) {
+        Duration time = trial.settings().get(HarnessSettings.CAPPED_PROBE);
+        return trial.with(DriverSettings.TARGET.name(), "0")
+                .timed(time, time, deployment -> RateCapRules.window(trial, deployment));
+    }
+}

@@ -1,0 +1,218 @@
+package io.reachbench.harness.sweep;
+
+import io.reachbench.api.Binding;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.api.Settings;
+import io.reachbench.client.trace.TraceSettings;
+import io.reachbench.client.trace.TraceWorkload;
+import io.reachbench.client.workload.WorkloadSettings;
+import io.reachbench.client.workload.WorkloadSource;
+import io.reachbench.harness.config.ExperimentSettings;
+import io.reachbench.harness.experiment.Distributed;
+import io.reachbench.harness.experiment.InitialLoad;
+import io.reachbench.harness.experiment.Retention;
+import io.reachbench.harness.experiment.RunObserver;
+import io.reachbench.harness.experiment.ScratchDirectory;
+import io.reachbench.harness.experiment.Trial;
+import io.reachbench.server.ServerSettings;
+import io.reachbench.server.datadir.Copyable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Gives each run its data. Records are loaded once, and every run that needs them gets a copy. An engine that keeps nothing on disk is loaded for each run instead. */
+final class Datasets implements AutoCloseable {
+    /** Trials with equal keys can start from the same files. */
+    record Key(Map<String, String> settings, boolean loaded, boolean kept, Path parent) {}
+
+    private final Path place;
+    private final RunObserver observer;
+    private final OutsideStores outside;
+    private final Map<Key, ScratchDirectory> stored = new HashMap<>();
+
+    /**
+     * @param place where the data goes, unless {@code datadir} is set
+     * @param loadsOutside whether stores that keep their own data are loaded
+     */
+    Datasets(Path place, boolean loadsOutside, RunObserver observer) {
+        outside = new OutsideStores(loadsOutside, observer);
+        this.place = place;
+        this.observer = observer;
+    }
+
+    Key keyOf(Trial trial) {
+        Settings settings = trial.settings();
+        Map<String, String> shape = new TreeMap<>();
+        if (trial.binding() instanceof Copyable files) {
+            shape.putAll(files.storedForm(settings));
+        } else {
+            trial.binding().settings().stream()
+                    .filter(setting -> !setting.name().equals(ServerSettings.RATE.name()))
+                    .forEach(setting -> {
+                        shape.put(setting.name(), settings.text(setting));
+                        // The members of a family, such as an engine's options.
+                        settings.asMap().forEach((name, text) -> {
+                            if (setting.declares(name)) {
+                                shape.put(name, text);
+                            }
+                        });
+                    });
+            shape.put("", trial.binding().name());
+        }
+        shape.putAll(recordsOf(settings));
+        Path parent = settings.isSet(ServerSettings.DATADIR) ? settings.get(ServerSettings.DATADIR) : place;
+        return new Key(shape, InitialLoad.isNeeded(trial), settings.get(ExperimentSettings.KEEP), parent);
+    }
+
+    /** The properties that decide which records a load stores. */
+    static Map<String, String> recordsOf(Settings settings) {
+        Map<String, String> records = new TreeMap<>();
+        Stream.concat(WorkloadSettings.OF_RECORDS.stream(), TraceSettings.ALL.stream())
+                .filter(setting -> !setting.name().equals(TraceSettings.REPEAT.name()))
+                .forEach(setting -> records.put(setting.name(), settings.text(setting)));
+        if (TraceWorkload.isNamedIn(settings)) {
+            // A trace is loaded only as far as it will be replayed.
+            records.put(WorkloadSettings.OPERATION_COUNT.name(), settings.text(WorkloadSettings.OPERATION_COUNT));
+        }
+        return records;
+    }
+
+    /** Removes the data that commands which were killed left where these trials keep theirs. */
+    void removeAbandoned(List<Trial> trials) {
+        Map<Path, List<Trial>> byPlace = trials.stream()
+                .collect(Collectors.groupingBy(trial -> keyOf(trial).parent()));
+        byPlace.forEach((parent, there) -> ScratchDirectory.removeAbandoned(parent, observer::warn, abandoned -> {
+            observer.step("Removing " + abandoned + ", which a command that was killed left behind.");
+            Set<Binding> asked = new HashSet<>();
+            for (Trial trial : there) {
+                if (trial.binding() instanceof Distributed hosts && asked.add(trial.binding())) {
+                    hosts.discard(placed(trial, abandoned).settings());
+                }
+            }
+        }));
+    }
+
+    /** Takes note of a run that an earlier start of the sweep made. */
+    void noteEarlier(Trial trial) {
+        if (InitialLoad.keepsOwnData(trial.binding())) {
+            outside.noteRun(trial);
+        }
+    }
+
+    /** Calls {@code run} with the trial placed on its data, unless the user stops things first. */
+    <T> Optional<T> use(Trial trial, Function<Trial, T> run) {
+        Key key = keyOf(trial);
+        if (observer.stopRequested()) {
+            return Optional.empty();
+        }
+        if (InitialLoad.keepsOwnData(trial.binding())) {
+            return unlessStopped(outside.prepare(trial), run);
+        }
+        if (key.kept()) {
+            return unlessStopped(placed(trial, original(key, trial)), run);
+        }
+        try (ScratchDirectory data = scratch(key, trial)) {
+            if (key.loaded() && trial.retention() == Retention.WHILE_RUNNING) {
+                return unlessStopped(placed(trial, data.path()).loadingFirst(), run);
+            }
+            if (key.loaded() && trial.binding() instanceof Copyable files) {
+                copy(original(key, trial), data.path(), files);
+            } else if (key.loaded()) {
+                load(placed(trial, data.path()));
+            }
+            return unlessStopped(placed(trial, data.path()), run);
+        }
+    }
+
+    /** Removes all other data. */
+    void retain(Set<Key> needed) {
+        for (Key key : Set.copyOf(stored.keySet())) {
+            if (!needed.contains(key)) {
+                Optional.ofNullable(stored.remove(key)).ifPresent(ScratchDirectory::close);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        retain(Set.of());
+    }
+
+    private <T> Optional<T> unlessStopped(Trial trial, Function<Trial, T> run) {
+        return observer.stopRequested() ? Optional.empty() : Optional.of(run.apply(trial));
+    }
+
+    private ScratchDirectory scratch(Key key, Trial trial) {
+        return new ScratchDirectory(key.parent(), observer::warn).standingFor(trial.binding(), trial.settings());
+    }
+
+    private Path original(Key key, Trial trial) {
+        return stored.computeIfAbsent(key, unused -> {
+                    ScratchDirectory data = scratch(key, trial);
+                    try {
+                        if (key.loaded()) {
+                            load(placed(trial, data.path()));
+                        }
+                        return data;
+                    } catch (RuntimeException e) {
+                        data.close();
+                        throw e;
+                    }
+                })
+                .path();
+    }
+
+    private void load(Trial trial) {
+        observer.step(trial.binding().name() + ": loading the records");
+        Trial load = InitialLoad.before(trial);
+        InitialLoad.requireSuccess(load.run(observer), "loading");
+        if (trial.binding() instanceof Copyable && !observer.stopRequested()) {
+            // An engine replays its log at the next start. Doing that now spares every copy the time.
+            trial.binding()
+                    .deploy(load.settings(), source(load), observer::warn)
+                    .close();
+        }
+    }
+
+    private static Trial placed(Trial trial, Path data) {
+        return trial.with(ServerSettings.DATADIR.name(), data.toString());
+    }
+
+    private static WorkloadSource source(Trial trial) {
+        return TraceWorkload.orCore(trial.settings(), warning -> {});
+    }
+
+    private static void copy(Path from, Path to, Copyable files) {
+        try (Stream<Path> tree = Files.walk(from)) {
+            for (Path file : tree.skip(1).toList()) {
+                Path target = to.resolve(from.relativize(file));
+                if (Files.isDirectory(file) || !files.neverChanges(file) || !linked(target, file)) {
+                    Files.copy(file, target);
+                }
+            }
+        } catch (IOException | UncheckedIOException e) {
+            throw new RunFailedException("cannot copy the loaded data to " + to + ": " + e, e);
+        }
+    }
+
+    private static boolean linked(Path link, Path file) {
+        try {
+            Files.createLink(link, file);
+            return true;
+        } catch (IOException | UnsupportedOperationException e) {
+            // Some file systems have no hard links.
+            return false;
+        }
+    }
+}

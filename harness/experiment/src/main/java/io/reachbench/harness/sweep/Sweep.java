@@ -1,0 +1,189 @@
+package io.reachbench.harness.sweep;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.harness.experiment.Point;
+import io.reachbench.harness.experiment.RunMode;
+import io.reachbench.harness.experiment.RunObserver;
+import io.reachbench.harness.report.Fingerprint;
+import io.reachbench.harness.report.Results;
+import io.reachbench.net.Clock;
+import io.reachbench.text.Secrets;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Makes the runs of several comparisons. Every run is made once before any is made again, and within a mode the
+ * bindings take turns, so that a machine that drifts favours no point and no binding.
+ */
+public final class Sweep {
+    private final List<Comparison> comparisons;
+    private final int repeats;
+    private final boolean loadsOutside;
+    private final RunObserver observer;
+    private final Map<String, String> inputs;
+    private final Map<Comparison.Entry, List<Path>> filesOf = new HashMap<>();
+    private final Map<Point, Long> rates = new HashMap<>();
+
+    /**
+     * @param loadsOutside whether stores that keep their own data are loaded
+     * @param code what {@link InputDigests#ofCode} gives
+     */
+    public Sweep(
+            List<Comparison> comparisons,
+            int repeats,
+            boolean loadsOutside,
+            Map<String, String> code,
+            RunObserver observer) {
+        this.comparisons = comparisons;
+        this.repeats = repeats;
+        this.loadsOutside = loadsOutside;
+        this.observer = observer;
+        inputs = new TreeMap<>(code);
+        for (Comparison comparison : comparisons) {
+            for (Comparison.Entry entry : comparison.entries()) {
+                List<Path> files = InputDigests.namedBy(entry.trial());
+                files.forEach(file -> inputs.computeIfAbsent(file.toString(), unused -> InputDigests.of(file)));
+                filesOf.put(entry, files);
+            }
+        }
+    }
+
+    /** Differs between two sweeps if any run's properties do, or the files that it reads, or the code. */
+    public Fingerprint fingerprint() {
+        StringBuilder all = new StringBuilder().append(repeats).append(inputs);
+        for (Comparison comparison : comparisons) {
+            all.append(comparison.point().label()).append(comparison.givenRate());
+            // A password could be guessed from its digest.
+            comparison
+                    .entries()
+                    .forEach(entry -> all.append(entry.mode())
+                            .append(entry.name())
+                            .append(entry.trial().extent())
+                            .append(Secrets.maskValues(entry.trial().settings().asMap())));
+        }
+        return new Fingerprint(InputDigests.of(all), inputs);
+    }
+
+    /** How many runs there are, and how long they may take. */
+    public String outlook() {
+        List<Job> jobs = jobs();
+        try (Datasets datasets = new Datasets(Path.of(""), loadsOutside, observer)) {
+            return outlook(jobs.size(), new TimeEstimate(jobs, datasets).timeFor(jobs));
+        }
+    }
+
+    /**
+     * Makes the runs that {@code results} lacks and adds them to it, until they are done or the user stops them.
+     *
+     * @param place where to keep the data, unless {@code datadir} is set
+     * @param save is called after each run, so that a later failure loses none
+     * @param failed takes what kept a point's run from being made. If it returns, the other points go on
+     */
+    public void run(Path place, Results results, Runnable save, BiConsumer<Point, RuntimeException> failed) {
+        List<Job> all = jobs();
+        Deque<Job> left = all.stream()
+                .filter(job -> results.runsOf(job.point()).stream().noneMatch(job::made))
+                .collect(Collectors.toCollection(ArrayDeque::new));
+        results.runs().stream()
+                .filter(run -> run.mode() == RunMode.CAPPED)
+                .forEach(run -> rates.put(run.point(), (long) run.number("/cap/rate")));
+        try (Datasets datasets = new Datasets(place, loadsOutside, observer)) {
+            datasets.removeAbandoned(
+                    filesOf.keySet().stream().map(Comparison.Entry::trial).toList());
+            all.stream()
+                    .filter(job -> results.runsOf(job.point()).stream().anyMatch(job::made))
+                    .forEach(job -> datasets.noteEarlier(job.entry().trial()));
+            JobRunner runner = new JobRunner(datasets, observer);
+            TimeEstimate forecast = new TimeEstimate(left, datasets);
+            Map<Comparison.Entry, Datasets.Key> keys = new HashMap<>();
+            left.forEach(job -> keys.computeIfAbsent(job.entry(), entry -> datasets.keyOf(entry.trial())));
+            observer.step(outlook(left.size(), forecast.timeFor(left))
+                    + (left.size() < all.size() ? " " + (all.size() - left.size()) + " were made earlier." : ""));
+            while (!left.isEmpty() && !observer.stopRequested()) {
+                String progress = String.format(
+                        Locale.ROOT,
+                        "[%d/%d, %s left] ",
+                        all.size() - left.size() + 1,
+                        all.size(),
+                        forecast.timeFor(left));
+                Job job = left.remove();
+                long began = Clock.SYSTEM.nanos();
+                try {
+                    make(job, progress, runner, results);
+                    forecast.took(job, Clock.SYSTEM.nanos() - began);
+                } catch (RuntimeException e) {
+                    failed.accept(job.point(), e);
+                    left.removeIf(other -> other.point().equals(job.point()));
+                }
+                save.run();
+                datasets.retain(
+                        left.stream().map(other -> keys.get(other.entry())).collect(Collectors.toSet()));
+            }
+        }
+    }
+
+    private void make(Job job, String progress, JobRunner runner, Results results) {
+        requireSameInputs(job);
+        Comparison comparison = job.comparison();
+        if (comparison.needsRate() && !rates.containsKey(job.point())) {
+            String seed = Long.toString(results.seed());
+            rates.put(
+                    job.point(),
+                    runner.probe(comparison.probes().stream()
+                            .map(probe -> probe.with(DriverSettings.SEED.name(), seed))
+                            .toList()));
+        }
+
+        long rate = comparison.givenRate() > 0 ? comparison.givenRate() : rates.getOrDefault(job.point(), 0L);
+        String label = progress
+                + (job.point().label() + " " + job.binding()).strip() + ": " + job.mode()
+                + (job.mode() == RunMode.CAPPED ? String.format(Locale.ROOT, " at %,d op/s a server", rate) : "")
+                + (repeats == 1 ? "" : ", " + job.repeat() + " of " + repeats);
+        Optional<ObjectNode> made = runner.run(job, job.trial(results.seed(), rate), label);
+        requireSameInputs(job);
+        made.ifPresent(run -> results.add(job.point(), job.repeat(), run.put("binding", job.binding())));
+    }
+
+    /** Each run reads its files anew, so an edit while the sweep is under way would mix two experiments. */
+    private void requireSameInputs(Job job) {
+        List<Path> files = InputDigests.namedBy(job.entry().trial());
+        for (Path file : Stream.concat(filesOf.getOrDefault(job.entry(), List.of()).stream(), files.stream())
+                .distinct()
+                .toList()) {
+            if (!files.contains(file) || !InputDigests.of(file).equals(inputs.get(file.toString()))) {
+                throw new RunFailedException(
+                        file
+                                + " changed after the first run was planned, so later runs could not be compared with earlier ones");
+            }
+        }
+    }
+
+    private List<Job> jobs() {
+        List<Job> jobs = new ArrayList<>();
+        for (int repeat = 1; repeat <= repeats; repeat++) {
+            for (Comparison comparison : comparisons) {
+                for (Comparison.Entry entry : comparison.entries()) {
+                    jobs.add(new Job(comparison, entry, repeat));
+                }
+            }
+        }
+        return jobs;
+    }
+
+    private static String outlook(int runs, String time) {
+        return String.format(Locale.ROOT, "%,d %s to make, in %s.", runs, runs == 1 ? "run" : "runs", time);
+    }
+}

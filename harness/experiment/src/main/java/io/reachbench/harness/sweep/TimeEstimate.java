@@ -1,0 +1,62 @@
+package io.reachbench.harness.sweep;
+
+import io.reachbench.harness.experiment.InitialLoad;
+import io.reachbench.harness.experiment.Retention;
+import io.reachbench.harness.experiment.RunMode;
+import io.reachbench.harness.experiment.Trial;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** Estimates the time that is left: a guess for each run, corrected by how the guesses for its mode have turned out. */
+final class TimeEstimate {
+    private final Map<RunMode, Double> guessed = new EnumMap<>(RunMode.class);
+    private final Map<RunMode, Double> taken = new EnumMap<>(RunMode.class);
+    private final Map<Job, Double> guesses = new HashMap<>();
+
+    /** A point's probes and a data set's load count towards the first job that needs them. */
+    TimeEstimate(Collection<Job> jobs, Datasets datasets) {
+        Set<Comparison> probed = new HashSet<>();
+        Set<Datasets.Key> loaded = new HashSet<>();
+        for (Job job : jobs) {
+            Trial trial = job.entry().trial();
+            double seconds = job.guessedSeconds();
+            if (job.comparison().needsRate() && probed.add(job.comparison())) {
+                seconds += job.comparison().probes().stream()
+                        .mapToDouble(Job::guessedSeconds)
+                        .sum();
+            }
+            if (InitialLoad.isNeeded(trial)
+                    && (trial.retention() == Retention.WHILE_RUNNING || loaded.add(datasets.keyOf(trial)))) {
+                seconds += Job.guessedSeconds(InitialLoad.before(trial));
+            }
+            guesses.put(job, seconds);
+        }
+    }
+
+    void took(Job job, long nanos) {
+        guessed.merge(job.mode(), guess(job), Double::sum);
+        taken.merge(job.mode(), (double) nanos / 1e9, Double::sum);
+    }
+
+    String timeFor(Collection<Job> jobs) {
+        double seconds = jobs.stream()
+                .mapToDouble(
+                        job -> guess(job) * taken.getOrDefault(job.mode(), 1.0) / guessed.getOrDefault(job.mode(), 1.0))
+                .sum();
+        if (seconds < 100) {
+            return String.format(Locale.ROOT, "about %.0f s", Math.ceil(seconds / 5) * 5);
+        }
+        return seconds < 6000
+                ? String.format(Locale.ROOT, "about %.0f min", seconds / 60)
+                : String.format(Locale.ROOT, "about %,.1f h", seconds / 3600);
+    }
+
+    private double guess(Job job) {
+        return guesses.getOrDefault(job, 0.0);
+    }
+}

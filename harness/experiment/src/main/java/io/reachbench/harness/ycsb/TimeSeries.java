@@ -1,0 +1,69 @@
+package io.reachbench.harness.ycsb;
+
+import io.reachbench.client.measure.LatencyKey;
+import io.reachbench.client.measure.SampleSink;
+import java.util.Arrays;
+import java.util.function.Predicate;
+
+/** The mean latency in each step of time. A run that outlasts the steps makes them twice as long. */
+final class TimeSeries implements SampleSink {
+    static final int MAX_STEPS = 1 << 17;
+
+    /** For each series, the count and then the sum of each step. */
+    private final long[][] totals = new long[LatencyKey.ALL.size()][0];
+
+    private long stepMillis;
+
+    /** Takes the mean of one step. */
+    interface Step {
+        void accept(long startMillis, double meanMicros);
+    }
+
+    TimeSeries(int stepMillis) {
+        this.stepMillis = stepMillis;
+    }
+
+    long stepMillis() {
+        return stepMillis;
+    }
+
+    @Override
+    public void accept(LatencyKey series, long endedMillis, long micros) {
+        while (endedMillis / stepMillis >= MAX_STEPS) {
+            coarsen();
+        }
+        int at = 2 * (int) (endedMillis / stepMillis);
+        int index = series.index();
+        if (at >= totals[index].length) {
+            totals[index] = Arrays.copyOf(totals[index], Math.min(2 * MAX_STEPS, 2 * at + 2));
+        }
+        totals[index][at]++;
+        totals[index][at + 1] += micros;
+    }
+
+    /** Visits the steps in which any of the chosen series has a sample, in order. */
+    void forEach(Predicate<LatencyKey> chosen, Step step) {
+        long[] merged = new long[2 * MAX_STEPS];
+        for (LatencyKey series : LatencyKey.ALL.stream().filter(chosen).toList()) {
+            long[] own = totals[series.index()];
+            for (int i = 0; i < own.length; i++) {
+                merged[i] += own[i];
+            }
+        }
+        for (int i = 0; i < MAX_STEPS; i++) {
+            if (merged[2 * i] > 0) {
+                step.accept(i * stepMillis, (double) merged[2 * i + 1] / merged[2 * i]);
+            }
+        }
+    }
+
+    private void coarsen() {
+        stepMillis *= 2;
+        for (long[] own : totals) {
+            for (int i = 2; i < own.length; i++) {
+                own[i / 4 * 2 + i % 2] += own[i];
+                own[i] = 0;
+            }
+        }
+    }
+}

@@ -1,0 +1,176 @@
+package io.reachbench.harness.interop;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.api.Operation;
+import io.reachbench.api.Row;
+import io.reachbench.text.UserText;
+import java.io.PrintWriter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** The commands of YCSB's shell, with its output. */
+public final class Shell {
+    private static final int MAX_SCAN_RECORDS = 1_000_000;
+    private static final String RULE = "-".repeat(32);
+
+    private final BlockingClient caller;
+    private final PrintWriter out;
+    private final Consumer<String> errors;
+    private String table;
+    private long lines;
+    private boolean clean = true;
+
+    /** The {@code errors} are told why an operation failed, which YCSB's output has no place for. */
+    public Shell(BlockingClient caller, String table, PrintWriter out, Consumer<String> errors) {
+        this.caller = caller;
+        this.table = table;
+        this.out = out;
+        this.errors = errors;
+    }
+
+    /** Whether every command so far was understood and answered. A missing record is an answer. */
+    public boolean clean() {
+        return clean;
+    }
+
+    /** Carries out one line. Returns false if it asks to leave. */
+    public boolean execute(String line) {
+        lines++;
+        if (line.indexOf(UserText.UNDECODED) >= 0) {
+            clean = false;
+            errors.accept("standard input:" + lines + ": " + UserText.NOT_UTF_8);
+            return true;
+        }
+        List<String> words = List.of(line.strip().split("\\s+", -1));
+        List<String> arguments = words.subList(1, words.size());
+        long began = System.nanoTime();
+        switch (words.get(0).toLowerCase(Locale.ROOT)) {
+            case "" -> {
+                return true;
+            }
+            case "quit", "exit" -> {
+                return false;
+            }
+            case "help" -> {
+                help();
+                return true;
+            }
+            case "table" -> table(arguments);
+            case "read" -> read(arguments);
+            case "scan" -> scan(arguments);
+            case "insert" -> write(Operation.Kind.INSERT, arguments);
+            case "update" -> write(Operation.Kind.UPDATE, arguments);
+            case "delete" -> delete(arguments);
+            default -> refuse("unknown command \"" + words.get(0) + '"');
+        }
+        out.println(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began) + " ms");
+        return true;
+    }
+
+    private void help() {
+        out.print("""
+                Commands:
+                  read key [field1 field2 ...] - Read a record
+                  scan key recordcount [field1 field2 ...] - Scan starting at key
+                  insert key name1=value1 [name2=value2 ...] - Insert a new record
+                  update key name1=value1 [name2=value2 ...] - Update a record
+                  delete key - Delete a record
+                  table [tablename] - Get or [set] the name of the table
+                  quit - Quit
+                """);
+    }
+
+    private void table(List<String> arguments) {
+        if (arguments.size() > 1) {
+            refuseSyntax("table tablename");
+            return;
+        }
+        table = arguments.isEmpty() ? table : arguments.get(0);
+        out.println("Using table \"" + table + '"');
+    }
+
+    private void read(List<String> arguments) {
+        if (arguments.isEmpty()) {
+            refuseSyntax("read keyname [field1 field2 ...]");
+            return;
+        }
+        caller.prepare(Operation.Kind.READ, table, arguments.get(0)).wantFields(arguments.subList(1, arguments.size()));
+        Operation read = call("Return code: ");
+        if (read.resultCount() > 0) {
+            print(read.result(0));
+        }
+    }
+
+    private void scan(List<String> arguments) {
+        if (arguments.size() < 2 || !arguments.get(1).matches("\\d+")) {
+            refuseSyntax("scan keyname scanlength [field1 field2 ...]");
+            return;
+        }
+        double records = Double.parseDouble(arguments.get(1));
+        if (records < 1 || records > MAX_SCAN_RECORDS) {
+            refuse("scanlength must be from 1 to " + MAX_SCAN_RECORDS);
+            return;
+        }
+        caller.prepare(Operation.Kind.SCAN, table, arguments.get(0))
+                .limitScan((int) records)
+                .wantFields(arguments.subList(2, arguments.size()));
+        Operation scan = call("Result: ");
+        out.println(scan.resultCount() == 0 ? "0 records" : RULE);
+        for (int record = 0; record < scan.resultCount(); record++) {
+            out.println("Record " + record);
+            print(scan.result(record));
+            out.println(RULE);
+        }
+    }
+
+    private void write(Operation.Kind kind, List<String> arguments) {
+        if (arguments.size() < 2 || arguments.stream().skip(1).anyMatch(field -> field.indexOf('=') < 1)) {
+            refuseSyntax(kind.name().toLowerCase(Locale.ROOT) + " keyname name1=value1 [name2=value2 ...]");
+            return;
+        }
+        Map<String, String> fields = new LinkedHashMap<>();
+        arguments.stream().skip(1).map(field -> field.split("=", 2)).forEach(parts -> fields.put(parts[0], parts[1]));
+        Row row = caller.prepare(kind, table, arguments.get(0)).row();
+        fields.forEach((name, value) -> row.add(name).set(Bytes.of(value)));
+        call("Result: ");
+    }
+
+    private void delete(List<String> arguments) {
+        if (arguments.size() != 1) {
+            refuseSyntax("delete keyname");
+            return;
+        }
+        caller.prepare(Operation.Kind.DELETE, table, arguments.get(0));
+        call("Return result: ");
+    }
+
+    private Operation call(String label) {
+        Operation ended = caller.call();
+        out.println(label + ended.status());
+        clean &= ended.status().answered();
+        String cause = ended.cause();
+        if (cause != null) {
+            errors.accept(cause);
+        }
+        return ended;
+    }
+
+    private void print(Row row) {
+        for (int field = 0; field < row.fieldCount(); field++) {
+            out.println(row.name(field) + "=" + row.value(field));
+        }
+    }
+
+    private void refuseSyntax(String syntax) {
+        refuse("syntax is \"" + syntax + '"');
+    }
+
+    private void refuse(String why) {
+        clean = false;
+        out.println("Error: " + why);
+    }
+}

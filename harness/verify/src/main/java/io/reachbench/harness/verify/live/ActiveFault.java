@@ -1,0 +1,7 @@
+package io.reachbench.harness.verify.live;
+
+/** A fault that lasts until this is closed. */
+interface ActiveFault extends AutoCloseable {
+    @Override
+    void close();
+}

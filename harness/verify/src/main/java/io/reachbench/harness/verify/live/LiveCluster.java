@@ -1,0 +1,139 @@
+package io.reachbench.harness.verify.live;
+
+import io.reachbench.api.Binding;
+import io.reachbench.api.Settings;
+import io.reachbench.harness.cluster.ClusterFile;
+import io.reachbench.harness.cluster.ClusterStatus;
+import io.reachbench.harness.cluster.FreePorts;
+import io.reachbench.harness.cluster.Lab;
+import io.reachbench.harness.cluster.RoleProcess;
+import io.reachbench.harness.experiment.RunObserver;
+import io.reachbench.harness.experiment.ScratchDirectory;
+import io.reachbench.net.Address;
+import io.reachbench.runtime.cluster.Addresses;
+import io.reachbench.runtime.cluster.Replicas;
+import io.reachbench.runtime.cluster.Site;
+import io.reachbench.server.ServerSettings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A cluster of this command's own, with new data. Closing it leaves no process and no file. */
+final class LiveCluster implements AutoCloseable {
+    /** For the roles that are not servers, and for relays. */
+    private static final int SPARE_PORTS = 16;
+
+    private final Binding binding;
+    private final Lab lab;
+    private final ScratchDirectory scratch;
+    private final List<Relay> relays = new ArrayList<>();
+    private Settings settings;
+    private ClusterFile file;
+    private List<RoleProcess> processes = List.of();
+
+    LiveCluster(Binding binding, Settings given, Lab lab, RunObserver observer) {
+        this.binding = binding;
+        this.lab = lab;
+        settings = lab.withDataOnHosts(given);
+        if (lab.defaults().asMap().isEmpty()) {
+            int port = FreePorts.find(settings.get(ServerSettings.SERVERS) + SPARE_PORTS);
+            settings = settings.without(Addresses.HOST).with(Addresses.PORT.name(), "" + port);
+        }
+        Path place = settings.isSet(ServerSettings.DATADIR)
+                ? settings.get(ServerSettings.DATADIR)
+                : Path.of(System.getProperty("java.io.tmpdir"));
+        scratch = new ScratchDirectory(place, observer::warn);
+        try {
+            ClusterFile plain = lab.write(binding, settings, scratch.path());
+            file = plain.replicas().isPresent() ? withRelays(plain.plan().sites()) : plain;
+        } catch (RuntimeException e) {
+            relays.forEach(Relay::close);
+            scratch.close();
+            throw e;
+        }
+    }
+
+    ClusterFile file() {
+        return file;
+    }
+
+    /** Kills every role and starts it with one more property, unless the file sets that already. */
+    void restartWith(String name, String value) {
+        if (!settings.asMap().containsKey(name)) {
+            killAll();
+            settings = settings.with(name, value);
+            file = lab.write(binding, settings, scratch.path());
+            up();
+        }
+    }
+
+    /** Starts what is not running. */
+    void up() {
+        processes = lab.up(file);
+    }
+
+    List<RoleProcess> processes() {
+        return processes;
+    }
+
+    /** The next restart would hide a role that has died of its own accord. */
+    void requireAllAlive() {
+        processes.forEach(RoleProcess::requireAlive);
+    }
+
+    /** Stops, or restores, all traffic between one replica and the others. Clients still reach it. */
+    void setCutOff(Site replica, boolean cut) {
+        relays.stream().filter(relay -> relay.touches(replica)).forEach(relay -> relay.setCut(cut));
+    }
+
+    /** For a failure: says what keeps the roles from serving, and copies their logs to where they outlast this. */
+    String postMortem() {
+        String state = ClusterStatus.take(file)
+                .obstacle()
+                .map(obstacle -> "At the end, " + obstacle + ". ")
+                .orElse("");
+        try (Stream<Path> files = Files.list(file.runDirectory())) {
+            Path kept = Files.createTempDirectory("reachbench-logs-");
+            for (Path log :
+                    files.filter(each -> each.toString().endsWith(".log")).toList()) {
+                Files.copy(log, kept.resolve(log.getFileName()));
+            }
+            return state + "The roles' logs are kept in " + kept;
+        } catch (IOException e) {
+            return state + "The roles' logs could not be kept: " + e;
+        }
+    }
+
+    void killAll() {
+        lab.kill(file);
+    }
+
+    @Override
+    public void close() {
+        try (scratch) {
+            killAll();
+            lab.discard(binding, settings, scratch.path());
+        } finally {
+            relays.forEach(Relay::close);
+        }
+    }
+
+    /** Routes each replica's way to each other one through a relay here, on the ports after the replicas' own. */
+    private ClusterFile withRelays(List<Site> replicas) {
+        long last = replicas.get(replicas.size() - 1).address();
+        int here = Address.ip(Addresses.facing(last));
+        for (Site from : replicas) {
+            for (Site to : replicas) {
+                if (!from.equals(to)) {
+                    long address = Address.of(here, Address.port(last) + 1 + relays.size());
+                    relays.add(Relay.open(address, from, to));
+                    settings = settings.with(Replicas.linkProperty(from.index(), to.index()), Address.text(address));
+                }
+            }
+        }
+        return lab.write(binding, settings, scratch.path());
+    }
+}

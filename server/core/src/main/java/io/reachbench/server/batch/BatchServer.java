@@ -1,0 +1,91 @@
+package io.reachbench.server.batch;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.api.Engine;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.api.Settings;
+import io.reachbench.net.Counters.Counter;
+import io.reachbench.net.Environment;
+import io.reachbench.net.Node;
+import io.reachbench.protocol.batch.Frame;
+import io.reachbench.protocol.batch.Inbox;
+import io.reachbench.protocol.batch.Operations;
+import io.reachbench.protocol.partition.TokenRange;
+import io.reachbench.server.ServerSettings;
+import io.reachbench.server.store.GroupCommit;
+import io.reachbench.server.store.RateCap;
+import org.jspecify.annotations.Nullable;
+
+/** A server that clients talk to themselves. It runs their batches on its own thread, and answers whoever asks. */
+public final class BatchServer implements Node {
+    private final int partition;
+    private final BatchStore store;
+    private final GroupCommit replies;
+    private final @Nullable RateCap cap;
+    private final Inbox inbox = new Inbox();
+    private final Frame request = new Frame();
+    private final Frame reply = new Frame();
+    private final Operations operations = new Operations();
+    private final Bytes answers = new Bytes();
+    private final Counter malformed;
+
+    /** Serves {@code share} from {@code engine}, for up to {@code seats} sessions at once. */
+    public BatchServer(Settings settings, TokenRange share, Engine engine, int seats, Environment environment) {
+        partition = share.server();
+        store = new BatchStore(engine, share, seats, environment.counters());
+        replies = new GroupCommit(engine, settings.get(ServerSettings.BATCH), environment);
+        malformed = environment.counters().declare("malformed");
+        long rate = settings.get(ServerSettings.RATE);
+        cap = rate == 0 ? null : new RateCap(rate, this::serve, environment);
+    }
+
+    @Override
+    public void receive(long from, byte[] datagram, int length) {
+        if (cap != null) {
+            cap.enqueue(from, datagram, length);
+        } else {
+            serve(from, datagram, length);
+        }
+    }
+
+    @Override
+    public long tick() {
+        long nextTurn = cap == null ? NEVER : cap.serveDue();
+        replies.commit();
+        return nextTurn;
+    }
+
+    /** Returns the number of operations served. */
+    private int serve(long from, byte[] datagram, int length) {
+        if (!request.parse(datagram, length) || request.partition() != partition) {
+            malformed.increment();
+            return 0;
+        }
+        Bytes message = inbox.add(from, request, datagram);
+        if (message == null) {
+            return 0;
+        }
+        boolean isBatch = request.kind() == Frame.BATCH && operations.open(message.array(), 0, message.length());
+        if (!isBatch && request.kind() != Frame.OPEN) {
+            malformed.increment();
+            return 0;
+        }
+        try {
+            replies.requireHealthy();
+            int outcome = isBatch ? store.serve(request, operations, answers) : Frame.SERVED;
+            if (outcome == BatchStore.STALE) {
+                return 0;
+            }
+            reply.startReply(request, outcome);
+            if (!isBatch) {
+                reply.session(store.open(request.client(), answers));
+            }
+        } catch (RunFailedException e) {
+            reply.startReply(request, Frame.FAILED);
+            answers.set(Bytes.of(String.valueOf(e.getMessage())));
+        }
+        reply.send(answers, from, replies);
+        replies.endRequest();
+        return isBatch ? operations.count() : 0;
+    }
+}

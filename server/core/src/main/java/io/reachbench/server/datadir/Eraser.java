@@ -1,0 +1,142 @@
+package io.reachbench.server.datadir;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Removes what {@link DataDirectory} and the engines wrote, damaged or not, and nothing else. */
+final class Eraser {
+    private static final Pattern CLIENT_FILE = Pattern.compile("folder\\.id|\\p{XDigit}{16}\\.(records|tmp)");
+
+    private Eraser() {}
+
+    static void erase(Path datadir) throws IOException {
+        if (!Files.exists(datadir, LinkOption.NOFOLLOW_LINKS)) {
+            return;
+        }
+        DirectoryContents.requireWritable(datadir, datadir);
+        if (!Files.exists(Locks.guardFile(datadir))) {
+            // A refusal must not leave a new guard file, and nor must a directory with nothing of ours.
+            List<PartitionPaths> ours = ours(datadir);
+            try (Locks trial = new Locks()) {
+                trial.lockExisting(ours);
+            }
+            if (ours.isEmpty() && !Manifest.isOurs(ExpectedContents.file(datadir))) {
+                return;
+            }
+        }
+        try (Locks guard = new Locks()) {
+            guard.guard(datadir);
+            eraseGuarded(datadir);
+            Files.delete(Locks.guardFile(datadir));
+        }
+    }
+
+    private static void eraseGuarded(Path datadir) throws IOException {
+        List<PartitionPaths> ours = ours(datadir);
+        try (Locks locks = new Locks()) {
+            locks.lockExisting(ours);
+            // If this is cut short, what is left must not pass for a whole data set.
+            new ExpectedContents(ours.stream().map(PartitionPaths::index).collect(Collectors.toSet()), true)
+                    .write(datadir);
+        }
+        for (PartitionPaths partition : ours) {
+            LogFolder.erase(partition.engine());
+            deleteTree(partition.engine());
+            Files.deleteIfExists(partition.lock());
+            Manifest.delete(partition.manifest());
+            Directories.force(partition.directory());
+            deleteIfEmpty(partition.directory());
+        }
+        // The mark above may go only once no power loss can bring a partition back.
+        Directories.force(datadir);
+        eraseClientFiles(datadir.resolve(DataDirectory.CLIENTS));
+        Manifest.delete(LastLoad.file(datadir));
+        Manifest.delete(ExpectedContents.file(datadir));
+    }
+
+    private static void eraseClientFiles(Path folder) throws IOException {
+        if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
+            try (Stream<Path> files = Files.list(folder)) {
+                for (Path file : files.filter(each -> CLIENT_FILE
+                                .matcher(each.getFileName().toString())
+                                .matches())
+                        .toList()) {
+                    Files.delete(file);
+                }
+            }
+            deleteIfEmpty(folder);
+        }
+    }
+
+    private static List<PartitionPaths> ours(Path datadir) throws IOException {
+        ExpectedContents catalog;
+        try {
+            catalog = ExpectedContents.read(datadir);
+        } catch (Manifest.DamagedException e) {
+            catalog = ExpectedContents.NONE;
+        }
+        List<PartitionPaths> ours = new ArrayList<>();
+        for (PartitionPaths partition : PartitionPaths.list(datadir)) {
+            if (Files.isDirectory(partition.directory())
+                    && (hasOurManifest(partition) || catalog.created().contains(partition.index()))) {
+                if (Files.isSymbolicLink(partition.directory())) {
+                    throw DirectoryContents.refusal(
+                            datadir,
+                            "was not erased: " + partition.directory()
+                                    + " is a symbolic link; remove it, or the data behind it, yourself");
+                }
+                DirectoryContents.requireWritable(datadir, partition.directory());
+                ours.add(partition);
+            }
+        }
+        return ours;
+    }
+
+    /** A later format is refused, since its layout is unknown. */
+    private static boolean hasOurManifest(PartitionPaths partition) throws IOException {
+        if (!Manifest.isOurs(partition.manifest())) {
+            return false;
+        }
+        try {
+            Manifest.read(partition.manifest());
+        } catch (Manifest.DamagedException e) {
+            // Erasing is the remedy for that.
+        }
+        return true;
+    }
+
+    /** Removes a symbolic link, never what it points to. */
+    static void deleteTree(Path root) throws IOException {
+        if (!Files.exists(root, LinkOption.NOFOLLOW_LINKS)) {
+            return;
+        }
+        try (Stream<Path> tree = Files.walk(root)) {
+            for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(path);
+            }
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+    }
+
+    private static void deleteIfEmpty(Path directory) throws IOException {
+        boolean mountPoint = !Files.getFileStore(directory).equals(Files.getFileStore(directory.resolve("..")));
+        try {
+            if (!mountPoint) {
+                Files.delete(directory);
+            }
+        } catch (DirectoryNotEmptyException e) {
+            // The rest is not ours.
+        }
+    }
+}

@@ -1,0 +1,156 @@
+package io.reachbench.server.engine.memory;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.api.Engine;
+import io.reachbench.net.Counters;
+import io.reachbench.net.Counters.Counter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** One thread's handle on a {@link MemoryStore}. A put is visible at once, and there is nothing to commit. */
+final class MemoryEngine implements Engine {
+    /** A scan looks up this many entries at a time, and holds no lock while its visitor runs. */
+    private static final int SCAN_STEP = 32;
+
+    private final MemoryStore store;
+    private final boolean ownsStore;
+    private final List<MemoryEngine> handles = new CopyOnWriteArrayList<>();
+    private final Counters counters = new Counters();
+    private final Counter puts = counters.declare("enginePuts");
+    private final Counter removals = counters.declare("engineRemovals");
+    private final Counter gets = counters.declare("engineGets");
+    private final Counter scans = counters.declare("engineScans");
+    private final Counter refusedPuts = counters.declare("engineRefusedPuts");
+    private final KeyOrder.Listing found = new KeyOrder.Listing(SCAN_STEP);
+    private final Bytes position = new Bytes();
+    private final Bytes foundValue = new Bytes();
+    private boolean closed;
+
+    MemoryEngine(MemoryStore store) {
+        this(store, true);
+    }
+
+    private MemoryEngine(MemoryStore store, boolean ownsStore) {
+        this.store = store;
+        this.ownsStore = ownsStore;
+    }
+
+    @Override
+    public boolean get(Bytes key, Bytes value) {
+        checkOpen();
+        gets.increment();
+        return store.get(key, value);
+    }
+
+    @Override
+    public void put(Bytes key, Bytes value) {
+        checkOpen();
+        if (!store.put(key, value)) {
+            refusedPuts.increment();
+            throw store.account.pages.refusal();
+        }
+        puts.increment();
+    }
+
+    @Override
+    public boolean remove(Bytes key) {
+        checkOpen();
+        store.remove(key);
+        removals.increment();
+        return true;
+    }
+
+    @Override
+    public void scan(Bytes from, Visitor visitor) {
+        scan(MemoryStore.NOW, from, visitor);
+    }
+
+    private void scan(int snapshot, Bytes from, Visitor visitor) {
+        checkOpen();
+        scans.increment();
+        position.set(from);
+        while (true) {
+            store.order.list(position, found);
+            for (int i = 0; i < found.count; i++) {
+                if (store.read(found, i, snapshot, foundValue) && !visitor.visit(found.keys[i], foundValue)) {
+                    return;
+                }
+            }
+            if (found.count < SCAN_STEP) {
+                return;
+            }
+            position.set(found.keys[SCAN_STEP - 1]).append((byte) 0);
+        }
+    }
+
+    @Override
+    public Snapshot snapshot() {
+        checkOpen();
+        int snapshot = store.openSnapshot();
+        return new Snapshot() {
+            private boolean released;
+
+            @Override
+            public void scan(Bytes from, Visitor visitor) {
+                if (released) {
+                    throw new IllegalStateException("the snapshot is closed");
+                }
+                MemoryEngine.this.scan(snapshot, from, visitor);
+                // Entries that only a lost snapshot showed are freed, so the scan may have met none that would say so.
+                store.history.requireOpen(snapshot);
+            }
+
+            @Override
+            public void close() {
+                released = true;
+                if (!closed) {
+                    store.closeSnapshot(snapshot);
+                }
+            }
+        };
+    }
+
+    @Override
+    public Optional<Engine> share() {
+        store.share();
+        MemoryEngine handle = new MemoryEngine(store, false);
+        handles.add(handle);
+        return Optional.of(handle);
+    }
+
+    @Override
+    public Map<String, Long> counters() {
+        Map<String, Long> totals = new LinkedHashMap<>(counters.read());
+        handles.forEach(handle -> handle.counters().forEach((name, count) -> totals.merge(name, count, Long::sum)));
+        if (ownsStore) {
+            totals.put("engineLostSnapshots", store.history.lost());
+            totals.put("engineMemoryBytes", store.account.bytes());
+        }
+        return totals;
+    }
+
+    @Override
+    public void commit() {}
+
+    @Override
+    public void sync() {}
+
+    @Override
+    public void close() {
+        closed = true;
+        handles.forEach(MemoryEngine::close);
+        if (ownsStore) {
+            store.account.close();
+        }
+    }
+
+    /** Its pages may belong to another engine by now. */
+    private void checkOpen() {
+        if (closed) {
+            throw new IllegalStateException("the engine is closed");
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package io.reachbench.server.engine.nothing;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.api.Engine;
+import io.reachbench.net.Counters;
+import io.reachbench.net.Counters.Counter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** Counts its calls, drops every put and finds no key. */
+final class NullEngine implements Engine {
+    private final Counters counters = new Counters();
+    private final Counter puts = counters.declare("enginePuts");
+    private final Counter removals = counters.declare("engineRemovals");
+    private final Counter gets = counters.declare("engineGets");
+    private final Counter scans = counters.declare("engineScans");
+    private final List<Engine> handles = new CopyOnWriteArrayList<>();
+
+    @Override
+    public boolean get(Bytes key, Bytes value) {
+        gets.increment();
+        return false;
+    }
+
+    @Override
+    public void put(Bytes key, Bytes value) {
+        puts.increment();
+    }
+
+    @Override
+    public boolean remove(Bytes key) {
+        removals.increment();
+        return true;
+    }
+
+    @Override
+    public void scan(Bytes from, Visitor visitor) {
+        scans.increment();
+    }
+
+    @Override
+    public Snapshot snapshot() {
+        return new Snapshot() {
+            @Override
+            public void scan(Bytes from, Visitor visitor) {
+                scans.increment();
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    @Override
+    public Optional<Engine> share() {
+        Engine handle = new NullEngine();
+        handles.add(handle);
+        return Optional.of(handle);
+    }
+
+    @Override
+    public Map<String, Long> counters() {
+        Map<String, Long> totals = new LinkedHashMap<>(counters.read());
+        handles.forEach(handle -> handle.counters().forEach((name, count) -> totals.merge(name, count, Long::sum)));
+        return totals;
+    }
+
+    @Override
+    public void commit() {}
+
+    @Override
+    public void sync() {}
+
+    @Override
+    public void close() {}
+}

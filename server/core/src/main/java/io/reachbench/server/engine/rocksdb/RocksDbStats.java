@@ -1,0 +1,66 @@
+package io.reachbench.server.engine.rocksdb;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+
+/** What a database says of its stalls, flushes, compactions and files. Asking costs its reads and writes nothing. */
+final class RocksDbStats {
+    private final RocksDB db;
+    private final File directory;
+    private final Map<String, Long> totals = new LinkedHashMap<>();
+    private long shapeSeen = -1;
+
+    RocksDbStats(RocksDB db, Path directory) {
+        this.db = db;
+        this.directory = directory.toFile();
+    }
+
+    /** The totals as of the last {@link #refresh}. */
+    Map<String, Long> totals() {
+        return totals;
+    }
+
+    void refresh() throws RocksDBException {
+        // The level statistics are hundreds of strings, and change only when a memtable or a file comes or goes.
+        long shape = db.getLongProperty("rocksdb.current-super-version-number");
+        if (shape != shapeSeen) {
+            shapeSeen = shape;
+            readLevels();
+        }
+        Map<String, String> causes = db.getMapProperty("rocksdb.cf-write-stall-stats");
+        totals.put("engineStalls", (long) (number(causes, "total-stops") + number(causes, "total-delays")));
+        double stallMicros = number(db.getMapProperty("rocksdb.dbstats"), "db.user_write_stall_micros");
+        totals.put("engineStallNanos", (long) (1e3 * stallMicros));
+        totals.put("engineDiskBytes", diskBytes());
+        totals.put("engineBacklogBytes", db.getLongProperty("rocksdb.estimate-pending-compaction-bytes"));
+        totals.put("engineLevel0Files", Long.parseLong(db.getProperty("rocksdb.num-files-at-level0")));
+    }
+
+    /** RocksDB files a flush under the level that it writes, as it does a compaction. */
+    private void readLevels() throws RocksDBException {
+        Map<String, String> levels = db.getMapProperty("rocksdb.cfstats");
+        double flushes = number(levels, "compaction.L0.CompCount");
+        double flushSeconds = number(levels, "compaction.L0.CompSec");
+        totals.put("engineFlushes", (long) flushes);
+        totals.put("engineFlushNanos", (long) (1e9 * flushSeconds));
+        totals.put("engineCompactions", (long) (number(levels, "compaction.Sum.CompCount") - flushes));
+        totals.put("engineCompactionNanos", (long) (1e9 * (number(levels, "compaction.Sum.CompSec") - flushSeconds)));
+    }
+
+    private long diskBytes() {
+        File[] files = directory.listFiles();
+        long bytes = 0;
+        for (File file : files == null ? new File[0] : files) {
+            bytes += file.length();
+        }
+        return bytes;
+    }
+
+    private static double number(Map<String, String> properties, String name) {
+        return Double.parseDouble(properties.getOrDefault(name, "0"));
+    }
+}

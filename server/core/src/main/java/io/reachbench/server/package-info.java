@@ -1,0 +1,2 @@
+/** The properties of the storage servers. */
+package io.reachbench.server;

@@ -1,0 +1,201 @@
+package io.reachbench.server.rack;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.api.Engine;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.net.Counters.Counter;
+import io.reachbench.net.Environment;
+import io.reachbench.protocol.rack.Fragments;
+import io.reachbench.protocol.rack.Op;
+import io.reachbench.protocol.rack.Packet;
+import io.reachbench.protocol.rack.Reassembly;
+import io.reachbench.protocol.rack.RecordShape;
+import io.reachbench.protocol.rack.ScanPage;
+import io.reachbench.protocol.rack.Versions;
+import io.reachbench.server.store.GroupCommit;
+import io.reachbench.server.store.PageWriter;
+import io.reachbench.server.store.StoredRecord;
+import java.nio.charset.StandardCharsets;
+
+/** Serves the gets, puts, field updates and scans that the switch forwards. */
+final class ClientRequests {
+    /** What became of a datagram. */
+    enum Outcome {
+        SERVED,
+        /** A fragment that completes nothing yet, or a request that its client no longer waits for. */
+        NO_REPLY,
+        MALFORMED
+    }
+
+    private static final Bytes FIRST_RECORD_KEY = new Bytes().append((byte) 1);
+
+    private final PartitionState partition;
+    private final GroupCommit replies;
+    private final PartialRequests partials;
+    private final long switchAddress;
+    private final Counter failures;
+    private final Packet request = new Packet();
+    private final Packet reply = new Packet();
+    private final Fragments fragments = new Fragments();
+    private final PageWriter pages = new PageWriter();
+    private final Engine.Visitor pagesAndTombstones;
+    private final Bytes key = new Bytes();
+    private final StoredRecord incoming = new StoredRecord();
+
+    ClientRequests(PartitionState partition, GroupCommit replies, long switchAddress, Environment environment) {
+        this.partition = partition;
+        this.replies = replies;
+        this.switchAddress = switchAddress;
+        partials = new PartialRequests(environment);
+        pagesAndTombstones = (visited, record) -> {
+            partition.tombstones().scanned(visited, record);
+            return pages.visit(visited, record);
+        };
+        failures = environment.counters().declare("failedRequests");
+    }
+
+    Outcome serve(byte[] datagram, int length) {
+        if (!request.parse(datagram, length) || !hasValidHeader()) {
+            return Outcome.MALFORMED;
+        }
+        try {
+            replies.requireHealthy();
+            partition.snapshots().reach(Versions.cutId(request.epoch(), request.snapshot()));
+            if (!request.has(Packet.FRAGMENT)) {
+                return serve(datagram, request.bodyOffset(), request.bodyLength());
+            }
+            int total = Reassembly.totalBytes(request);
+            if (total < 0 || total > Packet.MAX_RECORD_BYTES) {
+                return Outcome.MALFORMED;
+            }
+            Bytes body = partials.add(request, total);
+            return body == null ? Outcome.NO_REPLY : serve(body.array(), 0, body.length());
+        } catch (RunFailedException e) {
+            failures.increment();
+            byte[] cause = String.valueOf(e.getMessage()).getBytes(StandardCharsets.UTF_8);
+            reply.startReply(request).flag(Packet.FAILED);
+            reply.body(cause, 0, Math.min(cause.length, reply.bodyCapacity())).sendTo(switchAddress, replies);
+            return Outcome.SERVED;
+        }
+    }
+
+    /** Drops stale fragments, and returns when that is next due. */
+    long tick() {
+        return partials.trim();
+    }
+
+    private boolean hasValidHeader() {
+        request.copyKey(key);
+        return !request.has(Packet.REPLY)
+                && request.epoch() > 0
+                && request.lane() >= 0
+                && request.lane() < Packet.MAX_LANES
+                && request.version() >= 0
+                && (Packet.isRecordKey(key.array(), key.length()) || request.op() == Op.SCAN);
+    }
+
+    private Outcome serve(byte[] body, int offset, int length) {
+        reply.startReply(request);
+        return switch (request.op()) {
+            case Op.GET -> replyWith(partition.store().read(key));
+            case Op.PUT -> put(body, offset, length);
+            case Op.UPDATE -> update(body, offset, length);
+            case Op.SCAN -> scan(body, offset, length);
+            default -> Outcome.MALFORMED;
+        };
+    }
+
+    private Outcome put(byte[] body, int offset, int length) {
+        if (request.has(Packet.INLINE)) {
+            copyInlineRecord();
+        } else {
+            incoming.set(request.version(), request.shape(), body, offset, length);
+        }
+        if (!isValid(incoming)) {
+            return Outcome.MALFORMED;
+        }
+        if (partition.store().isTooOld(incoming.version())) {
+            return Outcome.NO_REPLY;
+        }
+        StoredRecord stored = partition.store().write(key, incoming);
+        boolean cacheable =
+                stored.shape() == RecordShape.ABSENT || reply.fitsInline(stored.shape(), stored.contentLength());
+        return request.has(Packet.WITH_RECORD) && cacheable ? replyWith(stored) : acknowledge(stored.version());
+    }
+
+    private Outcome update(byte[] fields, int offset, int length) {
+        if (request.has(Packet.DIRTY)) {
+            copyInlineRecord();
+        } else {
+            incoming.setNeverWritten();
+        }
+        if (!isValid(incoming) || !RecordShape.describes(RecordShape.FIELDS, fields, offset, length)) {
+            return Outcome.MALFORMED;
+        }
+        int order = partition.ledger().compareWithLastUpdate(request.lane(), request.epoch(), request.id());
+        if (order < 0) {
+            return Outcome.NO_REPLY;
+        }
+        if (order == 0) {
+            return acknowledge(partition.store().read(key).version());
+        }
+        long version = partition.store().update(key, incoming, fields, offset, length);
+        partition.ledger().noteUpdate(request.lane(), request.epoch(), request.id());
+        return acknowledge(version);
+    }
+
+    private Outcome scan(byte[] body, int offset, int length) {
+        if (length != ScanPage.REQUEST_BYTES) {
+            return Outcome.MALFORMED;
+        }
+        Bytes from = Packet.isRecordKey(key.array(), key.length()) ? key : FIRST_RECORD_KEY;
+        Bytes page = pages.start(
+                ScanPage.requestedLimit(body, offset), partition.share().lastToken());
+        long cut = ScanPage.requestedCut(body, offset);
+        if (cut == 0) {
+            try {
+                partition.engine().scan(from, pagesAndTombstones);
+            } finally {
+                partition.tombstones().removeScanned();
+            }
+        } else {
+            partition.snapshots().at(cut).scan(from, pages);
+        }
+        // The switch put the version of its last absorbed write there.
+        reply.version(request.version());
+        fragments.send(reply, page.array(), 0, page.length(), switchAddress, replies);
+        return Outcome.SERVED;
+    }
+
+    private void copyInlineRecord() {
+        incoming.set(request.version(), request.shape(), request.array(), Packet.HEADER_BYTES, request.valueLength());
+    }
+
+    private static boolean isValid(StoredRecord record) {
+        return RecordShape.describes(record.shape(), record.array(), StoredRecord.CONTENT, record.contentLength());
+    }
+
+    /** The key goes back too: it makes this the size of the switch's own acknowledgements, and GSO sends them as one. */
+    private Outcome acknowledge(long version) {
+        reply.version(version).key(key).sendTo(switchAddress, replies);
+        return Outcome.SERVED;
+    }
+
+    private Outcome replyWith(StoredRecord record) {
+        reply.flag(Packet.WITH_RECORD).version(record.version()).shape(record.shape());
+        if (reply.fitsInline(record.shape(), record.contentLength())) {
+            reply.inline(record.array(), StoredRecord.CONTENT, record.contentLength())
+                    .key(key)
+                    .sendTo(switchAddress, replies);
+        } else {
+            fragments.send(
+                    reply.key(key),
+                    record.array(),
+                    StoredRecord.CONTENT,
+                    record.contentLength(),
+                    switchAddress,
+                    replies);
+        }
+        return Outcome.SERVED;
+    }
+}

@@ -1,0 +1,182 @@
+package io.reachbench.server.rack;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.api.Engine;
+import io.reachbench.api.Role;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.api.Settings;
+import io.reachbench.net.Clock;
+import io.reachbench.net.Counters.Counter;
+import io.reachbench.net.Environment;
+import io.reachbench.net.Node;
+import io.reachbench.protocol.control.Message;
+import io.reachbench.protocol.control.MessageCodec;
+import io.reachbench.protocol.control.RecordHolder;
+import io.reachbench.protocol.control.SlotRecord;
+import io.reachbench.protocol.partition.TokenRange;
+import io.reachbench.protocol.rack.RackAddresses;
+import io.reachbench.protocol.rack.RecordShape;
+import io.reachbench.server.ServerSettings;
+import io.reachbench.server.store.GroupCommit;
+import io.reachbench.server.store.RateCap;
+import io.reachbench.server.store.StoredRecord;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One storage server. It takes client requests only from the switch, and control messages only from the controller. */
+public final class RackServer implements Node, AutoCloseable {
+    /** A page of holders is cut from this many. */
+    private static final int HOLDERS_READ = 32;
+
+    private final RackAddresses cluster;
+    private final Clock clock;
+    private final PartitionState partition;
+    private final GroupCommit replies;
+    private final ClientRequests clients;
+    private final @Nullable RateCap cap;
+    private final Bytes key = new Bytes();
+    private final StoredRecord writtenBack = new StoredRecord();
+    private final Counter requests;
+    private final Counter writeBacks;
+    private final Counter malformed;
+    private final Counter strangers;
+
+    /** Serves {@code share} from {@code engine}, which the caller closes after the server. */
+    public RackServer(
+            Settings settings, RackAddresses cluster, TokenRange share, Engine engine, Environment environment) {
+        this.cluster = cluster;
+        clock = environment.clock();
+        requests = environment.counters().declare(Role.REQUESTS);
+        writeBacks = environment.counters().declare("writeBacks");
+        malformed = environment.counters().declare("malformed");
+        strangers = environment.counters().declare("fromStrangers");
+        partition =
+                PartitionState.open(share, engine, settings.get(ServerSettings.VERSION_CHECK), environment.counters());
+        replies = new GroupCommit(engine, settings.get(ServerSettings.BATCH), environment);
+        clients = new ClientRequests(partition, replies, cluster.dataPlane(), environment);
+        long rate = settings.get(ServerSettings.RATE);
+        cap = rate == 0
+                ? null
+                : new RateCap(rate, (from, datagram, length) -> serve(from, datagram, length) ? 1 : 0, environment);
+    }
+
+    @Override
+    public void receive(long from, byte[] datagram, int length) {
+        if (from != cluster.dataPlane() && from != cluster.controller()) {
+            strangers.increment();
+        } else if (cap != null) {
+            cap.enqueue(from, datagram, length);
+        } else {
+            serve(from, datagram, length);
+        }
+    }
+
+    @Override
+    public long tick() {
+        long nextTurn = cap == null ? NEVER : cap.serveDue();
+        boolean moreToRemove = removeTombstones();
+        replies.commit();
+        return Math.min(moreToRemove ? clock.nanos() : nextTurn, clients.tick());
+    }
+
+    /** Returns whether more are due. */
+    private boolean removeTombstones() {
+        if (!partition.tombstones().areDue()) {
+            return false;
+        }
+        try {
+            replies.requireHealthy();
+            partition.tombstones().removeSome();
+            replies.endRequest();
+            return partition.tombstones().areDue();
+        } catch (RunFailedException e) {
+            // A tombstone that stays does no harm, and the next request reports the engine's failure.
+            return false;
+        }
+    }
+
+    @Override
+    public void close() {
+        partition.snapshots().releaseAll();
+    }
+
+    /** Returns whether it was work that a rate cap counts. */
+    private boolean serve(long from, byte[] datagram, int length) {
+        boolean counted =
+                from == cluster.dataPlane() ? serveClient(datagram, length) : serveController(datagram, length);
+        replies.endRequest();
+        return counted;
+    }
+
+    private boolean serveClient(byte[] datagram, int length) {
+        ClientRequests.Outcome outcome = clients.serve(datagram, length);
+        if (outcome == ClientRequests.Outcome.SERVED) {
+            requests.increment();
+        } else if (outcome == ClientRequests.Outcome.MALFORMED) {
+            malformed.increment();
+        }
+        return outcome == ClientRequests.Outcome.SERVED;
+    }
+
+    private boolean serveController(byte[] datagram, int length) {
+        Message message = MessageCodec.decode(datagram, length);
+        Message reply;
+        try {
+            replies.requireHealthy();
+            reply = answer(message);
+        } catch (RunFailedException e) {
+            reply = Message.Refused.because(e);
+        }
+        if (reply == null) {
+            malformed.increment();
+            return false;
+        }
+        MessageCodec.send(MessageCodec.id(datagram), reply, cluster.controller(), replies);
+        return message instanceof Message.WriteBack;
+    }
+
+    private @Nullable Message answer(@Nullable Message message) {
+        if (message instanceof Message.WriteBack writeBack) {
+            return writeBack(writeBack.cut(), writeBack.record());
+        } else if (message instanceof Message.TakeSnapshot take) {
+            partition.snapshots().keep(take.cut(), take.keep());
+            return new Message.Done();
+        } else if (message instanceof Message.RaiseEpoch raise) {
+            partition.ledger().raiseEpoch(raise.epoch());
+            return new Message.ServerState(partition.ledger().epoch(), partition.share());
+        } else if (message instanceof Message.RaiseHorizon horizon) {
+            partition.ledger().raiseHorizon(horizon.version());
+            return new Message.Done();
+        } else if (message instanceof Message.ReadHolders read) {
+            List<RecordHolder> holders = new HolderList(partition.engine())
+                    .from(read.firstIndex())
+                    .limit(HOLDERS_READ)
+                    .toList();
+            return new Message.Holders(MessageCodec.page(holders, 0, RecordHolder.class));
+        } else if (message instanceof Message.StoreHolder change) {
+            // A later controller has read the list, and would not know of this change.
+            if (change.epoch() < partition.ledger().epoch()) {
+                return new Message.Refused("a later epoch has begun");
+            }
+            new HolderList(partition.engine()).store(change);
+            return new Message.Done();
+        }
+        return null;
+    }
+
+    private Message writeBack(long cut, SlotRecord record) {
+        partition.snapshots().reach(cut);
+        int shape = record.deleted() ? RecordShape.ABSENT : RecordShape.BARE;
+        writtenBack.set(
+                record.version(),
+                shape,
+                record.value().array(),
+                0,
+                record.value().length());
+        if (!partition.store().isTooOld(record.version())) {
+            partition.store().write(key.set(record.key().array()), writtenBack);
+        }
+        writeBacks.increment();
+        return new Message.Done();
+    }
+}

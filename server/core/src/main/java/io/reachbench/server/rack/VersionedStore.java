@@ -1,0 +1,93 @@
+package io.reachbench.server.rack;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.api.Engine;
+import io.reachbench.net.Counters;
+import io.reachbench.net.Counters.Counter;
+import io.reachbench.protocol.partition.KeyDigest;
+import io.reachbench.protocol.rack.RecordShape;
+import io.reachbench.server.ServerSettings.VersionCheck;
+import io.reachbench.server.store.FieldMerge;
+import io.reachbench.server.store.StoredRecord;
+import java.util.Arrays;
+
+/**
+ * The records of one partition, where the highest version wins whatever order writes arrive in.
+ *
+ * <p>Reading the stored version before every write would cost about as much as the write. So each bucket of keys has a
+ * high-water mark that no stored version exceeds, and a write above it needs no read. The switch stamps writes in
+ * order, so that is nearly all of them.
+ */
+final class VersionedStore {
+    private static final int BUCKETS = 4096;
+
+    private final Engine engine;
+    private final ServerMetadata ledger;
+    private final Tombstones tombstones;
+    private final boolean useMarks;
+    private final long[] marks = new long[BUCKETS];
+    private final StoredRecord current = new StoredRecord();
+    private final FieldMerge merger = new FieldMerge();
+    private final Counter readsBeforeWrite;
+    private final Counter supersededWrites;
+
+    VersionedStore(Engine engine, ServerMetadata ledger, Tombstones tombstones, VersionCheck check, Counters counters) {
+        this.tombstones = tombstones;
+        this.engine = engine;
+        this.ledger = ledger;
+        useMarks = check == VersionCheck.MARKS;
+        Arrays.fill(marks, ledger.versionBound());
+        readsBeforeWrite = counters.declare("readsBeforeWrite");
+        supersededWrites = counters.declare("supersededWrites");
+    }
+
+    /** The key's record, valid until the next call. */
+    StoredRecord read(Bytes key) {
+        // Its tombstone may have been removed. A slot's older record must not seem newer than its absence.
+        return engine.get(key, current.bytes()) ? current : current.start(ledger.horizon(), RecordShape.ABSENT);
+    }
+
+    /** Whether a write of this version must be ignored, because a later tombstone of its key may be gone. */
+    boolean isTooOld(long version) {
+        return version <= ledger.horizon() && ledger.horizon() > 0;
+    }
+
+    /** Stores {@code record} unless a version at least as high is there. Returns whichever is stored now. */
+    StoredRecord write(Bytes key, StoredRecord record) {
+        int bucket = bucket(key);
+        if (!useMarks || record.version() <= marks[bucket]) {
+            readsBeforeWrite.increment();
+            if (read(key).version() >= record.version()) {
+                supersededWrites.increment();
+                return current;
+            }
+        }
+        put(key, bucket, record);
+        return record;
+    }
+
+    /**
+     * Merges fields into the newer of the stored record and {@code attached}, and returns the result's version. That has
+     * its low bit set, which puts it above the slot's copy and below the next stamp. The result is always a field list,
+     * because a second update will not raise the version again and so no slot may hold it.
+     */
+    long update(Bytes key, StoredRecord attached, byte[] fields, int offset, int length) {
+        StoredRecord base = read(key).version() >= attached.version() ? current : attached;
+        StoredRecord merged = merger.merge(base, base.version() | 1, fields, offset, length);
+        put(key, bucket(key), merged);
+        return merged.version();
+    }
+
+    private void put(Bytes key, int bucket, StoredRecord record) {
+        ledger.coverVersion(record.version());
+        marks[bucket] = Math.max(marks[bucket], record.version());
+        engine.put(key, record.bytes());
+        if (record.shape() == RecordShape.ABSENT) {
+            tombstones.stored(key, record.version());
+        }
+    }
+
+    private static int bucket(Bytes key) {
+        return (int) KeyDigest.low(key.array(), key.length()) & (BUCKETS - 1);
+    }
+}

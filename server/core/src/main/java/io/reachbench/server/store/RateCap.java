@@ -1,0 +1,76 @@
+package io.reachbench.server.store;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.net.Clock;
+import io.reachbench.net.Counters.Counter;
+import io.reachbench.net.Environment;
+import io.reachbench.net.Node;
+import io.reachbench.net.Transport;
+import io.reachbench.protocol.rack.Packet;
+import java.util.ArrayDeque;
+import java.util.Queue;
+
+/**
+ * Emulates a server of fixed capacity: a queue whose head is served at most once per 1/rate seconds. Service times are
+ * kept on an ideal timeline, so a late wake-up loses no capacity, and an idle server saves none.
+ */
+public final class RateCap {
+    /** Serves one datagram. */
+    public interface Service {
+        /** Returns the turns it used, one for each operation. Any fragment but a message's last uses none. */
+        int serve(long from, byte[] datagram, int length);
+    }
+
+    /** One request from every lane there can be. */
+    private static final int MAX_QUEUED = Packet.MAX_LANES;
+
+    private static final class Arrival {
+        final Bytes datagram = new Bytes();
+        long from;
+        long nanos;
+    }
+
+    private final Queue<Arrival> queue = new ArrayDeque<>();
+    private final Queue<Arrival> spare = new ArrayDeque<>();
+    private final byte[] lent = new byte[Transport.MAX_DATAGRAM];
+    private final double turnNanos;
+    private final Service service;
+    private final Clock clock;
+    private final Counter overflows;
+    private double freeAt;
+
+    public RateCap(long perSecond, Service service, Environment environment) {
+        this.service = service;
+        turnNanos = 1e9 / (double) perSecond;
+        clock = environment.clock();
+        overflows = environment.counters().declare("queueOverflows");
+    }
+
+    public void enqueue(long from, byte[] datagram, int length) {
+        if (queue.size() == MAX_QUEUED) {
+            overflows.increment();
+            return;
+        }
+        Arrival arrival = spare.isEmpty() ? new Arrival() : spare.remove();
+        arrival.datagram.set(datagram, 0, length);
+        arrival.from = from;
+        arrival.nanos = clock.nanos();
+        queue.add(arrival);
+    }
+
+    /** Serves those whose turn has come, and returns the time of the next turn. */
+    public long serveDue() {
+        long now = clock.nanos();
+        while (!queue.isEmpty() && freeAt <= (double) now) {
+            Arrival arrival = queue.remove();
+            int length = arrival.datagram.length();
+            System.arraycopy(arrival.datagram.array(), 0, lent, 0, length);
+            int turns = service.serve(arrival.from, lent, length);
+            if (turns > 0) {
+                freeAt = Math.max(freeAt, (double) arrival.nanos) + turns * turnNanos;
+            }
+            spare.add(arrival);
+        }
+        return queue.isEmpty() ? Node.NEVER : (long) Math.ceil(freeAt);
+    }
+}

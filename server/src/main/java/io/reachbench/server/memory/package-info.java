@@ -1,6 +1,0 @@
-/**
- * {@code engine=memory}: a sharded hash table outside the Java heap. Start at {@code Store}, which joins the hash
- * tables ({@code Shard}), the entries ({@code Entries}), their order ({@code KeyOrder}) and what snapshots need ({@code
- * History}). All of them take their memory from the process's {@code Pages}.
- */
-package io.reachbench.server.memory;

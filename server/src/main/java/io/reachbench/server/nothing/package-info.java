@@ -1,2 +1,0 @@
-/** {@code engine=null}, which stores nothing, so that a run measures everything but the engine. */
-package io.reachbench.server.nothing;

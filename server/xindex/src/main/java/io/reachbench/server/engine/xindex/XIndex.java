@@ -1,0 +1,229 @@
+package io.reachbench.server.engine.xindex;
+
+import io.reachbench.api.Bytes;
+import io.reachbench.api.Engine;
+import io.reachbench.server.engine.xindex.Cell.Outcome;
+import io.reachbench.server.engine.xindex.Version.Kind;
+import java.util.Arrays;
+import java.util.concurrent.Executor;
+import java.util.function.Predicate;
+
+/**
+ * A concurrent learned index (Tang et al., "XIndex: A Scalable Learned Index for Multicore Data Storage", PPoPP 2020).
+ * The {@link Root} predicts a key's {@link Group}, and the group predicts the position of its {@link Cell}.
+ *
+ * <p>Any number of threads may use it. Gets, puts and deletes are linearizable. Gets and scans take no lock and never
+ * start again.
+ */
+final class XIndex {
+    final Restructurings counts = new Restructurings();
+    final Root root = new Root(counts);
+
+    private final VersionedCells history;
+    private final VersionClock timeline;
+    private final MemoryLimit.Account memory;
+    private final Restructurer restructurer;
+    private final Executor background;
+
+    /** Held during background work, so that none outlasts {@link #close}. */
+    private final Object upkeep = new Object();
+
+    private volatile boolean changedSinceSweep;
+    private volatile boolean diedSinceDrop;
+    private boolean tidy = true;
+    private boolean closed;
+
+    /**
+     * Someone must call {@link #sweep} now and then.
+     *
+     * @param filterHashes 0 for no Bloom filters
+     * @param background compacts crowded groups. It may be late, or drop the task
+     */
+    XIndex(MemoryLimit.Account memory, int filterHashes, Executor background) {
+        this.memory = memory;
+        this.background = background;
+        history = new VersionedCells(memory);
+        timeline = history.timeline;
+        restructurer = new Restructurer(root, counts, memory, filterHashes);
+    }
+
+    boolean get(Bytes key, Bytes value) {
+        byte[] bytes = key.array();
+        int length = key.length();
+        Group group = root.groupOf(bytes, length);
+        Cell cell = group.find(group.numberOf(bytes, length), bytes, length);
+        byte[] entry = cell == null ? null : cell.read(Cell.LATEST, timeline);
+        if (entry == null) {
+            return false;
+        }
+        value.set(entry, length, entry.length - length);
+        return true;
+    }
+
+    /** Throws, and stores nothing, at the memory limit. Keys that start with a zero byte are exempt from it. */
+    void put(Bytes key, Bytes value) {
+        int length = key.length();
+        byte[] entry = new byte[length + value.length()];
+        System.arraycopy(key.array(), 0, entry, 0, length);
+        System.arraycopy(value.array(), 0, entry, length, value.length());
+        if (!store(entry, length)) {
+            history.reclaim(this::noteDeath);
+            dropDeadCells();
+            if (!store(entry, length)) {
+                throw memory.refusal();
+            }
+        }
+    }
+
+    private boolean store(byte[] entry, int keyLength) {
+        boolean exempt = keyLength > 0 && entry[0] == 0;
+        while (true) {
+            Group group = root.groupOf(entry, keyLength);
+            long number = group.numberOf(entry, keyLength);
+            Cell cell = group.find(number, entry, keyLength);
+            if (cell != null) {
+                Outcome outcome = cell.write(entry, Kind.VALUE, exempt, history);
+                if (outcome != Outcome.SEALED) {
+                    return outcome == Outcome.DONE;
+                }
+                continue;
+            }
+            cell = Cell.holding(entry, keyLength);
+            if (exempt) {
+                memory.add(cell.bytes());
+            } else if (!memory.take(cell.bytes(), true)) {
+                return false;
+            }
+            if (insert(group, number, cell)) {
+                return true;
+            }
+        }
+    }
+
+    /** Returns false, and the cell's memory, if the key must be looked up again. */
+    private boolean insert(Group group, long number, Cell cell) {
+        int buffered = group.insert(number, cell);
+        if (buffered == Group.RETRY || buffered == Group.FULL) {
+            memory.add(-cell.bytes());
+            if (buffered == Group.FULL && restructurer.compact(group)) {
+                counts.byWriters.increment();
+            }
+            return false;
+        }
+        cell.settle(history);
+        noteChange();
+        if (buffered == Restructurer.CROWDED + 1) {
+            // The task names the group by its pivot, so that a long queue keeps no retired arrays alive.
+            Cell pivot = group.low;
+            background.execute(() -> relieve(pivot));
+        }
+        return true;
+    }
+
+    /** Flags the key as deleted, and returns whether it was present. A later compaction frees its cell. */
+    boolean delete(Bytes key) {
+        byte[] bytes = Arrays.copyOf(key.array(), key.length());
+        Group group = root.groupOf(bytes, bytes.length);
+        Cell cell = group.find(group.numberOf(bytes, bytes.length), bytes, bytes.length);
+        // If it has been sealed since, then the key was absent at that instant.
+        if (cell == null || cell.write(bytes, Kind.TOMBSTONE, true, history) != Outcome.DONE) {
+            return false;
+        }
+        if (cell.isDead()) {
+            noteDeath(cell);
+        }
+        return true;
+    }
+
+    /** Frees at once what the next sweeps would, so that a put is not refused for the room of deleted keys. */
+    private void dropDeadCells() {
+        synchronized (upkeep) {
+            if (diedSinceDrop) {
+                diedSinceDrop = false;
+                restructurer.sweep(true);
+            }
+        }
+    }
+
+    private void noteDeath(Cell cell) {
+        boolean noted;
+        do {
+            noted = root.groupOf(cell.key(), cell.keyLength()).noteDeath();
+        } while (!noted);
+        if (!diedSinceDrop) {
+            diedSinceDrop = true;
+        }
+        noteChange();
+    }
+
+    private void noteChange() {
+        // Reading first keeps the cache line shared between writers.
+        if (!changedSinceSweep) {
+            changedSinceSweep = true;
+        }
+    }
+
+    /** Returns a time for {@link #scan}, which stays valid until {@link #closeSnapshot}. */
+    long openSnapshot() {
+        return timeline.open();
+    }
+
+    void closeSnapshot(long time) {
+        timeline.close(time);
+    }
+
+    /** Visits the entries as of a snapshot's {@code time}. With {@link Cell#LATEST}, each is as the scan finds it. */
+    void scan(Bytes from, long time, Engine.Visitor visitor) {
+        Bytes key = new Bytes();
+        Bytes value = new Bytes();
+        Predicate<Cell> copier = cell -> {
+            byte[] entry = cell.read(time, timeline);
+            int length = cell.keyLength();
+            return entry == null
+                    || visitor.visit(key.set(entry, 0, length), value.set(entry, length, entry.length - length));
+        };
+        byte[] start = from.array();
+        int length = from.length();
+        while (true) {
+            Group group = root.groupOf(start, length);
+            if (!group.scan(start, length, copier) || group.high == null) {
+                return;
+            }
+            start = group.high.key();
+            length = group.high.keyLength();
+        }
+    }
+
+    private void relieve(Cell pivot) {
+        synchronized (upkeep) {
+            Group group = root.groupOf(pivot.key(), pivot.keyLength());
+            if (!closed && group.buffered() > Restructurer.CROWDED) {
+                restructurer.compact(group);
+            }
+        }
+    }
+
+    /** One round of background work. Returns false if the index is tidy, and there is no need for another. */
+    boolean sweep() {
+        synchronized (upkeep) {
+            if (closed) {
+                return false;
+            }
+            history.reclaim(this::noteDeath);
+            boolean quiet = !changedSinceSweep;
+            if (!quiet || !tidy) {
+                changedSinceSweep = false;
+                tidy = !restructurer.sweep(quiet) && quiet;
+            }
+            return !tidy;
+        }
+    }
+
+    /** Gives its memory back to the limit. Call it once, when no thread uses the index. */
+    void close() {
+        synchronized (upkeep) {
+            closed = true;
+            memory.close();
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package io.reachbench.bmv2;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.RunFailedException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+
+/** A program as p4c compiles it for BMv2. */
+public final class Bmv2Program {
+    private static final String MAIN = "reachbench-main.p4";
+    private static final String OUTPUT = "program.json";
+
+    /** An exit status above this says that a signal ended the process. */
+    private static final int SIGNALLED = 128;
+
+    private final String json;
+    private final String warnings;
+    private final Schema schema;
+
+    private Bmv2Program(String json, String warnings) throws IOException {
+        this.json = json;
+        this.warnings = warnings;
+        schema = new Schema(json);
+    }
+
+    /**
+     * Runs p4c.
+     *
+     * @param file an absolute path, or the name of a file in the library
+     * @param library the text of files that may be included, by name
+     * @throws BadInputException with p4c's words, if it refuses the program
+     */
+    public static Bmv2Program compile(String file, Map<String, String> defines, Map<String, String> library) {
+        try (ToolDirectory scratch = new ToolDirectory()) {
+            for (Map.Entry<String, String> included : library.entrySet()) {
+                scratch.write(included.getKey(), included.getValue());
+            }
+            scratch.write(MAIN, main(file, defines));
+            Tool.Result result = Tool.P4C.run(scratch.directory(), List.of("-I", ".", "-o", OUTPUT, MAIN));
+            if (result.status() > SIGNALLED) {
+                throw new RunFailedException(
+                        ("signal " + (result.status() - SIGNALLED) + " ended p4c\n" + result.output()).strip());
+            } else if (result.status() != 0) {
+                throw new BadInputException("p4c refuses " + file + ":\n" + result.output());
+            }
+            return new Bmv2Program(Files.readString(scratch.directory().resolve(OUTPUT)), result.output());
+        } catch (IOException e) {
+            throw ToolDirectory.failure(e);
+        }
+    }
+
+    /** p4c hands its arguments to a shell, so the user's path and macros reach it in a file. */
+    static String main(String file, Map<String, String> defines) {
+        if (file.matches("(?s).*[\"\\n\\r].*")) {
+            throw new BadInputException("p4c cannot read a file whose path has a quote or a line break: " + file);
+        }
+        StringBuilder text = new StringBuilder();
+        defines.forEach((name, value) -> {
+            if (!name.matches("\\w+") || value.matches("(?s).*([\\n\\r].*|\\\\)")) {
+                throw new BadInputException("the macro " + name + " needs a plain name and a value of one line");
+            }
+            text.append("#define ").append(name).append(' ').append(value).append('\n');
+        });
+        return text.append("#include \"").append(file).append("\"\n").toString();
+    }
+
+    /** All that p4c printed, which is nothing for a clean program. */
+    public String warnings() {
+        return warnings;
+    }
+
+    public boolean hasTable(String name) {
+        return schema.hasTable(name);
+    }
+
+    String json() {
+        return json;
+    }
+
+    Schema schema() {
+        return schema;
+    }
+}

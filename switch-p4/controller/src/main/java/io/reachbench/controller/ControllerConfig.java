@@ -1,0 +1,42 @@
+package io.reachbench.controller;
+
+import io.reachbench.protocol.Blob;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * What a controller is to run.
+ *
+ * @param slots how many of the switch's it uses; 0 if its program has no cache
+ * @param inlineWidth the bytes of a slot's value
+ * @param lanes how many the switch has
+ * @param admission whether the switch reports hot keys
+ * @param preload the keys to start with
+ * @param preloadFrequency how hot those count as, until the switch has measured them
+ * @param cappedTimeout if the servers have a rate cap, how long a request may spend in their queues; otherwise zero
+ * @param outlivedByClients whether clients of an earlier controller may still be running
+ */
+public record ControllerConfig(
+        int slots,
+        int inlineWidth,
+        int lanes,
+        boolean admission,
+        List<Blob> preload,
+        int preloadFrequency,
+        Duration cappedTimeout,
+        boolean outlivedByClients,
+        InitialNumbers origin) {
+    /** The same plan, with only so many slots and with other first numbers. */
+    public ControllerConfig within(int slotsInUse, InitialNumbers first) {
+        return new ControllerConfig(
+                slotsInUse,
+                inlineWidth,
+                lanes,
+                admission,
+                preload,
+                preloadFrequency,
+                cappedTimeout,
+                outlivedByClients,
+                first);
+    }
+}

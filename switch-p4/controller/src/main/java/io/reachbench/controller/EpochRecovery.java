@@ -1,0 +1,174 @@
+package io.reachbench.controller;
+
+import io.reachbench.api.RunFailedException;
+import io.reachbench.protocol.Blob;
+import io.reachbench.protocol.control.Message;
+import io.reachbench.protocol.control.RecordHolder;
+import io.reachbench.protocol.control.TableChange;
+import io.reachbench.protocol.partition.TokenRange;
+import io.reachbench.protocol.rack.RackAddresses;
+import io.reachbench.protocol.rack.Versions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Opens a new epoch. Every start is a recovery, and so is every restart of the switch.
+ *
+ * <ol>
+ *   <li>Raise the epoch on every server, durably.
+ *   <li>Get what only the slots had onto the servers. A switch that kept its state is closed and emptied. For one that
+ *       lost it, wait until every client on the stored list has handed over its preserved records, or has had them
+ *       replayed from its file.
+ *   <li>Clear the switch and open it.
+ * </ol>
+ */
+final class EpochRecovery {
+    /** Hears how far it has got. */
+    interface Listener {
+        /** Returns the test of whether the clients have handed over everything from before this epoch. */
+        BooleanSupplier epochRaised(int epoch, ServerPeers servers, List<RecordHolder> holders);
+
+        /** The switch still has its slots, so no client's records are needed. */
+        void switchKeptItsState();
+
+        /** {@code survivors} are the keys that the switch had, if it kept its state. */
+        void opened(int epoch, ServerPeers servers, TableUpdater tables, List<Blob> survivors);
+    }
+
+    private final RackAddresses cluster;
+    private final ControllerConfig plan;
+    private final ControlPeers links;
+    private final long boot;
+    private final ControllerCounters tally;
+    private final Listener listener;
+    private @Nullable TableUpdater tables;
+    private @Nullable Runnable awaitingClients;
+
+    EpochRecovery(
+            RackAddresses cluster,
+            ControllerConfig plan,
+            ControlPeers links,
+            long boot,
+            ControllerCounters tally,
+            Listener listener) {
+        this.cluster = cluster;
+        this.plan = plan;
+        this.links = links;
+        this.boot = boot;
+        this.tally = tally;
+        this.listener = listener;
+    }
+
+    void start() {
+        raiseEpoch(plan.origin().epoch(), stored -> {
+            int highest =
+                    stored.stream().mapToInt(Message.ServerState::epoch).max().orElseThrow();
+            if (highest >= Versions.MAX_EPOCH) {
+                throw new RunFailedException("this data has been through " + highest + " starts, which is the limit");
+            }
+            List<TokenRange> shares =
+                    stored.stream().map(Message.ServerState::share).toList();
+            ServerPeers servers = new ServerPeers(links.servers, shares, tally);
+            raiseEpoch(
+                    highest + 1,
+                    raised -> RecordHolders.read(
+                            servers.first(), new ArrayList<>(), holders -> claim(highest + 1, servers, holders)));
+        });
+    }
+
+    /** Moves on if it can. Call after every event. */
+    void advance() {
+        if (awaitingClients != null) {
+            awaitingClients.run();
+        }
+        if (tables != null) {
+            tables.flush();
+        }
+    }
+
+    private void raiseEpoch(int atLeast, Consumer<List<Message.ServerState>> then) {
+        Message.ServerState[] states = new Message.ServerState[links.servers.size()];
+        Countdown all = new Countdown(() -> then.accept(Arrays.asList(states)));
+        for (int i = 0; i < states.length; i++) {
+            int server = i;
+            Runnable answered = all.add();
+            links.servers.get(i).ask(new Message.RaiseEpoch(atLeast), Message.ServerState.class, state -> {
+                states[server] = state;
+                answered.run();
+            });
+        }
+        all.seal();
+    }
+
+    private void claim(int epoch, ServerPeers servers, List<RecordHolder> holders) {
+        BooleanSupplier handedOver = listener.epochRaised(epoch, servers, holders);
+        TableUpdater claimed = new TableUpdater(links.management, boot, epoch);
+        tables = claimed;
+        claimed.claim(state -> {
+            if (state.clearedIn() > 0) {
+                listener.switchKeptItsState();
+                // It was cleared only after all that came before was safe, so its slots hold all that is not.
+                claimed.change(
+                        TableEntries.closing(state.clearedIn()),
+                        () -> readResidents(new ArrayList<>(), residents -> {
+                            List<Blob> survivors = residents.stream()
+                                    .map(resident -> resident.key)
+                                    .toList();
+                            drain(
+                                    state.clearedIn(),
+                                    residents,
+                                    servers,
+                                    () -> open(epoch, servers, claimed, survivors));
+                        }));
+                return;
+            }
+            awaitingClients = () -> {
+                if (handedOver.getAsBoolean()) {
+                    awaitingClients = null;
+                    open(epoch, servers, claimed, List.of());
+                }
+            };
+        });
+    }
+
+    private void readResidents(List<CachedKey> soFar, Consumer<List<CachedKey>> then) {
+        links.management.ask(new Message.ReadCookies(boot, soFar.size()), Message.Cookies.class, page -> {
+            page.cookies().forEach(cookie -> soFar.add(CachedKey.fromCookie(cookie)));
+            if (page.cookies().isEmpty()) {
+                then.accept(soFar);
+            } else {
+                readResidents(soFar, then);
+            }
+        });
+    }
+
+    private void drain(int oldEpoch, List<CachedKey> residents, ServerPeers servers, Runnable then) {
+        SlotRegisters slots = new SlotRegisters(links.dataPlane, oldEpoch, plan.inlineWidth());
+        Countdown all = new Countdown(then);
+        for (CachedKey resident : residents) {
+            Runnable drained = all.add();
+            slots.evict(resident, slot -> {
+                if (slot.dirty()) {
+                    tally.recoveredRecords.increment();
+                    tally.recoveredSlots.increment();
+                    servers.writeBack(slot.recordOf(resident), drained);
+                } else {
+                    drained.run();
+                }
+            });
+        }
+        all.seal();
+    }
+
+    private void open(int epoch, ServerPeers servers, TableUpdater claimed, List<Blob> survivors) {
+        Countdown all = new Countdown(() -> listener.opened(epoch, servers, claimed, survivors));
+        for (TableChange change : TableEntries.opening(epoch, cluster, servers.shares(), plan.admission())) {
+            claimed.change(change, all.add());
+        }
+        all.seal();
+    }
+}

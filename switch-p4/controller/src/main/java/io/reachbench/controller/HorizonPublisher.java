@@ -1,0 +1,42 @@
+package io.reachbench.controller;
+
+import io.reachbench.protocol.control.ControlPeer;
+import io.reachbench.protocol.control.Message;
+import io.reachbench.protocol.rack.Versions;
+import java.util.List;
+
+/**
+ * Tells the servers, during one epoch, the version up to which no write can still need applying: the slots' are on the servers,
+ * and no client will send one again. Tombstones up to it have done their job.
+ */
+final class HorizonPublisher {
+    private final List<ControlPeer> servers;
+    private final ClientLeases members;
+    private long announced;
+    private boolean announcing;
+
+    HorizonPublisher(List<ControlPeer> servers, ClientLeases members) {
+        this.servers = servers;
+        this.members = members;
+    }
+
+    /** Call while the switch is open. A client that is not a member has no say, and its late writes end as unknown. */
+    void advance(int epoch, long covered) {
+        if (announcing || covered <= announced) {
+            return;
+        }
+        long ended =
+                members.all().stream().mapToLong(member -> member.writesEnded).reduce(covered, Math::min);
+        long version = Math.max(Versions.startOf(epoch), ended);
+        if (version > announced) {
+            announced = version;
+            announcing = true;
+            Countdown all = new Countdown(() -> announcing = false);
+            for (ControlPeer server : servers) {
+                Runnable raised = all.add();
+                server.ask(new Message.RaiseHorizon(version), Message.Done.class, done -> raised.run());
+            }
+            all.seal();
+        }
+    }
+}

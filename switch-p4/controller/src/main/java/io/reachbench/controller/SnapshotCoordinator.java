@@ -1,0 +1,174 @@
+package io.reachbench.controller;
+
+import io.reachbench.net.Clock;
+import io.reachbench.net.Node;
+import io.reachbench.protocol.control.SlotRecord;
+import io.reachbench.protocol.rack.Versions;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes snapshots while traffic flows. One packet makes the cut. The slots are then read as they were at the cut and the
+ * dirty ones written back, so the servers cover every write up to it. The slots that were readable at the cut, over
+ * the servers' own snapshots, are the whole store at that moment.
+ */
+final class SnapshotCoordinator {
+    /** A snapshot that is kept for a client to save. */
+    static final class Hold {
+        final long client;
+        final List<SlotRecord> readableSlots = new ArrayList<>();
+        long cut;
+        boolean ready;
+
+        Hold(long client) {
+            this.client = client;
+        }
+    }
+
+    private final int epoch;
+    private final long periodNanos;
+    private final Cache cache;
+    private final SlotRegisters slots;
+    private final ServerPeers servers;
+    private final Clock clock;
+    private final ControllerCounters tally;
+    private List<Runnable> waiters = new ArrayList<>();
+    private @Nullable Hold hold;
+    private int number;
+    private boolean running;
+    private long nextPeriodic;
+    private long wantCovered;
+    private long covered;
+
+    SnapshotCoordinator(
+            int epoch,
+            long periodNanos,
+            Cache cache,
+            SlotRegisters slots,
+            ServerPeers servers,
+            Clock clock,
+            ControllerCounters tally) {
+        this.epoch = epoch;
+        this.periodNanos = periodNanos;
+        this.cache = cache;
+        this.slots = slots;
+        this.servers = servers;
+        this.clock = clock;
+        this.tally = tally;
+        covered = Versions.startOf(epoch);
+        schedule(clock.nanos());
+    }
+
+    /** Call it before the first snapshot. */
+    void numberFrom(InitialNumbers origin) {
+        number = origin.cut();
+    }
+
+    /** The servers have every absorbed write up to this version. */
+    long covered() {
+        return covered;
+    }
+
+    void wantCovered(long version) {
+        wantCovered = Math.max(wantCovered, version);
+    }
+
+    /** Runs {@code then} after a snapshot that has not begun yet. */
+    void afterNext(Runnable then) {
+        waiters.add(then);
+    }
+
+    /** The one hold. If there is none, it is given to this client, and is ready after the next snapshot. */
+    Hold hold(long client) {
+        if (hold == null) {
+            hold = new Hold(client);
+        }
+        return hold;
+    }
+
+    @Nullable
+    Hold currentHold() {
+        return hold;
+    }
+
+    void release() {
+        hold = null;
+    }
+
+    long tick(long now) {
+        if (running) {
+            return Node.NEVER;
+        }
+        boolean due =
+                now >= nextPeriodic || wantCovered > covered || !waiters.isEmpty() || (hold != null && hold.cut == 0);
+        cache.freeze(due);
+        if (due && cache.changing() == 0) {
+            take(now);
+        }
+        return due ? Node.NEVER : nextPeriodic;
+    }
+
+    private void take(long began) {
+        running = true;
+        wantCovered = 0;
+        schedule(began);
+        long cut = Versions.cutId(epoch, ++number);
+        Hold filling = hold != null && hold.cut == 0 ? hold : null;
+        if (filling != null) {
+            filling.cut = cut;
+        }
+        List<Runnable> served = waiters;
+        waiters = new ArrayList<>();
+        slots.cut(number, atCut -> {
+            Countdown all = new Countdown(() -> {
+                running = false;
+                covered = atCut.version();
+                if (filling != null) {
+                    filling.ready = true;
+                }
+                tally.snapshots.increment();
+                tally.snapshotNanos.add(clock.nanos() - began);
+                served.forEach(Runnable::run);
+            });
+            servers.takeSnapshot(cut, hold == null ? 0 : hold.cut, all);
+            readSlots(filling, all);
+        });
+    }
+
+    private void readSlots(@Nullable Hold filling, Countdown all) {
+        Countdown reads = new Countdown(() -> {
+            cache.freeze(false);
+            all.seal();
+        });
+        for (CachedKey resident : cache.residents()) {
+            Runnable read = reads.add();
+            slots.readAtCut(resident, slot -> {
+                tally.snapshotSlotReads.increment();
+                tally.snapshotBytes.add(slot.value().length());
+                if (filling != null && slot.readable()) {
+                    filling.readableSlots.add(slot.recordOf(resident));
+                }
+                if (slot.isAheadOf(resident)) {
+                    writeBack(resident, slot.recordOf(resident), all.add());
+                }
+                read.run();
+            });
+        }
+        reads.seal();
+    }
+
+    private void writeBack(CachedKey resident, SlotRecord record, Runnable then) {
+        servers.writeBack(record, () -> {
+            tally.snapshotWriteBacks.increment();
+            tally.snapshotBytes.add(
+                    (long) record.key().length() + record.value().length());
+            resident.writtenBack = record.version();
+            then.run();
+        });
+    }
+
+    private void schedule(long from) {
+        nextPeriodic = periodNanos == 0 ? Node.NEVER : from + periodNanos;
+    }
+}
