@@ -17,6 +17,7 @@
 
   <modules>
     <module>core/api</module>
+    <module>core/metrics</module>
     <module>core/text</module>
     <module>core/net</module>
     <module>core/protocol</module>

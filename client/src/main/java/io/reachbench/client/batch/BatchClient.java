@@ -9,6 +9,7 @@ import io.reachbench.client.codec.OperationCodec;
 import io.reachbench.client.request.PartitionDiscovery;
 import io.reachbench.client.request.Request;
 import io.reachbench.client.request.RequestFactory;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
@@ -63,7 +64,7 @@ public final class BatchClient implements Node {
                 ? new GuidedExchanges(settings, replicated, links, new Outcomes(), environment)
                 : new FixedExchanges(settings, routes.addresses(), links, new Outcomes(), environment);
         requests = new RequestFactory(this::route, new OperationCodec(fieldNames), null);
-        batches = environment.counters().declare("batches");
+        batches = environment.counters().declare(Metrics.BATCHES);
     }
 
     /** Why requests cannot be routed yet, or null if they can. Every server has to say which keys it stores. */

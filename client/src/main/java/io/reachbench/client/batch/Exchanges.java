@@ -3,6 +3,7 @@ package io.reachbench.client.batch;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Settings;
 import io.reachbench.client.request.Retries;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
@@ -46,8 +47,8 @@ abstract class Exchanges {
         clock = environment.clock();
         client = environment.random().nextLong();
         retries = new Retries(settings, environment.counters());
-        malformed = environment.counters().declare("malformed");
-        strangers = environment.counters().declare("fromStrangers");
+        malformed = environment.counters().declare(Metrics.MALFORMED);
+        strangers = environment.counters().declare(Metrics.FROM_STRANGERS);
     }
 
     /** The number of the server at this address, or -1 if it has no say on that partition. */

@@ -3,6 +3,7 @@ package io.reachbench.client.batch;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Settings;
 import io.reachbench.client.request.ClientSettings;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Address;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
@@ -59,8 +60,8 @@ final class GuidedExchanges extends Exchanges {
         Arrays.setAll(leaders, partition -> partition % replicas.length);
         heardAt = new long[replicas.length];
         Arrays.fill(heardAt, clock.nanos() - DOWN_NANOS);
-        refreshes = environment.counters().declare("guidanceChanges");
-        redirects = environment.counters().declare("redirects");
+        refreshes = environment.counters().declare(Metrics.GUIDANCE_CHANGES);
+        redirects = environment.counters().declare(Metrics.REDIRECTS);
     }
 
     @Override

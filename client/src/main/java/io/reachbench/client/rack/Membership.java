@@ -1,6 +1,7 @@
 package io.reachbench.client.rack;
 
 import io.reachbench.client.request.CachedKeyQueries;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Address;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
@@ -59,7 +60,7 @@ public final class Membership {
         client = store.client();
         folder = store.folder();
         handOvers = new RecordUploads(controller, environment.counters());
-        malformed = environment.counters().declare("malformed");
+        malformed = environment.counters().declare(Metrics.MALFORMED);
     }
 
     long client() {

@@ -8,6 +8,7 @@ import io.reachbench.client.request.BurstBudget;
 import io.reachbench.client.request.CachedKeyQueries;
 import io.reachbench.client.request.ClientSettings;
 import io.reachbench.client.request.RequestFactory;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
@@ -59,7 +60,7 @@ public final class RackClient implements Node {
         requests = new RequestFactory(lanes, codec, scansReadSlots ? queries : null);
         membership =
                 new Membership(cluster.controller(), sizing.lanes(), lanes, store, preserved, queries, environment);
-        strangers = environment.counters().declare("fromStrangers");
+        strangers = environment.counters().declare(Metrics.FROM_STRANGERS);
     }
 
     /** Why requests cannot be sent now, or null if they can. */

@@ -1,5 +1,6 @@
 package io.reachbench.client.rack;
 
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.protocol.control.ControlPeer;
@@ -22,7 +23,7 @@ final class RecordUploads {
 
     RecordUploads(ControlPeer controller, Counters counters) {
         this.controller = controller;
-        handedOver = counters.declare("recordsHandedOver");
+        handedOver = counters.declare(Metrics.RECORDS_HANDED_OVER);
     }
 
     /** Runs {@code then} once the servers have them all. */

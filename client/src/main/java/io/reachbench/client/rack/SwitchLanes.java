@@ -7,6 +7,7 @@ import io.reachbench.client.request.ClientSettings;
 import io.reachbench.client.request.Request;
 import io.reachbench.client.request.RequestSender;
 import io.reachbench.client.request.Retries;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Address;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
@@ -75,7 +76,7 @@ final class SwitchLanes implements RequestSender {
         free = new int[count];
         Arrays.setAll(free, i -> count - 1 - i);
         freeCount = count;
-        malformed = environment.counters().declare("malformed");
+        malformed = environment.counters().declare(Metrics.MALFORMED);
     }
 
     @Override

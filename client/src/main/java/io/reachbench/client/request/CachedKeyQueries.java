@@ -1,6 +1,7 @@
 package io.reachbench.client.request;
 
 import io.reachbench.api.Settings;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Address;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Counters.Counter;
@@ -44,7 +45,7 @@ public final class CachedKeyQueries {
         patienceNanos = ClientSettings.patience(settings).toNanos();
         noAnswer = "the controller at " + Address.text(controllerAddress)
                 + " did not say which of the scan's keys are cached";
-        asked = environment.counters().declare("cachedKeyQueries");
+        asked = environment.counters().declare(Metrics.CACHED_KEY_QUERIES);
     }
 
     /** The servers are known to have every absorbed write up to this version. */

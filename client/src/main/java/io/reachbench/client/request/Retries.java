@@ -1,6 +1,7 @@
 package io.reachbench.client.request;
 
 import io.reachbench.api.Settings;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 
@@ -24,11 +25,11 @@ public final class Retries {
         limit = settings.get(ClientSettings.RETRIES);
         filter = settings.get(ClientSettings.FILTER);
         description = "(timeout=" + settings.text(ClientSettings.TIMEOUT) + ", retries=" + limit + ")";
-        timeouts = counters.declare("timeouts");
-        lost = counters.declare("lostPackets");
-        needless = counters.declare("needlessTimeouts");
-        resends = counters.declare("retries");
-        filtered = counters.declare("filteredReplies");
+        timeouts = counters.declare(Metrics.TIMEOUTS);
+        lost = counters.declare(Metrics.LOST_PACKETS);
+        needless = counters.declare(Metrics.NEEDLESS_TIMEOUTS);
+        resends = counters.declare(Metrics.RETRIES);
+        filtered = counters.declare(Metrics.FILTERED_REPLIES);
     }
 
     public long deadline(long sentAt) {

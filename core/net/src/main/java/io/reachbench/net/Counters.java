@@ -1,5 +1,6 @@
 package io.reachbench.net;
 
+import io.reachbench.metrics.Metric;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,9 +35,9 @@ public final class Counters {
     private final List<Counter> all = new CopyOnWriteArrayList<>();
     private final List<Supplier<Map<String, Long>>> sampled = new CopyOnWriteArrayList<>();
 
-    /** Declares a total. Its name is its key in {@code results.json}, and ends in its unit unless it counts events. */
-    public Counter declare(String name) {
-        Counter counter = new Counter(name);
+    /** Starts a total at 0. */
+    public Counter declare(Metric metric) {
+        Counter counter = new Counter(metric.name());
         all.add(counter);
         return counter;
     }

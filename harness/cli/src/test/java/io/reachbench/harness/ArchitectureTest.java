@@ -32,6 +32,7 @@ class ArchitectureTest {
     @ParameterizedTest(name = "{0} may use {1}")
     @CsvSource({
         "text, api",
+        "metrics, api",
         "net, api",
         "protocol, api net",
         "server, api net protocol",
@@ -47,7 +48,7 @@ class ArchitectureTest {
         "harness, api net protocol server client runtime p4 softswitch bmv2 controller bindings"
     })
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
-        String[] packages = packages(module + " text " + allowed);
+        String[] packages = packages(module + " text metrics " + allowed);
         classes()
                 .that()
                 .resideInAPackage(packages[0])

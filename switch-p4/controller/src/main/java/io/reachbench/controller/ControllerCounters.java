@@ -1,5 +1,6 @@
 package io.reachbench.controller;
 
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 
@@ -25,24 +26,24 @@ final class ControllerCounters {
     final Counter malformed;
 
     ControllerCounters(Counters counters) {
-        hotKeyReports = counters.declare("hotKeyReports");
-        reportsDropped = counters.declare("reportsDropped");
-        admissions = counters.declare("admissions");
-        evictions = counters.declare("evictions");
-        writeBacks = counters.declare("writeBacks");
-        snapshots = counters.declare("snapshots");
-        snapshotNanos = counters.declare("snapshotNanos");
-        snapshotSlotReads = counters.declare("snapshotSlotReads");
-        snapshotWriteBacks = counters.declare("snapshotWriteBacks");
-        snapshotBytes = counters.declare("snapshotBytes");
-        epochsOpened = counters.declare("epochsOpened");
-        recoveries = counters.declare("recoveries");
-        recoveryNanos = counters.declare("recoveryNanos");
-        recoveredRecords = counters.declare("recoveredRecords");
-        recoveredSlots = counters.declare("recoveredSlots");
-        strangers = counters.declare("fromStrangers");
-        expiredLeases = counters.declare("expiredLeases");
-        malformed = counters.declare("malformed");
+        hotKeyReports = counters.declare(Metrics.HOT_KEY_REPORTS);
+        reportsDropped = counters.declare(Metrics.REPORTS_DROPPED);
+        admissions = counters.declare(Metrics.ADMISSIONS);
+        evictions = counters.declare(Metrics.EVICTIONS);
+        writeBacks = counters.declare(Metrics.WRITE_BACKS);
+        snapshots = counters.declare(Metrics.SNAPSHOTS);
+        snapshotNanos = counters.declare(Metrics.SNAPSHOT_NANOS);
+        snapshotSlotReads = counters.declare(Metrics.SNAPSHOT_SLOT_READS);
+        snapshotWriteBacks = counters.declare(Metrics.SNAPSHOT_WRITE_BACKS);
+        snapshotBytes = counters.declare(Metrics.SNAPSHOT_BYTES);
+        epochsOpened = counters.declare(Metrics.EPOCHS_OPENED);
+        recoveries = counters.declare(Metrics.RECOVERIES);
+        recoveryNanos = counters.declare(Metrics.RECOVERY_NANOS);
+        recoveredRecords = counters.declare(Metrics.RECOVERED_RECORDS);
+        recoveredSlots = counters.declare(Metrics.RECOVERED_SLOTS);
+        strangers = counters.declare(Metrics.FROM_STRANGERS);
+        expiredLeases = counters.declare(Metrics.EXPIRED_LEASES);
+        malformed = counters.declare(Metrics.MALFORMED);
     }
 
     /** Rises as long as the controller gets anywhere. */

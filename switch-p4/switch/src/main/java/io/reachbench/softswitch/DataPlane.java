@@ -1,5 +1,6 @@
 package io.reachbench.softswitch;
 
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Address;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
@@ -39,9 +40,9 @@ public final class DataPlane implements Node, Target {
         this.environment = environment;
         transport = environment.transport();
         pipeline = program.instantiate(environment.random());
-        packets = environment.counters().declare("packets");
-        dropped = environment.counters().declare("droppedByProgram");
-        undeliverable = environment.counters().declare("undeliverableFrames");
+        packets = environment.counters().declare(Metrics.PACKETS);
+        dropped = environment.counters().declare(Metrics.DROPPED_BY_PROGRAM);
+        undeliverable = environment.counters().declare(Metrics.UNDELIVERABLE_FRAMES);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.reachbench.softswitch;
 
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Address;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
@@ -31,7 +32,7 @@ public final class LaneGuard implements Node, Target {
                 .mapToLong(Long::longValue)
                 .sorted()
                 .toArray();
-        refused = environment.counters().declare("withoutLane");
+        refused = environment.counters().declare(Metrics.WITHOUT_LANE);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.reachbench.softswitch;
 
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
@@ -38,9 +39,9 @@ public final class Management implements Node {
         this.controller = controller;
         transport = environment.transport();
         boot = environment.random().nextLong();
-        tableChanges = environment.counters().declare("tableChanges");
-        malformed = environment.counters().declare("malformed");
-        strangers = environment.counters().declare("fromStrangers");
+        tableChanges = environment.counters().declare(Metrics.TABLE_CHANGES);
+        malformed = environment.counters().declare(Metrics.MALFORMED);
+        strangers = environment.counters().declare(Metrics.FROM_STRANGERS);
     }
 
     @Override

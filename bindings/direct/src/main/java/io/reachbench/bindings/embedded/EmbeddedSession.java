@@ -3,12 +3,12 @@ package io.reachbench.bindings.embedded;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
 import io.reachbench.api.Operation;
-import io.reachbench.api.Role;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Session;
 import io.reachbench.api.Status;
 import io.reachbench.client.codec.OperationCodec;
 import io.reachbench.client.codec.StoreCommand;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.protocol.partition.KeyDigest;
@@ -55,7 +55,7 @@ final class EmbeddedSession implements Session, Engine.Visitor {
         scanner = scans.on(engine);
         codec = new OperationCodec(fieldNames);
         commits = new PendingCommits(engine, group);
-        requests = counters.declare(Role.REQUESTS);
+        requests = counters.declare(Metrics.REQUESTS);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.reachbench.bindings.replicated;
 
 import io.reachbench.api.RunFailedException;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.server.datadir.Directories;
@@ -68,11 +69,11 @@ final class GroupMachine extends BaseStateMachine {
         }
     };
     private final Counters counters = new Counters();
-    private final Counter entries = counters.declare("logEntries");
-    private final Counter entryBytes = counters.declare("logBytes");
-    private final Counter termsLed = counters.declare("termsLed");
-    private final Counter written = counters.declare("raftSnapshotsWritten");
-    private final Counter installed = counters.declare("raftSnapshotsInstalled");
+    private final Counter entries = counters.declare(Metrics.LOG_ENTRIES);
+    private final Counter entryBytes = counters.declare(Metrics.LOG_BYTES);
+    private final Counter termsLed = counters.declare(Metrics.TERMS_LED);
+    private final Counter written = counters.declare(Metrics.RAFT_SNAPSHOTS_WRITTEN);
+    private final Counter installed = counters.declare(Metrics.RAFT_SNAPSHOTS_INSTALLED);
     private volatile @Nullable Disk disk;
     private long bytesSinceSnapshot;
     private volatile long snapshotBytes;

@@ -1,5 +1,6 @@
 package io.reachbench.bindings.replicated;
 
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import java.util.ArrayDeque;
@@ -15,7 +16,7 @@ final class PendingCalls {
     private long bytes;
 
     PendingCalls(Counters counters) {
-        overflows = counters.declare("queueOverflows");
+        overflows = counters.declare(Metrics.QUEUE_OVERFLOWS);
     }
 
     void add(ClientCall call) {

@@ -1,5 +1,6 @@
 package io.reachbench.bindings.replicated;
 
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
@@ -31,8 +32,8 @@ final class Proposals {
         transport = environment.transport();
         waiting = new PendingCalls(environment.counters());
         clock = environment.clock();
-        commits = environment.counters().declare("commits");
-        commitNanos = environment.counters().declare("commitNanos");
+        commits = environment.counters().declare(Metrics.COMMITS);
+        commitNanos = environment.counters().declare(Metrics.COMMIT_NANOS);
     }
 
     void add(ClientCall call) {

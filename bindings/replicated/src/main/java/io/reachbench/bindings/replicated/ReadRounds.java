@@ -1,6 +1,7 @@
 package io.reachbench.bindings.replicated;
 
 import io.reachbench.api.Bytes;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
@@ -44,7 +45,7 @@ final class ReadRounds {
         this.environment = environment;
         life = environment.random().nextLong();
         waiting = new PendingCalls(environment.counters());
-        rounds = environment.counters().declare("readRounds");
+        rounds = environment.counters().declare(Metrics.READ_ROUNDS);
     }
 
     void add(ClientCall call) {

@@ -1,6 +1,7 @@
 package io.reachbench.bindings.replicated;
 
 import io.reachbench.api.Bytes;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
@@ -33,8 +34,8 @@ final class ReplicaServer implements Node {
         rounds = groups.stream()
                 .map(group -> new ReadRounds(group, others, replies, environment))
                 .toList();
-        probes = environment.counters().declare("probes");
-        malformed = environment.counters().declare("malformed");
+        probes = environment.counters().declare(Metrics.PROBES);
+        malformed = environment.counters().declare(Metrics.MALFORMED);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.reachbench.bindings.replicated;
 
 import io.reachbench.api.Bytes;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Transport;
@@ -18,7 +19,7 @@ final class ReplySender {
 
     ReplySender(Environment environment) {
         transport = environment.transport();
-        redirects = environment.counters().declare("redirects");
+        redirects = environment.counters().declare(Metrics.REDIRECTS);
     }
 
     /** Says nothing but who leads. */

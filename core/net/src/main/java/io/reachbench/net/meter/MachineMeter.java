@@ -1,5 +1,6 @@
 package io.reachbench.net.meter;
 
+import io.reachbench.metrics.Metrics;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -7,8 +8,6 @@ import java.util.Map;
 
 /** How some of this machine's CPUs have been used, by any process. Linux counts in hundredths of a second. */
 public final class MachineMeter {
-    /** Time that went to programs, or that a hypervisor took. Interrupts are left out: they are mostly our packets. */
-    public static final String USED = "machineUsedNanos";
 
     private static final long NANOS_PER_TICK = 10_000_000;
     private static final int USER = 1;
@@ -20,11 +19,6 @@ public final class MachineMeter {
 
     private MachineMeter() {}
 
-    /** Whether a counter is one CPU's idle time, such as {@code cpu3IdleNanos}. */
-    public static boolean isIdleTime(String counter) {
-        return counter.startsWith("cpu") && counter.endsWith("IdleNanos");
-    }
-
     public static Map<String, Long> read(List<Integer> cpus) {
         return parse(KernelFiles.read(Path.of("/proc/stat")), cpus);
     }
@@ -34,14 +28,18 @@ public final class MachineMeter {
         stat.lines()
                 .takeWhile(line -> line.startsWith("cpu"))
                 .map(line -> line.split(" ", -1))
-                .filter(fields -> fields.length > STEAL
-                        && cpus.contains(
-                                (int) KernelFiles.numberAfter("cpu", fields[0]).orElse(-1)))
+                .filter(fields -> fields.length > STEAL && cpus.contains(cpuOf(fields)))
                 .forEach(fields -> {
-                    totals.put(fields[0] + "IdleNanos", nanos(fields, IDLE, IO_WAIT));
-                    totals.merge(USED, nanos(fields, USER, NICE, SYSTEM, STEAL), Long::sum);
+                    totals.put(Metrics.idleNanos(cpuOf(fields)).name(), nanos(fields, IDLE, IO_WAIT));
+                    // Interrupts are left out: they are mostly our own packets.
+                    totals.merge(
+                            Metrics.MACHINE_USED_NANOS.name(), nanos(fields, USER, NICE, SYSTEM, STEAL), Long::sum);
                 });
         return totals;
+    }
+
+    private static int cpuOf(String[] fields) {
+        return (int) KernelFiles.numberAfter("cpu", fields[0]).orElse(-1);
     }
 
     private static long nanos(String[] fields, int... columns) {

@@ -1,6 +1,7 @@
 package io.reachbench.net.meter;
 
 import com.sun.management.OperatingSystemMXBean;
+import io.reachbench.metrics.Metrics;
 import java.io.File;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.GarbageCollectorMXBean;
@@ -14,11 +15,6 @@ import java.util.Set;
 
 /** The work of this process that belongs to no role's thread. One role in each process reports it. */
 public final class ProcessMeter {
-    public static final String CPU = "processCpuNanos";
-    public static final String GC_PAUSE = "gcPauseNanos";
-    public static final String JIT = "jitNanos";
-    public static final String ENGINE_THREADS = "engineThreadsCpuNanos";
-    public static final String DISK_WRITTEN = "diskWrittenBytes";
 
     private static final long NANOS_PER_MILLI = 1_000_000;
     private static final String UNWATCHED = "";
@@ -46,24 +42,26 @@ public final class ProcessMeter {
     /** May be called from any thread. */
     public synchronized Map<String, Long> read() {
         Map<String, Long> totals = new LinkedHashMap<>();
-        totals.put(CPU, Math.max(0, system.getProcessCpuTime()));
+        totals.put(Metrics.PROCESS_CPU_NANOS.name(), Math.max(0, system.getProcessCpuTime()));
         long pausedMillis = collectors.stream()
                 .mapToLong(collector -> Math.max(0, collector.getCollectionTime()))
                 .sum();
-        totals.put(GC_PAUSE, pausedMillis * NANOS_PER_MILLI);
+        totals.put(Metrics.GC_PAUSE_NANOS.name(), pausedMillis * NANOS_PER_MILLI);
         String[] tasks = new File(process.toFile(), "task").list();
         if (tasks == null) {
             CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
             if (compiler != null && compiler.isCompilationTimeMonitoringSupported()) {
-                totals.put(JIT, compiler.getTotalCompilationTime() * NANOS_PER_MILLI);
+                totals.put(Metrics.JIT_NANOS.name(), compiler.getTotalCompilationTime() * NANOS_PER_MILLI);
             }
         } else {
             addUpThreads(tasks);
-            totals.put(JIT, threadTotals.getOrDefault(JIT, 0L));
-            totals.put(ENGINE_THREADS, threadTotals.getOrDefault(ENGINE_THREADS, 0L));
+            totals.put(Metrics.JIT_NANOS.name(), threadTotals.getOrDefault(Metrics.JIT_NANOS.name(), 0L));
+            totals.put(
+                    Metrics.ENGINE_THREADS_CPU_NANOS.name(),
+                    threadTotals.getOrDefault(Metrics.ENGINE_THREADS_CPU_NANOS.name(), 0L));
         }
         KernelFiles.numberAfter("\nwrite_bytes:", KernelFiles.read(process.resolve("io")))
-                .ifPresent(bytes -> totals.put(DISK_WRITTEN, bytes));
+                .ifPresent(bytes -> totals.put(Metrics.DISK_WRITTEN_BYTES.name(), bytes));
         return totals;
     }
 
@@ -89,8 +87,8 @@ public final class ProcessMeter {
     /** An engine's own threads are named after it, as in {@code rocksdb:low}. */
     private static String counterFor(String threadName) {
         if (threadName.contains("CompilerThre")) {
-            return JIT;
+            return Metrics.JIT_NANOS.name();
         }
-        return threadName.matches("[a-z]+:.*") ? ENGINE_THREADS : UNWATCHED;
+        return threadName.matches("[a-z]+:.*") ? Metrics.ENGINE_THREADS_CPU_NANOS.name() : UNWATCHED;
     }
 }

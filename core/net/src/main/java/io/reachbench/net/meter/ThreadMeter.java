@@ -1,5 +1,6 @@
 package io.reachbench.net.meter;
 
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Clock;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -7,12 +8,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** How Linux's scheduler has divided one thread's time: running, ready but kept from a CPU, and asleep. */
+/** How Linux's scheduler has divided one thread's time: running, ready but kept from a Metrics.THREAD_CPU_NANOS.name(), and asleep. */
 public final class ThreadMeter {
-    public static final String CPU = "threadCpuNanos";
-    public static final String RUN_QUEUE = "threadRunQueueNanos";
-    public static final String SLEEP = "threadSleepNanos";
-    public static final String PREEMPTIONS = "threadPreemptions";
 
     private final @Nullable Path task;
     private final Clock clock;
@@ -37,13 +34,13 @@ public final class ThreadMeter {
             String times = KernelFiles.read(task.resolve("schedstat"));
             KernelFiles.numberAfter("", times).ifPresent(cpu -> {
                 long queued = KernelFiles.numberAfter(" ", times).orElse(0);
-                totals.put(CPU, cpu);
-                totals.put(RUN_QUEUE, queued);
+                totals.put(Metrics.THREAD_CPU_NANOS.name(), cpu);
+                totals.put(Metrics.THREAD_RUN_QUEUE_NANOS.name(), queued);
                 // The kernel adds to the other two only now and then, so the remainder could briefly fall.
-                totals.merge(SLEEP, clock.nanos() - cpu - queued, Math::max);
+                totals.merge(Metrics.THREAD_SLEEP_NANOS.name(), clock.nanos() - cpu - queued, Math::max);
             });
             KernelFiles.numberAfter("nonvoluntary_ctxt_switches:", KernelFiles.read(task.resolve("status")))
-                    .ifPresent(count -> totals.put(PREEMPTIONS, count));
+                    .ifPresent(count -> totals.put(Metrics.THREAD_PREEMPTIONS.name(), count));
         }
         return new LinkedHashMap<>(totals);
     }

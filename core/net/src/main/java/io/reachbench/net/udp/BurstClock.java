@@ -1,5 +1,6 @@
 package io.reachbench.net.udp;
 
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Clock;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -42,8 +43,8 @@ final class BurstClock {
         long now = clock.nanos();
         long nanos = state < 0 ? state + now + 1 : state;
         Map<String, Long> totals = new LinkedHashMap<>();
-        totals.put("processNanos", nanos);
-        totals.put("waitNanos", now - openedAt - nanos);
+        totals.put(Metrics.PROCESS_NANOS.name(), nanos);
+        totals.put(Metrics.WAIT_NANOS.name(), now - openedAt - nanos);
         return totals;
     }
 }

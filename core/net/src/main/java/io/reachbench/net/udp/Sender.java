@@ -3,6 +3,7 @@ package io.reachbench.net.udp;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import java.net.InetSocketAddress;
@@ -48,12 +49,12 @@ final class Sender implements SendEntry.Outcome {
         this.addresses = addresses;
         this.askForFlush = askForFlush;
         segmenting = mode == TransportMode.OFFLOAD;
-        datagramsOut = counters.declare("datagramsOut");
-        batchesOut = counters.declare("batchesOut");
-        sendNanos = counters.declare("sendNanos");
-        sendFailures = counters.declare("sendFailures");
-        offloadFallbacks = counters.declare("offloadFallbacks");
-        unsegmented = counters.declare("unsegmentedDatagrams");
+        datagramsOut = counters.declare(Metrics.DATAGRAMS_OUT);
+        batchesOut = counters.declare(Metrics.BATCHES_OUT);
+        sendNanos = counters.declare(Metrics.SEND_NANOS);
+        sendFailures = counters.declare(Metrics.SEND_FAILURES);
+        offloadFallbacks = counters.declare(Metrics.OFFLOAD_FALLBACKS);
+        unsegmented = counters.declare(Metrics.UNSEGMENTED_DATAGRAMS);
     }
 
     void send(long to, byte[] data, int offset, int length) {

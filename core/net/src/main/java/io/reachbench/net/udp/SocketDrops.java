@@ -4,6 +4,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelException;
 import io.netty.channel.epoll.EpollDatagramChannel;
 import io.netty.channel.unix.RawUnixChannelOption;
+import io.reachbench.metrics.Metrics;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Map;
@@ -29,7 +30,7 @@ final class SocketDrops {
             try {
                 ByteBuffer info = channel.config().getOption(MEMORY_INFO);
                 int drops = info.clear().order(ByteOrder.nativeOrder()).getInt(DROPS_OFFSET);
-                latest = Map.of("socketDrops", Integer.toUnsignedLong(drops));
+                latest = Map.of(Metrics.SOCKET_DROPS.name(), Integer.toUnsignedLong(drops));
             } catch (ChannelException unsupportedOrClosed) {
                 // The last reading stands.
             }

@@ -2,6 +2,7 @@ package io.reachbench.net.meter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reachbench.metrics.Metrics;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,13 +22,13 @@ class MetersTest {
         write("schedstat", "600 150 9\n");
         write("status", "Name:\tswitch\nvoluntary_ctxt_switches:\t7\nnonvoluntary_ctxt_switches:\t2\n");
         Map<String, Long> expected = Map.of(
-                ThreadMeter.CPU,
+                Metrics.THREAD_CPU_NANOS.name(),
                 600L,
-                ThreadMeter.RUN_QUEUE,
+                Metrics.THREAD_RUN_QUEUE_NANOS.name(),
                 150L,
-                ThreadMeter.SLEEP,
+                Metrics.THREAD_SLEEP_NANOS.name(),
                 250L,
-                ThreadMeter.PREEMPTIONS,
+                Metrics.THREAD_PREEMPTIONS.name(),
                 2L);
         assertThat(meter.read()).isEqualTo(expected);
         Files.delete(proc.resolve("schedstat"));
@@ -43,16 +44,21 @@ class MetersTest {
         task(4, "server-loop-0", 9000);
         write("io", "wchar: 5\nwrite_bytes: 4096\ncancelled_write_bytes: 1\n");
         ProcessMeter meter = new ProcessMeter(proc);
-        assertThat(meter.read()).containsEntry(ProcessMeter.JIT, 530L).containsEntry(ProcessMeter.DISK_WRITTEN, 4096L);
+        assertThat(meter.read())
+                .containsEntry(Metrics.JIT_NANOS.name(), 530L)
+                .containsEntry(Metrics.DISK_WRITTEN_BYTES.name(), 4096L);
         Files.move(proc.resolve("task/1"), proc.resolve("ended"));
         task(2, "C1 CompilerThre", 40);
-        assertThat(meter.read()).containsEntry(ProcessMeter.JIT, 540L).containsEntry(ProcessMeter.ENGINE_THREADS, 70L);
+        assertThat(meter.read())
+                .containsEntry(Metrics.JIT_NANOS.name(), 540L)
+                .containsEntry(Metrics.ENGINE_THREADS_CPU_NANOS.name(), 70L);
     }
 
     @Test
     void withoutProcTheJvmStillReports() {
         assertThat(new ProcessMeter(proc).read())
-                .containsOnlyKeys(ProcessMeter.CPU, ProcessMeter.GC_PAUSE, ProcessMeter.JIT);
+                .containsOnlyKeys(
+                        Metrics.PROCESS_CPU_NANOS.name(), Metrics.GC_PAUSE_NANOS.name(), Metrics.JIT_NANOS.name());
         assertThat(MachineMeter.parse("", List.of(0))).isEmpty();
     }
 
@@ -65,7 +71,7 @@ class MetersTest {
                 intr 1 2 3 4 5 6 7 8 9 10
                 """;
         assertThat(MachineMeter.parse(stat, List.of(1)))
-                .isEqualTo(Map.of("cpu1IdleNanos", 240_000_000L, MachineMeter.USED, 1_350_000_000L));
+                .isEqualTo(Map.of("cpu1IdleNanos", 240_000_000L, Metrics.MACHINE_USED_NANOS.name(), 1_350_000_000L));
     }
 
     private void task(int id, String name, long cpuNanos) throws IOException {

@@ -2,6 +2,7 @@ package io.reachbench.protocol.batch;
 
 import io.netty.util.collection.LongObjectHashMap;
 import io.netty.util.collection.LongObjectMap;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
@@ -34,7 +35,7 @@ public final class ClientCheck implements Node {
         this.address = address;
         life = environment.random().nextLong();
         transport = environment.transport();
-        challenges = environment.counters().declare("challenges");
+        challenges = environment.counters().declare(Metrics.CHALLENGES);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.reachbench.runtime.cluster;
 
+import io.reachbench.metrics.Metrics;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -15,17 +16,17 @@ public record RecoveryStats(
         long snapshotBytes) {
     public static RecoveryStats of(Map<String, Long> counters) {
         return new RecoveryStats(
-                counters.getOrDefault("recoveries", 0L),
-                counters.getOrDefault("recoveryNanos", 0L),
-                counters.getOrDefault("recoveredSlots", 0L),
-                counters.getOrDefault("snapshots", 0L),
-                counters.getOrDefault("snapshotNanos", 0L),
-                counters.getOrDefault("snapshotWriteBacks", 0L),
-                counters.getOrDefault("snapshotBytes", 0L));
+                Metrics.RECOVERIES.in(counters),
+                Metrics.RECOVERY_NANOS.in(counters),
+                Metrics.RECOVERED_SLOTS.in(counters),
+                Metrics.SNAPSHOTS.in(counters),
+                Metrics.SNAPSHOT_NANOS.in(counters),
+                Metrics.SNAPSHOT_WRITE_BACKS.in(counters),
+                Metrics.SNAPSHOT_BYTES.in(counters));
     }
 
     public static boolean isCountedIn(Map<String, Long> counters) {
-        return counters.containsKey("recoveries");
+        return Metrics.RECOVERIES.isIn(counters);
     }
 
     /** What was added between two readings of the same counters. */

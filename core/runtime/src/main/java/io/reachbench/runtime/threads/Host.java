@@ -3,6 +3,7 @@ package io.reachbench.runtime.threads;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Environment;
 import io.reachbench.net.auth.Token;
@@ -97,7 +98,7 @@ public final class Host implements ClusterPlan.Hosted {
 
     /** A role's counter that names its loop's CPU, if loops are pinned. */
     Supplier<Map<String, Long>> pinnedCpu(int cpu) {
-        Map<String, Long> level = udp.pin() ? Map.of("pinnedCpu", (long) cpu) : Map.of();
+        Map<String, Long> level = udp.pin() ? Map.of(Metrics.PINNED_CPU.name(), (long) cpu) : Map.of();
         return () -> level;
     }
 

@@ -1,15 +1,13 @@
 package io.reachbench.harness.cluster;
 
+import io.reachbench.metrics.Metric;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.runtime.cluster.StatusClient.Answer;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
 
 /** One role's counters through all its lives. Totals go on from where the last life's ended, and gauges do not. */
 final class CounterHistory {
-    /** The counters that say how things stand, and so can fall. */
-    static final Set<String> GAUGES =
-            Set.of("engineMemoryBytes", "engineDiskBytes", "engineBacklogBytes", "engineLevel0Files", "pinnedCpu");
 
     private Map<String, Long> ofEarlierLives = Map.of();
     private Answer latest;
@@ -24,7 +22,7 @@ final class CounterHistory {
         boolean restarted = answer.pid() != latest.pid() || datagrams(answer) < datagrams(latest);
         if (restarted) {
             ofEarlierLives = counters();
-            ofEarlierLives.keySet().removeAll(GAUGES);
+            ofEarlierLives.keySet().removeIf(name -> Metrics.named(name).kind() == Metric.Kind.GAUGE);
         }
         latest = answer;
         return restarted;
@@ -37,6 +35,6 @@ final class CounterHistory {
     }
 
     private static long datagrams(Answer answer) {
-        return answer.counters().getOrDefault("datagramsIn", 0L);
+        return Metrics.DATAGRAMS_IN.in(answer.counters());
     }
 }

@@ -1,5 +1,7 @@
 package io.reachbench.harness.cluster;
 
+import io.reachbench.metrics.Metric;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.runtime.cluster.Site;
 import java.math.BigDecimal;
 import java.util.Locale;
@@ -34,7 +36,7 @@ final class Exposition {
 
     private void addCounter(String counter, long value, String labels) {
         boolean time = counter.endsWith(NANOS);
-        boolean level = CounterHistory.GAUGES.contains(counter);
+        boolean level = Metrics.named(counter).kind() == Metric.Kind.GAUGE;
         String words = (time ? counter.substring(0, counter.length() - NANOS.length()) + "Seconds" : counter)
                 .replaceAll("([A-Z])", "_$1")
                 .replaceAll("\\W", "_")

@@ -3,9 +3,8 @@ package io.reachbench.harness.diagnosis;
 import static io.reachbench.harness.diagnosis.Wording.percent;
 import static io.reachbench.harness.diagnosis.Wording.sentence;
 
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.meter.Cpus;
-import io.reachbench.net.meter.MachineMeter;
-import io.reachbench.net.meter.ProcessMeter;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -44,7 +43,7 @@ final class CpuRules {
         }
         List<ServingThread> workers = run.workers();
         double rivals = Math.max(0, ofOtherProcesses(run))
-                + cores(run, ProcessMeter.JIT)
+                + cores(run, Metrics.JIT_NANOS.name())
                 + (run.isReplicated() ? ofOtherThreads(run) : 0);
         if (workers.size() <= Math.max(3, run.cores()) || queued(run) - rivals < CROWD) {
             return Optional.empty();
@@ -82,7 +81,7 @@ final class CpuRules {
 
     /** Where they may run anywhere and no core has room, these threads are just a part of the machine's load. */
     static Optional<Finding> engineThreads(Observations run) {
-        double background = cores(run, ProcessMeter.ENGINE_THREADS);
+        double background = cores(run, Metrics.ENGINE_THREADS_CPU_NANOS.name());
         return run.busiest(ServingThread::isServer)
                 .filter(thread -> Math.min(background, thread.queued()) >= ENGINE_TAKEN)
                 .filter(thread ->
@@ -104,7 +103,7 @@ final class CpuRules {
 
     static Optional<Finding> garbageCollection(Observations run) {
         double paused = run.share((double) run.growth().roles().stream()
-                .mapToLong(role -> role.get(ProcessMeter.GC_PAUSE))
+                .mapToLong(role -> role.get(Metrics.GC_PAUSE_NANOS.name()))
                 .max()
                 .orElse(0));
         if (paused < PAUSED || LoadRules.tooShort(run).isPresent()) {
@@ -123,10 +122,10 @@ final class CpuRules {
     static Optional<Finding> jit(Observations run) {
         double compiling = run.isSpread()
                 ? run.share((double) run.growth().roles().stream()
-                        .mapToLong(role -> role.get(ProcessMeter.JIT))
+                        .mapToLong(role -> role.get(Metrics.JIT_NANOS.name()))
                         .max()
                         .orElse(0))
-                : cores(run, ProcessMeter.JIT);
+                : cores(run, Metrics.JIT_NANOS.name());
         if (compiling < JIT_TAKEN) {
             return Optional.empty();
         }
@@ -143,16 +142,18 @@ final class CpuRules {
     }
 
     static double ofOtherProcesses(Observations run) {
-        return run.cores() == 0 ? 0 : cores(run, MachineMeter.USED) - cores(run, ProcessMeter.CPU);
+        return run.cores() == 0
+                ? 0
+                : cores(run, Metrics.MACHINE_USED_NANOS.name()) - cores(run, Metrics.PROCESS_CPU_NANOS.name());
     }
 
     /** What our processes used beside the workers, the engines' threads and the JIT: Ratis, syncers and the collector. */
     static double ofOtherThreads(Observations run) {
         double known =
                 run.workers().stream().mapToDouble(ServingThread::running).sum()
-                        + cores(run, ProcessMeter.ENGINE_THREADS)
-                        + cores(run, ProcessMeter.JIT);
-        return Math.max(0, cores(run, ProcessMeter.CPU) - known);
+                        + cores(run, Metrics.ENGINE_THREADS_CPU_NANOS.name())
+                        + cores(run, Metrics.JIT_NANOS.name());
+        return Math.max(0, cores(run, Metrics.PROCESS_CPU_NANOS.name()) - known);
     }
 
     private static boolean pinnedTogether(Observations run) {

@@ -4,8 +4,7 @@ import io.reachbench.api.Role;
 import io.reachbench.client.measure.CounterSample;
 import io.reachbench.client.measure.CounterSample.Part;
 import io.reachbench.harness.series.RunSeries;
-import io.reachbench.net.meter.MachineMeter;
-import io.reachbench.net.meter.ThreadMeter;
+import io.reachbench.metrics.Metrics;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -62,9 +61,10 @@ public record Observations(Setup setup, double seconds, long answered, CounterSa
 
     List<ServingThread> workers() {
         return requestPath().stream()
-                .filter(part -> part.counters().containsKey(ThreadMeter.CPU))
-                .map(part -> new ServingThread(part, share((double) part.get(ThreadMeter.CPU)), share((double)
-                        part.get(ThreadMeter.RUN_QUEUE))))
+                .filter(part -> part.counters().containsKey(Metrics.THREAD_CPU_NANOS.name()))
+                .map(part -> new ServingThread(
+                        part, share((double) part.get(Metrics.THREAD_CPU_NANOS.name())), share((double)
+                                part.get(Metrics.THREAD_RUN_QUEUE_NANOS.name()))))
                 .toList();
     }
 
@@ -155,7 +155,7 @@ public record Observations(Setup setup, double seconds, long answered, CounterSa
         }
         return growth.roles().stream()
                 .flatMap(role -> role.counters().entrySet().stream())
-                .filter(counter -> MachineMeter.isIdleTime(counter.getKey()))
+                .filter(counter -> Metrics.isIdleNanos(counter.getKey()))
                 .mapToLong(Map.Entry::getValue);
     }
 

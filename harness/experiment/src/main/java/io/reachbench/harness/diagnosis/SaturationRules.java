@@ -3,7 +3,7 @@ package io.reachbench.harness.diagnosis;
 import static io.reachbench.harness.diagnosis.Wording.percent;
 import static io.reachbench.harness.diagnosis.Wording.sentence;
 
-import io.reachbench.net.meter.ProcessMeter;
+import io.reachbench.metrics.Metrics;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -159,9 +159,9 @@ final class SaturationRules {
             cores.put("servers", running(run, ServingThread::isServer));
         }
         if (!run.growth().servers().isEmpty()) {
-            cores.put("engine threads", CpuRules.cores(run, ProcessMeter.ENGINE_THREADS));
+            cores.put("engine threads", CpuRules.cores(run, Metrics.ENGINE_THREADS_CPU_NANOS.name()));
         }
-        cores.put("JIT", CpuRules.cores(run, ProcessMeter.JIT));
+        cores.put("JIT", CpuRules.cores(run, Metrics.JIT_NANOS.name()));
         cores.put(run.isReplicated() ? "Ratis and other threads" : "other threads", CpuRules.ofOtherThreads(run));
         return sentence(
                 "%s: %s",

@@ -4,7 +4,7 @@ import static io.reachbench.harness.diagnosis.Wording.percent;
 
 import io.reachbench.api.Role;
 import io.reachbench.client.measure.CounterSample.Part;
-import io.reachbench.net.meter.ThreadMeter;
+import io.reachbench.metrics.Metrics;
 
 /**
  * A thread that requests pass through.
@@ -31,7 +31,7 @@ record ServingThread(Part part, double running, double queued) {
     }
 
     long preemptions() {
-        return part.get(ThreadMeter.PREEMPTIONS);
+        return part.get(Metrics.THREAD_PREEMPTIONS.name());
     }
 
     String name() {

@@ -4,8 +4,7 @@ import static io.reachbench.harness.diagnosis.Wording.percent;
 import static io.reachbench.harness.diagnosis.Wording.sentence;
 
 import io.reachbench.harness.series.RunSeries;
-import io.reachbench.net.meter.ProcessMeter;
-import io.reachbench.net.meter.ThreadMeter;
+import io.reachbench.metrics.Metrics;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -83,12 +82,12 @@ final class SlowdownRule {
         }
         List<String> evidence = new ArrayList<>();
         evidence.add(sentence("its first tenth did %,.0f op/s, and its last half %,.0f", before, after));
-        Cost clients = cost("clients", i -> at(series.clients().get(ThreadMeter.CPU), i));
+        Cost clients = cost("clients", i -> at(series.clients().get(Metrics.THREAD_CPU_NANOS.name()), i));
         List<Cost> costs = Stream.of(
                         clients,
                         cost("switch", i -> threadNanos("switch", i)),
                         cost("servers", i -> threadNanos("server", i)),
-                        cost("engine threads", i -> (double) series.total(ProcessMeter.ENGINE_THREADS, i)))
+                        cost("engine threads", i -> (double) series.total(Metrics.ENGINE_THREADS_CPU_NANOS.name(), i)))
                 .filter(cost -> cost.late() > 0)
                 .toList();
         if (!costs.isEmpty()) {
@@ -138,7 +137,7 @@ final class SlowdownRule {
     private double threadNanos(String kind, int interval) {
         return series.roles().stream()
                 .filter(role -> role.kind().equals(kind))
-                .mapToDouble(role -> at(role.counters().get(ThreadMeter.CPU), interval))
+                .mapToDouble(role -> at(role.counters().get(Metrics.THREAD_CPU_NANOS.name()), interval))
                 .sum();
     }
 

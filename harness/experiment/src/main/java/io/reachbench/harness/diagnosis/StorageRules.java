@@ -6,7 +6,7 @@ import static io.reachbench.harness.diagnosis.Wording.sentence;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.harness.series.RunSeries;
-import io.reachbench.net.meter.ProcessMeter;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.server.ServerSettings;
 import java.util.Comparator;
 import java.util.List;
@@ -110,7 +110,9 @@ final class StorageRules {
                 (long) syncers * run.growth().servers().size(), run.setup().outstanding());
         double underWay = run.share((double) run.total("walSyncerNanos"));
         if (Math.max(ofBusiest, underWay / Math.max(1, usable)) < SYNCERS_BUSY
-                || (!run.isSpread() && CpuRules.cores(run, ProcessMeter.CPU) >= CPUS_BUSY * Math.max(1, run.cores()))
+                || (!run.isSpread()
+                        && CpuRules.cores(run, Metrics.PROCESS_CPU_NANOS.name())
+                                >= CPUS_BUSY * Math.max(1, run.cores()))
                 || run.workers().stream().anyMatch(SaturationRules::isSaturated)) {
             return Optional.empty();
         }

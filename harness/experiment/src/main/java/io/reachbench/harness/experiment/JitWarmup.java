@@ -6,7 +6,7 @@ import io.reachbench.client.measure.CounterReader;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.diagnosis.Diagnosis;
-import io.reachbench.net.meter.ProcessMeter;
+import io.reachbench.metrics.Metrics;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -50,8 +50,8 @@ public final class JitWarmup {
         }
         double period = (double) measured.periodNanos();
         boolean flatOut = !measured.paced() && run.mode() == RunMode.UNCAPPED;
-        double work = flatOut ? Math.min(period, ofThisProcess(measured, ProcessMeter.CPU)) : period;
-        return ofThisProcess(measured, ProcessMeter.JIT) > Math.max(NOTABLE_SHARE * work, LEAST_SHARE * period);
+        double work = flatOut ? Math.min(period, ofThisProcess(measured, Metrics.PROCESS_CPU_NANOS.name())) : period;
+        return ofThisProcess(measured, Metrics.JIT_NANOS.name()) > Math.max(NOTABLE_SHARE * work, LEAST_SHARE * period);
     }
 
     /** Roles that are new processes in each run gain nothing, and kept data would not be as the last run left it. */

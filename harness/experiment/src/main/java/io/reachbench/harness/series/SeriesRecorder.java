@@ -5,7 +5,7 @@ import io.reachbench.client.measure.CounterSample;
 import io.reachbench.client.measure.IntervalReading;
 import io.reachbench.client.measure.OutcomeTally;
 import io.reachbench.client.measure.TallyCollector;
-import io.reachbench.net.meter.ProcessMeter;
+import io.reachbench.metrics.Metrics;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
@@ -134,7 +134,7 @@ public final class SeriesRecorder {
                 each(i -> latency.get(i).p99()),
                 each(i -> latency.get(i).max()),
                 each(i -> marks.get(i + 1).outcomes.hitRatio()),
-                each(i -> RunSeries.total(roles, ProcessMeter.GC_PAUSE, i) / 1_000_000),
+                each(i -> RunSeries.total(roles, Metrics.GC_PAUSE_NANOS.name(), i) / 1_000_000),
                 each(i -> columns.total("engineDiskBytes", rows.get(i + 1))),
                 each(i -> RunSeries.total(roles, "engineStalls", i)),
                 each(i -> RunSeries.total(roles, "snapshots", i)),

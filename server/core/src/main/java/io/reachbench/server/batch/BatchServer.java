@@ -4,6 +4,7 @@ import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
@@ -34,7 +35,7 @@ public final class BatchServer implements Node {
         partition = share.server();
         store = new BatchStore(engine, share, seats, environment.counters());
         replies = new GroupCommit(engine, settings.get(ServerSettings.BATCH), environment);
-        malformed = environment.counters().declare("malformed");
+        malformed = environment.counters().declare(Metrics.MALFORMED);
         long rate = settings.get(ServerSettings.RATE);
         cap = rate == 0 ? null : new RateCap(rate, this::serve, environment);
     }

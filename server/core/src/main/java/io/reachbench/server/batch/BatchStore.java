@@ -2,7 +2,7 @@ package io.reachbench.server.batch;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
-import io.reachbench.api.Role;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.protocol.batch.Answers;
@@ -59,10 +59,10 @@ public final class BatchStore {
         sessions = new Sessions(engine, seats);
         writer = new BatchWriter(engine, mayRefuse);
         scans = new TombstoneSweep(engine);
-        requests = counters.declare(Role.REQUESTS);
-        batches = counters.declare("batches");
-        repeats = counters.declare("repeatedBatches");
-        refused = counters.declare("failedRequests");
+        requests = counters.declare(Metrics.REQUESTS);
+        batches = counters.declare(Metrics.BATCHES);
+        repeats = counters.declare(Metrics.REPEATED_BATCHES);
+        refused = counters.declare(Metrics.FAILED_REQUESTS);
     }
 
     /** Returns the number of the client's new session, and fills {@code reply} with this partition's share. */

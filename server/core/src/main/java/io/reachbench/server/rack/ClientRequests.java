@@ -3,6 +3,7 @@ package io.reachbench.server.rack;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
 import io.reachbench.protocol.rack.Fragments;
@@ -51,7 +52,7 @@ final class ClientRequests {
             partition.tombstones().scanned(visited, record);
             return pages.visit(visited, record);
         };
-        failures = environment.counters().declare("failedRequests");
+        failures = environment.counters().declare(Metrics.FAILED_REQUESTS);
     }
 
     Outcome serve(byte[] datagram, int length) {

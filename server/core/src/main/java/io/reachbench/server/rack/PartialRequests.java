@@ -1,6 +1,7 @@
 package io.reachbench.server.rack;
 
 import io.reachbench.api.Bytes;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
@@ -34,7 +35,7 @@ final class PartialRequests {
 
     PartialRequests(Environment environment) {
         clock = environment.clock();
-        abandoned = environment.counters().declare("abandonedReassemblies");
+        abandoned = environment.counters().declare(Metrics.ABANDONED_REASSEMBLIES);
     }
 
     /** Takes a well-formed fragment of a body of {@code totalBytes}, and returns that body once it is whole. */

@@ -2,9 +2,9 @@ package io.reachbench.server.rack;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
-import io.reachbench.api.Role;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
@@ -46,10 +46,10 @@ public final class RackServer implements Node, AutoCloseable {
             Settings settings, RackAddresses cluster, TokenRange share, Engine engine, Environment environment) {
         this.cluster = cluster;
         clock = environment.clock();
-        requests = environment.counters().declare(Role.REQUESTS);
-        writeBacks = environment.counters().declare("writeBacks");
-        malformed = environment.counters().declare("malformed");
-        strangers = environment.counters().declare("fromStrangers");
+        requests = environment.counters().declare(Metrics.REQUESTS);
+        writeBacks = environment.counters().declare(Metrics.WRITE_BACKS);
+        malformed = environment.counters().declare(Metrics.MALFORMED);
+        strangers = environment.counters().declare(Metrics.FROM_STRANGERS);
         partition =
                 PartitionState.open(share, engine, settings.get(ServerSettings.VERSION_CHECK), environment.counters());
         replies = new GroupCommit(engine, settings.get(ServerSettings.BATCH), environment);

@@ -2,6 +2,7 @@ package io.reachbench.server.rack;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.protocol.BigEndian;
@@ -36,7 +37,7 @@ final class Tombstones {
     Tombstones(Engine engine, ServerMetadata ledger, Counters counters) {
         this.engine = engine;
         this.ledger = ledger;
-        removed = counters.declare("removedTombstones");
+        removed = counters.declare(Metrics.REMOVED_TOMBSTONES);
     }
 
     void stored(Bytes deleted, long version) {

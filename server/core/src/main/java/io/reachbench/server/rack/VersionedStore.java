@@ -2,6 +2,7 @@ package io.reachbench.server.rack;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.protocol.partition.KeyDigest;
@@ -37,8 +38,8 @@ final class VersionedStore {
         this.ledger = ledger;
         useMarks = check == VersionCheck.MARKS;
         Arrays.fill(marks, ledger.versionBound());
-        readsBeforeWrite = counters.declare("readsBeforeWrite");
-        supersededWrites = counters.declare("supersededWrites");
+        readsBeforeWrite = counters.declare(Metrics.READS_BEFORE_WRITE);
+        supersededWrites = counters.declare(Metrics.SUPERSEDED_WRITES);
     }
 
     /** The key's record, valid until the next call. */

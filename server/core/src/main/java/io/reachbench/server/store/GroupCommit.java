@@ -3,6 +3,7 @@ package io.reachbench.server.store;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Transport;
@@ -46,7 +47,7 @@ public final class GroupCommit implements Transport {
         this.maxRequests = maxRequests;
         network = environment.transport();
         wake = network::wake;
-        groups = environment.counters().declare("commitGroups");
+        groups = environment.counters().declare(Metrics.COMMIT_GROUPS);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.reachbench.server.store;
 
 import io.reachbench.api.Bytes;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
@@ -43,7 +44,7 @@ public final class RateCap {
         this.service = service;
         turnNanos = 1e9 / (double) perSecond;
         clock = environment.clock();
-        overflows = environment.counters().declare("queueOverflows");
+        overflows = environment.counters().declare(Metrics.QUEUE_OVERFLOWS);
     }
 
     public void enqueue(long from, byte[] datagram, int length) {

@@ -2,6 +2,7 @@ package io.reachbench.server.wal;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.server.datadir.LogFolder;
@@ -34,7 +35,7 @@ final class ExternalLog {
     private final Segments segments;
     private final WalThreads crew = new WalThreads(this::fail);
     private final Counters counters = new Counters();
-    private final Counter checkpoints = counters.declare("walCheckpoints");
+    private final Counter checkpoints = counters.declare(Metrics.WAL_CHECKPOINTS);
 
     private final Lock lock = new ReentrantLock();
     private final Condition work = lock.newCondition();

@@ -2,6 +2,7 @@ package io.reachbench.server.wal;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.server.datadir.LogFolder;
@@ -67,7 +68,7 @@ final class LoggedEngine implements Engine {
         this.isOwner = isOwner;
         log = shared.log;
         flush = engine::sync;
-        waitNanos = shared.counters.declare("engineWalNanos");
+        waitNanos = shared.counters.declare(Metrics.ENGINE_WAL_NANOS);
     }
 
     /** Starts a log in an empty folder. Closing the result closes {@code engine}. */
@@ -238,8 +239,9 @@ final class LoggedEngine implements Engine {
     public Map<String, Long> counters() {
         Map<String, Long> totals = new LinkedHashMap<>(engine.counters());
         if (isOwner) {
-            totals.computeIfPresent("enginePuts", (name, puts) -> puts - shared.numberPuts.get());
-            totals.computeIfPresent("engineRemovals", (name, removals) -> removals - shared.trialRemovals.get());
+            totals.computeIfPresent(Metrics.ENGINE_PUTS.name(), (name, puts) -> puts - shared.numberPuts.get());
+            totals.computeIfPresent(
+                    Metrics.ENGINE_REMOVALS.name(), (name, removals) -> removals - shared.trialRemovals.get());
             shared.counters.read().forEach((name, value) -> totals.merge(name, value, Long::sum));
             log.counters().forEach((name, value) -> totals.merge(name, value, Long::sum));
         }

@@ -1,6 +1,7 @@
 package io.reachbench.server.wal;
 
 import io.reachbench.api.Bytes;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import java.io.Closeable;
@@ -30,10 +31,10 @@ final class SegmentWriter implements Closeable {
         this.logId = logId;
         this.segments = segments;
         this.opener = opener;
-        syncs = counters.declare("engineSyncs");
-        nanos = counters.declare("walSyncerNanos");
-        bytes = counters.declare("walBytes");
-        directBytes = counters.declare("walDirectBytes");
+        syncs = counters.declare(Metrics.ENGINE_SYNCS);
+        nanos = counters.declare(Metrics.WAL_SYNCER_NANOS);
+        bytes = counters.declare(Metrics.WAL_BYTES);
+        directBytes = counters.declare(Metrics.WAL_DIRECT_BYTES);
     }
 
     /** Writes and forces one batch. One that is larger than a segment gets a segment to itself, which grows. */

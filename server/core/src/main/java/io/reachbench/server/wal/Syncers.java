@@ -1,5 +1,6 @@
 package io.reachbench.server.wal;
 
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import java.util.concurrent.locks.Condition;
@@ -19,8 +20,8 @@ public final class Syncers implements AutoCloseable {
     /** @param sync makes durable all that was written before it is called */
     public Syncers(int threads, Runnable sync, Counters counters) {
         for (int i = 0; i < threads; i++) {
-            Counter syncs = counters.declare("engineSyncs");
-            Counter nanos = counters.declare("walSyncerNanos");
+            Counter syncs = counters.declare(Metrics.ENGINE_SYNCS);
+            Counter nanos = counters.declare(Metrics.WAL_SYNCER_NANOS);
             crew.start("wal-syncer-" + i, () -> {
                 for (long ticket = next(); ticket > 0; ticket = next()) {
                     long start = System.nanoTime();

@@ -2,6 +2,7 @@ package io.reachbench.server.engine.memory;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import java.util.LinkedHashMap;
@@ -19,11 +20,11 @@ final class MemoryEngine implements Engine {
     private final boolean ownsStore;
     private final List<MemoryEngine> handles = new CopyOnWriteArrayList<>();
     private final Counters counters = new Counters();
-    private final Counter puts = counters.declare("enginePuts");
-    private final Counter removals = counters.declare("engineRemovals");
-    private final Counter gets = counters.declare("engineGets");
-    private final Counter scans = counters.declare("engineScans");
-    private final Counter refusedPuts = counters.declare("engineRefusedPuts");
+    private final Counter puts = counters.declare(Metrics.ENGINE_PUTS);
+    private final Counter removals = counters.declare(Metrics.ENGINE_REMOVALS);
+    private final Counter gets = counters.declare(Metrics.ENGINE_GETS);
+    private final Counter scans = counters.declare(Metrics.ENGINE_SCANS);
+    private final Counter refusedPuts = counters.declare(Metrics.ENGINE_REFUSED_PUTS);
     private final KeyOrder.Listing found = new KeyOrder.Listing(SCAN_STEP);
     private final Bytes position = new Bytes();
     private final Bytes foundValue = new Bytes();
@@ -126,8 +127,8 @@ final class MemoryEngine implements Engine {
         Map<String, Long> totals = new LinkedHashMap<>(counters.read());
         handles.forEach(handle -> handle.counters().forEach((name, count) -> totals.merge(name, count, Long::sum)));
         if (ownsStore) {
-            totals.put("engineLostSnapshots", store.history.lost());
-            totals.put("engineMemoryBytes", store.account.bytes());
+            totals.put(Metrics.ENGINE_LOST_SNAPSHOTS.name(), store.history.lost());
+            totals.put(Metrics.ENGINE_MEMORY_BYTES.name(), store.account.bytes());
         }
         return totals;
     }

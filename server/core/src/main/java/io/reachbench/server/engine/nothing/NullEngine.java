@@ -2,6 +2,7 @@ package io.reachbench.server.engine.nothing;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import java.util.LinkedHashMap;
@@ -13,10 +14,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 /** Counts its calls, drops every put and finds no key. */
 final class NullEngine implements Engine {
     private final Counters counters = new Counters();
-    private final Counter puts = counters.declare("enginePuts");
-    private final Counter removals = counters.declare("engineRemovals");
-    private final Counter gets = counters.declare("engineGets");
-    private final Counter scans = counters.declare("engineScans");
+    private final Counter puts = counters.declare(Metrics.ENGINE_PUTS);
+    private final Counter removals = counters.declare(Metrics.ENGINE_REMOVALS);
+    private final Counter gets = counters.declare(Metrics.ENGINE_GETS);
+    private final Counter scans = counters.declare(Metrics.ENGINE_SCANS);
     private final List<Engine> handles = new CopyOnWriteArrayList<>();
 
     @Override

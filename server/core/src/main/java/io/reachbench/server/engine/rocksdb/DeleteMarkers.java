@@ -1,6 +1,7 @@
 package io.reachbench.server.engine.rocksdb;
 
 import io.reachbench.api.Bytes;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import java.util.Arrays;
@@ -55,7 +56,7 @@ final class DeleteMarkers implements AutoCloseable {
     DeleteMarkers(RocksDB db, boolean mayCompact, Counters counters) {
         this.db = db;
         this.mayCompact = mayCompact;
-        skipped = counters.declare("engineSkippedDeletes");
+        skipped = counters.declare(Metrics.ENGINE_SKIPPED_DELETES);
         // The first call makes the flag, which must not race with the compaction that reads it.
         options.setExclusiveManualCompaction(false).setCanceled(false);
     }

@@ -4,6 +4,7 @@ import static io.reachbench.server.engine.rocksdb.Database.failure;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.server.ServerSettings.Wal;
@@ -46,14 +47,14 @@ final class RocksDbEngine implements Engine {
     private final List<RocksSnapshot> snapshots = new ArrayList<>();
 
     private final Counters counters = new Counters();
-    private final Counter puts = counters.declare("enginePuts");
-    private final Counter removals = counters.declare("engineRemovals");
-    private final Counter gets = counters.declare("engineGets");
-    private final Counter scans = counters.declare("engineScans");
-    private final Counter batches = counters.declare("engineBatches");
-    private final Counter syncs = counters.declare("engineSyncs");
-    private final Counter nanos = counters.declare("engineNanos");
-    private final Counter walNanos = counters.declare("engineWalNanos");
+    private final Counter puts = counters.declare(Metrics.ENGINE_PUTS);
+    private final Counter removals = counters.declare(Metrics.ENGINE_REMOVALS);
+    private final Counter gets = counters.declare(Metrics.ENGINE_GETS);
+    private final Counter scans = counters.declare(Metrics.ENGINE_SCANS);
+    private final Counter batches = counters.declare(Metrics.ENGINE_BATCHES);
+    private final Counter syncs = counters.declare(Metrics.ENGINE_SYNCS);
+    private final Counter nanos = counters.declare(Metrics.ENGINE_NANOS);
+    private final Counter walNanos = counters.declare(Metrics.ENGINE_WAL_NANOS);
 
     /** The handle that this one was shared from, or null if this one owns the database. */
     private final @Nullable RocksDbEngine owner;

@@ -1,5 +1,6 @@
 package io.reachbench.server.engine.rocksdb;
 
+import io.reachbench.metrics.Metrics;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -32,12 +33,14 @@ final class RocksDbStats {
             readLevels();
         }
         Map<String, String> causes = db.getMapProperty("rocksdb.cf-write-stall-stats");
-        totals.put("engineStalls", (long) (number(causes, "total-stops") + number(causes, "total-delays")));
+        totals.put(
+                Metrics.ENGINE_STALLS.name(), (long) (number(causes, "total-stops") + number(causes, "total-delays")));
         double stallMicros = number(db.getMapProperty("rocksdb.dbstats"), "db.user_write_stall_micros");
-        totals.put("engineStallNanos", (long) (1e3 * stallMicros));
-        totals.put("engineDiskBytes", diskBytes());
-        totals.put("engineBacklogBytes", db.getLongProperty("rocksdb.estimate-pending-compaction-bytes"));
-        totals.put("engineLevel0Files", Long.parseLong(db.getProperty("rocksdb.num-files-at-level0")));
+        totals.put(Metrics.ENGINE_STALL_NANOS.name(), (long) (1e3 * stallMicros));
+        totals.put(Metrics.ENGINE_DISK_BYTES.name(), diskBytes());
+        totals.put(
+                Metrics.ENGINE_BACKLOG_BYTES.name(), db.getLongProperty("rocksdb.estimate-pending-compaction-bytes"));
+        totals.put(Metrics.ENGINE_LEVEL0_FILES.name(), Long.parseLong(db.getProperty("rocksdb.num-files-at-level0")));
     }
 
     /** RocksDB files a flush under the level that it writes, as it does a compaction. */
@@ -45,10 +48,11 @@ final class RocksDbStats {
         Map<String, String> levels = db.getMapProperty("rocksdb.cfstats");
         double flushes = number(levels, "compaction.L0.CompCount");
         double flushSeconds = number(levels, "compaction.L0.CompSec");
-        totals.put("engineFlushes", (long) flushes);
-        totals.put("engineFlushNanos", (long) (1e9 * flushSeconds));
-        totals.put("engineCompactions", (long) (number(levels, "compaction.Sum.CompCount") - flushes));
-        totals.put("engineCompactionNanos", (long) (1e9 * (number(levels, "compaction.Sum.CompSec") - flushSeconds)));
+        totals.put(Metrics.ENGINE_FLUSHES.name(), (long) flushes);
+        totals.put(Metrics.ENGINE_FLUSH_NANOS.name(), (long) (1e9 * flushSeconds));
+        totals.put(Metrics.ENGINE_COMPACTIONS.name(), (long) (number(levels, "compaction.Sum.CompCount") - flushes));
+        totals.put(Metrics.ENGINE_COMPACTION_NANOS.name(), (long)
+                (1e9 * (number(levels, "compaction.Sum.CompSec") - flushSeconds)));
     }
 
     private long diskBytes() {

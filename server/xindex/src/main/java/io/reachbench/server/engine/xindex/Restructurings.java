@@ -1,5 +1,7 @@
 package io.reachbench.server.engine.xindex;
 
+import io.reachbench.metrics.Metric;
+import io.reachbench.metrics.Metrics;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
@@ -8,18 +10,18 @@ import java.util.concurrent.atomic.LongAdder;
 final class Restructurings {
     private final Map<String, LongAdder> byName = new LinkedHashMap<>();
 
-    final LongAdder compactions = declare("engineGroupCompactions");
-    final LongAdder byWriters = declare("engineWriterCompactions");
-    final LongAdder modelSplits = declare("engineModelSplits");
-    final LongAdder modelMerges = declare("engineModelMerges");
-    final LongAdder groupSplits = declare("engineGroupSplits");
-    final LongAdder groupMerges = declare("engineGroupMerges");
-    final LongAdder rootRetrainings = declare("engineRootRetrainings");
-    final LongAdder droppedTombstones = declare("engineDroppedTombstones");
+    final LongAdder compactions = declare(Metrics.ENGINE_GROUP_COMPACTIONS);
+    final LongAdder byWriters = declare(Metrics.ENGINE_WRITER_COMPACTIONS);
+    final LongAdder modelSplits = declare(Metrics.ENGINE_MODEL_SPLITS);
+    final LongAdder modelMerges = declare(Metrics.ENGINE_MODEL_MERGES);
+    final LongAdder groupSplits = declare(Metrics.ENGINE_GROUP_SPLITS);
+    final LongAdder groupMerges = declare(Metrics.ENGINE_GROUP_MERGES);
+    final LongAdder rootRetrainings = declare(Metrics.ENGINE_ROOT_RETRAININGS);
+    final LongAdder droppedTombstones = declare(Metrics.ENGINE_DROPPED_TOMBSTONES);
 
-    private LongAdder declare(String name) {
+    private LongAdder declare(Metric metric) {
         LongAdder count = new LongAdder();
-        byName.put(name, count);
+        byName.put(metric.name(), count);
         return count;
     }
 

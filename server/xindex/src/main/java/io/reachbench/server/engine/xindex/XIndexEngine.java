@@ -3,6 +3,7 @@ package io.reachbench.server.engine.xindex;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import java.util.Map;
@@ -13,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 /** One thread's handle on an index. Puts take effect at once, so there is nothing to commit. */
 final class XIndexEngine implements Engine {
     private final Counters counters = new Counters();
-    private final Counter puts = counters.declare("enginePuts");
-    private final Counter removals = counters.declare("engineRemovals");
-    private final Counter gets = counters.declare("engineGets");
-    private final Counter scans = counters.declare("engineScans");
-    private final Counter refusedPuts = counters.declare("engineRefusedPuts");
+    private final Counter puts = counters.declare(Metrics.ENGINE_PUTS);
+    private final Counter removals = counters.declare(Metrics.ENGINE_REMOVALS);
+    private final Counter gets = counters.declare(Metrics.ENGINE_GETS);
+    private final Counter scans = counters.declare(Metrics.ENGINE_SCANS);
+    private final Counter refusedPuts = counters.declare(Metrics.ENGINE_REFUSED_PUTS);
 
     private final RestructuringThread background;
     private final boolean scansReadSnapshots;
@@ -44,7 +45,7 @@ final class XIndexEngine implements Engine {
             closing.close();
         });
         engine.counters.include(index.counts::read);
-        engine.counters.include(() -> Map.of("engineMemoryBytes", memory.bytes()));
+        engine.counters.include(() -> Map.of(Metrics.ENGINE_MEMORY_BYTES.name(), memory.bytes()));
         return engine;
     }
 
