@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>reachbench-text</artifactId>
-  <description>Decodes the text that users give, and masks the secrets in the text that they get.</description>
+  <description>Decodes the text that users give, masks secrets, and runs other programs.</description>
 
   <dependencies>
     <dependency>
@@ -21,6 +21,12 @@
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
       <version>2.20.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <version>4.4.0</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -1,7 +1,7 @@
 package io.reachbench.harness.cli;
 
 import io.reachbench.client.driver.WaitLimit;
-import io.reachbench.harness.remote.DaemonThreads;
+import io.reachbench.process.DaemonThreads;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 

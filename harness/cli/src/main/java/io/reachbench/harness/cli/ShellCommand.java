@@ -11,7 +11,7 @@ import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.interop.BlockingClient;
 import io.reachbench.harness.interop.Shell;
-import io.reachbench.harness.remote.DaemonThreads;
+import io.reachbench.process.DaemonThreads;
 import io.reachbench.text.UserText;
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -11,7 +11,7 @@ import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.driver.WaitLimit;
-import io.reachbench.harness.remote.DaemonThreads;
+import io.reachbench.process.DaemonThreads;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

@@ -3,13 +3,13 @@ package io.reachbench.harness.clients;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reachbench.api.RunFailedException;
-import io.reachbench.harness.remote.DaemonThreads;
 import io.reachbench.harness.remote.Logins;
 import io.reachbench.harness.remote.RemoteBuild;
 import io.reachbench.harness.remote.RemoteCommand;
 import io.reachbench.harness.remote.RemoteHost;
 import io.reachbench.harness.remote.RemoteJson;
 import io.reachbench.net.Clock;
+import io.reachbench.process.DaemonThreads;
 import io.reachbench.text.Secrets;
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package io.reachbench.harness.remote;
 
 import io.reachbench.api.RunFailedException;
 import io.reachbench.net.Clock;
+import io.reachbench.process.DaemonThreads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;

@@ -1,6 +1,7 @@
 package io.reachbench.harness.remote;
 
 import io.reachbench.api.RunFailedException;
+import io.reachbench.process.DaemonThreads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;

@@ -5,7 +5,7 @@ import io.reachbench.api.Operation;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Session;
 import io.reachbench.client.driver.WaitLimit;
-import io.reachbench.harness.remote.DaemonThreads;
+import io.reachbench.process.DaemonThreads;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;

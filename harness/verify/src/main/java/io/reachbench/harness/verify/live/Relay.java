@@ -1,9 +1,9 @@
 package io.reachbench.harness.verify.live;
 
 import io.reachbench.api.RunFailedException;
-import io.reachbench.harness.remote.DaemonThreads;
 import io.reachbench.net.Address;
 import io.reachbench.net.Transport;
+import io.reachbench.process.DaemonThreads;
 import io.reachbench.runtime.cluster.Site;
 import java.io.Closeable;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package io.reachbench.harness.remote;
+package io.reachbench.process;
 
 /** Threads that wait on a pipe, a socket or a queue, and must not keep this one alive. */
 public final class DaemonThreads {
