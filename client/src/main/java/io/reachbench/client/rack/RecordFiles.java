@@ -2,7 +2,7 @@ package io.reachbench.client.rack;
 
 import io.reachbench.api.RunFailedException;
 import io.reachbench.client.request.ClientSettings;
-import io.reachbench.net.PrivateFiles;
+import io.reachbench.files.PrivateFiles;
 import io.reachbench.net.meter.KernelFiles;
 import io.reachbench.protocol.control.RecordFolder;
 import io.reachbench.protocol.control.RecordHolder;

@@ -33,6 +33,7 @@ class ArchitectureTest {
     @CsvSource({
         "text, api",
         "metrics, api",
+        "files, api",
         "net, api",
         "protocol, api net",
         "server, api net protocol",
@@ -48,7 +49,7 @@ class ArchitectureTest {
         "harness, api net protocol server client runtime p4 softswitch bmv2 controller bindings"
     })
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
-        String[] packages = packages(module + " text metrics " + allowed);
+        String[] packages = packages(module + " text files metrics " + allowed);
         classes()
                 .that()
                 .resideInAPackage(packages[0])

@@ -1,16 +1,15 @@
 package io.reachbench.bindings.replicated;
 
 import io.reachbench.api.RunFailedException;
+import io.reachbench.files.AtomicFiles;
 import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
-import io.reachbench.server.datadir.Directories;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -265,8 +264,7 @@ final class GroupMachine extends BaseStateMachine {
                 storage.getSnapshotFile(position.getTerm(), position.getIndex()).toPath();
         // Ratis holds this while it takes a piece of a leader's snapshot.
         synchronized (division()) {
-            Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
-            Directories.force(file.resolveSibling("."));
+            AtomicFiles.rename(temporary, file);
             storage.loadLatestSnapshot();
             storage.cleanupOldSnapshots(TWO);
         }

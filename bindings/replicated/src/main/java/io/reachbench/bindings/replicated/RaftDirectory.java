@@ -1,6 +1,6 @@
 package io.reachbench.bindings.replicated;
 
-import io.reachbench.server.datadir.Directories;
+import io.reachbench.files.Directories;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

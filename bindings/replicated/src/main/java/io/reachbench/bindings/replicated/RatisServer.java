@@ -2,9 +2,9 @@ package io.reachbench.bindings.replicated;
 
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
+import io.reachbench.files.Directories;
 import io.reachbench.net.Address;
 import io.reachbench.net.auth.Token;
-import io.reachbench.server.datadir.Directories;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -2,8 +2,8 @@ package io.reachbench.harness.cluster;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.files.PrivateFiles;
 import io.reachbench.harness.remote.RemoteControlPipe;
-import io.reachbench.net.PrivateFiles;
 import io.reachbench.text.FileErrors;
 import java.io.IOException;
 import java.io.UncheckedIOException;

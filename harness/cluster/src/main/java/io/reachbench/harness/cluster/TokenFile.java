@@ -2,7 +2,7 @@ package io.reachbench.harness.cluster;
 
 import com.sun.security.auth.module.UnixSystem;
 import io.reachbench.api.BadInputException;
-import io.reachbench.net.PrivateFiles;
+import io.reachbench.files.PrivateFiles;
 import io.reachbench.net.auth.Token;
 import io.reachbench.text.FileErrors;
 import io.reachbench.text.UserText;

@@ -1,13 +1,12 @@
 package io.reachbench.server.datadir;
 
+import io.reachbench.files.Directories;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -51,7 +50,7 @@ final class Eraser {
         }
         for (PartitionPaths partition : ours) {
             LogFolder.erase(partition.engine());
-            deleteTree(partition.engine());
+            Directories.deleteTree(partition.engine());
             Files.deleteIfExists(partition.lock());
             Manifest.delete(partition.manifest());
             Directories.force(partition.directory());
@@ -113,20 +112,6 @@ final class Eraser {
             // Erasing is the remedy for that.
         }
         return true;
-    }
-
-    /** Removes a symbolic link, never what it points to. */
-    static void deleteTree(Path root) throws IOException {
-        if (!Files.exists(root, LinkOption.NOFOLLOW_LINKS)) {
-            return;
-        }
-        try (Stream<Path> tree = Files.walk(root)) {
-            for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(path);
-            }
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
-        }
     }
 
     private static void deleteIfEmpty(Path directory) throws IOException {

@@ -2,6 +2,7 @@ package io.reachbench.server.datadir;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.files.Directories;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -118,7 +119,7 @@ public final class LogFolder {
                     Map<String, String> note = Manifest.read(kind.note(engine));
                     LogFolder folder = of(engine, kind, note);
                     if (!folder.isBorrowed(note)) {
-                        Eraser.deleteTree(folder.path());
+                        Directories.deleteTree(folder.path());
                     }
                 }
             } catch (Manifest.DamagedException e) {
@@ -174,7 +175,7 @@ public final class LogFolder {
                 files = 0;
                 writeNote();
             }
-            Eraser.deleteTree(path());
+            Directories.deleteTree(path());
             Manifest.delete(kind.note(engine));
         } catch (IOException e) {
             throw failure("remove the log in " + path(), e);

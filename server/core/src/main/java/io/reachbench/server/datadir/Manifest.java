@@ -1,6 +1,7 @@
 package io.reachbench.server.datadir;
 
 import io.reachbench.api.BadInputException;
+import io.reachbench.files.AtomicFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
@@ -8,8 +9,6 @@ import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.Properties;
 import java.util.SortedMap;
@@ -94,20 +93,12 @@ final class Manifest {
         if (bytes.length > MAX_BYTES) {
             throw new IllegalArgumentException("a manifest may have " + MAX_BYTES + " bytes, not " + bytes.length);
         }
-        Path draft = draftOf(file);
-        Files.deleteIfExists(draft);
-        Files.write(draft, bytes, StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        Directories.force(file.resolveSibling("."));
+        AtomicFiles.replace(file, bytes);
     }
 
     static void delete(Path file) throws IOException {
-        Files.deleteIfExists(draftOf(file));
+        Files.deleteIfExists(AtomicFiles.draftOf(file));
         Files.deleteIfExists(file);
-    }
-
-    private static Path draftOf(Path file) {
-        return file.resolveSibling(file.getFileName() + ".tmp");
     }
 
     /** Over the entries, not the text, so that it does not depend on how a JDK escapes them. */

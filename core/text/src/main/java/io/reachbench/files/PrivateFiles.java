@@ -1,4 +1,4 @@
-package io.reachbench.net;
+package io.reachbench.files;
 
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,22 +1,37 @@
-package io.reachbench.server.datadir;
+package io.reachbench.files;
 
-import io.reachbench.net.PrivateFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import org.apache.commons.io.file.PathUtils;
 
-/** Forcing a file does not force its name. That takes a force of the directory, after each create, rename or delete. */
+/** Creates, forces and deletes directories. */
 public final class Directories {
     private Directories() {}
 
+    /** Makes the names in a directory durable. Forcing a file does not force its name, so this follows a create, rename or delete. */
     public static void force(Path directory) throws IOException {
+        // An interrupted thread cannot use a channel.
+        boolean interrupted = Thread.interrupted();
         try (FileChannel channel = FileChannel.open(directory)) {
             channel.force(true);
         } catch (AccessDeniedException e) {
             // Windows cannot open a directory, and nor can a user who may enter it but not list it.
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Deletes a file or a whole directory, if it exists. A symbolic link is removed, never what it points to. */
+    public static void deleteTree(Path root) throws IOException {
+        if (Files.exists(root, LinkOption.NOFOLLOW_LINKS)) {
+            PathUtils.deleteDirectory(root);
         }
     }
 
