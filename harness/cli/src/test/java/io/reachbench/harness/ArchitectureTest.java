@@ -34,6 +34,7 @@ class ArchitectureTest {
         "text, api",
         "metrics, api",
         "files, api",
+        "process, api",
         "net, api",
         "protocol, api net",
         "server, api net protocol",
@@ -49,7 +50,7 @@ class ArchitectureTest {
         "harness, api net protocol server client runtime p4 softswitch bmv2 controller bindings"
     })
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
-        String[] packages = packages(module + " text files metrics " + allowed);
+        String[] packages = packages(module + " text files process metrics " + allowed);
         classes()
                 .that()
                 .resideInAPackage(packages[0])
