@@ -36,6 +36,7 @@
     <module>bindings/direct</module>
     <module>bindings/replicated</module>
     <module>bindings/rack</module>
+    <module>harness/results</module>
     <module>harness/experiment</module>
     <module>harness/cluster</module>
     <module>harness/interop</module>

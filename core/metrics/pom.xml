@@ -13,5 +13,10 @@
   <description>The counters and gauges that roles report, each declared once.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>io.reachbench</groupId>
+      <artifactId>reachbench-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

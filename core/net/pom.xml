@@ -14,11 +14,6 @@
   <dependencies>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-api</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.reachbench</groupId>
       <artifactId>reachbench-metrics</artifactId>
       <version>${project.version}</version>
     </dependency>

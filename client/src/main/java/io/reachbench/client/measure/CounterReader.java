@@ -2,7 +2,8 @@ package io.reachbench.client.measure;
 
 import io.reachbench.api.Role;
 import io.reachbench.api.Session;
-import io.reachbench.client.measure.CounterSample.Part;
+import io.reachbench.metrics.CounterSample;
+import io.reachbench.metrics.CounterSample.Part;
 import io.reachbench.net.meter.Cpus;
 import io.reachbench.net.meter.MachineMeter;
 import io.reachbench.net.meter.ProcessMeter;

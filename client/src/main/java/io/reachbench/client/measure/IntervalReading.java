@@ -1,5 +1,7 @@
 package io.reachbench.client.measure;
 
+import io.reachbench.metrics.CounterSample;
+
 /**
  * The totals at one moment: the start of the measured period, each whole second of it, or its end.
  *

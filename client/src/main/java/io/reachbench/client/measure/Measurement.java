@@ -3,6 +3,7 @@ package io.reachbench.client.measure;
 import io.reachbench.api.Role;
 import io.reachbench.api.Status;
 import io.reachbench.client.workload.Action;
+import io.reachbench.metrics.CounterSample;
 import java.util.List;
 import org.HdrHistogram.Histogram;
 

@@ -3,7 +3,7 @@ package io.reachbench.harness;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.reachbench.harness.config.MachineDescription;
+import io.reachbench.harness.config.Installation;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -147,7 +147,7 @@ class LauncherTest {
 
     @Test
     void aRegisterNearTheCompilersLimitCanBeTested() throws Exception {
-        assumeTrue(MachineDescription.current().memoryBytes() >= 3L << 30, "the machine has less than 3 GB of memory");
+        assumeTrue(Installation.machine().memoryBytes() >= 3L << 30, "the machine has less than 3 GB of memory");
         write(root.resolve("jdk/bin/java"), """
                 #!/bin/sh
                 for word; do

@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.reachbench.harness.config.Installation;
-import io.reachbench.harness.config.MachineDescription;
 import io.reachbench.harness.report.Cells;
 import io.reachbench.harness.report.Grid;
 import io.reachbench.harness.report.ResultsFile;
+import io.reachbench.harness.results.MachineDescription;
 import java.io.PrintWriter;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
@@ -18,7 +18,7 @@ public final class SpeedTable {
     private SpeedTable() {}
 
     public static void print(PrintWriter out, List<SpeedResult> standings, MeasuredPeriod window) {
-        MachineDescription machine = MachineDescription.current();
+        MachineDescription machine = Installation.machine();
         out.printf(
                 Locale.ROOT,
                 "Each run: %d s after %d s of warm-up (%s)%n%n",
@@ -55,7 +55,7 @@ public final class SpeedTable {
     public static String json(List<SpeedResult> standings, MeasuredPeriod window) {
         ObjectNode root = JsonNodeFactory.instance.objectNode().put("schema", 1);
         root.put("version", Installation.version()).put("commit", Installation.commit());
-        root.set("machine", ResultsFile.tree(MachineDescription.current()));
+        root.set("machine", ResultsFile.tree(Installation.machine()));
         root.set("window", ResultsFile.tree(window));
         ArrayNode contests = root.putArray("contests");
         for (SpeedResult standing : standings) {

@@ -5,7 +5,7 @@ import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.experiment.RateCapRules;
-import io.reachbench.harness.experiment.RunMode;
+import io.reachbench.harness.results.RunMode;
 import io.reachbench.harness.sweep.Points;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -3,11 +3,11 @@ package io.reachbench.harness.clients;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Status;
-import io.reachbench.client.measure.CounterSample;
 import io.reachbench.client.measure.IntervalReading;
 import io.reachbench.client.measure.LatencyKey;
 import io.reachbench.client.measure.OutcomeTally;
 import io.reachbench.harness.remote.RemoteJson;
+import io.reachbench.metrics.CounterSample;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;

@@ -2,8 +2,9 @@ package io.reachbench.harness.diagnosis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reachbench.client.measure.CounterSample.Part;
-import io.reachbench.harness.series.RunSeries;
+import io.reachbench.harness.results.Cause;
+import io.reachbench.harness.results.RunSeries;
+import io.reachbench.metrics.CounterSample.Part;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package io.reachbench.harness.diagnosis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reachbench.harness.series.RunSeries;
+import io.reachbench.harness.results.RunSeries;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

@@ -4,13 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Status;
 import io.reachbench.client.driver.Progress;
-import io.reachbench.client.measure.CounterSample;
-import io.reachbench.client.measure.CounterSample.Part;
 import io.reachbench.client.measure.IntervalReading;
 import io.reachbench.client.measure.OutcomeTally;
 import io.reachbench.client.measure.TallyCollector;
 import io.reachbench.client.measure.Timing;
 import io.reachbench.client.workload.Action;
+import io.reachbench.harness.results.CompactionBacklog;
+import io.reachbench.harness.results.RunSeries;
+import io.reachbench.metrics.CounterSample;
+import io.reachbench.metrics.CounterSample.Part;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

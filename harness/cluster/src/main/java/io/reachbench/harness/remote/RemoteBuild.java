@@ -2,7 +2,6 @@ package io.reachbench.harness.remote;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.harness.config.Installation;
-import io.reachbench.harness.config.MachineDescription;
 import java.util.Objects;
 
 /**
@@ -18,7 +17,7 @@ public record RemoteBuild(String version, String commit, String machine) {
         return new RemoteBuild(
                 Installation.version(),
                 Objects.requireNonNullElse(Installation.commit(), ""),
-                MachineDescription.current().describe());
+                Installation.machine().describe());
     }
 
     /** Throws {@link BadInputException} unless processes of this build can work with this process. */

@@ -1,5 +1,8 @@
 package io.reachbench.harness.config;
 
+import com.sun.management.OperatingSystemMXBean;
+import io.reachbench.harness.results.MachineDescription;
+import io.reachbench.net.meter.KernelFiles;
 import io.reachbench.text.Secrets;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -26,6 +29,25 @@ public final class Installation {
     /** The commit that it was built from, or null if that is not known. It ends in "-dirty" after an edit. */
     public static @Nullable String commit() {
         return BuildCommit.CURRENT;
+    }
+
+    /** The machine and the JVM that it runs on. */
+    public static MachineDescription machine() {
+        OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+        String cpu = KernelFiles.read(Path.of("/proc/cpuinfo"))
+                .lines()
+                .filter(line -> line.startsWith("model name"))
+                .map(line -> line.substring(line.indexOf(':') + 1).strip())
+                .findFirst()
+                .orElse("unknown");
+        return new MachineDescription(
+                system.getName() + " " + system.getVersion() + " " + system.getArch(),
+                cpu,
+                system.getAvailableProcessors(),
+                system.getTotalMemorySize(),
+                System.getProperty("java.vm.name") + " " + Runtime.version(),
+                Secrets.maskArguments(jvmOptions()),
+                Runtime.getRuntime().maxMemory());
     }
 
     /** The directory that holds {@code bin} and {@code workloads}. */

@@ -1,5 +1,6 @@
 package io.reachbench.harness.diagnosis;
 
+import io.reachbench.harness.results.Cause;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

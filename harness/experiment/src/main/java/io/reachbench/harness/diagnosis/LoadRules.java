@@ -4,7 +4,8 @@ import static io.reachbench.harness.diagnosis.Wording.percent;
 import static io.reachbench.harness.diagnosis.Wording.sentence;
 
 import io.reachbench.api.Role;
-import io.reachbench.client.measure.CounterSample.Part;
+import io.reachbench.harness.results.Cause;
+import io.reachbench.metrics.CounterSample.Part;
 import java.util.List;
 import java.util.Optional;
 

@@ -3,7 +3,8 @@ package io.reachbench.harness.diagnosis;
 import static io.reachbench.harness.diagnosis.Wording.percent;
 import static io.reachbench.harness.diagnosis.Wording.sentence;
 
-import io.reachbench.client.measure.CounterSample.Part;
+import io.reachbench.harness.results.Cause;
+import io.reachbench.metrics.CounterSample.Part;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

@@ -1,9 +1,9 @@
 package io.reachbench.harness.diagnosis;
 
 import io.reachbench.api.Role;
-import io.reachbench.client.measure.CounterSample;
-import io.reachbench.client.measure.CounterSample.Part;
-import io.reachbench.harness.series.RunSeries;
+import io.reachbench.harness.results.RunSeries;
+import io.reachbench.metrics.CounterSample;
+import io.reachbench.metrics.CounterSample.Part;
 import io.reachbench.metrics.Metrics;
 import java.time.Duration;
 import java.util.Comparator;

@@ -4,6 +4,7 @@ import static io.reachbench.harness.diagnosis.Wording.sentence;
 
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
+import io.reachbench.harness.results.Cause;
 import java.util.List;
 import java.util.Optional;
 

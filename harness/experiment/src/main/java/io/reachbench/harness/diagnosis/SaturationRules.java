@@ -3,6 +3,7 @@ package io.reachbench.harness.diagnosis;
 import static io.reachbench.harness.diagnosis.Wording.percent;
 import static io.reachbench.harness.diagnosis.Wording.sentence;
 
+import io.reachbench.harness.results.Cause;
 import io.reachbench.metrics.Metrics;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -3,7 +3,7 @@ package io.reachbench.harness.diagnosis;
 import static io.reachbench.harness.diagnosis.Wording.percent;
 
 import io.reachbench.api.Role;
-import io.reachbench.client.measure.CounterSample.Part;
+import io.reachbench.metrics.CounterSample.Part;
 import io.reachbench.metrics.Metrics;
 
 /**

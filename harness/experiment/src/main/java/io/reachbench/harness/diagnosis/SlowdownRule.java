@@ -3,7 +3,8 @@ package io.reachbench.harness.diagnosis;
 import static io.reachbench.harness.diagnosis.Wording.percent;
 import static io.reachbench.harness.diagnosis.Wording.sentence;
 
-import io.reachbench.harness.series.RunSeries;
+import io.reachbench.harness.results.Cause;
+import io.reachbench.harness.results.RunSeries;
 import io.reachbench.metrics.Metrics;
 import java.util.ArrayList;
 import java.util.Comparator;

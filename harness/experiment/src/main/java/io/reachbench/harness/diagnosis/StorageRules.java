@@ -5,7 +5,8 @@ import static io.reachbench.harness.diagnosis.Wording.sentence;
 
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
-import io.reachbench.harness.series.RunSeries;
+import io.reachbench.harness.results.Cause;
+import io.reachbench.harness.results.RunSeries;
 import io.reachbench.metrics.Metrics;
 import io.reachbench.server.ServerSettings;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package io.reachbench.harness.diagnosis;
 
-import io.reachbench.client.measure.CounterSample.Part;
+import io.reachbench.metrics.CounterSample.Part;
 import java.util.Locale;
 
 /** How findings write their figures. */

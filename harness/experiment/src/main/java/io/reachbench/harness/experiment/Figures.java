@@ -1,5 +1,7 @@
 package io.reachbench.harness.experiment;
 
+import io.reachbench.harness.results.Estimate;
+import io.reachbench.harness.results.RunMark;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;

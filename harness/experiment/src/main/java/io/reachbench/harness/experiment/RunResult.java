@@ -9,6 +9,7 @@ import io.reachbench.client.workload.Action;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.diagnosis.Diagnosis;
 import io.reachbench.harness.diagnosis.Observations;
+import io.reachbench.harness.results.RunMode;
 import io.reachbench.harness.series.RunTimeline;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,6 +1,10 @@
 package io.reachbench.harness.experiment;
 
-import io.reachbench.harness.experiment.RunMark.Subject;
+import io.reachbench.harness.results.Estimate;
+import io.reachbench.harness.results.Gain;
+import io.reachbench.harness.results.RunMark;
+import io.reachbench.harness.results.RunMark.Subject;
+import io.reachbench.harness.results.RunMode;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumSet;

@@ -1,6 +1,6 @@
 package io.reachbench.harness.experiment;
 
-import io.reachbench.client.measure.CounterSample;
+import io.reachbench.metrics.CounterSample;
 import io.reachbench.net.udp.UdpOptions;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.reachbench.harness.experiment.RunMark;
+import io.reachbench.harness.results.RunMark;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

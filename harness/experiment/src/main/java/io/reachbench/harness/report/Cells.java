@@ -1,10 +1,10 @@
 package io.reachbench.harness.report;
 
-import io.reachbench.harness.experiment.Estimate;
 import io.reachbench.harness.experiment.Figures;
-import io.reachbench.harness.experiment.Gain;
-import io.reachbench.harness.experiment.RunMark;
 import io.reachbench.harness.experiment.SavedRun;
+import io.reachbench.harness.results.Estimate;
+import io.reachbench.harness.results.Gain;
+import io.reachbench.harness.results.RunMark;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.DoubleFunction;

@@ -1,10 +1,11 @@
 package io.reachbench.harness.report;
 
-import io.reachbench.harness.config.MachineDescription;
+import io.reachbench.harness.config.Installation;
 import io.reachbench.harness.experiment.Figures;
-import io.reachbench.harness.experiment.RunMode;
 import io.reachbench.harness.experiment.SavedRun;
 import io.reachbench.harness.experiment.Summary;
+import io.reachbench.harness.results.MachineDescription;
+import io.reachbench.harness.results.RunMode;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -48,7 +49,7 @@ public final class ComparisonTable {
                 .flatMap(run -> run.texts("facts").keySet().stream())
                 .distinct()
                 .forEach(fact -> describe(grid, fact, run -> run.texts("facts").getOrDefault(fact, "")));
-        MachineDescription machine = MachineDescription.current();
+        MachineDescription machine = Installation.machine();
         grid.add("Machine", machine.cores() + " cores, " + machine.cpu());
         grid.print(out);
     }

@@ -3,11 +3,11 @@ package io.reachbench.harness.report;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.reachbench.harness.experiment.Figures;
-import io.reachbench.harness.experiment.Gain;
-import io.reachbench.harness.experiment.Point;
-import io.reachbench.harness.experiment.RunMark;
-import io.reachbench.harness.experiment.RunMode;
 import io.reachbench.harness.experiment.Summary;
+import io.reachbench.harness.results.Gain;
+import io.reachbench.harness.results.Point;
+import io.reachbench.harness.results.RunMark;
+import io.reachbench.harness.results.RunMode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

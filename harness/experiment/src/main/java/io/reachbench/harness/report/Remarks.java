@@ -1,12 +1,12 @@
 package io.reachbench.harness.report;
 
-import io.reachbench.harness.experiment.Estimate;
 import io.reachbench.harness.experiment.Figures;
-import io.reachbench.harness.experiment.Gain;
-import io.reachbench.harness.experiment.RunMark;
-import io.reachbench.harness.experiment.RunMode;
 import io.reachbench.harness.experiment.SavedRun;
 import io.reachbench.harness.experiment.Summary;
+import io.reachbench.harness.results.Estimate;
+import io.reachbench.harness.results.Gain;
+import io.reachbench.harness.results.RunMark;
+import io.reachbench.harness.results.RunMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

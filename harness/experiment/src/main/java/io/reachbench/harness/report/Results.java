@@ -1,10 +1,11 @@
 package io.reachbench.harness.report;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.reachbench.harness.experiment.Point;
 import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.SavedRun;
 import io.reachbench.harness.experiment.Summary;
+import io.reachbench.harness.results.Fingerprint;
+import io.reachbench.harness.results.Point;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

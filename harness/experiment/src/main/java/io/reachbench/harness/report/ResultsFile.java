@@ -14,14 +14,13 @@ import io.reachbench.client.measure.Outcomes;
 import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.Action;
 import io.reachbench.harness.config.Installation;
-import io.reachbench.harness.config.MachineDescription;
 import io.reachbench.harness.experiment.Figures;
 import io.reachbench.harness.experiment.RateCapRules;
-import io.reachbench.harness.experiment.RunMark;
-import io.reachbench.harness.experiment.RunMode;
 import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.SavedRun;
 import io.reachbench.harness.output.SecretFields;
+import io.reachbench.harness.results.RunMark;
+import io.reachbench.harness.results.RunMode;
 import io.reachbench.text.FileErrors;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -48,7 +47,7 @@ public final class ResultsFile {
                 .put("version", Installation.version())
                 .put("commit", Installation.commit())
                 .putPOJO("command", arguments)
-                .putPOJO("machine", MachineDescription.current())
+                .putPOJO("machine", Installation.machine())
                 .put("interrupted", interrupted)
                 .putPOJO("warnings", warnings);
         if (!results.title().isEmpty()) {
@@ -146,7 +145,7 @@ public final class ResultsFile {
                                 .summary())
                 .put("started", run.started().toString())
                 .put("commit", Installation.commit())
-                .putPOJO("machine", MachineDescription.current())
+                .putPOJO("machine", Installation.machine())
                 .put("interrupted", measured.interrupted())
                 .put("pausedSeconds", (double) run.paused().toMillis() / 1e3)
                 .put("cold", run.cold())

@@ -1,11 +1,12 @@
 package io.reachbench.harness.report;
 
-import io.reachbench.harness.config.MachineDescription;
+import io.reachbench.harness.config.Installation;
 import io.reachbench.harness.experiment.Figures;
-import io.reachbench.harness.experiment.Point;
-import io.reachbench.harness.experiment.RunMode;
 import io.reachbench.harness.experiment.SavedRun;
 import io.reachbench.harness.experiment.Summary;
+import io.reachbench.harness.results.MachineDescription;
+import io.reachbench.harness.results.Point;
+import io.reachbench.harness.results.RunMode;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,7 +18,7 @@ public final class SweepTable {
     private SweepTable() {}
 
     public static void print(PrintWriter out, Results results) {
-        MachineDescription machine = MachineDescription.current();
+        MachineDescription machine = Installation.machine();
         out.println((results.title().isEmpty() ? "Sweep" : results.title()) + " (" + machine.cores() + " cores, "
                 + machine.cpu() + ")");
         for (RunMode mode : RunMode.values()) {

@@ -1,8 +1,8 @@
 package io.reachbench.harness.rotation;
 
 import io.reachbench.api.Role;
-import io.reachbench.client.measure.CounterSample;
 import io.reachbench.client.measure.Measurement;
+import io.reachbench.metrics.CounterSample;
 import java.util.List;
 
 /**

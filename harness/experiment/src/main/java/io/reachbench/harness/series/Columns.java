@@ -1,6 +1,7 @@
 package io.reachbench.harness.series;
 
-import io.reachbench.client.measure.CounterSample;
+import io.reachbench.harness.results.RunSeries;
+import io.reachbench.metrics.CounterSample;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

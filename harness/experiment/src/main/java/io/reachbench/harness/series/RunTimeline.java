@@ -1,5 +1,7 @@
 package io.reachbench.harness.series;
 
+import io.reachbench.harness.results.CompactionBacklog;
+import io.reachbench.harness.results.RunSeries;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

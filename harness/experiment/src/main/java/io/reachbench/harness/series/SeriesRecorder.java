@@ -1,10 +1,12 @@
 package io.reachbench.harness.series;
 
 import io.reachbench.client.driver.Progress;
-import io.reachbench.client.measure.CounterSample;
 import io.reachbench.client.measure.IntervalReading;
 import io.reachbench.client.measure.OutcomeTally;
 import io.reachbench.client.measure.TallyCollector;
+import io.reachbench.harness.results.CompactionBacklog;
+import io.reachbench.harness.results.RunSeries;
+import io.reachbench.metrics.CounterSample;
 import io.reachbench.metrics.Metrics;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;

@@ -4,11 +4,11 @@ import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.driver.RunPlan;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.experiment.Distributed;
-import io.reachbench.harness.experiment.Point;
 import io.reachbench.harness.experiment.RateCapRules;
-import io.reachbench.harness.experiment.RunMode;
 import io.reachbench.harness.experiment.SavedRun;
 import io.reachbench.harness.experiment.Trial;
+import io.reachbench.harness.results.Point;
+import io.reachbench.harness.results.RunMode;
 import io.reachbench.harness.rotation.Rotation;
 import io.reachbench.server.ServerSettings;
 

@@ -5,7 +5,7 @@ import io.reachbench.api.Settings;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.ExperimentSettings;
-import io.reachbench.harness.experiment.Point;
+import io.reachbench.harness.results.Point;
 import io.reachbench.text.Secrets;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package io.reachbench.harness.sweep;
 
 import io.reachbench.harness.experiment.InitialLoad;
 import io.reachbench.harness.experiment.Retention;
-import io.reachbench.harness.experiment.RunMode;
 import io.reachbench.harness.experiment.Trial;
+import io.reachbench.harness.results.RunMode;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;

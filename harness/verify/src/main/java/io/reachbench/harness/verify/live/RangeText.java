@@ -1,6 +1,6 @@
 package io.reachbench.harness.verify.live;
 
-import io.reachbench.harness.experiment.Estimate;
+import io.reachbench.harness.results.Estimate;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.ToLongFunction;

@@ -1,6 +1,6 @@
-package io.reachbench.harness.series;
+package io.reachbench.harness.results;
 
-import io.reachbench.client.measure.CounterSample;
+import io.reachbench.metrics.CounterSample;
 import java.util.Optional;
 
 /**
@@ -14,7 +14,7 @@ public record CompactionBacklog(long compactionBytes, long level0Files) {
     private static final String FILES = "engineLevel0Files";
 
     /** Empty if no engine compacts. */
-    static Optional<CompactionBacklog> at(CounterSample end) {
+    public static Optional<CompactionBacklog> at(CounterSample end) {
         return end.roles().stream()
                 .filter(role -> role.counters().containsKey(BYTES))
                 .map(role -> new CompactionBacklog(role.get(BYTES), role.get(FILES)))

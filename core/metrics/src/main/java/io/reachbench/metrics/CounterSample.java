@@ -1,4 +1,4 @@
-package io.reachbench.client.measure;
+package io.reachbench.metrics;
 
 import io.reachbench.api.Role;
 import io.reachbench.api.Session;

@@ -1,9 +1,9 @@
-package io.reachbench.harness.experiment;
+package io.reachbench.harness.results;
 
 import java.util.Locale;
 
 /**
- * What a reader must know of a run before quoting it, and which figures that rules out. {@link SavedRun#marks} finds
+ * What a reader must know of a run before quoting it, and which figures that rules out. A run finds
  * them, and every output takes its marks and its reasons for withholding from here. The gravest comes first.
  */
 public enum RunMark {

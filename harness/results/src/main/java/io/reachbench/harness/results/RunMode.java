@@ -1,4 +1,4 @@
-package io.reachbench.harness.experiment;
+package io.reachbench.harness.results;
 
 import io.reachbench.api.BadInputException;
 import java.util.Arrays;

@@ -1,4 +1,4 @@
-package io.reachbench.harness.experiment;
+package io.reachbench.harness.results;
 
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -1,4 +1,4 @@
-package io.reachbench.harness.diagnosis;
+package io.reachbench.harness.results;
 
 import java.util.Locale;
 

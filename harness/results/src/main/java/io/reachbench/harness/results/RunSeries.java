@@ -1,4 +1,4 @@
-package io.reachbench.harness.series;
+package io.reachbench.harness.results;
 
 import java.util.List;
 import java.util.Map;
@@ -43,7 +43,7 @@ public record RunSeries(
         return total(roles, counter, interval);
     }
 
-    static long total(List<OfRole> roles, String counter, int interval) {
+    public static long total(List<OfRole> roles, String counter, int interval) {
         return roles.stream()
                 .map(role -> role.counters().get(counter))
                 .flatMapToLong(values -> values == null ? LongStream.empty() : LongStream.of(values.get(interval)))

@@ -1,4 +1,4 @@
-package io.reachbench.harness.report;
+package io.reachbench.harness.results;
 
 import java.util.Map;
 
