@@ -68,19 +68,19 @@ public final class BatchClient implements Node {
     }
 
     /** Why requests cannot be routed yet, or null if they can. Every server has to say which keys it stores. */
-    public @Nullable String obstacle() {
+    public @Nullable String notReadyReason() {
         if (shares.layout() != null) {
             return null;
         }
         PartitionConnection link = links[shares.firstUnknown()];
-        return link.refusal != null ? link.refusal : exchanges.silence(link);
+        return link.refusal != null ? link.refusal : exchanges.noReplyReason(link);
     }
 
     /** Starts an operation. It is sent at the next {@link #tick}. */
     public void submit(Operation operation) {
         PartitionLayout layout = shares.layout();
         if (layout == null) {
-            operation.fail(Status.TIMEOUT, "not sent: " + obstacle());
+            operation.fail(Status.TIMEOUT, "not sent: " + notReadyReason());
         } else if (operation.kind() == Operation.Kind.SCAN) {
             requests.startScan(operation, layout.partitioning());
         } else {
@@ -197,13 +197,13 @@ public final class BatchClient implements Node {
         int count = batch.requests.size();
         boolean wellFormed = answers.open(message, count);
         for (int i = 0; wellFormed && i < count; i++, answers.advance()) {
-            wellFormed = answers.suits(batch.requests.get(i).op());
+            wellFormed = answers.isValidFor(batch.requests.get(i).op());
         }
         answers.rewind();
         String refusal = null;
         for (int i = 0; wellFormed && i < count; i++, answers.advance()) {
             Request request = batch.requests.get(i);
-            if (answers.code() == Answers.LATER) {
+            if (answers.code() == Answers.DEFERRED) {
                 batch.link.enqueue(request);
             } else if (answers.code() == Answers.REFUSED) {
                 refusal = refusal != null

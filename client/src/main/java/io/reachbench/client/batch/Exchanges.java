@@ -64,7 +64,7 @@ abstract class Exchanges {
     abstract void arrived(int server, Frame frame, byte[] datagram, @Nullable OutstandingBatch batch);
 
     /** Why this partition does not answer, as far as is known. */
-    abstract String silence(PartitionConnection link);
+    abstract String noReplyReason(PartitionConnection link);
 
     /** Does any other work that is due, and returns when there will be more. */
     long tick() {
@@ -130,7 +130,7 @@ abstract class Exchanges {
                 } else if (retries.mayResend(batch.sends)) {
                     attempt(batch, now);
                 } else {
-                    listener.unanswered(batch, silence(link));
+                    listener.unanswered(batch, noReplyReason(link));
                     release(batch);
                 }
             }

@@ -44,7 +44,7 @@ final class FixedExchanges extends Exchanges {
     }
 
     @Override
-    String silence(PartitionConnection link) {
+    String noReplyReason(PartitionConnection link) {
         return "no reply from server " + link.partition + " at " + Address.text(servers.get(link.partition)) + " "
                 + retries;
     }

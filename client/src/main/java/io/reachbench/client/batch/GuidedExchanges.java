@@ -114,7 +114,7 @@ final class GuidedExchanges extends Exchanges {
         ReadConfirmation confirmation = batch.confirmation;
         if (frame.kind() == (Frame.PROBE | Frame.REPLY)) {
             confirmation.probed(replica, frame.term());
-        } else if (frame.outcome() == Frame.ELSEWHERE) {
+        } else if (frame.outcome() == Frame.NOT_LEADER) {
             batch.refused = true;
             nudgeAt(batch, Math.min(batch.nudgeAt, now + REFUSED_NANOS));
         } else if (frame.outcome() != Frame.SERVED || !needsConfirming(batch)) {
@@ -168,7 +168,7 @@ final class GuidedExchanges extends Exchanges {
     }
 
     @Override
-    String silence(PartitionConnection link) {
+    String noReplyReason(PartitionConnection link) {
         long now = clock.nanos();
         List<String> silent = IntStream.range(0, replicas.length)
                 .filter(replica -> now - heardAt[replica] >= DOWN_NANOS)

@@ -24,7 +24,7 @@ public final class OperationCodec {
     public @Nullable String encode(Operation operation, StoreCommand command) {
         command.content().clear();
         if (operation.kind() == Operation.Kind.SCAN) {
-            command.become(Op.SCAN, RecordShape.ABSENT);
+            command.setOp(Op.SCAN, RecordShape.ABSENT);
             return keys.encodeStart(operation.table(), operation.key(), command.key())
                     ? null
                     : "a key has more than " + Packet.MAX_KEY_BYTES + " bytes";
@@ -74,17 +74,17 @@ public final class OperationCodec {
     private boolean encodeContent(Operation source, StoreCommand command) {
         Operation.Kind kind = source.kind();
         if (kind == Operation.Kind.READ || kind == Operation.Kind.DELETE) {
-            command.become(kind == Operation.Kind.READ ? Op.GET : Op.PUT, RecordShape.ABSENT);
+            command.setOp(kind == Operation.Kind.READ ? Op.GET : Op.PUT, RecordShape.ABSENT);
             return true;
         }
         boolean put = kind == Operation.Kind.INSERT || records.isWholeRecord(source.row());
         if (put && records.isBare(source.row())) {
             command.content().set(source.row().value(0));
-            command.become(Op.PUT, RecordShape.BARE);
+            command.setOp(Op.PUT, RecordShape.BARE);
             return true;
         }
         // An update's shape is left for the record that the switch may attach.
-        command.become(put ? Op.PUT : Op.UPDATE, put ? RecordShape.FIELDS : RecordShape.ABSENT);
+        command.setOp(put ? Op.PUT : Op.UPDATE, put ? RecordShape.FIELDS : RecordShape.ABSENT);
         return records.encodeFields(source.row(), command.content());
     }
 }

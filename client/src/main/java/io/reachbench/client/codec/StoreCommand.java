@@ -33,7 +33,7 @@ public class StoreCommand {
         return op == Op.PUT || op == Op.UPDATE;
     }
 
-    public final void become(int newOp, int newShape) {
+    public final void setOp(int newOp, int newShape) {
         op = newOp;
         shape = newShape;
     }

@@ -128,7 +128,7 @@ final class OperationLoop {
         }
         idle = all.toArray(new Lane[0]);
         idleCount = idle.length;
-        feed = idle[0].forPeriod.feed();
+        feed = idle[0].forPeriod.recorded();
         timedFeed = feed != null && feed.timed();
     }
 

@@ -10,4 +10,4 @@ import io.reachbench.client.measure.TallyCollector;
  * @param fraction of the run that is done, or 0 if it has no limit
  * @param last whether the run is over and the ledger complete
  */
-public record Progress(long elapsedNanos, long operations, double fraction, boolean last, TallyCollector ledger) {}
+public record Progress(long elapsedNanos, long operations, double fraction, boolean last, TallyCollector collector) {}

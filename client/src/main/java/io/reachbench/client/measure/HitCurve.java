@@ -78,8 +78,8 @@ public final class HitCurve {
         }
 
         @Override
-        public @Nullable RecordedOperations feed() {
-            return transaction.feed();
+        public @Nullable RecordedOperations recorded() {
+            return transaction.recorded();
         }
 
         @Override

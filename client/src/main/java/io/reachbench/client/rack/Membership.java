@@ -78,7 +78,7 @@ public final class Membership {
 
     /** Why requests cannot be sent now, or null if they can. */
     @Nullable
-    String obstacle() {
+    String notReadyReason() {
         if (lease == null) {
             return "the controller at " + Address.text(controllerAddress)
                     + (refusal == null ? " does not answer, or cannot reach every other role" : " refuses: " + refusal);

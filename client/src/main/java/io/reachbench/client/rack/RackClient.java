@@ -64,11 +64,11 @@ public final class RackClient implements Node {
     }
 
     /** Why requests cannot be sent now, or null if they can. */
-    public @Nullable String obstacle() {
-        return membership.obstacle();
+    public @Nullable String notReadyReason() {
+        return membership.notReadyReason();
     }
 
-    /** Whether the controller has turned this client away. {@link #obstacle} says why. */
+    /** Whether the controller has turned this client away. {@link #notReadyReason} says why. */
     public boolean isRefused() {
         return membership.isRefused();
     }
@@ -81,7 +81,7 @@ public final class RackClient implements Node {
         }
         Lease lease = membership.lease();
         if (lease == null) {
-            operation.fail(Status.TIMEOUT, "not sent: " + obstacle());
+            operation.fail(Status.TIMEOUT, "not sent: " + notReadyReason());
         } else {
             requests.startScan(operation, lease.partitioning());
         }
@@ -133,7 +133,7 @@ public final class RackClient implements Node {
     @Override
     public long tick() {
         long now = clock.nanos();
-        long next = Math.min(lanes.tick(now, membership.obstacle()), membership.tick(now));
+        long next = Math.min(lanes.tick(now, membership.notReadyReason()), membership.tick(now));
         return Math.min(next, queries.tick(now));
     }
 }

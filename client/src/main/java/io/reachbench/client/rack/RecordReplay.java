@@ -58,7 +58,7 @@ public final class RecordReplay implements Node {
 
     /** Why the controller does not take the records now, or null if it has not said so. */
     public @Nullable String refusal() {
-        return controller.refuses() ? "the controller " + controller.trouble() : null;
+        return controller.refuses() ? "the controller " + controller.problem() : null;
     }
 
     public long nanosWithoutProgress() {

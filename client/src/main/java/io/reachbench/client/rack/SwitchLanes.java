@@ -68,7 +68,7 @@ final class SwitchLanes implements RequestSender {
         this.preserved = preserved;
         this.budget = budget;
         transport = environment.transport();
-        patienceNanos = ClientSettings.patience(settings).toNanos();
+        patienceNanos = ClientSettings.totalTimeout(settings).toNanos();
         retries = new Retries(settings, environment.counters());
         noReply = "no reply through the switch at " + Address.text(switchAddress) + " " + retries;
         outstanding = new Request[count];
@@ -217,7 +217,7 @@ final class SwitchLanes implements RequestSender {
             return;
         }
         if (request.op() == Op.GET
-                ? !RecordShape.describes(reply.shape(), content, offset, length)
+                ? !RecordShape.isValid(reply.shape(), content, offset, length)
                 : request.op() == Op.SCAN && !ScanPage.isValid(content, offset, length)) {
             malformed.increment();
             return;

@@ -42,7 +42,7 @@ public final class CachedKeyQueries {
         // Not the membership's Peer: these wait for the switch to open, which must not hold up a hand-over.
         controller = new ControlPeer(controllerAddress, WINDOW, RESEND_NANOS, environment);
         clock = environment.clock();
-        patienceNanos = ClientSettings.patience(settings).toNanos();
+        patienceNanos = ClientSettings.totalTimeout(settings).toNanos();
         noAnswer = "the controller at " + Address.text(controllerAddress)
                 + " did not say which of the scan's keys are cached";
         asked = environment.counters().declare(Metrics.CACHED_KEY_QUERIES);

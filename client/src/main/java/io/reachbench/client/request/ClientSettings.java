@@ -60,12 +60,12 @@ public final class ClientSettings {
 
     /** How long to wait for roles that are getting nowhere. */
     public static Duration stallLimit(Settings settings) {
-        Duration patience = patience(settings);
+        Duration patience = totalTimeout(settings);
         return patience.compareTo(MIN_STALL_LIMIT) > 0 ? patience : MIN_STALL_LIMIT;
     }
 
     /** How long a request waits in all, over its retries. */
-    public static Duration patience(Settings settings) {
+    public static Duration totalTimeout(Settings settings) {
         Duration total = settings.get(TIMEOUT).multipliedBy(settings.get(RETRIES) + 1L);
         return total.compareTo(MAX_PATIENCE) < 0 ? total : MAX_PATIENCE;
     }

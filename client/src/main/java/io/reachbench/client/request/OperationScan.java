@@ -27,7 +27,7 @@ final class OperationScan extends Scan implements CachedKeyQueries.Listener {
     private final class SlotRead extends Request {
         SlotRead(Blob cached) {
             key().set(cached.array());
-            become(Op.GET, RecordShape.ABSENT);
+            setOp(Op.GET, RecordShape.ABSENT);
         }
 
         @Override

@@ -62,7 +62,7 @@ public abstract class Scan {
             double share = (double) wanted / sources.size();
             asked = (int) Math.min(Math.min(wanted, Integer.MAX_VALUE), (long) (share + 2 * Math.sqrt(share) + 1));
             ScanPage.writeRequest(content(), asked, cut);
-            become(Op.SCAN, RecordShape.ABSENT);
+            setOp(Op.SCAN, RecordShape.ABSENT);
             beginStep();
             submitTo(carrier);
         }

@@ -180,7 +180,7 @@ final class TraceReplay implements Workload {
         Transaction transaction(Operation operation) {
             return new Transaction() {
                 @Override
-                public RecordedOperations feed() {
+                public RecordedOperations recorded() {
                     return Cursor.this;
                 }
 

@@ -71,7 +71,7 @@ public final class CoreWorkload implements WorkloadSource {
     }
 
     /** Why the requests are not a fixed set that each concern one record, in words that follow "the workload". */
-    public Optional<String> obstacleToDrawingAhead() {
+    public Optional<String> whyNotDrawableAhead() {
         if (mix.has(Action.INSERT) || mix.has(Action.SCAN)) {
             return Optional.of(mix.has(Action.SCAN) ? "scans" : "inserts");
         }
@@ -136,7 +136,7 @@ public final class CoreWorkload implements WorkloadSource {
     }
 
     /** Whether nothing sets this client's inserts apart from another's. */
-    public boolean actsAlone() {
+    public boolean ownsWholeTable() {
         return share.isEverything();
     }
 

@@ -9,7 +9,7 @@ public interface Transaction {
     long DONE = -1;
 
     /** Where this thread's work comes from, or null if it is drawn without end. */
-    default @Nullable RecordedOperations feed() {
+    default @Nullable RecordedOperations recorded() {
         return null;
     }
 

@@ -86,7 +86,7 @@ class TimeoutCountersTest {
             }
         };
         request.key().set(Bytes.of("key"));
-        request.become(Op.PUT, RecordShape.ABSENT);
+        request.setOp(Op.PUT, RecordShape.ABSENT);
         return request;
     }
 }

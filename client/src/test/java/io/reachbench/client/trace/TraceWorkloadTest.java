@@ -125,7 +125,7 @@ class TraceWorkloadTest {
     private static List<String> take(Function<Operation, Transaction> thread, int most) {
         Operation operation = new Operation(ended -> {});
         Transaction transaction = thread.apply(operation);
-        RecordedOperations feed = transaction.feed();
+        RecordedOperations feed = transaction.recorded();
         List<String> taken = new ArrayList<>();
         while (taken.size() < most) {
             long due = feed.nextDueNanos();

@@ -13,7 +13,7 @@ public interface Caching {
      * @param warning in whole sentences
      * @param remedy the properties with which the cache takes some of the load, each as {@code name=value}
      */
-    record Obstacle(String warning, List<String> remedy) {}
+    record Uncacheable(String warning, List<String> remedy) {}
 
-    Optional<Obstacle> obstacleToCaching(Settings settings, Dataset dataset);
+    Optional<Uncacheable> whyUncacheable(Settings settings, Dataset dataset);
 }

@@ -64,7 +64,7 @@ final class ControlPeers {
     @Nullable
     String trouble() {
         for (ControlPeer peer : byAddress.values()) {
-            String trouble = peer.trouble();
+            String trouble = peer.problem();
             if (trouble != null) {
                 int server = servers.indexOf(peer);
                 return (server < 0 ? "the switch " : "server " + server + " ") + trouble;

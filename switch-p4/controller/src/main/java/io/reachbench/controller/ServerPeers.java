@@ -61,7 +61,7 @@ final class ServerPeers {
     String refusal() {
         for (int server = 0; server < peers.size(); server++) {
             if (peers.get(server).refuses()) {
-                return "server " + server + " " + peers.get(server).trouble();
+                return "server " + server + " " + peers.get(server).problem();
             }
         }
         return null;

@@ -134,7 +134,7 @@ final class DirectScenario implements Scenario {
     private record Member(Simulation.Socket socket, BatchClient client) implements Client {
         @Override
         public boolean isReady() {
-            return client.obstacle() == null;
+            return client.notReadyReason() == null;
         }
 
         @Override

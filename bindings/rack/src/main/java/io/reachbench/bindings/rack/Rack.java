@@ -143,10 +143,10 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
     }
 
     void warnIfNothingIsCached(Consumer<String> warnings) {
-        obstacleToCaching().map(Caching.Obstacle::warning).ifPresent(warnings);
+        obstacleToCaching().map(Caching.Uncacheable::warning).ifPresent(warnings);
     }
 
-    Optional<Caching.Obstacle> obstacleToCaching() {
+    Optional<Caching.Uncacheable> obstacleToCaching() {
         if (slots() == 0 || fitsASlot()) {
             return Optional.empty();
         }
@@ -163,7 +163,7 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
         if (!trace && records > 0 && records < (long) RECORDS_PER_SLOT * slots()) {
             remedy.add("recordcount=" + (long) RECORDS_PER_SLOT * slots());
         }
-        return Optional.of(new Caching.Obstacle(
+        return Optional.of(new Caching.Uncacheable(
                 binding + " will cache nothing: a slot holds one field of up to " + width
                         + " bytes (cache.valuebytes), and these records have "
                         + dataset.fieldNames().size() + " of " + dataset.minFieldBytes()

@@ -72,7 +72,7 @@ public abstract class RackBinding implements StoringBinding, Partitioned, Simula
     }
 
     @Override
-    public final Optional<Obstacle> obstacleToCaching(Settings settings, Dataset dataset) {
+    public final Optional<Uncacheable> whyUncacheable(Settings settings, Dataset dataset) {
         return rack(settings, dataset).obstacleToCaching();
     }
 

@@ -152,7 +152,7 @@ final class RackScenario implements Scenario {
 
         @Override
         public boolean isReady() {
-            return client.obstacle() == null;
+            return client.notReadyReason() == null;
         }
 
         @Override

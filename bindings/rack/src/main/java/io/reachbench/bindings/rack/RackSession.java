@@ -185,9 +185,9 @@ final class RackSession implements Session {
 
     private void awaitLease() {
         long deadline = Clock.SYSTEM.nanos() + rack.stallLimit().toNanos();
-        while (client.obstacle() != null) {
+        while (client.notReadyReason() != null) {
             if (client.isRefused() || Clock.SYSTEM.nanos() > deadline) {
-                throw new RunFailedException("cannot connect: " + client.obstacle());
+                throw new RunFailedException("cannot connect: " + client.notReadyReason());
             }
             poll(WAIT_NANOS);
         }

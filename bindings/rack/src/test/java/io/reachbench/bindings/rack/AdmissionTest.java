@@ -119,7 +119,8 @@ class AdmissionTest {
                     workload.runPhase(simulation, 1).join(new SplittableRandom(1));
             IntStream.range(0, WINDOW).forEach(lane -> idle.add(new Lane(transactions)));
             assertThat(simulation.runUntil(
-                            () -> connection.client().obstacle() == null && count("admissions") == SLOTS, LIMIT_NANOS))
+                            () -> connection.client().notReadyReason() == null && count("admissions") == SLOTS,
+                            LIMIT_NANOS))
                     .isTrue();
         }
 

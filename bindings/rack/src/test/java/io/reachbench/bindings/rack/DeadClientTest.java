@@ -37,7 +37,7 @@ class DeadClientTest {
         }
         Client next = rack.join(1);
         rack.simulation.runFor(5 * SECOND);
-        assertThat(next.logic().obstacle()).contains("recovering");
+        assertThat(next.logic().notReadyReason()).contains("recovering");
         assertThat(rack.controller().obstacle()).contains("/data/clients on node1");
 
         rack.replay(holder -> file.read());

@@ -29,12 +29,12 @@ class MembershipTest {
             rack.perform(first, Kind.INSERT, i % 2 == 0 ? HOT : COLD, "old");
         }
         Client second = rack.join(2);
-        assertThat(second.logic().obstacle()).contains("no 2 free lanes");
+        assertThat(second.logic().notReadyReason()).contains("no 2 free lanes");
         if (!dies) {
             first.logic().leave();
         }
         rack.kill(first.address());
-        assertThat(rack.simulation.runUntil(() -> second.logic().obstacle() == null, dies ? SECOND : SECOND / 10))
+        assertThat(rack.simulation.runUntil(() -> second.logic().notReadyReason() == null, dies ? SECOND : SECOND / 10))
                 .isTrue();
         for (String key : new String[] {HOT, COLD}) {
             assertThat(rack.perform(second, Kind.INSERT, key, "new").status()).isEqualTo(Status.OK);
@@ -56,9 +56,9 @@ class MembershipTest {
         rack.kill(dead.address());
         rack.restartSwitch();
         rack.simulation.runFor(SECOND * 4 / 10);
-        assertThat(live.logic().obstacle()).contains("recovering");
+        assertThat(live.logic().notReadyReason()).contains("recovering");
         rack.simulation.runFor(SECOND * 2 / 10);
-        assertThat(live.logic().obstacle()).isNull();
+        assertThat(live.logic().notReadyReason()).isNull();
         assertThat(rack.get(live, HOT)).isEqualTo("kept");
         assertThat(rack.counter(CLUSTER.controller(), "recoveredSlots")).isOne();
     }

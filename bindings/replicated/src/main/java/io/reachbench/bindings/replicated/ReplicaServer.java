@@ -73,7 +73,7 @@ final class ReplicaServer implements Node {
         if (!isBatch && (request.kind() != Frame.OPEN || message.length() > 0)) {
             malformed.increment();
         } else if (!group.leads()) {
-            replies.guide(group, from, request, Frame.ELSEWHERE);
+            replies.guide(group, from, request, Frame.NOT_LEADER);
         } else if (!isBatch || operations.writes() > 0 || reads == ReplicationDesign.Reads.LOG) {
             proposals.get(group.number()).add(ClientCall.of(from, request, message));
         } else if (reads == ReplicationDesign.Reads.READINDEX) {

@@ -24,14 +24,14 @@ final class ReplySender {
 
     /** Says nothing but who leads. */
     void guide(RaftGroupReplica group, long to, Frame asked, int outcome) {
-        redirects.add(outcome == Frame.ELSEWHERE ? 1 : 0);
+        redirects.add(outcome == Frame.NOT_LEADER ? 1 : 0);
         group.guide(reply.startReply(asked, outcome)).send(answers.clear(), to, transport);
     }
 
     /** Answers reads from the state as it is now, if this replica leads {@code term}. */
     void read(RaftGroupReplica group, long term, long to, Frame asked, Operations reads) {
         if (term == RaftGroupReplica.NO_TERM || group.readableTerm() != term) {
-            guide(group, to, asked, Frame.ELSEWHERE);
+            guide(group, to, asked, Frame.NOT_LEADER);
             return;
         }
         group.state().read(asked, reads, answers);
@@ -43,7 +43,7 @@ final class ReplySender {
         int outcome = call.outcome;
         Frame asked = call.header(group.number(), request);
         if (outcome == ClientCall.PENDING) {
-            guide(group, call.from, asked, Frame.ELSEWHERE);
+            guide(group, call.from, asked, Frame.NOT_LEADER);
         } else if (outcome != BatchStore.STALE) {
             group.guide(reply.startReply(asked, outcome)).session(call.session).send(call.reply, call.from, transport);
         }

@@ -151,7 +151,7 @@ public final class Simulation implements Clock {
         return drawn;
     }
 
-    public void changeWeather(NetworkFaults next) {
+    public void setFaults(NetworkFaults next) {
         weather = next;
     }
 

@@ -14,7 +14,7 @@ public final class Answers {
     /** A write that was applied, or a scan with its {@link ScanPage}. */
     public static final int DONE = 8;
     /** Not carried out, because the batch was too large. The client sends it in another. */
-    public static final int LATER = 9;
+    public static final int DEFERRED = 9;
     /** Not carried out. The content of a reply's first such answer says why. */
     public static final int REFUSED = 10;
 
@@ -46,12 +46,12 @@ public final class Answers {
     }
 
     /** Whether the current answer is one that this kind of operation can get. */
-    public boolean suits(int op) {
-        if (code() == LATER || code() == REFUSED) {
+    public boolean isValidFor(int op) {
+        if (code() == DEFERRED || code() == REFUSED) {
             return true;
         }
         return op == Op.GET
-                ? RecordShape.describes(code(), bytes, offset(), length())
+                ? RecordShape.isValid(code(), bytes, offset(), length())
                 : code() == DONE && (op != Op.SCAN || ScanPage.isValid(bytes, offset(), length()));
     }
 

@@ -33,7 +33,7 @@ public final class Frame {
     public static final int FAILED = 2;
 
     /** This replica does not lead the partition, or not yet. */
-    public static final int ELSEWHERE = 3;
+    public static final int NOT_LEADER = 3;
 
     public static final int NO_LEADER = -1;
 

@@ -63,7 +63,7 @@ public final class Operations {
 
     private boolean hasContentOf(int shape) {
         return contentLength() <= Packet.MAX_RECORD_BYTES
-                && RecordShape.describes(shape, bytes, contentOffset(), contentLength());
+                && RecordShape.isValid(shape, bytes, contentOffset(), contentLength());
     }
 
     public int count() {

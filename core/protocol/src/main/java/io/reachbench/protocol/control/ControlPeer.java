@@ -122,7 +122,7 @@ public final class ControlPeer {
     }
 
     /** What is wrong with this peer, to follow its name in a message, or null if it keeps up. */
-    public @Nullable String trouble() {
+    public @Nullable String problem() {
         if (refusal != null) {
             return "at " + Address.text(address) + " refuses: " + refusal;
         }

@@ -177,7 +177,7 @@ public sealed interface Message {
             long fingerprint,
             long pid,
             long listeningNanos,
-            String obstacle,
+            String notReadyReason,
             int counterCount,
             List<Count> counters)
             implements Message {}

@@ -37,7 +37,7 @@ public final class FieldList {
         return at == end;
     }
 
-    /** Moves to before the first field of a record that {@link RecordShape#describes} accepts. */
+    /** Moves to before the first field of a record that {@link RecordShape#isValid} accepts. */
     public FieldList open(int shape, byte[] record, int offset, int length) {
         bytes = record;
         bare = shape == RecordShape.BARE;

@@ -14,7 +14,7 @@ public final class RecordShape {
     private RecordShape() {}
 
     /** Whether these bytes are a record of this shape. */
-    public static boolean describes(int shape, byte[] record, int offset, int length) {
+    public static boolean isValid(int shape, byte[] record, int offset, int length) {
         return switch (shape) {
             case ABSENT -> length == 0;
             case BARE -> true;

@@ -60,7 +60,7 @@ public final class ScanPage {
             if (keyLength > Packet.MAX_KEY_BYTES
                     || recordLength < 0
                     || recordLength > end - record
-                    || !RecordShape.describes(body[entry + 1], body, record, recordLength)) {
+                    || !RecordShape.isValid(body[entry + 1], body, record, recordLength)) {
                 return false;
             }
             entry = record + recordLength;

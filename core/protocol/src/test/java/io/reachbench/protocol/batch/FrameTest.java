@@ -82,8 +82,8 @@ class FrameTest {
         Answers answers = new Answers();
 
         assertThat(answers.open(list, count)).isTrue();
-        assertThat(answers.suits(Op.GET)).isTrue();
-        assertThat(answers.suits(Op.PUT)).isFalse();
+        assertThat(answers.isValidFor(Op.GET)).isTrue();
+        assertThat(answers.isValidFor(Op.PUT)).isFalse();
         assertThat(answers.open(list, count + 1)).isFalse();
         list.resize(random.nextInt(list.length()));
         assertThat(answers.open(list, count)).isFalse();

@@ -19,7 +19,7 @@ class FieldListTest {
     void fieldsComeBackAsWritten(
             @ForAll @Size(max = 8) Map<@AlphaChars @StringLength(max = 255) String, @AlphaChars String> fields) {
         Bytes list = encode(fields);
-        assertThat(RecordShape.describes(RecordShape.FIELDS, list.array(), 0, list.length()))
+        assertThat(RecordShape.isValid(RecordShape.FIELDS, list.array(), 0, list.length()))
                 .isTrue();
         assertThat(decode(RecordShape.FIELDS, list.array(), 0, list.length())).isEqualTo(fields);
     }

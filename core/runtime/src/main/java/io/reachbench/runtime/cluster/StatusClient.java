@@ -144,7 +144,7 @@ public final class StatusClient {
                             status.fingerprint(),
                             status.pid(),
                             question.sentAt() - status.listeningNanos(),
-                            status.obstacle(),
+                            status.notReadyReason(),
                             counters));
         } else if (counters.size() > known) {
             send(question.site());

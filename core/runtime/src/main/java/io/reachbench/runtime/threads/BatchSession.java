@@ -53,9 +53,9 @@ public final class BatchSession implements Session {
             socket.endpoint().serve(client);
             long deadline =
                     Clock.SYSTEM.nanos() + ClientSettings.stallLimit(settings).toNanos();
-            while (client.obstacle() != null) {
+            while (client.notReadyReason() != null) {
                 if (Clock.SYSTEM.nanos() > deadline) {
-                    throw new RunFailedException("cannot connect: " + client.obstacle());
+                    throw new RunFailedException("cannot connect: " + client.notReadyReason());
                 }
                 socket.poll(WAIT_NANOS);
             }

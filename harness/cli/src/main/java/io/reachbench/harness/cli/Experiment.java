@@ -119,7 +119,7 @@ record Experiment(Sweep sweep, Results results, Optional<Lab> lab, List<String> 
                     Settings settings = own.settingsFor(contenders.get(i).binding())
                             .with(contenders.get(i).own());
                     if (named.get(i) instanceof Caching cache) {
-                        cache.obstacleToCaching(settings, TraceWorkload.orCore(settings, warning -> {}))
+                        cache.whyUncacheable(settings, TraceWorkload.orCore(settings, warning -> {}))
                                 .ifPresent(obstacle -> warnings.addAll(advice(ycsb, point, obstacle)));
                     }
                 }
@@ -161,7 +161,7 @@ record Experiment(Sweep sweep, Results results, Optional<Lab> lab, List<String> 
     }
 
     /** A sweep gets no command, since its points may set the very properties that the remedy would. */
-    private static List<String> advice(Ycsb ycsb, Point point, Caching.Obstacle obstacle) {
+    private static List<String> advice(Ycsb ycsb, Point point, Caching.Uncacheable obstacle) {
         if (!point.equals(Point.ONLY)) {
             return List.of(point.label() + ": " + obstacle.warning());
         }

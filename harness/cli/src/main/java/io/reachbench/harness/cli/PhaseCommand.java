@@ -70,7 +70,7 @@ abstract class PhaseCommand {
                         "--profile does not record clients on hosts. Add jvm=-XX:StartFlightRecording=... to the cluster file.");
             }
             CoreWorkload workload = new CoreWorkload(trial.settings());
-            if (trial.phase() == Phase.RUN && workload.inserts() && workload.actsAlone() && hosts.isEmpty()) {
+            if (trial.phase() == Phase.RUN && workload.inserts() && workload.ownsWholeTable() && hosts.isEmpty()) {
                 messages.say("This run inserts. If clients on other machines do too, give each client.index and"
                         + " client.count, or they insert the same records.");
             }

@@ -85,7 +85,7 @@ public final class Rotation {
         Settings settings = ((Partitioned) uncapped.binding()).frozen(uncapped.settings());
         Optional<String> obstacle = TraceWorkload.isNamedIn(settings)
                 ? Optional.of("is a trace")
-                : new CoreWorkload(settings).obstacleToDrawingAhead();
+                : new CoreWorkload(settings).whyNotDrawableAhead();
         if (obstacle.isPresent()) {
             throw new BadInputException("rotation needs a fixed set of requests that each go to one server, but this"
                     + " workload " + obstacle.get() + ". Use --modes capped");

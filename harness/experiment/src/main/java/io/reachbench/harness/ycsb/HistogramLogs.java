@@ -50,7 +50,7 @@ final class HistogramLogs implements AutoCloseable {
         intervals.at(progress).ifPresent(interval -> {
             for (Section section : Sections.of(settings, interval.tally())) {
                 if (section.format() == Format.HDRHISTOGRAM) {
-                    append(section, interval, progress.ledger().startMillis());
+                    append(section, interval, progress.collector().startMillis());
                 }
             }
         });

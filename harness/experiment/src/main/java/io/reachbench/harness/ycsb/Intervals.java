@@ -29,7 +29,7 @@ final class Intervals {
             return Optional.empty();
         }
         if (reader == null) {
-            reader = progress.ledger().reader();
+            reader = progress.collector().reader();
         }
         long from = closedAt;
         closedAt = progress.last() ? Math.max(from, nanos) : nanos - nanos % lengthNanos;

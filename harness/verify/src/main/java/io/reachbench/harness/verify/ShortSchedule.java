@@ -51,13 +51,13 @@ final class ShortSchedule extends Schedule {
     }
 
     private void runStorm() {
-        simulation.changeWeather(storm);
+        simulation.setFaults(storm);
         for (int clients = random.nextInt(2, 4); clients > 0; clients--) {
             startWorker();
         }
         simulation.runUntil(() -> operationsLeft <= 0, STORM_NANOS);
         operationsLeft = 0;
-        simulation.changeWeather(NetworkFaults.fair(FAIR_DELAY_NANOS));
+        simulation.setFaults(NetworkFaults.fair(FAIR_DELAY_NANOS));
         history.note("the faults stop");
     }
 

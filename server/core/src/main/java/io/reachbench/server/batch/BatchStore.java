@@ -132,13 +132,13 @@ public final class BatchStore {
                 continue;
             }
             int code = !operations.isWrite()
-                    ? Answers.LATER
+                    ? Answers.DEFERRED
                     : writes < verdict.length() ? verdict.array()[writes++] : Answers.DONE;
             boolean explains = code == Answers.REFUSED && !explained;
             int causeAt = explains ? Math.min(operations.writes(), verdict.length()) : verdict.length();
             Answers.append(reply, code, verdict.array(), causeAt, verdict.length() - causeAt);
             explained |= explains;
-            putOff += code == Answers.LATER ? 1 : 0;
+            putOff += code == Answers.DEFERRED ? 1 : 0;
             refused.add(code == Answers.REFUSED ? 1 : 0);
         }
         return putOff;

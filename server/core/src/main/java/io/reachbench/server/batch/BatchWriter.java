@@ -85,7 +85,7 @@ final class BatchWriter {
         Staged write = staged.get(count);
         operations.copyKey(write.key);
         write.base = NONE;
-        write.code = hasRoom ? Answers.DONE : Answers.LATER;
+        write.code = hasRoom ? Answers.DONE : Answers.DEFERRED;
         byte[] content = operations.array();
         if (hasRoom && operations.op() == Op.PUT) {
             write.record.set(0, operations.shape(), content, operations.contentOffset(), operations.contentLength());
@@ -115,7 +115,7 @@ final class BatchWriter {
 
     private void put(Staged write) {
         if (write.code == Answers.DONE && write.base != NONE && staged.get(write.base).code != Answers.DONE) {
-            write.code = Answers.LATER;
+            write.code = Answers.DEFERRED;
         }
         if (write.code == Answers.DONE) {
             try {

@@ -130,7 +130,7 @@ final class ClientRequests {
         } else {
             incoming.setNeverWritten();
         }
-        if (!isValid(incoming) || !RecordShape.describes(RecordShape.FIELDS, fields, offset, length)) {
+        if (!isValid(incoming) || !RecordShape.isValid(RecordShape.FIELDS, fields, offset, length)) {
             return Outcome.MALFORMED;
         }
         int order = partition.ledger().compareWithLastUpdate(request.lane(), request.epoch(), request.id());
@@ -173,7 +173,7 @@ final class ClientRequests {
     }
 
     private static boolean isValid(StoredRecord record) {
-        return RecordShape.describes(record.shape(), record.array(), StoredRecord.CONTENT, record.contentLength());
+        return RecordShape.isValid(record.shape(), record.array(), StoredRecord.CONTENT, record.contentLength());
     }
 
     /** The key goes back too: it makes this the size of the switch's own acknowledgements, and GSO sends them as one. */

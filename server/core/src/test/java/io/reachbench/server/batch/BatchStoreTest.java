@@ -97,7 +97,7 @@ class BatchStoreTest {
         List<String> texts = new ArrayList<>();
         for (int i = 0; i < operations.count(); i++, answers.advance()) {
             String content = new String(answers.array(), answers.offset(), answers.length(), StandardCharsets.UTF_8);
-            texts.add(answers.code() == Answers.DONE ? "done" : answers.code() == Answers.LATER ? "later" : content);
+            texts.add(answers.code() == Answers.DONE ? "done" : answers.code() == Answers.DEFERRED ? "later" : content);
         }
         return texts;
     }
