@@ -117,8 +117,7 @@ final class ClientHandler {
         if (message instanceof Message.HandOver handOver) {
             handOver(from, id, handOver.records());
         } else if (message instanceof Message.ReadHolders read) {
-            List<Message.HolderState> page =
-                    MessageCodec.page(holders.statesFrom(read.firstIndex()), 0, Message.HolderState.class);
+            List<Message.HolderState> page = MessageCodec.page(holders.statesFrom(read.firstIndex()), 0);
             MessageCodec.send(id, new Message.HolderStates(page), from, transport);
         } else if (message instanceof Message.Replayed replayed) {
             if (holders.awaits(replayed.client())) {
@@ -148,7 +147,7 @@ final class ClientHandler {
         } else if (message instanceof Message.ReadHeldSlots read) {
             SnapshotCoordinator.Hold hold = snapshots == null ? null : snapshots.currentHold();
             Message reply = hold != null && hold.ready && hold.cut == read.cut()
-                    ? new Message.HeldSlots(MessageCodec.page(hold.readableSlots, read.offset(), SlotRecord.class))
+                    ? new Message.HeldSlots(MessageCodec.page(hold.readableSlots, read.offset()))
                     : new Message.Refused("the snapshot is gone: the switch or the controller was restarted");
             MessageCodec.send(id, reply, from, transport);
         } else {

@@ -45,7 +45,7 @@ final class TableUpdater {
         }
         List<TableChange> head =
                 queue.stream().limit(MAX_BATCH).map(Queued::change).toList();
-        List<TableChange> batch = MessageCodec.page(head, 0, TableChange.class);
+        List<TableChange> batch = MessageCodec.page(head, 0);
         send(batch, state -> batch.forEach(applied -> queue.remove().then().run()));
     }
 

@@ -110,6 +110,6 @@ public final class Management implements Node {
         if (cookieList == null) {
             cookieList = List.copyOf(cookies.values());
         }
-        return new Message.Cookies(MessageCodec.page(cookieList, offset, Blob.class));
+        return new Message.Cookies(MessageCodec.page(cookieList, offset));
     }
 }

@@ -5,12 +5,14 @@ import io.reachbench.protocol.partition.Partitioning;
 import io.reachbench.protocol.partition.TokenRange;
 import java.util.List;
 
-/** A control request or reply. {@link MessageCodec} gives each its bytes from its components. */
+/** A control request or reply. {@link CborRecords} derives its bytes from its tag and the order of its components. */
 public sealed interface Message {
     /** The reply to a request that needs no other. */
+    @Tag(1)
     record Done() implements Message {}
 
     /** The reply to a request that cannot be met. */
+    @Tag(2)
     record Refused(String cause) implements Message {
         private static final int MAX_CHARS = 400;
 
@@ -24,45 +26,58 @@ public sealed interface Message {
     // From the controller to a server.
 
     /** Durably raises the stored epoch to at least {@code epoch}. The reply is a {@link ServerState}. */
+    @Tag(3)
     record RaiseEpoch(int epoch) implements Message {}
 
+    @Tag(4)
     record ServerState(int epoch, TokenRange share) implements Message {}
 
     /** Stores a record unless a higher version is there. {@code cut} is the last one that the controller made. */
+    @Tag(5)
     record WriteBack(long cut, SlotRecord record) implements Message {}
 
     /** Takes the snapshot {@code cut} if traffic has not already. The snapshot {@code keep}, if not 0, outlives it. */
+    @Tag(6)
     record TakeSnapshot(long cut, long keep) implements Message {}
 
     /** No write of {@code version} or below need be applied any more, so tombstones up to it may go. */
+    @Tag(7)
     record RaiseHorizon(long version) implements Message {}
 
     /** Replaces an entry of the list of holders, unless a later epoch or a higher {@code sequence} has written there. */
+    @Tag(8)
     record StoreHolder(int epoch, long sequence, RecordHolder holder) implements Message {}
 
     /** Reads one page of the holders from an index on. A server replies with {@link Holders}, and the controller with {@link HolderStates}. */
+    @Tag(9)
     record ReadHolders(int firstIndex) implements Message {}
 
     /** Empty at the end. */
+    @Tag(10)
     record Holders(List<RecordHolder> holders) implements Message {}
 
     // From the controller to the switch's management port.
 
     /** The reply is a {@link SwitchState}. */
+    @Tag(11)
     record Probe() implements Message {}
 
     /**
      * Applied only by the boot that it names, only if no later epoch has written, and only if {@code sequence} is the
      * next of its epoch, counting from 1. The reply is a {@link SwitchState}.
      */
+    @Tag(12)
     record ChangeTables(long boot, int epoch, long sequence, List<TableChange> changes) implements Message {}
 
     /** {@code clearedIn} is the epoch that the tables and registers belong to, or 0 since the boot. */
+    @Tag(13)
     record SwitchState(long boot, int clearedIn) implements Message {}
 
     /** Reads one page of the entries' cookies. The reply is {@link Cookies}, and empty at the end. */
+    @Tag(14)
     record ReadCookies(long boot, int offset) implements Message {}
 
+    @Tag(15)
     record Cookies(List<Blob> cookies) implements Message {}
 
     // From a client to the controller.
@@ -74,6 +89,7 @@ public sealed interface Message {
      * @param wantCovered a version that the client is waiting to see covered, or 0
      * @param writesEnded the client will send no write again that was stamped with this version or a lower one
      */
+    @Tag(16)
     record Heartbeat(long client, int lanes, int settledIn, long wantCovered, long writesEnded, RecordFolder folder)
             implements Message {}
 
@@ -85,6 +101,7 @@ public sealed interface Message {
      * @param covered the servers have every absorbed write of this epoch up to this version
      * @param progress rises while the controller is writing back
      */
+    @Tag(17)
     record Lease(
             long client,
             int epoch,
@@ -98,19 +115,25 @@ public sealed interface Message {
             implements Message {}
 
     /** Gives up records kept from an earlier epoch. {@link Done} means that their servers have them. */
+    @Tag(18)
     record HandOver(List<SlotRecord> records) implements Message {}
 
     /** Only a client that holds no record any more may send this. */
+    @Tag(19)
     record Leave(long client) implements Message {}
 
     /** Takes a snapshot and keeps it until the client leaves. The reply is {@link Held}. */
+    @Tag(20)
     record Hold(long client) implements Message {}
 
+    @Tag(21)
     record Held(long cut) implements Message {}
 
     /** Reads one page of the held snapshot's slots. The reply is {@link HeldSlots}, and empty at the end. */
+    @Tag(22)
     record ReadHeldSlots(long cut, int offset) implements Message {}
 
+    @Tag(23)
     record HeldSlots(List<SlotRecord> records) implements Message {}
 
     // From a role to a client that it does not know yet, and back.
@@ -122,8 +145,10 @@ public sealed interface Message {
      * @param nonce is never used by another life of the role
      * @param address the client's, as the role sees it
      */
+    @Tag(24)
     record Challenge(long role, long nonce, long address, long client) implements Message {}
 
+    @Tag(25)
     record Proof(Challenge challenge) implements Message {}
 
     // From a scanning client to the controller.
@@ -134,17 +159,21 @@ public sealed interface Message {
      *
      * @param through the range's last key, or empty if it has no end
      */
+    @Tag(26)
     record ReadCachedKeys(long covered, Blob from, Blob through, int limit) implements Message {}
 
     /** {@code next} is the first such key after these, in the range or beyond it, or empty if there is none. */
+    @Tag(27)
     record CachedKeys(List<Blob> keys, Blob next) implements Message {}
 
     /** The controller no longer knows which keys had slots that long ago. The servers now have up to {@code covered}. */
+    @Tag(28)
     record ScanAgain(long covered) implements Message {}
 
     // From whoever replays the files of dead clients to the controller, besides HandOver and ReadHolders.
 
     /** Empty at the end. */
+    @Tag(29)
     record HolderStates(List<HolderState> holders) implements Message {}
 
     /**
@@ -154,6 +183,7 @@ public sealed interface Message {
     record HolderState(RecordHolder holder, boolean awaited, boolean heard) {}
 
     /** That client's records have been handed over, or are given up. The reply is {@link Done}. */
+    @Tag(30)
     record Replayed(long client) implements Message {}
 
     // From anyone to a role that runs as a process.
@@ -163,14 +193,16 @@ public sealed interface Message {
      *
      * @param padding makes the request as long as any reply, so that a forged sender gains nothing
      */
+    @Tag(31)
     record ReadStatus(int firstCounter, Blob padding) implements Message {}
 
     /**
      * One page of a role's status.
      *
      * @param fingerprint stands for the release and the settings that the roles of a cluster share
-     * @param obstacle why the role is not ready, or empty if it is
+     * @param notReadyReason why the role is not ready, or empty if it is
      */
+    @Tag(32)
     record RoleStatus(
             String kind,
             int index,

@@ -3,30 +3,23 @@ package io.reachbench.protocol.control;
 import io.reachbench.net.Transport;
 import io.reachbench.net.auth.MessageAuthenticator;
 import io.reachbench.protocol.BigEndian;
-import java.nio.BufferOverflowException;
-import java.nio.BufferUnderflowException;
-import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A control datagram is a format byte, the 64-bit id that pairs a reply with its request, and the message. */
+/** A control datagram is a format byte, the 64-bit id that pairs a reply with its request, and the message as CBOR. */
 public final class MessageCodec {
     /** What a list may take up in a message that has little else, with room for a {@link MessageAuthenticator}'s seal. */
     private static final int LIST_BYTES = Transport.MAX_DATAGRAM - 96;
 
-    public static final byte FORMAT = MessageAuthenticator.PLAIN_FORMAT;
-    public static final int HEADER_BYTES = MessageAuthenticator.HEADER_BYTES;
-    private static final ValueCodec MESSAGE = ValueCodec.of(Message.class);
-    private static final ThreadLocal<ByteBuffer> SCRATCH =
-            ThreadLocal.withInitial(() -> ByteBuffer.allocate(Transport.MAX_DATAGRAM));
+    private static final byte FORMAT = MessageAuthenticator.PLAIN_FORMAT;
+    private static final int HEADER_BYTES = MessageAuthenticator.HEADER_BYTES;
 
     private MessageCodec() {}
 
     public static byte[] encode(long id, Message message) {
-        ByteBuffer out = SCRATCH.get().clear().put(FORMAT).putLong(id);
-        MESSAGE.write(message, out);
-        byte[] datagram = new byte[out.flip().remaining()];
-        out.get(datagram);
+        byte[] datagram = CborRecords.encode(message, HEADER_BYTES);
+        datagram[0] = FORMAT;
+        BigEndian.putLong(datagram, 1, id);
         return datagram;
     }
 
@@ -37,16 +30,9 @@ public final class MessageCodec {
 
     /** The message, or null if the datagram is anything else. */
     public static @Nullable Message decode(byte[] datagram, int length) {
-        if (length <= HEADER_BYTES || datagram[0] != FORMAT) {
-            return null;
-        }
-        ByteBuffer in = ByteBuffer.wrap(datagram, HEADER_BYTES, length - HEADER_BYTES);
-        try {
-            Message message = (Message) MESSAGE.read(in);
-            return in.hasRemaining() ? null : message;
-        } catch (BufferUnderflowException | IllegalArgumentException e) {
-            return null;
-        }
+        return length > HEADER_BYTES && datagram[0] == FORMAT
+                ? CborRecords.decode(Message.class, datagram, HEADER_BYTES, length - HEADER_BYTES)
+                : null;
     }
 
     /** The id of a datagram that {@link #decode} accepts. */
@@ -55,21 +41,19 @@ public final class MessageCodec {
     }
 
     /** As many of {@code items} from {@code offset} on as fit one message. Empty past either end. */
-    public static <T> List<T> page(List<T> items, int offset, Class<T> type) {
+    public static <T> List<T> page(List<T> items, int offset) {
         if (offset < 0 || offset >= items.size()) {
             return List.of();
         }
-        ValueCodec codec = ValueCodec.of(type);
-        ByteBuffer scratch = ByteBuffer.allocate(LIST_BYTES);
         int end = offset;
-        try {
-            for (; end < items.size(); end++) {
-                codec.write(items.get(end), scratch);
+        for (int bytes = 0; end < items.size(); end++) {
+            bytes += CborRecords.encode(items.get(end), 0).length;
+            if (bytes > LIST_BYTES) {
+                break;
             }
-        } catch (BufferOverflowException full) {
-            if (end == offset) {
-                throw full;
-            }
+        }
+        if (end == offset) {
+            throw new IllegalArgumentException("item " + offset + " does not fit a datagram");
         }
         return List.copyOf(items.subList(offset, end));
     }

@@ -60,7 +60,7 @@ class MessageAuthenticatorTest {
 
     @Test
     void theLargestPageStillFitsADatagram() {
-        List<Blob> cookies = MessageCodec.page(Collections.nCopies(1000, Blob.of(new byte[2])), 0, Blob.class);
+        List<Blob> cookies = MessageCodec.page(Collections.nCopies(1000, Blob.of(new byte[2])), 0);
         byte[] page = MessageCodec.encode(1, new Message.Cookies(cookies));
         assertThat(new MessageAuthenticator(TOKEN).seal(page, 0, page.length)).hasSizeBetween(1400, 1472 - 32);
     }

@@ -2,14 +2,21 @@ package io.reachbench.protocol.control;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
 import io.reachbench.api.Bytes;
 import io.reachbench.protocol.Blob;
 import io.reachbench.protocol.partition.PartitionLayout;
+import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MessageCodecTest {
     private static final Blob KEY = Blob.of(Bytes.of("k".repeat(250)));
@@ -42,17 +49,86 @@ class MessageCodecTest {
     }
 
     @Test
+    void theBytesAreTagsAndComponentsWithoutNames() {
+        assertThat(body(new Message.Done())).isEqualTo("8101");
+        assertThat(body(new Message.Refused("no"))).isEqualTo("8202626e6f");
+        assertThat(body(new Message.WriteBack(-1, new SlotRecord(Blob.of(Bytes.of("k")), 256, true, Blob.EMPTY))))
+                .isEqualTo("83052084416b190100f540");
+        assertThat(body(new Message.ServerState(3, PartitionLayout.hash(1).share(0))))
+                .isEqualTo("8304038483000140000020");
+        assertThat(body(new Message.ChangeTables(1, 2, 3, List.of(new TableChange.Mirror(9)))))
+                .isEqualTo("850c01020381820509");
+    }
+
+    @Test
+    void noTagChanges() {
+        assertThat(byTag(Message.class))
+                .isEqualTo(
+                        "1 Done, 2 Refused, 3 RaiseEpoch, 4 ServerState, 5 WriteBack, 6 TakeSnapshot, 7 RaiseHorizon, 8 StoreHolder, 9 ReadHolders, 10 Holders, 11 Probe, 12 ChangeTables, 13 SwitchState, 14 ReadCookies, 15 Cookies, 16 Heartbeat, 17 Lease, 18 HandOver, 19 Leave, 20 Hold, 21 Held, 22 ReadHeldSlots, 23 HeldSlots, 24 Challenge, 25 Proof, 26 ReadCachedKeys, 27 CachedKeys, 28 ScanAgain, 29 HolderStates, 30 Replayed, 31 ReadStatus, 32 RoleStatus");
+        assertThat(byTag(TableChange.class))
+                .isEqualTo("1 Clear, 2 Add, 3 Remove, 4 SetDefault, 5 Mirror, 6 AssignLanes");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "8100", // no such tag
+                "81f6", // null as the tag
+                "820100", // a component too many
+                "8103", // one too few
+                "810100", // bytes after the message
+                "8202f6", // null as a string
+                "82036131", // text as a number
+                "8203f93c00", // a fraction as a number
+                "82031b0000000100000000", // a long as an int
+                "8304038483020140000020", // no such scheme
+                "8304038483000040000020", // no servers
+                "82027a7fffffff", // 2 GB of text
+                "820f815a7fffffff", // 2 GB of bytes
+                "820f815a0003d000", // 250 kB of bytes
+                "8203c25a0003d000", // a number of 250 kB
+                "820f9a7fffffff", // as many elements
+                "820f8181818181818181818181818140" // lists within lists
+            })
+    void malformedBytesAreRefusedWithoutAllocatingWhatTheyClaim(String body) {
+        byte[] datagram = HexFormat.of().parseHex("c1" + "00".repeat(8) + body);
+        ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+        assertThat(MessageCodec.decode(datagram, datagram.length)).isNull();
+        long before = threads.getCurrentThreadAllocatedBytes();
+        assertThat(MessageCodec.decode(datagram, datagram.length)).isNull();
+        assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(64 << 10);
+    }
+
+    @Test
+    void textThatWasCutWithinACharacterIsStillSent() {
+        assertThat(body(new Message.Refused("\uD83D"))).isEqualTo(body(new Message.Refused("?")));
+    }
+
+    private static String body(Message message) {
+        byte[] datagram = MessageCodec.encode(0, message);
+        return HexFormat.of().formatHex(datagram, 9, datagram.length);
+    }
+
+    private static String byTag(Class<?> sealed) {
+        return Arrays.stream(sealed.getPermittedSubclasses())
+                .sorted(Comparator.comparingInt(
+                        record -> record.getAnnotation(Tag.class).value()))
+                .map(record -> record.getAnnotation(Tag.class).value() + " " + record.getSimpleName())
+                .collect(Collectors.joining(", "));
+    }
+
+    @Test
     void pagesCoverAListAndEachFitsADatagram() {
         List<SlotRecord> records = Collections.nCopies(7, LARGEST);
         int offset = 0;
         while (offset < records.size()) {
-            List<SlotRecord> page = MessageCodec.page(records, offset, SlotRecord.class);
+            List<SlotRecord> page = MessageCodec.page(records, offset);
             assertThat(page).isNotEmpty();
             assertThat(MessageCodec.encode(1, new Message.HeldSlots(page))).hasSizeLessThanOrEqualTo(1472);
             offset += page.size();
         }
-        assertThat(MessageCodec.page(records, offset, SlotRecord.class)).isEmpty();
-        assertThat(MessageCodec.page(records, -1, SlotRecord.class)).isEmpty();
+        assertThat(MessageCodec.page(records, offset)).isEmpty();
+        assertThat(MessageCodec.page(records, -1)).isEmpty();
     }
 
     @Test

@@ -15,8 +15,9 @@ import java.util.function.Supplier;
 /** Stands in front of a role's node and answers status requests itself, so that none waits in the role's queues. */
 public final class StatusHandler implements Node {
     private static final Blob PADDING = Blob.of(new byte[1400]);
-    private static final int REQUEST_BYTES = request(0, 0).length;
+    private static final int MIN_REQUEST_BYTES = request(0, 0).length;
     private static final int MAX_COUNTER_BYTES = 900;
+    private static final int COUNT_OVERHEAD_BYTES = 12;
     private static final int MAX_OBSTACLE_BYTES = 380;
     private static final long PID = ProcessHandle.current().pid();
 
@@ -49,7 +50,7 @@ public final class StatusHandler implements Node {
 
     @Override
     public void receive(long from, byte[] datagram, int length) {
-        if (length == REQUEST_BYTES && MessageCodec.decode(datagram, length) instanceof Message.ReadStatus read) {
+        if (length >= MIN_REQUEST_BYTES && MessageCodec.decode(datagram, length) instanceof Message.ReadStatus read) {
             MessageCodec.send(MessageCodec.id(datagram), status(read.firstCounter()), from, environment.transport());
         } else {
             node.receive(from, datagram, length);
@@ -66,7 +67,7 @@ public final class StatusHandler implements Node {
         List<Message.Count> page = new ArrayList<>();
         int bytes = 0;
         for (int i = Math.max(0, firstCounter); i < all.size(); i++) {
-            bytes += all.get(i).getKey().getBytes(StandardCharsets.UTF_8).length + Character.BYTES + Long.BYTES;
+            bytes += all.get(i).getKey().getBytes(StandardCharsets.UTF_8).length + COUNT_OVERHEAD_BYTES;
             if (bytes > MAX_COUNTER_BYTES) {
                 break;
             }

@@ -152,7 +152,7 @@ public final class RackServer implements Node, AutoCloseable {
                     .from(read.firstIndex())
                     .limit(HOLDERS_READ)
                     .toList();
-            return new Message.Holders(MessageCodec.page(holders, 0, RecordHolder.class));
+            return new Message.Holders(MessageCodec.page(holders, 0));
         } else if (message instanceof Message.StoreHolder change) {
             // A later controller has read the list, and would not know of this change.
             if (change.epoch() < partition.ledger().epoch()) {
