@@ -48,6 +48,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Surefire and Failsafe leave out the tests with this tag, unless -Pslow is given. -->
+    <excludedGroups>slow</excludedGroups>
     <antlr.version>4.13.2</antlr.version>
     <ratis.version>3.2.2</ratis.version>
     <jmh.version>1.37</jmh.version>
@@ -168,6 +170,13 @@
   </build>
 
   <profiles>
+    <!-- Adds the tests tagged "slow": floods, kills, clusters, Chromium, the release archive and long simulations. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <!-- The formatter, Error Prone and the type checks. On unless -Dquick is given, on the JDKs
          whose compiler internals these tools support. -->
     <profile>

@@ -1,12 +1,14 @@
 package io.reachbench.harness.cli;
 
+import static io.reachbench.harness.cli.Cli.ycsb;
+import static io.reachbench.harness.cli.SavedFiles.results;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.reachbench.api.Binding;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
@@ -117,7 +119,7 @@ class AsStockYcsbTest {
     @ParameterizedTest
     @ValueSource(strings = {"readproportion", "scanproportion", "readmodifywriteproportion"})
     void dataIntegrityAsksForTheFieldsByName(String action) {
-        Invocation run = Invocation.of(
+        CommandResult run = ycsb(
                 "run Table -db Table -cp {} --load -p dataintegrity=true" + READS + " -p readproportion=0 -p " + action
                         + "=1",
                 lib);
@@ -137,7 +139,7 @@ class AsStockYcsbTest {
                         "0,d,1,0,1,delete,0",
                         "0,b,1,10,1,get,0"));
         Path keys = folder.resolve("keys");
-        assertThat(Invocation.of("run -db Table -cp {} -p trace={} -p keys={}", lib, trace, keys)
+        assertThat(ycsb("run -db Table -cp {} -p trace={} -p keys={}", lib, trace, keys)
                         .exits(0)
                         .out())
                 .contains("[UPDATE], Return=OK, 4", "[READ], Return=OK, 1", "[DELETE], Return=NOT_FOUND, 1")
@@ -149,7 +151,7 @@ class AsStockYcsbTest {
     @CsvSource({"10, '', 20", "50, '', 20", "10, ' -p insertcount=4', 4"})
     void aLoadStoresRecordcountRecordsFromInsertstart(int first, String more, int count) throws IOException {
         Path keys = folder.resolve("keys");
-        Invocation.of(
+        ycsb(
                         "load -db Table -cp {} -p keys={} -p recordcount=20 -p insertorder=ordered -p insertstart="
                                 + first + more,
                         lib,
@@ -164,17 +166,15 @@ class AsStockYcsbTest {
     @Test
     void aFileWithoutAMixLoadsButDoesNotRun() {
         String options = " null -p recordcount=10 -p readproportion=0 -p updateproportion=0";
-        assertThat(Invocation.of("load" + options).exits(0).out()).contains("[INSERT], Return=OK, 10");
+        assertThat(ycsb("load" + options).exits(0).out()).contains("[INSERT], Return=OK, 10");
         Path out = folder.resolve("out");
-        assertThat(Invocation.of("run" + options + " --out {}", out).exits(2).err())
-                .contains("nothing to run");
+        assertThat(ycsb("run" + options + " --out {}", out).exits(2).err()).contains("nothing to run");
         assertThat(out).doesNotExist();
     }
 
     @Test
     void theWorkloadMayBeCalledCore() {
-        assertThat(Invocation.of("run null -p workload=core" + READS).exits(0).out())
-                .contains("[READ], Return=OK, 50");
+        assertThat(ycsb("run null -p workload=core" + READS).exits(0).out()).contains("[READ], Return=OK, 50");
     }
 
     @ParameterizedTest
@@ -193,8 +193,8 @@ class AsStockYcsbTest {
         "load rocksdb -cp {}, site.ycsb.db.rocksdb.RocksDBClient, INSERT"
     })
     void ycsbsCommandLinesChooseThePhaseAndTheClass(String command, String className, String section) {
-        Invocation run =
-                Invocation.of(command + READS + " -p datadir={}", lib, folder).exits(0);
+        CommandResult run =
+                ycsb(command + READS + " -p datadir={}", lib, folder).exits(0);
         assertThat(run.err()).contains("class: " + className);
         assertThat(run.out()).contains("[" + section + "], Return=OK");
     }
@@ -202,15 +202,14 @@ class AsStockYcsbTest {
     @Test
     void aFilesDbCountsOnlyWithoutAName() throws IOException {
         Path file = Files.writeString(folder.resolve("file"), "db=Table\nrecordcount=3\n");
-        assertThat(Invocation.of("load -P {} -cp {}", file, lib).exits(0).err()).contains("class: Table");
-        assertThat(Invocation.of("load null -P {} -cp {}", file, lib).exits(0).err())
-                .doesNotContain("class: Table");
+        assertThat(ycsb("load -P {} -cp {}", file, lib).exits(0).err()).contains("class: Table");
+        assertThat(ycsb("load null -P {} -cp {}", file, lib).exits(0).err()).doesNotContain("class: Table");
     }
 
     @Test
     void aBindingGetsThePhaseAndValuesThatJavaCanParse() throws IOException {
         Path seen = folder.resolve("seen");
-        Invocation.of(
+        ycsb(
                         "run -db Table --load -cp {} -p seen={}" + READS
                                 + " -p recordcount=1e3 -p readallfields=on -p insertorder=Ordered -target 1e6 -p own=1e3",
                         lib,
@@ -226,9 +225,7 @@ class AsStockYcsbTest {
 
     @Test
     void aBindingsOwnMeasurementsOfTheRunArePrinted() {
-        assertThat(Invocation.of("run -db Table --load -cp {}" + READS, lib)
-                        .exits(0)
-                        .out())
+        assertThat(ycsb("run -db Table --load -cp {}" + READS, lib).exits(0).out())
                 .contains(
                         "[DECODE], Operations, 50",
                         "[DECODE], AverageLatency(us), 7.0",
@@ -239,19 +236,14 @@ class AsStockYcsbTest {
 
     @Test
     void workPutOffUntilTheCloseCounts() throws IOException {
-        Invocation load = Invocation.of(
-                        "load -db Table -cp {} -p recordcount=100 -p cleanup=2000 --out {}", lib, folder)
+        CommandResult load = ycsb("load -db Table -cp {} -p recordcount=100 -p cleanup=2000 --out {}", lib, folder)
                 .exits(0);
-        Bench.Ran rows = new Bench.Ran(0, load.out(), load.err());
-        assertThat(rows.row("[OVERALL], RunTime(ms)")).isGreaterThanOrEqualTo(2000);
+
+        assertThat(load.row("[OVERALL], RunTime(ms)")).isGreaterThanOrEqualTo(2000);
         assertThat(folder.resolve("results.json")).content().doesNotContain("had not closed");
         assertThat(folder.resolve("earlier")).doesNotExist();
-        assertThat(rows.row("[OVERALL], Throughput(ops/sec)")).isBetween(1.0, 50.0);
-        assertThat(new ObjectMapper()
-                        .readTree(folder.resolve("results.json").toFile())
-                        .at("/runs/0/throughput")
-                        .asDouble())
-                .isBetween(1.0, 50.0);
+        assertThat(load.row("[OVERALL], Throughput(ops/sec)")).isBetween(1.0, 50.0);
+        assertThat(results(folder).at("/runs/0/throughput").asDouble()).isBetween(1.0, 50.0);
     }
 
     @ParameterizedTest
@@ -259,13 +251,13 @@ class AsStockYcsbTest {
     void giveupEndsACallThatNeverReturns(String call, String message) throws Exception {
         String command = "load -db Table -cp " + lib + " -p recordcount=9 -p giveup=1s -p hook=1 --out saved -p " + call
                 + "=" + NEVER;
-        try (YcsbProcess ycsb = YcsbProcess.start(folder, 1024, "256m", command)) {
-            ycsb.awaitError("in " + call);
-            Invocation load = ycsb.finishWithin(30).exits(1);
+        try (RunningCommand running = Cli.process(command).in(folder).start()) {
+            running.awaitPrinted("in " + call);
+            CommandResult load = running.finishWithin(Duration.ofSeconds(30)).exits(1);
             assertThat(load.err()).contains(message, "giveup");
             if (call.equals("cleanup")) {
                 assertThat(load.out()).contains("[INSERT], Return=OK, 9");
-                assertThat(folder.resolve("work/saved/results.json")).exists();
+                assertThat(folder.resolve("saved/results.json")).exists();
             }
         }
     }
@@ -274,16 +266,12 @@ class AsStockYcsbTest {
     void whatWasMeasuredIsSavedWhileTheBindingCloses() throws Exception {
         String command = "load -db Table -cp " + lib
                 + " -p recordcount=9 -p giveup=0 --out saved -p exportfile=rows -p cleanup=" + NEVER;
-        Path results = folder.resolve("work/saved/results.json");
-        try (YcsbProcess ycsb = YcsbProcess.start(folder, 1024, "256m", command)) {
-            ycsb.awaitError("Measured so far: 9 operations");
-            for (int i = 0; i < 1200 && Files.notExists(results); i++) {
-                Thread.sleep(50);
-            }
+        Path results = folder.resolve("saved/results.json");
+        try (RunningCommand running = Cli.process(command).in(folder).start()) {
+            running.awaitPrinted("Measured so far: 9 operations");
+            Polling.await().until(() -> Files.exists(results));
         }
-        assertThat(folder.resolve("work/rows"))
-                .content()
-                .contains("[INSERT], Return=OK, 9", "[OVERALL], Incomplete, 1");
+        assertThat(folder.resolve("rows")).content().contains("[INSERT], Return=OK, 9", "[OVERALL], Incomplete, 1");
         assertThat(results).content().contains("had not closed");
     }
 
@@ -293,10 +281,10 @@ class AsStockYcsbTest {
     void aSignalEndsACallThatNeverReturns(String verb, String call) throws Exception {
         String command =
                 verb + " -db Table -cp " + lib + " -p recordcount=9 -p giveup=0 -p hook=1 -p " + call + "=" + NEVER;
-        try (YcsbProcess ycsb = YcsbProcess.start(folder, 1024, "256m", command)) {
-            ycsb.awaitError("in " + call);
-            ycsb.process().destroy();
-            Invocation ended = ycsb.finishWithin(20);
+        try (RunningCommand running = Cli.process(command).in(folder).start()) {
+            running.awaitPrinted("in " + call);
+            running.signal("TERM");
+            CommandResult ended = running.finishWithin(Duration.ofSeconds(20));
             assertThat(ended.status()).isNotZero();
             assertThat(ended.err()).contains("had not returned 3 s after the signal");
             assertThat(ended.out().contains("[INSERT], Return=OK, 9")).isEqualTo(call.equals("cleanup"));
@@ -319,15 +307,15 @@ class AsStockYcsbTest {
                 """, folder, Binding.class);
         Files.writeString(
                 Files.createDirectories(folder.resolve("META-INF/services")).resolve(Binding.class.getName()), "Stuck");
-        Invocation load = Invocation.of("load stuck -cp {} -p recordcount=9 -p giveup=1s", folder)
-                .exits(1);
+        CommandResult load =
+                ycsb("load stuck -cp {} -p recordcount=9 -p giveup=1s", folder).exits(1);
         assertThat(load.out()).contains("[INSERT], Return=OK, 9");
         assertThat(load.err()).contains("did not stop cleanly", "giveup");
     }
 
     @Test
     void aScanThatIsPassedOnInPartsIsCheckedWhole() {
-        Invocation run = Invocation.of(
+        CommandResult run = ycsb(
                 "run -db Table -cp {} --load -p dataintegrity=true -p recordcount=3000 -p operationcount=3 -p fieldlength=400"
                         + " -p readproportion=0 -p updateproportion=0 -p scanproportion=1 -p insertorder=ordered"
                         + " -p requestdistribution=sequential -p minscanlength=3000 -p maxscanlength=3000 -p window=64",

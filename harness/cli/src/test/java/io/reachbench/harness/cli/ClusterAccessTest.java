@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Settings;
 import io.reachbench.harness.cluster.ClusterFile;
-import io.reachbench.harness.cluster.FreePorts;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.net.Address;
 import io.reachbench.net.Transport;
@@ -18,10 +17,6 @@ import io.reachbench.runtime.threads.Host;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -29,7 +24,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,61 +36,42 @@ class ClusterAccessTest {
     @TempDir
     Path folder;
 
-    private Path cluster;
-    private int port;
+    @AutoClose
+    private LoopbackCluster cluster;
 
     @BeforeEach
-    void choosePorts() {
-        cluster = folder.resolve("cluster");
-        port = FreePorts.find(8);
-    }
-
-    @AfterEach
-    void leaveNothingRunning() {
-        Invocation.of("cluster down --force --cluster {}", cluster);
+    void writeTheClusterFile() throws IOException {
+        cluster = new LoopbackCluster(
+                folder.resolve("cluster"), "servers=1", "datadir=data", "recordcount=20", "fieldcount=1");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"farreach", "direct", "unreplicated"})
     void onlyACallerWithTheTokenIsServed(String binding) throws Exception {
-        write("binding=" + binding, "metrics.port=" + (port + 4));
-        assertThat(Invocation.of("cluster status --cluster {}", cluster)
-                        .exits(1)
-                        .out())
-                .contains("down");
-        Invocation.of("cluster up --cluster {}", cluster).exits(0);
+        cluster.write("binding=" + binding, cluster.metricsPortLine());
+        assertThat(cluster.run("cluster status").exits(1).out()).contains("down");
+        cluster.run("cluster up").exits(0);
         Path token = folder.resolve("cluster.run/token");
         assertThat(permissions(folder.resolve("cluster.run"))).isEqualTo("rwx------");
         assertThat(permissions(token)).isEqualTo("rw-------");
         assertThat(permissions(folder.resolve("data/server-000"))).isEqualTo("rwx------");
-        assertThat(Invocation.of("load {} --cluster {}", binding, cluster)
-                        .exits(0)
-                        .out())
-                .contains("[INSERT], Return=OK, 20");
+        assertThat(cluster.run("load {}", binding).exits(0).out()).contains("[INSERT], Return=OK, 20");
 
         String forMetrics =
                 Files.readString(folder.resolve("cluster.run/metrics-token")).strip();
-        assertThat(metricsStatus("none")).isEqualTo(401);
-        assertThat(metricsStatus(forMetrics)).isEqualTo(200);
+        assertThat(cluster.get("/metrics", "none").statusCode()).isEqualTo(401);
+        assertThat(cluster.get("/metrics", forMetrics).statusCode()).isEqualTo(200);
 
-        ClusterFile file = ClusterFile.read(cluster, Catalog.installed(), warning -> {});
         if (!binding.equals("farreach")) {
-            assertNoBatchIsServed(file.plan().sites().get(0).address());
+            assertNoBatchIsServed(cluster.read().plan().sites().get(0).address());
         }
 
         Files.delete(token);
-        assertThat(Invocation.of("run {} --cluster {}", binding, cluster)
-                        .exits(1)
-                        .err())
-                .contains("refused a caller without a token");
+        assertThat(cluster.run("run {}", binding).exits(1).err()).contains("refused a caller without a token");
         Files.writeString(token, forMetrics);
-        assertThat(Invocation.of("run {} --cluster {}", binding, cluster)
-                        .exits(2)
-                        .err())
-                .contains("refused the token");
+        assertThat(cluster.run("run {}", binding).exits(2).err()).contains("refused the token");
         if (binding.equals("farreach")) {
-            Invocation.of("snapshot save --cluster {} {}", cluster, folder.resolve("dump"))
-                    .exits(2);
+            cluster.run("snapshot save {}", folder.resolve("dump")).exits(2);
             assertThat(folder.resolve("dump")).doesNotExist();
         }
     }
@@ -110,12 +86,12 @@ class ClusterAccessTest {
 
     @Test
     void aTokenThatEveryoneCanReadIsClosedToThem() throws IOException {
-        write("binding=direct", "token.file=secret");
+        cluster.write("binding=direct", "token.file=secret");
         Path token = Files.writeString(folder.resolve("secret"), "0123456789abcdef");
         Files.setPosixFilePermissions(token, PosixFilePermissions.fromString("rw-r--r--"));
         List<String> warnings = new ArrayList<>();
 
-        ClusterFile.read(cluster, Catalog.installed(), warnings::add).makeTokenIfMissing();
+        ClusterFile.read(cluster.path(), Catalog.installed(), warnings::add).makeTokenIfMissing();
 
         assertThat(permissions(token)).isEqualTo("rw-r-----");
         assertThat(warnings).singleElement().asString().contains("could read");
@@ -151,23 +127,7 @@ class ClusterAccessTest {
         return Arrays.copyOf(reply.getData(), reply.getLength());
     }
 
-    private int metricsStatus(String token) throws IOException, InterruptedException {
-        HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + (port + 4) + "/metrics"))
-                .header("Authorization", "Bearer " + token)
-                .build();
-        return HttpClient.newHttpClient()
-                .send(request, HttpResponse.BodyHandlers.discarding())
-                .statusCode();
-    }
-
     private static String permissions(Path path) throws IOException {
         return PosixFilePermissions.toString(Files.getPosixFilePermissions(path));
-    }
-
-    private void write(String... more) throws IOException {
-        List<String> lines = new ArrayList<>(
-                List.of("servers=1", "port=" + port, "datadir=data", "pin=off", "recordcount=20", "fieldcount=1"));
-        lines.addAll(List.of(more));
-        Files.write(cluster, lines);
     }
 }

@@ -1,23 +1,16 @@
 package io.reachbench.harness.cli;
 
+import static io.reachbench.harness.cli.SavedFiles.results;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.reachbench.harness.ModelRack;
 import io.reachbench.harness.config.Catalog;
-import io.reachbench.harness.config.Installation;
 import io.reachbench.server.ServerSettings;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,36 +20,36 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The commands as a user types them, against model bindings. */
 class CommandsTest {
     private static final String QUICK =
-            " -p warmup=0 -p capped.settle=50ms -p capped.duration=200ms -p capped.probe=50ms --out DIR";
+            " -p warmup=0 -p capped.settle=50ms -p capped.duration=200ms -p capped.probe=50ms --out {}";
 
     private final ModelRack plain = new ModelRack("plain", 0);
     private final ModelRack cache = new ModelRack("cache", 100);
-    private final Interruption interruption = new Interruption();
-    private String out;
-    private String err;
+    private final Cli cli = Cli.with(plain, cache);
 
     @TempDir
     Path folder;
 
     @Test
     void loadThenRunPrintYcsbRows() {
-        assertThat(ycsb("load plain -P workloads/workloada -p warmup=1h")).isZero();
-        assertThat(out).contains("[INSERT], Operations, 1000", "[INSERT], Return=OK, 1000");
-        assertThat(ycsb("run plain -P workloads/workloadf -p hdrhistogram.percentiles=1,12,99.9"))
-                .isZero();
-        assertThat(out.lines()).allMatch(line -> line.matches("\\[[^]]+], [^,]+, \\d+(\\.\\d+)?"));
-        assertThat(out)
+        CommandResult ran =
+                cli.run("load plain -P workloads/workloada -p warmup=1h").exits(0);
+        assertThat(ran.out()).contains("[INSERT], Operations, 1000", "[INSERT], Return=OK, 1000");
+        ran = cli.run("run plain -P workloads/workloadf -p hdrhistogram.percentiles=1,12,99.9")
+                .exits(0);
+        assertThat(ran.out().lines()).allMatch(line -> line.matches("\\[[^]]+], [^,]+, \\d+(\\.\\d+)?"));
+        assertThat(ran.out())
                 .contains("[READ], Return=OK, 1000", "[READ-MODIFY-WRITE], Operations", "[CLIENT], FilteredReplies, 0")
                 .contains("1stPercentileLatency(us)", "12thPercentileLatency(us)", "99.9PercentileLatency(us)");
-        assertThat(err).contains("transport: method calls").doesNotContain("warning");
+        assertThat(ran.err()).contains("transport: method calls").doesNotContain("warning");
     }
 
     @Test
     void aRunEndsWithItsDiagnosisAndSavesItsSeriesAndProfile() throws IOException {
-        assertThat(ycsb("load plain -p recordcount=300 --profile --out DIR")).isZero();
-        JsonNode run = results().at("/runs/0");
-        assertThat(err).contains(run.at("/diagnosis/summary").asText("no summary"));
-        assertThat(out).doesNotContain(run.at("/diagnosis/summary").asText());
+        CommandResult ran = cli.run("load plain -p recordcount=300 --profile --out {}", folder)
+                .exits(0);
+        JsonNode run = results(folder).at("/runs/0");
+        assertThat(ran.err()).contains(run.at("/diagnosis/summary").asText("no summary"));
+        assertThat(ran.out()).doesNotContain(run.at("/diagnosis/summary").asText());
         assertThat(run.at("/series/seconds")).isNotEmpty().hasSameSizeAs(run.at("/series/p99"));
         long requests = 0;
         for (JsonNode server : run.at("/series/roles").findValues("requests")) {
@@ -75,26 +68,28 @@ class CommandsTest {
     @Test
     void doctorFailsOnlyIfRunsWould() throws IOException {
         Files.writeString(folder.resolve("file"), "");
-        assertThat(ycsb("doctor --datadir " + folder.resolve("file"))).isOne();
-        assertThat(out).contains("socket buffers", "offloads", "cores", "huge pages", "dirty pages", "not a writable");
+        CommandResult ran =
+                cli.run("doctor --datadir " + folder.resolve("file")).exits(1);
+        assertThat(ran.out())
+                .contains("socket buffers", "offloads", "cores", "huge pages", "dirty pages", "not a writable");
     }
 
     @Test
     void missingRecordsFailTheRunWithAHint() {
-        assertThat(ycsb("load plain -P workloads/workloadc")).isZero();
-        assertThat(ycsb("load plain -p recordcount=1 --fresh")).isZero();
-        assertThat(ycsb("run plain -P workloads/workloadc")).isOne();
-        assertThat(out).contains("[READ], Return=NOT_FOUND");
-        assertThat(err).contains("missing", "bin/ycsb load plain");
+        cli.run("load plain -P workloads/workloadc").exits(0);
+        cli.run("load plain -p recordcount=1 --fresh").exits(0);
+        CommandResult ran = cli.run("run plain -P workloads/workloadc").exits(1);
+        assertThat(ran.out()).contains("[READ], Return=NOT_FOUND");
+        assertThat(ran.err()).contains("missing", "bin/ycsb load plain");
     }
 
     @Test
     void failedOperationsExitOneWithTheirCauseAndDefinedFigures() throws IOException {
-        assertThat(ycsb("load plain -p recordcount=20 -p model.failing=true --out DIR"))
-                .isOne();
-        assertThat(err).contains("20 of 20 operations failed", "the model is broken");
-        assertThat(out).contains("Throughput(ops/sec), 0.0", "[INSERT], MinLatency(us), 0", "[INSERT-FAILED]");
-        assertThat(results().at("/runs/0/failed").asInt()).isEqualTo(20);
+        CommandResult ran = cli.run("load plain -p recordcount=20 -p model.failing=true --out {}", folder)
+                .exits(1);
+        assertThat(ran.err()).contains("20 of 20 operations failed", "the model is broken");
+        assertThat(ran.out()).contains("Throughput(ops/sec), 0.0", "[INSERT], MinLatency(us), 0", "[INSERT-FAILED]");
+        assertThat(results(folder).at("/runs/0/failed").asInt()).isEqualTo(20);
     }
 
     @ParameterizedTest
@@ -119,19 +114,22 @@ class CommandsTest {
                 "bench NoSuchBenchmark | no benchmark matches"
             })
     void badInputExitsTwoBeforeAnythingStarts(String command, String message) {
-        assertThat(ycsb(command)).isEqualTo(2);
-        assertThat(err).contains(message).doesNotContain("\tat ");
-        assertThat(out).isEmpty();
+        CommandResult ran = cli.run(command).exits(2);
+        assertThat(ran.err()).contains(message).doesNotContain("\tat ");
+        assertThat(ran.out()).isEmpty();
         assertThat(plain.deployed).isEmpty();
     }
 
     @Test
     void mistypedAndUnsafePropertiesAreFlagged() throws IOException {
-        assertThat(ycsb("load plain -P workloads/workloadc")).isZero();
-        assertThat(ycsb("run plain -P workloads/workloadc -p operationcuont=5 -p wal=off -p server.rate=1e6 --out DIR"))
-                .isZero();
-        assertThat(err).contains("Did you mean operationcount?", "wal=off, which is unsafe", "not the rack's capacity");
-        JsonNode run = results().at("/runs/0");
+        cli.run("load plain -P workloads/workloadc").exits(0);
+        CommandResult ran = cli.run(
+                        "run plain -P workloads/workloadc -p operationcuont=5 -p wal=off -p server.rate=1e6 --out {}",
+                        folder)
+                .exits(0);
+        assertThat(ran.err())
+                .contains("Did you mean operationcount?", "wal=off, which is unsafe", "not the rack's capacity");
+        JsonNode run = results(folder).at("/runs/0");
         assertThat(run.get("mode").asText()).isEqualTo("capped");
         assertThat(run.at("/unsafe/0").asText()).isEqualTo("wal=off");
         assertThat(run.at("/properties/window").asText()).isEqualTo("16");
@@ -141,11 +139,12 @@ class CommandsTest {
 
     @Test
     void compareCountsLoadAndCapsOnlyTheCappedRuns() throws IOException {
-        assertThat(ycsb(
+        CommandResult ran = cli.run(
                         "compare plain cache -p recordcount=1000 -p operationcount=20000 -p servers=1 -p server.rate=2000"
-                                + " -p seed=1 --repeat 2" + QUICK))
-                .isZero();
-        JsonNode runs = results().get("runs");
+                                + " -p seed=1 --repeat 2" + QUICK,
+                        folder)
+                .exits(0);
+        JsonNode runs = results(folder).get("runs");
         assertThat(runs)
                 .extracting(run -> run.get("binding").asText() + " "
                         + run.at("/properties/server.rate").asText())
@@ -161,11 +160,11 @@ class CommandsTest {
         assertThat(runs.at("/0/serverOps/0").asInt()).isEqualTo(20_000);
         double hitRatio = runs.at("/1/hitRatio").asDouble();
         assertThat(hitRatio).isCloseTo(0.685, within(0.01));
-        assertThat(results().at("/gains/0/normalized").asDouble())
+        assertThat(results(folder).at("/gains/0/normalized").asDouble())
                 .isCloseTo((1 / (1 - hitRatio) + 1 / (1 - runs.at("/5/hitRatio").asDouble())) / 2, within(1e-9));
         assertThat(runs.at("/2/seconds").asDouble()).isEqualTo(0.2);
         assertThat(runs.at("/2/plan/window").asInt()).isEqualTo(32);
-        assertThat(out).contains("gain over plain", "method calls", "rests on only 20,000", "median of 2 runs");
+        assertThat(ran.out()).contains("gain over plain", "method calls", "rests on only 20,000", "median of 2 runs");
         assertThat(folder.toFile().list())
                 .contains("results.json", "report.html")
                 .noneMatch(name -> name.contains("data"));
@@ -173,9 +172,9 @@ class CommandsTest {
 
     @Test
     void compareLoadsFreshDataForEveryRunAndChoosesOneRate() throws IOException {
-        assertThat(ycsb("compare plain cache -P workloads/workloadc -p operationcount=1000" + QUICK))
-                .isZero();
-        JsonNode runs = results().get("runs");
+        cli.run("compare plain cache -P workloads/workloadc -p operationcount=1000" + QUICK, folder)
+                .exits(0);
+        JsonNode runs = results(folder).get("runs");
         assertThat(runs).hasSize(4).allMatch(run -> run.get("missing").asInt() == 0);
         assertThat(runs.at("/2/cap/rate").asLong())
                 .isPositive()
@@ -188,17 +187,16 @@ class CommandsTest {
 
     @Test
     void anInterruptedComparisonKeepsWhatItMeasuredAndCleansUp() throws IOException {
-        CompletableFuture<Void> user = CompletableFuture.runAsync(() -> {
-            while (plain.submitted.get() < 100) {
-                Thread.onSpinWait();
-            }
-            interruption.request();
-        });
-        assertThat(ycsb("compare plain cache --modes uncapped -p operationcount=1e12 -p recordcount=1000" + QUICK))
-                .isNotZero();
-        user.join();
-        assertThat(out).contains("interrupted");
-        assertThat(results().at("/runs/0/interrupted").asBoolean()).isTrue();
+        Cli interrupted = cli.interruptedWhen(err -> plain.submitted.get() >= 100);
+        CommandResult ran = interrupted
+                .run(
+                        "compare plain cache -s -p status.interval=1 --modes uncapped -p operationcount=1e12 -p recordcount=1000"
+                                + QUICK,
+                        folder)
+                .exits(1);
+
+        assertThat(ran.out()).contains("interrupted");
+        assertThat(results(folder).at("/runs/0/interrupted").asBoolean()).isTrue();
         assertThat(plain.open).isZero();
         assertThat(cache.deployed).isEmpty();
         assertThat(folder.toFile().list())
@@ -208,36 +206,12 @@ class CommandsTest {
 
     @Test
     void propertiesListsEveryDeclaration() {
-        assertThat(ycsb("properties")).isZero();
-        Catalog.declaredFor(plain).forEach(setting -> assertThat(out).contains(setting.name(), setting.help()));
+        CommandResult ran = cli.run("properties").exits(0);
+        Catalog.declaredFor(plain).forEach(setting -> assertThat(ran.out()).contains(setting.name(), setting.help()));
     }
 
     @Test
-    void theProgramCanStartItself() throws IOException, InterruptedException {
-        Process child = Installation.child(List.of("--version")).start();
-        assertThat(new String(child.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
-                .startsWith("ReachBench ");
-        assertThat(child.waitFor()).isZero();
-    }
-
-    private int ycsb(String command) {
-        StringWriter outText = new StringWriter();
-        StringWriter errText = new StringWriter();
-        String[] args = Arrays.stream(command.split(" ", -1))
-                .map(word -> word.equals("DIR") ? folder.toString() : word)
-                .toArray(String[]::new);
-        int status = new Ycsb(
-                        new Catalog(List.of(plain, cache)),
-                        interruption,
-                        new PrintWriter(outText),
-                        new PrintWriter(errText))
-                .execute(args);
-        out = outText.toString();
-        err = errText.toString();
-        return status;
-    }
-
-    private JsonNode results() throws IOException {
-        return new ObjectMapper().readTree(Files.readString(folder.resolve("results.json")));
+    void theProgramCanStartItself() {
+        assertThat(Cli.process("--version").run().exits(0).out()).startsWith("ReachBench ");
     }
 }

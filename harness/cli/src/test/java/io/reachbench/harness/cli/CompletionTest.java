@@ -1,5 +1,6 @@
 package io.reachbench.harness.cli;
 
+import static io.reachbench.harness.cli.Cli.ycsb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -20,13 +21,11 @@ class CompletionTest {
         "ycsb load --fr, --fresh"
     })
     void bashCompletes(String typed, String expected, @TempDir Path folder) throws IOException {
-        Files.writeString(
-                folder.resolve("script"), Invocation.of("completion").exits(0).out());
+        Files.writeString(folder.resolve("script"), ycsb("completion").exits(0).out());
         String press = "source ./script; COMP_LINE=$*; COMP_WORDS=(\"$@\"); COMP_CWORD=$(($# - 1));"
                 + " _reachbench_complete; echo \"${COMPREPLY[*]}\"";
         List<String> command = new ArrayList<>(List.of("bash", "-c", press, "bash"));
         command.addAll(List.of(typed.split(" ", -1)));
-        Process bash = new ProcessBuilder(command).directory(folder.toFile()).start();
-        assertThat(bash.inputReader().readLine()).isEqualTo(expected);
+        assertThat(Launch.of(command).in(folder).run().out().strip()).isEqualTo(expected);
     }
 }

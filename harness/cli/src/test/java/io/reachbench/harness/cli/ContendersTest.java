@@ -1,9 +1,10 @@
 package io.reachbench.harness.cli;
 
+import static io.reachbench.harness.cli.Cli.ycsb;
+import static io.reachbench.harness.cli.SavedFiles.results;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -18,7 +19,7 @@ class ContendersTest {
 
     @Test
     void aVariantHasItsOwnRowAndOnlyColumnsThatApply() throws IOException {
-        Invocation ran = Invocation.of(
+        CommandResult ran = ycsb(
                         "compare embedded embedded:engine=xindex:window=2 -P workloads/workloadc -p engine=memory"
                                 + " -p operationcount=1000 -p warmup=0 --out {}",
                         folder)
@@ -28,8 +29,7 @@ class ContendersTest {
                 .contains("too short", "-p maxexecutiontime=10", "The windows differ")
                 .doesNotContain("hit ratio", "normalized", "busiest server");
         assertThat(ran.err()).doesNotContain("server.rate");
-        JsonNode results =
-                new ObjectMapper().readTree(folder.resolve("results.json").toFile());
+        JsonNode results = results(folder);
         assertThat(results.at("/runs/0/properties/engine").asText()).isEqualTo("memory");
         assertThat(results.at("/runs/1/properties/engine").asText()).isEqualTo("xindex");
         assertThat(results.at("/runs/1/operations").asLong()).isEqualTo(1000);
@@ -45,7 +45,7 @@ class ContendersTest {
         "nocache farreach --modes capped, false"
     })
     void aFilesPlaceholderCountGivesWayToTime(String words, boolean timed) {
-        Invocation ran = Invocation.of("sweep " + words + " -P workloads/workloadc --vary window=1,2 --dry-run")
+        CommandResult ran = ycsb("sweep " + words + " -P workloads/workloadc --vary window=1,2 --dry-run")
                 .exits(0);
         assertThat(ran.err().contains("measured for 5 s instead")).as(ran.err()).isEqualTo(timed);
     }
@@ -60,9 +60,7 @@ class ContendersTest {
         "raft:batch=1 RAFT:batch=1, named twice"
     })
     void aBadVariantIsRefused(String names, String cause) {
-        assertThat(Invocation.of("compare " + names + " --out {}", folder)
-                        .exits(2)
-                        .err())
+        assertThat(ycsb("compare " + names + " --out {}", folder).exits(2).err())
                 .contains(cause);
     }
 }

@@ -1,5 +1,6 @@
 package io.reachbench.harness.cli;
 
+import static io.reachbench.harness.cli.Cli.ycsb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Bytes;
@@ -27,9 +28,11 @@ class DirectAndEmbeddedTest {
 
     @Test
     void dataWrittenUnderOneBindingIsWholeUnderTheOthers() {
-        succeeds("load rocksdb -P workloads/workloada -p rocksdb.dir={}" + RECORDS, directory);
+        ycsb("load rocksdb -P workloads/workloada -p rocksdb.dir={}" + RECORDS, directory)
+                .exits(0);
         for (String binding : List.of("direct -p servers=1", "nocache -p servers=1", "embedded -threads 3")) {
-            Invocation run = succeeds("run " + binding + " -P workloads/workloada -p datadir={}" + RECORDS, directory);
+            CommandResult run = ycsb("run " + binding + " -P workloads/workloada -p datadir={}" + RECORDS, directory)
+                    .exits(0);
             assertThat(run.out()).contains("[VERIFY], Return=OK").doesNotContain("NOT_FOUND");
         }
     }
@@ -38,24 +41,24 @@ class DirectAndEmbeddedTest {
     void recordsOfAMegabyteGoThroughDirect() {
         String large = " -P workloads/workloada -p servers=2 -p datadir={} -p dataintegrity=true -p recordcount=8"
                 + " -p operationcount=30 -p fieldlength=100000";
-        succeeds("load direct" + large, directory);
+        ycsb("load direct" + large, directory).exits(0);
 
-        assertThat(succeeds("run direct" + large, directory).out()).contains("[VERIFY], Return=OK");
+        assertThat(ycsb("run direct" + large, directory).exits(0).out()).contains("[VERIFY], Return=OK");
     }
 
     @Test
     void directTakesWritesOnAnEngineThatStoresNothing() {
-        assertThat(succeeds("run direct -P workloads/workloada -p engine=null -p servers=2")
+        assertThat(ycsb("run direct -P workloads/workloada -p engine=null -p servers=2")
+                        .exits(0)
                         .out())
                 .contains("[UPDATE], Return=OK");
     }
 
     @Test
     void theTwoNamesOfRocksDbsDirectoryExcludeEachOther() {
-        Invocation load = Invocation.of(
-                "load rocksdb -P workloads/workloada -p rocksdb.dir={} -p datadir={}", directory, directory);
-
-        assertThat(load.status()).isEqualTo(2);
+        CommandResult load = ycsb(
+                        "load rocksdb -P workloads/workloada -p rocksdb.dir={} -p datadir={}", directory, directory)
+                .exits(2);
         assertThat(load.err()).contains("another name for datadir");
         assertThat(directory).isEmptyDirectory();
     }
@@ -98,11 +101,5 @@ class DirectAndEmbeddedTest {
             }
         }
         return undone;
-    }
-
-    private static Invocation succeeds(String words, Object... values) {
-        Invocation invocation = Invocation.of(words, values);
-        assertThat(invocation.status()).as(invocation.err()).isZero();
-        return invocation;
     }
 }

@@ -1,5 +1,6 @@
 package io.reachbench.harness.cli;
 
+import static io.reachbench.harness.cli.Cli.ycsb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Binding;
@@ -32,7 +33,7 @@ class EveryEngineTest {
     @ParameterizedTest(name = "{0} on {1}")
     @MethodSource("pairs")
     void loadsAndThenServesEveryKindOfOperation(String binding, String engine) {
-        Invocation ran = Invocation.of(
+        CommandResult ran = ycsb(
                         "run {} --load -threads 2 -p engine={} -p datadir={} -p servers=2 -p cache.size=50 -p pin=off"
                                 + " -p recordcount=200 -p operationcount=600 -p fieldcount=1 -p dataintegrity=true"
                                 + " -p readproportion=0.4 -p updateproportion=0.3 -p insertproportion=0.1"

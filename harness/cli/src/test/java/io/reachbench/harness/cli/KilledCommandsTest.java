@@ -1,5 +1,6 @@
 package io.reachbench.harness.cli;
 
+import static io.reachbench.harness.cli.Cli.ycsb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Deployment;
@@ -8,19 +9,19 @@ import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.harness.config.Catalog;
-import io.reachbench.harness.config.Installation;
 import io.reachbench.harness.interop.BlockingClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -71,7 +72,7 @@ class KilledCommandsTest {
     @Test
     @Timeout(value = 15, unit = TimeUnit.MINUTES)
     void loadRunAndShellLoseNoAcknowledgedWriteWheneverTheyAreKilled() throws Exception {
-        assertThat(prepare(0, "load").start().waitFor()).isZero();
+        prepare(0, "load").run().exits(0);
         for (int kill = 1; kill <= KILLS; kill++) {
             String command = List.of("load", "run", "shell").get(kill % 3);
             long goal = Files.size(log)
@@ -79,16 +80,10 @@ class KilledCommandsTest {
             // Some die while they start, which includes replaying what the one before left.
             long deadline = System.nanoTime()
                     + TimeUnit.MILLISECONDS.toNanos(random.nextInt(5) == 0 ? random.nextInt(300, 1500) : 60_000);
-            Process process = prepare(kill, command).start();
-            try {
-                while (process.isAlive() && Files.size(log) < goal && System.nanoTime() < deadline) {
-                    LockSupport.parkNanos(100_000);
-                }
-            } finally {
-                kill(process);
-            }
-            assertThat(process.exitValue())
-                    .as("%s said %s", command, Files.readString(directory.resolve("output")))
+            CommandResult killed =
+                    killWhen(prepare(kill, command), () -> Files.size(log) >= goal || System.nanoTime() >= deadline);
+            assertThat(killed.status())
+                    .as("%s said %s", command, killed.printed())
                     .isIn(0, 137);
             if (random.nextInt(3) > 0 || kill == KILLS) {
                 assertEveryAcknowledgedWriteIsFound("kill " + kill + ", of " + command);
@@ -112,21 +107,19 @@ class KilledCommandsTest {
                 "uniform",
                 "operationcount",
                 "60000"));
-        assertThat(prepare(0, "load").start().waitFor()).isZero();
-        ProcessBuilder run = prepare(1, "run");
-        run.command().addAll(List.of("-p", "snapshot.period=0"));
+        prepare(0, "load").run().exits(0);
+
         // No file may pass 20 MB, which the server's log soon does.
-        run.command().addAll(0, List.of("sh", "-c", "ulimit -f 40000 && exec \"$@\"", "sh"));
+        CommandResult run =
+                prepare(1, "run", "-p", "snapshot.period=0").ulimit("-f 40000").run();
 
-        assertThat(run.start().waitFor()).isOne();
-
-        assertThat(directory.resolve("output")).content().contains("have not reached the servers", "are kept in");
+        assertThat(run.exits(1).printed()).contains("have not reached the servers", "are kept in");
         assertEveryAcknowledgedWriteIsFound("the disk has room again");
     }
 
     @Test
     void anEngineThatKeepsNothingFailsTheRunIfItHasNoRoomForTheSlots() {
-        Invocation load = Invocation.of(
+        CommandResult load = ycsb(
                 "load farreach -p engine=memory -p memory.limit=1MB -p servers=1 -p recordcount=10000 -p fieldcount=1 -p datadir={}",
                 directory.resolve("none"));
 
@@ -136,7 +129,7 @@ class KilledCommandsTest {
 
     @Test
     void aKilledRunsDirectoryCanBeMovedAndIsNeverReadWithoutItsClientsRecords() throws Exception {
-        assertThat(prepare(0, "load").start().waitFor()).isZero();
+        prepare(0, "load").run().exits(0);
         killARun(1);
         Path moved = Files.move(directory.resolve("data"), directory.resolve("moved"));
         properties.put("datadir", moved.toString());
@@ -154,66 +147,62 @@ class KilledCommandsTest {
     @Test
     void recordsThatAreGoneCanBeGivenUpAndAFreshLoadRemovesTheFiles() throws Exception {
         Path data = directory.resolve("data");
-        assertThat(prepare(0, "load").start().waitFor()).isZero();
+        prepare(0, "load").run().exits(0);
         killARun(1);
         Files.move(data.resolve("clients"), directory.resolve("aside"));
         assertThat(runBriefly("farreach -p client.discard=true", data).exits(0).err())
                 .contains("Gave up");
 
         killARun(2);
-        Invocation.of("load nocache --fresh -p recordcount=1 -p servers=1 -p datadir={}", data)
+        ycsb("load nocache --fresh -p recordcount=1 -p servers=1 -p datadir={}", data)
                 .exits(0);
         assertThat(data.resolve("clients")).doesNotExist();
     }
 
-    private void killARun(int round) throws IOException, InterruptedException {
+    private void killARun(int round) throws IOException {
         long goal = Files.size(log) + (long) LOG_BYTES_PER_WRITE * RECORDS;
-        Process process = prepare(round, "run").start();
-        try {
-            while (process.isAlive() && Files.size(log) < goal) {
-                LockSupport.parkNanos(100_000);
-            }
-        } finally {
-            kill(process);
-        }
-        assertThat(process.exitValue()).isEqualTo(137);
+        killWhen(prepare(round, "run"), () -> Files.size(log) >= goal).exits(137);
     }
 
     /**
      * Linux ends a killed process's write at a page boundary, so the log can end in half a line, which the next process would
      * continue. That half is dropped: its write had not been sent, or had not been reported as acknowledged.
      */
-    private void kill(Process process) throws IOException, InterruptedException {
-        process.destroyForcibly().waitFor();
+    private CommandResult killWhen(Launch command, Callable<Boolean> due) throws IOException {
+        CommandResult killed;
+        try (RunningCommand running = command.start()) {
+            Polling.await().pollInterval(Duration.ofMillis(1)).until(() -> !running.isAlive() || due.call());
+            killed = running.kill();
+        }
         String text = Files.readString(log);
         Files.writeString(log, text.substring(0, text.lastIndexOf('\n') + 1));
+        return killed;
     }
 
-    private static Invocation runBriefly(String binding, Path data) {
-        return Invocation.of(
+    private static CommandResult runBriefly(String binding, Path data) {
+        return ycsb(
                 "run " + binding
                         + " -p servers=2 -p recordcount={} -p fieldcount=1 -p operationcount=10 -p readproportion=1 -p updateproportion=0 -p datadir={}",
                 RECORDS,
                 data);
     }
 
-    private ProcessBuilder prepare(int round, String command) throws IOException {
+    private Launch prepare(int round, String command, String... options) throws IOException {
         List<String> words = new ArrayList<>(List.of(log.toString(), "" + round * 1_000_000L, command, "farreach"));
         properties.forEach((name, value) -> words.addAll(List.of("-p", name + "=" + value)));
         words.addAll(List.of("-p", "snapshot.period=" + (random.nextBoolean() ? "10s" : "30ms")));
         if (command.equals("run")) {
             words.addAll(List.of("-threads", "2", "-p", "window=16", "-p", "maxexecutiontime=60"));
         }
+        words.addAll(List.of(options));
         Path input = Files.write(
                 directory.resolve("input"),
                 IntStream.range(0, RECORDS)
                         .mapToObj(n -> "insert typed" + n % 5 + " field0=" + n)
                         .toList());
-        ProcessBuilder builder = Installation.child(WriteRecorder.class.getName(), words);
-        builder.command().add(1, "-XX:TieredStopAtLevel=1");
-        return builder.redirectInput(input.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(directory.resolve("output").toFile());
+        return Launch.ofMain(WriteRecorder.class, words)
+                .jvmOption(Launch.QUICK_START)
+                .input(input);
     }
 
     /** A key may hold any write but one that was acknowledged before another acknowledged one began. */
@@ -238,10 +227,10 @@ class KilledCommandsTest {
         try (Deployment store = Catalog.installed()
                         .binding("nocache")
                         .deploy(settings, new CoreWorkload(settings), warning -> {});
-                BlockingClient caller = new BlockingClient(store, 0)) {
+                BlockingClient client = new BlockingClient(store, 0)) {
             latestOfKey.forEach((key, latest) -> {
-                caller.prepare(Operation.Kind.READ, "usertable", key);
-                Operation read = caller.call();
+                client.prepare(Operation.Kind.READ, "usertable", key);
+                Operation read = client.call();
                 assertThat(read.status()).as("%s after %s", key, when).isEqualTo(Status.OK);
                 String write = key + " "
                         + Long.parseLong(read.result(0).value(0).toString().substring(0, WriteRecorder.NUMBER_DIGITS));

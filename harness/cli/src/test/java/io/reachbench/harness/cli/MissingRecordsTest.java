@@ -1,5 +1,6 @@
 package io.reachbench.harness.cli;
 
+import static io.reachbench.harness.cli.Cli.ycsb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -27,7 +28,7 @@ class MissingRecordsTest {
     @ParameterizedTest
     @ValueSource(strings = {"farreach", "direct", "embedded", "raft"})
     void anEmptyDirectoryIsRefusedAndNothingIsMade(String binding) {
-        Invocation run = ycsb("run " + binding, "").exits(2);
+        CommandResult run = onData("run " + binding, "").exits(2);
 
         assertThat(run.err()).contains(data() + " holds no records", "run --load");
         assertThat(run.out()).isEmpty();
@@ -46,61 +47,61 @@ class MissingRecordsTest {
             table=other                     | lacks 64 of 64                | table=usertable
             """)
     void otherRecordsAreRefusedWithWhatWasLoaded(String property, String finding, String loaded) {
-        ycsb("load embedded", "").exits(0);
+        onData("load embedded", "").exits(0);
 
-        assertThat(ycsb("run embedded", " -p " + property).exits(2).err())
+        assertThat(onData("run embedded", " -p " + property).exits(2).err())
                 .contains(finding, "last loaded with " + loaded + ".");
-        ycsb("run embedded", "").exits(0);
+        onData("run embedded", "").exits(0);
     }
 
     @Test
     void aRackIsAskedThroughItsSwitchAndStoppedAgain() {
-        ycsb("load nocache", " -p servers=2").exits(0);
+        onData("load nocache", " -p servers=2").exits(0);
 
-        assertThat(ycsb("run farreach", " -p servers=2 -p fieldlength=9")
+        assertThat(onData("run farreach", " -p servers=2 -p fieldlength=9")
                         .exits(2)
                         .err())
                 .contains("another shape");
-        assertThat(ycsb("run farreach", " -p servers=2").exits(0).out()).contains("[READ], Return=OK, 100");
+        assertThat(onData("run farreach", " -p servers=2").exits(0).out()).contains("[READ], Return=OK, 100");
     }
 
     @Test
     void aLoadInPartsServesEachPartAtOnceAndTheWholeOnceAllAreThere() {
-        ycsb("load embedded", " -p client.count=3 -p client.index=0").exits(0);
-        ycsb("load embedded", " -p insertstart=200 -p insertcount=100").exits(0);
+        onData("load embedded", " -p client.count=3 -p client.index=0").exits(0);
+        onData("load embedded", " -p insertstart=200 -p insertcount=100").exits(0);
 
-        ycsb("run embedded", " -p insertstart=200 -p insertcount=100").exits(0);
-        assertThat(ycsb("run embedded", "").exits(2).err()).contains("lacks 21 of 64");
+        onData("run embedded", " -p insertstart=200 -p insertcount=100").exits(0);
+        assertThat(onData("run embedded", "").exits(2).err()).contains("lacks 21 of 64");
 
-        ycsb("load embedded", " -p client.count=3 -p client.index=1").exits(0);
-        ycsb("run embedded", "").exits(0);
-        ycsb("run embedded", " -p recordcount=50").exits(0);
+        onData("load embedded", " -p client.count=3 -p client.index=1").exits(0);
+        onData("run embedded", "").exits(0);
+        onData("run embedded", " -p recordcount=50").exits(0);
     }
 
     @Test
     void lengthsThatVaryAreTheirOwnShape() {
-        ycsb("run embedded --load", " -p fieldlengthdistribution=zipfian").exits(0);
+        onData("run embedded --load", " -p fieldlengthdistribution=zipfian").exits(0);
 
-        ycsb("run embedded", " -p fieldlengthdistribution=zipfian").exits(0);
-        assertThat(ycsb("run embedded", "").exits(2).err()).contains("fieldlengthdistribution=zipfian");
+        onData("run embedded", " -p fieldlengthdistribution=zipfian").exits(0);
+        assertThat(onData("run embedded", "").exits(2).err()).contains("fieldlengthdistribution=zipfian");
     }
 
     @Test
     void aWorkloadThatOnlyWritesNeedsNoRecords() {
-        ycsb("run embedded", " -p readproportion=0 -p updateproportion=1").exits(0);
+        onData("run embedded", " -p readproportion=0 -p updateproportion=1").exits(0);
 
-        ycsb("run embedded", "").exits(2);
+        onData("run embedded", "").exits(2);
     }
 
     @Test
     void aWorkloadThatDeletesRunsAgainOnWhatItLeft() {
         String deletes = " -p deleteproportion=1 -p updateproportion=1 -p operationcount=600 -p seed=1";
-        ycsb("run embedded", deletes).exits(2);
-        ycsb("load embedded", "").exits(0);
+        onData("run embedded", deletes).exits(2);
+        onData("load embedded", "").exits(0);
 
-        ycsb("run embedded", deletes).exits(0);
-        ycsb("run embedded", deletes).exits(0);
-        ycsb("run embedded", "").exits(2);
+        onData("run embedded", deletes).exits(0);
+        onData("run embedded", deletes).exits(0);
+        onData("run embedded", "").exits(2);
     }
 
     @Test
@@ -109,17 +110,17 @@ class MissingRecordsTest {
         Path needy = Files.writeString(directory.resolve("needy"), "0,c,1,5,1,get,0\n");
         String words = " embedded -p datadir={} -p trace={}";
 
-        Invocation.of("run" + words, data(), own).exits(0);
-        assertThat(Invocation.of("run" + words, data(), needy).exits(2).err()).contains("lacks 1 of 1");
-        Invocation.of("load" + words, data(), needy).exits(0);
-        Invocation.of("run" + words, data(), needy).exits(0);
+        ycsb("run" + words, data(), own).exits(0);
+        assertThat(ycsb("run" + words, data(), needy).exits(2).err()).contains("lacks 1 of 1");
+        ycsb("load" + words, data(), needy).exits(0);
+        ycsb("run" + words, data(), needy).exits(0);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"run", "load", "load --fresh"})
     void anotherProgramsDatabaseIsRefusedAndLeftAsItWas(String command) throws IOException, RocksDBException {
         // Loads the native library.
-        Invocation.of("load rocksdb -p recordcount=1 -p rocksdb.dir={}", directory.resolve("ours"))
+        ycsb("load rocksdb -p recordcount=1 -p rocksdb.dir={}", directory.resolve("ours"))
                 .exits(0);
         try (Options options = new Options().setCreateIfMissing(true);
                 RocksDB theirs = RocksDB.open(options, data().toString())) {
@@ -127,7 +128,7 @@ class MissingRecordsTest {
         }
         List<Path> before = files();
 
-        assertThat(Invocation.of(command + " rocksdb -p rocksdb.dir={}" + READS, data())
+        assertThat(ycsb(command + " rocksdb -p rocksdb.dir={}" + READS, data())
                         .exits(2)
                         .err())
                 .contains("is itself a RocksDB database");
@@ -140,8 +141,8 @@ class MissingRecordsTest {
         }
     }
 
-    private Invocation ycsb(String command, String more) {
-        return Invocation.of(command + READS + more + " -p datadir={}", data());
+    private CommandResult onData(String command, String more) {
+        return ycsb(command + READS + more + " -p datadir={}", data());
     }
 
     private Path data() {

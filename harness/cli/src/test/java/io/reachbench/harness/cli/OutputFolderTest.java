@@ -1,22 +1,18 @@
 package io.reachbench.harness.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.reachbench.harness.cli.SavedFiles.contents;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Status;
-import io.reachbench.harness.config.Installation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,10 +26,10 @@ class OutputFolderTest {
     private static final String SWEEP = "sweep --vary fieldlength=8,16" + SHORT;
 
     private final AtomicInteger operations = new AtomicInteger();
-    private final Bench bench = Bench.answering(operation -> {
+    private final Cli cli = Cli.with(FakeStore.answering(operation -> {
         operations.incrementAndGet();
         return Status.OK;
-    });
+    }));
 
     @TempDir
     Path folder;
@@ -50,7 +46,7 @@ class OutputFolderTest {
                 Files.writeString(folder.resolve("histograms/mine.hlog"), "mine"),
                 Files.writeString(folder.resolve("logs/mine.log"), "mine"));
 
-        Bench.Ran ran = succeed(command + SHORT + " --out " + folder);
+        CommandResult ran = succeed(command + SHORT + " --out " + folder);
 
         assertThat(ran.err()).contains("Earlier results are now in " + earlier());
         assertThat(contents(earlier())).isEqualTo(sweep);
@@ -73,8 +69,7 @@ class OutputFolderTest {
     })
     void aUsersFileIsRefusedBeforeAnythingRuns(String command, String name) throws IOException {
         Files.writeString(folder.resolve(name), "mine");
-        Bench.Ran ran = bench.ycsb(command + " --out " + folder);
-        assertThat(ran.status()).isEqualTo(2);
+        CommandResult ran = cli.run(command + " --out " + folder).exits(2);
         assertThat(ran.err()).contains(folder.resolve(name) + " is not a result of ReachBench");
         assertThat(contents(folder)).isEqualTo(Map.of(name, "mine"));
         assertThat(operations).hasValue(0);
@@ -85,23 +80,21 @@ class OutputFolderTest {
         succeed("run" + SHORT + " --out " + other);
         CompletableFuture<Void> running = new CompletableFuture<>();
         CompletableFuture<Void> released = new CompletableFuture<>();
-        Bench slow = Bench.answering(operation -> {
+        Cli slow = Cli.with(FakeStore.answering(operation -> {
             running.complete(null);
             released.join();
             return Status.OK;
-        });
-        CompletableFuture<Bench.Ran> first = CompletableFuture.supplyAsync(
-                () -> slow.ycsb("run" + SHORT + " -p giveup=0 -p drain=5m --out " + folder));
+        }));
+        CompletableFuture<CommandResult> first = CompletableFuture.supplyAsync(
+                () -> slow.run("run" + SHORT + " -p giveup=0 -p drain=5m --out " + folder));
         try {
             CompletableFuture.anyOf(running, first).join();
-            assertThat(bench.ycsb("run" + SHORT + " --out " + folder).status()).isEqualTo(2);
-            assertRefused(
-                    Installation.child(List.of("report", other.toString(), "--out", folder.toString())),
-                    "another command is writing there");
+            cli.run("run" + SHORT + " --out " + folder).exits(2);
+            assertRefused(Cli.process("report {} --out {}", other, folder), "another command is writing there");
         } finally {
             released.complete(null);
         }
-        assertThat(first.join().status()).isZero();
+        first.join().exits(0);
         succeed("run" + SHORT + " --out " + folder);
     }
 
@@ -109,10 +102,10 @@ class OutputFolderTest {
     void aCommandThatSavesNothingLeavesTheFolderAsItWas() throws IOException {
         succeed("run" + SHORT + " --out " + folder);
         Map<String, String> before = contents(folder);
-        Bench refusing = new Bench((thread, window) -> {
+        Cli refusing = Cli.with(new FakeStore((thread, window) -> {
             throw new BadInputException("no such table");
-        });
-        assertThat(refusing.ycsb("run" + SHORT + " --out " + folder).err()).contains("no such table");
+        }));
+        assertThat(refusing.run("run" + SHORT + " --out " + folder).err()).contains("no such table");
         assertThat(contents(folder)).isEqualTo(before);
         assertThat(folder.resolve("earlier")).doesNotExist();
     }
@@ -134,7 +127,7 @@ class OutputFolderTest {
         assertThat(folder.resolve("results.json")).exists();
 
         Files.writeString(folder.resolve("report.html"), "mine");
-        assertThat(bench.ycsb("report " + folder).status()).isEqualTo(2);
+        cli.run("report " + folder).exits(2);
         assertThat(folder.resolve("report.html")).hasContent("mine");
     }
 
@@ -170,7 +163,7 @@ class OutputFolderTest {
         assertThat(contents(folder).values()).anyMatch(content -> content.startsWith(first));
 
         Files.writeString(folder.resolve(name), "mine");
-        assertThat(bench.ycsb(command).status()).isEqualTo(2);
+        cli.run(command).exits(2);
         assertThat(folder.resolve(name)).hasContent("mine");
     }
 
@@ -178,42 +171,31 @@ class OutputFolderTest {
     void aFullDiskIsRefusedBeforeTheRun() throws Exception {
         String mount = "mount -t tmpfs -o size=64k none \"$0\" && exec \"$@\"";
         List<String> onSmallDisk = List.of("unshare", "-rm", "sh", "-c", mount, folder.toString());
-        List<String> trial = new ArrayList<>(List.of("env"));
-        trial.addAll(onSmallDisk);
-        trial.add("true");
-        assumeTrue(new ProcessBuilder(trial).start().waitFor() == 0, "a user may not mount a small disk here");
+        assumeTrue(
+                Launch.of(List.of("true"))
+                                .under(onSmallDisk)
+                                .under(List.of("env"))
+                                .run()
+                                .status()
+                        == 0,
+                "a user may not mount a small disk here");
 
-        ProcessBuilder run =
-                Installation.child(List.of("run", "null", "-P", "workloads/workloada", "--out", folder + "/results"));
-        run.command().addAll(0, onSmallDisk);
-        assertRefused(run, "its disk is full");
+        assertRefused(
+                Cli.process("run null -P workloads/workloada --out {}/results", folder)
+                        .under(onSmallDisk),
+                "its disk is full");
     }
 
-    private static void assertRefused(ProcessBuilder command, String cause) throws Exception {
-        Process process = command.redirectErrorStream(true).start();
-        assertThat(process.getInputStream()).asString(UTF_8).contains(cause).doesNotContain("Exception");
-        assertThat(process.waitFor()).isEqualTo(2);
+    private static void assertRefused(Launch command, String cause) {
+        assertThat(command.run().exits(2).printed()).contains(cause).doesNotContain("Exception");
     }
 
-    private Bench.Ran succeed(String command) {
-        Bench.Ran ran = bench.ycsb(command);
-        assertThat(ran.status()).as(ran.err()).isZero();
-        return ran;
+    private CommandResult succeed(String command) {
+        return cli.run(command).exits(0);
     }
 
     private Path earlier() {
         assertThat(folder.resolve("earlier").toFile().listFiles()).hasSize(1);
         return folder.resolve("earlier").toFile().listFiles()[0].toPath();
-    }
-
-    /** Every file under the folder, by its path from there. */
-    static Map<String, String> contents(Path folder) throws IOException {
-        Map<String, String> contents = new TreeMap<>();
-        try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.filter(Files::isRegularFile).toList()) {
-                contents.put(folder.relativize(file).toString(), new String(Files.readAllBytes(file), UTF_8));
-            }
-        }
-        return contents;
     }
 }

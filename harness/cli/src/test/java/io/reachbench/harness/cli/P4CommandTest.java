@@ -1,5 +1,6 @@
 package io.reachbench.harness.cli;
 
+import static io.reachbench.harness.cli.Cli.ycsb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -36,7 +37,7 @@ class P4CommandTest {
 
     @Test
     void checkListsMemoryAndWarns() throws IOException {
-        Invocation check = Invocation.of("p4 check {} -D EXTRA=r.write(0,0)", write("a.p4", PROGRAM))
+        CommandResult check = ycsb("p4 check {} -D EXTRA=r.write(0,0)", write("a.p4", PROGRAM))
                 .exits(0);
         assertThat(check.out())
                 .containsPattern("register +1,000 +8 +1,000 +I.r")
@@ -49,19 +50,19 @@ class P4CommandTest {
         Path program = write("a.p4", PROGRAM);
         Path test = write("a.stf", TEST);
         String command = "p4 test {} {} -D EXTRA={}";
-        assertThat(Invocation.of(command, program, test, "exit").exits(0).out()).contains("PASS");
-        assertThat(Invocation.of(command, program, test, "set(8)").exits(1).out())
+        assertThat(ycsb(command, program, test, "exit").exits(0).out()).contains("PASS");
+        assertThat(ycsb(command, program, test, "set(8)").exits(1).out())
                 .contains("a.stf:3: port 0 sent 08, expected 07", "FAIL");
-        Invocation.of(command, program, test, "unknown()").exits(2);
-        Invocation.of(command, program, test, "digest(1,hdr.h.a)").exits(3);
-        Invocation.of(command, program, directory.resolve("absent.stf"), "exit").exits(2);
-        Invocation.of(command, program, write("b.stf", "no_packet"), "exit").exits(3);
+        ycsb(command, program, test, "unknown()").exits(2);
+        ycsb(command, program, test, "digest(1,hdr.h.a)").exits(3);
+        ycsb(command, program, directory.resolve("absent.stf"), "exit").exits(2);
+        ycsb(command, program, write("b.stf", "no_packet"), "exit").exits(3);
     }
 
     @Test
     void aTraceShowsStatesLookupsAndChanges() throws IOException {
         Path test = write("a.stf", TEST + "packet 0\nexpect 0");
-        assertThat(Invocation.of("p4 test --trace {} {} -D EXTRA=exit", write("a.p4", PROGRAM), test)
+        assertThat(ycsb("p4 test --trace {} {} -D EXTRA=exit", write("a.p4", PROGRAM), test)
                         .exits(0)
                         .out()
                         .lines())
@@ -76,14 +77,14 @@ class P4CommandTest {
 
     @Test
     void conformanceFailsOnlyOnAWrongResult() throws IOException {
-        Invocation.of("p4 conformance {}", directory).exits(2);
+        ycsb("p4 conformance {}", directory).exits(2);
         sample("good", "exit");
         sample("beyond", "digest(1, hdr.h.a)");
-        assertThat(Invocation.of("p4 conformance {}", directory).exits(0).out())
+        assertThat(ycsb("p4 conformance {}", directory).exits(0).out())
                 .startsWith("UNSUPPORTED beyond: ")
                 .contains("2 tests: 1 passed, 1 unsupported, 0 wrong, 0 crashed");
         sample("bad", "set(8)");
-        assertThat(Invocation.of("p4 conformance {}", directory).exits(1).out()).contains("WRONG bad: ", "1 wrong");
+        assertThat(ycsb("p4 conformance {}", directory).exits(1).out()).contains("WRONG bad: ", "1 wrong");
     }
 
     private void sample(String name, String extra) throws IOException {

@@ -1,5 +1,6 @@
 package io.reachbench.harness.cli;
 
+import static io.reachbench.harness.cli.Cli.ycsb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Operation;
@@ -7,6 +8,7 @@ import io.reachbench.api.Row;
 import io.reachbench.api.Status;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -44,7 +46,7 @@ class ProcessLimitsTest {
             })
     void whatCannotFitIsRefusedBeforeAnythingIsMade(String command, String message) {
         String[] words = command.split(" ", 3);
-        Invocation refused = Invocation.of(
+        CommandResult refused = ycsb(
                 words[0] + " " + words[1] + " -p recordcount=9 -p operationcount=9 -p datadir={} --out {} " + words[2],
                 folder.resolve("data"),
                 folder.resolve("out"));
@@ -55,20 +57,20 @@ class ProcessLimitsTest {
     @ParameterizedTest
     @CsvSource({"111401, 0", "111402, 2"})
     void theLargestRecordThatIsLetThroughIsStored(int fieldBytes, int status) {
-        Invocation.of(
-                        "load embedded -p engine=memory -p recordcount=1 -p datadir={} -p fieldlength=" + fieldBytes,
-                        folder)
+        ycsb("load embedded -p engine=memory -p recordcount=1 -p datadir={} -p fieldlength=" + fieldBytes, folder)
                 .exits(status);
     }
 
     @ParameterizedTest
     @CsvSource({"load nocache -p servers=128", "compare direct -p servers=128", "run direct -p servers=1 -threads 64"})
     void tooFewOpenFilesAreFoundBeforeAnythingIsMade(String command) throws Exception {
-        try (YcsbProcess ycsb =
-                YcsbProcess.start(folder, 256, "256m", command + " -p recordcount=99 -p operationcount=99")) {
-            assertThat(ycsb.finish().exits(2).err()).contains("open files, and the limit is 256", "ulimit -n");
-        }
-        assertThat(folder.resolve("work")).isEmptyDirectory();
+        CommandResult refused = Cli.process(command + " -p recordcount=99 -p operationcount=99")
+                .ulimit("-n 256")
+                .in(folder)
+                .run();
+
+        assertThat(refused.exits(2).err()).contains("open files, and the limit is 256", "ulimit -n");
+        assertThat(folder).isEmptyDirectory();
     }
 
     @ParameterizedTest
@@ -77,9 +79,7 @@ class ProcessLimitsTest {
         String command =
                 "run " + binding + " -p engine=memory -p servers=2 -p recordcount=20000 -p operationcount=16 -threads 8"
                         + " -p minscanlength=100000 -p maxscanlength=100000 -p drain=100s -p giveup=0" + SCANS;
-        try (YcsbProcess ycsb = YcsbProcess.start(folder, 1024, "192m", command)) {
-            assertThat(ycsb.finish().exits(0).out()).contains("[SCAN], Return=OK, 16");
-        }
+        assertThat(withSmallHeap(command).run().exits(0).out()).contains("[SCAN], Return=OK, 16");
     }
 
     @ParameterizedTest
@@ -87,7 +87,7 @@ class ProcessLimitsTest {
     void everyRowOfALongScanIsCheckedThoughFewAreKept(int corrupted, Status expected) {
         Map<String, byte[]> records = new TreeMap<>();
         Set<Row> rows = Collections.newSetFromMap(new IdentityHashMap<>());
-        Bench store = Bench.answering(operation -> {
+        Cli store = Cli.with(FakeStore.answering(operation -> {
             if (operation.kind() == Operation.Kind.INSERT) {
                 records.put(operation.key().toString(), operation.row().value(0).toArray());
                 return Status.OK;
@@ -99,8 +99,8 @@ class ProcessLimitsTest {
                 row.add("field0").set(value, 0, value.length - (operation.resultCount() - 1 == corrupted ? 1 : 0));
             });
             return Status.OK;
-        });
-        Bench.Ran ran = store.ycsb("run store --load -p dataintegrity=true -p fieldcount=1 -p recordcount=2000"
+        }));
+        CommandResult ran = store.run("run store --load -p dataintegrity=true -p fieldcount=1 -p recordcount=2000"
                 + " -p operationcount=1 -p minscanlength=2000 -p maxscanlength=2000 -p window=1024" + SCANS);
         assertThat(ran.row("[SCAN], Return=" + expected)).isOne();
         assertThat(rows).hasSizeLessThan(200);
@@ -111,11 +111,15 @@ class ProcessLimitsTest {
         String command =
                 "run nocache -p engine=memory -p servers=2 -p recordcount=20000 -threads 8 -s -p status.interval=1"
                         + " -p minscanlength=100000 -p maxscanlength=100000" + SCANS;
-        try (YcsbProcess ycsb = YcsbProcess.start(folder, 1024, "192m", command)) {
-            ycsb.awaitError("[SCAN: Count=");
-            ycsb.process().destroy();
-            assertThat(ycsb.finishWithin(20).exits(143).out())
+        try (RunningCommand running = withSmallHeap(command).start()) {
+            running.awaitPrinted("[SCAN: Count=");
+            running.signal("TERM");
+            assertThat(running.finishWithin(Duration.ofSeconds(20)).exits(143).out())
                     .contains("[OVERALL], Interrupted, 1", "[SCAN], Return=OK");
         }
+    }
+
+    private Launch withSmallHeap(String command) {
+        return Cli.process(command).jvmOption("-Xmx192m").ulimit("-n 1024").in(folder);
     }
 }

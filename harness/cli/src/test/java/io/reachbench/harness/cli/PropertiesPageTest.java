@@ -1,5 +1,6 @@
 package io.reachbench.harness.cli;
 
+import static io.reachbench.harness.cli.Cli.ycsb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -13,10 +14,6 @@ class PropertiesPageTest {
         assertThat(Files.readAllLines(
                         Path.of(System.getProperty("reachbench.home"), "docs", "reference", "properties.md")))
                 .withFailMessage("docs/reference/properties.md is stale. Regenerate it: %s", PropertiesPage.REGENERATE)
-                .isEqualTo(Invocation.of("properties --markdown")
-                        .exits(0)
-                        .out()
-                        .lines()
-                        .toList());
+                .isEqualTo(ycsb("properties --markdown").exits(0).out().lines().toList());
     }
 }

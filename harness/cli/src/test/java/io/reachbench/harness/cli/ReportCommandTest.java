@@ -12,19 +12,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ReportCommandTest {
-    private final Bench bench = Bench.answering(operation -> Status.OK);
+    private final Cli cli = Cli.with(FakeStore.answering(operation -> Status.OK));
 
     @TempDir
     Path folder;
 
     @Test
     void aLaterReportIsTheSameAsTheRunsOwn() throws IOException {
-        assertThat(bench.ycsb("load store -P workloads/workloada --out " + folder)
-                        .status())
-                .isZero();
+        cli.run("load store -P workloads/workloada --out " + folder).exits(0);
         Path page = folder.resolve("report.html");
         Path first = Files.move(page, folder.resolve("first.html"));
-        assertThat(bench.ycsb("report " + folder).out().strip()).isEqualTo(page.toString());
+        assertThat(cli.run("report " + folder).out().strip()).isEqualTo(page.toString());
         assertThat(page).hasSameBinaryContentAs(first);
     }
 
@@ -45,16 +43,15 @@ class ReportCommandTest {
     void aBadFileIsNamedWithItsCause(String content, String cause) throws IOException {
         Path good = Files.writeString(folder.resolve("good.json"), "{\"schema\": 1, \"runs\": []}");
         Path bad = Files.writeString(folder.resolve("bad.json"), content);
-        Bench.Ran ran = bench.ycsb("report " + good + " " + bad + " --out " + folder.resolve("out"));
-        assertThat(ran.status()).isEqualTo(2);
+        CommandResult ran = cli.run("report " + good + " " + bad + " --out " + folder.resolve("out"))
+                .exits(2);
         assertThat(ran.err()).contains(bad + ": " + cause);
         assertThat(folder.resolve("out")).doesNotExist();
     }
 
     @Test
     void aMissingFileIsBadInput() {
-        Bench.Ran ran = bench.ycsb("report " + folder);
-        assertThat(ran.status()).isEqualTo(2);
+        CommandResult ran = cli.run("report " + folder).exits(2);
         assertThat(ran.err()).contains("results.json: no such file");
     }
 }

@@ -1,6 +1,5 @@
 package io.reachbench.harness.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Binding;
@@ -9,11 +8,8 @@ import io.reachbench.api.Deployment;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
-import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Installation;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -36,7 +32,7 @@ class SecretsInOutputTest {
     private static final Setting<String> PASSWORD = Setting.text("db.passwd", "", "A password.");
 
     private final Database database = new Database(new ArrayList<>());
-    private final StringWriter printed = new StringWriter();
+    private final StringBuilder printed = new StringBuilder();
 
     @TempDir
     Path folder;
@@ -64,7 +60,7 @@ class SecretsInOutputTest {
             String complaint = "the password '" + settings.text(PASSWORD) + "' or '"
                     + settings.asMap().get("redis.password") + "' has expired";
             warnings.accept(complaint);
-            return Bench.answering(operation -> {
+            return FakeStore.answering(operation -> {
                         if (settings.asMap().containsKey("db.fails")) {
                             throw new IllegalStateException(complaint);
                         }
@@ -78,7 +74,8 @@ class SecretsInOutputTest {
     @ValueSource(strings = {"run", "load", "compare", "run -p db.fails=1", "sweep --vary db.fails=1"})
     void propertiesFromAFileAndTheCommandLineAreMasked(String command, @TempDir Path inputs) throws IOException {
         Path file = Files.writeString(inputs.resolve("db"), "db.passwd=hunter2 one\nredis.password=hunter2three\n");
-        ycsb(command + " database -P " + file + " -p db.url=db://ann:hunter2two@a/b" + SHORT + " --out " + folder);
+        runAndCollect(
+                command + " database -P " + file + " -p db.url=db://ann:hunter2two@a/b" + SHORT + " --out " + folder);
 
         assertThat(database.given().get(0))
                 .containsEntry("db.passwd", "hunter2 one")
@@ -91,11 +88,11 @@ class SecretsInOutputTest {
     void aSweepOverUrlsShowsNoPasswordAndResumes() throws IOException {
         String sweep =
                 "sweep database --vary db.url=db://ann:hunter2@a,db://ann:hunter2@b" + SHORT + " --out " + folder;
-        assertThat(ycsb(sweep + " --dry-run")).isZero();
-        assertThat(ycsb(sweep)).isZero();
+        runAndCollect(sweep + " --dry-run").exits(0);
+        runAndCollect(sweep).exits(0);
         assertThat(database.given()).extracting(given -> given.get("db.url")).contains("db://ann:hunter2@b");
         database.given().clear();
-        assertThat(ycsb(sweep)).as(printed.toString()).isZero();
+        runAndCollect(sweep).exits(0);
         assertThat(database.given()).isEmpty();
         assertNoSecret();
     }
@@ -109,7 +106,7 @@ class SecretsInOutputTest {
                  "runs": [{"binding": "jdbc", "mode": "uncapped", "point": {"db.url": "db://ann:hunter2three@a"},
                            "properties": {"redis.password": "hunter2four"},
                            "failureCauses": {"AUTH hunter2four failed": 3}, "errors": ["no login with hunter2 one"]}]}""");
-        assertThat(ycsb("report " + old + " --out " + folder)).isZero();
+        runAndCollect("report " + old + " --out " + folder).exits(0);
         assertThat(folder.resolve("runs.csv")).content().contains("no login with ***");
         assertThat(folder.resolve("report.html")).content().contains("db://ann:***@a", "AUTH *** failed");
         assertNoSecret();
@@ -117,11 +114,9 @@ class SecretsInOutputTest {
 
     @Test
     void theJvmsOptionsAreInNoResultOrRecording() throws Exception {
-        ProcessBuilder run = Installation.child(
-                List.of(("run basic --profile -p db.passwd=hunter2one" + SHORT + " --out " + folder).split(" ", -1)));
-        run.command().add(1, "-Dredis.password=hunter2two");
-        run.environment().put("PGPASSWORD", "hunter2three");
-        finish(run);
+        finish(Cli.process("run basic --profile -p db.passwd=hunter2one" + SHORT + " --out {}", folder)
+                .jvmOption("-Dredis.password=hunter2two")
+                .environment("PGPASSWORD", "hunter2three"));
         assertThat(folder).isDirectoryContaining("glob:**.jfr");
         assertNoSecret();
     }
@@ -129,12 +124,11 @@ class SecretsInOutputTest {
     @Test
     void jmhShowsNoSecretAndKeepsItsEarlierResults() throws Exception {
         Files.writeString(folder.resolve("jmh-result.json"), "[]");
-        ProcessBuilder bench = Installation.child(
-                List.of("bench CodecBenchmark.encode -f 1 -wi 0 -i 1 -r 10ms -rf json".split(" ", -1)));
-        bench.command().add(1, "-Ddb.passwd=hunter2");
-        finish(bench.directory(folder.toFile()));
+        finish(Cli.process("bench CodecBenchmark.encode -f 1 -wi 0 -i 1 -r 10ms -rf json")
+                .jvmOption("-Ddb.passwd=hunter2")
+                .in(folder));
         assertThat(printed.toString()).contains("VM options").doesNotContain(SECRET);
-        assertThat(OutputFolderTest.contents(folder).values())
+        assertThat(SavedFiles.contents(folder).values())
                 .hasSize(2)
                 .contains("[]")
                 .noneMatch(content -> content.contains(SECRET));
@@ -143,17 +137,15 @@ class SecretsInOutputTest {
     @Test
     void aChildGetsASecretOptionButNotOnItsCommandLine() throws Exception {
         String secret = "hunter2 \"'\\ #$HOME `id`\nEND\n";
-        ProcessBuilder parent = Installation.child(Family.class.getName(), List.of("parent"));
-        parent.command().add(1, "-Ddb.passwd=" + secret);
-        finish(parent);
+        finish(Launch.ofMain(ParentAndChild.class, List.of("parent")).jvmOption("-Ddb.passwd=" + secret));
         assertThat(printed.toString()).isEqualTo("shown: false, value: " + secret);
     }
 
     /** Starts itself again as a child, which says what it was given. */
-    static final class Family {
+    static final class ParentAndChild {
         public static void main(String[] arguments) throws Exception {
             if (arguments.length > 0) {
-                Installation.child(Family.class.getName(), List.of())
+                Installation.child(ParentAndChild.class.getName(), List.of())
                         .inheritIO()
                         .start()
                         .waitFor();
@@ -164,20 +156,19 @@ class SecretsInOutputTest {
         }
     }
 
-    private int ycsb(String command) {
-        PrintWriter both = new PrintWriter(printed);
-        return new Ycsb(new Catalog(List.of(database)), new Interruption(), both, both).execute(command.split(" ", -1));
+    private CommandResult runAndCollect(String command) {
+        CommandResult result = Cli.with(database).run(command);
+        printed.append(result.printed());
+        return result;
     }
 
-    private void finish(ProcessBuilder command) throws Exception {
-        Process process = command.redirectErrorStream(true).start();
-        printed.write(new String(process.getInputStream().readAllBytes(), UTF_8));
-        assertThat(process.waitFor()).as(printed.toString()).isZero();
+    private void finish(Launch command) {
+        printed.append(command.run().exits(0).printed());
     }
 
     private void assertNoSecret() throws IOException {
         assertThat(printed.toString()).doesNotContain(SECRET);
-        Map<String, String> files = OutputFolderTest.contents(folder);
+        Map<String, String> files = SavedFiles.contents(folder);
         assertThat(files.keySet()).contains("report.html");
         assertThat(files.keySet())
                 .filteredOn(name -> files.get(name).contains(SECRET))

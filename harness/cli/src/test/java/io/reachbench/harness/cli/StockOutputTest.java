@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Status;
-import io.reachbench.harness.cli.Bench.Ran;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,7 +68,7 @@ class StockOutputTest {
     @Test
     void printsYcsbsStatusLinesAndHistogramLogs() throws Exception {
         String options = "-s -l tag -p hdrhistogram.fileoutput=true -p hdrhistogram.output.path=" + folder;
-        for (Map.Entry<String, Ran> run : Map.of(
+        for (Map.Entry<String, CommandResult> run : Map.of(
                         "stock-", stock(options + "/stock-"), "ours-", ours(options + "/ours-"))
                 .entrySet()) {
             assertThat(run.getValue().err().lines())
@@ -95,8 +94,8 @@ class StockOutputTest {
         String command = "load store -threads 2 -p recordcount=5001 -p measurementtype=raw -p exportfile=" + rows
                 + " -p exporter=com.yahoo.ycsb.measurements.exporter.JSONArrayMeasurementsExporter"
                 + " -p measurement.raw.output_file=" + raw;
-        Bench bench = Bench.answering(operation -> Status.OK);
-        assertThat(bench.ycsb(command).out() + bench.ycsb(command).out()).isEmpty();
+        Cli cli = Cli.with(FakeStore.answering(operation -> Status.OK));
+        assertThat(cli.run(command).out() + cli.run(command).out()).isEmpty();
         assertThat(Files.readAllLines(raw).stream().filter(line -> line.startsWith("INSERT,")))
                 .hasSize(10_002);
         assertThat(rows).content().startsWith("[").containsOnlyOnce("Throughput");
@@ -135,33 +134,20 @@ class StockOutputTest {
         return !checked && key.hashCode() % 2 == 0;
     }
 
-    private static Ran ours(String options) {
+    private static CommandResult ours(String options) {
         boolean checked = options.contains("dataintegrity");
-        return Bench.answering(operation -> operation.kind() != Operation.Kind.READ
+        return Cli.with(FakeStore.answering(operation -> operation.kind() != Operation.Kind.READ
                                 || has(operation.key().toString(), checked)
                         ? Status.OK
-                        : Status.NOT_FOUND)
-                .ycsb("run store " + MIX + " " + options);
+                        : Status.NOT_FOUND))
+                .run("run store " + MIX + " " + options);
     }
 
-    private Ran stock(String options) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                "site.ycsb.Client",
-                "-db",
-                StockStore.class.getName()));
-        command.addAll(List.of(("-p basicdb.verbose=false " + MIX + " " + options).split(" ", -1)));
-        Path out = folder.resolve("out");
-        Path err = folder.resolve("err");
-        int status = new ProcessBuilder(command)
-                .redirectOutput(out.toFile())
-                .redirectError(err.toFile())
-                .start()
-                .waitFor();
-        return new Ran(status, Files.readString(out), Files.readString(err));
+    private static CommandResult stock(String options) {
+        List<String> arguments =
+                Cli.arguments("-db {} -p basicdb.verbose=false " + MIX + " " + options, StockStore.class.getName());
+        return Launch.ofMain(site.ycsb.Client.class, arguments)
+                .jvmOption(Launch.QUICK_START)
+                .run();
     }
 }

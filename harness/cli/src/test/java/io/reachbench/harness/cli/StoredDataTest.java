@@ -1,5 +1,6 @@
 package io.reachbench.harness.cli;
 
+import static io.reachbench.harness.cli.Cli.ycsb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -68,7 +69,7 @@ class StoredDataTest {
         }
         Path data = directory.resolve("data");
 
-        assertThat(Invocation.of("snapshot restore nocache {} -p servers=3 -p datadir={}", file, data)
+        assertThat(ycsb("snapshot restore nocache {} -p servers=3 -p datadir={}", file, data)
                         .exits(0)
                         .out())
                 .contains("Restored 34 records");
@@ -81,7 +82,7 @@ class StoredDataTest {
         Path then = unpack(name);
         Path now = directory.resolve("report");
 
-        Invocation.of("report {} --out {}", then.resolve("results.json"), now).exits(0);
+        ycsb("report {} --out {}", then.resolve("results.json"), now).exits(0);
 
         for (String table : List.of("points.csv", "runs.csv", "series.csv", "servers.csv", "roles.csv")) {
             assertThat(columns(now.resolve(table))).as(table).containsAllEntriesOf(columns(then.resolve(table)));
@@ -145,14 +146,14 @@ class StoredDataTest {
         }
         CoreWorkload workload = new CoreWorkload(settings);
         try (Deployment deployment = Catalog.installed().binding(binding).deploy(settings, workload, warning -> {});
-                BlockingClient caller = new BlockingClient(deployment, 0)) {
-            assertThat(scan(caller, "usertable")).isEqualTo(usertable(workload));
-            assertThat(scan(caller, "other")).isEqualTo(Map.of("bare", Map.of("field0", "elsewhere")));
+                BlockingClient client = new BlockingClient(deployment, 0)) {
+            assertThat(scan(client, "usertable")).isEqualTo(usertable(workload));
+            assertThat(scan(client, "other")).isEqualTo(Map.of("bare", Map.of("field0", "elsewhere")));
         }
 
         String reads = " -p operationcount=30 -p readproportion=1 -p updateproportion=0 -p datadir={}"
                 + " -p requestdistribution=sequential -p ";
-        assertThat(Invocation.of("run " + binding + reads + String.join(" -p ", assignments), data)
+        assertThat(ycsb("run " + binding + reads + String.join(" -p ", assignments), data)
                         .exits(0)
                         .out())
                 .contains("[VERIFY], Return=OK, 30");
@@ -180,9 +181,9 @@ class StoredDataTest {
         return value.substring(0, 40);
     }
 
-    private static Map<String, Map<String, String>> scan(BlockingClient caller, String table) {
-        caller.prepare(Operation.Kind.SCAN, table, "!").limitScan(100);
-        Operation scan = caller.call();
+    private static Map<String, Map<String, String>> scan(BlockingClient client, String table) {
+        client.prepare(Operation.Kind.SCAN, table, "!").limitScan(100);
+        Operation scan = client.call();
         assertThat(scan.status()).isEqualTo(Status.OK);
         Map<String, Map<String, String>> records = new TreeMap<>();
         for (int i = 0; i < scan.resultCount(); i++) {

@@ -1,15 +1,14 @@
 package io.reachbench.harness.cli;
 
+import static io.reachbench.harness.cli.Cli.ycsb;
+import static io.reachbench.harness.cli.SavedFiles.results;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Status;
-import io.reachbench.harness.config.Installation;
-import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -35,12 +34,12 @@ class SweepInputsTest {
     private final Set<String> keys = ConcurrentHashMap.newKeySet();
 
     /** As a table with a primary key. */
-    private final Bench database = Bench.answering(operation -> {
+    private final Cli database = Cli.with(FakeStore.answering(operation -> {
         if (operation.kind() == Operation.Kind.INSERT) {
             return keys.add(operation.key().toString()) ? Status.OK : Status.ERROR;
         }
         return keys.contains(operation.key().toString()) ? Status.OK : Status.NOT_FOUND;
-    });
+    }));
 
     @TempDir
     Path folder;
@@ -58,28 +57,28 @@ class SweepInputsTest {
         Files.writeString(folder.resolve("outer.p4"), "#include \"inner.p4\"\n#include \"nocache.p4\"\n");
         Path inner = Files.writeString(folder.resolve("inner.p4"), "const bit<8> MINE = 1;\n");
         String sweep = "sweep nocache --vary servers=1 -p engine=memory -p switch.program={} --out {}" + QUICK;
-        Invocation.of(sweep, program, out).exits(0);
-        assertThat(Invocation.of(sweep, program, out).exits(0).err()).contains("1 were made earlier");
-        JsonNode before = results();
+        ycsb(sweep, program, out).exits(0);
+        assertThat(ycsb(sweep, program, out).exits(0).err()).contains("1 were made earlier");
+        JsonNode before = results(out);
 
         Files.writeString(inner, "const bit<8> MINE = 2;\n");
 
-        assertThat(Invocation.of(sweep, program, out).exits(2).err()).contains("a change of " + inner);
-        assertThat(results()).isEqualTo(before);
+        assertThat(ycsb(sweep, program, out).exits(2).err()).contains("a change of " + inner);
+        assertThat(results(out)).isEqualTo(before);
     }
 
     @Test
     void anEditOfTheTraceRefusesTheResume() throws IOException {
         String sweep = "sweep null --vary window=1 -p trace={} --out {}" + QUICK;
-        Invocation.of(sweep, trace(10), out).exits(0);
+        ycsb(sweep, trace(10), out).exits(0);
 
-        assertThat(Invocation.of(sweep, trace(11), out).exits(2).err()).contains("a change of " + trace(11));
+        assertThat(ycsb(sweep, trace(11), out).exits(2).err()).contains("a change of " + trace(11));
     }
 
     @Test
     void anEditWhileTheSweepRunsFailsItsPoints() throws IOException {
         Path trace = trace(10);
-        Bench editing = Bench.answering(operation -> {
+        Cli editing = Cli.with(FakeStore.answering(operation -> {
             if (operation.kind() == Operation.Kind.READ && keys.add("edited")) {
                 try {
                     Files.move(
@@ -91,36 +90,32 @@ class SweepInputsTest {
                 }
             }
             return Status.OK;
-        });
+        }));
 
-        Bench.Ran ran = editing.ycsb("sweep store --vary window=1,2 -p trace=" + trace + " --out " + out + QUICK);
-
-        assertThat(ran.status()).isOne();
-        assertThat(results().at("/points/1/error").asText()).contains(trace + " changed");
+        CommandResult ran = editing.run("sweep store --vary window=1,2 -p trace=" + trace + " --out " + out + QUICK)
+                .exits(1);
+        assertThat(results(out).at("/points/1/error").asText()).contains(trace + " changed");
     }
 
     @Test
     void anotherBuildRefusesTheResume() throws Exception {
         String sweep = "sweep null --vary window=1 --out " + out + QUICK;
-        Invocation.of(sweep).exits(0);
+        ycsb(sweep).exits(0);
         Path more = Files.createDirectory(folder.resolve("classes"));
         Files.writeString(more.resolve("Edited.class"), "");
 
-        ProcessBuilder rebuilt = child(sweep);
-        rebuilt.environment().merge("CLASSPATH", File.pathSeparator + more, String::concat);
-        Process resumed = rebuilt.start();
+        CommandResult resumed = Cli.process(sweep)
+                .environment("CLASSPATH", System.getProperty("java.class.path") + File.pathSeparator + more)
+                .run();
 
-        try (BufferedReader output = resumed.inputReader()) {
-            assertThat(output.lines().toList()).anyMatch(line -> line.contains("a change of the build"));
-        }
-        assertThat(resumed.waitFor()).isEqualTo(2);
+        assertThat(resumed.exits(2).err()).contains("a change of the build");
     }
 
     @Test
     void eachRunKeepsItsCommitAndMachineAndTwoMachinesGiveNoGain() throws IOException {
         String sweep = "sweep null null:window=2 --vary threadcount=1 --out {}" + QUICK;
-        Invocation.of(sweep, out).exits(0);
-        JsonNode half = results();
+        ycsb(sweep, out).exits(0);
+        JsonNode half = results(out);
         ((ArrayNode) half.get("runs")).remove(1);
         ((ObjectNode) half.at("/runs/0"))
                 .put("commit", "earlier")
@@ -128,103 +123,92 @@ class SweepInputsTest {
                 .put("cpu", "another");
         Files.writeString(out.resolve("results.json"), half.toString());
 
-        Invocation.of(sweep, out).exits(0);
+        ycsb(sweep, out).exits(0);
 
-        assertThat(results().at("/runs/0/commit").asText()).isEqualTo("earlier");
-        assertThat(results().at("/runs/1/commit")).isEqualTo(results().get("commit"));
-        assertThat(results().at("/runs/1/machine")).isEqualTo(results().get("machine"));
-        assertThat(results().at("/gains/0/uncappedWithheld").asText()).isEqualTo("other_machine");
+        assertThat(results(out).at("/runs/0/commit").asText()).isEqualTo("earlier");
+        assertThat(results(out).at("/runs/1/commit")).isEqualTo(results(out).get("commit"));
+        assertThat(results(out).at("/runs/1/machine")).isEqualTo(results(out).get("machine"));
+        assertThat(results(out).at("/gains/0/uncappedWithheld").asText()).isEqualTo("other_machine");
     }
 
     @Test
     void eachLengthOfATraceGetsItsOwnLoad() throws IOException {
-        Invocation.of("sweep embedded -p trace={} --vary operationcount=10,1000 -p warmup=0 --out {}", trace(1000), out)
+        ycsb("sweep embedded -p trace={} --vary operationcount=10,1000 -p warmup=0 --out {}", trace(1000), out)
                 .exits(0);
 
-        assertThat(results().at("/runs/1/operations").asInt()).isEqualTo(1000);
-        assertThat(results().at("/runs/1/missing").asInt()).isZero();
+        assertThat(results(out).at("/runs/1/operations").asInt()).isEqualTo(1000);
+        assertThat(results(out).at("/runs/1/missing").asInt()).isZero();
     }
 
     @Test
     void aStoreThatRefusesDuplicatesIsLoadedOnceOrNotAtAll() throws IOException {
         String compare = "compare store -P workloads/workloadd --repeat 2 -p seed=1 --out " + out + QUICK;
 
-        Bench.Ran first = database.ycsb(compare);
-        assertThat(first.status()).as(first.err()).isZero();
+        CommandResult first = database.run(compare).exits(0);
         assertThat(first.err()).containsOnlyOnce("loading the records");
-        assertThat(results().findValues("INSERT")).hasSize(2);
+        assertThat(results(out).findValues("INSERT")).hasSize(2);
 
-        Bench.Ran loadedAlready = database.ycsb(compare);
-        assertThat(loadedAlready.status()).isOne();
+        CommandResult loadedAlready = database.run(compare).exits(1);
         assertThat(loadedAlready.err()).contains("add --no-load");
 
-        Bench.Ran unloaded = database.ycsb(compare + " --no-load");
-        assertThat(unloaded.status()).as(unloaded.err()).isZero();
+        CommandResult unloaded = database.run(compare + " --no-load").exits(0);
         assertThat(unloaded.err()).doesNotContain("loading");
 
-        assertThat(Invocation.of("compare --no-load --out {}", out).exits(2).err())
-                .contains("--no-load is for");
+        assertThat(ycsb("compare --no-load --out {}", out).exits(2).err()).contains("--no-load is for");
     }
 
     @Test
     void aStoreThatRefusesDuplicatesCanBeSweptOverItsSize() throws IOException {
-        Bench.Ran swept = database.ycsb("sweep store -P workloads/workloadc --vary recordcount=100,200 --out " + out
-                + QUICK.replaceAll(" -p recordcount=\\S+", ""));
-
-        assertThat(swept.status()).as(swept.err()).isZero();
-        assertThat(results().at("/runs/1/missing").asInt(-1)).isZero();
+        CommandResult swept = database.run("sweep store -P workloads/workloadc --vary recordcount=100,200 --out " + out
+                        + QUICK.replaceAll(" -p recordcount=\\S+", ""))
+                .exits(0);
+        assertThat(results(out).at("/runs/1/missing").asInt(-1)).isZero();
     }
 
     @Test
     void aPasswordInAPointsFileIsMaskedInErrorsAndIsNoPartOfTheFingerprint(@TempDir Path files) throws IOException {
         Path workload = Files.writeString(files.resolve("workload"), "db.passwd=hunter2\n");
         String sweep = "sweep store --vary window=1,2 -p experiment.workload=" + workload + " --out " + out + QUICK;
-        Bench.Ran refused = Bench.answering(operation -> {
+        CommandResult refused = Cli.with(FakeStore.answering(operation -> {
                     throw new IllegalStateException("wrong password hunter2 given");
-                })
-                .ycsb(sweep);
+                }))
+                .run(sweep);
         assertThat(refused.err()).contains("wrong password ***").doesNotContain("hunter2");
 
-        assertThat(database.ycsb(sweep).status()).isZero();
+        database.run(sweep).exits(0);
         Files.writeString(workload, "db.passwd=changed\n");
-        Bench.Ran resumed = database.ycsb(sweep);
-        assertThat(resumed.status()).as(resumed.err()).isZero();
+        CommandResult resumed = database.run(sweep).exits(0);
     }
 
     @Test
     void aDatabaseIsLoadedForUpdatesTooAndNotAgainOnResuming() throws IOException {
         String sweep = "sweep store --vary window=1,2 --out " + out + QUICK;
-        assertThat(database.ycsb(sweep).status()).isZero();
-        assertThat(results().at("/runs/0/missing").asInt()).isZero();
-        JsonNode half = results();
+        database.run(sweep).exits(0);
+        assertThat(results(out).at("/runs/0/missing").asInt()).isZero();
+        JsonNode half = results(out);
         ((ArrayNode) half.get("runs")).remove(1);
         Files.writeString(out.resolve("results.json"), half.toString());
 
-        Bench.Ran resumed = database.ycsb(sweep);
-
-        assertThat(resumed.status()).as(resumed.err()).isZero();
-        assertThat(results().get("runs")).hasSize(2);
+        CommandResult resumed = database.run(sweep).exits(0);
+        assertThat(results(out).get("runs")).hasSize(2);
     }
 
     @Test
     void theNextStartRemovesTheDataOfAKilledSweepAndOfNoLiveOne() throws Exception {
         String sweep = "sweep embedded --vary window=1 -P workloads/workloadc -p datadir=" + folder + QUICK + " --out ";
-        Process killed = child(sweep + out + " -target 0.1").start();
-        try (BufferedReader output = killed.inputReader()) {
-            assertThat(output.lines().anyMatch(line -> line.startsWith("[1/1"))).isTrue();
-            List<String> live = scratch();
-            Invocation.of(sweep + folder.resolve("beside")).exits(0);
-            assertThat(scratch()).isNotEmpty().isEqualTo(live);
-        } finally {
-            killed.destroyForcibly().waitFor();
+        try (RunningCommand killed = Cli.process(sweep + out + " -target 0.1").start()) {
+            killed.awaitPrinted("[1/1");
+            List<String> live = dataDirectories();
+            ycsb(sweep + folder.resolve("beside")).exits(0);
+            assertThat(dataDirectories()).isNotEmpty().isEqualTo(live);
         }
 
-        Invocation.of(sweep + out).exits(0);
+        ycsb(sweep + out).exits(0);
 
-        assertThat(scratch()).isEmpty();
+        assertThat(dataDirectories()).isEmpty();
     }
 
-    private List<String> scratch() {
+    private List<String> dataDirectories() {
         return Stream.of(folder.toFile().list())
                 .filter(name -> name.startsWith("reachbench-data-"))
                 .sorted()
@@ -238,13 +222,5 @@ class SweepInputsTest {
                 IntStream.range(0, length)
                         .mapToObj(i -> "0,key" + i + ",6,8,1,get,0")
                         .toList());
-    }
-
-    private static ProcessBuilder child(String command) {
-        return Installation.child(List.of(command.split(" ", -1))).redirectErrorStream(true);
-    }
-
-    private JsonNode results() throws IOException {
-        return new ObjectMapper().readTree(out.resolve("results.json").toFile());
     }
 }

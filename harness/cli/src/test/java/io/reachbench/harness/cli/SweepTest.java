@@ -1,20 +1,15 @@
 package io.reachbench.harness.cli;
 
+import static io.reachbench.harness.cli.SavedFiles.results;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.reachbench.api.Binding;
 import io.reachbench.harness.ModelRack;
-import io.reachbench.harness.config.Catalog;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -24,27 +19,27 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Sweeps, rotations and searches as a user types them. In a command, ~ is a space within an argument. */
+/** Sweeps, rotations and searches as a user types them.  */
 class SweepTest {
     private static final Path WORKLOADS = Path.of(System.getProperty("reachbench.home"), "workloads");
-    private static final String QUICK = " -p warmup=0 -p recordcount=1000 -p operationcount=2000 --out DIR";
+    private static final String QUICK = " -p warmup=0 -p recordcount=1000 -p operationcount=2000 --out {}";
     private static final String ROUNDS = " -p rotation.survey=200ms -p rotation.round=100ms -p rotation.settle=0";
 
     private final ModelRack plain = new ModelRack("plain", 0);
     private final ModelRack cache = new ModelRack("cache", 100);
-    private String interruptAt = "";
-    private String out;
-    private String err;
+    private final Cli cli = Cli.with(plain, cache);
 
     @TempDir
     Path folder;
 
     @Test
     void theCrossIsRunInTurnsAndSixRepeatsGiveIntervals() throws IOException {
-        assertThat(ycsb("sweep plain cache --vary servers=1,4 --vary zipfian.theta=0.9 --modes uncapped --repeat 6"
-                        + " -p seed=10 -p experiment.title=T" + QUICK))
-                .isZero();
-        JsonNode results = results();
+        CommandResult ran = cli.run(
+                        "sweep plain cache --vary servers=1,4 --vary zipfian.theta=0.9 --modes uncapped --repeat 6"
+                                + " -p seed=10 -p experiment.title=T" + QUICK,
+                        folder)
+                .exits(0);
+        JsonNode results = results(folder);
         assertThat(results.get("varied").toString()).isEqualTo("[\"servers\",\"zipfian.theta\"]");
         assertThat(order()).hasSize(24).startsWith("1 1 plain", "1 1 cache", "1 4 plain", "1 4 cache", "2 1 plain");
         assertThat(results.at("/runs/2/serverOps")).hasSize(4);
@@ -56,47 +51,50 @@ class SweepTest {
                         figures.at("/gain/low").asDouble(),
                         figures.at("/gain/high").asDouble());
         assertThat(results.at("/points/1/figures/0/gain").isNull()).isTrue();
-        assertThat(out).startsWith("T (").contains("95% confidence interval for the median");
-        assertThat(err).contains("24 runs to make, in about", "[24/24, about");
+        assertThat(ran.out()).startsWith("T (").contains("95% confidence interval for the median");
+        assertThat(ran.err()).contains("24 runs to make, in about", "[24/24, about");
     }
 
     @Test
     void anInterruptedSweepResumesWithItsSeedAndRateAndRefusesAnotherCommand() throws IOException {
         String command = "sweep plain cache --vary servers=1,2 --modes capped -p capped.probe=20ms"
                 + " -p capped.settle=0 -p capped.duration=30ms" + QUICK;
-        interruptAt = "[2/4";
-        assertThat(ycsb(command)).isNotZero();
-        assertThat(out).contains("To resume");
-        JsonNode first = results().at("/runs/0");
+        CommandResult ran = cli.interruptedWhen(err -> err.contains("[2/4"))
+                .run(command, folder)
+                .exits(1);
+        assertThat(ran.out()).contains("To resume");
+        JsonNode first = results(folder).at("/runs/0");
 
-        interruptAt = "";
         String saved = Files.readString(folder.resolve("results.json"));
-        assertThat(ycsb(command + " -p fieldlength=8")).isEqualTo(2);
-        assertThat(err).contains("another command", "--vary servers=1,2");
+        ran = cli.run(command + " -p fieldlength=8", folder).exits(2);
+        assertThat(ran.err()).contains("another command", "--vary servers=1,2");
         assertThat(folder.resolve("results.json")).hasContent(saved);
 
-        assertThat(ycsb(command)).isZero();
-        assertThat(err).contains("3 runs to make", "1 were made earlier");
+        ran = cli.run(command, folder).exits(0);
+        assertThat(ran.err()).contains("3 runs to make", "1 were made earlier");
         assertThat(order()).containsExactly("1 1 plain", "1 1 cache", "1 2 plain", "1 2 cache");
-        assertThat(results().at("/runs/0")).isEqualTo(first);
-        assertThat(results().at("/runs/1/cap/rate")).isEqualTo(first.at("/cap/rate"));
-        assertThat(results().at("/runs/3/plan/seed")).isEqualTo(first.at("/plan/seed"));
-        assertThat(results().at("/points/0/figures/1/throughput/low").isNull()).isTrue();
+        assertThat(results(folder).at("/runs/0")).isEqualTo(first);
+        assertThat(results(folder).at("/runs/1/cap/rate")).isEqualTo(first.at("/cap/rate"));
+        assertThat(results(folder).at("/runs/3/plan/seed")).isEqualTo(first.at("/plan/seed"));
+        assertThat(results(folder).at("/points/0/figures/1/throughput/low").isNull())
+                .isTrue();
 
         Files.writeString(folder.resolve("results.json"), saved.substring(0, 100));
-        assertThat(ycsb(command)).isEqualTo(2);
-        assertThat(err).contains("damaged");
+        ran = cli.run(command, folder).exits(2);
+        assertThat(ran.err()).contains("damaged");
     }
 
     @Test
     void aFailedPointIsRecordedAndTheRestGoOn() throws IOException {
-        assertThat(ycsb("sweep plain cache -P workloads/workloadc --vary model.failing=true,false --modes uncapped"
-                        + QUICK))
-                .isOne();
-        assertThat(results().at("/points/0/error").asText()).contains("loading plain", "the model is broken");
-        assertThat(results().at("/points/1/error").isNull()).isTrue();
-        assertThat(results().at("/points/1/figures")).hasSize(2);
-        assertThat(out).contains("model.failing=true: Failed");
+        CommandResult ran = cli.run(
+                        "sweep plain cache -P workloads/workloadc --vary model.failing=true,false --modes uncapped"
+                                + QUICK,
+                        folder)
+                .exits(1);
+        assertThat(results(folder).at("/points/0/error").asText()).contains("loading plain", "the model is broken");
+        assertThat(results(folder).at("/points/1/error").isNull()).isTrue();
+        assertThat(results(folder).at("/points/1/figures")).hasSize(2);
+        assertThat(ran.out()).contains("model.failing=true: Failed");
         assertThat(folder.toFile().list()).noneMatch(name -> name.startsWith("reachbench-data"));
     }
 
@@ -124,36 +122,39 @@ class SweepTest {
                 "compare plain --p99 1ms -target 5 | chooses its own targets"
             })
     void badInputAnywhereIsRefusedBeforeAnythingRuns(String command, String message) {
-        assertThat(ycsb(command + " --out DIR")).isEqualTo(2);
-        assertThat(err).contains(message).doesNotContain("\tat ");
+        CommandResult ran = cli.run(command + " --out {}", folder).exits(2);
+        assertThat(ran.err()).contains(message).doesNotContain("\tat ");
         assertThat(plain.deployed).isEmpty();
         assertThat(folder).isEmptyDirectory();
     }
 
     @Test
     void realRacksShareOneLoadAndEachRunStartsFromIt() throws IOException {
-        String command = "sweep nocache farreach --point label=deletes~deleteproportion=9 --point label=reads"
+        String deletes = "label=deletes deleteproportion=9";
+        String command = "sweep nocache farreach --point {} --point label=reads"
                 + " -P workloads/workloadc -p fieldcount=1 -p dataintegrity=true -p servers=2 -p cache.size=10"
                 + " --modes uncapped" + QUICK;
-        assertThat(ycsb(command)).isZero();
-        assertThat(err).containsOnlyOnce("loading the records");
-        assertThat(results().at("/runs/1/missing").asInt()).isPositive();
-        assertThat(results().at("/runs/2/missing").asInt()).isZero();
-        assertThat(results().at("/runs/3/missing").asInt()).isZero();
+        CommandResult ran = cli.run(command, deletes, folder).exits(0);
+        assertThat(ran.err()).containsOnlyOnce("loading the records");
+        assertThat(results(folder).at("/runs/1/missing").asInt()).isPositive();
+        assertThat(results(folder).at("/runs/2/missing").asInt()).isZero();
+        assertThat(results(folder).at("/runs/3/missing").asInt()).isZero();
 
         Files.delete(folder.resolve("results.json"));
-        assertThat(ycsb(command.replace(" farreach", "") + " -p data.keep=true"))
-                .isZero();
-        assertThat(results().at("/runs/1/missing").asInt()).isPositive();
+        cli.run(command.replace(" farreach", "") + " -p data.keep=true", deletes, folder)
+                .exits(0);
+        assertThat(results(folder).at("/runs/1/missing").asInt()).isPositive();
     }
 
     @ParameterizedTest
     @CsvSource({"hash,usertable", "range,other"})
     void aRotationOfARealRackWorksOnlyTheServersOfEachRound(String partition, String table) throws IOException {
-        assertThat(ycsb("compare farreach --modes rotation -P workloads/workloadf -p fieldcount=1 -p servers=3"
-                        + " -p cache.size=10 -p partition=" + partition + " -p table=" + table + ROUNDS + QUICK))
-                .isZero();
-        JsonNode run = results().at("/runs/0");
+        cli.run(
+                        "compare farreach --modes rotation -P workloads/workloadf -p fieldcount=1 -p servers=3"
+                                + " -p cache.size=10 -p partition=" + partition + " -p table=" + table + ROUNDS + QUICK,
+                        folder)
+                .exits(0);
+        JsonNode run = results(folder).at("/runs/0");
         assertThat(run.at("/properties/cache.admission").asText()).isEqualTo("false");
         assertThat(run.get("missing").asInt()).isZero();
         assertThat(run.at("/rotation/rounds"))
@@ -163,11 +164,11 @@ class SweepTest {
 
     @Test
     void aRotationAddsUpItsRoundsInOneDeployment() throws IOException {
-        assertThat(ycsb("compare plain --modes rotation -p servers=4" + ROUNDS + QUICK))
-                .isZero();
+        CommandResult ran = cli.run("compare plain --modes rotation -p servers=4" + ROUNDS + QUICK, folder)
+                .exits(0);
         assertThat(plain.deployed).hasSize(1);
         assertThat(plain.open).isZero();
-        JsonNode run = results().at("/runs/0");
+        JsonNode run = results(folder).at("/runs/0");
         JsonNode rounds = run.at("/rotation/rounds");
         assertThat(rounds).extracting(round -> round.get("server").asInt()).containsExactlyInAnyOrder(0, 1, 2, 3);
         double mean = 0;
@@ -182,20 +183,23 @@ class SweepTest {
         assertThat(run.at("/latencyMicros/count").asLong())
                 .isEqualTo(run.get("operations").asLong());
         // The model's servers report no work.
-        assertThat(out).contains("4 of 4 rounds of plain were not server-bound", "not saturated");
+        assertThat(ran.out()).contains("4 of 4 rounds of plain were not server-bound", "not saturated");
     }
 
     @Test
     void aSearchClimbsWhileTheLimitIsMetAndSaysWhenItNeverIs() throws IOException {
-        assertThat(ycsb("sweep plain cache --vary search.p99=1us,1h --modes capped -p servers=1 -p server.rate=1000"
-                        + " -p capped.settle=0 -p search.steps=2 -p search.duration=200ms" + QUICK))
-                .isZero();
-        JsonNode never = results().at("/runs/0/search");
+        cli.run(
+                        "sweep plain cache --vary search.p99=1us,1h --modes capped -p servers=1 -p server.rate=1000"
+                                + " -p capped.settle=0 -p search.steps=2 -p search.duration=200ms" + QUICK,
+                        folder)
+                .exits(0);
+        JsonNode never = results(folder).at("/runs/0/search");
         assertThat(never.get("met").asBoolean()).isFalse();
         assertThat(never.at("/steps/1/target").asDouble())
                 .isCloseTo(never.get("flatOut").asDouble() / 4, within(1.0));
-        assertThat(results().at("/points/0/figures/1/gainWithheld").asText()).isEqualTo("missed_p99");
-        JsonNode easy = results().at("/runs/2");
+        assertThat(results(folder).at("/points/0/figures/1/gainWithheld").asText())
+                .isEqualTo("missed_p99");
+        JsonNode easy = results(folder).at("/runs/2");
         double highest = 0;
         for (JsonNode step : easy.at("/search/steps")) {
             highest = step.get("met").asBoolean() ? step.get("target").asDouble() : highest;
@@ -218,47 +222,21 @@ class SweepTest {
     @ParameterizedTest
     @MethodSource("experiments")
     void aReadyExperimentPlansWithoutAWarningAndIsInTheManual(String name) {
-        assertThat(ycsb("sweep --dry-run -P workloads/experiments/" + name)).isZero();
-        assertThat(out).contains("runs to make");
-        assertThat(err).isEmpty();
+        CommandResult ran =
+                cli.run("sweep --dry-run -P workloads/experiments/" + name).exits(0);
+        assertThat(ran.out()).contains("runs to make");
+        assertThat(ran.err()).isEmpty();
         assertThat(WORKLOADS.resolveSibling("docs/guides/experiments.md"))
                 .content()
                 .contains("`" + name + "`");
     }
 
-    private int ycsb(String command) {
-        Interruption interruption = new Interruption();
-        StringWriter outText = new StringWriter();
-        StringWriter errText = new StringWriter() {
-            @Override
-            public void flush() {
-                if (!interruptAt.isEmpty() && getBuffer().indexOf(interruptAt) >= 0) {
-                    interruption.request();
-                }
-            }
-        };
-        String[] args = Arrays.stream(command.split(" ", -1))
-                .map(word -> word.equals("DIR") ? folder.toString() : word.replace('~', ' '))
-                .toArray(String[]::new);
-        List<Binding> bindings = new ArrayList<>(Catalog.installed().bindings());
-        bindings.addAll(List.of(plain, cache));
-        int status = new Ycsb(new Catalog(bindings), interruption, new PrintWriter(outText), new PrintWriter(errText))
-                .execute(args);
-        out = outText.toString();
-        err = errText.toString();
-        return status;
-    }
-
     private List<String> order() throws IOException {
-        return results()
+        return results(folder)
                 .get("runs")
                 .valueStream()
                 .map(run -> run.get("repeat") + " " + run.at("/point/servers").asText() + " "
                         + run.get("binding").asText())
                 .toList();
-    }
-
-    private JsonNode results() throws IOException {
-        return new ObjectMapper().readTree(Files.readString(folder.resolve("results.json")));
     }
 }

@@ -1,9 +1,10 @@
 package io.reachbench.harness.cli;
 
+import static io.reachbench.harness.cli.Cli.ycsb;
+import static io.reachbench.harness.cli.SavedFiles.results;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,14 +31,14 @@ class TraceCommandsTest {
 
     @Test
     void everyBindingIsComparedOnTheWholeLoadedTrace() throws IOException {
-        Invocation compared = Invocation.of(
+        CommandResult compared = ycsb(
                         "compare -p trace={} --out {} -threads 2 -p servers=2 -p partition=range -p cache.size=64"
                                 + " -p capped.probe=50ms -p capped.settle=50ms -p capped.duration=100ms -p hitratio.interval=500",
                         trace,
                         folder)
                 .exits(0);
         assertThat(compared.err()).doesNotContain("missing");
-        JsonNode runs = results().get("runs");
+        JsonNode runs = results(folder).get("runs");
         assertThat(runs).hasSize(4);
         assertThat(List.of(runs.get(0), runs.get(1)))
                 .allMatch(run -> run.get("operations").asInt() == 3000);
@@ -47,10 +48,9 @@ class TraceCommandsTest {
     @Test
     void aTimedReplayCountsWhatItCouldNotSend() throws IOException {
         String slow = "run basic -p basicdb.verbose=false -p basicdb.simulatedelay=100 -p basicdb.randomizedelay=false";
-        Invocation run =
-                Invocation.of(slow + " -p trace={} -p trace.speed=2 -p maxexecutiontime=1 --out {}", trace, folder);
+        CommandResult run = ycsb(slow + " -p trace={} -p trace.speed=2 -p maxexecutiontime=1 --out {}", trace, folder);
         assertThat(run.exits(0).out()).contains("Intended-READ");
-        JsonNode result = results().at("/runs/0");
+        JsonNode result = results(folder).at("/runs/0");
         assertThat(result.get("operations").asInt() + result.findValue("unsent").asInt())
                 .isEqualTo(2000);
     }
@@ -58,15 +58,11 @@ class TraceCommandsTest {
     @Test
     void aBadLineIsBadInputWhereverItIs() throws IOException {
         Files.writeString(trace, Files.readString(trace) + "3,key,9,20,1,frob,0\n");
-        assertThat(Invocation.of("run null -p trace={}", trace).exits(2).err()).contains("my trace:3001: ", "frob");
-        assertThat(Invocation.of("run null -threads 7 -p operationcount=100 -p trace={} --out {}", trace, folder)
+        assertThat(ycsb("run null -p trace={}", trace).exits(2).err()).contains("my trace:3001: ", "frob");
+        assertThat(ycsb("run null -threads 7 -p operationcount=100 -p trace={} --out {}", trace, folder)
                         .exits(0)
                         .err())
                 .doesNotContain("Ctrl-C");
-        assertThat(results().at("/runs/0/operations").asInt()).isEqualTo(100);
-    }
-
-    private JsonNode results() throws IOException {
-        return new ObjectMapper().readTree(folder.resolve("results.json").toFile());
+        assertThat(results(folder).at("/runs/0/operations").asInt()).isEqualTo(100);
     }
 }

@@ -21,7 +21,7 @@ class TransportFactTest {
             """)
     void aRunNamesTheOffloadsThatItReallyHad(int unsegmentedEach, String fact) {
         AtomicLong unsegmented = new AtomicLong();
-        Bench bench = new Bench(new Deployment() {
+        Cli cli = Cli.with(new FakeStore(new Deployment() {
             @Override
             public Session connect(int thread, int window) {
                 return new BlockingSession() {
@@ -42,8 +42,8 @@ class TransportFactTest {
             public Map<String, String> facts() {
                 return Map.of("transport", "epoll, GSO/GRO");
             }
-        });
+        }));
 
-        assertThat(bench.ycsb("load store -p recordcount=100").err().lines()).contains(fact);
+        assertThat(cli.run("load store -p recordcount=100").err().lines()).contains(fact);
     }
 }

@@ -1,14 +1,13 @@
 package io.reachbench.harness.cli;
 
+import static io.reachbench.harness.cli.SavedFiles.results;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.reachbench.api.Operation;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Session;
 import io.reachbench.api.Status;
-import io.reachbench.harness.cli.Bench.Ran;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,8 +28,8 @@ class TroublesomeInputsTest {
     private static final String WORKLOAD_D = "run store -P workloads/workloadd ";
 
     private final List<String> stored = new CopyOnWriteArrayList<>();
-    private final Bench healthy = Bench.answering(operation -> Status.OK);
-    private final Bench keeping = Bench.answering(this::keep);
+    private final Cli healthy = Cli.with(FakeStore.answering(operation -> Status.OK));
+    private final Cli keeping = Cli.with(FakeStore.answering(this::keep));
 
     @TempDir
     Path folder;
@@ -38,8 +37,8 @@ class TroublesomeInputsTest {
     @ParameterizedTest
     @ValueSource(strings = {"uniform", "zipfian", "exactzipfian", "latest", "sequential", "hotspot", "exponential"})
     void countsAreSixtyFourBit(String distribution) {
-        Ran ran = healthy.ycsb(WORKLOAD_D + "-p recordcount=2700000000 -p requestdistribution=" + distribution);
-        assertThat(ran.status()).isZero();
+        CommandResult ran = healthy.run(WORKLOAD_D + "-p recordcount=2700000000 -p requestdistribution=" + distribution)
+                .exits(0);
         assertThat(ran.row("[OUTCOMES], Completed")).isEqualTo(1000);
     }
 
@@ -57,15 +56,15 @@ class TroublesomeInputsTest {
                 "-p hdrhistogram.fileoutput=true -p hdrhistogram.output.path=absent/ | there is no directory"
             })
     void badInputExitsTwoAndIsNamed(String options, String message) {
-        Ran ran = healthy.ycsb("run store -p operationcount=1 " + options);
-        assertThat(ran.status()).isEqualTo(2);
+        CommandResult ran =
+                healthy.run("run store -p operationcount=1 " + options).exits(2);
         assertThat(ran.err()).contains(message);
         assertThat(ran.out()).isEmpty();
     }
 
     @Test
     void aMistypedPropertyGetsASuggestion() {
-        assertThat(healthy.ycsb("run store -P workloads/workloada -p operationcuont=5")
+        assertThat(healthy.run("run store -P workloads/workloada -p operationcuont=5")
                         .err())
                 .contains("Did you mean operationcount?");
     }
@@ -73,37 +72,36 @@ class TroublesomeInputsTest {
     @Test
     void aTrailingSpaceChangesNothing() throws IOException {
         Path file = Files.writeString(folder.resolve("workload"), "recordcount=10 \n");
-        assertThat(healthy.ycsb("load store -P " + file).row("[INSERT], Return=OK"))
+        assertThat(healthy.run("load store -P " + file).row("[INSERT], Return=OK"))
                 .isEqualTo(10);
     }
 
     @Test
     void aDeadServerExitsOneWithItsAddress() {
-        Bench dead = new Bench((thread, window) -> {
+        Cli dead = Cli.with(new FakeStore((thread, window) -> {
             throw new RunFailedException("127.0.0.1:6379 refused the connection");
-        });
-        Ran ran = dead.ycsb("run store -P workloads/workloada");
-        assertThat(ran.status()).isOne();
+        }));
+        CommandResult ran = dead.run("run store -P workloads/workloada").exits(1);
         assertThat(ran.err()).contains("127.0.0.1:6379");
     }
 
     @Test
     void aTargetBelowTheThreadCountIsKept() {
-        Ran ran = healthy.ycsb("run store -target 1 -threads 3 -p maxexecutiontime=2");
-        assertThat(ran.status()).isZero();
+        CommandResult ran = healthy.run("run store -target 1 -threads 3 -p maxexecutiontime=2")
+                .exits(0);
         assertThat(ran.row("[OUTCOMES], Scheduled")).isEqualTo(2);
     }
 
     @Test
     void proportionsThatDoNotAddUpGiveTheRealMix() {
-        Ran ran = healthy.ycsb("run store -P workloads/workloada -p scanproportion=0.95");
-        assertThat(ran.status()).isZero();
+        CommandResult ran = healthy.run("run store -P workloads/workloada -p scanproportion=0.95")
+                .exits(0);
         assertThat(ran.err()).contains("25.6% read, 25.6% update, 48.7% scan");
     }
 
     @Test
     void aSilentServerEndsWithEveryOperationCounted() throws IOException {
-        Bench silent = new Bench((thread, window) -> new Session() {
+        Cli silent = Cli.with(new FakeStore((thread, window) -> new Session() {
             @Override
             public void submit(Operation operation) {}
 
@@ -114,16 +112,15 @@ class TroublesomeInputsTest {
 
             @Override
             public void close() {}
-        });
-        Ran ran = silent.ycsb(
-                "run store -P workloads/workloadc -p maxexecutiontime=1 -p drain=50ms -target 100 --out " + folder);
-        assertThat(ran.status()).isOne();
+        }));
+        CommandResult ran = silent.run(
+                        "run store -P workloads/workloadc -p maxexecutiontime=1 -p drain=50ms -target 100 --out "
+                                + folder)
+                .exits(1);
         assertThat(ran.row("[READ], Return=TIMEOUT")).isOne();
         assertThat(ran.row("[SCHEDULE], MissedTarget")).isOne();
         assertThat(ran.err()).contains("missed its target", "99 of 100 scheduled operations were never sent");
-        JsonNode outcomes = new ObjectMapper()
-                .readTree(folder.resolve("results.json").toFile())
-                .at("/runs/0/outcomes");
+        JsonNode outcomes = results(folder).at("/runs/0/outcomes");
         assertThat(outcomes)
                 .hasToString("{\"scheduled\":100,\"completed\":0,\"failed\":1,\"unknown\":0,\"unsent\":99}");
     }
@@ -136,8 +133,8 @@ class TroublesomeInputsTest {
     void clientsThatDivideTheTableLoadAndInsertDifferentRecords(String one, String other) {
         for (String phase : List.of("load", "run")) {
             for (String client : List.of(one, other)) {
-                Ran ran = keeping.ycsb(phase + " store -P workloads/workloadd -p seed=1 " + client);
-                assertThat(ran.status()).isZero();
+                CommandResult ran = keeping.run(phase + " store -P workloads/workloadd -p seed=1 " + client)
+                        .exits(0);
                 assertThat(ran.out()).doesNotContain("NOT_FOUND");
             }
         }
@@ -147,14 +144,14 @@ class TroublesomeInputsTest {
     @Test
     void identicalClientsOnOneMachineInsertDifferentRecords() {
         String command = WORKLOAD_D + "-p table=" + folder.getFileName();
-        CompletableFuture<Ran> second = new CompletableFuture<>();
-        Bench first = Bench.answering(operation -> {
+        CompletableFuture<CommandResult> second = new CompletableFuture<>();
+        Cli first = Cli.with(FakeStore.answering(operation -> {
             if (!second.isDone()) {
-                second.complete(keeping.ycsb(command));
+                second.complete(keeping.run(command));
             }
             return keep(operation);
-        });
-        assertThat(first.ycsb(command).err()).doesNotContain("insertoffset");
+        }));
+        assertThat(first.run(command).err()).doesNotContain("insertoffset");
         assertThat(second.join().err()).contains("insertoffset=1000000000000");
         assertThat(stored).hasSizeGreaterThan(20).doesNotHaveDuplicates();
     }
@@ -162,12 +159,12 @@ class TroublesomeInputsTest {
     @Test
     void aStallShowsInTheLatencyFromTheSchedule() {
         AtomicInteger requests = new AtomicInteger();
-        Bench stalling = Bench.answering(operation -> requests.incrementAndGet() != 10
+        Cli stalling = Cli.with(FakeStore.answering(operation -> requests.incrementAndGet() != 10
                 ? Status.OK
                 : new CompletableFuture<Status>()
                         .completeOnTimeout(Status.OK, 1, TimeUnit.SECONDS)
-                        .join());
-        Ran ran = stalling.ycsb("run store -P workloads/workloadc -target 1000");
+                        .join()));
+        CommandResult ran = stalling.run("run store -P workloads/workloadc -target 1000");
         assertThat(ran.row("[Intended-READ], 95thPercentileLatency(us)")).isGreaterThan(900_000);
         assertThat(ran.row("[READ], 95thPercentileLatency(us)")).isLessThan(900_000);
     }
@@ -175,9 +172,9 @@ class TroublesomeInputsTest {
     @ParameterizedTest
     @ValueSource(strings = {"hdrhistogram", "histogram", "timeseries", "raw"})
     void whenEveryInsertFailsTheFiguresAreDefined(String type) {
-        Ran ran = Bench.answering(operation -> Status.ERROR)
-                .ycsb("load store -p recordcount=5 -p measurementtype=" + type);
-        assertThat(ran.status()).isOne();
+        CommandResult ran = Cli.with(FakeStore.answering(operation -> Status.ERROR))
+                .run("load store -p recordcount=5 -p measurementtype=" + type)
+                .exits(1);
         assertThat(ran.row("[INSERT], Return=ERROR")).isEqualTo(5);
         assertThat(ran.out()).doesNotContain("NaN", "Infinity", Long.toString(Long.MAX_VALUE));
     }

@@ -1,13 +1,12 @@
 package io.reachbench.harness.cli;
 
+import static io.reachbench.harness.cli.Cli.ycsb;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reachbench.harness.cluster.FreePorts;
 import io.reachbench.harness.config.Installation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,32 +35,24 @@ class UnfitProgramTest {
             throws IOException {
         Path program = edit(file, was, now);
 
-        assertThat(Invocation.of(RUN, program, folder.resolve("data")).exits(2).err())
-                .contains(program.toString(), cause);
+        assertThat(ycsb(RUN, program, folder.resolve("data")).exits(2).err()).contains(program.toString(), cause);
         assertThat(folder.resolve("data")).doesNotExist();
     }
 
     @Test
     void theUnusedBitMayBeGivenAName() throws IOException {
-        Invocation.of(RUN, edit("headers.p4", " unused;", " mine;"), folder.resolve("data"))
+        ycsb(RUN, edit("headers.p4", " unused;", " mine;"), folder.resolve("data"))
                 .exits(0);
     }
 
     @Test
     void aClusterAndAComparisonRefuseItToo() throws IOException {
         Path program = edit("partition.p4", "if (pass.refused) {", "if (true) {");
-        Path cluster = Files.write(
-                folder.resolve("cluster"),
-                List.of("binding=farreach", "servers=1", "port=" + FreePorts.find(4), "switch.program=farreach.p4"));
-        try {
-            assertThat(Invocation.of("cluster up --cluster {}", cluster)
-                            .exits(2)
-                            .err())
-                    .contains("farreach.p4", "no read or write came back");
-        } finally {
-            Invocation.of("cluster down --force --cluster {}", cluster);
+        try (LoopbackCluster cluster = new LoopbackCluster(
+                folder.resolve("cluster"), "binding=farreach", "servers=1", "switch.program=farreach.p4")) {
+            assertThat(cluster.run("cluster up").exits(2).err()).contains("farreach.p4", "no read or write came back");
         }
-        assertThat(Invocation.of("compare farreach -p switch.program={} --out {}", program, folder.resolve("out"))
+        assertThat(ycsb("compare farreach -p switch.program={} --out {}", program, folder.resolve("out"))
                         .exits(2)
                         .err())
                 .contains("no read or write came back");

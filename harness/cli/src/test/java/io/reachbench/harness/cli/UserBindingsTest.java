@@ -1,5 +1,6 @@
 package io.reachbench.harness.cli;
 
+import static io.reachbench.harness.cli.Cli.ycsb;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -70,8 +71,8 @@ class UserBindingsTest {
         String common =
                 " folder -cp {} -p folder.path={} -p recordcount=50 -p dataintegrity=true -P workloads/workloada";
         Path data = folder.resolve("my data");
-        assertThat(Invocation.of("load" + common, folder, data).exits(0).out()).contains("[INSERT], Return=OK, 50");
-        Invocation run = Invocation.of("run" + common, folder, data).exits(0);
+        assertThat(ycsb("load" + common, folder, data).exits(0).out()).contains("[INSERT], Return=OK, 50");
+        CommandResult run = ycsb("run" + common, folder, data).exits(0);
         assertThat(run.out())
                 .contains("[READ], Return=OK", "[UPDATE], Return=OK")
                 .doesNotContain("NOT_FOUND");
@@ -98,22 +99,20 @@ class UserBindingsTest {
         try (Jedis redis = new Jedis("127.0.0.1", port)) {
             assertThat(server.inputReader().lines().anyMatch(line -> line.contains("Ready to accept")))
                     .isTrue();
-            assertThat(Invocation.of("load redis -threads 3" + common, lib)
-                            .exits(0)
-                            .err())
+            assertThat(ycsb("load redis -threads 3" + common, lib).exits(0).err())
                     .doesNotContain("warning");
             assertThat(redis.dbSize()).isEqualTo(1000);
-            assertThat(Invocation.of("run redis" + common, lib).exits(0).out())
+            assertThat(ycsb("run redis" + common, lib).exits(0).out())
                     .contains("[READ], Return=OK")
                     .doesNotContain("NOT_FOUND");
-            assertThat(Invocation.of("run redis -p deleteproportion=1" + common, lib)
+            assertThat(ycsb("run redis -p deleteproportion=1" + common, lib)
                             .exits(1)
                             .err())
                     .contains("the binding returned REFUSED");
 
-            Invocation.of("load redis --fresh" + common, lib).exits(2);
+            ycsb("load redis --fresh" + common, lib).exits(2);
             redis.set("someone's", "data");
-            Invocation compared = Invocation.of(
+            CommandResult compared = ycsb(
                             "compare null redis -p warmup=0 --modes uncapped --out {}" + common
                                     + " -p dataintegrity=false",
                             folder,
@@ -143,10 +142,9 @@ class UserBindingsTest {
                     public void cleanup() {}
                 }
                 """, folder, DB.class);
-        Invocation run =
-                Invocation.of("run basic -db Probe -cp {} -p operationcount=9 -p recordcuont=5 -p own=1", folder);
+        CommandResult run = ycsb("run basic -db Probe -cp {} -p operationcount=9 -p recordcuont=5 -p own=1", folder);
         assertThat(run.exits(0).err()).contains("Did you mean recordcount?").doesNotContain("own");
-        assertThat(Invocation.of("run Probe -db Probe -cp {} -p refuse=1", folder)
+        assertThat(ycsb("run Probe -db Probe -cp {} -p refuse=1", folder)
                         .exits(1)
                         .err())
                 .contains("Probe did not start", "inner");
@@ -156,13 +154,13 @@ class UserBindingsTest {
     void aBindingForAnOlderYcsbIsToldSo() throws IOException {
         Javac.compile("package com.yahoo.ycsb; public class DB {}", folder);
         Javac.compile("package com.yahoo.ycsb.db; public class RedisClient extends com.yahoo.ycsb.DB {}", folder);
-        assertThat(Invocation.of("run redis -cp {}", folder).exits(2).err()).contains("older than 0.17.0");
-        assertThat(Invocation.of("run com.yahoo.ycsb.db.RedisClient -cp {}", folder)
+        assertThat(ycsb("run redis -cp {}", folder).exits(2).err()).contains("older than 0.17.0");
+        assertThat(ycsb("run com.yahoo.ycsb.db.RedisClient -cp {}", folder)
                         .exits(2)
                         .err())
                 .contains("older than 0.17.0");
         Files.delete(folder.resolve("com/yahoo/ycsb/DB.class"));
-        assertThat(Invocation.of("run -db com.yahoo.ycsb.db.RedisClient -cp {}", folder)
+        assertThat(ycsb("run -db com.yahoo.ycsb.db.RedisClient -cp {}", folder)
                         .exits(2)
                         .err())
                 .contains("older than 0.17.0");
@@ -179,6 +177,6 @@ class UserBindingsTest {
                 "run -db java.lang.String | not a concrete subclass"
             })
     void badInputIsNamed(String command, String message) {
-        assertThat(Invocation.of(command).exits(2).err()).contains(message);
+        assertThat(ycsb(command).exits(2).err()).contains(message);
     }
 }

@@ -1,30 +1,21 @@
 package io.reachbench.harness.cli;
 
+import static io.reachbench.harness.cli.Cli.ycsb;
+import static io.reachbench.harness.cli.SavedFiles.results;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.reachbench.api.Binding;
 import io.reachbench.api.Status;
 import io.reachbench.harness.ModelRack;
 import io.reachbench.harness.cluster.FreePorts;
-import io.reachbench.harness.config.Catalog;
-import io.reachbench.harness.config.Installation;
 import io.reachbench.net.meter.Cpus;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringReader;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVRecord;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,57 +25,51 @@ import org.junit.jupiter.api.io.TempDir;
 class WithheldFiguresTest {
     private static final String SMALL = " -p warmup=0 -p recordcount=1000 -p seed=1";
 
-    private Predicate<String> interruptWhen = said -> false;
+    private Cli cli = Cli.with(new ModelRack("plain", 0), new ModelRack("cache", 100));
 
     @TempDir
     Path folder;
 
     @Test
     void missesThatTheWorkloadDoesNotExplainFailARun() throws IOException {
-        Bench empty = Bench.answering(operation -> Status.NOT_FOUND);
+        Cli empty = Cli.with(FakeStore.answering(operation -> Status.NOT_FOUND));
 
-        Bench.Ran ran = empty.ycsb("run store -P workloads/workloadc --out " + folder);
-
-        assertThat(ran.status()).isOne();
+        CommandResult ran =
+                empty.run("run store -P workloads/workloadc --out " + folder).exits(1);
         assertThat(ran.err()).contains("error: 1,000 operations of store found their record missing");
         assertWithheldEverywhere("failed");
-        assertThat(empty.ycsb("run store -P workloads/workloadc -p deleteproportion=0.1")
-                        .status())
-                .isZero();
+        empty.run("run store -P workloads/workloadc -p deleteproportion=0.1").exits(0);
     }
 
     @Test
     void aStoppedProcessNamesThePauseAndGivesNoFigure() throws Exception {
-        Process run = child("run null -P workloads/workloadc -p operationcount=0 -p maxexecutiontime=6 -target 200 -s"
-                + " -p status.interval=1 --out " + folder);
-        try (BufferedReader output = run.inputReader()) {
-            String line = output.readLine();
-            while (!line.matches(".* [1-9] sec: .*")) {
-                line = output.readLine();
-            }
-            signal("STOP", run);
+        try (RunningCommand run = Cli.process(
+                        "run null -P workloads/workloadc -p operationcount=0 -p maxexecutiontime=6 -target 200 -s"
+                                + " -p status.interval=1 --out {}",
+                        folder)
+                .start()) {
+            run.awaitPrinted(Pattern.compile(" [1-9] sec: ").asPredicate());
+            run.signal("STOP");
+            // This sleep is the pause under test.
             Thread.sleep(2000);
-            signal("CONT", run);
+            run.signal("CONT");
 
-            assertThat(String.join("\n", output.lines().toList()))
+            assertThat(run.finish().exits(1).printed())
                     .contains(
                             "[OVERALL], Incomplete, 1",
                             "[MARKS], paused, 1",
                             "(paused",
                             "error: the process was stopped for ");
-            assertThat(run.waitFor()).isOne();
-        } finally {
-            run.destroyForcibly();
         }
-        assertThat(results().at("/runs/0/pausedSeconds").asDouble()).isGreaterThan(1);
+        assertThat(results(folder).at("/runs/0/pausedSeconds").asDouble()).isGreaterThan(1);
         assertWithheldEverywhere("paused");
     }
 
     @Test
     void anInterruptedRotationHasNoTotal() throws IOException {
-        interruptWhen = said -> said.contains(" sec: ");
+        cli = cli.interruptedWhen(err -> err.contains(" sec: "));
 
-        Invocation ran = ycsb("compare plain --modes rotation -p rotation.survey=1m -s" + SMALL);
+        CommandResult ran = runAndSave("compare plain --modes rotation -p rotation.survey=1m -s" + SMALL);
 
         assertThat(ran.out())
                 .containsPattern("rotation +plain +withheld .* interrupted\\n")
@@ -94,11 +79,11 @@ class WithheldFiguresTest {
 
     @Test
     void ctrlCIsHowARunWithoutALimitEnds() throws IOException {
-        interruptWhen = said -> said.contains(" 1 sec: ");
+        cli = cli.interruptedWhen(err -> err.contains(" 1 sec: "));
 
-        ycsb("run null -target 200 -s -p status.interval=1" + SMALL);
+        runAndSave("run null -target 200 -s -p status.interval=1" + SMALL);
 
-        assertThat(results().at("/points/0/figures/0/throughput/median").asDouble())
+        assertThat(results(folder).at("/points/0/figures/0/throughput/median").asDouble())
                 .isPositive();
     }
 
@@ -107,27 +92,29 @@ class WithheldFiguresTest {
         String racks = "compare nocache farreach --modes uncapped -p engine=memory -p fieldcount=1 -p cache.size=10"
                 + " -p operationcount=300" + SMALL;
 
-        Invocation scans = ycsb(racks + " -P workloads/workloade -p servers=2").exits(0);
+        CommandResult scans =
+                runAndSave(racks + " -P workloads/workloade -p servers=2").exits(0);
 
-        assertThat(results().at("/runs/0/busiestShare").asDouble()).isBetween(0.5, 0.75);
-        assertThat(results().at("/runs/0/normalizedThroughput").isNull()).isTrue();
-        assertThat(results().at("/gains/0/normalizedWithheld").asText()).isEqualTo("scans");
+        assertThat(results(folder).at("/runs/0/busiestShare").asDouble()).isBetween(0.5, 0.75);
+        assertThat(results(folder).at("/runs/0/normalizedThroughput").isNull()).isTrue();
+        assertThat(results(folder).at("/gains/0/normalizedWithheld").asText()).isEqualTo("scans");
         assertThat(scans.out()).containsPattern("\\nfarreach .* scans\\n");
 
-        ycsb(racks + " -P workloads/workloadf -p servers=1").exits(0);
+        runAndSave(racks + " -P workloads/workloadf -p servers=1").exits(0);
 
-        assertThat(results().at("/runs/0/busiestShare").asDouble()).isOne();
+        assertThat(results(folder).at("/runs/0/busiestShare").asDouble()).isOne();
     }
 
     @Test
     void queuesThatNeverSettledGiveNoGain() throws IOException {
         // The hottest keys are on one server, whose queue needs many seconds to take in the window.
-        Invocation ran = ycsb("compare plain cache --modes capped -p servers=4 -p server.rate=100 -p window=2000"
-                        + " -p capped.settle=0 -p capped.duration=2s -p drain=1m" + SMALL)
+        CommandResult ran = runAndSave(
+                        "compare plain cache --modes capped -p servers=4 -p server.rate=100 -p window=2000"
+                                + " -p capped.settle=0 -p capped.duration=2s -p drain=1m" + SMALL)
                 .exits(0);
 
-        assertThat(results().at("/gains/0/cappedWithheld").asText()).isEqualTo("unsettled");
-        assertThat(results().at("/gains/0/normalizedWithheld").asText()).isEqualTo("unsettled");
+        assertThat(results(folder).at("/gains/0/cappedWithheld").asText()).isEqualTo("unsettled");
+        assertThat(results(folder).at("/gains/0/normalizedWithheld").asText()).isEqualTo("unsettled");
         assertThat(ran.out())
                 .containsPattern("\\ncache +unsettled +unsettled\\n")
                 .contains("raise capped.settle");
@@ -138,11 +125,12 @@ class WithheldFiguresTest {
 
     @Test
     void aRunWithATargetShowsBothLatencies() throws IOException {
-        Invocation ran = ycsb("compare plain --modes capped -p servers=1 -p server.rate=500 -target 2000 -p window=2"
-                        + " -p capped.settle=0 -p capped.duration=400ms" + SMALL)
+        CommandResult ran = runAndSave(
+                        "compare plain --modes capped -p servers=1 -p server.rate=500 -target 2000 -p window=2"
+                                + " -p capped.settle=0 -p capped.duration=400ms" + SMALL)
                 .exits(0);
 
-        JsonNode run = results().at("/runs/0");
+        JsonNode run = results(folder).at("/runs/0");
         assertThat(ran.out()).containsPattern("p50 +p99 +p50 from due +p99 from due");
         assertThat(rows("points.csv").get(0))
                 .containsEntry("latencyMicros.p50", run.at("/latencyMicros/p50").asText())
@@ -153,30 +141,32 @@ class WithheldFiguresTest {
 
     @Test
     void aCacheThatCanHoldNothingIsAnnouncedFirstAndMarkedBesideItsGain() throws IOException {
-        Invocation ran = ycsb("compare -P workloads/workloada --modes uncapped -p operationcount=500 -p servers=2"
-                        + " -p cache.size=100 -p warmup=0")
+        CommandResult ran = runAndSave(
+                        "compare -P workloads/workloada --modes uncapped -p operationcount=500 -p servers=2"
+                                + " -p cache.size=100 -p warmup=0")
                 .exits(0);
 
         assertThat(ran.err()).containsSubsequence("will cache nothing", "To measure the cache: ", "[1/2");
         assertThat(ran.out()).containsPattern("\\nfarreach +[0-9.]+x \\([a-z, ]*no cache hits\\)");
-        assertThat(results().at("/gains/0/uncappedMarks").toString()).contains("no_cache_hits");
+        assertThat(results(folder).at("/gains/0/uncappedMarks").toString()).contains("no_cache_hits");
         assertThat(rows("points.csv").get(1).get("gainMarks")).contains("no_cache_hits");
 
         String advised = ran.err().replaceFirst("(?s).*To measure the cache: bin/ycsb ([^\\n]*).*", "$1");
-        Invocation.of(advised).exits(0);
+        ycsb(advised).exits(0);
 
-        assertThat(results().at("/runs/1/hitRatio").asDouble()).isStrictlyBetween(0.0, 0.98);
-        assertThat(results().at("/gains/0/normalized").isNumber()).isTrue();
+        assertThat(results(folder).at("/runs/1/hitRatio").asDouble()).isStrictlyBetween(0.0, 0.98);
+        assertThat(results(folder).at("/gains/0/normalized").isNumber()).isTrue();
     }
 
     @Test
     void theMarksOfEitherRunStandBesideTheGainInEveryFile() throws IOException {
-        Invocation ran = ycsb("compare plain:wal=off cache --modes uncapped -p operationcount=100" + SMALL)
+        CommandResult ran = runAndSave("compare plain:wal=off cache --modes uncapped -p operationcount=100" + SMALL)
                 .exits(0);
 
         assertThat(ran.out())
                 .containsPattern("\\ncache +[0-9.]+x \\(too short, unsafe\\) +[0-9.]+x \\(few operations, unsafe\\)");
-        assertThat(results().at("/points/0/figures/1/gainMarks").toString()).isEqualTo("[\"too_short\",\"unsafe\"]");
+        assertThat(results(folder).at("/points/0/figures/1/gainMarks").toString())
+                .isEqualTo("[\"too_short\",\"unsafe\"]");
         assertThat(rows("points.csv").get(0))
                 .containsEntry("marks", "too_short | unsafe")
                 .containsEntry("unsafe", "wal=off");
@@ -188,10 +178,10 @@ class WithheldFiguresTest {
 
     @Test
     void theWeakerScanIsMarkedInYcsbsRowsToo() throws IOException {
-        Invocation ran =
-                ycsb("run farreach -P workloads/workloade -p engine=memory -p servers=2 -p fieldcount=1 -p cache.size=10"
+        CommandResult ran = runAndSave(
+                        "run farreach -P workloads/workloade -p engine=memory -p servers=2 -p fieldcount=1 -p cache.size=10"
                                 + " -p operationcount=20 -p scan.consistency=snapshot" + SMALL)
-                        .exits(0);
+                .exits(0);
 
         assertThat(ran.out()).contains("[MARKS], unsafe, 1");
         assertThat(rows("points.csv").get(0)).containsEntry("unsafe", "scan.consistency=snapshot");
@@ -206,33 +196,34 @@ class WithheldFiguresTest {
                         "port=" + FreePorts.find(8),
                         "server.cores=" + Cpus.allowed().get(0)));
 
-        Invocation ran =
-                ycsb("compare direct --modes rotation -P workloads/skewed-writes -p rotation.survey=200ms -p rotation.round=100ms"
+        CommandResult ran = runAndSave(
+                        "compare direct --modes rotation -P workloads/skewed-writes -p rotation.survey=200ms -p rotation.round=100ms"
                                 + " -p rotation.settle=0 --cluster " + cluster + SMALL)
-                        .exits(0);
+                .exits(0);
 
-        assertThat(results().at("/runs/0/rotation/sharedCore").asBoolean()).isTrue();
+        assertThat(results(folder).at("/runs/0/rotation/sharedCore").asBoolean())
+                .isTrue();
         assertThat(ran.out()).contains("shared one core");
     }
 
-    /** In a new JVM, with next to no warm-up, the first run cannot but be cold. */
+    /** In a new JVM, with next to no warm-up, the first run is always cold. */
     @Test
     void aRunInWhichTheCompilerWasAtWorkIsMadeAgain() throws Exception {
-        Process compare = child("compare embedded -p engine=memory -p recordcount=1000 -p warmup=1us"
-                + " -p operationcount=0 -p maxexecutiontime=1 --out " + folder);
-        try (BufferedReader output = compare.inputReader()) {
-            assertThat(output.lines().toList()).anyMatch(line -> line.contains("counts as a warm-up"));
-            assertThat(compare.waitFor()).isZero();
-        } finally {
-            compare.destroyForcibly();
-        }
-        assertThat(results().get("runs")).hasSize(1);
+        CommandResult compare = Cli.process(
+                        "compare embedded -p engine=memory -p recordcount=1000 -p warmup=1us"
+                                + " -p operationcount=0 -p maxexecutiontime=1 --out {}",
+                        folder)
+                .run();
+        assertThat(compare.exits(0).printed()).contains("counts as a warm-up");
+        assertThat(results(folder).get("runs")).hasSize(1);
     }
 
     private void assertWithheldEverywhere(String why) throws IOException {
         for (String place : List.of("/runs/0", "/points/0/figures/0")) {
-            assertThat(results().at(place + "/throughput").isNull()).as(place).isTrue();
-            assertThat(results().at(place + "/withheld").asText()).isEqualTo(why);
+            assertThat(results(folder).at(place + "/throughput").isNull())
+                    .as(place)
+                    .isTrue();
+            assertThat(results(folder).at(place + "/withheld").asText()).isEqualTo(why);
         }
         assertThat(rows("points.csv").get(0))
                 .containsEntry("throughput.median", "")
@@ -240,49 +231,11 @@ class WithheldFiguresTest {
         assertThat(rows("runs.csv").get(0)).containsEntry("throughput", "").containsEntry("withheld", why);
     }
 
-    private Invocation ycsb(String command) {
-        Interruption interruption = new Interruption();
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter() {
-            @Override
-            public void flush() {
-                if (interruptWhen.test(toString())) {
-                    interruption.request();
-                }
-            }
-        };
-        List<Binding> bindings = new ArrayList<>(Catalog.installed().bindings());
-        bindings.addAll(List.of(new ModelRack("plain", 0), new ModelRack("cache", 100)));
-        int status = new Ycsb(new Catalog(bindings), interruption, new PrintWriter(out), new PrintWriter(err))
-                .execute((command + " --out " + folder).split(" ", -1));
-        return new Invocation(status, out.toString(), err.toString());
-    }
-
-    private static Process child(String command) throws IOException {
-        return Installation.child(List.of(command.split(" ", -1)))
-                .redirectErrorStream(true)
-                .start();
-    }
-
-    private static void signal(String name, Process process) throws IOException, InterruptedException {
-        assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid())
-                        .start()
-                        .waitFor())
-                .isZero();
-    }
-
-    private JsonNode results() throws IOException {
-        return new ObjectMapper().readTree(folder.resolve("results.json").toFile());
+    private CommandResult runAndSave(String command) {
+        return cli.run(command + " --out {}", folder);
     }
 
     private List<Map<String, String>> rows(String file) throws IOException {
-        return CSVFormat.RFC4180
-                .builder()
-                .setHeader()
-                .get()
-                .parse(new StringReader(Files.readString(folder.resolve(file))))
-                .stream()
-                .map(CSVRecord::toMap)
-                .toList();
+        return SavedFiles.rows(folder.resolve(file));
     }
 }

@@ -1,6 +1,5 @@
 package io.reachbench.harness.interop;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,7 +7,9 @@ import io.reachbench.api.Deployment;
 import io.reachbench.api.Operation;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Session;
-import io.reachbench.harness.config.Installation;
+import io.reachbench.harness.cli.Cli;
+import io.reachbench.harness.cli.Launch;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -78,11 +79,13 @@ class InteropTest {
                 .hasMessageContainingAll("engine=memory keeps nothing on disk", "reachbench.cluster");
     }
 
-    private String shell(String input, int status) throws Exception {
-        return run(
-                Installation.child(List.of("shell", "farreach", "-p", "servers=2", "-p", "cache.size=8")),
-                input,
-                status);
+    private String shell(String input, int status) throws IOException {
+        return Cli.process("shell farreach -p servers=2 -p cache.size=8")
+                .in(folder)
+                .input(Files.writeString(folder.resolve("input"), input))
+                .run()
+                .exits(status)
+                .printed();
     }
 
     private String stockYcsb(String phase) throws Exception {
@@ -98,27 +101,11 @@ class InteropTest {
                 servers=2
                 cache.size=50
                 """);
-        ProcessBuilder client = new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "site.ycsb.Client",
-                phase,
-                "-db",
-                ReachBenchDB.class.getName(),
-                "-P",
-                "workload",
-                "-threads",
-                "3");
-        client.environment().put("CLASSPATH", System.getProperty("java.class.path"));
-        return run(client, "", 0);
-    }
-
-    private String run(ProcessBuilder builder, String input, int status) throws Exception {
-        Process process = builder.directory(folder.toFile())
-                .redirectInput(Files.writeString(folder.resolve("input"), input).toFile())
-                .redirectErrorStream(true)
-                .start();
-        String printed = new String(process.getInputStream().readAllBytes(), UTF_8);
-        assertThat(process.waitFor()).as(printed).isEqualTo(status);
-        return printed;
+        List<String> arguments = Cli.arguments("{} -db {} -P workload -threads 3", phase, ReachBenchDB.class.getName());
+        return Launch.ofMain(site.ycsb.Client.class, arguments)
+                .in(folder)
+                .run()
+                .exits(0)
+                .printed();
     }
 }

@@ -2,6 +2,7 @@ package io.reachbench.harness.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reachbench.harness.cli.CommandResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +30,7 @@ class ArchiveIT {
 
         String options =
                 "compare --modes uncapped -p recordcount=2e4 -p operationcount=2e4 -p servers=2 -p warmup=0 --out out";
-        Archive.Ended compare = Archive.run(
+        CommandResult compare = Archive.run(
                         work,
                         Stream.concat(Stream.of(link.toString()), Stream.of(options.split(" ", -1)))
                                 .toList())

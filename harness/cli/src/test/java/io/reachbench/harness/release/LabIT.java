@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import io.reachbench.harness.cli.CommandResult;
+import io.reachbench.harness.cli.SavedFiles;
 import io.reachbench.harness.config.Installation;
 import io.reachbench.net.auth.Token;
 import java.io.IOException;
@@ -27,14 +28,14 @@ class LabIT {
     @TempDir
     static Path folder;
 
-    private static Optional<String> obstacle;
+    private static Optional<String> skipReason;
     private static Archive archive;
 
     @BeforeAll
     static void build() throws IOException {
-        obstacle = obstacle();
-        if (obstacle.isPresent()) {
-            System.out.println("The test of a cluster in network namespaces is skipped: " + obstacle.get());
+        skipReason = skipReason();
+        if (skipReason.isPresent()) {
+            System.out.println("The test of a cluster in network namespaces is skipped: " + skipReason.get());
             return;
         }
         archive = Archive.unpackIn(folder);
@@ -64,7 +65,7 @@ class LabIT {
 
     @BeforeEach
     void needsTheLab() {
-        assumeTrue(obstacle.isEmpty(), () -> obstacle.orElseThrow());
+        assumeTrue(skipReason.isEmpty(), () -> skipReason.orElseThrow());
     }
 
     @AfterAll
@@ -88,7 +89,7 @@ class LabIT {
             Path token = folder.resolve("lab.run/token");
             String right = Files.readString(token);
             Files.writeString(token, Token.generate().secret());
-            Archive.Ended refused = ycsb("run farreach");
+            CommandResult refused = ycsb("run farreach");
             Files.writeString(token, right);
             assertThat(refused.exits(2).err()).contains("refused the token");
         } finally {
@@ -98,15 +99,13 @@ class LabIT {
 
     @Test
     void comparesOnFreshDataAndKeepsTheLogs() throws IOException {
-        Archive.Ended compare =
+        CommandResult compare =
                 ycsb("compare --modes uncapped -P workloads/skewed-writes -p recordcount=2000 -p operationcount=20000 -p warmup=0"
                                 + " -p readproportion=0.5 -p updateproportion=0.5 --out out")
                         .exits(0);
 
         assertThat(compare.out()).contains("gain over nocache", "client1, client2");
-        JsonNode runs = new ObjectMapper()
-                .readTree(folder.resolve("out/results.json").toFile())
-                .path("runs");
+        JsonNode runs = SavedFiles.results(folder.resolve("out")).path("runs");
         assertThat(runs.at("/1/operations").asLong()).isEqualTo(20_000);
         assertThat(runs.at("/0/missing").asLong(-1))
                 .as("it reads what was loaded")
@@ -133,11 +132,11 @@ class LabIT {
         }
     }
 
-    private static Optional<String> obstacle() throws IOException {
+    private static Optional<String> skipReason() {
         if (!System.getProperty("user.name").equals("root")) {
             return Optional.of("it needs root");
         }
-        Archive.Ended probe = Archive.run(
+        CommandResult probe = Archive.run(
                 folder,
                 List.of(
                         "sh",
@@ -148,7 +147,7 @@ class LabIT {
                 : Optional.of("it needs OpenSSH, iproute2, nftables and the right to make namespaces: " + probe.err());
     }
 
-    private static Archive.Ended ycsb(String words) throws IOException {
+    private static CommandResult ycsb(String words) {
         return lab(
                 "run",
                 Stream.concat(
@@ -157,7 +156,7 @@ class LabIT {
                         .toArray(String[]::new));
     }
 
-    private static Archive.Ended lab(String action, String... arguments) throws IOException {
+    private static CommandResult lab(String action, String... arguments) {
         return Archive.run(
                 folder,
                 Stream.concat(Stream.of(SCRIPT.toString(), action, "net"), Stream.of(arguments))

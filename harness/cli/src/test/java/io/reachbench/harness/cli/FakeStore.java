@@ -1,0 +1,38 @@
+package io.reachbench.harness.cli;
+
+import io.reachbench.api.Binding;
+import io.reachbench.api.BlockingSession;
+import io.reachbench.api.Dataset;
+import io.reachbench.api.Deployment;
+import io.reachbench.api.Operation;
+import io.reachbench.api.Settings;
+import io.reachbench.api.Status;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** A binding named {@code store} that behaves as a test tells it to. */
+record FakeStore(Deployment deployment) implements Binding {
+    static FakeStore answering(Function<Operation, Status> store) {
+        return new FakeStore((thread, window) -> new BlockingSession() {
+            @Override
+            protected Status execute(Operation operation) {
+                return store.apply(operation);
+            }
+        });
+    }
+
+    @Override
+    public String name() {
+        return "store";
+    }
+
+    @Override
+    public String summary() {
+        return "A test's store.";
+    }
+
+    @Override
+    public Deployment deploy(Settings settings, Dataset dataset, Consumer<String> warnings) {
+        return deployment;
+    }
+}
