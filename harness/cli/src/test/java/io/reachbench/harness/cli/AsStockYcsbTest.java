@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -234,6 +235,7 @@ class AsStockYcsbTest {
                 .doesNotContain("ENCODE");
     }
 
+    @Tag("slow")
     @Test
     void workPutOffUntilTheCloseCounts() throws IOException {
         CommandResult load = ycsb("load -db Table -cp {} -p recordcount=100 -p cleanup=2000 --out {}", lib, folder)
@@ -246,6 +248,7 @@ class AsStockYcsbTest {
         assertThat(results(folder).at("/runs/0/throughput").asDouble()).isBetween(1.0, 50.0);
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @CsvSource({"init, cannot open a session", "cleanup, did not close cleanly"})
     void giveupEndsACallThatNeverReturns(String call, String message) throws Exception {
@@ -262,6 +265,7 @@ class AsStockYcsbTest {
         }
     }
 
+    @Tag("slow")
     @Test
     void whatWasMeasuredIsSavedWhileTheBindingCloses() throws Exception {
         String command = "load -db Table -cp " + lib
@@ -276,6 +280,7 @@ class AsStockYcsbTest {
     }
 
     /** The wait is far longer than the promise, for a loaded machine, and far shorter than {@code giveup}. */
+    @Tag("slow")
     @ParameterizedTest
     @CsvSource({"load, init", "load, cleanup", "shell, init"})
     void aSignalEndsACallThatNeverReturns(String verb, String call) throws Exception {
@@ -291,6 +296,7 @@ class AsStockYcsbTest {
         }
     }
 
+    @Tag("slow")
     @Test
     void giveupEndsADeploymentThatNeverCloses() throws IOException {
         Javac.compile("""

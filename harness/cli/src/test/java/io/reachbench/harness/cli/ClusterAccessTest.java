@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +46,7 @@ class ClusterAccessTest {
                 folder.resolve("cluster"), "servers=1", "datadir=data", "recordcount=20", "fieldcount=1");
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"farreach", "direct", "unreplicated"})
     void onlyACallerWithTheTokenIsServed(String binding) throws Exception {

@@ -12,10 +12,12 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Clusters of real processes on loopback. Starting one is slow, so each test checks many things in turn. */
+@Tag("slow")
 class ClusterCommandsTest {
     private static final String READ_ALL =
             " -p readproportion=1 -p updateproportion=0 -p operationcount=500" + " -p requestdistribution=sequential";

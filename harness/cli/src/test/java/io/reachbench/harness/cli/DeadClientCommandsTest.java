@@ -12,10 +12,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A cluster loses its switch and a client whose acknowledged writes no snapshot has covered. */
+@Tag("slow")
 class DeadClientCommandsTest {
     private static final int RECORDS = 10;
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -64,6 +65,7 @@ class EngineCommandsTest {
                 .isGreaterThan(300 * 100);
     }
 
+    @Tag("slow")
     @Test
     void writesThatAFullServerRefusesToTakeFromTheSwitchFailTheRunWithThatCause() {
         String err = inFolder(

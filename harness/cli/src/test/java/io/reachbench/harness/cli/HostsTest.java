@@ -15,6 +15,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,6 +45,7 @@ class HostsTest {
                 "fieldcount=1");
     }
 
+    @Tag("slow")
     @Test
     void twoClientsMakeOneRunWhichIsIncompleteIfOneIsLost() throws Exception {
         cluster.write(
@@ -124,6 +126,7 @@ class HostsTest {
         return child.info().command().orElse("").endsWith("java");
     }
 
+    @Tag("slow")
     @Test
     void aHostThatIsWrongIsNamedAndNothingIsLeftRunning() throws IOException {
         Cli.installScriptIn(

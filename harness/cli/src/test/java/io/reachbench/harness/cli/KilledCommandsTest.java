@@ -24,11 +24,13 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Client, switch, controller and servers are one process in a local run, so a kill takes them all. */
+@Tag("slow")
 class KilledCommandsTest {
     private static final int KILLS = 50;
     private static final int RECORDS = 600;

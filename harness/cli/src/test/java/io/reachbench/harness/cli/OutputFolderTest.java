@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -75,6 +76,7 @@ class OutputFolderTest {
         assertThat(operations).hasValue(0);
     }
 
+    @Tag("slow")
     @Test
     void aFolderInUseIsRefusedInThisProcessAndInAnother(@TempDir Path other) throws Exception {
         succeed("run" + SHORT + " --out " + other);
@@ -131,6 +133,7 @@ class OutputFolderTest {
         assertThat(folder.resolve("report.html")).hasContent("mine");
     }
 
+    @Tag("slow")
     @Test
     void aResumedSweepKeepsItsRecordings() throws IOException {
         String sweep = "sweep --profile --vary fieldlength=8" + SHORT + " --out " + folder;
@@ -167,6 +170,7 @@ class OutputFolderTest {
         assertThat(folder.resolve(name)).hasContent("mine");
     }
 
+    @Tag("slow")
     @Test
     void aFullDiskIsRefusedBeforeTheRun() throws Exception {
         String mount = "mount -t tmpfs -o size=64k none \"$0\" && exec \"$@\"";

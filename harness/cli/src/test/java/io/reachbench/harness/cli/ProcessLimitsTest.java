@@ -14,6 +14,7 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -61,6 +62,7 @@ class ProcessLimitsTest {
                 .exits(status);
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @CsvSource({"load nocache -p servers=128", "compare direct -p servers=128", "run direct -p servers=1 -threads 64"})
     void tooFewOpenFilesAreFoundBeforeAnythingIsMade(String command) throws Exception {
@@ -73,6 +75,7 @@ class ProcessLimitsTest {
         assertThat(folder).isEmptyDirectory();
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @CsvSource({"nocache", "embedded"})
     void longScansOnManyThreadsFitInTheHeap(String binding) throws Exception {
@@ -106,6 +109,7 @@ class ProcessLimitsTest {
         assertThat(rows).hasSizeLessThan(200);
     }
 
+    @Tag("slow")
     @Test
     void aSignalEndsLongScans() throws Exception {
         String command =

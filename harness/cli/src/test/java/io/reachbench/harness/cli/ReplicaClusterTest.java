@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,6 +21,7 @@ class ReplicaClusterTest {
     @TempDir
     Path folder;
 
+    @Tag("slow")
     @Test
     void serviceGoesOnWithOneReplicaDownAndNamesTheMajorityWithTwo() throws IOException {
         try (LoopbackCluster cluster = new LoopbackCluster(
@@ -62,6 +64,7 @@ class ReplicaClusterTest {
         }
     }
 
+    @Tag("slow")
     @Test
     void withoutProbesAStaleReadIsCaught() {
         CommandResult verify = ycsb(

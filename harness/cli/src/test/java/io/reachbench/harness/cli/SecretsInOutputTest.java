@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -112,6 +113,7 @@ class SecretsInOutputTest {
         assertNoSecret();
     }
 
+    @Tag("slow")
     @Test
     void theJvmsOptionsAreInNoResultOrRecording() throws Exception {
         finish(Cli.process("run basic --profile -p db.passwd=hunter2one" + SHORT + " --out {}", folder)
@@ -121,6 +123,7 @@ class SecretsInOutputTest {
         assertNoSecret();
     }
 
+    @Tag("slow")
     @Test
     void jmhShowsNoSecretAndKeepsItsEarlierResults() throws Exception {
         Files.writeString(folder.resolve("jmh-result.json"), "[]");

@@ -18,6 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.HistogramLogReader;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,6 +27,7 @@ import site.ycsb.BasicDB;
 import site.ycsb.ByteIterator;
 
 /** Runs YCSB's own client and ours with the same options on like stores, and reads both outputs with one parser. */
+@Tag("slow")
 class StockOutputTest {
     private static final String MIX = "-p workload=site.ycsb.workloads.CoreWorkload -p recordcount=10"
             + " -p operationcount=500 -p updateproportion=0.5 -p readmodifywriteproportion=0.5 -p insertproportion=0.5";

@@ -11,6 +11,7 @@ import java.io.Writer;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,6 +42,7 @@ class SurroundingsTest {
                 .containsOnlyOnce("standard output");
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"run null -P workloads/workloada", "bench -l"})
     void aFullStandardOutputIsNoticed(String command) throws Exception {
@@ -49,6 +51,7 @@ class SurroundingsTest {
         assertEnds(Cli.process(command).output(Redirect.to(full)), 1, "standard output");
     }
 
+    @Tag("slow")
     @Test
     void exportingToStandardOutputKeepsWhatItsFileHad() throws Exception {
         Path log = Files.writeString(folder.resolve("all.log"), "earlier rows\n");
@@ -59,6 +62,7 @@ class SurroundingsTest {
         assertThat(log).content().startsWith("earlier rows\n").contains("[OVERALL]");
     }
 
+    @Tag("slow")
     @Test
     void zstdThatCannotBeLoadedIsExplained() throws Exception {
         Path trace = Files.write(folder.resolve("t.zst"), Zstd.compress("0,k,1,10,1,set,0\n".getBytes(UTF_8)));
@@ -68,6 +72,7 @@ class SurroundingsTest {
                 "a directory that allows execution");
     }
 
+    @Tag("slow")
     @Test
     void resultsThatTheHeapCannotHoldAreRefusedAtOnce() throws Exception {
         Files.writeString(

@@ -22,6 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -92,11 +93,12 @@ class SweepInputsTest {
             return Status.OK;
         }));
 
-        CommandResult ran = editing.run("sweep store --vary window=1,2 -p trace=" + trace + " --out " + out + QUICK)
+        editing.run("sweep store --vary window=1,2 -p trace=" + trace + " --out " + out + QUICK)
                 .exits(1);
         assertThat(results(out).at("/points/1/error").asText()).contains(trace + " changed");
     }
 
+    @Tag("slow")
     @Test
     void anotherBuildRefusesTheResume() throws Exception {
         String sweep = "sweep null --vary window=1 --out " + out + QUICK;
@@ -159,7 +161,7 @@ class SweepInputsTest {
 
     @Test
     void aStoreThatRefusesDuplicatesCanBeSweptOverItsSize() throws IOException {
-        CommandResult swept = database.run("sweep store -P workloads/workloadc --vary recordcount=100,200 --out " + out
+        database.run("sweep store -P workloads/workloadc --vary recordcount=100,200 --out " + out
                         + QUICK.replaceAll(" -p recordcount=\\S+", ""))
                 .exits(0);
         assertThat(results(out).at("/runs/1/missing").asInt(-1)).isZero();
@@ -177,7 +179,7 @@ class SweepInputsTest {
 
         database.run(sweep).exits(0);
         Files.writeString(workload, "db.passwd=changed\n");
-        CommandResult resumed = database.run(sweep).exits(0);
+        database.run(sweep).exits(0);
     }
 
     @Test
@@ -189,10 +191,11 @@ class SweepInputsTest {
         ((ArrayNode) half.get("runs")).remove(1);
         Files.writeString(out.resolve("results.json"), half.toString());
 
-        CommandResult resumed = database.run(sweep).exits(0);
+        database.run(sweep).exits(0);
         assertThat(results(out).get("runs")).hasSize(2);
     }
 
+    @Tag("slow")
     @Test
     void theNextStartRemovesTheDataOfAKilledSweepAndOfNoLiveOne() throws Exception {
         String sweep = "sweep embedded --vary window=1 -P workloads/workloadc -p datadir=" + folder + QUICK + " --out ";

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -128,6 +129,7 @@ class SweepTest {
         assertThat(folder).isEmptyDirectory();
     }
 
+    @Tag("slow")
     @Test
     void realRacksShareOneLoadAndEachRunStartsFromIt() throws IOException {
         String deletes = "label=deletes deleteproportion=9";
@@ -146,6 +148,7 @@ class SweepTest {
         assertThat(results(folder).at("/runs/1/missing").asInt()).isPositive();
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @CsvSource({"hash,usertable", "range,other"})
     void aRotationOfARealRackWorksOnlyTheServersOfEachRound(String partition, String table) throws IOException {

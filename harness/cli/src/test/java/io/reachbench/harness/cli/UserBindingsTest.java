@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,6 +80,7 @@ class UserBindingsTest {
         assertThat(run.err()).doesNotContain("warning");
     }
 
+    @Tag("slow")
     @Test
     void aYcsbBindingLoadsRunsAndIsComparedOnARealRedis() throws Exception {
         assumeTrue(

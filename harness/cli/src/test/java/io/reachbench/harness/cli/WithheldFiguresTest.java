@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,6 +42,7 @@ class WithheldFiguresTest {
         empty.run("run store -P workloads/workloadc -p deleteproportion=0.1").exits(0);
     }
 
+    @Tag("slow")
     @Test
     void aStoppedProcessNamesThePauseAndGivesNoFigure() throws Exception {
         try (RunningCommand run = Cli.process(
@@ -105,6 +107,7 @@ class WithheldFiguresTest {
         assertThat(results(folder).at("/runs/0/busiestShare").asDouble()).isOne();
     }
 
+    @Tag("slow")
     @Test
     void queuesThatNeverSettledGiveNoGain() throws IOException {
         // The hottest keys are on one server, whose queue needs many seconds to take in the window.
@@ -139,6 +142,7 @@ class WithheldFiguresTest {
                         run.at("/intendedLatencyMicros/p50").asText());
     }
 
+    @Tag("slow")
     @Test
     void aCacheThatCanHoldNothingIsAnnouncedFirstAndMarkedBesideItsGain() throws IOException {
         CommandResult ran = runAndSave(
@@ -187,6 +191,7 @@ class WithheldFiguresTest {
         assertThat(rows("points.csv").get(0)).containsEntry("unsafe", "scan.consistency=snapshot");
     }
 
+    @Tag("slow")
     @Test
     void aRotationOnAClusterSaysThatItsServersSharedACore(@TempDir Path elsewhere) throws IOException {
         Path cluster = Files.write(
@@ -207,6 +212,7 @@ class WithheldFiguresTest {
     }
 
     /** In a new JVM, with next to no warm-up, the first run is always cold. */
+    @Tag("slow")
     @Test
     void aRunInWhichTheCompilerWasAtWorkIsMadeAgain() throws Exception {
         CommandResult compare = Cli.process(

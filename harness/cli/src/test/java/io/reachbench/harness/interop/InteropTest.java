@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -63,6 +64,7 @@ class InteropTest {
         }
     }
 
+    @Tag("slow")
     @Test
     void ycsbsOwnClientLoadsAndReadsBackARack() throws Exception {
         assertThat(stockYcsb("-load")).contains("[INSERT], Return=OK, 300");

@@ -18,10 +18,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The release on six hosts that are network namespaces, each with a real sshd, on links with an MTU of 1,500. */
+@Tag("slow")
 class LabIT {
     private static final Path SCRIPT = Installation.home().resolve("harness/cli/src/test/lab/lab.sh");
 
