@@ -2,7 +2,7 @@ package io.reachbench.bindings.embedded;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
-import io.reachbench.server.batch.TombstoneSweep;
+import io.reachbench.server.store.TombstoneSweep;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 /** Writes one replica's snapshots, one at a time, while its groups go on applying entries. */
 final class SnapshotScheduler implements AutoCloseable {
     /** What to do with a snapshot that is whole and on the disk. */
-    interface Keeper {
+    interface Publisher {
         void keep(Path temporary) throws IOException;
     }
 
@@ -29,7 +29,7 @@ final class SnapshotScheduler implements AutoCloseable {
     }
 
     /** Freezes the state as it is now. A group has one of these under way at most, which bounds the queue. */
-    void take(GroupState state, Keeper keeper, Consumer<Throwable> onFailure) {
+    void take(GroupState state, Publisher keeper, Consumer<Throwable> onFailure) {
         Engine.Snapshot frozen = state.freeze();
         thread.execute(() -> {
             try (SnapshotFile.Writer out = new SnapshotFile.Writer(temporary)) {

@@ -15,6 +15,7 @@ import io.reachbench.protocol.rack.Op;
 import io.reachbench.protocol.rack.ScanPage;
 import io.reachbench.server.store.PageWriter;
 import io.reachbench.server.store.StoredRecord;
+import io.reachbench.server.store.TombstoneSweep;
 
 /**
  * One partition's answer to batches. It commits nothing itself. Given the same batches in the same order it does the

@@ -27,10 +27,14 @@ public final class DataDirectory implements AutoCloseable {
     private final List<PartitionPaths> partitions;
     private final Map<String, String> stored;
     private final boolean wasEmpty;
-    private final Locks locks;
+    private final FileLocks locks;
 
     private DataDirectory(
-            Path datadir, List<PartitionPaths> partitions, Map<String, String> stored, boolean wasEmpty, Locks locks) {
+            Path datadir,
+            List<PartitionPaths> partitions,
+            Map<String, String> stored,
+            boolean wasEmpty,
+            FileLocks locks) {
         this.datadir = datadir;
         this.partitions = partitions;
         this.stored = Collections.unmodifiableMap(stored);
@@ -56,10 +60,10 @@ public final class DataDirectory implements AutoCloseable {
                 .toList();
         try {
             Supplier<Map<String, String>> newEntries = () -> merge(whenNew.get(), mustMatch);
-            if (!Files.exists(Locks.guardFile(datadir))) {
+            if (!Files.exists(FileLocks.guardFile(datadir))) {
                 // Taking the guard would create files, so whatever can fail is tried without it first.
                 DirectoryContents survey = DirectoryContents.take(datadir, wanted, mustMatch);
-                try (Locks trial = new Locks()) {
+                try (FileLocks trial = new FileLocks()) {
                     trial.lockExisting(wanted);
                 }
                 Map<String, String> entries = survey.existing().isEmpty() ? newEntries.get() : survey.shared();
@@ -67,7 +71,7 @@ public final class DataDirectory implements AutoCloseable {
                 Directories.create(datadir);
                 Directories.force(datadir.resolve(".."));
             }
-            try (Locks guard = new Locks()) {
+            try (FileLocks guard = new FileLocks()) {
                 guard.guard(datadir);
                 return openGuarded(datadir, wanted, DirectoryContents.take(datadir, wanted, mustMatch), newEntries);
             }
@@ -99,7 +103,7 @@ public final class DataDirectory implements AutoCloseable {
             DirectoryContents survey,
             Supplier<Map<String, String>> newEntries)
             throws IOException {
-        try (Locks locks = new Locks()) {
+        try (FileLocks locks = new FileLocks()) {
             locks.lockExisting(wanted);
             Map<String, String> stored = survey.existing().isEmpty() ? newEntries.get() : survey.shared();
             Set<Integer> created = new HashSet<>(survey.catalog().created());

@@ -23,26 +23,26 @@ final class Eraser {
             return;
         }
         DirectoryContents.requireWritable(datadir, datadir);
-        if (!Files.exists(Locks.guardFile(datadir))) {
+        if (!Files.exists(FileLocks.guardFile(datadir))) {
             // A refusal must not leave a new guard file, and nor must a directory with nothing of ours.
             List<PartitionPaths> ours = ours(datadir);
-            try (Locks trial = new Locks()) {
+            try (FileLocks trial = new FileLocks()) {
                 trial.lockExisting(ours);
             }
             if (ours.isEmpty() && !Manifest.isOurs(ExpectedContents.file(datadir))) {
                 return;
             }
         }
-        try (Locks guard = new Locks()) {
+        try (FileLocks guard = new FileLocks()) {
             guard.guard(datadir);
             eraseGuarded(datadir);
-            Files.delete(Locks.guardFile(datadir));
+            Files.delete(FileLocks.guardFile(datadir));
         }
     }
 
     private static void eraseGuarded(Path datadir) throws IOException {
         List<PartitionPaths> ours = ours(datadir);
-        try (Locks locks = new Locks()) {
+        try (FileLocks locks = new FileLocks()) {
             locks.lockExisting(ours);
             // If this is cut short, what is left must not pass for a whole data set.
             new ExpectedContents(ours.stream().map(PartitionPaths::index).collect(Collectors.toSet()), true)

@@ -40,7 +40,7 @@ final class LogRecovery {
     static void replay(LogFolder folder, Engine engine) {
         try {
             if (folder.files() > 0) {
-                new LogRecovery(folder, Puts.lastAppliedTo(engine)).into(engine);
+                new LogRecovery(folder, LogRecords.lastAppliedTo(engine)).into(engine);
             }
         } catch (IOException e) {
             throw new RunFailedException("cannot read the log in " + folder.path() + ": " + LogFolder.reason(e), e);
@@ -63,7 +63,7 @@ final class LogRecovery {
         for (Found batch : batches.values()) {
             requireNothingLost(batch.header(), reached);
         }
-        Puts puts = new Puts();
+        LogRecords puts = new LogRecords();
         for (Found batch : prefix) {
             try (RandomAccessFile file = new RandomAccessFile(batch.file().toFile(), "r")) {
                 int length = batch.header().putsBytes();

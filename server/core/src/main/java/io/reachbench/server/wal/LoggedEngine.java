@@ -52,7 +52,7 @@ final class LoggedEngine implements Engine {
     private final boolean isOwner;
     private final Runnable flush;
     private final Counter waitNanos;
-    private final Puts pending = new Puts();
+    private final LogRecords pending = new LogRecords();
 
     /** Has a bit for the key of each pending put. A get that finds its bit has them applied first. */
     private final BitSet pendingKeys = new BitSet(FILTER_BITS);
@@ -74,7 +74,7 @@ final class LoggedEngine implements Engine {
     /** Starts a log in an empty folder. Closing the result closes {@code engine}. */
     static Engine around(
             Engine engine, boolean keepsData, LogFolder folder, LogOptions options, LogFile.Opener opener) {
-        long last = keepsData ? Puts.lastAppliedTo(engine) : 0;
+        long last = keepsData ? LogRecords.lastAppliedTo(engine) : 0;
         Shared shared = new Shared(new ExternalLog(folder, options, opener, last, keepsData), folder, keepsData);
         if (keepsData) {
             shared.flusher = engine.share();
@@ -160,9 +160,9 @@ final class LoggedEngine implements Engine {
     }
 
     private static Visitor withoutNumber(Bytes from, Visitor visitor) {
-        return from.compare(Puts.NUMBER_KEY) > 0
+        return from.compare(LogRecords.NUMBER_KEY) > 0
                 ? visitor
-                : (key, value) -> key.compare(Puts.NUMBER_KEY) == 0 || visitor.visit(key, value);
+                : (key, value) -> key.compare(LogRecords.NUMBER_KEY) == 0 || visitor.visit(key, value);
     }
 
     /** Puts that fail stay pending, so no later commit can succeed without them. */

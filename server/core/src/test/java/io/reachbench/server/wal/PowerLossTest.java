@@ -189,7 +189,7 @@ class PowerLossTest {
     /** These bytes are on users' disks. */
     @Test
     void theStoredFormNeverChanges() {
-        Puts puts = new Puts();
+        LogRecords puts = new LogRecords();
         puts.add(Bytes.of("k"), Bytes.of("ab"));
         ByteBuffer batch = SegmentFormat.allocate(SegmentFormat.BLOCK);
         SegmentFormat.encode(0x1d, new SegmentFormat.Header(5, 6, 4, 3, puts.bytes.length()), puts.bytes, batch);

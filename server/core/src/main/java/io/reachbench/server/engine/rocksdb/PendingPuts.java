@@ -35,7 +35,7 @@ final class PendingPuts {
     private final long[] order = new long[MAX_PUTS];
 
     /** Takes puts as ranges of one array. */
-    interface Taker {
+    interface Sink {
         void put(byte[] bytes, int keyFrom, int valueFrom, int end);
 
         void remove(byte[] bytes, int keyFrom, int end);
@@ -76,7 +76,7 @@ final class PendingPuts {
      * Hands the puts over and forgets them. They are sorted by the first bytes in which keys differ, and then by age, so the
      * last put of a key always comes last.
      */
-    void drainTo(Taker taker) {
+    void drainTo(Sink taker) {
         byte[] all = bytes.array();
         int shared = sharedKeyBytes();
         for (int put = 0; put < count; put++) {

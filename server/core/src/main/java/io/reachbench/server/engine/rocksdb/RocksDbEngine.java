@@ -66,7 +66,7 @@ final class RocksDbEngine implements Engine {
     private ByteBuffer directValue = ByteBuffer.allocateDirect(4096);
 
     private WriteBatch batch = new WriteBatch();
-    private final PendingPuts.Taker toBatch = new ToBatch();
+    private final PendingPuts.Sink toBatch = new ToBatch();
 
     /** Above 0 only while the batch has puts, which {@link #pending} then cannot show. */
     private long batchBytes;
@@ -168,7 +168,7 @@ final class RocksDbEngine implements Engine {
         return true;
     }
 
-    private final class ToBatch implements PendingPuts.Taker {
+    private final class ToBatch implements PendingPuts.Sink {
         @Override
         public void put(byte[] bytes, int keyFrom, int valueFrom, int end) {
             directKey = filled(directKey, bytes, keyFrom, valueFrom);

@@ -60,7 +60,7 @@ public final class RocksDbProvider implements EngineProvider {
     /** The options that each of so many engines is opened with. The caller closes them. */
     public static Options options(Settings settings, int instances) {
         NativeLibrary.load();
-        return Tuning.options(settings, instances);
+        return RocksDbOptions.options(settings, instances);
     }
 
     /**

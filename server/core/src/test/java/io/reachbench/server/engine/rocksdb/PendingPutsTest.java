@@ -58,7 +58,7 @@ class PendingPutsTest {
     }
 
     private static void drain(PendingPuts pending, BiConsumer<String, String> to) {
-        pending.drainTo(new PendingPuts.Taker() {
+        pending.drainTo(new PendingPuts.Sink() {
             @Override
             public void put(byte[] bytes, int key, int value, int end) {
                 to.accept(new String(bytes, key, value - key, UTF_8), new String(bytes, value, end - value, UTF_8));

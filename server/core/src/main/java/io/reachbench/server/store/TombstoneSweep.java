@@ -1,10 +1,9 @@
-package io.reachbench.server.batch;
+package io.reachbench.server.store;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
 import io.reachbench.protocol.BigEndian;
 import io.reachbench.protocol.rack.RecordShape;
-import io.reachbench.server.store.StoredRecord;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -26,7 +26,7 @@ import org.rocksdb.Env;
 import org.rocksdb.Priority;
 
 /** Checks options by the OPTIONS and LOG files that RocksDB writes, which show what it really used. */
-class TuningTest {
+class RocksDbOptionsTest {
     @TempDir
     Path directory;
 

@@ -6,7 +6,7 @@ import io.reachbench.api.RunFailedException;
 import io.reachbench.protocol.BigEndian;
 
 /** Puts in the form that the log stores: the lengths of key and value, and then both. A removal has no value. */
-final class Puts {
+final class LogRecords {
     static final int MAX_BYTES = 256 << 20;
 
     /** Under this key an engine stores the number of the last commit that it was given. */

@@ -20,7 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 
 /** File locks, which the system releases when their process dies. */
-final class Locks implements Closeable {
+final class FileLocks implements Closeable {
     private static final Duration GUARD_PATIENCE = Duration.ofSeconds(60);
     private static final Duration GUARD_RETRY = Duration.ofMillis(5);
 
@@ -107,8 +107,8 @@ final class Locks implements Closeable {
     }
 
     /** Hands the locks to a new owner, and leaves this one empty. */
-    Locks handOver() {
-        Locks owner = new Locks();
+    FileLocks handOver() {
+        FileLocks owner = new FileLocks();
         owner.held.putAll(held);
         held.clear();
         return owner;

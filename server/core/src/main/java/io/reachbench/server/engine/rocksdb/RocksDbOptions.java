@@ -22,7 +22,7 @@ import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksMemEnv;
 
 /** Builds RocksDB's options: properties win over the OPTIONS file, which wins over the defaults chosen here. */
-final class Tuning {
+final class RocksDbOptions {
     private static final long MB = 1 << 20;
     private static final long SMALLEST_MEMTABLE = MB / 4;
     private static final long LARGEST_MEMTABLE = 64 * MB;
@@ -32,12 +32,12 @@ final class Tuning {
 
     private final Map<OptionScope, Map<String, String>> values = new EnumMap<>(OptionScope.class);
 
-    private Tuning() {}
+    private RocksDbOptions() {}
 
     /** @throws BadInputException naming the option that is wrong */
     static Options options(Settings settings, int instances) {
         long memoryBytes = settings.get(RocksDbProvider.MEMORY);
-        Tuning tuning = new Tuning();
+        RocksDbOptions tuning = new RocksDbOptions();
         List<GivenOption> given = given(settings);
         given.forEach(tuning::accept);
         boolean customised = !tuning.values.isEmpty();
