@@ -6,6 +6,8 @@ import io.reachbench.api.Setting;
 import io.reachbench.bindings.stock.StockBinding;
 import io.reachbench.bindings.stock.UserClassPath;
 import io.reachbench.harness.config.Catalog;
+import io.reachbench.harness.experiment.InProcessRuntime;
+import io.reachbench.harness.experiment.TrialRuntime;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +37,7 @@ final class BindingOptions {
     private final List<Binding> known;
     private final Supplier<List<String>> classPathsBeforeCommand;
     private final Interruption interruption;
+    private final List<Binding> fromClassPath = new ArrayList<>();
     private @Nullable UserClassPath classPath;
 
     BindingOptions(Catalog installed, Supplier<List<String>> classPathsBeforeCommand, Interruption interruption) {
@@ -55,6 +58,10 @@ final class BindingOptions {
     Catalog catalog() {
         var unused = classPath();
         return new Catalog(List.copyOf(known));
+    }
+
+    TrialRuntime inProcess() {
+        return new InProcessRuntime(fromClassPath::contains, interruption::overdue);
     }
 
     /** The jars and directories of {@code -cp}. */
@@ -114,7 +121,7 @@ final class BindingOptions {
         if (className != null && classPath().holds(className)) {
             // Whoever brings YCSB's rocksdb means that one and not ours.
             known.removeIf(binding -> binding.name().equals(shortName)
-                    && !(binding instanceof StockBinding || binding instanceof TimeLimitedBinding));
+                    && !(binding instanceof StockBinding || fromClassPath.contains(binding)));
         }
         return find(name).orElseGet(() -> {
             if (className != null) {
@@ -152,7 +159,7 @@ final class BindingOptions {
             loaded = UserClassPath.of(Stream.concat(classPathsBeforeCommand.get().stream(), classPaths.stream())
                     .toList());
             classPath = loaded;
-            loaded.bindings().forEach(binding -> add(new TimeLimitedBinding(binding, interruption)));
+            loaded.bindings().forEach(binding -> fromClassPath.add(add(binding)));
         }
         return loaded;
     }

@@ -6,14 +6,15 @@ import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.trace.TraceWorkload;
+import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.cluster.Lab;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.ExperimentSettings;
-import io.reachbench.harness.config.HarnessSettings;
 import io.reachbench.harness.config.OutputSettings;
 import io.reachbench.harness.experiment.InitialLoad;
 import io.reachbench.harness.experiment.SavedRun;
+import io.reachbench.harness.experiment.TrialRuntime;
 import io.reachbench.harness.remote.ShellWords;
 import io.reachbench.harness.report.Results;
 import io.reachbench.harness.results.Point;
@@ -29,7 +30,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -40,16 +40,11 @@ import java.util.stream.Stream;
  * What a command line of {@code compare} or {@code sweep} asks for, with every point checked and nothing started.
  *
  * @param results empty so far
- * @param lab where the runs are made, if not in this process
+ *
  * @param warnings of what the runs will not be able to show
  */
-record Experiment(Sweep sweep, Results results, Optional<Lab> lab, List<String> warnings) {
+record Experiment(Sweep sweep, Results results, TrialRuntime runtime, List<String> warnings) {
     private static final String DEFAULT_WORKLOAD = "workloads/skewed-writes";
-
-    /** On a cluster every run has new processes, whose code no earlier run has warmed. */
-    private static final Settings FOR_COLD_PROCESSES = Settings.empty()
-            .with(HarnessSettings.CAPPED_SETTLE.name(), "10s")
-            .with(HarnessSettings.CAPPED_PROBE.name(), "5s");
 
     /** @param points finds the points, given the properties of the command line and its files */
     static Experiment plan(
@@ -65,13 +60,10 @@ record Experiment(Sweep sweep, Results results, Optional<Lab> lab, List<String> 
         List<String> names = options.bindings(given);
         List<Binding> named = ycsb.bindings()
                 .compared(names.stream().map(ComparedBinding::bindingOf).toList(), messages::warn);
-        Optional<Lab> lab =
-                Optional.ofNullable(options.cluster).map(file -> Lab.read(file, named, ycsb.catalog(), messages));
-        List<ComparedBinding> contenders = contenders(
-                named.stream()
-                        .map(binding -> lab.map(on -> on.hosting(binding)).orElse(binding))
-                        .toList(),
-                names);
+        TrialRuntime runtime = options.cluster == null
+                ? ycsb.bindings().inProcess()
+                : Lab.read(options.cluster, named, ycsb.catalog(), messages);
+        List<ComparedBinding> contenders = contenders(named, runtime, names);
         List<String> labels = contenders.stream().map(ComparedBinding::name).toList();
         List<Binding> bindings =
                 contenders.stream().map(ComparedBinding::binding).distinct().toList();
@@ -86,7 +78,7 @@ record Experiment(Sweep sweep, Results results, Optional<Lab> lab, List<String> 
         int repeats = options.repeats(given);
         List<Points.Choice> choices = points.apply(given);
 
-        Configuration configured = workload.configure(ycsb, bindings, List.of());
+        Configuration configured = workload.configure(ycsb, bindings, runtime, Settings.empty());
         long seed = configured.shared().get(DriverSettings.SEED).orElse(0L);
         // A seed that was chosen stays out of the plan, so that a resumed sweep can go on with its earlier one.
         Settings shared =
@@ -94,7 +86,8 @@ record Experiment(Sweep sweep, Results results, Optional<Lab> lab, List<String> 
         Configuration base = new Configuration(shared, configured.perBinding());
         if (workload.files.isEmpty()
                 && !TraceWorkload.isNamedIn(given)
-                && lab.filter(Lab::hasWorkload).isEmpty()) {
+                && WorkloadSettings.ALL.stream().noneMatch(runtime.defaults()::isSet)
+                && !TraceWorkload.isNamedIn(runtime.defaults())) {
             base = base.over(Settings.empty().with(ExperimentSettings.WORKLOAD.name(), DEFAULT_WORKLOAD));
         }
         OutputSettings.ALL.stream()
@@ -107,14 +100,14 @@ record Experiment(Sweep sweep, Results results, Optional<Lab> lab, List<String> 
         for (Points.Choice choice : choices) {
             Point point = choice.point();
             try {
-                Configuration chosen = choice.over(base, ycsb.catalog());
-                Configuration own = lab.map(on -> chosen.over(FOR_COLD_PROCESSES.with(on.defaults())))
-                        .orElse(chosen);
+                Configuration own = choice.over(base, ycsb.catalog()).over(runtime.defaults());
                 bindings.forEach(binding -> own.settingsFor(binding).asMap().forEach(messages.secrets()::learn));
-                own.check(bindings, ycsb.catalog(), messages::warn);
-                choice.properties().forEach(name -> requireVariable(name, bindings, workload));
-                comparisons.add(
-                        new Comparison(point, contenders, own, modes, isCountGiven(choice, workload), messages::warn));
+                own.check(bindings, runtime.settings(), ycsb.catalog(), messages::warn);
+                choice.properties()
+                        .forEach(name ->
+                                requireVariable(name, Catalog.declaredFor(bindings, runtime.settings()), workload));
+                comparisons.add(new Comparison(
+                        point, runtime, contenders, own, modes, isCountGiven(choice, workload), messages::warn));
                 for (int i = 0; i < contenders.size(); i++) {
                     Settings settings = own.settingsFor(contenders.get(i).binding())
                             .with(contenders.get(i).own());
@@ -151,7 +144,7 @@ record Experiment(Sweep sweep, Results results, Optional<Lab> lab, List<String> 
                         choices.stream().map(Points.Choice::point).toList(),
                         sweep.fingerprint(),
                         seed),
-                lab,
+                runtime,
                 warnings);
     }
 
@@ -175,12 +168,12 @@ record Experiment(Sweep sweep, Results results, Optional<Lab> lab, List<String> 
 
     /** Opens the output folder, which also takes the logs of the runs' clusters. */
     OutputFolder folder(Ycsb ycsb, WorkloadOptions workload, ExperimentOptions options) {
-        if (lab.isPresent() && workload.profile) {
+        if (!runtime.hasLocalRoles() && workload.profile) {
             throw new BadInputException(
                     "--profile records this process, and --cluster runs others. Add jvm=-XX:StartFlightRecording=... to the cluster file");
         }
         OutputFolder folder = workload.folder(ycsb, options.out);
-        lab.ifPresent(on -> on.keepLogsIn(folder.path().resolve("logs")));
+        runtime.keepLogsIn(folder.path().resolve("logs"));
         return folder;
     }
 
@@ -194,9 +187,9 @@ record Experiment(Sweep sweep, Results results, Optional<Lab> lab, List<String> 
     }
 
     /** Those that are named, and then the one that {@code -db} adds. */
-    private static List<ComparedBinding> contenders(List<Binding> bindings, List<String> names) {
+    private static List<ComparedBinding> contenders(List<Binding> bindings, TrialRuntime runtime, List<String> names) {
         return IntStream.range(0, bindings.size())
-                .mapToObj(i -> ComparedBinding.of(bindings.get(i), i < names.size() ? names.get(i) : ""))
+                .mapToObj(i -> ComparedBinding.of(bindings.get(i), runtime, i < names.size() ? names.get(i) : ""))
                 .toList();
     }
 
@@ -215,10 +208,9 @@ record Experiment(Sweep sweep, Results results, Optional<Lab> lab, List<String> 
     }
 
     /** A whole sweep over a misspelt name would be wasted, so that is refused and not just warned of. */
-    private static void requireVariable(String property, List<Binding> bindings, WorkloadOptions workload) {
+    private static void requireVariable(String property, List<Setting<?>> declared, WorkloadOptions workload) {
         String name = property.substring(property.indexOf(':') + 1);
-        List<Setting<?>> declared = new ArrayList<>();
-        bindings.forEach(binding -> declared.addAll(Catalog.declaredFor(binding)));
+
         if (name.startsWith("experiment.") || declared.stream().noneMatch(setting -> setting.declares(name))) {
             throw new BadInputException("cannot vary " + name + ": no run of these bindings reads it");
         }

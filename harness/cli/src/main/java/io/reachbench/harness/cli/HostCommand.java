@@ -2,7 +2,7 @@ package io.reachbench.harness.cli;
 
 import io.reachbench.api.RunFailedException;
 import io.reachbench.harness.clients.RemoteClient;
-import io.reachbench.harness.cluster.ClientOfBriefing;
+import io.reachbench.harness.cluster.ClientHost;
 import io.reachbench.harness.cluster.ClusterFile;
 import io.reachbench.harness.experiment.ScratchDirectory;
 import io.reachbench.harness.remote.RemoteBuild;
@@ -28,13 +28,16 @@ final class HostCommand {
     @Command(name = "client")
     int client() {
         boolean made = RemoteClient.serve(
-                System.in, ycsb.out(), briefing -> new ClientOfBriefing(ClusterFile.from(briefing, ycsb.catalog())));
+                System.in,
+                ycsb.out(),
+                (config, settings, dataset) ->
+                        new ClientHost(ClusterFile.from(config, ycsb.catalog())).attach(settings, dataset));
         return made ? 0 : Ycsb.FAILED;
     }
 
     @Command(name = "replay")
     int replay(@Parameters(paramLabel = "HOST") String host) {
-        new ClientOfBriefing(ClusterFile.from(RemoteConfig.read(System.in), ycsb.catalog()))
+        new ClientHost(ClusterFile.from(RemoteConfig.read(System.in), ycsb.catalog()))
                 .replay(host, ycsb.out()::println);
         return 0;
     }

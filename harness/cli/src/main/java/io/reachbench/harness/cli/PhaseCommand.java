@@ -1,16 +1,15 @@
 package io.reachbench.harness.cli;
 
 import io.reachbench.api.Binding;
+import io.reachbench.api.RunFailedException;
 import io.reachbench.bindings.stock.StockBinding;
 import io.reachbench.client.workload.CoreWorkload;
-import io.reachbench.harness.cluster.RoleProfiles;
 import io.reachbench.harness.experiment.InsertClaim;
 import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.experiment.Preflight;
 import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.Trial;
-import io.reachbench.harness.remote.HostPlacement;
-import io.reachbench.harness.remote.RemoteHost;
+import io.reachbench.harness.experiment.TrialRunner;
 import io.reachbench.harness.report.Results;
 import io.reachbench.harness.results.RunMode;
 import io.reachbench.harness.ycsb.YcsbOutput;
@@ -58,34 +57,34 @@ abstract class PhaseCommand {
                 folder.startAnew(messages);
             }
             if (eraseFirst) {
-                binding.erase(trial.settings());
+                trial.runtime().erase(binding, trial.settings());
             }
             if (!trial.loadsFirst()) {
                 messages.step(trial.announcement());
             }
-            List<RemoteHost> hosts =
-                    options.cluster == null ? List.of() : new HostPlacement(trial.settings()).at(HostPlacement.CLIENTS);
-            if (profile && !hosts.isEmpty()) {
+            boolean localClients = trial.runtime().hasLocalClients(trial.settings());
+            if (profile && !localClients) {
                 messages.warn(
                         "--profile does not record clients on hosts. Add jvm=-XX:StartFlightRecording=... to the cluster file.");
             }
             CoreWorkload workload = new CoreWorkload(trial.settings());
-            if (trial.phase() == Phase.RUN && workload.inserts() && workload.ownsWholeTable() && hosts.isEmpty()) {
+            if (trial.phase() == Phase.RUN && workload.inserts() && workload.ownsWholeTable() && localClients) {
                 messages.say("This run inserts. If clients on other machines do too, give each client.index and"
                         + " client.count, or they insert the same records.");
             }
             RunResult result;
-            try (RoleProfiles profiles = new RoleProfiles(messages::warn)) {
-                if (folder != null && profile) {
-                    profiles.start(binding, folder.path());
-                }
-                SavingObserver observer = new SavingObserver(messages, soFar -> {
-                    output.saveForNow(soFar);
-                    if (folder != null) {
-                        var unused = folder.save(ycsb, Results.of(soFar));
-                    }
-                });
-                result = claim.apply(trial).run(observer, output.ledger(), output::progress);
+            Runnable stopProfiling =
+                    folder != null && profile ? trial.runtime().profileRoles(folder.path(), messages::warn) : () -> {};
+            try {
+                result = new TrialRunner(
+                                claim.apply(trial),
+                                messages,
+                                output.ledger(),
+                                output::progress,
+                                soFar -> saveSoFar(soFar, output, folder))
+                        .run();
+            } finally {
+                stopProfiling.run();
             }
             result.facts().forEach((name, value) -> messages.say(name + ": " + value));
             if (result.mode() == RunMode.CAPPED) {
@@ -102,6 +101,22 @@ abstract class PhaseCommand {
                 messages.say("Saved " + folder.save(ycsb, Results.of(result)));
             }
             return result.failures().isEmpty() && unwritten.isEmpty() ? 0 : Ycsb.FAILED;
+        }
+    }
+
+    private void saveSoFar(RunResult soFar, YcsbOutput output, @Nullable OutputFolder folder) {
+        Messages messages = ycsb.messages();
+        messages.say("Waiting for " + soFar.binding() + " to close. Measured so far: "
+                + soFar.measured().operations() + " operations in "
+                + soFar.measured().periodNanos() / 1_000_000 + " ms, with a median latency of "
+                + soFar.measured().latencyMicros().getValueAtPercentile(50) + " us.");
+        try {
+            output.saveForNow(soFar);
+            if (folder != null) {
+                var unused = folder.save(ycsb, Results.of(soFar));
+            }
+        } catch (RunFailedException e) { // The final save is tried all the same, and fails the command.
+            messages.warn(String.valueOf(e.getMessage()));
         }
     }
 }

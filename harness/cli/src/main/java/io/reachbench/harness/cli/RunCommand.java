@@ -36,7 +36,7 @@ final class RunCommand extends PhaseCommand implements Callable<Integer> {
             throw new BadInputException("--load does not go with --no-load");
         }
         TargetOptions.Target target = options.resolve(ycsb);
-        Trial trial = Trial.of(target.binding(), target.settings(), Phase.RUN);
+        Trial trial = Trial.of(target.runtime(), target.binding(), target.settings(), Phase.RUN);
         boolean startsEmpty = options.cluster == null && trial.retention() == Retention.WHILE_RUNNING;
         boolean loadsFirst = load || (!noLoad && startsEmpty && InitialLoad.isNeeded(trial));
         return perform(loadsFirst ? trial.loadingFirst() : trial, false);

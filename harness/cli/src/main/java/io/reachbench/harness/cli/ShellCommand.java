@@ -3,12 +3,12 @@ package io.reachbench.harness.cli;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Dataset;
-import io.reachbench.api.Deployment;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.driver.WaitLimit;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.WorkloadSettings;
+import io.reachbench.harness.experiment.RunningSystem;
 import io.reachbench.harness.interop.BlockingClient;
 import io.reachbench.harness.interop.Shell;
 import io.reachbench.process.DaemonThreads;
@@ -68,8 +68,8 @@ final class ShellCommand implements Callable<Integer> {
         out.println("YCSB Command Line client");
         out.println("Type \"help\" for command line help");
         out.println("Start with \"-help\" for usage info");
-        try (Deployment deployment = binding.deploy(settings, dataset, ycsb.messages()::warn);
-                BlockingClient caller = new BlockingClient(deployment, 0, limit)) {
+        try (RunningSystem system = target.runtime().start(binding, settings, dataset, ycsb.messages()::warn);
+                BlockingClient caller = new BlockingClient(system.deployment(), 0, limit)) {
             out.println("Connected.");
             Shell shell = new Shell(caller, table == null ? dataset.table() : table, out, ycsb.messages()::error);
             BlockingQueue<Optional<String>> lines = readAhead(System.in);

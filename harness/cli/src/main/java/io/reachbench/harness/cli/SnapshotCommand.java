@@ -92,7 +92,7 @@ final class SnapshotCommand {
             Ycsb ycsb = parent.ycsb;
             Binding binding = ycsb.catalog().binding(bindingName);
             Configuration given = Configuration.read(files, assignments, ycsb.catalog());
-            given.check(List.of(binding), ycsb.catalog(), ycsb.messages()::warn);
+            given.check(List.of(binding), List.of(), ycsb.catalog(), ycsb.messages()::warn);
             Settings settings = given.settingsFor(binding);
             if (cluster != null) {
                 ClusterFile file = ClusterFile.read(cluster, ycsb.catalog(), ycsb.messages()::warn);

@@ -2,10 +2,12 @@ package io.reachbench.harness.cli;
 
 import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
+import io.reachbench.harness.cluster.AttachedRuntime;
 import io.reachbench.harness.cluster.ClusterFile;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.HarnessSettings;
 import io.reachbench.harness.experiment.Retention;
+import io.reachbench.harness.experiment.TrialRuntime;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +17,7 @@ import picocli.CommandLine.Parameters;
 
 /** What {@code load}, {@code run} and {@code shell} talk to. */
 final class TargetOptions {
-    /** The binding that the command deploys, and its settings. With a cluster file, deploying attaches to that. */
-    record Target(Binding binding, Settings settings) {}
+    record Target(TrialRuntime runtime, Binding binding, Settings settings) {}
 
     @Parameters(paramLabel = "BINDING", arity = "0..1", description = "The system under test, such as farreach.")
     @Nullable
@@ -39,15 +40,20 @@ final class TargetOptions {
         }
         Binding named = ycsb.bindings().one(bindingName);
         if (cluster == null) {
+            TrialRuntime runtime = ycsb.bindings().inProcess();
             return new Target(
-                    named, workload.configure(ycsb, List.of(named), List.of()).settingsFor(named));
+                    runtime,
+                    named,
+                    workload.configure(ycsb, List.of(named), runtime, runtime.defaults())
+                            .settingsFor(named));
         }
         ClusterFile file = ClusterFile.read(cluster, ycsb.catalog(), ycsb.messages()::warn);
         file.requireBinding(named);
-        Settings settings = workload.configure(ycsb, List.of(file.attached()), List.of(), file.settings())
+        TrialRuntime runtime = new AttachedRuntime(file);
+        Settings settings = workload.configure(ycsb, List.of(named), runtime, file.settings())
                 .settingsFor(named);
         file.requireAgreement(settings);
-        return new Target(file.attached(), settings);
+        return new Target(runtime, named, settings);
     }
 
     /** For a command whose purpose is to store something. */

@@ -84,7 +84,7 @@ final class VerifyCommand implements Callable<Integer> {
     public Integer call() {
         Binding binding = ycsb.catalog().binding(bindingName);
         Configuration configuration = Configuration.read(List.of(), assignments, ycsb.catalog());
-        configuration.check(List.of(binding), ycsb.catalog(), ycsb.messages()::warn);
+        configuration.check(List.of(binding), List.of(), ycsb.catalog(), ycsb.messages()::warn);
         long firstSeed = seed == null ? ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE) : seed;
         ycsb.interruption().defer();
         if (live ? spec.commandLine().getParseResult().hasMatchedOption("--schedules") : kills != null) {

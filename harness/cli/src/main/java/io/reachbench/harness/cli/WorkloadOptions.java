@@ -3,10 +3,10 @@ package io.reachbench.harness.cli;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
-import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.HarnessSettings;
+import io.reachbench.harness.experiment.TrialRuntime;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,16 +69,8 @@ final class WorkloadOptions {
     }
 
     /** Reads and checks the properties for runs of these bindings, and chooses a seed if there is none. */
-    Configuration configure(Ycsb ycsb, List<Binding> bindings, List<Path> defaultFiles) {
-        return configure(ycsb, bindings, defaultFiles, Settings.empty());
-    }
-
-    /** The same, over {@code defaults} that have been checked already. */
-    Configuration configure(Ycsb ycsb, List<Binding> bindings, List<Path> defaultFiles, Settings defaults) {
+    Configuration configure(Ycsb ycsb, List<Binding> bindings, TrialRuntime runtime, Settings defaults) {
         Configuration given = Configuration.read(files, assignments, ycsb.catalog());
-        if (files.isEmpty() && !TraceWorkload.isNamedIn(given.shared())) {
-            given = Configuration.read(defaultFiles, assignments, ycsb.catalog());
-        }
         for (Binding binding : bindings) {
             defaults.with(given.settingsFor(binding))
                     .asMap()
@@ -102,7 +94,7 @@ final class WorkloadOptions {
             shared = shared.with(DriverSettings.SEED.name(), Integer.toString(seed));
         }
         Configuration configuration = new Configuration(shared, given.perBinding());
-        configuration.check(bindings, ycsb.catalog(), ycsb.messages()::warn);
+        configuration.check(bindings, runtime.settings(), ycsb.catalog(), ycsb.messages()::warn);
         if (defaults.with(shared).get(HarnessSettings.STATUS)) {
             ycsb.messages().showStatus(defaults.with(shared));
         }

@@ -105,8 +105,7 @@ final class LoopbackCluster implements AutoCloseable {
     /** Counts up to 1,000 records by a scan. */
     int storedRecords() {
         ClusterFile file = read();
-        try (Deployment deployment =
-                        file.attached().deploy(file.settings(), new CoreWorkload(file.settings()), warning -> {});
+        try (Deployment deployment = file.attach(file.settings(), new CoreWorkload(file.settings()), warning -> {});
                 BlockingClient client = new BlockingClient(deployment, 0)) {
             client.prepare(Operation.Kind.SCAN, "usertable", "u").limitScan(1000);
             Operation scan = client.call();

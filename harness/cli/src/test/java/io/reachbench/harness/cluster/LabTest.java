@@ -2,7 +2,6 @@ package io.reachbench.harness.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.Progress;
 import io.reachbench.harness.config.Catalog;
@@ -11,6 +10,7 @@ import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.rotation.Rotation;
+import io.reachbench.server.ServerSettings;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -35,12 +35,13 @@ class LabTest {
     @Test
     void aRunsLoadAndSurveyUseItsData() {
         Catalog catalog = Catalog.installed();
-        Binding hosted = Lab.here(catalog, new Nobody()).hosting(catalog.binding("farreach"));
+
         Settings given = Settings.empty()
                 .with("recordcount", "100")
                 .with("place.servers", "a")
                 .with("datadir", "/disk");
-        Trial placed = Trial.of(hosted, given, Phase.RUN).with("datadir", "/scratch");
+        Trial placed = Trial.of(Lab.here(catalog, new Nobody()), catalog.binding("farreach"), given, Phase.RUN)
+                .with(ServerSettings.DATADIR, "/scratch");
         for (Trial derived : List.of(InitialLoad.before(placed), Rotation.survey(placed))) {
             assertThat(derived.settings().asMap())
                     .containsEntry("datadir", "/scratch")

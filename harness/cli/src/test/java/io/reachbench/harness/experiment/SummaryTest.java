@@ -168,7 +168,8 @@ class SummaryTest {
 
     private static RunResult run(String name, long rate, int answered, int hits, long busiest, long writeBacks) {
         Settings settings = Settings.empty().with("server.rate", Long.toString(rate));
-        Trial trial = Trial.of(new ModelRack(name, 0), settings, Phase.RUN);
+        Trial trial = Trial.of(
+                new InProcessRuntime(binding -> false, () -> false), new ModelRack(name, 0), settings, Phase.RUN);
         OutcomeTally tally = new OutcomeTally();
         for (int i = 0; i < answered; i++) {
             tally.countAnsweredOperation();

@@ -1,7 +1,7 @@
 package io.reachbench.harness.clients;
 
 import io.reachbench.api.BadInputException;
-import io.reachbench.api.Binding;
+import io.reachbench.api.Dataset;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
@@ -46,7 +46,7 @@ import org.jspecify.annotations.Nullable;
 public final class RemoteClient implements StartBarrier {
     /** Finds the running cluster. */
     public interface Attacher {
-        Binding attach(RemoteConfig cluster);
+        Deployment attach(RemoteConfig cluster, Settings settings, Dataset dataset);
     }
 
     /** Threads hand in their latencies on the second, so they are collected this much after the counters. */
@@ -92,23 +92,24 @@ public final class RemoteClient implements StartBarrier {
     }
 
     private void work(CoordinatorMessage.Job order, Attacher attacher) {
-        Binding binding = attacher.attach(order.cluster());
+
         Settings settings = RemoteConfig.settingsOf(order.properties());
         Consumer<String> warn = sentence -> say(new ClientMessage.Warning(sentence));
         WorkloadSource workload = TraceWorkload.orCore(settings, warn);
-        Trial trial = new Trial(binding, settings, order.phase(), order.extent(), Deployment::preferredWindow, false);
+
         TallyCollector ledger = order.withSamples() ? new TallyCollector(this::sample) : new TallyCollector();
         deposits = ledger.reader();
         LoadSource.Outcome outcome;
         Duration paused;
         try (PauseWatch pauses = PauseWatch.start();
-                Deployment deployment = binding.deploy(settings, workload, warn)) {
+                Deployment deployment = attacher.attach(order.cluster(), settings, workload)) {
             say(new ClientMessage.Prepared(deployment.facts()));
             connect.join();
-            outcome = new LocalLoadSource(deployment, workload, this)
+            outcome = new LocalLoadSource(deployment, Clock.SYSTEM, workload, this)
                     .drive(
-                            trial,
-                            RunPlan.from(settings, trial.extent()),
+                            settings,
+                            order.phase(),
+                            RunPlan.from(settings, order.extent()),
                             new LoadSource.Watch(() -> stopped, this::progress, ledger, this::read, warn));
             paused = pauses.within(ledger.startMillis(), outcome.measured().periodNanos());
         }

@@ -6,7 +6,7 @@ import io.reachbench.client.driver.RunPlan;
 import io.reachbench.client.measure.HitCurve;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.harness.experiment.LoadSource;
-import io.reachbench.harness.experiment.Trial;
+import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.remote.RemoteConfig;
 import io.reachbench.harness.remote.RemoteHost;
 import java.nio.file.Path;
@@ -34,12 +34,12 @@ public record RemoteLoadSource(
         Path logs)
         implements LoadSource {
     @Override
-    public Outcome drive(Trial trial, RunPlan plan, Watch watch) {
+    public Outcome drive(Settings settings, Phase phase, RunPlan plan, Watch watch) {
         List<CoordinatorMessage.Job> jobs = IntStream.range(0, hosts.size())
                 .mapToObj(i -> WorkSplit.job(
                         cluster,
-                        onHost.apply(trial.settings(), i),
-                        trial.phase(),
+                        onHost.apply(settings, i),
+                        phase,
                         plan,
                         i,
                         hosts.size(),

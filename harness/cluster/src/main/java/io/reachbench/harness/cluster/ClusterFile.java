@@ -2,6 +2,8 @@ package io.reachbench.harness.cluster;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
+import io.reachbench.api.Dataset;
+import io.reachbench.api.Deployment;
 import io.reachbench.api.Settings;
 import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.WorkloadSource;
@@ -53,11 +55,15 @@ public final class ClusterFile {
                     written.describe(ClusterSettings.BINDING) + ": this binding has no roles to run as a cluster");
         }
         clusterable = roles;
-        Binding attached = attached();
+
         new Configuration(written, Map.of())
-                .check(List.of(attached), catalog, warning -> warnings.accept(name + ": " + warning));
+                .check(
+                        List.of(binding),
+                        ClusterSettings.ALL,
+                        catalog,
+                        warning -> warnings.accept(name + ": " + warning));
         new HostPlacement(written).checkHosts(warnings);
-        settings = AbsolutePaths.beside(path, written, Catalog.declaredFor(attached));
+        settings = AbsolutePaths.beside(path, written, Catalog.declaredFor(binding, ClusterSettings.ALL));
         workload = TraceWorkload.orCore(settings, warnings);
         seating = new RolePlacement(settings, clusterable.plan(settings, workload, new Addresses(Settings.empty())));
         hosts = seating.addresses();
@@ -112,9 +118,11 @@ public final class ClusterFile {
         return binding;
     }
 
-    /** The binding as a client of the running cluster sees it: deploying it starts no role. */
-    public Binding attached() {
-        return new AttachedBinding(this);
+    /** Connects to the running cluster as a client. Closing the result leaves the roles running. */
+    public Deployment attach(Settings client, Dataset dataset, Consumer<String> clientWarnings) {
+        return new AttachedRuntime(this)
+                .start(binding, client, dataset, clientWarnings)
+                .deployment();
     }
 
     public Settings settings() {

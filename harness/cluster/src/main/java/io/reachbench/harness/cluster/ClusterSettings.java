@@ -1,6 +1,5 @@
 package io.reachbench.harness.cluster;
 
-import io.reachbench.api.Binding;
 import io.reachbench.api.Setting;
 import io.reachbench.harness.remote.HostPlacement;
 import io.reachbench.runtime.cluster.Addresses;
@@ -40,9 +39,4 @@ public final class ClusterSettings {
             .toList();
 
     private ClusterSettings() {}
-
-    /** With a binding's own. */
-    static List<Setting<?>> and(Binding binding) {
-        return Stream.concat(binding.settings().stream(), ALL.stream()).toList();
-    }
 }

@@ -2,22 +2,21 @@ package io.reachbench.harness.cluster;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
+import io.reachbench.api.Dataset;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
-import io.reachbench.client.driver.Progress;
-import io.reachbench.client.trace.TraceWorkload;
-import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Configuration;
+import io.reachbench.harness.config.HarnessSettings;
 import io.reachbench.harness.experiment.RunObserver;
+import io.reachbench.harness.experiment.RunningSystem;
 import io.reachbench.harness.remote.HostCheck;
 import io.reachbench.harness.remote.HostPlacement;
 import io.reachbench.harness.remote.Logins;
 import io.reachbench.harness.remote.RemoteCommand;
 import io.reachbench.harness.remote.RemoteConfig;
 import io.reachbench.harness.remote.RemoteHost;
-import io.reachbench.protocol.partition.Partitioned;
 import io.reachbench.runtime.cluster.Clusterable;
 import io.reachbench.server.ServerSettings;
 import java.io.IOException;
@@ -30,25 +29,31 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cluster file's hosts, for commands that start clusters of their own there. Each such cluster belongs to a scratch
- * directory on this machine, and keeps its data under that one's name on each host.
+ * Starts a new cluster of processes for each trial, on a cluster file's hosts. Each cluster belongs to a scratch directory
+ * on this machine, and keeps its data under that directory's name on each host.
  */
-public final class Lab {
+public final class Lab implements ClusterRuntime {
+    /** Every run has new processes, whose code no earlier run has warmed. */
+    private static final Settings FOR_COLD_PROCESSES = Settings.empty()
+            .with(HarnessSettings.CAPPED_SETTLE.name(), "10s")
+            .with(HarnessSettings.CAPPED_PROBE.name(), "5s");
+
     private static final String DATA = "data";
 
     private final Catalog catalog;
     private final RunObserver observer;
-    private final Settings defaults;
+    private final Settings fileSettings;
     private final Path datadir;
     private @Nullable Path logs;
     private int clusters;
 
-    private Lab(Settings defaults, Path datadir, Catalog catalog, RunObserver observer) {
-        this.defaults = defaults;
+    private Lab(Settings fileSettings, Path datadir, Catalog catalog, RunObserver observer) {
+        this.fileSettings = fileSettings;
         this.datadir = datadir;
         this.catalog = catalog;
         this.observer = observer;
@@ -59,46 +64,66 @@ public final class Lab {
         return new Lab(Settings.empty(), Path.of(DATA), catalog, observer);
     }
 
-    /** Throws {@link BadInputException} if the file is wrong for these bindings. It asks no host. */
+    /** Throws {@link BadInputException} if the file is wrong for these bindings. It contacts no host. */
     public static Lab read(Path file, List<Binding> bindings, Catalog catalog, RunObserver observer) {
         Settings written = ClusterFile.readProperties(file, catalog);
         Path path = ClusterFile.locate(file);
-        Lab lab = new Lab(written, path.resolveSibling(DATA), catalog, observer);
-        List<Binding> hosted = bindings.stream().map(lab::hosting).toList();
-        new Configuration(written, Map.of()).check(hosted, catalog, warning -> observer.warn(file + ": " + warning));
+        for (Binding binding : bindings) {
+            if (!(binding instanceof Clusterable)) {
+                throw new BadInputException(binding.name() + " has no roles to run as a cluster");
+            }
+        }
+        new Configuration(written, Map.of())
+                .check(bindings, ClusterSettings.ALL, catalog, warning -> observer.warn(file + ": " + warning));
         new HostPlacement(written).checkHosts(observer::warn);
-        List<Setting<?>> given = hosted.stream()
-                .flatMap(binding -> Catalog.declaredFor(binding).stream())
+        List<Setting<?>> given = bindings.stream()
+                .flatMap(binding -> Catalog.declaredFor(binding, ClusterSettings.ALL).stream())
                 .filter(written::isSet)
                 .toList();
         return new Lab(
                 AbsolutePaths.beside(path, written, given).without(ClusterSettings.BINDING),
-                lab.datadir,
+                path.resolveSibling(DATA),
                 catalog,
                 observer);
     }
 
-    /** The file's properties. */
+    /** The cluster file's properties. */
+    public Settings fileSettings() {
+        return fileSettings;
+    }
+
+    @Override
     public Settings defaults() {
-        return defaults;
+        return FOR_COLD_PROCESSES.with(fileSettings);
     }
 
-    /** Whether the file says what to run. */
-    public boolean hasWorkload() {
-        return WorkloadSettings.ALL.stream().anyMatch(defaults::isSet) || TraceWorkload.isNamedIn(defaults);
+    @Override
+    public Settings adapt(Settings given) {
+        return ClusterRuntime.super.adapt(withDataOnHosts(given));
     }
 
-    /** The binding that starts a cluster here for each deployment, in the scratch directory that is its {@code datadir}. */
-    public Binding hosting(Binding binding) {
-        if (!(binding instanceof Clusterable)) {
-            throw new BadInputException(binding.name() + " has no roles to run as a cluster");
+    /** The {@code datadir} of the settings is the scratch directory. */
+    @Override
+    public RunningSystem start(Binding binding, Settings settings, Dataset dataset, Consumer<String> warnings) {
+        Path scratch = settings.get(ServerSettings.DATADIR);
+        ClusterFile file = write(binding, settings, scratch);
+        List<RoleProcess> processes = up(file);
+        try {
+            return new RunningCluster(
+                    file,
+                    withDataOf(scratch, settings),
+                    dataset,
+                    warnings,
+                    "started for this run alone",
+                    () -> down(file, processes));
+        } catch (RuntimeException e) {
+            kill(file);
+            throw e;
         }
-        return binding instanceof Partitioned partitioned
-                ? new HostedBinding.Rotatable(this, binding, partitioned)
-                : new HostedBinding(this, binding);
     }
 
-    /** From now on, each cluster's logs are kept in a folder of their own in this one. */
+    /** Each cluster gets a subfolder. */
+    @Override
     public void keepLogsIn(Path folder) {
         logs = folder.toAbsolutePath();
     }
@@ -139,8 +164,9 @@ public final class Lab {
         return ClusterFile.read(path, catalog, warning -> {});
     }
 
-    /** Throws {@link BadInputException} if no such cluster could be placed. */
-    void check(Binding binding, Settings settings) {
+    @Override
+    public void check(Binding binding, Settings settings, Dataset dataset) {
+        binding.check(settings, dataset);
         Path nowhere = AbsolutePaths.absolute(datadir);
         var unused = ClusterFile.from(
                 new RemoteConfig(
@@ -148,10 +174,10 @@ public final class Lab {
                 catalog);
     }
 
-    /** Starts what is not running, without a word unless it is slow. The roles end with this process even if it is killed. */
+    /** Starts what is not running, and prints only warnings. The roles end with this process even if it is killed. */
     public List<RoleProcess> up(ClusterFile file) {
         try {
-            return ClusterStartup.up(file, Optional.of(ProcessHandle.current().pid()), new Quiet(observer));
+            return ClusterStartup.up(file, Optional.of(ProcessHandle.current().pid()), observer.withoutSteps());
         } catch (BadInputException e) {
             // The user has never seen this cluster's file or token, so a complaint about those would not help.
             ClusterStatus.take(file).requirePortsFree();
@@ -160,10 +186,10 @@ public final class Lab {
     }
 
     /** Stops the roles in order. Throws if one had died or does not stop cleanly, and leaves none running either way. */
-    void down(ClusterFile file, List<RoleProcess> processes) {
+    private void down(ClusterFile file, List<RoleProcess> processes) {
         try {
             processes.forEach(RoleProcess::requireAlive);
-            ClusterShutdown.down(file.path(), catalog, new Quiet(observer));
+            ClusterShutdown.down(file.path(), catalog, observer.withoutSteps());
         } finally {
             kill(file);
         }
@@ -173,10 +199,11 @@ public final class Lab {
         ClusterShutdown.kill(file.path(), catalog);
     }
 
-    /** Removes the data of the clusters that belonged to {@code scratch}, once they are down. A failure is a warning. */
+    /** Call it once the clusters that belonged to {@code scratch} are down. */
+    @Override
     public void discard(Binding binding, Settings settings, Path scratch) {
         List<RemoteHost> hosts = Files.exists(scratch.resolve("cluster")) ? serverHosts(settings) : List.of();
-        Map<RemoteHost, RemoteCommand> errands = new ConcurrentHashMap<>();
+        Map<RemoteHost, RemoteCommand> commands = new ConcurrentHashMap<>();
         warnOnFailure(
                 "the data of a run",
                 () -> binding.erase(settings.with(
@@ -185,13 +212,13 @@ public final class Lab {
                 hosts.stream().filter(HostCheck::hasAnswered).toList(),
                 host -> warnOnFailure(
                         dataOn(host, scratch) + " on " + host,
-                        () -> errands.put(
+                        () -> commands.put(
                                 host,
                                 new RemoteCommand(host, List.of("host", "discard", "--", dataOn(host, scratch))))),
                 () -> false);
-        errands.forEach((host, errand) -> {
-            warnOnFailure(dataOn(host, scratch) + " on " + host, () -> errand.await(() -> false));
-            errand.abandon();
+        commands.forEach((host, command) -> {
+            warnOnFailure(dataOn(host, scratch) + " on " + host, () -> command.await(() -> false));
+            command.abandon();
         });
     }
 
@@ -213,7 +240,7 @@ public final class Lab {
     }
 
     /** Gives each server's host the {@code datadir} of the cluster that belongs to {@code scratch}. */
-    static Settings withDataOf(Path scratch, Settings settings) {
+    private static Settings withDataOf(Path scratch, Settings settings) {
         Settings own = settings;
         for (RemoteHost host : serverHosts(settings)) {
             own = own.with(dataOf(host), dataOn(host, scratch));
@@ -237,23 +264,5 @@ public final class Lab {
                 .flatMap(place -> placement.at(place).stream())
                 .distinct()
                 .toList();
-    }
-
-    private record Quiet(RunObserver user) implements RunObserver {
-        @Override
-        public void step(String what) {}
-
-        @Override
-        public void progress(Progress progress) {}
-
-        @Override
-        public void warn(String sentence) {
-            user.warn(sentence);
-        }
-
-        @Override
-        public boolean stopRequested() {
-            return user.stopRequested();
-        }
     }
 }

@@ -1,6 +1,5 @@
 package io.reachbench.harness.cluster;
 
-import io.reachbench.api.Binding;
 import io.reachbench.harness.series.Profile;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -24,25 +23,21 @@ public final class RoleProfiles implements AutoCloseable {
         this.warnings = warnings;
     }
 
-    /** Does nothing unless the binding is that of a cluster file. */
-    public void start(Binding binding, Path outputFolder) {
-        if (!(binding instanceof AttachedBinding attached)) {
-            return;
-        }
+    void start(ClusterFile file, Path outputFolder) {
         folder = outputFolder.toAbsolutePath();
         List<String> command = new ArrayList<>(List.of("JFR.start", NAME, "settings=profile"));
         command.add("maxsize=" + Profile.MAX_BYTES);
         Profile.PRIVATE_EVENTS.forEach(event -> command.add(event + "#enabled=false"));
-        for (RoleProcess process : processes(attached.file().runDirectory())) {
+        for (RoleProcess process : processes(file.runDirectory())) {
             if (tell(process, command, "Started recording")) {
                 recorded.add(process);
             }
         }
-        if (!attached.file().plan().sites().stream()
+        if (!file.plan().sites().stream()
                 .allMatch(site -> recorded.stream().anyMatch(process -> process.hosts(site)))) {
             warnings.accept("--profile records only the roles that cluster up started on this machine. Start the"
                     + " others with -XX:StartFlightRecording=settings=profile,filename=FILE in "
-                    + (attached.file().isSpread() ? "the cluster file's jvm." : "-jvm-args."));
+                    + (file.isSpread() ? "the cluster file's jvm." : "-jvm-args."));
         }
     }
 

@@ -7,12 +7,12 @@ import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.trace.TraceSettings;
 import io.reachbench.client.workload.ChangeSettings;
 import io.reachbench.client.workload.WorkloadSettings;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
-import java.util.stream.Stream;
 
 /** The bindings that are installed, and every property that is declared. Validation, help and results all use it. */
 public record Catalog(List<Binding> bindings) {
@@ -38,8 +38,21 @@ public record Catalog(List<Binding> bindings) {
 
     /** Every property of a run with this binding. */
     public static List<Setting<?>> declaredFor(Binding binding) {
-        return Stream.concat(general().values().stream().flatMap(List::stream), binding.settings().stream())
-                .toList();
+        return declaredFor(binding, List.of());
+    }
+
+    /** The same, in a runtime that has properties of its own. */
+    public static List<Setting<?>> declaredFor(Binding binding, List<Setting<?>> ofRuntime) {
+        return declaredFor(List.of(binding), ofRuntime);
+    }
+
+    /** Every property that a run with any of these bindings reads. */
+    public static List<Setting<?>> declaredFor(List<Binding> bindings, List<Setting<?>> ofRuntime) {
+        List<Setting<?>> declared = new ArrayList<>();
+        general().values().forEach(declared::addAll);
+        bindings.forEach(binding -> declared.addAll(binding.settings()));
+        declared.addAll(ofRuntime);
+        return declared;
     }
 
     public List<String> names() {

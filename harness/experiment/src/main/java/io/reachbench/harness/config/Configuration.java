@@ -5,7 +5,6 @@ import io.reachbench.api.Binding;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,17 +50,17 @@ public record Configuration(Settings shared, Map<String, Settings> perBinding) {
     }
 
     /** Parses every value that these bindings' runs will read, and warns of each property that none of them will. */
-    public void check(List<Binding> bindings, Catalog catalog, Consumer<String> warnings) {
+    public void check(List<Binding> bindings, List<Setting<?>> ofRuntime, Catalog catalog, Consumer<String> warnings) {
         for (Binding binding : bindings) {
-            Catalog.declaredFor(binding).forEach(settingsFor(binding)::get);
+            Catalog.declaredFor(binding, ofRuntime).forEach(settingsFor(binding)::get);
         }
-        warnOfUnused(shared, bindings, catalog, warnings);
+        warnOfUnused(shared, bindings, ofRuntime, catalog, warnings);
         perBinding.forEach((name, settings) -> {
             List<Binding> named = bindings.stream()
                     .filter(binding -> binding.name().equals(name))
                     .toList();
             if (!named.isEmpty()) {
-                warnOfUnused(settings, named, catalog, warnings);
+                warnOfUnused(settings, named, ofRuntime, catalog, warnings);
             } else {
                 warnings.accept("The properties for " + name + " have no effect: this command does not run it.");
             }
@@ -69,9 +68,13 @@ public record Configuration(Settings shared, Map<String, Settings> perBinding) {
     }
 
     private static void warnOfUnused(
-            Settings settings, List<Binding> bindings, Catalog catalog, Consumer<String> warnings) {
-        List<Setting<?>> read = declaredFor(bindings);
-        List<Setting<?>> known = declaredFor(catalog.bindings());
+            Settings settings,
+            List<Binding> bindings,
+            List<Setting<?>> ofRuntime,
+            Catalog catalog,
+            Consumer<String> warnings) {
+        List<Setting<?>> read = Catalog.declaredFor(bindings, ofRuntime);
+        List<Setting<?>> known = Catalog.declaredFor(catalog.bindings(), List.of());
         for (String name : settings.asMap().keySet()) {
             if (read.stream().anyMatch(setting -> setting.declares(name))) {
                 warnIfOnlyPassedOn(name, read, warnings);
@@ -98,11 +101,5 @@ public record Configuration(Settings shared, Map<String, Settings> perBinding) {
                 warnings.accept("The property " + name + " is only passed on to the binding." + suggestion);
             }
         }
-    }
-
-    private static List<Setting<?>> declaredFor(List<Binding> bindings) {
-        List<Setting<?>> declared = new ArrayList<>();
-        bindings.forEach(binding -> declared.addAll(Catalog.declaredFor(binding)));
-        return declared;
     }
 }

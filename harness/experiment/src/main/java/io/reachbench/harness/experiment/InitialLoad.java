@@ -1,16 +1,14 @@
 package io.reachbench.harness.experiment;
 
 import io.reachbench.api.Binding;
-import io.reachbench.api.Deployment;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
-import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.server.ServerSettings;
 
-/** The load that goes before a run. It is in none of the run's figures. */
+/** The load that goes before a run. It is not measured. */
 public final class InitialLoad {
     private InitialLoad() {}
 
@@ -18,7 +16,7 @@ public final class InitialLoad {
     public static boolean isNeeded(Trial run) {
         return run.retention() != Retention.NONE
                 && (run.settings().get(ExperimentSettings.LOAD) == ExperimentSettings.Load.ALWAYS
-                        || TraceWorkload.orCore(run.settings(), warning -> {}).reads()
+                        || run.workload().reads()
                         // Our own stores create a record that an update misses. A database need not.
                         || (keepsOwnData(run.binding()) && run.settings().get(WorkloadSettings.RECORD_COUNT) > 0));
     }
@@ -30,10 +28,10 @@ public final class InitialLoad {
 
     /** Loads all the records at full speed, whatever limits the run itself has. */
     public static Trial before(Trial run) {
-        return loadOf(run.with(ServerSettings.RATE.name(), "0"));
+        return loadOf(run.with(ServerSettings.RATE, 0));
     }
 
-    /** Nothing can rest on a preparation that failed, so that throws. */
+    /** Throws if a load or a probe failed, since the runs that depend on it would be wrong. */
     public static void requireSuccess(RunResult preparation, String what) {
         // A pause spoils a measurement, but not the records of a load.
         boolean served = preparation.trial().phase() == Phase.LOAD
@@ -45,14 +43,14 @@ public final class InitialLoad {
         }
     }
 
-    /** Loads the deployment in which the run will be made. Its servers' cap, if any, holds for the load too. */
-    static void into(Deployment deployment, Trial run, RunObserver observer) {
+    /** Loads the system in which the run will be made. Its servers' cap, if any, holds for the load too. */
+    static void into(RunningSystem system, Trial run, RunObserver observer) {
         Retention retention = run.retention();
         observer.step(run.binding().name() + ": loading the records first"
                 + (retention == Retention.WHILE_RUNNING ? ", since " + retention.describe(run.settings()) : "")
                 + (RateCapRules.rateOf(run) > 0 ? ". server.rate slows the load too" : "")
                 + ". The load is not measured");
-        requireSuccess(loadOf(run).in(deployment).run(new WarningFilter(observer)), "loading");
+        requireSuccess(new TrialRunner(loadOf(run), observer.withoutWarnings()).runIn(system), "loading");
         observer.step(run.announcement());
     }
 

@@ -49,7 +49,7 @@ public final class InsertClaim implements AutoCloseable {
         warnings.accept("Another client on this machine has the same properties and would insert the same records, so"
                 + " this one uses insertoffset=" + offset + ". To divide the records yourself, set client.index and"
                 + " client.count.");
-        return trial.with(WorkloadSettings.INSERT_OFFSET.name(), Long.toString(offset));
+        return trial.with(WorkloadSettings.INSERT_OFFSET, offset);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.reachbench.harness.experiment;
 
-import io.reachbench.api.Binding;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.measure.CounterReader;
 import io.reachbench.client.measure.Measurement;
@@ -57,11 +56,11 @@ public final class JitWarmup {
 
     /** Roles that are new processes in each run gain nothing, and kept data would not be as the last run left it. */
     private static boolean isWorthRepeating(RunResult run) {
-        Binding binding = run.trial().binding();
+
         return wasCold(run)
                 && !run.measured().interrupted()
                 && run.failures().isEmpty()
-                && !((binding instanceof Standing standing ? standing.binding() : binding) instanceof Distributed)
+                && run.trial().runtime().hasLocalRoles()
                 && !run.trial().settings().get(ExperimentSettings.KEEP);
     }
 

@@ -1,5 +1,6 @@
 package io.reachbench.harness.experiment;
 
+import io.reachbench.api.Settings;
 import io.reachbench.client.driver.Driver;
 import io.reachbench.client.driver.Progress;
 import io.reachbench.client.driver.RunPlan;
@@ -15,9 +16,9 @@ import java.util.function.Consumer;
 /** What issues a trial's operations: threads of this process, or clients on other hosts. */
 public interface LoadSource {
     /**
-     * Who hears of the run. See {@link Driver#run} for each.
+     * The callbacks of a run. See {@link Driver#run} for each.
      *
-     * @param ledger unused so far
+     * @param ledger a new one, which collects the outcomes
      */
     record Watch(
             BooleanSupplier stopRequested,
@@ -27,7 +28,7 @@ public interface LoadSource {
             Consumer<String> warnings) {}
 
     /**
-     * What came of it.
+     * What the clients measured.
      *
      * @param facts of the clients, which win over the deployment's
      * @param losses a sentence for each client that did not last to the end
@@ -35,6 +36,6 @@ public interface LoadSource {
     record Outcome(
             Measurement measured, List<HitCurve.Point> hitCurve, Map<String, String> facts, List<String> losses) {}
 
-    /** @param trial with its window among its settings */
-    Outcome drive(Trial trial, RunPlan plan, Watch watch);
+    /** @param settings with the window among them */
+    Outcome drive(Settings settings, Phase phase, RunPlan plan, Watch watch);
 }

@@ -1,6 +1,7 @@
 package io.reachbench.harness.experiment;
 
 import io.reachbench.api.Deployment;
+import io.reachbench.api.Settings;
 import io.reachbench.client.driver.Driver;
 import io.reachbench.client.driver.RunPlan;
 import io.reachbench.client.driver.StartBarrier;
@@ -14,24 +15,24 @@ import java.util.List;
 import java.util.Map;
 
 /** Load from threads of this process. */
-public record LocalLoadSource(Deployment deployment, WorkloadSource workload, StartBarrier cue) implements LoadSource {
+public record LocalLoadSource(Deployment deployment, Clock clock, WorkloadSource workload, StartBarrier barrier)
+        implements LoadSource {
     @Override
-    public Outcome drive(Trial trial, RunPlan plan, Watch watch) {
-        HitCurve curve = new HitCurve(trial.settings().get(HarnessSettings.HIT_INTERVAL));
+    public Outcome drive(Settings settings, Phase phase, RunPlan plan, Watch watch) {
+        HitCurve curve = new HitCurve(settings.get(HarnessSettings.HIT_INTERVAL));
         Measurement measured;
-        deployment.beginPhase(trial.phase() == Phase.LOAD);
-        try (Workload made =
-                trial.phase() == Phase.LOAD ? workload.loadPhase() : workload.runPhase(Clock.SYSTEM, plan.seed())) {
+        deployment.beginPhase(phase == Phase.LOAD);
+        try (Workload made = phase == Phase.LOAD ? workload.loadPhase() : workload.runPhase(clock, plan.seed())) {
             measured = Driver.run(
                     deployment,
                     curve.watch(made),
                     plan,
-                    Clock.SYSTEM,
+                    clock,
                     watch.stopRequested(),
                     watch.progress(),
                     watch.ledger(),
                     watch.readings(),
-                    cue);
+                    barrier);
         }
         if (curve.isCutShort()) {
             watch.warnings()

@@ -7,7 +7,6 @@ import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.client.codec.KeyCodec;
 import io.reachbench.client.driver.DriverSettings;
-import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.WorkloadSource;
 import io.reachbench.net.udp.UdpOptions;
 import io.reachbench.protocol.rack.FieldList;
@@ -48,18 +47,18 @@ public final class Preflight {
 
     /** Throws {@link BadInputException}. */
     public static void check(Trial trial) {
-        WorkloadSource workload = TraceWorkload.orCore(trial.settings(), warning -> {});
+        WorkloadSource workload = trial.workload();
         if (trial.phase() == Phase.RUN) {
             workload.checkRunPhase();
         }
-        trial.binding().check(trial.settings(), workload);
+        trial.runtime().check(trial.binding(), trial.settings(), workload);
         Preflight preflight = new Preflight(trial, workload);
         if (preflight.bindingReads(ServerSettings.ENGINE)) {
             preflight.checkKeys();
             preflight.checkRecords();
         }
         // A cluster's roles, and perhaps its clients, have the limits of other processes.
-        if (!(trial.binding() instanceof Distributed)) {
+        if (trial.runtime().hasLocalRoles()) {
             preflight.checkHeap();
             preflight.checkOpenFiles();
         }

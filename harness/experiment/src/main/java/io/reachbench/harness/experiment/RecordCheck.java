@@ -1,17 +1,14 @@
 package io.reachbench.harness.experiment;
 
 import io.reachbench.api.BadInputException;
-import io.reachbench.api.Deployment;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Row;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Session;
 import io.reachbench.api.Setting;
-import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
 import io.reachbench.client.trace.TraceSample;
 import io.reachbench.client.trace.TraceSettings;
-import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.RecordSample;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.client.workload.WorkloadSource;
@@ -26,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -50,82 +46,76 @@ final class RecordCheck {
     /** Empty if the data is a cluster's, or is not kept. */
     private final Optional<Path> datadir;
 
+    /** None for another program's store, which would count or print reads that the user did not ask for. */
+    private final List<byte[]> keys;
+
     private boolean outstanding;
 
-    private RecordCheck(Trial trial, WorkloadSource workload, RunObserver observer) {
+    RecordCheck(Trial trial, WorkloadSource workload, RunObserver observer) {
         this.trial = trial;
         this.workload = workload;
         this.observer = observer;
-        datadir = trial.binding() instanceof Copyable files && trial.retention() == Retention.ACROSS_RESTARTS
-                ? Optional.of(files.datadir(trial.settings()))
-                : Optional.empty();
+        Optional<Copyable> files = trial.runtime().dataFiles(trial.binding());
+        datadir = files.filter(any -> trial.retention() == Retention.ACROSS_RESTARTS)
+                .map(stored -> stored.datadir(trial.settings()));
+        boolean ourStore = files.isPresent() || !trial.runtime().hasLocalRoles();
+        keys = ourStore && !loads() ? expectedKeys() : List.of();
     }
 
-    /**
-     * Starts the trial's system. A load is recorded in its data directory.
-     *
-     * @throws BadInputException if a run's records are missing or have another shape. Nothing is left running
-     */
-    static Deployment deploy(Trial trial, WorkloadSource workload, RunObserver observer, Consumer<String> warnings) {
-        return new RecordCheck(trial, workload, observer).deploy(warnings);
-    }
-
-    private Deployment deploy(Consumer<String> warnings) {
-        Settings settings = trial.settings();
-        boolean loads = trial.phase() == Phase.LOAD || trial.loadsFirst();
-        List<byte[]> keys = loads ? List.of() : expectedKeys();
+    /** Refuses a data directory that has never been used, before starting the system would create its partitions. */
+    void beforeStart() {
         if (!keys.isEmpty() && datadir.filter(DataDirectory::isUnused).isPresent()) {
-            // Deploying would create the partitions. A wrong setting is still the first thing to say.
-            trial.binding().check(settings, workload);
+            // A wrong setting is still the first thing to report.
+            trial.runtime().check(trial.binding(), trial.settings(), workload);
             throw refusal("holds no records, and the workload reads");
         }
-        Deployment deployment = trial.binding().deploy(settings, workload, warnings);
-        try {
-            if (loads) {
-                datadir.ifPresent(directory -> LastLoad.write(directory, propertiesOfRecords()));
-            } else if (!keys.isEmpty()
-                    && Distributed.Running.of(deployment)
-                            .flatMap(Distributed.Running::clients)
-                            .isEmpty()) {
-                onThreadOfItsOwn(() -> read(deployment, keys));
-            }
-            return deployment;
-        } catch (RuntimeException e) {
-            try (deployment) {
-                throw e;
-            }
-        }
     }
 
     /**
-     * None for another program's store, which would count or print reads that the user did not ask for, and none for an
-     * experiment that goes on with whatever its last run left.
+     * Notes a load in its data directory, or reads a sample of a run's records.
+     *
+     * @throws BadInputException if those are missing or have another shape
+     */
+    void afterStart(RunningSystem system) {
+        if (loads()) {
+            datadir.ifPresent(directory -> LastLoad.write(directory, propertiesOfRecords()));
+        } else if (!keys.isEmpty() && trial.runtime().hasLocalClients(trial.settings())) {
+            onNewThread(() -> read(system));
+        }
+    }
+
+    private boolean loads() {
+        return trial.phase() == Phase.LOAD || trial.loadsFirst();
+    }
+
+    /**
+     * None for an experiment that goes on with whatever its last run left.
      */
     private List<byte[]> expectedKeys() {
-        if (!workload.reads()
-                || !(trial.binding() instanceof Copyable || trial.binding() instanceof Distributed)
-                || trial.settings().get(ExperimentSettings.KEEP)
-                || trial.retention() == Retention.NONE) {
+        if (!workload.reads() || trial.settings().get(ExperimentSettings.KEEP) || trial.retention() == Retention.NONE) {
+
             return List.of();
         }
-        return isTrace()
+        return trial.isTrace()
                 ? TraceSample.keys(trial.settings(), SAMPLE_SIZE)
                 : new RecordSample(trial.settings()).keys(SAMPLE_SIZE);
     }
 
-    private void read(Deployment deployment, List<byte[]> keys) {
+    private void read(RunningSystem system) {
         Function<Row, Optional<String>> difference =
-                isTrace() ? record -> Optional.empty() : new RecordSample(trial.settings())::difference;
+                trial.isTrace() ? record -> Optional.empty() : new RecordSample(trial.settings())::difference;
         Operation read = new Operation(ended -> outstanding = false);
-        long start = System.nanoTime();
+        long start = system.clock().nanos();
         int missing = 0;
         String firstMissing = "";
-        try (Session session = deployment.connect(0, 1)) {
+        try (Session session = system.deployment().connect(0, 1)) {
             for (byte[] key : keys) {
                 read.reset(Operation.Kind.READ, workload.table()).key().set(key);
                 outstanding = true;
                 session.submit(read);
-                while (outstanding && !observer.stopRequested() && System.nanoTime() - start < TIME_LIMIT.toNanos()) {
+                while (outstanding
+                        && !observer.stopRequested()
+                        && system.clock().nanos() - start < TIME_LIMIT.toNanos()) {
                     session.poll(POLL.toNanos());
                 }
                 if (outstanding || !read.status().answered()) {
@@ -148,7 +138,7 @@ final class RecordCheck {
     }
 
     /** A session may pin its thread to a CPU, and the threads that this one starts later would inherit that. */
-    private static void onThreadOfItsOwn(Runnable task) {
+    private static void onNewThread(Runnable task) {
         try {
             CompletableFuture.runAsync(task, work -> new Thread(work, "record-check").start())
                     .join();
@@ -174,9 +164,5 @@ final class RecordCheck {
     private Map<String, String> propertiesOfRecords() {
         return Stream.<Setting<?>>concat(WorkloadSettings.OF_RECORDS.stream(), Stream.of(TraceSettings.FILE))
                 .collect(Collectors.toMap(Setting::name, trial.settings()::text));
-    }
-
-    private boolean isTrace() {
-        return TraceWorkload.isNamedIn(trial.settings());
     }
 }

@@ -16,11 +16,47 @@ public interface RunObserver {
 
     boolean stopRequested();
 
-    /** The sessions are slow to close. {@code soFar} is the result for now, with that among its losses. */
-    default void closingIsSlow(RunResult soFar) {}
-
     /** Starts recording the run that is about to be made, if the user asked for that. */
     default @Nullable Profile startProfile() {
         return null;
+    }
+
+    /** For loads and probes. Hides their warnings, since the measured run repeats them, and does not profile them. */
+    default RunObserver withoutWarnings() {
+        return new Filtered(this, true, false);
+    }
+
+    /** Shows warnings alone. */
+    default RunObserver withoutSteps() {
+        return new Filtered(this, false, true);
+    }
+
+    /** Passes on part of what it hears. Progress goes with the steps. */
+    record Filtered(RunObserver user, boolean showsSteps, boolean showsWarnings) implements RunObserver {
+        @Override
+        public void step(String what) {
+            if (showsSteps) {
+                user.step(what);
+            }
+        }
+
+        @Override
+        public void progress(Progress progress) {
+            if (showsSteps) {
+                user.progress(progress);
+            }
+        }
+
+        @Override
+        public void warn(String sentence) {
+            if (showsWarnings) {
+                user.warn(sentence);
+            }
+        }
+
+        @Override
+        public boolean stopRequested() {
+            return user.stopRequested();
+        }
     }
 }

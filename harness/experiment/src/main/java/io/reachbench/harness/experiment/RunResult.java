@@ -6,7 +6,6 @@ import io.reachbench.client.driver.RunPlan;
 import io.reachbench.client.measure.HitCurve;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.workload.Action;
-import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.diagnosis.Diagnosis;
 import io.reachbench.harness.diagnosis.Observations;
 import io.reachbench.harness.results.RunMode;
@@ -155,7 +154,7 @@ public record RunResult(
 
     /** The value of every declared property, given or not. */
     public SortedMap<String, String> properties() {
-        List<Setting<?>> declared = Catalog.declaredFor(trial.binding());
+        List<Setting<?>> declared = trial.declaredSettings();
         SortedMap<String, String> properties = new TreeMap<>(trial.settings().asMap());
         properties.keySet().removeIf(name -> declared.stream().noneMatch(setting -> setting.declares(name)));
         declared.stream()
@@ -170,7 +169,7 @@ public record RunResult(
     }
 
     static List<String> unsafeSettings(Trial trial) {
-        return Catalog.declaredFor(trial.binding()).stream()
+        return trial.declaredSettings().stream()
                 .filter(setting -> trial.settings().isUnsafe(setting))
                 .map(setting -> setting.name() + "=" + trial.settings().text(setting))
                 .toList();

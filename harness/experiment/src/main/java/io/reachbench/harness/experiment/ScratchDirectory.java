@@ -1,9 +1,6 @@
 package io.reachbench.harness.experiment;
 
 import io.reachbench.api.BadInputException;
-import io.reachbench.api.Binding;
-import io.reachbench.api.Settings;
-import io.reachbench.server.ServerSettings;
 import io.reachbench.server.datadir.DataDirectory;
 import io.reachbench.text.FileErrors;
 import java.io.IOException;
@@ -38,11 +35,17 @@ public final class ScratchDirectory implements AutoCloseable {
     private final Path lockFile;
     private final FileChannel lock;
     private final Consumer<String> warnings;
-    private Runnable beforeRemoval = () -> {};
+    private final Consumer<Path> beforeRemoval;
 
     /** Makes it in {@code place}, or in the nearest directory above that exists. */
     public ScratchDirectory(Path place, Consumer<String> warnings) {
+        this(place, warnings, directory -> {});
+    }
+
+    /** @param beforeRemoval removes whatever belongs to the directory elsewhere */
+    public ScratchDirectory(Path place, Consumer<String> warnings, Consumer<Path> beforeRemoval) {
         this.warnings = warnings;
+        this.beforeRemoval = beforeRemoval;
         Path parent = nearestDirectory(place);
         try {
             lockFile = Files.createTempFile(parent, PREFIX, LOCK);
@@ -65,17 +68,9 @@ public final class ScratchDirectory implements AutoCloseable {
         return path;
     }
 
-    /** Has what stands for this directory on the binding's hosts removed with it. */
-    public ScratchDirectory standingFor(Binding binding, Settings settings) {
-        if (binding instanceof Distributed distributed) {
-            beforeRemoval = () -> distributed.discard(settings.with(ServerSettings.DATADIR.name(), path.toString()));
-        }
-        return this;
-    }
-
     @Override
     public void close() {
-        beforeRemoval.run();
+        beforeRemoval.accept(path);
         remove(path, warnings);
         try (lock) {
             Files.deleteIfExists(lockFile);

@@ -17,14 +17,15 @@ import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.KeyPool;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.experiment.Caveats;
-import io.reachbench.harness.experiment.Distributed;
 import io.reachbench.harness.experiment.JitWarmup;
 import io.reachbench.harness.experiment.PauseWatch;
 import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.harness.experiment.RunResult;
+import io.reachbench.harness.experiment.RunningSystem;
 import io.reachbench.harness.experiment.Trial;
 import io.reachbench.metrics.CounterSample;
 import io.reachbench.net.Clock;
+import io.reachbench.harness.experiment.TrialRunner;
 import io.reachbench.protocol.partition.Partitioned;
 import io.reachbench.server.ServerSettings;
 import java.time.Duration;
@@ -83,6 +84,8 @@ public final class Rotation {
     /** The survey of a rotation of this trial. Throws {@link BadInputException} if its workload cannot be rotated. */
     public static Trial survey(Trial uncapped) {
         Settings settings = ((Partitioned) uncapped.binding()).frozen(uncapped.settings());
+        // A round's requests are drawn ahead in this process, so this process must be the client.
+        settings = uncapped.runtime().withLocalClients(settings);
         Optional<String> obstacle = TraceWorkload.isNamedIn(settings)
                 ? Optional.of("is a trace")
                 : new CoreWorkload(settings).whyNotDrawableAhead();
@@ -108,11 +111,11 @@ public final class Rotation {
     }
 
     private RotationResult run() {
-        Deployment deployment = trial.deploy(workload, observer, this::warn);
+        RunningSystem system = TrialRunner.start(trial, workload, observer, this::warn);
         RunResult survey;
         int busiest;
         try (PauseWatch pauses = PauseWatch.start()) {
-            survey = survey(deployment);
+            survey = survey(system);
             paused = survey.paused();
             if (!survey.failures().isEmpty() && paused.isZero() && !observer.stopRequested()) {
                 throw new RunFailedException(
@@ -120,14 +123,10 @@ public final class Rotation {
             }
             List<Long> load = survey.measured().serverRequests();
             busiest = load.indexOf(Collections.max(load));
-            rotate(deployment, survey, busiest, pauses);
-            Distributed.Running.of(deployment).ifPresent(cluster -> losses.addAll(cluster.losses()));
+            rotate(system, survey, busiest, pauses);
+            losses.addAll(system.losses());
         } finally {
-            try {
-                deployment.close();
-            } catch (RuntimeException e) {
-                errors.add(trial.binding().name() + " did not stop cleanly: " + e.getMessage());
-            }
+            TrialRunner.stop(system, trial, errors);
         }
         Measurement merged = new Measurement(
                 nanos, tally, new CounterSample(List.of(), sessions), 0, observer.stopRequested(), List.copyOf(errors));
@@ -146,21 +145,19 @@ public final class Rotation {
     }
 
     /** Also warms the code for the rounds. */
-    private RunResult survey(Deployment deployment) {
-        return JitWarmup.untilWarm(
-                        observer, () -> Optional.of(trial.in(deployment).run(observer)))
+    private RunResult survey(RunningSystem system) {
+        return JitWarmup.untilWarm(observer, () -> Optional.of(new TrialRunner(trial, observer).runIn(system)))
                 .orElseThrow();
     }
 
     /** For each server a name of its core, which is equal for those that take turns on one. */
-    private static List<String> cores(Deployment deployment) {
+    private static List<String> cores(RunningSystem system) {
+        Deployment deployment = system.deployment();
         List<Role> servers = deployment.roles().stream()
                 .filter(role -> role.kind().equals(Role.SERVER))
                 .toList();
         String loops = deployment.facts().get(SERVER_LOOPS);
-        List<String> hosts = Distributed.Running.of(deployment)
-                .map(Distributed.Running::serverHosts)
-                .orElse(List.of());
+        List<String> hosts = system.serverHosts();
         List<String> cores = new ArrayList<>();
         for (int server = 0; server < servers.size(); server++) {
             Long cpu = servers.get(server).counters().get(PINNED_CPU);
@@ -173,8 +170,8 @@ public final class Rotation {
         return cores;
     }
 
-    private void rotate(Deployment deployment, RunResult survey, int busiest, PauseWatch pauses) {
-        List<String> cores = cores(deployment);
+    private void rotate(RunningSystem system, RunResult survey, int busiest, PauseWatch pauses) {
+        List<String> cores = cores(system);
         Settings settings = survey.trial().settings();
         RunPlan.Extent extent = new RunPlan.Extent(
                 settings.get(ExperimentSettings.ROUND_SETTLE), 0, settings.get(ExperimentSettings.ROUND));
@@ -195,7 +192,12 @@ public final class Rotation {
             KeyPool pool = new KeyPool(workload, serverOfKey, busiest, server, size, random);
             long startMillis = System.currentTimeMillis() + extent.warmup().toMillis();
             Measurement measured = Driver.run(
-                    deployment, pool.workload(), plan, Clock.SYSTEM, observer::stopRequested, observer::progress);
+                    system.deployment(),
+                    pool.workload(),
+                    plan,
+                    system.clock(),
+                    observer::stopRequested,
+                    observer::progress);
             paused = pauses.within(startMillis, (System.currentTimeMillis() - startMillis) * 1_000_000);
             fastest = Math.max(fastest, measured.throughput());
             boolean shared = server != busiest && cores.get(server).equals(cores.get(busiest));

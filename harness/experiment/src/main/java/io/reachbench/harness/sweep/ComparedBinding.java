@@ -2,8 +2,10 @@ package io.reachbench.harness.sweep;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
+import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.harness.config.Catalog;
+import io.reachbench.harness.experiment.TrialRuntime;
 import io.reachbench.text.Secrets;
 import java.util.List;
 
@@ -21,7 +23,8 @@ public record ComparedBinding(String name, Binding binding, Settings own) {
     }
 
     /** Throws {@link BadInputException} unless the binding reads each property that {@code text} sets. */
-    public static ComparedBinding of(Binding binding, String text) {
+    public static ComparedBinding of(Binding binding, TrialRuntime runtime, String text) {
+        List<Setting<?>> declared = Catalog.declaredFor(binding, runtime.settings());
         List<String> parts = List.of(text.split(":", -1));
         Settings own = Settings.empty();
         StringBuilder name = new StringBuilder(binding.name());
@@ -32,13 +35,13 @@ public record ComparedBinding(String name, Binding binding, Settings own) {
             }
             String property = part.substring(0, equals);
             if (property.startsWith("experiment.")
-                    || Catalog.declaredFor(binding).stream().noneMatch(setting -> setting.declares(property))) {
+                    || declared.stream().noneMatch(setting -> setting.declares(property))) {
                 throw new BadInputException(text + ": no run of " + binding.name() + " reads " + property);
             }
             own = own.with(property, part.substring(equals + 1));
             name.append(':').append(Secrets.maskArgument(part));
         }
-        Catalog.declaredFor(binding).forEach(own::get);
+        declared.forEach(own::get);
         return new ComparedBinding(name.toString(), binding, own);
     }
 }

@@ -10,7 +10,6 @@ import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.config.HarnessSettings;
-import io.reachbench.harness.experiment.Distributed;
 import io.reachbench.harness.experiment.InitialLoad;
 import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.experiment.Preflight;
@@ -19,6 +18,7 @@ import io.reachbench.harness.experiment.Retention;
 import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.results.Point;
 import io.reachbench.harness.results.RunMode;
+import io.reachbench.harness.experiment.TrialRuntime;
 import io.reachbench.harness.rotation.Rotation;
 import io.reachbench.server.ServerSettings;
 import java.time.Duration;
@@ -58,6 +58,7 @@ public final class Comparison {
      */
     public Comparison(
             Point point,
+            TrialRuntime runtime,
             List<ComparedBinding> contenders,
             Configuration configuration,
             Set<RunMode> modes,
@@ -69,8 +70,7 @@ public final class Comparison {
                 && contenders.stream().noneMatch(each -> each.own().isSet(WorkloadSettings.OPERATION_COUNT));
         Map<String, Trial> trials = new LinkedHashMap<>();
         for (ComparedBinding contender : contenders) {
-            Trial trial = uncapped(contender, configuration);
-            trials.put(contender.name(), trial);
+            trials.put(contender.name(), uncapped(runtime, contender, configuration));
         }
         for (RunMode mode : RunMode.values()) {
             if (modes.contains(mode)) {
@@ -120,7 +120,7 @@ public final class Comparison {
         if (extent.operations() != PLACEHOLDER_OPERATIONS
                 || !extent.time().isZero()
                 || trial.settings().get(DriverSettings.TARGET) > 0
-                || TraceWorkload.isNamedIn(trial.settings())) {
+                || trial.isTrace()) {
             return trial;
         }
         warnings.accept("The workload's 1,000 operations are too few to compare, so each uncapped run is measured for "
@@ -129,7 +129,7 @@ public final class Comparison {
         return trial.timed(extent.warmup(), IN_PLACE_OF_PLACEHOLDER, trial.defaultWindow());
     }
 
-    private Trial uncapped(ComparedBinding contender, Configuration configuration) {
+    private Trial uncapped(TrialRuntime runtime, ComparedBinding contender, Configuration configuration) {
         Binding binding = contender.binding();
         Settings settings = configuration.settingsFor(binding).with(contender.own());
         if (settings.get(ServerSettings.RATE) != givenRate) {
@@ -139,9 +139,10 @@ public final class Comparison {
         // The warm-up is there so that the first binding does not pay for the JIT compiler alone. It would use up a
         // trace.
         if (!settings.isSet(DriverSettings.WARMUP) && !TraceWorkload.isNamedIn(settings)) {
-            settings = settings.with(DriverSettings.WARMUP.name(), binding instanceof Distributed ? "10s" : "2s");
+            settings = settings.with(
+                    DriverSettings.WARMUP.name(), runtime.defaultWarmup().toSeconds() + "s");
         }
-        Trial trial = Trial.of(binding, settings.with(ServerSettings.RATE.name(), "0"), Phase.RUN);
+        Trial trial = Trial.of(runtime, binding, settings.with(ServerSettings.RATE.name(), "0"), Phase.RUN);
         Preflight.check(trial);
         if (InitialLoad.isNeeded(trial)) {
             var unused = InitialLoad.before(trial);
@@ -197,7 +198,7 @@ public final class Comparison {
     /** Probes with the capped runs' small window, which batches poorly and so is far slower than an uncapped run. */
     private static Trial probe(Trial trial) {
         Duration time = trial.settings().get(HarnessSettings.CAPPED_PROBE);
-        return trial.with(DriverSettings.TARGET.name(), "0")
+        return trial.with(DriverSettings.TARGET, 0)
                 .timed(time, time, deployment -> RateCapRules.window(trial, deployment));
     }
 }

@@ -6,14 +6,13 @@ import io.reachbench.api.Settings;
 import io.reachbench.client.trace.TraceSettings;
 import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.WorkloadSettings;
-import io.reachbench.client.workload.WorkloadSource;
 import io.reachbench.harness.config.ExperimentSettings;
-import io.reachbench.harness.experiment.Distributed;
 import io.reachbench.harness.experiment.InitialLoad;
 import io.reachbench.harness.experiment.Retention;
 import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.harness.experiment.ScratchDirectory;
 import io.reachbench.harness.experiment.Trial;
+import io.reachbench.harness.experiment.TrialRunner;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.datadir.Copyable;
 import java.io.IOException;
@@ -54,10 +53,11 @@ final class Datasets implements AutoCloseable {
     Key keyOf(Trial trial) {
         Settings settings = trial.settings();
         Map<String, String> shape = new TreeMap<>();
-        if (trial.binding() instanceof Copyable files) {
-            shape.putAll(files.storedForm(settings));
+        Optional<Copyable> files = trial.runtime().dataFiles(trial.binding());
+        if (files.isPresent()) {
+            shape.putAll(files.get().storedForm(settings));
         } else {
-            trial.binding().settings().stream()
+            Stream.concat(trial.binding().settings().stream(), trial.runtime().settings().stream())
                     .filter(setting -> !setting.name().equals(ServerSettings.RATE.name()))
                     .forEach(setting -> {
                         shape.put(setting.name(), settings.text(setting));
@@ -96,8 +96,8 @@ final class Datasets implements AutoCloseable {
             observer.step("Removing " + abandoned + ", which a command that was killed left behind.");
             Set<Binding> asked = new HashSet<>();
             for (Trial trial : there) {
-                if (trial.binding() instanceof Distributed hosts && asked.add(trial.binding())) {
-                    hosts.discard(placed(trial, abandoned).settings());
+                if (asked.add(trial.binding())) {
+                    trial.runtime().discard(trial.binding(), trial.settings(), abandoned);
                 }
             }
         }));
@@ -126,8 +126,9 @@ final class Datasets implements AutoCloseable {
             if (key.loaded() && trial.retention() == Retention.WHILE_RUNNING) {
                 return unlessStopped(placed(trial, data.path()).loadingFirst(), run);
             }
-            if (key.loaded() && trial.binding() instanceof Copyable files) {
-                copy(original(key, trial), data.path(), files);
+            Optional<Copyable> files = trial.runtime().dataFiles(trial.binding());
+            if (key.loaded() && files.isPresent()) {
+                copy(original(key, trial), data.path(), files.get());
             } else if (key.loaded()) {
                 load(placed(trial, data.path()));
             }
@@ -154,7 +155,8 @@ final class Datasets implements AutoCloseable {
     }
 
     private ScratchDirectory scratch(Key key, Trial trial) {
-        return new ScratchDirectory(key.parent(), observer::warn).standingFor(trial.binding(), trial.settings());
+        return new ScratchDirectory(
+                key.parent(), observer::warn, path -> trial.runtime().discard(trial.binding(), trial.settings(), path));
     }
 
     private Path original(Key key, Trial trial) {
@@ -176,21 +178,17 @@ final class Datasets implements AutoCloseable {
     private void load(Trial trial) {
         observer.step(trial.binding().name() + ": loading the records");
         Trial load = InitialLoad.before(trial);
-        InitialLoad.requireSuccess(load.run(observer), "loading");
-        if (trial.binding() instanceof Copyable && !observer.stopRequested()) {
+        InitialLoad.requireSuccess(new TrialRunner(load, observer).run(), "loading");
+        if (trial.runtime().dataFiles(trial.binding()).isPresent() && !observer.stopRequested()) {
             // An engine replays its log at the next start. Doing that now spares every copy the time.
-            trial.binding()
-                    .deploy(load.settings(), source(load), observer::warn)
+            trial.runtime()
+                    .start(trial.binding(), load.settings(), load.workload(), observer::warn)
                     .close();
         }
     }
 
     private static Trial placed(Trial trial, Path data) {
-        return trial.with(ServerSettings.DATADIR.name(), data.toString());
-    }
-
-    private static WorkloadSource source(Trial trial) {
-        return TraceWorkload.orCore(trial.settings(), warning -> {});
+        return trial.with(ServerSettings.DATADIR, data);
     }
 
     private static void copy(Path from, Path to, Copyable files) {

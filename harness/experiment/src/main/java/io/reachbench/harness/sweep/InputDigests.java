@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Setting;
-import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.config.OutputSettings;
 import io.reachbench.harness.experiment.Trial;
@@ -69,7 +68,7 @@ public final class InputDigests {
 
     /** The files that the trial reads. */
     static List<Path> namedBy(Trial trial) {
-        return Catalog.declaredFor(trial.binding()).stream()
+        return trial.declaredSettings().stream()
                 .filter(setting ->
                         !OutputSettings.ALL.contains(setting) && !setting.name().equals(TOKEN_FILE))
                 // Its properties are in the fingerprint already, and without their secrets.

@@ -3,7 +3,6 @@ package io.reachbench.harness.sweep;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.driver.RunPlan;
 import io.reachbench.harness.config.ExperimentSettings;
-import io.reachbench.harness.experiment.Distributed;
 import io.reachbench.harness.experiment.RateCapRules;
 import io.reachbench.harness.experiment.SavedRun;
 import io.reachbench.harness.experiment.Trial;
@@ -16,10 +15,6 @@ import io.reachbench.server.ServerSettings;
 record Job(Comparison comparison, Comparison.Entry entry, int repeat) {
     /** For the first estimate of the time, before anything has been measured. */
     private static final double GUESSED_OPERATIONS_PER_SECOND = 150_000;
-
-    private static final double GUESSED_START_AND_STOP_SECONDS = 1.5;
-
-    private static final double GUESSED_CLUSTER_START_AND_STOP_SECONDS = 8;
 
     Point point() {
         return comparison.point();
@@ -44,11 +39,11 @@ record Job(Comparison comparison, Comparison.Entry entry, int repeat) {
     Trial trial(long seed, long rate) {
         Trial planned = entry.trial();
         long first = planned.settings().get(DriverSettings.SEED).orElse(seed);
-        Trial seeded = planned.with(DriverSettings.SEED.name(), Long.toString(first + repeat - 1));
+        Trial seeded = planned.with(DriverSettings.SEED, first + repeat - 1);
         if (mode() != RunMode.CAPPED) {
             return seeded;
         }
-        Trial capped = seeded.with(ServerSettings.RATE.name(), Long.toString(rate));
+        Trial capped = seeded.with(ServerSettings.RATE, rate);
         return capped.timed(
                 capped.extent().warmup(),
                 capped.extent().time(),
@@ -70,9 +65,11 @@ record Job(Comparison comparison, Comparison.Entry entry, int repeat) {
         double byCount = (double) extent.operations() / (target > 0 ? target : GUESSED_OPERATIONS_PER_SECOND);
         double byTime = (double) extent.time().toMillis() / 1e3;
         double measured = byCount == 0 || byTime == 0 ? Math.max(byCount, byTime) : Math.min(byCount, byTime);
-        double startAndStop = trial.binding() instanceof Distributed
-                ? GUESSED_CLUSTER_START_AND_STOP_SECONDS
-                : GUESSED_START_AND_STOP_SECONDS;
-        return startAndStop + (double) extent.warmup().toMillis() / 1e3 + measured;
+        return (double) trial.runtime()
+                                .timeToStartAndStop()
+                                .plus(extent.warmup())
+                                .toMillis()
+                        / 1e3
+                + measured;
     }
 }

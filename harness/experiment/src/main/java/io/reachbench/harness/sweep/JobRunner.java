@@ -10,7 +10,7 @@ import io.reachbench.harness.experiment.RateCapRules;
 import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.Trial;
-import io.reachbench.harness.experiment.WarningFilter;
+import io.reachbench.harness.experiment.TrialRunner;
 import io.reachbench.harness.report.Diagnoses;
 import io.reachbench.harness.report.ResultsFile;
 import io.reachbench.harness.results.RunMode;
@@ -46,7 +46,7 @@ record JobRunner(Datasets datasets, RunObserver observer) {
     long probe(List<Trial> probes) {
         List<RunResult> results = new ArrayList<>();
         for (Trial probe : probes) {
-            once(probe, probe.binding().name() + ": a short trial run", new WarningFilter(observer))
+            once(probe, probe.binding().name() + ": a short trial run", observer.withoutWarnings())
                     .ifPresent(results::add);
             results.forEach(result -> InitialLoad.requireSuccess(result, "probing"));
         }
@@ -62,7 +62,7 @@ record JobRunner(Datasets datasets, RunObserver observer) {
                             trial,
                             p99.get(),
                             step -> JitWarmup.untilWarm(
-                                    observer, () -> once(step, "  " + pace(step), new WarningFilter(observer))))
+                                    observer, () -> once(step, "  " + pace(step), observer.withoutWarnings())))
                     .map(outcome -> describe(outcome, p99.get()));
         }
         if (job.mode() == RunMode.ROTATION) {
@@ -77,7 +77,7 @@ record JobRunner(Datasets datasets, RunObserver observer) {
     private Optional<RunResult> once(Trial trial, String label, RunObserver listener) {
         return datasets.use(trial, placed -> {
             observer.step(label);
-            return placed.run(listener);
+            return new TrialRunner(placed, listener).run();
         });
     }
 

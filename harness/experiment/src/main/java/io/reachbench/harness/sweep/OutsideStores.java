@@ -2,7 +2,6 @@ package io.reachbench.harness.sweep;
 
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
-import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.config.Catalog;
@@ -10,7 +9,7 @@ import io.reachbench.harness.experiment.InitialLoad;
 import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.Trial;
-import io.reachbench.harness.experiment.WarningFilter;
+import io.reachbench.harness.experiment.TrialRunner;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -59,13 +58,13 @@ final class OutsideStores {
         noteRun(trial);
         Settings settings = trial.settings();
         if (settings.isSet(WorkloadSettings.INSERT_OFFSET)
-                || TraceWorkload.isNamedIn(settings)
+                || trial.isTrace()
                 || !new CoreWorkload(settings).inserts()) {
             return trial;
         }
         // Not from the seed, or the same command would insert the same keys when it is given again.
         long offset = INSERTS_APART * ThreadLocalRandom.current().nextLong(1, INSERT_RANGES);
-        return trial.with(WorkloadSettings.INSERT_OFFSET.name(), Long.toString(offset));
+        return trial.with(WorkloadSettings.INSERT_OFFSET, offset);
     }
 
     /** Takes it that the trial has its records, and that they are all still there after it unless it deletes. */
@@ -74,7 +73,7 @@ final class OutsideStores {
             made.add(loadOf(trial).ofAnyCount());
             held.put(storeOf(trial), loadOf(trial));
         }
-        if (TraceWorkload.orCore(trial.settings(), warning -> {}).deletes()) {
+        if (trial.workload().deletes()) {
             held.remove(storeOf(trial));
         }
     }
@@ -82,7 +81,8 @@ final class OutsideStores {
     private void load(Trial trial) {
         observer.step(trial.binding().name() + ": loading the records");
         boolean again = made.contains(loadOf(trial).ofAnyCount());
-        RunResult load = InitialLoad.before(trial).run(again ? new WarningFilter(observer) : observer);
+        RunResult load =
+                new TrialRunner(InitialLoad.before(trial), again ? observer.withoutWarnings() : observer).run();
         // It may be the same database, which refuses what it still has. If records are absent, the run will miss them.
         if (again) {
             return;

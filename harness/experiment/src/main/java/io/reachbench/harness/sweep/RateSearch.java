@@ -51,7 +51,7 @@ final class RateSearch {
         double high = flatOut.measured().throughput();
         while (steps.size() < wanted) {
             double rate = Math.max(1, Math.rint((low + high) / 2));
-            Optional<RunResult> made = runner.apply(trial.with(DriverSettings.TARGET.name(), Double.toString(rate)))
+            Optional<RunResult> made = runner.apply(trial.with(DriverSettings.TARGET, rate))
                     .filter(run -> !run.measured().interrupted());
             if (made.isEmpty()) {
                 break;

@@ -139,11 +139,11 @@ public final class Sweep {
         requireSameInputs(job);
         Comparison comparison = job.comparison();
         if (comparison.needsRate() && !rates.containsKey(job.point())) {
-            String seed = Long.toString(results.seed());
+
             rates.put(
                     job.point(),
                     runner.probe(comparison.probes().stream()
-                            .map(probe -> probe.with(DriverSettings.SEED.name(), seed))
+                            .map(probe -> probe.with(DriverSettings.SEED, results.seed()))
                             .toList()));
         }
 

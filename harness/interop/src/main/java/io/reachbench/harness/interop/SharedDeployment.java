@@ -65,13 +65,13 @@ final class SharedDeployment {
         Consumer<String> warnings = sentence -> System.err.println("warning: " + Secrets.maskText(sentence));
         Catalog catalog = Catalog.installed();
         Binding binding = catalog.binding(settings.get(BINDING));
-        Optional<Path> cluster = settings.get(CLUSTER);
+        Optional<ClusterFile> cluster = settings.get(CLUSTER).map(path -> ClusterFile.read(path, catalog, warnings));
         if (cluster.isPresent()) {
-            ClusterFile file = ClusterFile.read(cluster.get(), catalog, warnings);
+            ClusterFile file = cluster.get();
             if (settings.isSet(BINDING)) {
                 file.requireBinding(binding);
             }
-            binding = file.attached();
+            binding = file.binding();
             settings = file.settings().with(settings);
         }
         threads = settings.get(DriverSettings.THREADS);
@@ -86,6 +86,8 @@ final class SharedDeployment {
             }
             warnings.accept(retention.describe(settings) + ", so the records end with this command. " + remedy + ".");
         }
-        return binding.deploy(settings, workload, warnings);
+        return cluster.isPresent()
+                ? cluster.get().attach(settings, workload, warnings)
+                : binding.deploy(settings, workload, warnings);
     }
 }

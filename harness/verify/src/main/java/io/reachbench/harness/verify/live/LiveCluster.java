@@ -38,7 +38,7 @@ final class LiveCluster implements AutoCloseable {
         this.binding = binding;
         this.lab = lab;
         settings = lab.withDataOnHosts(given);
-        if (lab.defaults().asMap().isEmpty()) {
+        if (lab.fileSettings().asMap().isEmpty()) {
             int port = FreePorts.find(settings.get(ServerSettings.SERVERS) + SPARE_PORTS);
             settings = settings.without(Addresses.HOST).with(Addresses.PORT.name(), "" + port);
         }

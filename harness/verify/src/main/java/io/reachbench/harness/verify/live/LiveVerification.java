@@ -83,7 +83,7 @@ public final class LiveVerification {
         if (!(binding instanceof Clusterable clusterable)) {
             throw new BadInputException(binding.name() + " has no roles to run as a cluster");
         }
-        Settings given = lab.defaults();
+        Settings given = lab.fileSettings();
         // A cluster file's workload is for its benchmarks. The history's one clock is this process's, so that is the
         // client.
         for (Setting<?> setting :
@@ -173,6 +173,6 @@ public final class LiveVerification {
     }
 
     private Deployment attach() {
-        return cluster.file().attached().deploy(settings, dataset, observer::warn);
+        return cluster.file().attach(settings, dataset, observer::warn);
     }
 }

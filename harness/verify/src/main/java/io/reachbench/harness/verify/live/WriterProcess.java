@@ -116,9 +116,8 @@ final class WriterProcess implements AutoCloseable {
             ClusterFile file = ClusterFile.read(Path.of(args[0]), Catalog.installed(), warning -> {});
             CoreWorkload dataset = new CoreWorkload(file.settings());
             List<byte[]> keys = RecordedLoad.keysOf(dataset, file.settings());
-            Session session = file.attached()
-                    .deploy(file.settings(), dataset, warning -> {})
-                    .connect(0, LiveClient.WINDOW);
+            Session session =
+                    file.attach(file.settings(), dataset, warning -> {}).connect(0, LiveClient.WINDOW);
             while (true) {
                 for (String line = puts.poll(); line != null; line = puts.poll()) {
                     int[] put = Arrays.stream(line.split(" ", -1))

@@ -6,49 +6,54 @@ import io.reachbench.api.Role;
 import io.reachbench.api.Session;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.driver.StartBarrier;
+import io.reachbench.client.workload.WorkloadSource;
 import io.reachbench.harness.clients.RemoteLoadSource;
-import io.reachbench.harness.experiment.Distributed;
 import io.reachbench.harness.experiment.LoadSource;
+import io.reachbench.harness.experiment.RunningSystem;
 import io.reachbench.harness.remote.HostPlacement;
 import io.reachbench.harness.remote.RemoteHost;
 import io.reachbench.runtime.cluster.HostCpuDemand;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 
-/** A running cluster as its client sees it. */
-final class Attachment implements Deployment, Distributed.Running {
+/** A running cluster as its client sees it: sessions in this process, and roles whose counters come over the network. */
+final class RunningCluster implements RunningSystem, Deployment {
     private final ClusterFile file;
     private final Settings settings;
     private final RemoteRoles remote;
     private final Deployment sessions;
-    private final String whose;
-    private final Runnable afterwards;
+    private final String description;
+    private final Runnable onClose;
 
     /**
      * Throws unless the cluster can serve.
      *
-     * @param whose says, for the results, who else may use the cluster
-     * @param afterwards is run as this is closed
+     * @param description says in the results whether others may have used the cluster
      */
-    Attachment(
+    RunningCluster(
             ClusterFile file,
             Settings settings,
             Dataset dataset,
             Consumer<String> warnings,
-            String whose,
-            Runnable afterwards) {
-        this.whose = whose;
+            String description,
+            Runnable onClose) {
+        this.description = description;
         this.file = file;
         this.settings = settings;
-        this.afterwards = afterwards;
+        this.onClose = onClose;
         remote = new RemoteRoles(ClusterStatus.take(file).requireService(warnings), warnings);
         Settings here = file.seating().isAllElsewhere()
                 ? new HostCpuDemand(settings.get(DriverSettings.THREADS), 0, 0, 0).addTo(settings)
                 : settings;
         sessions = file.plan().attach(here, dataset, file.token(), warnings);
+    }
+
+    @Override
+    public Deployment deployment() {
+        return this;
     }
 
     @Override
@@ -67,18 +72,18 @@ final class Attachment implements Deployment, Distributed.Running {
     }
 
     @Override
-    public Optional<LoadSource> clients() {
-        List<RemoteHost> hosts = new HostPlacement(settings).at(HostPlacement.CLIENTS);
+    public LoadSource loadSource(WorkloadSource workload, StartBarrier barrier) {
+        List<RemoteHost> hosts = ClusterRuntime.clientHosts(settings);
         if (hosts.isEmpty()) {
-            return Optional.empty();
+            return RunningSystem.super.loadSource(workload, barrier);
         }
-        return Optional.of(new RemoteLoadSource(
+        return new RemoteLoadSource(
                 hosts,
                 file.briefing(),
                 (given, client) ->
                         file.seating().on(hosts.get(client), AbsolutePaths.fromHere(given, file.binding()), client),
                 roles(),
-                file.runDirectory()));
+                file.runDirectory());
     }
 
     @Override
@@ -89,8 +94,9 @@ final class Attachment implements Deployment, Distributed.Running {
                 .toList();
     }
 
+    /** Replicas cannot tell, since several of them count one request. */
     @Override
-    public boolean isPartitioned() {
+    public boolean countsOtherClients() {
         return file.replicas().isEmpty();
     }
 
@@ -102,7 +108,7 @@ final class Attachment implements Deployment, Distributed.Running {
     @Override
     public Map<String, String> facts() {
         Map<String, String> facts = new LinkedHashMap<>(sessions.facts());
-        facts.put("cluster", whose);
+        facts.put("cluster", description);
         if (file.isSpread()) {
             facts.put("placement", file.seating().describe());
             Map<String, String> machines = HostDescriptions.read(file.runDirectory());
@@ -118,7 +124,7 @@ final class Attachment implements Deployment, Distributed.Running {
         try {
             sessions.close();
         } finally {
-            afterwards.run();
+            onClose.run();
         }
     }
 }

@@ -1,6 +1,5 @@
 package io.reachbench.harness.cluster;
 
-import io.reachbench.api.Binding;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.RunFailedException;
@@ -15,26 +14,15 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The binding of a client on another host. It opens sessions, and leaves the roles' counters to its conductor. */
-public record ClientOfBriefing(ClusterFile file) implements Binding {
-    @Override
-    public String name() {
-        return file.binding().name();
-    }
-
-    @Override
-    public String summary() {
-        return file.binding().summary();
-    }
-
-    @Override
-    public Deployment deploy(Settings settings, Dataset dataset, Consumer<String> warnings) {
+/** This machine as a client host of a cluster whose command was given on another. */
+public record ClientHost(ClusterFile file) {
+    /** Gives sessions alone. The coordinator reads the roles' counters, and has already given any warnings. */
+    public Deployment attach(Settings settings, Dataset dataset) {
         List<Site> silent = ClusterStatus.take(file).requireNoneForeign().silent();
         if (silent.size() == file.plan().sites().size()) {
             throw new RunFailedException(
                     "it has no answer from " + ClusterStatus.name(silent) + ". Check its routes and firewall");
         }
-        // The conductor attaches too, and has given these warnings.
         return file.plan().attach(withFolder(settings), dataset, file.token(), warning -> {});
     }
 
