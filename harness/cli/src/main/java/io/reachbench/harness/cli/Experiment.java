@@ -7,7 +7,7 @@ import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.WorkloadSettings;
-import io.reachbench.harness.cluster.Lab;
+import io.reachbench.harness.cluster.ProcessRuntime;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.ExperimentSettings;
@@ -62,7 +62,7 @@ record Experiment(Sweep sweep, Results results, TrialRuntime runtime, List<Strin
                 .compared(names.stream().map(ComparedBinding::bindingOf).toList(), messages::warn);
         TrialRuntime runtime = options.cluster == null
                 ? ycsb.bindings().inProcess()
-                : Lab.read(options.cluster, named, ycsb.catalog(), messages);
+                : ProcessRuntime.read(options.cluster, named, ycsb.catalog(), messages);
         List<ComparedBinding> contenders = contenders(named, runtime, names);
         List<String> labels = contenders.stream().map(ComparedBinding::name).toList();
         List<Binding> bindings =

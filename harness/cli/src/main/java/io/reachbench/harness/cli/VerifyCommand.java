@@ -3,7 +3,7 @@ package io.reachbench.harness.cli;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
-import io.reachbench.harness.cluster.Lab;
+import io.reachbench.harness.cluster.ProcessRuntime;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.verify.Verification;
 import io.reachbench.harness.verify.live.LiveReport;
@@ -98,11 +98,11 @@ final class VerifyCommand implements Callable<Integer> {
     }
 
     private int verifyLive(Binding binding, Settings settings, long liveSeed) {
-        Lab lab = cluster == null
-                ? Lab.here(ycsb.catalog(), ycsb.messages())
-                : Lab.read(cluster, List.of(binding), ycsb.catalog(), ycsb.messages());
+        ProcessRuntime runtime = cluster == null
+                ? ProcessRuntime.here(ycsb.catalog(), ycsb.messages())
+                : ProcessRuntime.read(cluster, List.of(binding), ycsb.catalog(), ycsb.messages());
         LiveReport report = LiveVerification.run(
-                binding, settings, kills == null ? DEFAULT_KILLS : kills, liveSeed, lab, ycsb.messages());
+                binding, settings, kills == null ? DEFAULT_KILLS : kills, liveSeed, runtime, ycsb.messages());
         PrintWriter out = ycsb.out();
         out.println(binding.name()
                 + (report.failure().isPresent() ? ": FAILED" : ": linearizable, and no acknowledged write was lost,")

@@ -18,7 +18,6 @@ import io.reachbench.client.workload.WorkloadSource;
 import io.reachbench.harness.experiment.LoadSource;
 import io.reachbench.harness.experiment.LocalLoadSource;
 import io.reachbench.harness.experiment.PauseWatch;
-import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.remote.RemoteBuild;
 import io.reachbench.harness.remote.RemoteConfig;
 import io.reachbench.harness.remote.RemoteJson;

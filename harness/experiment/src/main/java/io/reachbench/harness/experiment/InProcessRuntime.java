@@ -8,6 +8,7 @@ import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.driver.WaitLimit;
+import io.reachbench.process.DaemonThreads;
 import io.reachbench.server.datadir.Copyable;
 import java.time.Duration;
 import java.util.List;
@@ -73,11 +74,8 @@ public record InProcessRuntime(Predicate<Binding> timeLimited, BooleanSupplier s
         if (!timeLimited.test(binding)) {
             return call.get();
         }
-        CompletableFuture<Deployment> result = CompletableFuture.supplyAsync(call, task -> {
-            Thread thread = new Thread(task, binding.name());
-            thread.setDaemon(true);
-            thread.start();
-        });
+        CompletableFuture<Deployment> result =
+                CompletableFuture.supplyAsync(call, task -> DaemonThreads.start(binding.name(), task));
         new WaitLimit(settings.get(DriverSettings.GIVE_UP), stopOverdue).await(List.of(result));
         try {
             return result.join();

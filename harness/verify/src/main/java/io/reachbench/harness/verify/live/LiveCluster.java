@@ -5,7 +5,7 @@ import io.reachbench.api.Settings;
 import io.reachbench.harness.cluster.ClusterFile;
 import io.reachbench.harness.cluster.ClusterStatus;
 import io.reachbench.harness.cluster.FreePorts;
-import io.reachbench.harness.cluster.Lab;
+import io.reachbench.harness.cluster.ProcessRuntime;
 import io.reachbench.harness.cluster.RoleProcess;
 import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.harness.experiment.ScratchDirectory;
@@ -27,18 +27,18 @@ final class LiveCluster implements AutoCloseable {
     private static final int SPARE_PORTS = 16;
 
     private final Binding binding;
-    private final Lab lab;
+    private final ProcessRuntime runtime;
     private final ScratchDirectory scratch;
     private final List<Relay> relays = new ArrayList<>();
     private Settings settings;
     private ClusterFile file;
     private List<RoleProcess> processes = List.of();
 
-    LiveCluster(Binding binding, Settings given, Lab lab, RunObserver observer) {
+    LiveCluster(Binding binding, Settings given, ProcessRuntime runtime, RunObserver observer) {
         this.binding = binding;
-        this.lab = lab;
-        settings = lab.withDataOnHosts(given);
-        if (lab.fileSettings().asMap().isEmpty()) {
+        this.runtime = runtime;
+        settings = runtime.withDataOnHosts(given);
+        if (runtime.fileSettings().asMap().isEmpty()) {
             int port = FreePorts.find(settings.get(ServerSettings.SERVERS) + SPARE_PORTS);
             settings = settings.without(Addresses.HOST).with(Addresses.PORT.name(), "" + port);
         }
@@ -47,7 +47,7 @@ final class LiveCluster implements AutoCloseable {
                 : Path.of(System.getProperty("java.io.tmpdir"));
         scratch = new ScratchDirectory(place, observer::warn);
         try {
-            ClusterFile plain = lab.write(binding, settings, scratch.path());
+            ClusterFile plain = runtime.write(binding, settings, scratch.path());
             file = plain.replicas().isPresent() ? withRelays(plain.plan().sites()) : plain;
         } catch (RuntimeException e) {
             relays.forEach(Relay::close);
@@ -65,14 +65,14 @@ final class LiveCluster implements AutoCloseable {
         if (!settings.asMap().containsKey(name)) {
             killAll();
             settings = settings.with(name, value);
-            file = lab.write(binding, settings, scratch.path());
+            file = runtime.write(binding, settings, scratch.path());
             up();
         }
     }
 
     /** Starts what is not running. */
     void up() {
-        processes = lab.up(file);
+        processes = runtime.up(file);
     }
 
     List<RoleProcess> processes() {
@@ -108,14 +108,14 @@ final class LiveCluster implements AutoCloseable {
     }
 
     void killAll() {
-        lab.kill(file);
+        runtime.kill(file);
     }
 
     @Override
     public void close() {
         try (scratch) {
             killAll();
-            lab.discard(binding, settings, scratch.path());
+            runtime.discard(binding, settings, scratch.path());
         } finally {
             relays.forEach(Relay::close);
         }
@@ -134,6 +134,6 @@ final class LiveCluster implements AutoCloseable {
                 }
             }
         }
-        return lab.write(binding, settings, scratch.path());
+        return runtime.write(binding, settings, scratch.path());
     }
 }

@@ -10,7 +10,7 @@ import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.WorkloadSettings;
-import io.reachbench.harness.cluster.Lab;
+import io.reachbench.harness.cluster.ProcessRuntime;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.experiment.Retention;
 import io.reachbench.harness.experiment.RunObserver;
@@ -79,11 +79,16 @@ public final class LiveVerification {
 
     /** The seed decides the order of the kills and the clients' choices. Timing decides the rest. */
     public static LiveReport run(
-            Binding binding, Settings assigned, int killsOfEach, long seed, Lab lab, RunObserver observer) {
+            Binding binding,
+            Settings assigned,
+            int killsOfEach,
+            long seed,
+            ProcessRuntime runtime,
+            RunObserver observer) {
         if (!(binding instanceof Clusterable clusterable)) {
             throw new BadInputException(binding.name() + " has no roles to run as a cluster");
         }
-        Settings given = lab.fileSettings();
+        Settings given = runtime.fileSettings();
         // A cluster file's workload is for its benchmarks. The history's one clock is this process's, so that is the
         // client.
         for (Setting<?> setting :
@@ -105,7 +110,7 @@ public final class LiveVerification {
         Retention.requireLasting(
                 binding, settings, "killing its servers loses writes by design. Verify with another engine");
         requireRoom(settings, killsOfEach);
-        try (LiveCluster cluster = new LiveCluster(binding, settings, lab, observer)) {
+        try (LiveCluster cluster = new LiveCluster(binding, settings, runtime, observer)) {
             observer.step("Starting a cluster in " + cluster.file().path().getParent());
             cluster.up();
             return new LiveVerification(cluster, seed, observer).verify(killsOfEach);

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * Starts a new cluster of processes for each trial, on a cluster file's hosts. Each cluster belongs to a scratch directory
  * on this machine, and keeps its data under that directory's name on each host.
  */
-public final class Lab implements ClusterRuntime {
+public final class ProcessRuntime implements ClusterRuntime {
     /** Every run has new processes, whose code no earlier run has warmed. */
     private static final Settings FOR_COLD_PROCESSES = Settings.empty()
             .with(HarnessSettings.CAPPED_SETTLE.name(), "10s")
@@ -52,7 +52,7 @@ public final class Lab implements ClusterRuntime {
     private @Nullable Path logs;
     private int clusters;
 
-    private Lab(Settings fileSettings, Path datadir, Catalog catalog, RunObserver observer) {
+    private ProcessRuntime(Settings fileSettings, Path datadir, Catalog catalog, RunObserver observer) {
         this.fileSettings = fileSettings;
         this.datadir = datadir;
         this.catalog = catalog;
@@ -60,12 +60,12 @@ public final class Lab implements ClusterRuntime {
     }
 
     /** This machine alone. */
-    public static Lab here(Catalog catalog, RunObserver observer) {
-        return new Lab(Settings.empty(), Path.of(DATA), catalog, observer);
+    public static ProcessRuntime here(Catalog catalog, RunObserver observer) {
+        return new ProcessRuntime(Settings.empty(), Path.of(DATA), catalog, observer);
     }
 
     /** Throws {@link BadInputException} if the file is wrong for these bindings. It contacts no host. */
-    public static Lab read(Path file, List<Binding> bindings, Catalog catalog, RunObserver observer) {
+    public static ProcessRuntime read(Path file, List<Binding> bindings, Catalog catalog, RunObserver observer) {
         Settings written = ClusterFile.readProperties(file, catalog);
         Path path = ClusterFile.locate(file);
         for (Binding binding : bindings) {
@@ -80,7 +80,7 @@ public final class Lab implements ClusterRuntime {
                 .flatMap(binding -> Catalog.declaredFor(binding, ClusterSettings.ALL).stream())
                 .filter(written::isSet)
                 .toList();
-        return new Lab(
+        return new ProcessRuntime(
                 AbsolutePaths.beside(path, written, given).without(ClusterSettings.BINDING),
                 path.resolveSibling(DATA),
                 catalog,

@@ -15,7 +15,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Nothing here starts a role. */
-class LabTest {
+class ProcessRuntimeTest {
     private record Nobody() implements RunObserver {
         @Override
         public void step(String what) {}
@@ -40,7 +40,8 @@ class LabTest {
                 .with("recordcount", "100")
                 .with("place.servers", "a")
                 .with("datadir", "/disk");
-        Trial placed = Trial.of(Lab.here(catalog, new Nobody()), catalog.binding("farreach"), given, Phase.RUN)
+        Trial placed = Trial.of(
+                        ProcessRuntime.here(catalog, new Nobody()), catalog.binding("farreach"), given, Phase.RUN)
                 .with(ServerSettings.DATADIR, "/scratch");
         for (Trial derived : List.of(InitialLoad.before(placed), Rotation.survey(placed))) {
             assertThat(derived.settings().asMap())
