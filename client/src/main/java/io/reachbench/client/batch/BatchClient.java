@@ -6,13 +6,13 @@ import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
 import io.reachbench.client.codec.OperationCodec;
+import io.reachbench.client.request.ClientNode;
 import io.reachbench.client.request.PartitionDiscovery;
 import io.reachbench.client.request.Request;
 import io.reachbench.client.request.RequestFactory;
 import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
-import io.reachbench.net.Node;
 import io.reachbench.protocol.batch.Answers;
 import io.reachbench.protocol.batch.Frame;
 import io.reachbench.protocol.batch.Operations;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * One client thread's protocol logic where there is no switch. It routes each request by its key, and sends those that
  * wait for one partition as a batch. It never waits to fill one, so a lone request leaves at once.
  */
-public final class BatchClient implements Node {
+public final class BatchClient implements ClientNode {
     /**
      * What a client is sized for.
      *
@@ -67,8 +67,9 @@ public final class BatchClient implements Node {
         batches = environment.counters().declare(Metrics.BATCHES);
     }
 
-    /** Why requests cannot be routed yet, or null if they can. Every server has to say which keys it stores. */
+    @Override
     public @Nullable String notReadyReason() {
+        // Requests can be routed only once every server has said which keys it stores.
         if (shares.layout() != null) {
             return null;
         }
@@ -76,7 +77,7 @@ public final class BatchClient implements Node {
         return link.refusal != null ? link.refusal : exchanges.noReplyReason(link);
     }
 
-    /** Starts an operation. It is sent at the next {@link #tick}. */
+    @Override
     public void submit(Operation operation) {
         PartitionLayout layout = shares.layout();
         if (layout == null) {

@@ -6,13 +6,13 @@ import io.reachbench.api.Status;
 import io.reachbench.client.codec.OperationCodec;
 import io.reachbench.client.request.BurstBudget;
 import io.reachbench.client.request.CachedKeyQueries;
+import io.reachbench.client.request.ClientNode;
 import io.reachbench.client.request.ClientSettings;
 import io.reachbench.client.request.RequestFactory;
 import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
-import io.reachbench.net.Node;
 import io.reachbench.protocol.SnapshotSink;
 import io.reachbench.protocol.control.Message.Lease;
 import io.reachbench.protocol.rack.RackAddresses;
@@ -21,7 +21,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One client thread's protocol logic. It is the same whichever P4 program the switch runs. */
-public final class RackClient implements Node {
+public final class RackClient implements ClientNode {
     /**
      * What a client is sized for.
      *
@@ -63,17 +63,17 @@ public final class RackClient implements Node {
         strangers = environment.counters().declare(Metrics.FROM_STRANGERS);
     }
 
-    /** Why requests cannot be sent now, or null if they can. */
+    @Override
     public @Nullable String notReadyReason() {
         return membership.notReadyReason();
     }
 
-    /** Whether the controller has turned this client away. {@link #notReadyReason} says why. */
+    @Override
     public boolean isRefused() {
         return membership.isRefused();
     }
 
-    /** Starts an operation. It is sent at the next {@link #tick}. */
+    @Override
     public void submit(Operation operation) {
         if (operation.kind() != Operation.Kind.SCAN) {
             requests.startOnKey(operation);
@@ -87,34 +87,34 @@ public final class RackClient implements Node {
         }
     }
 
-    /** Takes a snapshot and reads it. The client must have joined. The snapshot is kept until it leaves. */
+    @Override
     public void readSnapshot(SnapshotSink sink) {
         Lease lease = Objects.requireNonNull(membership.lease(), "the client has not joined");
         new SnapshotScan(lanes, lease.partitioning(), membership, codec, sink).begin();
     }
 
-    /** Abandons the outstanding operations, and asks for the snapshot that brings {@link #recordsAtRisk} to 0. */
+    @Override
     public void beginClosing() {
         lanes.abandon();
         membership.beginClosing(clock.nanos());
     }
 
-    /** How many of the preserved records the servers may lack. */
+    @Override
     public int recordsAtRisk() {
         return membership.recordsAtRisk();
     }
 
-    /** Why the controller says that it cannot make those records safe, or null if it does not. */
+    @Override
     public @Nullable String refusal() {
         return membership.refusal();
     }
 
-    /** How long it is since the controller was seen to get on with making those records safe. */
+    @Override
     public long nanosWithoutProgress() {
         return clock.nanos() - membership.lastProgress();
     }
 
-    /** Gives the lanes back. Call it only when no record is at risk. The client must not be used afterwards. */
+    @Override
     public void leave() {
         membership.leave();
     }

@@ -151,9 +151,8 @@ final class CborRecords {
 
     private static Object readRecord(Class<?> type, JsonParser in) throws IOException, ReflectiveOperationException {
         expect(JsonToken.START_ARRAY, in.currentToken());
-        Class<?> record = type.isSealed()
-                ? CASES.computeIfAbsent(type, CborRecords::casesOf).get(in.nextIntValue(-1))
-                : type;
+        Map<Integer, Class<?>> cases = CASES.computeIfAbsent(type, CborRecords::casesOf);
+        Class<?> record = cases.isEmpty() ? type : cases.get(in.nextIntValue(-1));
         if (record == null) {
             throw new IOException("an unknown tag");
         }
@@ -182,8 +181,10 @@ final class CborRecords {
                 record.getConstructors()[0]);
     }
 
-    private static Map<Integer, Class<?>> casesOf(Class<?> sealed) {
-        return Arrays.stream(sealed.getPermittedSubclasses())
+    /** The tagged records that a value of this type can be. */
+    private static Map<Integer, Class<?>> casesOf(Class<?> type) {
+        return Arrays.stream(type.isSealed() ? type.getPermittedSubclasses() : new Class<?>[] {type})
+                .filter(record -> record.isAnnotationPresent(Tag.class))
                 .collect(Collectors.toMap(
                         record -> record.getAnnotation(Tag.class).value(), record -> record));
     }

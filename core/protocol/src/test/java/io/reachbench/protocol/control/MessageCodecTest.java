@@ -7,13 +7,20 @@ import io.reachbench.api.Bytes;
 import io.reachbench.protocol.Blob;
 import io.reachbench.protocol.partition.PartitionLayout;
 import java.lang.management.ManagementFactory;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -58,6 +65,49 @@ class MessageCodecTest {
                 .isEqualTo("8304038483000140000020");
         assertThat(body(new Message.ChangeTables(1, 2, 3, List.of(new TableChange.Mirror(9)))))
                 .isEqualTo("850c01020381820509");
+    }
+
+    @Property(seed = "1", tries = 50)
+    void everyKindOfMessageSurvivesEncoding(@ForAll long seed) throws ReflectiveOperationException {
+        Random random = new Random(seed);
+        for (Class<?> kind : Message.class.getPermittedSubclasses()) {
+            Message message = (Message) draw(kind, random);
+            byte[] datagram = MessageCodec.encode(seed, message);
+            assertThat(MessageCodec.decode(datagram, datagram.length)).isEqualTo(message);
+        }
+    }
+
+    private static Object draw(Type declared, Random random) throws ReflectiveOperationException {
+        if (declared instanceof ParameterizedType list) {
+            return Collections.nCopies(random.nextInt(3), draw(list.getActualTypeArguments()[0], random));
+        }
+        Class<?> type = (Class<?>) declared;
+        Object plain = Map.of(
+                        long.class,
+                        random.nextLong() >> random.nextInt(64),
+                        int.class,
+                        random.nextInt(1, 500),
+                        boolean.class,
+                        random.nextBoolean(),
+                        String.class,
+                        "é€".repeat(random.nextInt(20)),
+                        Blob.class,
+                        Blob.of(new byte[random.nextInt(40)]),
+                        SlotRecord.class,
+                        LARGEST)
+                .get(type);
+        if (plain != null) {
+            return plain;
+        } else if (type.isEnum()) {
+            return type.getEnumConstants()[random.nextInt(type.getEnumConstants().length)];
+        } else if (type.isSealed()) {
+            return draw(type.getPermittedSubclasses()[random.nextInt(type.getPermittedSubclasses().length)], random);
+        }
+        List<Object> components = new ArrayList<>();
+        for (RecordComponent component : type.getRecordComponents()) {
+            components.add(draw(component.getGenericType(), random));
+        }
+        return type.getConstructors()[0].newInstance(components.toArray());
     }
 
     @Test
