@@ -20,8 +20,8 @@ import java.util.function.BooleanSupplier;
  * entries, the event loop reads, and a third thread writes snapshots, so they take turns.
  */
 final class GroupState {
-    /** Follows a zero byte, as do the keys of the sessions. */
-    private static final Bytes APPLIED = new Bytes().append((byte) 0).append((byte) 'R');
+    /** Starts with a zero byte, as all keys of metadata do. */
+    private static final Bytes APPLIED = Bytes.of("\0R");
 
     private static final int PAGE_BYTES = 128 * 1024;
     private static final int PAGE_KEYS = 512;

@@ -15,14 +15,13 @@ import io.reachbench.protocol.partition.TokenRange;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.store.GroupCommit;
 import io.reachbench.server.store.RateCap;
-import org.jspecify.annotations.Nullable;
 
 /** A server that clients talk to themselves. It runs their batches on its own thread, and answers whoever asks. */
 public final class BatchServer implements Node {
     private final int partition;
     private final BatchStore store;
     private final GroupCommit replies;
-    private final @Nullable RateCap cap;
+    private final RateCap cap;
     private final Inbox inbox = new Inbox();
     private final Frame request = new Frame();
     private final Frame reply = new Frame();
@@ -30,28 +29,24 @@ public final class BatchServer implements Node {
     private final Bytes answers = new Bytes();
     private final Counter malformed;
 
-    /** Serves {@code share} from {@code engine}, for up to {@code seats} sessions at once. */
-    public BatchServer(Settings settings, TokenRange share, Engine engine, int seats, Environment environment) {
+    /** Serves {@code share} from {@code engine}, for up to {@code maxSessions} sessions at once. */
+    public BatchServer(Settings settings, TokenRange share, Engine engine, int maxSessions, Environment environment) {
         partition = share.server();
-        store = new BatchStore(engine, share, seats, environment.counters());
+        store = new BatchStore(engine, share, maxSessions, environment.counters());
         replies = new GroupCommit(engine, settings.get(ServerSettings.BATCH), environment);
         malformed = environment.counters().declare(Metrics.MALFORMED);
-        long rate = settings.get(ServerSettings.RATE);
-        cap = rate == 0 ? null : new RateCap(rate, this::serve, environment);
+
+        cap = new RateCap(settings.get(ServerSettings.RATE), this::serve, environment);
     }
 
     @Override
     public void receive(long from, byte[] datagram, int length) {
-        if (cap != null) {
-            cap.enqueue(from, datagram, length);
-        } else {
-            serve(from, datagram, length);
-        }
+        cap.receive(from, datagram, length);
     }
 
     @Override
     public long tick() {
-        long nextTurn = cap == null ? NEVER : cap.serveDue();
+        long nextTurn = cap.serveDue();
         replies.commit();
         return nextTurn;
     }

@@ -44,8 +44,8 @@ public final class BatchStore {
     private final Counter repeats;
     private final Counter refused;
 
-    public BatchStore(Engine engine, TokenRange share, int seats, Counters counters) {
-        this(engine, share, seats, true, counters);
+    public BatchStore(Engine engine, TokenRange share, int maxSessions, Counters counters) {
+        this(engine, share, maxSessions, true, counters);
     }
 
     /** One of several that must stay equal. So a put that its engine alone refuses is a failure, and not an answer. */
@@ -53,11 +53,11 @@ public final class BatchStore {
         return new BatchStore(engine, share, Sessions.SEATS, false, counters);
     }
 
-    private BatchStore(Engine engine, TokenRange share, int seats, boolean mayRefuse, Counters counters) {
+    private BatchStore(Engine engine, TokenRange share, int maxSessions, boolean mayRefuse, Counters counters) {
         description = MessageCodec.encode(0, new Message.ServerState(0, share));
         this.engine = engine;
         lastToken = share.lastToken();
-        sessions = new Sessions(engine, seats);
+        sessions = new Sessions(engine, maxSessions);
         writer = new BatchWriter(engine, mayRefuse);
         scans = new TombstoneSweep(engine);
         requests = counters.declare(Metrics.REQUESTS);

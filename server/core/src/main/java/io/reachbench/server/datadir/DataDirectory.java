@@ -26,19 +26,15 @@ public final class DataDirectory implements AutoCloseable {
     private final Path datadir;
     private final List<PartitionPaths> partitions;
     private final Map<String, String> stored;
-    private final boolean wasEmpty;
+
     private final FileLocks locks;
 
-    private DataDirectory(
-            Path datadir,
-            List<PartitionPaths> partitions,
-            Map<String, String> stored,
-            boolean wasEmpty,
-            FileLocks locks) {
+    private DataDirectory(Path datadir, List<PartitionPaths> partitions, Map<String, String> stored, FileLocks locks) {
+
         this.datadir = datadir;
         this.partitions = partitions;
         this.stored = Collections.unmodifiableMap(stored);
-        this.wasEmpty = wasEmpty;
+
         this.locks = locks;
     }
 
@@ -119,8 +115,8 @@ public final class DataDirectory implements AutoCloseable {
                 Directories.force(datadir);
                 new ExpectedContents(created, false).write(datadir);
             }
-            boolean wasEmpty = Collections.disjoint(wanted, survey.existing());
-            return new DataDirectory(datadir, wanted, stored, wasEmpty, locks.handOver());
+
+            return new DataDirectory(datadir, wanted, stored, locks.handOver());
         }
     }
 
@@ -170,11 +166,6 @@ public final class DataDirectory implements AutoCloseable {
     /** The entries of {@code mustMatch} and {@code whenNew}, as they were when the first partition was created. */
     public Map<String, String> stored() {
         return stored;
-    }
-
-    /** Whether every opened partition was created just now. */
-    public boolean wasEmpty() {
-        return wasEmpty;
     }
 
     /** Releases the locks. Close the engines first. */

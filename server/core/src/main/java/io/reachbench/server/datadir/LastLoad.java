@@ -1,6 +1,7 @@
 package io.reachbench.server.datadir;
 
 import io.reachbench.api.RunFailedException;
+import io.reachbench.text.FileErrors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +23,7 @@ public final class LastLoad {
         try {
             Manifest.write(file(datadir), properties);
         } catch (IOException e) {
-            throw new RunFailedException("cannot write " + file(datadir) + ": " + LogFolder.reason(e), e);
+            throw new RunFailedException("cannot write " + file(datadir) + ": " + FileErrors.reason(e), e);
         }
     }
 

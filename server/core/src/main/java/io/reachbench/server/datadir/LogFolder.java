@@ -3,8 +3,8 @@ package io.reachbench.server.datadir;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.files.Directories;
+import io.reachbench.text.FileErrors;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -189,13 +189,6 @@ public final class LogFolder {
                 + kind.note(engine) + "; or remove the data with load --fresh");
     }
 
-    /** The cause in words. Some exceptions give only a file's name. */
-    public static String reason(IOException cause) {
-        return cause.getMessage() == null || (cause instanceof FileSystemException file && file.getReason() == null)
-                ? cause.toString()
-                : cause.getMessage();
-    }
-
     private void writeNote() throws IOException {
         Map<String, String> note = new HashMap<>();
         note.put("name", name);
@@ -206,6 +199,6 @@ public final class LogFolder {
     }
 
     private static RunFailedException failure(String action, IOException cause) {
-        return new RunFailedException("cannot " + action + ": " + reason(cause), cause);
+        return new RunFailedException("cannot " + action + ": " + FileErrors.reason(cause), cause);
     }
 }

@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 
 /** Where one partition's files are. The manifest is written last, so a partition exists once it has one. */
 record PartitionPaths(Path datadir, int index) {
@@ -57,12 +58,9 @@ record PartitionPaths(Path datadir, int index) {
     }
 
     boolean hasEngineFiles() throws IOException {
-        if (!Files.isDirectory(engine())) {
-            return Files.exists(engine(), LinkOption.NOFOLLOW_LINKS);
-        }
-        try (Stream<Path> files = Files.list(engine())) {
-            return files.findAny().isPresent();
-        }
+        return Files.isDirectory(engine())
+                ? !PathUtils.isEmptyDirectory(engine())
+                : Files.exists(engine(), LinkOption.NOFOLLOW_LINKS);
     }
 
     /** The entries that all partitions of a data directory have in common. */

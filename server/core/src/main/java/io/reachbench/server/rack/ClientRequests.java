@@ -1,7 +1,6 @@
 package io.reachbench.server.rack;
 
 import io.reachbench.api.Bytes;
-import io.reachbench.api.Engine;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters.Counter;
@@ -39,7 +38,7 @@ final class ClientRequests {
     private final Packet reply = new Packet();
     private final Fragments fragments = new Fragments();
     private final PageWriter pages = new PageWriter();
-    private final Engine.Visitor pagesAndTombstones;
+
     private final Bytes key = new Bytes();
     private final StoredRecord incoming = new StoredRecord();
 
@@ -48,10 +47,7 @@ final class ClientRequests {
         this.replies = replies;
         this.switchAddress = switchAddress;
         partials = new PartialRequests(environment);
-        pagesAndTombstones = (visited, record) -> {
-            partition.tombstones().scanned(visited, record);
-            return pages.visit(visited, record);
-        };
+
         failures = environment.counters().declare(Metrics.FAILED_REQUESTS);
     }
 
@@ -154,11 +150,7 @@ final class ClientRequests {
                 ScanPage.requestedLimit(body, offset), partition.share().lastToken());
         long cut = ScanPage.requestedCut(body, offset);
         if (cut == 0) {
-            try {
-                partition.engine().scan(from, pagesAndTombstones);
-            } finally {
-                partition.tombstones().removeScanned();
-            }
+            partition.tombstones().scan(from, pages);
         } else {
             partition.snapshots().at(cut).scan(from, pages);
         }

@@ -8,25 +8,26 @@ import io.reachbench.protocol.BigEndian;
 import io.reachbench.protocol.control.Message;
 import io.reachbench.protocol.control.RecordFolder;
 import io.reachbench.protocol.control.RecordHolder;
+import io.reachbench.server.store.MetadataEntries;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The clients that may hold records, which the first server stores for the controller. Like the {@link ServerMetadata}'s entries,
- * these share the engine with the records, under keys that start with a zero byte.
+ * The clients that may hold records, which the first server stores for the controller. Their keys are those
+ * of {@link MetadataEntries}.
  *
  * <p>An entry is the format (1 byte), the epoch (4) and sequence (8) of its last change, the client (8), the folder's id (8),
  * and the machine and the path as {@link DataOutputStream#writeUTF} gives them.
  */
 public final class HolderList {
     private static final int FORMAT = 1;
+    private static final byte HOLDER = 'H';
     private static final Bytes LENGTH_KEY = Bytes.of("\0N");
 
     private record Entry(int epoch, long sequence, RecordHolder holder) {}
@@ -62,12 +63,9 @@ public final class HolderList {
             return;
         }
         if (holder.index() >= length()) {
-            engine.put(
-                    LENGTH_KEY,
-                    new Bytes()
-                            .set(ByteBuffer.allocate(Integer.BYTES)
-                                    .putInt(holder.index() + 1)
-                                    .array()));
+            Bytes length = new Bytes();
+            BigEndian.putInt(length.resize(Integer.BYTES), 0, holder.index() + 1);
+            engine.put(LENGTH_KEY, length);
         }
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (DataOutputStream out = new DataOutputStream(bytes)) {
@@ -110,12 +108,7 @@ public final class HolderList {
         }
     }
 
-    private static Bytes key(int index) {
-        return new Bytes()
-                .set(ByteBuffer.allocate(6)
-                        .put((byte) 0)
-                        .put((byte) 'H')
-                        .putInt(index)
-                        .array());
+    private Bytes key(int index) {
+        return new MetadataEntries(engine).key(HOLDER, index);
     }
 }

@@ -33,7 +33,7 @@ public final class RackServer implements Node, AutoCloseable {
     private final PartitionState partition;
     private final GroupCommit replies;
     private final ClientRequests clients;
-    private final @Nullable RateCap cap;
+    private final RateCap cap;
     private final Bytes key = new Bytes();
     private final StoredRecord writtenBack = new StoredRecord();
     private final Counter requests;
@@ -54,26 +54,22 @@ public final class RackServer implements Node, AutoCloseable {
                 PartitionState.open(share, engine, settings.get(ServerSettings.VERSION_CHECK), environment.counters());
         replies = new GroupCommit(engine, settings.get(ServerSettings.BATCH), environment);
         clients = new ClientRequests(partition, replies, cluster.dataPlane(), environment);
-        long rate = settings.get(ServerSettings.RATE);
-        cap = rate == 0
-                ? null
-                : new RateCap(rate, (from, datagram, length) -> serve(from, datagram, length) ? 1 : 0, environment);
+
+        cap = new RateCap(settings.get(ServerSettings.RATE), this::serve, environment);
     }
 
     @Override
     public void receive(long from, byte[] datagram, int length) {
         if (from != cluster.dataPlane() && from != cluster.controller()) {
             strangers.increment();
-        } else if (cap != null) {
-            cap.enqueue(from, datagram, length);
         } else {
-            serve(from, datagram, length);
+            cap.receive(from, datagram, length);
         }
     }
 
     @Override
     public long tick() {
-        long nextTurn = cap == null ? NEVER : cap.serveDue();
+        long nextTurn = cap.serveDue();
         boolean moreToRemove = removeTombstones();
         replies.commit();
         return Math.min(moreToRemove ? clock.nanos() : nextTurn, clients.tick());
@@ -100,12 +96,12 @@ public final class RackServer implements Node, AutoCloseable {
         partition.snapshots().releaseAll();
     }
 
-    /** Returns whether it was work that a rate cap counts. */
-    private boolean serve(long from, byte[] datagram, int length) {
+    /** Returns 1 for work that a rate cap counts, and otherwise 0. */
+    private int serve(long from, byte[] datagram, int length) {
         boolean counted =
                 from == cluster.dataPlane() ? serveClient(datagram, length) : serveController(datagram, length);
         replies.endRequest();
-        return counted;
+        return counted ? 1 : 0;
     }
 
     private boolean serveClient(byte[] datagram, int length) {

@@ -1,14 +1,10 @@
 package io.reachbench.server.rack;
 
-import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
-import io.reachbench.protocol.BigEndian;
+import io.reachbench.server.store.MetadataEntries;
 import java.util.Arrays;
 
-/**
- * The server's own durable state. It shares the engine with the records, so that both change in one commit. Its keys
- * start with a zero byte, which no record's key may.
- */
+/** A rack server's own durable state, which is committed together with its records. */
 final class ServerMetadata {
     /** Storing the highest version with every commit would add a put to each. A bound this far ahead is rarely passed. */
     private static final long VERSION_HEADROOM = 1 << 20;
@@ -21,8 +17,7 @@ final class ServerMetadata {
     private static final long NOT_LOADED = -1;
 
     private final Engine engine;
-    private final Bytes key = new Bytes();
-    private final Bytes value = new Bytes();
+    private final MetadataEntries entries;
     private int epoch;
     private long versionBound;
     private long lastCut;
@@ -31,10 +26,11 @@ final class ServerMetadata {
 
     ServerMetadata(Engine engine) {
         this.engine = engine;
-        epoch = (int) load(EPOCH, 0);
-        versionBound = load(VERSION_BOUND, 0);
-        lastCut = load(LAST_CUT, 0);
-        horizon = load(HORIZON, 0);
+        entries = new MetadataEntries(engine);
+        epoch = (int) entries.load(EPOCH, 0);
+        versionBound = entries.load(VERSION_BOUND, 0);
+        lastCut = entries.load(LAST_CUT, 0);
+        horizon = entries.load(HORIZON, 0);
     }
 
     int epoch() {
@@ -44,7 +40,7 @@ final class ServerMetadata {
     /** An epoch that was used twice would reuse versions, so this one write is synced whatever the log mode. */
     void raiseEpoch(int atLeast) {
         if (atLeast > epoch) {
-            store(EPOCH, 0, atLeast, 0);
+            entries.store(EPOCH, 0, atLeast, 0);
             engine.sync();
             epoch = atLeast;
         }
@@ -58,7 +54,7 @@ final class ServerMetadata {
     /** Call before storing a record of this version. */
     void coverVersion(long version) {
         if (version > versionBound) {
-            store(VERSION_BOUND, 0, version + VERSION_HEADROOM, 0);
+            entries.store(VERSION_BOUND, 0, version + VERSION_HEADROOM, 0);
             versionBound = version + VERSION_HEADROOM;
         }
     }
@@ -69,7 +65,7 @@ final class ServerMetadata {
     }
 
     void passCut(long cut) {
-        store(LAST_CUT, 0, cut, 0);
+        entries.store(LAST_CUT, 0, cut, 0);
         lastCut = cut;
     }
 
@@ -80,7 +76,7 @@ final class ServerMetadata {
 
     void raiseHorizon(long version) {
         if (version > horizon) {
-            store(HORIZON, 0, version, 0);
+            entries.store(HORIZON, 0, version, 0);
             horizon = version;
         }
     }
@@ -93,8 +89,8 @@ final class ServerMetadata {
             Arrays.fill(laneEpochsAndIds, known, laneEpochsAndIds.length, NOT_LOADED);
         }
         if (laneEpochsAndIds[2 * lane] == NOT_LOADED) {
-            laneEpochsAndIds[2 * lane] = load(LANE, lane);
-            laneEpochsAndIds[2 * lane + 1] = BigEndian.getLong(value.array(), 8);
+            laneEpochsAndIds[2 * lane] = entries.load(LANE, lane);
+            laneEpochsAndIds[2 * lane + 1] = entries.second();
         }
         int order = Long.compare(updateEpoch, laneEpochsAndIds[2 * lane]);
         return order != 0 ? order : Long.compare(id, laneEpochsAndIds[2 * lane + 1]);
@@ -102,27 +98,8 @@ final class ServerMetadata {
 
     /** Call right after storing the update's record, so that a crash keeps both or neither. */
     void noteUpdate(int lane, int updateEpoch, long id) {
-        store(LANE, lane, updateEpoch, id);
+        entries.store(LANE, lane, updateEpoch, id);
         laneEpochsAndIds[2 * lane] = updateEpoch;
         laneEpochsAndIds[2 * lane + 1] = id;
-    }
-
-    /** Leaves the entry's two numbers in {@code value}, zero if there is none, and returns the first. */
-    private long load(byte kind, int index) {
-        if (!engine.get(key(kind, index), value)) {
-            Arrays.fill(value.resize(16), (byte) 0);
-        }
-        return BigEndian.getLong(value.array(), 0);
-    }
-
-    private void store(byte kind, int index, long first, long second) {
-        BigEndian.putLong(value.resize(16), 0, first);
-        BigEndian.putLong(value.array(), 8, second);
-        engine.put(key(kind, index), value);
-    }
-
-    private Bytes key(byte kind, int index) {
-        BigEndian.putInt(key.clear().append((byte) 0).append(kind).resize(6), 2, index);
-        return key;
     }
 }

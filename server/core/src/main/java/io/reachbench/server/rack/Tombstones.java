@@ -5,13 +5,10 @@ import io.reachbench.api.Engine;
 import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
-import io.reachbench.protocol.BigEndian;
 import io.reachbench.protocol.Blob;
-import io.reachbench.protocol.rack.RecordShape;
 import io.reachbench.server.store.StoredRecord;
+import io.reachbench.server.store.TombstoneSweep;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Queue;
 
 /**
@@ -29,7 +26,7 @@ final class Tombstones {
     private final Engine engine;
     private final ServerMetadata ledger;
     private final Queue<Delete> remembered = new ArrayDeque<>();
-    private final List<byte[]> scanned = new ArrayList<>();
+    private final TombstoneSweep sweep;
     private final Bytes key = new Bytes();
     private final StoredRecord stored = new StoredRecord();
     private final Counter removed;
@@ -37,6 +34,7 @@ final class Tombstones {
     Tombstones(Engine engine, ServerMetadata ledger, Counters counters) {
         this.engine = engine;
         this.ledger = ledger;
+        sweep = new TombstoneSweep(engine);
         removed = counters.declare(Metrics.REMOVED_TOMBSTONES);
     }
 
@@ -46,21 +44,9 @@ final class Tombstones {
         }
     }
 
-    /** Notes an entry that a scan of the present is visiting, for {@link #removeScanned}. */
-    void scanned(Bytes visited, Bytes record) {
-        if (StoredRecord.shapeOf(record) == RecordShape.ABSENT
-                && BigEndian.getLong(record.array(), 0) <= ledger.horizon()) {
-            scanned.add(visited.toArray());
-        }
-    }
-
-    /** Call as soon as that scan has ended, even if it failed: a later write may give one of its keys a record again. */
-    void removeScanned() {
-        try {
-            scanned.forEach(tombstone -> remove(key.set(tombstone)));
-        } finally {
-            scanned.clear();
-        }
+    /** Scans the engine, and removes the tombstones on the way that the horizon has passed. */
+    void scan(Bytes from, Engine.Visitor visitor) {
+        removed.add(sweep.scan(from, visitor, ledger.horizon()));
     }
 
     boolean areDue() {
@@ -72,12 +58,8 @@ final class Tombstones {
         for (int i = 0; i < MAX_REMOVED_PER_TICK && areDue(); i++) {
             Delete delete = remembered.remove();
             if (stored.load(engine, key.set(delete.key().array())).version() == delete.version()) {
-                remove(key);
+                removed.add(engine.remove(key) ? 1 : 0);
             }
         }
-    }
-
-    private void remove(Bytes tombstone) {
-        removed.add(engine.remove(tombstone) ? 1 : 0);
     }
 }

@@ -10,6 +10,7 @@ import io.reachbench.net.Transport;
 import io.reachbench.protocol.rack.Packet;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Emulates a server of fixed capacity: a queue whose head is served at most once per 1/rate seconds. Service times are
@@ -37,31 +38,37 @@ public final class RateCap {
     private final double turnNanos;
     private final Service service;
     private final Clock clock;
-    private final Counter overflows;
+
+    /** Null if there is no cap, and so no queue. */
+    private final @Nullable Counter overflows;
+
     private double freeAt;
 
+    /** @param perSecond 0 for no cap: each datagram is then served as it arrives */
     public RateCap(long perSecond, Service service, Environment environment) {
         this.service = service;
         turnNanos = 1e9 / (double) perSecond;
         clock = environment.clock();
-        overflows = environment.counters().declare(Metrics.QUEUE_OVERFLOWS);
+        overflows = perSecond == 0 ? null : environment.counters().declare(Metrics.QUEUE_OVERFLOWS);
     }
 
-    public void enqueue(long from, byte[] datagram, int length) {
-        if (queue.size() == MAX_QUEUED) {
+    public void receive(long from, byte[] datagram, int length) {
+        if (overflows == null) {
+            service.serve(from, datagram, length);
+        } else if (queue.size() == MAX_QUEUED) {
             overflows.increment();
-            return;
+        } else {
+            Arrival arrival = spare.isEmpty() ? new Arrival() : spare.remove();
+            arrival.datagram.set(datagram, 0, length);
+            arrival.from = from;
+            arrival.nanos = clock.nanos();
+            queue.add(arrival);
         }
-        Arrival arrival = spare.isEmpty() ? new Arrival() : spare.remove();
-        arrival.datagram.set(datagram, 0, length);
-        arrival.from = from;
-        arrival.nanos = clock.nanos();
-        queue.add(arrival);
     }
 
     /** Serves those whose turn has come, and returns the time of the next turn. */
     public long serveDue() {
-        long now = clock.nanos();
+        long now = queue.isEmpty() ? 0 : clock.nanos();
         while (!queue.isEmpty() && freeAt <= (double) now) {
             Arrival arrival = queue.remove();
             int length = arrival.datagram.length();

@@ -9,9 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Scans an engine, and then removes the tombstones that the scan met. A rack leaves them, and so did release 0.2.0.
- *
- * <p>It is for a store that applies writes in the order that they arrive, where a tombstone says no more than a missing
- * key does. Nothing else may write to the engine during a call.
+ * Nothing else may write to the engine during a call.
  */
 public final class TombstoneSweep implements Engine.Visitor {
     /** A scan notes keys up to this size, and leaves the rest to later scans. */
@@ -24,21 +22,31 @@ public final class TombstoneSweep implements Engine.Visitor {
 
     private final Bytes key = new Bytes();
     private Engine.@Nullable Visitor visitor;
+    private long maxVersion;
     private boolean engineRemoves = true;
 
     public TombstoneSweep(Engine engine) {
         this.engine = engine;
     }
 
-    /** As {@link Engine#scan}. The visitor sees the tombstones too. */
+    /** For a store that applies writes in the order they arrive, where a tombstone says no more than a missing key. */
     public void scan(Bytes from, Engine.Visitor caller) {
+        scan(from, caller, Long.MAX_VALUE);
+    }
+
+    /** As {@link Engine#scan}, tombstones included. Removes those up to a version, and returns how many. */
+    public int scan(Bytes from, Engine.Visitor caller, long upToVersion) {
         visitor = caller;
+        maxVersion = upToVersion;
         keys.clear();
         engine.scan(from, this);
+        int removed = 0;
         for (int at = 0; at < keys.length() && engineRemoves; at += Integer.BYTES + key.length()) {
             engineRemoves =
                     engine.remove(key.set(keys.array(), at + Integer.BYTES, BigEndian.getInt(keys.array(), at)));
+            removed += engineRemoves ? 1 : 0;
         }
+        return removed;
     }
 
     /** Removes the tombstones among so many entries from {@code from} on. */
@@ -56,7 +64,7 @@ public final class TombstoneSweep implements Engine.Visitor {
 
     @Override
     public boolean visit(Bytes found, Bytes stored) {
-        if (isTombstone(found, stored) && engineRemoves && !isFull()) {
+        if (isRemovable(found, stored) && engineRemoves && !isFull()) {
             int at = keys.length();
             BigEndian.putInt(keys.resize(at + Integer.BYTES), at, found.length());
             keys.append(found);
@@ -69,9 +77,10 @@ public final class TombstoneSweep implements Engine.Visitor {
     }
 
     /** The server's own entries, under byte 0, are not records. */
-    private static boolean isTombstone(Bytes key, Bytes stored) {
+    private boolean isRemovable(Bytes key, Bytes stored) {
         return stored.length() == StoredRecord.CONTENT
                 && StoredRecord.shapeOf(stored) == RecordShape.ABSENT
+                && BigEndian.getLong(stored.array(), 0) <= maxVersion
                 && key.length() > 0
                 && key.array()[0] != 0;
     }

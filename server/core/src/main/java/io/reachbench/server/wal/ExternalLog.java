@@ -6,6 +6,7 @@ import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.server.datadir.LogFolder;
+import io.reachbench.text.FileErrors;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Map;
@@ -97,7 +98,7 @@ final class ExternalLog {
                 commits.succeed(batch.first, batch.last);
             }
         } catch (IOException e) {
-            throw new RunFailedException("cannot write the log in " + folder.path() + ": " + LogFolder.reason(e), e);
+            throw new RunFailedException("cannot write the log in " + folder.path() + ": " + FileErrors.reason(e), e);
         }
     }
 

@@ -4,6 +4,7 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Engine;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.server.datadir.LogFolder;
+import io.reachbench.text.FileErrors;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
@@ -43,7 +44,7 @@ final class LogRecovery {
                 new LogRecovery(folder, LogRecords.lastAppliedTo(engine)).into(engine);
             }
         } catch (IOException e) {
-            throw new RunFailedException("cannot read the log in " + folder.path() + ": " + LogFolder.reason(e), e);
+            throw new RunFailedException("cannot read the log in " + folder.path() + ": " + FileErrors.reason(e), e);
         }
         folder.remove();
     }

@@ -6,6 +6,7 @@ import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.server.datadir.LogFolder;
+import io.reachbench.server.store.EngineSnapshot;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -146,17 +147,8 @@ final class LoggedEngine implements Engine {
     public Snapshot snapshot() {
         publish();
         Snapshot snapshot = engine.snapshot();
-        return new Snapshot() {
-            @Override
-            public void scan(Bytes from, Visitor visitor) {
-                snapshot.scan(from, withoutNumber(from, visitor));
-            }
-
-            @Override
-            public void close() {
-                snapshot.close();
-            }
-        };
+        return new EngineSnapshot(
+                (from, visitor) -> snapshot.scan(from, withoutNumber(from, visitor)), snapshot::close);
     }
 
     private static Visitor withoutNumber(Bytes from, Visitor visitor) {

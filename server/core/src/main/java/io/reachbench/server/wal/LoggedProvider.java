@@ -8,6 +8,7 @@ import io.reachbench.api.Settings;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.ServerSettings.Wal;
 import io.reachbench.server.datadir.LogFolder;
+import io.reachbench.server.store.EngineFactory;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -54,17 +55,7 @@ public final class LoggedProvider implements EngineProvider {
         LogOptions options = LogOptions.of(settings);
         Factory engines = provider.configure(
                 options.mode() == Wal.EXTERNAL ? settings.with(ServerSettings.WAL.name(), "off") : settings, instances);
-        return new Factory() {
-            @Override
-            public Engine open(Path directory) {
-                return LoggedProvider.this.open(engines, directory, options);
-            }
-
-            @Override
-            public void close() {
-                engines.close();
-            }
-        };
+        return new EngineFactory(directory -> open(engines, directory, options), engines::close);
     }
 
     private Engine open(Factory engines, Path directory, LogOptions options) {

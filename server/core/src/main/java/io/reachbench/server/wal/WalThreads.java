@@ -1,5 +1,6 @@
 package io.reachbench.server.wal;
 
+import io.reachbench.process.DaemonThreads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
@@ -16,19 +17,15 @@ final class WalThreads {
 
     void start(String name, Runnable work) {
         Semaphore exit = new Semaphore(0);
-        Thread thread = new Thread(
-                () -> {
-                    try {
-                        work.run();
-                    } catch (RuntimeException | Error e) {
-                        onFailure.accept(e);
-                    } finally {
-                        exit.release();
-                    }
-                },
-                name);
-        thread.setDaemon(true);
-        thread.start();
+        DaemonThreads.start(name, () -> {
+            try {
+                work.run();
+            } catch (RuntimeException | Error e) {
+                onFailure.accept(e);
+            } finally {
+                exit.release();
+            }
+        });
         exits.add(exit);
     }
 

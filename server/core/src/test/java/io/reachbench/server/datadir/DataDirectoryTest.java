@@ -40,13 +40,13 @@ class DataDirectoryTest {
     @Test
     void whatWasStoredFirstIsKeptAndCopiedToLaterPartitions() {
         try (DataDirectory first = open(List.of(0))) {
-            assertThat(first.wasEmpty()).isTrue();
+            assertThat(first.stored()).containsEntry("boundaries", "g,p");
             assertThat(first.enginePath(0)).isEmptyDirectory().hasParent(datadir.resolve("server-000"));
         }
         try (DataDirectory later = DataDirectory.open(datadir, ALL, RACK, () -> {
             throw new AssertionError("asked again");
         })) {
-            assertThat(later.wasEmpty()).isFalse();
+
             assertThat(later.stored()).isEqualTo(Map.of("servers", "3", "partition", "range", "boundaries", "g,p"));
         }
     }
@@ -196,7 +196,9 @@ class DataDirectoryTest {
         assertThat(outside).exists();
         assertRefused(() -> open(List.of(9)), "no manifest");
         try (DataDirectory fresh = DataDirectory.open(datadir, ALL, Map.of("servers", "4"), Map::of)) {
-            assertThat(fresh.wasEmpty()).isTrue();
+            assertThat(fresh.stored()).isEqualTo(Map.of("servers", "4"));
+            assertThat(ALL)
+                    .allSatisfy(index -> assertThat(fresh.enginePath(index)).isEmptyDirectory());
         }
     }
 

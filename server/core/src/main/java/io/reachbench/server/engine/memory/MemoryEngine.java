@@ -5,7 +5,7 @@ import io.reachbench.api.Engine;
 import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
-import java.util.LinkedHashMap;
+import io.reachbench.server.store.EngineSnapshot;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -91,27 +91,19 @@ final class MemoryEngine implements Engine {
     public Snapshot snapshot() {
         checkOpen();
         int snapshot = store.openSnapshot();
-        return new Snapshot() {
-            private boolean released;
+        return new EngineSnapshot((from, visitor) -> scanSnapshot(snapshot, from, visitor), () -> release(snapshot));
+    }
 
-            @Override
-            public void scan(Bytes from, Visitor visitor) {
-                if (released) {
-                    throw new IllegalStateException("the snapshot is closed");
-                }
-                MemoryEngine.this.scan(snapshot, from, visitor);
-                // Entries that only a lost snapshot showed are freed, so the scan may have met none that would say so.
-                store.history.requireOpen(snapshot);
-            }
+    private void scanSnapshot(int snapshot, Bytes from, Visitor visitor) {
+        scan(snapshot, from, visitor);
+        // Entries that only a lost snapshot showed are freed, so the scan may have met none that would say so.
+        store.history.requireOpen(snapshot);
+    }
 
-            @Override
-            public void close() {
-                released = true;
-                if (!closed) {
-                    store.closeSnapshot(snapshot);
-                }
-            }
-        };
+    private void release(int snapshot) {
+        if (!closed) {
+            store.closeSnapshot(snapshot);
+        }
     }
 
     @Override
@@ -119,13 +111,13 @@ final class MemoryEngine implements Engine {
         store.share();
         MemoryEngine handle = new MemoryEngine(store, false);
         handles.add(handle);
+        counters.include(handle::counters);
         return Optional.of(handle);
     }
 
     @Override
     public Map<String, Long> counters() {
-        Map<String, Long> totals = new LinkedHashMap<>(counters.read());
-        handles.forEach(handle -> handle.counters().forEach((name, count) -> totals.merge(name, count, Long::sum)));
+        Map<String, Long> totals = counters.read();
         if (ownsStore) {
             totals.put(Metrics.ENGINE_LOST_SNAPSHOTS.name(), store.history.lost());
             totals.put(Metrics.ENGINE_MEMORY_BYTES.name(), store.account.bytes());

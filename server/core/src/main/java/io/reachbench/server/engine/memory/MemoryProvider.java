@@ -3,12 +3,11 @@ package io.reachbench.server.engine.memory;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import com.sun.management.OperatingSystemMXBean;
 import io.reachbench.api.BadInputException;
-import io.reachbench.api.Engine;
 import io.reachbench.api.EngineProvider;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
+import io.reachbench.server.store.EngineFactory;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
@@ -44,17 +43,7 @@ public final class MemoryProvider implements EngineProvider {
     @Override
     public Factory configure(Settings settings, int instances) {
         Pages pages = new Pages(limit(settings));
-        return new Factory() {
-            @Override
-            public Engine open(Path directory) {
-                return new MemoryEngine(new MemoryStore(pages));
-            }
-
-            @Override
-            public void close() {
-                pages.close();
-            }
-        };
+        return new EngineFactory(directory -> new MemoryEngine(new MemoryStore(pages)), pages::close);
     }
 
     /** A quarter of the direct memory is left to the network buffers and the servers' own entries. */

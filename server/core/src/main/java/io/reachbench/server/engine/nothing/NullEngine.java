@@ -5,11 +5,9 @@ import io.reachbench.api.Engine;
 import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
-import java.util.LinkedHashMap;
-import java.util.List;
+import io.reachbench.server.store.EngineSnapshot;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Counts its calls, drops every put and finds no key. */
 final class NullEngine implements Engine {
@@ -18,7 +16,6 @@ final class NullEngine implements Engine {
     private final Counter removals = counters.declare(Metrics.ENGINE_REMOVALS);
     private final Counter gets = counters.declare(Metrics.ENGINE_GETS);
     private final Counter scans = counters.declare(Metrics.ENGINE_SCANS);
-    private final List<Engine> handles = new CopyOnWriteArrayList<>();
 
     @Override
     public boolean get(Bytes key, Bytes value) {
@@ -44,29 +41,19 @@ final class NullEngine implements Engine {
 
     @Override
     public Snapshot snapshot() {
-        return new Snapshot() {
-            @Override
-            public void scan(Bytes from, Visitor visitor) {
-                scans.increment();
-            }
-
-            @Override
-            public void close() {}
-        };
+        return new EngineSnapshot(this::scan, () -> {});
     }
 
     @Override
     public Optional<Engine> share() {
         Engine handle = new NullEngine();
-        handles.add(handle);
+        counters.include(handle::counters);
         return Optional.of(handle);
     }
 
     @Override
     public Map<String, Long> counters() {
-        Map<String, Long> totals = new LinkedHashMap<>(counters.read());
-        handles.forEach(handle -> handle.counters().forEach((name, count) -> totals.merge(name, count, Long::sum)));
-        return totals;
+        return counters.read();
     }
 
     @Override

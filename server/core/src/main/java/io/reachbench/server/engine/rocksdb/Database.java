@@ -49,7 +49,7 @@ final class Database {
         housekeeping = new RocksDbStats(db, directory);
         logIsBuffered = options.manualWalFlush() && log.mode() != Wal.OFF;
         syncers = log.mode() == Wal.SYNC && log.syncers() > 0 && !log.alone()
-                ? new Syncers(log.syncers(), () -> syncLog(db, directory), counters)
+                ? new Syncers(log.syncers(), () -> flushLog(true), counters)
                 : null;
     }
 
@@ -117,11 +117,12 @@ final class Database {
         }
     }
 
-    private static void syncLog(RocksDB db, Path directory) {
+    /** Writes RocksDB's buffered log to its file, and with {@code force} to the disk. */
+    void flushLog(boolean force) {
         try {
-            db.flushWal(true);
+            db.flushWal(force);
         } catch (RocksDBException e) {
-            throw failure("sync", directory, e);
+            throw failure(force ? "sync" : "write", directory, e);
         }
     }
 
@@ -137,7 +138,7 @@ final class Database {
             return false;
         }
         if (log.mode() != Wal.OFF) {
-            syncLog(db, directory);
+            flushLog(true);
         } else {
             try {
                 flush(db);

@@ -4,8 +4,10 @@ import io.reachbench.api.Bytes;
 import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
+import io.reachbench.process.DaemonThreads;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.CompactRangeOptions.BottommostLevelCompaction;
@@ -51,7 +53,8 @@ final class DeleteMarkers implements AutoCloseable {
     private boolean toTheEnd;
     private long met;
 
-    private @Nullable Thread compaction;
+    /** Has no permit while a compaction runs. */
+    private final Semaphore idle = new Semaphore(1);
 
     DeleteMarkers(RocksDB db, boolean mayCompact, Counters counters) {
         this.db = db;
@@ -74,7 +77,7 @@ final class DeleteMarkers implements AutoCloseable {
     /** @param to the last key that the scan visited, or null if it ran out of keys */
     synchronized void noteScan(Bytes from, @Nullable Bytes to, long entries, long markers) {
         skipped.add(markers);
-        if (!mayCompact || markers <= entries || (compaction != null && compaction.isAlive())) {
+        if (!mayCompact || markers <= entries || idle.availablePermits() == 0) {
             return;
         }
         if (met == 0 || from.compare(first) < 0) {
@@ -102,9 +105,8 @@ final class DeleteMarkers implements AutoCloseable {
         toTheEnd = false;
         last.clear();
         // It only waits. The work is done by RocksDB's background threads, on their CPUs.
-        compaction = new Thread(() -> compact(begin, end), "rocksdb:markers");
-        compaction.setDaemon(true);
-        compaction.start();
+        DaemonThreads.start("rocksdb:markers", () -> compact(begin, end));
+        idle.acquireUninterruptibly();
     }
 
     private long bytesBetween(byte[] begin, byte[] end) {
@@ -122,6 +124,8 @@ final class DeleteMarkers implements AutoCloseable {
             db.compactRange(db.getDefaultColumnFamily(), begin, end, options);
         } catch (RocksDBException e) {
             // Either it was cancelled, or the disk failed, and RocksDB then reports that to the next write.
+        } finally {
+            idle.release();
         }
     }
 
@@ -129,17 +133,7 @@ final class DeleteMarkers implements AutoCloseable {
     @Override
     public synchronized void close() {
         options.setCanceled(true);
-        boolean interrupted = false;
-        while (compaction != null && compaction.isAlive()) {
-            try {
-                compaction.join();
-            } catch (InterruptedException e) {
-                interrupted = true;
-            }
-        }
+        idle.acquireUninterruptibly();
         options.close();
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
     }
 }

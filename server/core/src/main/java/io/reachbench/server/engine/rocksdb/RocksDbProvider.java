@@ -1,10 +1,10 @@
 package io.reachbench.server.engine.rocksdb;
 
-import io.reachbench.api.Engine;
 import io.reachbench.api.EngineProvider;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.server.ServerSettings.Wal;
+import io.reachbench.server.store.EngineFactory;
 import io.reachbench.server.wal.LogOptions;
 import java.nio.file.Path;
 import java.util.List;
@@ -54,7 +54,8 @@ public final class RocksDbProvider implements EngineProvider {
             options.setRecycleLogFileNum(0);
         }
         startBackgroundThreads(options, instances);
-        return new SharedOptions(options, log);
+        // Databases opened with the same options share their table factory, and with it the block cache.
+        return new EngineFactory(directory -> RocksDbEngine.open(options, log, directory), options::close);
     }
 
     /** The options that each of so many engines is opened with. The caller closes them. */
@@ -76,18 +77,5 @@ public final class RocksDbProvider implements EngineProvider {
         Env.getDefault()
                 .setBackgroundThreads(Math.max(flushes, share), Priority.HIGH)
                 .setBackgroundThreads(Math.max(compactions, share), Priority.LOW);
-    }
-
-    /** Databases opened with the same options share their table factory, and with it the block cache. */
-    private record SharedOptions(Options options, LogOptions log) implements Factory {
-        @Override
-        public Engine open(Path directory) {
-            return RocksDbEngine.open(options, log, directory);
-        }
-
-        @Override
-        public void close() {
-            options.close();
-        }
     }
 }

@@ -3,6 +3,7 @@ package io.reachbench.server.engine.simulated;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
 import io.reachbench.protocol.Blob;
+import io.reachbench.server.store.EngineSnapshot;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -76,17 +77,7 @@ public final class SimulatedEngine implements Engine {
     @Override
     public Snapshot snapshot() {
         NavigableMap<Blob, Blob> copy = new TreeMap<>(visible);
-        return new Snapshot() {
-            @Override
-            public void scan(Bytes from, Visitor visitor) {
-                SimulatedEngine.scan(copy, from, visitor);
-            }
-
-            @Override
-            public void close() {
-                copy.clear();
-            }
-        };
+        return new EngineSnapshot((from, visitor) -> scan(copy, from, visitor), copy::clear);
     }
 
     @Override
