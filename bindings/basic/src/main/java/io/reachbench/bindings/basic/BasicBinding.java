@@ -52,14 +52,14 @@ public final class BasicBinding implements Binding {
         private final boolean verbose;
         private final int delayMillis;
         private final boolean randomDelay;
-        private final @Nullable DistinctOperations uniques;
+        private final @Nullable DistinctOperations distinct;
 
         Printer(Settings settings, PrintStream out, Consumer<String> warnings) {
             this.out = out;
             verbose = settings.get(VERBOSE);
             delayMillis = settings.get(DELAY_MILLIS);
             randomDelay = settings.get(RANDOM_DELAY);
-            uniques = settings.get(COUNT) ? new DistinctOperations(warnings) : null;
+            distinct = settings.get(COUNT) ? new DistinctOperations(warnings) : null;
             if (verbose) {
                 out.println("*".repeat(17) + " properties " + "*".repeat(17));
                 Secrets.maskValues(settings.asMap())
@@ -79,8 +79,8 @@ public final class BasicBinding implements Binding {
                     if (verbose) {
                         out.println(OperationText.of(operation));
                     }
-                    if (uniques != null) {
-                        uniques.add(operation);
+                    if (distinct != null) {
+                        distinct.add(operation);
                     }
                     return Status.OK;
                 }
@@ -89,8 +89,8 @@ public final class BasicBinding implements Binding {
 
         @Override
         public void close() {
-            if (uniques != null) {
-                uniques.print(out);
+            if (distinct != null) {
+                distinct.print(out);
             }
         }
     }

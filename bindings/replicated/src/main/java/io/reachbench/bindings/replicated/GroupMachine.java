@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class GroupMachine extends BaseStateMachine {
     /** The one before the latest may still be on its way to a follower. */
-    private static final SnapshotRetentionPolicy TWO = new SnapshotRetentionPolicy() {
+    private static final SnapshotRetentionPolicy KEEP_TWO = new SnapshotRetentionPolicy() {
         @Override
         public int getNumSnapshotsRetained() {
             return 2;
@@ -49,10 +49,10 @@ final class GroupMachine extends BaseStateMachine {
     };
 
     /** What is known once Ratis has opened the group's directory. */
-    private record Disk(Path root, RaftDirectory log, ReceivedSnapshot received) {}
+    private record GroupFiles(Path root, RaftDirectory log, ReceivedSnapshot received) {}
 
-    private static final long REST_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
-    private static final int MAX_LOOKS = 2400;
+    private static final long IDLE_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
+    private static final int MAX_IDLE_POLLS = 2400;
 
     private final GroupState state;
     private final SnapshotScheduler snapshots;
@@ -64,7 +64,7 @@ final class GroupMachine extends BaseStateMachine {
         /** After a leader's last piece Ratis replaces this directory, which must not be the one with the snapshots. */
         @Override
         public File getSnapshotDir() {
-            return Objects.requireNonNull(disk).root().resolve("unused").toFile();
+            return Objects.requireNonNull(files).root().resolve("unused").toFile();
         }
     };
     private final Counters counters = new Counters();
@@ -73,7 +73,7 @@ final class GroupMachine extends BaseStateMachine {
     private final Counter termsLed = counters.declare(Metrics.TERMS_LED);
     private final Counter written = counters.declare(Metrics.RAFT_SNAPSHOTS_WRITTEN);
     private final Counter installed = counters.declare(Metrics.RAFT_SNAPSHOTS_INSTALLED);
-    private volatile @Nullable Disk disk;
+    private volatile @Nullable GroupFiles files;
     private long bytesSinceSnapshot;
     private volatile long snapshotBytes;
     private volatile boolean snapshotting;
@@ -105,7 +105,7 @@ final class GroupMachine extends BaseStateMachine {
     public void initialize(RaftServer server, RaftGroupId group, RaftStorage raftStorage) throws IOException {
         super.initialize(server, group, raftStorage);
         Path root = raftStorage.getStorageDir().getRoot().toPath();
-        disk = new Disk(
+        files = new GroupFiles(
                 root,
                 new RaftDirectory(raftStorage.getStorageDir().getCurrentDir().toPath()),
                 new ReceivedSnapshot(root.resolve("received.tmp")));
@@ -117,14 +117,14 @@ final class GroupMachine extends BaseStateMachine {
     @Override
     public void pause() {
         if (getLifeCycleState() != LifeCycle.State.PAUSED || isReloading()) {
-            awaitRest();
+            awaitIdleLog();
         }
         SnapshotOffer.declineIfIn(division().getRaftLog());
         if (getLifeCycle().compareAndTransition(LifeCycle.State.RUNNING, LifeCycle.State.PAUSING)) {
             getLifeCycle().transition(LifeCycle.State.PAUSED);
         }
         SnapshotChunkProto piece = SnapshotOffer.piece();
-        ReceivedSnapshot received = Objects.requireNonNull(disk).received();
+        ReceivedSnapshot received = Objects.requireNonNull(files).received();
         try {
             if (received.add(piece)) {
                 store(received.file(), TermIndex.valueOf(piece.getTermIndex()));
@@ -146,7 +146,7 @@ final class GroupMachine extends BaseStateMachine {
 
     void forceLogDirectory() {
         try {
-            Objects.requireNonNull(disk).log().forceIfChanged();
+            Objects.requireNonNull(files).log().forceIfChanged();
         } catch (IOException e) {
             onFailure.accept(e);
             throw new UncheckedIOException(e);
@@ -157,16 +157,16 @@ final class GroupMachine extends BaseStateMachine {
      * Ratis 3.2.2 installs a snapshot while it may still be appending entries that it has accepted, or loading the snapshot
      * before, and either closes the group. It takes no more of them while this waits.
      */
-    private void awaitRest() {
+    private void awaitIdleLog() {
         RaftLog raftLog = division().getRaftLog();
         long seen = -1;
-        for (int looks = 0; looks < MAX_LOOKS; looks++) {
+        for (int polls = 0; polls < MAX_IDLE_POLLS; polls++) {
             long next = raftLog.getNextIndex();
             if (next == seen && raftLog.getFlushIndex() >= next - 1 && !isReloading()) {
                 return;
             }
             seen = next;
-            LockSupport.parkNanos(REST_NANOS);
+            LockSupport.parkNanos(IDLE_POLL_NANOS);
         }
     }
 
@@ -241,7 +241,7 @@ final class GroupMachine extends BaseStateMachine {
                     && state.applied() == position.getIndex()) {
                 snapshotting = true;
                 bytesSinceSnapshot = 0;
-                snapshots.take(state, file -> keep(file, position), onFailure);
+                snapshots.take(state, file -> publish(file, position), onFailure);
             }
         } catch (RuntimeException | OutOfMemoryError e) {
             onFailure.accept(e);
@@ -250,7 +250,7 @@ final class GroupMachine extends BaseStateMachine {
         return CompletableFuture.completedFuture(Message.EMPTY);
     }
 
-    private void keep(Path temporary, TermIndex position) throws IOException {
+    private void publish(Path temporary, TermIndex position) throws IOException {
         snapshotBytes = Files.size(temporary);
         store(temporary, position);
         var unused = division().getRaftLog().purge(position.getIndex());
@@ -258,7 +258,7 @@ final class GroupMachine extends BaseStateMachine {
         snapshotting = false;
     }
 
-    /** Names a snapshot that is whole and forced. Only once that name is on the disk too may anything older go. */
+    /** Gives a complete, forced snapshot its final name. Only once that name is on the disk too may anything older go. */
     private void store(Path temporary, TermIndex position) throws IOException {
         Path file =
                 storage.getSnapshotFile(position.getTerm(), position.getIndex()).toPath();
@@ -266,7 +266,7 @@ final class GroupMachine extends BaseStateMachine {
         synchronized (division()) {
             AtomicFiles.rename(temporary, file);
             storage.loadLatestSnapshot();
-            storage.cleanupOldSnapshots(TWO);
+            storage.cleanupOldSnapshots(KEEP_TWO);
         }
     }
 

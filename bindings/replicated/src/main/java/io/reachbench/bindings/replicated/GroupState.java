@@ -17,7 +17,7 @@ import java.util.function.BooleanSupplier;
 
 /**
  * One group's records and sessions on one replica, and the index of the last entry in them. The group's thread applies
- * entries, the event loop reads, and a third thread writes snapshots, so they take turns.
+ * entries, the event loop reads, and a third thread writes snapshots, so each call holds its lock.
  */
 final class GroupState {
     /** Starts with a zero byte, as all keys of metadata do. */
@@ -74,7 +74,7 @@ final class GroupState {
         return engine.snapshot();
     }
 
-    /** Visits a frozen state's entries, a page at a time, so that the others get their turns. */
+    /** Visits a frozen state's entries, a page at a time, so that the other threads are not held up. */
     void copy(Engine.Snapshot frozen, SnapshotFile.Writer out, BooleanSupplier stop) throws IOException {
         Bytes from = new Bytes();
         Bytes page = new Bytes();

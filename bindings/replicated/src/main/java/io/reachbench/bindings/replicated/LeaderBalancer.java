@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** Hands each group that this replica leads to the first of its succession that is up and has caught up. */
+/** Hands each group that this replica leads to the most preferred replica that is up and has caught up. */
 final class LeaderBalancer implements Runnable {
     private static final long MAX_LAG_ENTRIES = 64;
     /** A transfer holds writes up, so one that failed is not tried again at once. */

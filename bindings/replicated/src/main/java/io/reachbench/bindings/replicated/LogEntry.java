@@ -82,7 +82,7 @@ final class LogEntry implements Message {
         return calls;
     }
 
-    /** Gives them up, because Ratis keeps the entry for a while, and their replies can be large. */
+    /** Returns the calls and forgets them, because Ratis keeps the entry for a while, and their replies can be large. */
     List<ClientCall> takeCalls() {
         List<ClientCall> taken = calls;
         calls = List.of();

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Ratis loads this class by its name.
  */
 public final class PatchedGrpc implements RpcType {
-    private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
     private static final long RESTART_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     @Override
@@ -52,7 +52,7 @@ public final class PatchedGrpc implements RpcType {
         @Override
         public @Nullable SnapshotInfo shouldInstallSnapshot() {
             while (hasPendingDataRequests() && isRunning() && neededSnapshot() != null) {
-                LockSupport.parkNanos(LOOK_NANOS);
+                LockSupport.parkNanos(POLL_NANOS);
             }
             return isRunning() ? neededSnapshot() : null;
         }

@@ -21,16 +21,16 @@ import org.apache.ratis.thirdparty.io.grpc.Status;
  * is derived from the cluster's travels as the user's part of the peer's address, which gRPC sends as the authority.
  */
 final class RaftAuthInterceptor implements ServerInterceptor {
-    private final Token shown;
+    private final Token raftToken;
     private volatile boolean open;
 
     RaftAuthInterceptor(Token ofCluster) {
-        shown = ofCluster.derive("raft");
+        raftToken = ofCluster.derive("raft");
     }
 
     /** What Ratis must be given as a peer's address. */
     String target(long address) {
-        return shown.isSet() ? "dns:///" + shown.secret() + "@" + Address.text(address) : Address.text(address);
+        return raftToken.isSet() ? "dns:///" + raftToken.secret() + "@" + Address.text(address) : Address.text(address);
     }
 
     /** For the server that this is to guard. The calls that it admits go on to {@code inner}. */
@@ -51,7 +51,7 @@ final class RaftAuthInterceptor implements ServerInterceptor {
     public <Q, R> ServerCall.Listener<Q> interceptCall(
             ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
         String authority = Objects.requireNonNullElse(call.getAuthority(), "");
-        boolean admitted = shown.admits(authority.substring(0, Math.max(0, authority.indexOf('@'))));
+        boolean admitted = raftToken.admits(authority.substring(0, Math.max(0, authority.indexOf('@'))));
         if (admitted && open) {
             return next.startCall(call, headers);
         }

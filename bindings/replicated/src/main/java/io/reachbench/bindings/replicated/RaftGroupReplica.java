@@ -73,7 +73,7 @@ final class RaftGroupReplica {
     }
 
     /** Writes this replica's term into a reply, and the leader if it has applied an entry of that term to prove it. */
-    Frame guide(Frame reply) {
+    Frame addLeaderHint(Frame reply) {
         long term = info.getCurrentTerm();
         boolean settled = machine.getLastAppliedTermIndex().getTerm() == term;
         RaftPeerId leader = info.getLeaderId();
@@ -81,7 +81,7 @@ final class RaftGroupReplica {
         return reply.guidance(term, known ? members.indexOf(leader) : Frame.NO_LEADER);
     }
 
-    /** Appends an entry. {@code then} runs on any thread, once it has been applied here or its fate is unknown. */
+    /** Appends an entry. {@code then} runs on any thread, once it has been applied here or its outcome is unknown. */
     void propose(LogEntry entry, Runnable then) {
         RaftClientRequest request = RaftClientRequest.newBuilder()
                 .setClientId(proposer)
@@ -101,19 +101,19 @@ final class RaftGroupReplica {
         }
     }
 
-    /** On a leader: whether that replica has answered lately, and lags by so little that it could take over at once. */
-    boolean couldLead(int replica, Duration lately, long maxLag) {
+    /** On a leader: whether that replica has answered recently, and lags by so little that it could take over at once. */
+    boolean couldLead(int replica, Duration recently, long maxLag) {
         ByteString id = members.get(replica).toByteString();
         long committed = division.getRaftLog().getLastCommittedIndex();
         return info.getRoleInfoProto().getLeaderInfo().getFollowerInfoList().stream()
                         .anyMatch(follower -> follower.getId().getId().equals(id)
-                                && follower.getLastRpcElapsedTimeMs() < lately.toMillis())
+                                && follower.getLastRpcElapsedTimeMs() < recently.toMillis())
                 && division.getCommitInfos().stream()
                         .anyMatch(commit -> commit.getServer().getId().equals(id)
                                 && commit.getCommitIndex() >= Math.max(0, committed - maxLag));
     }
 
-    /** Hands the lead over, and returns whether that worked within the limit. Writes wait meanwhile. */
+    /** Transfers the leadership, and returns whether that worked within the limit. Writes wait meanwhile. */
     boolean transferTo(int replica, Duration limit) {
         try {
             return division.getRaftServer()
@@ -125,7 +125,7 @@ final class RaftGroupReplica {
                             members.get(replica),
                             limit.toMillis()))
                     .isSuccess();
-        } catch (IOException overtakenByAnElection) {
+        } catch (IOException leaderChanged) {
             return false;
         }
     }

@@ -48,7 +48,7 @@ final class RatisServer implements AutoCloseable {
     private final Path directory;
     private final List<GroupMachine> machines;
     private final RaftProperties properties = new RaftProperties();
-    private final RaftAuthInterceptor gate;
+    private final RaftAuthInterceptor auth;
     private final RaftServer server;
     private final long address;
 
@@ -57,7 +57,7 @@ final class RatisServer implements AutoCloseable {
         this.index = index;
         this.directory = directory;
         this.machines = machines;
-        gate = new RaftAuthInterceptor(token);
+        auth = new RaftAuthInterceptor(token);
         // Ratis ends the process if it cannot listen or its log fails. It throws instead after this.
         ExitUtils.disableSystemExit();
         RaftConfigKeys.Rpc.setType(properties, new PatchedGrpc());
@@ -73,7 +73,7 @@ final class RatisServer implements AutoCloseable {
             server = RaftServer.newBuilder()
                     .setServerId(peerId(index))
                     .setProperties(properties)
-                    .setParameters(gate.parameters(new SnapshotOffer(), new DurableVotes(this::machineOf)))
+                    .setParameters(auth.parameters(new SnapshotOffer(), new DurableVotes(this::machineOf)))
                     .setStateMachineRegistry(this::machineOf)
                     .build();
             server.start();
@@ -88,8 +88,8 @@ final class RatisServer implements AutoCloseable {
         TimeDuration least = TimeDuration.valueOf(election.toMillis(), TimeUnit.MILLISECONDS);
         RaftServerConfigKeys.Rpc.setTimeoutMin(properties, least);
         RaftServerConfigKeys.Rpc.setTimeoutMax(properties, least.multiply(2));
-        // The default of 10 s would keep a leader that lost its majority from standing, though only it may have the
-        // log.
+        // The default of 10 s would keep a leader that lost its majority out of the next election,
+        // though it may be the only replica with the whole log.
         RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, least.multiply(2));
         // A replica that was paused for a minute would otherwise close.
         RaftServerConfigKeys.setCloseThreshold(properties, TimeDuration.valueOf(365, TimeUnit.DAYS));
@@ -132,7 +132,7 @@ final class RatisServer implements AutoCloseable {
             RaftPeer.Builder member = RaftPeer.newBuilder().setId(peerId(members.size()));
             members.add(member.build());
             server.getServerRpc()
-                    .addRaftPeers(member.setAddress(gate.target(peer.tcp())).build());
+                    .addRaftPeers(member.setAddress(auth.target(peer.tcp())).build());
         }
         RaftServerConfigKeys.setStorageDir(properties, List.of(directory.toFile()));
         List<RaftGroupReplica> groups = new ArrayList<>();
@@ -153,7 +153,7 @@ final class RatisServer implements AutoCloseable {
         } catch (IOException | RuntimeException e) {
             throw new RunFailedException("cannot open the Raft log in " + directory + ": " + reason(e), e);
         }
-        gate.open();
+        auth.open();
         return groups;
     }
 

@@ -25,8 +25,8 @@ final class ReadRounds {
     private final List<Long> others;
     private final ReplySender replies;
     private final Environment environment;
-    /** Tells this life's rounds from an earlier one's. */
-    private final long life;
+    /** Random, so that a reply to a probe from before a restart is not mistaken for a current one. */
+    private final long incarnation;
 
     private final PendingCalls waiting;
     private final List<ClientCall> confirming = new ArrayList<>();
@@ -43,7 +43,7 @@ final class ReadRounds {
         this.others = others;
         this.replies = replies;
         this.environment = environment;
-        life = environment.random().nextLong();
+        incarnation = environment.random().nextLong();
         waiting = new PendingCalls(environment.counters());
         rounds = environment.counters().declare(Metrics.READ_ROUNDS);
     }
@@ -54,7 +54,7 @@ final class ReadRounds {
 
     /** Takes another replica's answer to a probe. With three replicas, it and this one are a majority. */
     void probed(long from, Frame reply) {
-        if (reply.client() == life && reply.id() == round && reply.term() <= term && others.contains(from)) {
+        if (reply.client() == incarnation && reply.id() == round && reply.term() <= term && others.contains(from)) {
             end(term);
         }
     }
@@ -80,7 +80,7 @@ final class ReadRounds {
             end(term);
         } else if (now >= resendAt) {
             resendAt = now + RESEND_NANOS;
-            frame.start(Frame.PROBE, group.number(), 0, life, round);
+            frame.start(Frame.PROBE, group.number(), 0, incarnation, round);
             others.forEach(other -> frame.send(nothing, other, environment.transport()));
         }
         return resendAt;

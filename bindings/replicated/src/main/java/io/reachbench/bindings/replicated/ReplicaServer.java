@@ -47,7 +47,7 @@ final class ReplicaServer implements Node {
         RaftGroupReplica group = groups.get(request.partition());
         if (request.kind() == Frame.PROBE) {
             probes.increment();
-            replies.guide(group, from, request, Frame.SERVED);
+            replies.sendLeaderHint(group, from, request, Frame.SERVED);
         } else if (request.kind() == (Frame.PROBE | Frame.REPLY)) {
             rounds.get(group.number()).probed(from, request);
         } else {
@@ -73,7 +73,7 @@ final class ReplicaServer implements Node {
         if (!isBatch && (request.kind() != Frame.OPEN || message.length() > 0)) {
             malformed.increment();
         } else if (!group.leads()) {
-            replies.guide(group, from, request, Frame.NOT_LEADER);
+            replies.sendLeaderHint(group, from, request, Frame.NOT_LEADER);
         } else if (!isBatch || operations.writes() > 0 || reads == ReplicationDesign.Reads.LOG) {
             proposals.get(group.number()).add(ClientCall.of(from, request, message));
         } else if (reads == ReplicationDesign.Reads.READINDEX) {

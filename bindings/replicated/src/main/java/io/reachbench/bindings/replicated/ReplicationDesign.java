@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * What tells the replicated systems apart.
+ * The choices in which the replicated systems differ.
  *
  * @param groups the Raft groups, each with an equal share of the keys' hashes
  * @param confirmedByClient whether the client probes the other replicas with each read

@@ -9,7 +9,7 @@ import io.reachbench.protocol.batch.Frame;
 import io.reachbench.protocol.batch.Operations;
 import io.reachbench.server.batch.BatchStore;
 
-/** Sends one replica's replies, each with its guidance. */
+/** Sends one replica's replies, each with its term and the leader that it knows of. */
 final class ReplySender {
     private final Transport transport;
     private final Frame request = new Frame();
@@ -22,16 +22,16 @@ final class ReplySender {
         redirects = environment.counters().declare(Metrics.REDIRECTS);
     }
 
-    /** Says nothing but who leads. */
-    void guide(RaftGroupReplica group, long to, Frame asked, int outcome) {
+    /** Sends a reply that carries only the term and the leader. */
+    void sendLeaderHint(RaftGroupReplica group, long to, Frame asked, int outcome) {
         redirects.add(outcome == Frame.NOT_LEADER ? 1 : 0);
-        group.guide(reply.startReply(asked, outcome)).send(answers.clear(), to, transport);
+        group.addLeaderHint(reply.startReply(asked, outcome)).send(answers.clear(), to, transport);
     }
 
     /** Answers reads from the state as it is now, if this replica leads {@code term}. */
     void read(RaftGroupReplica group, long term, long to, Frame asked, Operations reads) {
         if (term == RaftGroupReplica.NO_TERM || group.readableTerm() != term) {
-            guide(group, to, asked, Frame.NOT_LEADER);
+            sendLeaderHint(group, to, asked, Frame.NOT_LEADER);
             return;
         }
         group.state().read(asked, reads, answers);
@@ -43,9 +43,11 @@ final class ReplySender {
         int outcome = call.outcome;
         Frame asked = call.header(group.number(), request);
         if (outcome == ClientCall.PENDING) {
-            guide(group, call.from, asked, Frame.NOT_LEADER);
+            sendLeaderHint(group, call.from, asked, Frame.NOT_LEADER);
         } else if (outcome != BatchStore.STALE) {
-            group.guide(reply.startReply(asked, outcome)).session(call.session).send(call.reply, call.from, transport);
+            group.addLeaderHint(reply.startReply(asked, outcome))
+                    .session(call.session)
+                    .send(call.reply, call.from, transport);
         }
     }
 }

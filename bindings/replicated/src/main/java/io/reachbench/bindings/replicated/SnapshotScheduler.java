@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 final class SnapshotScheduler implements AutoCloseable {
     /** What to do with a snapshot that is whole and on the disk. */
     interface Publisher {
-        void keep(Path temporary) throws IOException;
+        void publish(Path temporary) throws IOException;
     }
 
     private static final long STOP_SECONDS = 60;
@@ -28,15 +28,15 @@ final class SnapshotScheduler implements AutoCloseable {
         thread = Executors.newSingleThreadExecutor(RatisServer.daemons(threadName));
     }
 
-    /** Freezes the state as it is now. A group has one of these under way at most, which bounds the queue. */
-    void take(GroupState state, Publisher keeper, Consumer<Throwable> onFailure) {
+    /** Freezes the state as it is now. A group has at most one snapshot under way, which bounds the queue. */
+    void take(GroupState state, Publisher publisher, Consumer<Throwable> onFailure) {
         Engine.Snapshot frozen = state.freeze();
         thread.execute(() -> {
             try (SnapshotFile.Writer out = new SnapshotFile.Writer(temporary)) {
                 state.copy(frozen, out, () -> closing);
                 if (!closing) {
                     out.finish();
-                    keeper.keep(temporary);
+                    publisher.publish(temporary);
                 }
                 Files.deleteIfExists(temporary);
             } catch (IOException | RuntimeException e) {
@@ -47,7 +47,7 @@ final class SnapshotScheduler implements AutoCloseable {
         });
     }
 
-    /** Abandons those that are under way. */
+    /** Abandons the snapshots that are under way. */
     @Override
     public void close() {
         closing = true;

@@ -25,7 +25,7 @@ import site.ycsb.DB;
 
 /** A {@code site.ycsb.DB} as one of our bindings. As in YCSB, each client thread gets an instance of its own. */
 public final class StockBinding implements Binding {
-    /** A {@code DB} declares nothing, so any property may be one of its own. */
+    /** A {@code DB} declares nothing, so any property may be meant for it. */
     private static final Setting<String> ANY = Setting.family("", "Every property given is passed to the binding.");
 
     private static final String OLD_BASE_CLASS = "com.yahoo.ycsb.DB";
@@ -157,7 +157,7 @@ public final class StockBinding implements Binding {
         } catch (LinkageError e) {
             throw String.valueOf(e.getMessage()).contains("com/yahoo/ycsb/")
                     ? tooOld(className)
-                    : unlinked(className, e);
+                    : linkFailure(className, e);
         }
     }
 
@@ -176,13 +176,13 @@ public final class StockBinding implements Binding {
                 cause = wrapper.getCause();
             }
             if (cause instanceof NoClassDefFoundError missing) {
-                throw unlinked(type.getName(), missing);
+                throw linkFailure(type.getName(), missing);
             }
             throw new RunFailedException(name + " did not start: " + StockSession.describe(cause), cause);
         }
     }
 
-    private static BadInputException unlinked(String className, LinkageError e) {
+    private static BadInputException linkFailure(String className, LinkageError e) {
         return new BadInputException("cannot load " + className + ": " + e + ". Are all its libraries on -cp?", e);
     }
 

@@ -138,7 +138,7 @@ public final class StockSession implements Session {
         private static final int OVERHEAD_BYTES = 128;
 
         private final Operation operation;
-        private final HashMap<String, ByteIterator> gone = new HashMap<>();
+        private final HashMap<String, ByteIterator> placeholder = new HashMap<>();
         private int passed;
         private long heldBytes;
 
@@ -169,7 +169,7 @@ public final class StockSession implements Session {
 
         synchronized void passOn() {
             for (; passed < size(); passed++) {
-                copy(set(passed, gone), operation.addResult());
+                copy(set(passed, placeholder), operation.addResult());
             }
         }
     }

@@ -69,9 +69,9 @@ public final class UserClassPath {
         }
     }
 
-    /** A new loader for these entries, which falls back on the jars that hold {@code lent}. */
-    ClassLoader loader(List<Class<?>> lent) {
-        Stream<URL> fallbacks = lent.stream()
+    /** A new loader for these entries, which falls back on the jars that hold {@code ownClasses}. */
+    ClassLoader loader(List<Class<?>> ownClasses) {
+        Stream<URL> fallbacks = ownClasses.stream()
                 .map(type -> type.getProtectionDomain().getCodeSource().getLocation());
         URL[] all = Stream.concat(entries.stream(), fallbacks).toArray(URL[]::new);
         return new URLClassLoader("-cp", all, ClassLoader.getPlatformClassLoader()) {

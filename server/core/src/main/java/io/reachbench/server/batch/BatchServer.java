@@ -16,7 +16,7 @@ import io.reachbench.server.ServerSettings;
 import io.reachbench.server.store.GroupCommit;
 import io.reachbench.server.store.RateCap;
 
-/** A server that clients talk to themselves. It runs their batches on its own thread, and answers whoever asks. */
+/** A server that clients reach without a switch. It runs their batches on its own thread, and replies to the sender. */
 public final class BatchServer implements Node {
     private final int partition;
     private final BatchStore store;
@@ -46,9 +46,9 @@ public final class BatchServer implements Node {
 
     @Override
     public long tick() {
-        long nextTurn = cap.serveDue();
+        long nextDue = cap.serveDue();
         replies.commit();
-        return nextTurn;
+        return nextDue;
     }
 
     /** Returns the number of operations served. */

@@ -18,15 +18,15 @@ import io.reachbench.server.store.StoredRecord;
 import io.reachbench.server.store.TombstoneSweep;
 
 /**
- * One partition's answer to batches. It commits nothing itself. Given the same batches in the same order it does the
+ * Runs batches on one partition. It commits nothing itself. Given the same batches in the same order it does the
  * same, so it can be a replicated state machine. Replicas may differ in the old tombstones that their scans have
  * removed, which changes no record.
  */
 public final class BatchStore {
-    /** What {@link #serve} returns for a batch that its lane has left behind, and that gets no reply. */
+    /** What {@link #serve} returns for a batch that is older than the last on its lane. It gets no reply. */
     public static final int STALE = -1;
 
-    /** Reads beyond this are put off. It leaves room for a client that expected smaller records. */
+    /** Reads beyond this size are deferred to a later batch. It leaves room for a client that expected smaller records. */
     private static final int MAX_REPLY_BYTES = 2 * Answers.FULL_BYTES;
 
     private final Engine engine;
@@ -36,7 +36,7 @@ public final class BatchStore {
     private final BatchWriter writer;
     private final TombstoneSweep scans;
     private final Bytes key = new Bytes();
-    private final Bytes verdict = new Bytes();
+    private final Bytes results = new Bytes();
     private final StoredRecord record = new StoredRecord();
     private final PageWriter pages = new PageWriter();
     private final Counter requests;
@@ -48,7 +48,7 @@ public final class BatchStore {
         this(engine, share, maxSessions, true, counters);
     }
 
-    /** One of several that must stay equal. So a put that its engine alone refuses is a failure, and not an answer. */
+    /** A store that must equal its replicas. A put that only its own engine refuses is therefore a failure. */
     public static BatchStore replicated(Engine engine, TokenRange share, Counters counters) {
         return new BatchStore(engine, share, Sessions.SEATS, false, counters);
     }
@@ -102,7 +102,7 @@ public final class BatchStore {
     }
 
     private int write(Frame request, Operations operations) {
-        verdict.clear();
+        results.clear();
         if (operations.writes() > 0) {
             if (!sessions.isOpen(request.session(), request.client())) {
                 return Frame.EXPIRED;
@@ -112,20 +112,20 @@ public final class BatchStore {
                 return STALE;
             } else if (request.id() == last) {
                 repeats.increment();
-                sessions.recall(request.session(), request.lane(), verdict);
+                sessions.loadResults(request.session(), request.lane(), results);
             } else {
-                writer.apply(operations, verdict);
-                sessions.note(request.session(), request.lane(), request.id(), verdict);
+                writer.apply(operations, results);
+                sessions.storeResults(request.session(), request.lane(), request.id(), results);
             }
         }
         return Frame.SERVED;
     }
 
-    /** Returns how many were put off. */
+    /** Returns how many operations were deferred. */
     private int answer(Operations operations, Bytes reply) {
         int writes = 0;
-        int putOff = 0;
-        boolean explained = false;
+        int deferred = 0;
+        boolean causeSent = false;
         operations.rewind();
         for (int i = 0; i < operations.count(); i++, operations.advance()) {
             if (!operations.isWrite() && reply.length() < MAX_REPLY_BYTES) {
@@ -134,15 +134,15 @@ public final class BatchStore {
             }
             int code = !operations.isWrite()
                     ? Answers.DEFERRED
-                    : writes < verdict.length() ? verdict.array()[writes++] : Answers.DONE;
-            boolean explains = code == Answers.REFUSED && !explained;
-            int causeAt = explains ? Math.min(operations.writes(), verdict.length()) : verdict.length();
-            Answers.append(reply, code, verdict.array(), causeAt, verdict.length() - causeAt);
-            explained |= explains;
-            putOff += code == Answers.DEFERRED ? 1 : 0;
+                    : writes < results.length() ? results.array()[writes++] : Answers.DONE;
+            boolean sendsCause = code == Answers.REFUSED && !causeSent;
+            int causeAt = sendsCause ? Math.min(operations.writes(), results.length()) : results.length();
+            Answers.append(reply, code, results.array(), causeAt, results.length() - causeAt);
+            causeSent |= sendsCause;
+            deferred += code == Answers.DEFERRED ? 1 : 0;
             refused.add(code == Answers.REFUSED ? 1 : 0);
         }
-        return putOff;
+        return deferred;
     }
 
     private void read(Operations operations, Bytes reply) {

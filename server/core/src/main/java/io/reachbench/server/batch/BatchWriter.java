@@ -48,10 +48,10 @@ public final class BatchWriter {
     }
 
     /**
-     * Leaves {@code verdict} empty if every write was applied. Otherwise it holds each write's {@link Answers} code, and
+     * Leaves {@code results} empty if every write was applied. Otherwise it holds each write's {@link Answers} code, and
      * then why the first refused one was.
      */
-    public void apply(Operations operations, Bytes verdict) {
+    public void apply(Operations operations, Bytes results) {
         count = 0;
         cause = "";
         long bytes = 0;
@@ -62,18 +62,18 @@ public final class BatchWriter {
             }
         }
         boolean allDone = true;
-        verdict.clear();
+        results.clear();
         for (int i = 0; i < count; i++) {
             Staged write = staged.get(i);
             put(write);
             allDone &= write.code == Answers.DONE;
-            verdict.append((byte) write.code);
+            results.append((byte) write.code);
         }
         byte[] text = cause.getBytes(StandardCharsets.UTF_8);
         if (allDone) {
-            verdict.clear();
+            results.clear();
         } else {
-            verdict.append(text, 0, Math.min(text.length, MAX_CAUSE_BYTES));
+            results.append(text, 0, Math.min(text.length, MAX_CAUSE_BYTES));
         }
     }
 
@@ -130,7 +130,7 @@ public final class BatchWriter {
                 refuse(write, e);
             }
         }
-        // Keeping it could pin a megabyte to every place in a batch.
+        // Reusing a large buffer could keep a megabyte alive for each position in a batch.
         if (write.record.array().length > Answers.FULL_BYTES) {
             write.record = new StoredRecord();
         }

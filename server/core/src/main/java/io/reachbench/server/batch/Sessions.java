@@ -60,7 +60,7 @@ public final class Sessions {
         Arrays.fill(slots, null);
     }
 
-    /** The client's own number tells it from another that got the same session from an engine since lost. */
+    /** Compares the client too, because a server that lost its data hands out the same session numbers again. */
     boolean isOpen(long session, long client) {
         return session > 0 && slot(session).session == session && slot(session).client == client;
     }
@@ -80,15 +80,15 @@ public final class Sessions {
     }
 
     /** Call after {@link #lastId}, and right after the batch's puts, so that a crash keeps both or neither. */
-    void note(long session, int lane, long id, Bytes verdict) {
-        entries.store(LANE, index(session, lane), session, id, verdict);
+    void storeResults(long session, int lane, long id, Bytes results) {
+        entries.store(LANE, index(session, lane), session, id, results);
         slot(session).lastIds[lane] = id;
     }
 
-    /** Fills {@code verdict} with what was noted last. */
-    void recall(long session, int lane, Bytes verdict) {
+    /** Fills {@code results} with the results that were last stored for the lane. */
+    void loadResults(long session, int lane, Bytes results) {
         entries.load(LANE, index(session, lane));
-        entries.copyRest(verdict);
+        entries.copyRest(results);
     }
 
     private Slot slot(long session) {

@@ -58,18 +58,18 @@ public final class DataDirectory implements AutoCloseable {
             Supplier<Map<String, String>> newEntries = () -> merge(whenNew.get(), mustMatch);
             if (!Files.exists(FileLocks.guardFile(datadir))) {
                 // Taking the guard would create files, so whatever can fail is tried without it first.
-                DirectoryContents survey = DirectoryContents.take(datadir, wanted, mustMatch);
-                try (FileLocks trial = new FileLocks()) {
-                    trial.lockExisting(wanted);
+                DirectoryContents contents = DirectoryContents.read(datadir, wanted, mustMatch);
+                try (FileLocks probe = new FileLocks()) {
+                    probe.lockExisting(wanted);
                 }
-                Map<String, String> entries = survey.existing().isEmpty() ? newEntries.get() : survey.shared();
+                Map<String, String> entries = contents.existing().isEmpty() ? newEntries.get() : contents.shared();
                 newEntries = () -> entries;
                 Directories.create(datadir);
                 Directories.force(datadir.resolve(".."));
             }
             try (FileLocks guard = new FileLocks()) {
                 guard.guard(datadir);
-                return openGuarded(datadir, wanted, DirectoryContents.take(datadir, wanted, mustMatch), newEntries);
+                return openGuarded(datadir, wanted, DirectoryContents.read(datadir, wanted, mustMatch), newEntries);
             }
         } catch (IOException e) {
             throw refusal(datadir, "used", e);
@@ -84,7 +84,7 @@ public final class DataDirectory implements AutoCloseable {
     /** Whether {@link #open} would find nothing there, and start a new data set. */
     public static boolean isUnused(Path datadir) {
         try {
-            return DirectoryContents.take(datadir, List.of(), Map.of())
+            return DirectoryContents.read(datadir, List.of(), Map.of())
                             .existing()
                             .isEmpty()
                     && !Files.exists(ExpectedContents.file(datadir));
@@ -96,13 +96,13 @@ public final class DataDirectory implements AutoCloseable {
     private static DataDirectory openGuarded(
             Path datadir,
             List<PartitionPaths> wanted,
-            DirectoryContents survey,
+            DirectoryContents contents,
             Supplier<Map<String, String>> newEntries)
             throws IOException {
         try (FileLocks locks = new FileLocks()) {
             locks.lockExisting(wanted);
-            Map<String, String> stored = survey.existing().isEmpty() ? newEntries.get() : survey.shared();
-            Set<Integer> created = new HashSet<>(survey.catalog().created());
+            Map<String, String> stored = contents.existing().isEmpty() ? newEntries.get() : contents.shared();
+            Set<Integer> created = new HashSet<>(contents.expected().created());
             for (PartitionPaths partition : wanted) {
                 Directories.createPrivate(partition.directory());
                 if (!partition.exists()) {
@@ -111,12 +111,12 @@ public final class DataDirectory implements AutoCloseable {
                 locks.lock(partition);
                 created.add(partition.index());
             }
-            if (!created.equals(survey.catalog().created())) {
+            if (!created.equals(contents.expected().created())) {
                 Directories.force(datadir);
                 new ExpectedContents(created, false).write(datadir);
             }
 
-            return new DataDirectory(datadir, wanted, stored, locks.handOver());
+            return new DataDirectory(datadir, wanted, stored, locks.transfer());
         }
     }
 

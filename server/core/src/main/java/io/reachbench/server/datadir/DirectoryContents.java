@@ -17,16 +17,16 @@ import java.util.TreeMap;
  * @param existing all of its partitions, whoever uses them
  * @param shared the entries of their manifests, or empty if there are none
  */
-record DirectoryContents(ExpectedContents catalog, List<PartitionPaths> existing, Map<String, String> shared) {
+record DirectoryContents(ExpectedContents expected, List<PartitionPaths> existing, Map<String, String> shared) {
     static final String REMEDY = "choose another datadir, or remove the data with load --fresh";
 
     /** @throws BadInputException unless the {@code wanted} partitions can be opened or created there */
-    static DirectoryContents take(Path datadir, List<PartitionPaths> wanted, Map<String, String> mustMatch)
+    static DirectoryContents read(Path datadir, List<PartitionPaths> wanted, Map<String, String> mustMatch)
             throws IOException {
         requireWritable(datadir, datadir);
         // Read first: it is written after the partitions, so it cannot be ahead of the listing.
-        ExpectedContents catalog = ExpectedContents.read(datadir);
-        if (catalog.erasing()) {
+        ExpectedContents expected = ExpectedContents.read(datadir);
+        if (expected.erasing()) {
             throw refusal(datadir, "was only partly erased; " + REMEDY);
         }
         List<PartitionPaths> existing = new ArrayList<>();
@@ -52,9 +52,9 @@ record DirectoryContents(ExpectedContents catalog, List<PartitionPaths> existing
                             + " another form and cannot read it; choose another directory, and load that");
         }
         for (PartitionPaths partition : wanted) {
-            requireWholeOrNew(partition, catalog);
+            requireWholeOrNew(partition, expected);
         }
-        return new DirectoryContents(catalog, existing, shared);
+        return new DirectoryContents(expected, existing, shared);
     }
 
     private static boolean isRocksDb(Path directory) {
@@ -78,7 +78,7 @@ record DirectoryContents(ExpectedContents catalog, List<PartitionPaths> existing
         }
     }
 
-    private static void requireWholeOrNew(PartitionPaths partition, ExpectedContents catalog) throws IOException {
+    private static void requireWholeOrNew(PartitionPaths partition, ExpectedContents expected) throws IOException {
         Path datadir = partition.datadir();
         requireWritable(datadir, partition.directory());
         if (partition.exists()) {
@@ -86,7 +86,7 @@ record DirectoryContents(ExpectedContents catalog, List<PartitionPaths> existing
                 throw lost(datadir, partition.engine());
             }
             requireWritable(datadir, partition.engine());
-        } else if (catalog.created().contains(partition.index())) {
+        } else if (expected.created().contains(partition.index())) {
             throw lost(datadir, Files.exists(partition.directory()) ? partition.manifest() : partition.directory());
         } else if (partition.hasEngineFiles()) {
             throw refusal(
@@ -97,13 +97,13 @@ record DirectoryContents(ExpectedContents catalog, List<PartitionPaths> existing
     }
 
     static void requireWritable(Path datadir, Path directory) {
-        obstacle(directory).ifPresent(obstacle -> {
-            throw refusal(datadir, "cannot be used: " + obstacle);
+        whyUnwritable(directory).ifPresent(whyUnwritable -> {
+            throw refusal(datadir, "cannot be used: " + whyUnwritable);
         });
     }
 
     /** Checks the directory, or else the nearest one above it, in which it would be created. */
-    static Optional<String> obstacle(Path directory) {
+    static Optional<String> whyUnwritable(Path directory) {
         Path nearest = directory.toAbsolutePath();
         while (!Files.exists(nearest, LinkOption.NOFOLLOW_LINKS) && nearest.getParent() != null) {
             nearest = nearest.getParent();

@@ -26,8 +26,8 @@ final class Eraser {
         if (!Files.exists(FileLocks.guardFile(datadir))) {
             // A refusal must not leave a new guard file, and nor must a directory with nothing of ours.
             List<PartitionPaths> ours = ours(datadir);
-            try (FileLocks trial = new FileLocks()) {
-                trial.lockExisting(ours);
+            try (FileLocks probe = new FileLocks()) {
+                probe.lockExisting(ours);
             }
             if (ours.isEmpty() && !Manifest.isOurs(ExpectedContents.file(datadir))) {
                 return;
@@ -78,16 +78,16 @@ final class Eraser {
     }
 
     private static List<PartitionPaths> ours(Path datadir) throws IOException {
-        ExpectedContents catalog;
+        ExpectedContents expected;
         try {
-            catalog = ExpectedContents.read(datadir);
+            expected = ExpectedContents.read(datadir);
         } catch (Manifest.DamagedException e) {
-            catalog = ExpectedContents.NONE;
+            expected = ExpectedContents.NONE;
         }
         List<PartitionPaths> ours = new ArrayList<>();
         for (PartitionPaths partition : PartitionPaths.list(datadir)) {
             if (Files.isDirectory(partition.directory())
-                    && (hasOurManifest(partition) || catalog.created().contains(partition.index()))) {
+                    && (hasOurManifest(partition) || expected.created().contains(partition.index()))) {
                 if (Files.isSymbolicLink(partition.directory())) {
                     throw DirectoryContents.refusal(
                             datadir,
@@ -109,7 +109,7 @@ final class Eraser {
         try {
             Manifest.read(partition.manifest());
         } catch (Manifest.DamagedException e) {
-            // Erasing is the remedy for that.
+            // A damaged partition is still ours, and may be erased.
         }
         return true;
     }

@@ -21,7 +21,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** File locks, which the system releases when their process dies. */
 final class FileLocks implements Closeable {
-    private static final Duration GUARD_PATIENCE = Duration.ofSeconds(60);
+    private static final Duration GUARD_TIMEOUT = Duration.ofSeconds(60);
     private static final Duration GUARD_RETRY = Duration.ofMillis(5);
 
     /** POSIX drops a process's lock when it closes any descriptor of the file, so a held file is never opened again. */
@@ -37,9 +37,9 @@ final class FileLocks implements Closeable {
     void guard(Path datadir) throws IOException {
         long start = System.nanoTime();
         while (!tryLock(guardFile(datadir))) {
-            if (System.nanoTime() - start > GUARD_PATIENCE.toNanos()) {
+            if (System.nanoTime() - start > GUARD_TIMEOUT.toNanos()) {
                 throw new BadInputException("data directory " + datadir + " is in use: another process has held "
-                        + guardFile(datadir) + " for " + GUARD_PATIENCE.toSeconds() + " s");
+                        + guardFile(datadir) + " for " + GUARD_TIMEOUT.toSeconds() + " s");
             }
             LockSupport.parkNanos(GUARD_RETRY.toNanos());
         }
@@ -107,7 +107,7 @@ final class FileLocks implements Closeable {
     }
 
     /** Hands the locks to a new owner, and leaves this one empty. */
-    FileLocks handOver() {
+    FileLocks transfer() {
         FileLocks owner = new FileLocks();
         owner.held.putAll(held);
         held.clear();

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The folder of one partition's log, and a note among the engine's files that says where it is. Every start makes a new
+ * The folder of one partition's log, and a note (a properties file) among the engine's files that says where it is. Every start makes a new
  * folder with a random name, and a clean close removes both. So data at rest is whole by itself and may be copied, no
  * data can meet a log that is not its own, and data that has a note cannot be opened without its log.
  */
@@ -52,8 +52,8 @@ public final class LogFolder {
 
     /** @throws BadInputException unless folders can be made in {@code parent}, which need not exist yet */
     public static void requireUsable(Path parent, String setting) {
-        DirectoryContents.obstacle(parent).ifPresent(obstacle -> {
-            throw new BadInputException(setting + ": " + obstacle);
+        DirectoryContents.whyUnwritable(parent).ifPresent(whyUnwritable -> {
+            throw new BadInputException(setting + ": " + whyUnwritable);
         });
     }
 
@@ -88,7 +88,7 @@ public final class LogFolder {
         try {
             Map<String, String> note = Manifest.read(kind.note(engine));
             LogFolder folder = of(engine, kind, note);
-            if (folder.isBorrowed(note)) {
+            if (folder.belongsToOriginal(note)) {
                 if (folder.files > 0) {
                     throw folder.lost("it belongs to " + note.get("engine")
                             + ", which was copied while in use or after a crash. Open that once, and copy it again");
@@ -118,7 +118,7 @@ public final class LogFolder {
                 if (Files.exists(kind.note(engine))) {
                     Map<String, String> note = Manifest.read(kind.note(engine));
                     LogFolder folder = of(engine, kind, note);
-                    if (!folder.isBorrowed(note)) {
+                    if (!folder.belongsToOriginal(note)) {
                         Directories.deleteTree(folder.path());
                     }
                 }
@@ -139,7 +139,7 @@ public final class LogFolder {
     }
 
     /** Whether the note is a copy, and the original still points to the same folder. */
-    private boolean isBorrowed(Map<String, String> note) throws IOException {
+    private boolean belongsToOriginal(Map<String, String> note) throws IOException {
         Path original = Path.of(note.getOrDefault("engine", ""));
         return parent.isPresent()
                 && Files.exists(kind.note(original))
@@ -161,8 +161,8 @@ public final class LogFolder {
         return files;
     }
 
-    /** Durably notes that the data is from now on incomplete without that many files, which must exist. */
-    public void relyOn(int count) throws IOException {
+    /** Durably records that the data is from now on incomplete without that many files, which must exist. */
+    public void markRequired(int count) throws IOException {
         Directories.force(path());
         files = count;
         writeNote();

@@ -129,7 +129,7 @@ final class ClientRequests {
         if (!isValid(incoming) || !RecordShape.isValid(RecordShape.FIELDS, fields, offset, length)) {
             return Outcome.MALFORMED;
         }
-        int order = partition.ledger().compareWithLastUpdate(request.lane(), request.epoch(), request.id());
+        int order = partition.metadata().compareWithLastUpdate(request.lane(), request.epoch(), request.id());
         if (order < 0) {
             return Outcome.NO_REPLY;
         }
@@ -137,7 +137,7 @@ final class ClientRequests {
             return acknowledge(partition.store().read(key).version());
         }
         long version = partition.store().update(key, incoming, fields, offset, length);
-        partition.ledger().noteUpdate(request.lane(), request.epoch(), request.id());
+        partition.metadata().noteUpdate(request.lane(), request.epoch(), request.id());
         return acknowledge(version);
     }
 

@@ -9,19 +9,19 @@ import io.reachbench.server.ServerSettings.VersionCheck;
 record PartitionState(
         TokenRange share,
         Engine engine,
-        ServerMetadata ledger,
+        ServerMetadata metadata,
         VersionedStore store,
         Tombstones tombstones,
         PartitionSnapshots snapshots) {
     static PartitionState open(TokenRange share, Engine engine, VersionCheck check, Counters counters) {
-        ServerMetadata ledger = new ServerMetadata(engine);
-        Tombstones tombstones = new Tombstones(engine, ledger, counters);
+        ServerMetadata metadata = new ServerMetadata(engine);
+        Tombstones tombstones = new Tombstones(engine, metadata, counters);
         return new PartitionState(
                 share,
                 engine,
-                ledger,
-                new VersionedStore(engine, ledger, tombstones, check, counters),
+                metadata,
+                new VersionedStore(engine, metadata, tombstones, check, counters),
                 tombstones,
-                new PartitionSnapshots(engine, ledger));
+                new PartitionSnapshots(engine, metadata));
     }
 }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One storage server. It takes client requests only from the switch, and control messages only from the controller. */
 public final class RackServer implements Node, AutoCloseable {
-    /** A page of holders is cut from this many. */
+    /** The most holders to read for one reply, which takes as many as fit. */
     private static final int HOLDERS_READ = 32;
 
     private final RackAddresses cluster;
@@ -39,7 +39,7 @@ public final class RackServer implements Node, AutoCloseable {
     private final Counter requests;
     private final Counter writeBacks;
     private final Counter malformed;
-    private final Counter strangers;
+    private final Counter fromOtherAddresses;
 
     /** Serves {@code share} from {@code engine}, which the caller closes after the server. */
     public RackServer(
@@ -49,7 +49,7 @@ public final class RackServer implements Node, AutoCloseable {
         requests = environment.counters().declare(Metrics.REQUESTS);
         writeBacks = environment.counters().declare(Metrics.WRITE_BACKS);
         malformed = environment.counters().declare(Metrics.MALFORMED);
-        strangers = environment.counters().declare(Metrics.FROM_STRANGERS);
+        fromOtherAddresses = environment.counters().declare(Metrics.FROM_STRANGERS);
         partition =
                 PartitionState.open(share, engine, settings.get(ServerSettings.VERSION_CHECK), environment.counters());
         replies = new GroupCommit(engine, settings.get(ServerSettings.BATCH), environment);
@@ -61,7 +61,7 @@ public final class RackServer implements Node, AutoCloseable {
     @Override
     public void receive(long from, byte[] datagram, int length) {
         if (from != cluster.dataPlane() && from != cluster.controller()) {
-            strangers.increment();
+            fromOtherAddresses.increment();
         } else {
             cap.receive(from, datagram, length);
         }
@@ -69,10 +69,10 @@ public final class RackServer implements Node, AutoCloseable {
 
     @Override
     public long tick() {
-        long nextTurn = cap.serveDue();
+        long nextDue = cap.serveDue();
         boolean moreToRemove = removeTombstones();
         replies.commit();
-        return Math.min(moreToRemove ? clock.nanos() : nextTurn, clients.tick());
+        return Math.min(moreToRemove ? clock.nanos() : nextDue, clients.tick());
     }
 
     /** Returns whether more are due. */
@@ -138,10 +138,10 @@ public final class RackServer implements Node, AutoCloseable {
             partition.snapshots().keep(take.cut(), take.keep());
             return new Message.Done();
         } else if (message instanceof Message.RaiseEpoch raise) {
-            partition.ledger().raiseEpoch(raise.epoch());
-            return new Message.ServerState(partition.ledger().epoch(), partition.share());
+            partition.metadata().raiseEpoch(raise.epoch());
+            return new Message.ServerState(partition.metadata().epoch(), partition.share());
         } else if (message instanceof Message.RaiseHorizon horizon) {
-            partition.ledger().raiseHorizon(horizon.version());
+            partition.metadata().raiseHorizon(horizon.version());
             return new Message.Done();
         } else if (message instanceof Message.ReadHolders read) {
             List<RecordHolder> holders = new HolderList(partition.engine())
@@ -151,7 +151,7 @@ public final class RackServer implements Node, AutoCloseable {
             return new Message.Holders(MessageCodec.page(holders, 0));
         } else if (message instanceof Message.StoreHolder change) {
             // A later controller has read the list, and would not know of this change.
-            if (change.epoch() < partition.ledger().epoch()) {
+            if (change.epoch() < partition.metadata().epoch()) {
                 return new Message.Refused("a later epoch has begun");
             }
             new HolderList(partition.engine()).store(change);

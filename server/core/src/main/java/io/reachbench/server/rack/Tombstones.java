@@ -24,16 +24,16 @@ final class Tombstones {
     private record Delete(Blob key, long version) {}
 
     private final Engine engine;
-    private final ServerMetadata ledger;
+    private final ServerMetadata metadata;
     private final Queue<Delete> remembered = new ArrayDeque<>();
     private final TombstoneSweep sweep;
     private final Bytes key = new Bytes();
     private final StoredRecord stored = new StoredRecord();
     private final Counter removed;
 
-    Tombstones(Engine engine, ServerMetadata ledger, Counters counters) {
+    Tombstones(Engine engine, ServerMetadata metadata, Counters counters) {
         this.engine = engine;
-        this.ledger = ledger;
+        this.metadata = metadata;
         sweep = new TombstoneSweep(engine);
         removed = counters.declare(Metrics.REMOVED_TOMBSTONES);
     }
@@ -46,11 +46,11 @@ final class Tombstones {
 
     /** Scans the engine, and removes the tombstones on the way that the horizon has passed. */
     void scan(Bytes from, Engine.Visitor visitor) {
-        removed.add(sweep.scan(from, visitor, ledger.horizon()));
+        removed.add(sweep.scan(from, visitor, metadata.horizon()));
     }
 
     boolean areDue() {
-        return !remembered.isEmpty() && remembered.element().version() <= ledger.horizon();
+        return !remembered.isEmpty() && remembered.element().version() <= metadata.horizon();
     }
 
     /** Removes some of the remembered ones that are due. */

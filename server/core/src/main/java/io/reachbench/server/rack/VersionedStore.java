@@ -23,21 +23,22 @@ final class VersionedStore {
     private static final int BUCKETS = 4096;
 
     private final Engine engine;
-    private final ServerMetadata ledger;
+    private final ServerMetadata metadata;
     private final Tombstones tombstones;
-    private final boolean useMarks;
+    private final boolean useHighWaterMarks;
     private final long[] marks = new long[BUCKETS];
     private final StoredRecord current = new StoredRecord();
     private final FieldMerge merger = new FieldMerge();
     private final Counter readsBeforeWrite;
     private final Counter supersededWrites;
 
-    VersionedStore(Engine engine, ServerMetadata ledger, Tombstones tombstones, VersionCheck check, Counters counters) {
+    VersionedStore(
+            Engine engine, ServerMetadata metadata, Tombstones tombstones, VersionCheck check, Counters counters) {
         this.tombstones = tombstones;
         this.engine = engine;
-        this.ledger = ledger;
-        useMarks = check == VersionCheck.MARKS;
-        Arrays.fill(marks, ledger.versionBound());
+        this.metadata = metadata;
+        useHighWaterMarks = check == VersionCheck.MARKS;
+        Arrays.fill(marks, metadata.versionBound());
         readsBeforeWrite = counters.declare(Metrics.READS_BEFORE_WRITE);
         supersededWrites = counters.declare(Metrics.SUPERSEDED_WRITES);
     }
@@ -45,18 +46,18 @@ final class VersionedStore {
     /** The key's record, valid until the next call. */
     StoredRecord read(Bytes key) {
         // Its tombstone may have been removed. A slot's older record must not seem newer than its absence.
-        return engine.get(key, current.bytes()) ? current : current.start(ledger.horizon(), RecordShape.ABSENT);
+        return engine.get(key, current.bytes()) ? current : current.start(metadata.horizon(), RecordShape.ABSENT);
     }
 
     /** Whether a write of this version must be ignored, because a later tombstone of its key may be gone. */
     boolean isTooOld(long version) {
-        return version <= ledger.horizon() && ledger.horizon() > 0;
+        return version <= metadata.horizon() && metadata.horizon() > 0;
     }
 
     /** Stores {@code record} unless a version at least as high is there. Returns whichever is stored now. */
     StoredRecord write(Bytes key, StoredRecord record) {
         int bucket = bucket(key);
-        if (!useMarks || record.version() <= marks[bucket]) {
+        if (!useHighWaterMarks || record.version() <= marks[bucket]) {
             readsBeforeWrite.increment();
             if (read(key).version() >= record.version()) {
                 supersededWrites.increment();
@@ -80,7 +81,7 @@ final class VersionedStore {
     }
 
     private void put(Bytes key, int bucket, StoredRecord record) {
-        ledger.coverVersion(record.version());
+        metadata.coverVersion(record.version());
         marks[bucket] = Math.max(marks[bucket], record.version());
         engine.put(key, record.bytes());
         if (record.shape() == RecordShape.ABSENT) {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class RateCap {
     /** Serves one datagram. */
     public interface Service {
-        /** Returns the turns it used, one for each operation. Any fragment but a message's last uses none. */
+        /** Returns the number of operations served, which is 0 for any fragment but a message's last. */
         int serve(long from, byte[] datagram, int length);
     }
 
@@ -34,8 +34,8 @@ public final class RateCap {
 
     private final Queue<Arrival> queue = new ArrayDeque<>();
     private final Queue<Arrival> spare = new ArrayDeque<>();
-    private final byte[] lent = new byte[Transport.MAX_DATAGRAM];
-    private final double turnNanos;
+    private final byte[] received = new byte[Transport.MAX_DATAGRAM];
+    private final double nanosPerOperation;
     private final Service service;
     private final Clock clock;
 
@@ -47,7 +47,7 @@ public final class RateCap {
     /** @param perSecond 0 for no cap: each datagram is then served as it arrives */
     public RateCap(long perSecond, Service service, Environment environment) {
         this.service = service;
-        turnNanos = 1e9 / (double) perSecond;
+        nanosPerOperation = 1e9 / (double) perSecond;
         clock = environment.clock();
         overflows = perSecond == 0 ? null : environment.counters().declare(Metrics.QUEUE_OVERFLOWS);
     }
@@ -66,16 +66,16 @@ public final class RateCap {
         }
     }
 
-    /** Serves those whose turn has come, and returns the time of the next turn. */
+    /** Serves the queued datagrams that are due, and returns when the next one is. */
     public long serveDue() {
         long now = queue.isEmpty() ? 0 : clock.nanos();
         while (!queue.isEmpty() && freeAt <= (double) now) {
             Arrival arrival = queue.remove();
             int length = arrival.datagram.length();
-            System.arraycopy(arrival.datagram.array(), 0, lent, 0, length);
-            int turns = service.serve(arrival.from, lent, length);
-            if (turns > 0) {
-                freeAt = Math.max(freeAt, (double) arrival.nanos) + turns * turnNanos;
+            System.arraycopy(arrival.datagram.array(), 0, received, 0, length);
+            int operations = service.serve(arrival.from, received, length);
+            if (operations > 0) {
+                freeAt = Math.max(freeAt, (double) arrival.nanos) + operations * nanosPerOperation;
             }
             spare.add(arrival);
         }

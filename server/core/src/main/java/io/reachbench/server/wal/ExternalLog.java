@@ -34,7 +34,7 @@ final class ExternalLog {
     private final LogFolder folder;
     private final LogOptions options;
     private final Segments segments;
-    private final WalThreads crew = new WalThreads(this::fail);
+    private final WalThreads threads = new WalThreads(this::fail);
     private final Counters counters = new Counters();
     private final Counter checkpoints = counters.declare(Metrics.WAL_CHECKPOINTS);
 
@@ -57,7 +57,7 @@ final class ExternalLog {
         segments = new Segments(folder, opener, options.limitBytes(), replayable);
         for (int i = 0; i < options.syncers(); i++) {
             SegmentWriter writer = new SegmentWriter(folder.id(), segments, opener, counters);
-            crew.start("wal-syncer-" + i, () -> sync(writer));
+            threads.start("wal-syncer-" + i, () -> sync(writer));
         }
     }
 
@@ -76,7 +76,7 @@ final class ExternalLog {
             commits.requireHealthy();
             long number = last + 1;
             Batch batch = queue.peekLast();
-            if (batch == null || options.alone() || batch.puts.length() + puts.length() > FULL_BATCH_BYTES) {
+            if (batch == null || options.syncEachCommit() || batch.puts.length() + puts.length() > FULL_BATCH_BYTES) {
                 batch = spare.isEmpty() ? new Batch() : spare.removeLast();
                 batch.puts.clear();
                 batch.first = number;
@@ -93,7 +93,7 @@ final class ExternalLog {
 
     private void sync(SegmentWriter writer) {
         try (writer) {
-            for (Batch batch = exchange(null); batch != null; batch = exchange(batch)) {
+            for (Batch batch = takeNext(null); batch != null; batch = takeNext(batch)) {
                 writer.write(batch.first, batch.last, commits.durable(), batch.puts);
                 commits.succeed(batch.first, batch.last);
             }
@@ -103,7 +103,7 @@ final class ExternalLog {
     }
 
     /** Takes back a written batch, and waits for the next. Returns null at the end. */
-    private @Nullable Batch exchange(@Nullable Batch written) {
+    private @Nullable Batch takeNext(@Nullable Batch written) {
         lock.lock();
         try {
             if (written != null && written.puts.length() <= FULL_BATCH_BYTES) {
@@ -125,7 +125,7 @@ final class ExternalLog {
     /** Has a thread make room whenever the log is half full. {@code flush} makes the engine's entries durable. */
     void checkpointInBackground(Runnable flush) {
         hasCheckpointer = true;
-        crew.start("wal-checkpoint", () -> {
+        threads.start("wal-checkpoint", () -> {
             while (awaitHalfFull()) {
                 flushAndRelease(flush);
             }
@@ -185,7 +185,7 @@ final class ExternalLog {
     /** Ends the threads. Commits that are still queued are never written. The files stay. */
     void close() {
         stop();
-        crew.join();
+        threads.join();
     }
 
     private void stop() {

@@ -11,10 +11,10 @@ import java.util.Optional;
 /**
  * The {@code wal} properties, checked.
  *
- * @param alone whether every commit gets a sync of its own, as {@code server.batch=1} asks
+ * @param syncEachCommit whether every commit gets a sync of its own, as {@code server.batch=1} asks
  */
 public record LogOptions(
-        Wal mode, int syncers, Optional<Path> directory, boolean direct, long limitBytes, boolean alone) {
+        Wal mode, int syncers, Optional<Path> directory, boolean direct, long limitBytes, boolean syncEachCommit) {
     /** @throws BadInputException if they do not fit together, or the directory is unusable */
     public static LogOptions of(Settings settings) {
         LogOptions options = new LogOptions(

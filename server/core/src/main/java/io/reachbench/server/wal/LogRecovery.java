@@ -34,7 +34,7 @@ final class LogRecovery {
     }
 
     /**
-     * Makes the engine whole and durable, and then removes the log.
+     * Replays the log into the engine, syncs it, and then removes the log.
      *
      * @throws BadInputException if the log has lost something that was forced. Nothing is changed then
      */
@@ -51,7 +51,7 @@ final class LogRecovery {
 
     private void into(Engine engine) throws IOException {
         for (int index = 0; index < folder.files(); index++) {
-            survey(index);
+            findBatches(index);
         }
         long reached = applied;
         List<Found> prefix = new ArrayList<>();
@@ -77,7 +77,7 @@ final class LogRecovery {
     }
 
     /** Tries every block, so that batches behind a damaged one are found too. */
-    private void survey(int index) throws IOException {
+    private void findBatches(int index) throws IOException {
         Path file = Segments.file(folder, index);
         if (!Files.isRegularFile(file)) {
             throw folder.lost(file.getFileName() + " is missing");
@@ -98,12 +98,12 @@ final class LogRecovery {
         }
     }
 
-    private void requireNothingLost(SegmentFormat.Header witness, long reached) {
-        if (witness.durable() > reached) {
+    private void requireNothingLost(SegmentFormat.Header header, long reached) {
+        if (header.durable() > reached) {
             throw damaged(reached + 1);
         }
-        if (witness.previous() > applied && !batches.containsKey(witness.previous())) {
-            throw damaged(witness.previous());
+        if (header.previous() > applied && !batches.containsKey(header.previous())) {
+            throw damaged(header.previous());
         }
     }
 

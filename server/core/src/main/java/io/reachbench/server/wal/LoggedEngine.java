@@ -37,8 +37,8 @@ final class LoggedEngine implements Engine {
         final Counters counters = new Counters();
         final List<LoggedEngine> shares = new CopyOnWriteArrayList<>();
         final AtomicLong numberPuts = new AtomicLong();
-        final AtomicLong trialRemovals = new AtomicLong();
-        Optional<Engine> flusher = Optional.empty();
+        final AtomicLong probeRemovals = new AtomicLong();
+        Optional<Engine> checkpointHandle = Optional.empty();
 
         Shared(ExternalLog log, LogFolder folder, boolean keepsData) {
             this.log = log;
@@ -78,8 +78,8 @@ final class LoggedEngine implements Engine {
         long last = keepsData ? LogRecords.lastAppliedTo(engine) : 0;
         Shared shared = new Shared(new ExternalLog(folder, options, opener, last, keepsData), folder, keepsData);
         if (keepsData) {
-            shared.flusher = engine.share();
-            shared.flusher.ifPresent(handle -> shared.log.checkpointInBackground(handle::sync));
+            shared.checkpointHandle = engine.share();
+            shared.checkpointHandle.ifPresent(handle -> shared.log.checkpointInBackground(handle::sync));
         }
         return new LoggedEngine(engine, shared, true);
     }
@@ -114,11 +114,11 @@ final class LoggedEngine implements Engine {
         return true;
     }
 
-    /** The caller needs the answer now, and the engine gets the removal later. So it is tried on another key. */
+    /** Whether the engine supports removal. It gets the real one only at the commit, so this tries an unused key. */
     private boolean engineRemoves() {
         if (!engineRemoves && engine.remove(UNUSED_KEY)) {
             engineRemoves = true;
-            shared.trialRemovals.incrementAndGet();
+            shared.probeRemovals.incrementAndGet();
         }
         return engineRemoves;
     }
@@ -233,7 +233,7 @@ final class LoggedEngine implements Engine {
         if (isOwner) {
             totals.computeIfPresent(Metrics.ENGINE_PUTS.name(), (name, puts) -> puts - shared.numberPuts.get());
             totals.computeIfPresent(
-                    Metrics.ENGINE_REMOVALS.name(), (name, removals) -> removals - shared.trialRemovals.get());
+                    Metrics.ENGINE_REMOVALS.name(), (name, removals) -> removals - shared.probeRemovals.get());
             shared.counters.read().forEach((name, value) -> totals.merge(name, value, Long::sum));
             log.counters().forEach((name, value) -> totals.merge(name, value, Long::sum));
         }
@@ -263,7 +263,7 @@ final class LoggedEngine implements Engine {
             sync();
         } finally {
             log.close();
-            shared.flusher.ifPresent(Engine::close);
+            shared.checkpointHandle.ifPresent(Engine::close);
             if (!shared.keepsData) {
                 shared.folder.remove();
             }

@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** One syncer's end of the log. It has a segment to itself, so syncers never wait for each other's forces. */
+/** Writes one syncer's batches. It has a segment to itself, so syncers never wait for each other's forces. */
 final class SegmentWriter implements Closeable {
     private record Open(Path path, LogFile file) {}
 

@@ -62,7 +62,7 @@ final class Segments {
         }
         count++;
         if (replayable) {
-            folder.relyOn(count);
+            folder.markRequired(count);
         }
         return file;
     }

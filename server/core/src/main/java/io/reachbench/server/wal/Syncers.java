@@ -10,7 +10,7 @@ import java.util.concurrent.locks.ReentrantLock;
 /** Threads that sync an engine's own log. All commits that arrive while they are busy share the next sync. */
 public final class Syncers implements AutoCloseable {
     private final DurableCommits commits = new DurableCommits(0);
-    private final WalThreads crew = new WalThreads(commits::fail);
+    private final WalThreads threads = new WalThreads(commits::fail);
     private final Lock lock = new ReentrantLock();
     private final Condition work = lock.newCondition();
     private long started;
@@ -18,11 +18,11 @@ public final class Syncers implements AutoCloseable {
     private boolean closing;
 
     /** @param sync makes durable all that was written before it is called */
-    public Syncers(int threads, Runnable sync, Counters counters) {
-        for (int i = 0; i < threads; i++) {
+    public Syncers(int count, Runnable sync, Counters counters) {
+        for (int i = 0; i < count; i++) {
             Counter syncs = counters.declare(Metrics.ENGINE_SYNCS);
             Counter nanos = counters.declare(Metrics.WAL_SYNCER_NANOS);
-            crew.start("wal-syncer-" + i, () -> {
+            threads.start("wal-syncer-" + i, () -> {
                 for (long ticket = next(); ticket > 0; ticket = next()) {
                     long start = System.nanoTime();
                     sync.run();
@@ -80,6 +80,6 @@ public final class Syncers implements AutoCloseable {
         } finally {
             lock.unlock();
         }
-        crew.join();
+        threads.join();
     }
 }

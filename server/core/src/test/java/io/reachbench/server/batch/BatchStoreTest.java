@@ -49,10 +49,10 @@ class BatchStoreTest {
                 .isEqualTo(Frame.EXPIRED);
         serve(0, 9, put("a", "x"));
         store.open(1, new Bytes());
-        long heir = store.open(CLIENT, new Bytes());
+        long successor = store.open(CLIENT, new Bytes());
 
         assertThat(outcome(session, CLIENT, 0, 10, put("a", "y"), new Bytes())).isEqualTo(Frame.EXPIRED);
-        assertThat(outcome(heir, CLIENT, 0, 1, put("a", "z"), new Bytes())).isEqualTo(Frame.SERVED);
+        assertThat(outcome(successor, CLIENT, 0, 1, put("a", "z"), new Bytes())).isEqualTo(Frame.SERVED);
         assertThat(serve(0, 11, get("a"))).containsExactly("z");
     }
 

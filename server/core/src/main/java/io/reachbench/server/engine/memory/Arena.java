@@ -6,7 +6,7 @@ import java.util.BitSet;
 
 /**
  * The space of entries, which are cut one after another from a page and never move. A freed one leaves a hole for the
- * next of its size, and a page that has only holes goes back. A page's note counts its entries. Thread-safe.
+ * next of its size, and a page that has only holes goes back. A page's tag counts its entries. Thread-safe.
  *
  * <p>Holes are never joined, so cutting them up would leave ever smaller ones. That is done only when no page is to be
  * had.
@@ -17,7 +17,7 @@ final class Arena {
     private static final int NEXT = 4;
     private static final int UNITS = 8;
 
-    private final PageBudget account;
+    private final PageBudget budget;
     private final Pages pages;
 
     /** By size in units, the first of a list of holes. */
@@ -30,9 +30,9 @@ final class Arena {
 
     private int unusedUnits;
 
-    Arena(PageBudget account) {
-        this.account = account;
-        pages = account.pages;
+    Arena(PageBudget budget) {
+        this.budget = budget;
+        pages = budget.pages;
     }
 
     /** Returns the address of so many units, or NONE if there is no room. */
@@ -48,15 +48,15 @@ final class Arena {
             return NONE;
         }
         int page = Pages.pageOf(address);
-        pages.note(page, pages.note(page) + 1);
+        pages.tag(page, pages.tag(page) + 1);
         return address;
     }
 
     synchronized void free(int address, int units) {
         addHole(address, units);
         int page = Pages.pageOf(address);
-        pages.note(page, pages.note(page) - 1);
-        if (pages.note(page) > 0) {
+        pages.tag(page, pages.tag(page) - 1);
+        if (pages.tag(page) > 0) {
             return;
         }
         if (Pages.pageOf(unused) == page) {
@@ -65,13 +65,13 @@ final class Arena {
         for (int at = 0; at < Pages.PAGE_UNITS; at += pages.getInt(page + at, UNITS)) {
             unlink(page + at);
         }
-        account.give(page);
+        budget.release(page);
     }
 
     private boolean findUnused(int units, boolean exempt) {
-        int page = account.take(exempt);
+        int page = budget.take(exempt);
         if (page != NONE) {
-            pages.note(page, 0);
+            pages.tag(page, 0);
             replaceUnused(page, Pages.PAGE_UNITS);
             return true;
         }

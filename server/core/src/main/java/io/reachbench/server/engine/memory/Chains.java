@@ -6,7 +6,7 @@ import java.util.BitSet;
 
 /**
  * Byte strings of any length, as linked blocks of one size. Any free block fits any string, and a page whose blocks are
- * all free goes back. A page's note has a bit for each free block. Whoever holds a chain guards its content.
+ * all free goes back. A page's tag has a bit for each free block. Whoever holds a chain guards its content.
  */
 final class Chains {
     private static final int BLOCK_BYTES = Pages.PAGE_BYTES / Long.SIZE;
@@ -16,14 +16,14 @@ final class Chains {
     private static final int CONTENT_BYTES = BLOCK_BYTES - CONTENT;
     private static final long ALL_FREE = -1;
 
-    private final PageBudget account;
+    private final PageBudget budget;
     private final Pages pages;
     private final BitSet partlyFree = new BitSet();
     private int current = NONE;
 
-    Chains(PageBudget account) {
-        this.account = account;
-        pages = account.pages;
+    Chains(PageBudget budget) {
+        this.budget = budget;
+        pages = budget.pages;
     }
 
     static int blocksFor(int bytes) {
@@ -57,12 +57,12 @@ final class Chains {
         for (int i = 0; i < blocks; i++) {
             int next = pages.getInt(block, NEXT);
             int page = Pages.pageOf(block);
-            long free = pages.note(page) | (1L << ((block - page) / BLOCK_UNITS));
-            pages.note(page, free);
+            long free = pages.tag(page) | (1L << ((block - page) / BLOCK_UNITS));
+            pages.tag(page, free);
             partlyFree.set(PageBudget.number(page), free != ALL_FREE);
             if (free == ALL_FREE) {
                 current = current == page ? NONE : current;
-                account.give(page);
+                budget.release(page);
             }
             block = next;
         }
@@ -85,16 +85,16 @@ final class Chains {
         if (current == NONE && !partlyFree.isEmpty()) {
             current = (partlyFree.length() - 1) * Pages.PAGE_UNITS;
         } else if (current == NONE) {
-            current = account.take(exempt);
+            current = budget.take(exempt);
             if (current == NONE) {
                 return NONE;
             }
-            pages.note(current, ALL_FREE);
+            pages.tag(current, ALL_FREE);
             partlyFree.set(PageBudget.number(current));
         }
-        long free = pages.note(current);
+        long free = pages.tag(current);
         int block = current + Long.numberOfTrailingZeros(free) * BLOCK_UNITS;
-        pages.note(current, free & (free - 1));
+        pages.tag(current, free & (free - 1));
         if (Long.bitCount(free) == 1) {
             partlyFree.clear(PageBudget.number(current));
             current = NONE;

@@ -48,10 +48,10 @@ final class EntryLayout {
     private final Chains chains;
     private final Arena arena;
 
-    EntryLayout(PageBudget account) {
-        pages = account.pages;
-        chains = new Chains(account);
-        arena = new Arena(account);
+    EntryLayout(PageBudget budget) {
+        pages = budget.pages;
+        chains = new Chains(budget);
+        arena = new Arena(budget);
     }
 
     /** Returns a new entry, or NONE if there is no room. */

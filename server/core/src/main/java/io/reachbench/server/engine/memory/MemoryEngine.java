@@ -51,7 +51,7 @@ final class MemoryEngine implements Engine {
         checkOpen();
         if (!store.put(key, value)) {
             refusedPuts.increment();
-            throw store.account.pages.refusal();
+            throw store.budget.pages.refusal();
         }
         puts.increment();
     }
@@ -97,7 +97,7 @@ final class MemoryEngine implements Engine {
     private void scanSnapshot(int snapshot, Bytes from, Visitor visitor) {
         scan(snapshot, from, visitor);
         // Entries that only a lost snapshot showed are freed, so the scan may have met none that would say so.
-        store.history.requireOpen(snapshot);
+        store.versions.requireOpen(snapshot);
     }
 
     private void release(int snapshot) {
@@ -119,8 +119,8 @@ final class MemoryEngine implements Engine {
     public Map<String, Long> counters() {
         Map<String, Long> totals = counters.read();
         if (ownsStore) {
-            totals.put(Metrics.ENGINE_LOST_SNAPSHOTS.name(), store.history.lost());
-            totals.put(Metrics.ENGINE_MEMORY_BYTES.name(), store.account.bytes());
+            totals.put(Metrics.ENGINE_LOST_SNAPSHOTS.name(), store.versions.lost());
+            totals.put(Metrics.ENGINE_MEMORY_BYTES.name(), store.budget.bytes());
         }
         return totals;
     }
@@ -136,7 +136,7 @@ final class MemoryEngine implements Engine {
         closed = true;
         handles.forEach(MemoryEngine::close);
         if (ownsStore) {
-            store.account.close();
+            store.budget.close();
         }
     }
 

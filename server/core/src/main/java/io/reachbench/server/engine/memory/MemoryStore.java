@@ -8,27 +8,27 @@ import java.util.Arrays;
 
 /** One engine's entries. It locks a key's shard only once it is {@link #share shared}. */
 final class MemoryStore {
-    /** Stands for a snapshot in a read of the current values. */
+    /** The snapshot number that means the current values. */
     static final int NOW = 0;
 
     static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
 
     private static final int SHARD_BITS = 4;
 
-    final PageBudget account;
+    final PageBudget budget;
     final KeyOrder order;
-    final SnapshotVersions history;
+    final SnapshotVersions versions;
 
     private final EntryLayout entries;
     private final Shard[] shards = new Shard[1 << SHARD_BITS];
     private volatile boolean shared;
 
     MemoryStore(Pages pages) {
-        account = new PageBudget(pages);
-        entries = new EntryLayout(account);
+        budget = new PageBudget(pages);
+        entries = new EntryLayout(budget);
         order = new KeyOrder(pages, entries);
-        history = new SnapshotVersions(account, entries);
-        Arrays.setAll(shards, i -> new Shard(account, entries));
+        versions = new SnapshotVersions(budget, entries);
+        Arrays.setAll(shards, i -> new Shard(budget, entries));
     }
 
     /** The first call must not overlap any other. */
@@ -38,12 +38,12 @@ final class MemoryStore {
 
     boolean get(Bytes key, Bytes value) {
         long hash = hash(key);
-        Shard shard = enter(hash);
+        Shard shard = lock(hash);
         try {
             int entry = shard.find((int) hash, key);
             return entry != NONE && entries.readValue(entry, value);
         } finally {
-            leave(shard);
+            unlock(shard);
         }
     }
 
@@ -52,42 +52,42 @@ final class MemoryStore {
         if (tryPut(key, value)) {
             return true;
         }
-        boolean gaveWay = history.giveWay();
-        return (freeDeferred() || gaveWay) && tryPut(key, value);
+        boolean dropped = versions.dropToFreeMemory();
+        return (freeDeferred() || dropped) && tryPut(key, value);
     }
 
     private boolean tryPut(Bytes key, Bytes value) {
         long hash = hash(key);
-        Shard shard = enter(hash);
+        Shard shard = lock(hash);
         try {
             return put(shard, (int) hash, key, value);
         } finally {
-            leave(shard);
+            unlock(shard);
         }
     }
 
     /** Frees the key's entry. While a snapshot may show it, the entry stays, without a value. */
     void remove(Bytes key) {
         long hash = hash(key);
-        Shard shard = enter(hash);
+        Shard shard = lock(hash);
         try {
             int entry = shard.find((int) hash, key);
             if (entry == NONE || !entries.hasValue(entry)) {
                 return;
             }
-            history.preserve(entry);
+            versions.preserve(entry);
             entries.removeValue(entry);
             if (entries.isDeferred(entry)) {
                 return;
             }
-            if (history.needs(entry)) {
+            if (versions.needs(entry)) {
                 entries.setDeferred(entry, true);
                 shard.defer(entry);
             } else {
                 free(shard, entry, key, hash);
             }
         } finally {
-            leave(shard);
+            unlock(shard);
         }
     }
 
@@ -116,7 +116,7 @@ final class MemoryStore {
     private boolean release(Shard shard, int entry, Bytes key) {
         if (entries.hasValue(entry)) {
             entries.setDeferred(entry, false);
-        } else if (history.needs(entry)) {
+        } else if (versions.needs(entry)) {
             return false;
         } else {
             entries.readKey(entry, key);
@@ -129,13 +129,13 @@ final class MemoryStore {
     boolean read(KeyOrder.Listing listing, int index, int snapshot, Bytes value) {
         Bytes key = listing.keys[index];
         long hash = hash(key);
-        Shard shard = enter(hash);
+        Shard shard = lock(hash);
         try {
             int entry = order.removals() == listing.removals ? listing.entries[index] : shard.find((int) hash, key);
             return entry != NONE
-                    && (snapshot == NOW ? entries.readValue(entry, value) : history.read(entry, snapshot, value));
+                    && (snapshot == NOW ? entries.readValue(entry, value) : versions.read(entry, snapshot, value));
         } finally {
-            leave(shard);
+            unlock(shard);
         }
     }
 
@@ -144,7 +144,7 @@ final class MemoryStore {
             shard.lock.lock();
         }
         try {
-            return history.open();
+            return versions.open();
         } finally {
             for (Shard shard : shards) {
                 shard.lock.unlock();
@@ -153,7 +153,7 @@ final class MemoryStore {
     }
 
     void closeSnapshot(int snapshot) {
-        history.close(snapshot);
+        versions.close(snapshot);
         freeDeferred();
     }
 
@@ -162,10 +162,10 @@ final class MemoryStore {
         boolean exempt = key.length() > 0 && key.array()[0] == 0;
         int entry = shard.find(hash, key);
         if (entry != NONE) {
-            history.preserve(entry);
+            versions.preserve(entry);
             return entries.write(entry, value, exempt);
         }
-        entry = shard.makeRoom(exempt) ? entries.create(key, value, history.epoch(), exempt) : NONE;
+        entry = shard.makeRoom(exempt) ? entries.create(key, value, versions.epoch(), exempt) : NONE;
         if (entry == NONE) {
             return false;
         }
@@ -174,7 +174,7 @@ final class MemoryStore {
         return true;
     }
 
-    private Shard enter(long hash) {
+    private Shard lock(long hash) {
         Shard shard = shards[(int) (hash >>> (Long.SIZE - SHARD_BITS))];
         if (shared) {
             shard.lock.lock();
@@ -182,7 +182,7 @@ final class MemoryStore {
         return shard;
     }
 
-    private void leave(Shard shard) {
+    private void unlock(Shard shard) {
         if (shard.lock.isHeldByCurrentThread()) {
             shard.lock.unlock();
         }

@@ -29,10 +29,10 @@ final class PageBudget {
         return page;
     }
 
-    synchronized void give(int page) {
+    synchronized void release(int page) {
         held.clear(number(page));
         bytes = --count * Pages.PAGE_BYTES;
-        pages.give(page);
+        pages.release(page);
     }
 
     /** What it holds, or held when it closed. */
@@ -41,7 +41,7 @@ final class PageBudget {
     }
 
     synchronized void close() {
-        held.stream().forEach(number -> pages.give(number * Pages.PAGE_UNITS));
+        held.stream().forEach(number -> pages.release(number * Pages.PAGE_UNITS));
         held.clear();
     }
 }

@@ -6,10 +6,10 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
- * The direct memory of one process's engines, lent in pages of one size, so that any page can serve any purpose next.
+ * The direct memory of one process's engines, handed out in pages of one size, so that any page can serve any purpose next.
  *
  * <p>An address is an unsigned int that counts 16-byte units, and is never {@link #NONE}. A page is known by its first
- * address. Lending is thread-safe. Whoever holds a page guards its content.
+ * address. Taking and releasing pages is thread-safe. Whoever holds a page guards its content.
  */
 final class Pages {
     static final int NONE = 0;
@@ -23,11 +23,11 @@ final class Pages {
 
     private final long limitBytes;
     private final ByteBuffer[] chunks = new ByteBuffer[1 << (Integer.SIZE - CHUNK_SHIFT)];
-    private final long[][] notes = new long[chunks.length][];
+    private final long[][] tags = new long[chunks.length][];
     private int chunkCount;
     private int firstFree = NONE;
     private long free;
-    private long lent;
+    private long inUse;
     private boolean jvmIsFull;
 
     Pages(long limitBytes) {
@@ -61,33 +61,33 @@ final class Pages {
         buffer(address).putInt(offset(address) + field, value);
     }
 
-    /** A word beside each page, for its holder's bookkeeping. */
-    long note(int page) {
-        return notes[page >>> CHUNK_SHIFT][offset(page) / PAGE_BYTES];
+    /** A number kept with each page, for its holder's bookkeeping. */
+    long tag(int page) {
+        return tags[page >>> CHUNK_SHIFT][offset(page) / PAGE_BYTES];
     }
 
-    void note(int page, long word) {
-        notes[page >>> CHUNK_SHIFT][offset(page) / PAGE_BYTES] = word;
+    void tag(int page, long word) {
+        tags[page >>> CHUNK_SHIFT][offset(page) / PAGE_BYTES] = word;
     }
 
     /**
-     * Lends a page of arbitrary content, or returns {@link #NONE} if there is no room.
+     * Takes a page of arbitrary content, or returns {@link #NONE} if there is no room.
      *
      * @param exempt whether the limit does not apply
      */
     synchronized int take(boolean exempt) {
-        if ((!exempt && (lent + 1) * PAGE_BYTES > limitBytes) || (free == 0 && !grow())) {
+        if ((!exempt && (inUse + 1) * PAGE_BYTES > limitBytes) || (free == 0 && !grow())) {
             return NONE;
         }
         int page = firstFree;
-        firstFree = (int) note(page);
+        firstFree = (int) tag(page);
         free--;
-        lent++;
+        inUse++;
         return page;
     }
 
-    synchronized void give(int page) {
-        lent--;
+    synchronized void release(int page) {
+        inUse--;
         addFree(page);
     }
 
@@ -113,7 +113,7 @@ final class Pages {
             return false;
         }
         try {
-            notes[chunkCount] = new long[CHUNK_PAGES];
+            tags[chunkCount] = new long[CHUNK_PAGES];
             chunks[chunkCount] =
                     ByteBuffer.allocateDirect(CHUNK_UNITS * UNIT_BYTES).order(ByteOrder.nativeOrder());
         } catch (OutOfMemoryError e) {
@@ -128,7 +128,7 @@ final class Pages {
     }
 
     private void addFree(int page) {
-        note(page, firstFree);
+        tag(page, firstFree);
         firstFree = page;
         free++;
     }

@@ -18,7 +18,7 @@ final class Shard {
     /** Guards the table and its entries' values, once the engine is shared. */
     final ReentrantLock lock = new ReentrantLock();
 
-    private final PageBudget account;
+    private final PageBudget budget;
     private final Pages pages;
     private final EntryLayout entries;
     private int[] table = {};
@@ -29,10 +29,10 @@ final class Shard {
 
     private int deferredCount;
 
-    Shard(PageBudget account, EntryLayout entries) {
-        this.account = account;
+    Shard(PageBudget budget, EntryLayout entries) {
+        this.budget = budget;
         this.entries = entries;
-        pages = account.pages;
+        pages = budget.pages;
     }
 
     /** The key's entry, or NONE. */
@@ -57,7 +57,7 @@ final class Shard {
     private boolean resize(int pageCount, boolean exempt) {
         int[] resized = new int[pageCount];
         for (int i = 0; i < resized.length; i++) {
-            resized[i] = account.take(exempt);
+            resized[i] = budget.take(exempt);
             if (resized[i] == NONE) {
                 release(resized, i);
                 return false;
@@ -153,7 +153,7 @@ final class Shard {
 
     private void release(int[] unwanted, int count) {
         for (int i = 0; i < count; i++) {
-            account.give(unwanted[i]);
+            budget.release(unwanted[i]);
         }
     }
 }

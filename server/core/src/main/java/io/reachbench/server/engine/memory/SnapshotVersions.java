@@ -16,7 +16,7 @@ import java.util.TreeSet;
  * to the new epoch's log, and links the entry to that. Only earlier snapshots follow such a link, so once they are
  * closed the log's pages go back without anyone visiting an entry.
  *
- * <p>Old values give way to current ones: without room for them, the open snapshots are lost. Thread-safe, if the
+ * <p>Current values have priority over old ones: without room for them, the open snapshots are lost. Thread-safe, if the
  * caller guards the entry that it names.
  */
 final class SnapshotVersions {
@@ -28,7 +28,7 @@ final class SnapshotVersions {
     /** The length of a version in which the entry had been removed. */
     private static final int REMOVED = -1;
 
-    /** Its pages are linked by their notes. */
+    /** Its pages are linked by their tags. */
     private static final class Log {
         final int epoch;
         int first = NONE;
@@ -40,7 +40,7 @@ final class SnapshotVersions {
         }
     }
 
-    private final PageBudget account;
+    private final PageBudget budget;
     private final Pages pages;
     private final EntryLayout entries;
     private final TreeSet<Integer> open = new TreeSet<>();
@@ -50,10 +50,10 @@ final class SnapshotVersions {
     private volatile int newestOpen;
     private long lost;
 
-    SnapshotVersions(PageBudget account, EntryLayout entries) {
-        this.account = account;
+    SnapshotVersions(PageBudget budget, EntryLayout entries) {
+        this.budget = budget;
         this.entries = entries;
-        pages = account.pages;
+        pages = budget.pages;
     }
 
     int epoch() {
@@ -97,7 +97,7 @@ final class SnapshotVersions {
     }
 
     /** Gives up the open snapshots if that frees memory, and returns whether it did. */
-    synchronized boolean giveWay() {
+    synchronized boolean dropToFreeMemory() {
         for (Log log : logs) {
             if (log.first != NONE) {
                 loseAll();
@@ -131,7 +131,7 @@ final class SnapshotVersions {
         byte[] target = value.resize(pages.getInt(version, LENGTH));
         int page = Pages.pageOf(version);
         int skip = (version - page) * Pages.UNIT_BYTES + VALUE;
-        for (int at = 0; at < value.length(); page = (int) pages.note(page), skip = 0) {
+        for (int at = 0; at < value.length(); page = (int) pages.tag(page), skip = 0) {
             int count = Math.min(value.length() - at, Pages.PAGE_BYTES - skip);
             pages.buffer(page).get(Pages.offset(page) + skip, target, at, count);
             at += count;
@@ -179,15 +179,15 @@ final class SnapshotVersions {
         if (log.usedBytes < Pages.PAGE_BYTES) {
             return true;
         }
-        int page = account.take(false);
+        int page = budget.take(false);
         if (page == NONE) {
             return false;
         }
-        pages.note(page, NONE);
+        pages.tag(page, NONE);
         if (log.first == NONE) {
             log.first = page;
         } else {
-            pages.note(log.last, page);
+            pages.tag(log.last, page);
         }
         log.last = page;
         log.usedBytes = 0;
@@ -204,8 +204,8 @@ final class SnapshotVersions {
         newestOpen = open.isEmpty() ? 0 : open.last();
         while (!logs.isEmpty() && (open.isEmpty() || logs.getFirst().epoch <= open.first())) {
             for (int page = logs.removeFirst().first; page != NONE; ) {
-                int next = (int) pages.note(page);
-                account.give(page);
+                int next = (int) pages.tag(page);
+                budget.release(page);
                 page = next;
             }
         }

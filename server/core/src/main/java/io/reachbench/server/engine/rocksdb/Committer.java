@@ -48,8 +48,8 @@ final class Committer {
                 syncers.commits().await(ticket);
                 spentInLogSince(start);
             }
-        } else if (uncommitted && database.log.mode() == Wal.SYNC && database.log.alone()) {
-            synchronized (database.turn) {
+        } else if (uncommitted && database.log.mode() == Wal.SYNC && database.log.syncEachCommit()) {
+            synchronized (database.singleCommitLock) {
                 sync();
             }
         } else if (uncommitted && database.log.mode() == Wal.SYNC) {

@@ -30,13 +30,13 @@ final class Database {
     /** Null if a commit needs no sync, or makes its own. */
     final @Nullable Syncers syncers;
 
-    /** Held from a write to its sync when no other write may share that sync. */
-    final Object turn = new Object();
+    /** Held from a write to its sync under {@code server.batch=1}, so that no other write shares that sync. */
+    final Object singleCommitLock = new Object();
 
     final Counters counters = new Counters();
 
     private final @Nullable LogFolder logFolder;
-    private final RocksDbStats housekeeping;
+    private final RocksDbStats stats;
     private final AtomicLong written = new AtomicLong();
     private final AtomicLong synced = new AtomicLong();
     private boolean closed;
@@ -46,9 +46,9 @@ final class Database {
         this.log = log;
         this.directory = directory;
         this.logFolder = logFolder;
-        housekeeping = new RocksDbStats(db, directory);
+        stats = new RocksDbStats(db, directory);
         logIsBuffered = options.manualWalFlush() && log.mode() != Wal.OFF;
-        syncers = log.mode() == Wal.SYNC && log.syncers() > 0 && !log.alone()
+        syncers = log.mode() == Wal.SYNC && log.syncers() > 0 && !log.syncEachCommit()
                 ? new Syncers(log.syncers(), () -> flushLog(true), counters)
                 : null;
     }
@@ -70,7 +70,7 @@ final class Database {
             LogFolder folder = LogFolder.create(directory, LogFolder.Kind.ROCKSDB, log.directory());
             RocksDB db = openWithLogIn(folder, options, directory);
             try {
-                folder.relyOn(1);
+                folder.markRequired(1);
             } catch (IOException e) {
                 db.close();
                 throw e;
@@ -153,13 +153,13 @@ final class Database {
     synchronized Map<String, Long> totals() {
         if (!closed) {
             try {
-                housekeeping.refresh();
+                stats.refresh();
             } catch (RocksDBException e) {
                 throw failure("read the statistics of", directory, e);
             }
         }
         Map<String, Long> totals = new LinkedHashMap<>(counters.read());
-        totals.putAll(housekeeping.totals());
+        totals.putAll(stats.totals());
         return totals;
     }
 
@@ -173,7 +173,7 @@ final class Database {
             if (logFolder != null) {
                 flush(db);
             }
-            housekeeping.refresh();
+            stats.refresh();
             db.closeE();
         } catch (RocksDBException e) {
             throw failure("close", directory, e);

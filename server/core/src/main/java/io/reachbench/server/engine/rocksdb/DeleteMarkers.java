@@ -51,7 +51,7 @@ final class DeleteMarkers implements AutoCloseable {
     private final Bytes first = new Bytes();
     private final Bytes last = new Bytes();
     private boolean toTheEnd;
-    private long met;
+    private long markersMet;
 
     /** Has no permit while a compaction runs. */
     private final Semaphore idle = new Semaphore(1);
@@ -80,7 +80,7 @@ final class DeleteMarkers implements AutoCloseable {
         if (!mayCompact || markers <= entries || idle.availablePermits() == 0) {
             return;
         }
-        if (met == 0 || from.compare(first) < 0) {
+        if (markersMet == 0 || from.compare(first) < 0) {
             first.set(from);
         }
         if (to == null) {
@@ -88,9 +88,9 @@ final class DeleteMarkers implements AutoCloseable {
         } else if (to.compare(last) > 0) {
             last.set(to);
         }
-        long before = met;
-        met += markers;
-        if (met / STEP > before / STEP) {
+        long before = markersMet;
+        markersMet += markers;
+        if (markersMet / STEP > before / STEP) {
             compactIfWorthIt();
         }
     }
@@ -98,10 +98,10 @@ final class DeleteMarkers implements AutoCloseable {
     private void compactIfWorthIt() {
         byte[] begin = Arrays.copyOf(first.array(), first.length());
         byte[] end = toTheEnd ? null : Arrays.copyOf(last.array(), last.length());
-        if (met < bytesBetween(begin, end == null ? HIGH_KEY : end) / BYTES_PER_MARKER) {
+        if (markersMet < bytesBetween(begin, end == null ? HIGH_KEY : end) / BYTES_PER_MARKER) {
             return;
         }
-        met = 0;
+        markersMet = 0;
         toTheEnd = false;
         last.clear();
         // It only waits. The work is done by RocksDB's background threads, on their CPUs.

@@ -31,7 +31,7 @@ final class HarmfulOptions {
             new Rule(
                     "paranoid_checks",
                     options -> !options.paranoidChecks(),
-                    "RocksDB then goes on after a failed write or a damaged log, and loses writes without a word"));
+                    "RocksDB then goes on after a failed write or a damaged log, and loses writes silently"));
 
     private HarmfulOptions() {}
 

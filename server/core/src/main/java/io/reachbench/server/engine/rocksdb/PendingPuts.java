@@ -76,7 +76,7 @@ final class PendingPuts {
      * Hands the puts over and forgets them. They are sorted by the first bytes in which keys differ, and then by age, so the
      * last put of a key always comes last.
      */
-    void drainTo(Sink taker) {
+    void drainTo(Sink sink) {
         byte[] all = bytes.array();
         int shared = sharedKeyBytes();
         for (int put = 0; put < count; put++) {
@@ -93,9 +93,9 @@ final class PendingPuts {
                 continue;
             }
             if (isRemoval[put]) {
-                taker.remove(all, starts[2 * put], starts[2 * put + 1]);
+                sink.remove(all, starts[2 * put], starts[2 * put + 1]);
             } else {
-                taker.put(all, starts[2 * put], starts[2 * put + 1], starts[2 * put + 2]);
+                sink.put(all, starts[2 * put], starts[2 * put + 1], starts[2 * put + 2]);
             }
         }
         clear();

@@ -30,8 +30,8 @@ final class RocksDbEngine implements Engine {
     private final WriteBuffer writes;
     private final Committer committer;
     private final ReadOptions readOptions = inKeyOrder();
-    private final IteratorScans present;
-    private final Map<org.rocksdb.Snapshot, Snapshot> snapshots = new IdentityHashMap<>();
+    private final IteratorScans currentView;
+    private final IdentityHashMap<org.rocksdb.Snapshot, Snapshot> snapshots = new IdentityHashMap<>();
     private final DirectBytes directKey = new DirectBytes();
     private final DirectBytes directValue = new DirectBytes();
 
@@ -54,7 +54,7 @@ final class RocksDbEngine implements Engine {
         this.database = database;
         this.owner = owner;
         shared = owner != null;
-        present = new IteratorScans(database.db, readOptions, markers);
+        currentView = new IteratorScans(database.db, readOptions, markers);
         writes = new WriteBuffer(database, counters);
         committer = new Committer(database, this::writeBatch, counters);
         database.counters.include(counters::read);
@@ -72,7 +72,7 @@ final class RocksDbEngine implements Engine {
         RocksDbEngine first = owner == null ? this : owner;
         if (!shared) {
             shared = true;
-            present.releaseIterator();
+            currentView.releaseIterator();
         }
         RocksDbEngine handle = new RocksDbEngine(database, markers, first);
         first.shares.add(handle);
@@ -132,7 +132,7 @@ final class RocksDbEngine implements Engine {
     public void scan(Bytes from, Visitor visitor) {
         writeBatch();
         // Another handle's writes would not release a kept iterator.
-        scan(present, !shared, from, visitor);
+        scan(currentView, !shared, from, visitor);
     }
 
     private void scan(IteratorScans view, boolean keepIterator, Bytes from, Visitor visitor) {
@@ -153,21 +153,21 @@ final class RocksDbEngine implements Engine {
     @Override
     public Snapshot snapshot() {
         writeBatch();
-        org.rocksdb.Snapshot moment = database.db.getSnapshot();
-        ReadOptions options = inKeyOrder().setSnapshot(moment);
+        org.rocksdb.Snapshot pinned = database.db.getSnapshot();
+        ReadOptions options = inKeyOrder().setSnapshot(pinned);
         IteratorScans frozen = new IteratorScans(database.db, options, markers);
         Snapshot snapshot = new EngineSnapshot((from, visitor) -> scan(frozen, false, from, visitor), () -> {
-            snapshots.remove(moment);
+            snapshots.remove(pinned);
             options.close();
-            database.db.releaseSnapshot(moment);
+            database.db.releaseSnapshot(pinned);
         });
-        snapshots.put(moment, snapshot);
+        snapshots.put(pinned, snapshot);
         return snapshot;
     }
 
     @Override
     public long startCommit(Runnable onEnd) {
-        present.releaseIterator();
+        currentView.releaseIterator();
         return committer.startCommit(onEnd);
     }
 
@@ -178,7 +178,7 @@ final class RocksDbEngine implements Engine {
 
     @Override
     public void commit() {
-        present.releaseIterator();
+        currentView.releaseIterator();
         committer.commit();
     }
 
@@ -190,7 +190,7 @@ final class RocksDbEngine implements Engine {
     private void writeBatch() {
         checkOpen();
         if (!writes.isEmpty()) {
-            present.releaseIterator();
+            currentView.releaseIterator();
             writes.write();
         }
     }
@@ -207,7 +207,7 @@ final class RocksDbEngine implements Engine {
         }
         try (writes;
                 readOptions) {
-            present.releaseIterator();
+            currentView.releaseIterator();
             shares.forEach(RocksDbEngine::close);
             List.copyOf(snapshots.values()).forEach(Snapshot::close);
             if (database.log.mode() == Wal.OFF && owner == null) {

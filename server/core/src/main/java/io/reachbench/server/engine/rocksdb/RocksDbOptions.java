@@ -37,13 +37,13 @@ final class RocksDbOptions {
     /** @throws BadInputException naming the option that is wrong */
     static Options options(Settings settings, int instances) {
         long memoryBytes = settings.get(RocksDbProvider.MEMORY);
-        RocksDbOptions tuning = new RocksDbOptions();
+        RocksDbOptions builder = new RocksDbOptions();
         List<GivenOption> given = given(settings);
-        given.forEach(tuning::accept);
-        boolean customised = !tuning.values.isEmpty();
-        tuning.addDefaults(instances);
-        tuning.divideMemory(memoryBytes, instances);
-        Options options = tuning.build();
+        given.forEach(builder::accept);
+        boolean customised = !builder.values.isEmpty();
+        builder.addDefaults(instances);
+        builder.divideMemory(memoryBytes, instances);
+        Options options = builder.build();
         if (customised) {
             try {
                 HarmfulOptions.refuse(options, given);

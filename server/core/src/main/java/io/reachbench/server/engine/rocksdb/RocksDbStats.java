@@ -13,7 +13,7 @@ final class RocksDbStats {
     private final RocksDB db;
     private final File directory;
     private final Map<String, Long> totals = new LinkedHashMap<>();
-    private long shapeSeen = -1;
+    private long lastSuperVersion = -1;
 
     RocksDbStats(RocksDB db, Path directory) {
         this.db = db;
@@ -27,9 +27,9 @@ final class RocksDbStats {
 
     void refresh() throws RocksDBException {
         // The level statistics are hundreds of strings, and change only when a memtable or a file comes or goes.
-        long shape = db.getLongProperty("rocksdb.current-super-version-number");
-        if (shape != shapeSeen) {
-            shapeSeen = shape;
+        long superVersion = db.getLongProperty("rocksdb.current-super-version-number");
+        if (superVersion != lastSuperVersion) {
+            lastSuperVersion = superVersion;
             readLevels();
         }
         Map<String, String> causes = db.getMapProperty("rocksdb.cf-write-stall-stats");

@@ -34,7 +34,7 @@ final class Cell {
         this.state = state;
     }
 
-    /** A cell for a new key. Charge {@link #bytes} for it, publish it, and then call {@link #settle}. */
+    /** A cell for a new key. Charge {@link #bytes} for it, publish it, and then call {@link #stampFirstVersion}. */
     static Cell holding(byte[] entry, int keyLength) {
         return new Cell(keyLength, new Version(entry, Kind.VALUE, Version.UNSTAMPED, null));
     }
@@ -72,65 +72,65 @@ final class Cell {
     }
 
     /** The entry as of {@code time}, or null if the key was absent. */
-    byte @Nullable [] read(long time, VersionClock timeline) {
+    byte @Nullable [] read(long time, VersionClock clock) {
         Object current = state;
         if (current instanceof byte[] entry) {
             return entry;
         }
         Version version = (Version) current;
-        while (version != null && version.stamp(timeline) > time) {
+        while (version != null && version.stamp(clock) > time) {
             version = version.older;
         }
         return version != null && version.kind == Kind.VALUE ? version.entry : null;
     }
 
     /** Stores a value or a tombstone. If {@code exempt}, it does so whatever the memory limit. */
-    synchronized Outcome write(byte[] entry, Kind kind, boolean exempt, VersionedCells history) {
+    synchronized Outcome write(byte[] entry, Kind kind, boolean exempt, VersionedCells versioned) {
         Version current = state instanceof Version version
                 ? version
                 : new Version((byte[]) state, Kind.VALUE, VersionClock.BEGINNING, null);
         if (current.kind == Kind.SEALED) {
             return Outcome.SEALED;
         }
-        long stamp = current.stamp(history.timeline);
+        long stamp = current.stamp(versioned.clock);
         if (kind == Kind.TOMBSTONE && current.kind == Kind.TOMBSTONE) {
             return Outcome.ABSENT;
         }
         long growth = MemoryLimit.of(entry) - MemoryLimit.of(current.entry);
-        boolean keepsCurrent = history.timeline.state().hasSnapshotIn(stamp, LATEST);
+        boolean keepsCurrent = versioned.clock.state().hasSnapshotIn(stamp, LATEST);
         long needed =
                 exempt ? 0 : keepsCurrent ? MemoryLimit.of(entry) + 2 * MemoryLimit.VERSION_BYTES : Math.max(0, growth);
-        if (!history.memory.take(needed, growth > 0)) {
+        if (!versioned.memory.take(needed, growth > 0)) {
             return Outcome.NO_ROOM;
         }
         long charged = bytes() + needed;
         state = new Version(entry, kind, Version.UNSTAMPED, current);
-        prune(charged, history);
+        prune(charged, versioned);
         return Outcome.DONE;
     }
 
     /** Stamps a new cell. */
-    synchronized void settle(VersionedCells history) {
-        prune(bytes(), history);
+    synchronized void stampFirstVersion(VersionedCells versioned) {
+        prune(bytes(), versioned);
     }
 
     /** Prunes a cell that {@link VersionedCells} has taken off its list. Returns true if it must go back on. */
-    synchronized boolean review(VersionedCells history) {
-        listed = prune(bytes(), history);
+    synchronized boolean review(VersionedCells versioned) {
+        listed = prune(bytes(), versioned);
         return listed;
     }
 
     /** Drops the versions that no snapshot sees. Returns true if more can go when a snapshot closes. */
-    private boolean prune(long charged, VersionedCells history) {
+    private boolean prune(long charged, VersionedCells versioned) {
         if (!(state instanceof Version newest) || newest.kind == Kind.SEALED) {
             return false;
         }
-        long stamp = newest.stamp(history.timeline);
+        long stamp = newest.stamp(versioned.clock);
         // Read after stamping: a snapshot that is not yet in this state will see the newest version.
-        VersionClock.State snapshots = history.timeline.state();
+        VersionClock.State snapshots = versioned.clock.state();
         Version kept = newest;
         for (Version version = newest.older; version != null; version = version.older) {
-            if (snapshots.hasSnapshotIn(version.stamp(history.timeline), kept.stamp(history.timeline))) {
+            if (snapshots.hasSnapshotIn(version.stamp(versioned.clock), kept.stamp(versioned.clock))) {
                 kept.older = version;
                 kept = version;
             }
@@ -141,11 +141,11 @@ final class Cell {
                 : newest.older != null;
         if (held && !listed) {
             listed = true;
-            history.list(this);
+            versioned.list(this);
         } else if (!held && newest.kind == Kind.VALUE) {
             state = newest.entry;
         }
-        history.memory.add(bytes() - charged);
+        versioned.memory.add(bytes() - charged);
         return held;
     }
 

@@ -33,11 +33,11 @@ final class Group {
 
     private final Projection projection;
     private volatile Buffer buffer = Buffer.EMPTY;
-    private volatile int deaths;
+    private volatile int deadCells;
     private volatile boolean retired;
 
     /** What a restructuring starts from. Keys that arrive later are its temporary buffer. */
-    record Frozen(Group group, Buffer buffer, int deaths) {}
+    record Frozen(Group group, Buffer buffer, int deadCells) {}
 
     Group(Cell low, @Nullable Cell high, LearnedArray array) {
         this.low = low;
@@ -100,8 +100,8 @@ final class Group {
     }
 
     /** Notes that a cell can be dropped. Returns false if the group is retired, and its successor must be told. */
-    synchronized boolean noteDeath() {
-        deaths = deaths + 1;
+    synchronized boolean noteDeadCell() {
+        deadCells = deadCells + 1;
         return !retired;
     }
 
@@ -111,7 +111,7 @@ final class Group {
 
     /** How much a compaction would tidy up: buffered keys and dead cells. */
     int backlog() {
-        return buffered() + deaths;
+        return buffered() + deadCells;
     }
 
     boolean isRetired() {
@@ -119,7 +119,7 @@ final class Group {
     }
 
     synchronized Frozen freeze() {
-        return new Frozen(this, buffer, deaths);
+        return new Frozen(this, buffer, deadCells);
     }
 
     /**
@@ -130,15 +130,15 @@ final class Group {
         Buffer last = buffer;
         for (int i = frozen.buffer().arrivals(); i < last.arrivals(); i++) {
             Cell cell = last.arrival(i);
-            Group heir = covering(successors, cell.key(), cell.keyLength());
-            long number = heir.projection.of(cell);
-            Buffer before = heir.buffer;
-            heir.buffer = before.with(before.search(number, cell.key(), cell.keyLength()), number, cell);
+            Group successor = covering(successors, cell.key(), cell.keyLength());
+            long number = successor.projection.of(cell);
+            Buffer before = successor.buffer;
+            successor.buffer = before.with(before.search(number, cell.key(), cell.keyLength()), number, cell);
         }
         for (Group successor : successors) {
             // Which of them has the dead cells is not known, and a needless compaction does no harm.
-            int inherited = successor.deaths + deaths - frozen.deaths();
-            successor.deaths = inherited;
+            int inherited = successor.deadCells + deadCells - frozen.deadCells();
+            successor.deadCells = inherited;
         }
         retired = true;
     }

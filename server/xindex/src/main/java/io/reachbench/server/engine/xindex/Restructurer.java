@@ -85,7 +85,7 @@ final class Restructurer {
 
     private Keys liveKeys(Frozen frozen) {
         Keys all = frozen.group().array.keys.with(frozen.buffer());
-        if (frozen.deaths() == 0) {
+        if (frozen.deadCells() == 0) {
             return all;
         }
         Keys live = all.without(cell -> cell.seal(memory));

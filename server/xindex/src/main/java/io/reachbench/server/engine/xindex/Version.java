@@ -37,9 +37,9 @@ final class Version {
         this.older = older;
     }
 
-    long stamp(VersionClock timeline) {
+    long stamp(VersionClock clock) {
         if (stamp == UNSTAMPED) {
-            STAMP.compareAndSet(this, UNSTAMPED, timeline.now());
+            STAMP.compareAndSet(this, UNSTAMPED, clock.now());
         }
         return stamp;
     }

@@ -12,7 +12,7 @@ final class VersionClock {
     /** The stamp of a version that every snapshot is late enough to see. */
     static final long BEGINNING = 0;
 
-    /** The timeline at one instant. */
+    /** The time and the open snapshots at one instant. */
     static final class State {
         private final long now;
         private final long[] open;

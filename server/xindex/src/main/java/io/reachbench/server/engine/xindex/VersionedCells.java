@@ -11,7 +11,7 @@ import java.util.function.Consumer;
  * listed at most once, and the memory limit covers its place in the list.
  */
 final class VersionedCells {
-    final VersionClock timeline = new VersionClock();
+    final VersionClock clock = new VersionClock();
     final MemoryLimit.Account memory;
 
     private final Queue<Cell> fresh = new ConcurrentLinkedQueue<>();
@@ -29,7 +29,7 @@ final class VersionedCells {
     /** Frees the versions that closed snapshots left, and reports the cells that are dead as a result. */
     synchronized void reclaim(Consumer<Cell> onDead) {
         List<Cell> due = new ArrayList<>();
-        long closed = timeline.state().closedSnapshots();
+        long closed = clock.state().closedSnapshots();
         if (closed != closedAtLastReview) {
             closedAtLastReview = closed;
             due = held;

@@ -19,17 +19,17 @@ final class XIndex {
     final Restructurings counts = new Restructurings();
     final Root root = new Root(counts);
 
-    private final VersionedCells history;
-    private final VersionClock timeline;
+    private final VersionedCells versioned;
+    private final VersionClock clock;
     private final MemoryLimit.Account memory;
     private final Restructurer restructurer;
     private final Executor background;
 
     /** Held during background work, so that none outlasts {@link #close}. */
-    private final Object upkeep = new Object();
+    private final Object backgroundLock = new Object();
 
     private volatile boolean changedSinceSweep;
-    private volatile boolean diedSinceDrop;
+    private volatile boolean hasNewDeadCells;
     private boolean tidy = true;
     private boolean closed;
 
@@ -42,8 +42,8 @@ final class XIndex {
     XIndex(MemoryLimit.Account memory, int filterHashes, Executor background) {
         this.memory = memory;
         this.background = background;
-        history = new VersionedCells(memory);
-        timeline = history.timeline;
+        versioned = new VersionedCells(memory);
+        clock = versioned.clock;
         restructurer = new Restructurer(root, counts, memory, filterHashes);
     }
 
@@ -52,7 +52,7 @@ final class XIndex {
         int length = key.length();
         Group group = root.groupOf(bytes, length);
         Cell cell = group.find(group.numberOf(bytes, length), bytes, length);
-        byte[] entry = cell == null ? null : cell.read(Cell.LATEST, timeline);
+        byte[] entry = cell == null ? null : cell.read(Cell.LATEST, clock);
         if (entry == null) {
             return false;
         }
@@ -67,7 +67,7 @@ final class XIndex {
         System.arraycopy(key.array(), 0, entry, 0, length);
         System.arraycopy(value.array(), 0, entry, length, value.length());
         if (!store(entry, length)) {
-            history.reclaim(this::noteDeath);
+            versioned.reclaim(this::noteDeadCell);
             dropDeadCells();
             if (!store(entry, length)) {
                 throw memory.refusal();
@@ -82,7 +82,7 @@ final class XIndex {
             long number = group.numberOf(entry, keyLength);
             Cell cell = group.find(number, entry, keyLength);
             if (cell != null) {
-                Outcome outcome = cell.write(entry, Kind.VALUE, exempt, history);
+                Outcome outcome = cell.write(entry, Kind.VALUE, exempt, versioned);
                 if (outcome != Outcome.SEALED) {
                     return outcome == Outcome.DONE;
                 }
@@ -110,12 +110,12 @@ final class XIndex {
             }
             return false;
         }
-        cell.settle(history);
+        cell.stampFirstVersion(versioned);
         noteChange();
         if (buffered == Restructurer.CROWDED + 1) {
             // The task names the group by its pivot, so that a long queue keeps no retired arrays alive.
             Cell pivot = group.low;
-            background.execute(() -> relieve(pivot));
+            background.execute(() -> compactIfCrowded(pivot));
         }
         return true;
     }
@@ -126,32 +126,32 @@ final class XIndex {
         Group group = root.groupOf(bytes, bytes.length);
         Cell cell = group.find(group.numberOf(bytes, bytes.length), bytes, bytes.length);
         // If it has been sealed since, then the key was absent at that instant.
-        if (cell == null || cell.write(bytes, Kind.TOMBSTONE, true, history) != Outcome.DONE) {
+        if (cell == null || cell.write(bytes, Kind.TOMBSTONE, true, versioned) != Outcome.DONE) {
             return false;
         }
         if (cell.isDead()) {
-            noteDeath(cell);
+            noteDeadCell(cell);
         }
         return true;
     }
 
     /** Frees at once what the next sweeps would, so that a put is not refused for the room of deleted keys. */
     private void dropDeadCells() {
-        synchronized (upkeep) {
-            if (diedSinceDrop) {
-                diedSinceDrop = false;
+        synchronized (backgroundLock) {
+            if (hasNewDeadCells) {
+                hasNewDeadCells = false;
                 restructurer.sweep(true);
             }
         }
     }
 
-    private void noteDeath(Cell cell) {
+    private void noteDeadCell(Cell cell) {
         boolean noted;
         do {
-            noted = root.groupOf(cell.key(), cell.keyLength()).noteDeath();
+            noted = root.groupOf(cell.key(), cell.keyLength()).noteDeadCell();
         } while (!noted);
-        if (!diedSinceDrop) {
-            diedSinceDrop = true;
+        if (!hasNewDeadCells) {
+            hasNewDeadCells = true;
         }
         noteChange();
     }
@@ -165,11 +165,11 @@ final class XIndex {
 
     /** Returns a time for {@link #scan}, which stays valid until {@link #closeSnapshot}. */
     long openSnapshot() {
-        return timeline.open();
+        return clock.open();
     }
 
     void closeSnapshot(long time) {
-        timeline.close(time);
+        clock.close(time);
     }
 
     /** Visits the entries as of a snapshot's {@code time}. With {@link Cell#LATEST}, each is as the scan finds it. */
@@ -177,7 +177,7 @@ final class XIndex {
         Bytes key = new Bytes();
         Bytes value = new Bytes();
         Predicate<Cell> copier = cell -> {
-            byte[] entry = cell.read(time, timeline);
+            byte[] entry = cell.read(time, clock);
             int length = cell.keyLength();
             return entry == null
                     || visitor.visit(key.set(entry, 0, length), value.set(entry, length, entry.length - length));
@@ -194,8 +194,8 @@ final class XIndex {
         }
     }
 
-    private void relieve(Cell pivot) {
-        synchronized (upkeep) {
+    private void compactIfCrowded(Cell pivot) {
+        synchronized (backgroundLock) {
             Group group = root.groupOf(pivot.key(), pivot.keyLength());
             if (!closed && group.buffered() > Restructurer.CROWDED) {
                 restructurer.compact(group);
@@ -205,11 +205,11 @@ final class XIndex {
 
     /** One round of background work. Returns false if the index is tidy, and there is no need for another. */
     boolean sweep() {
-        synchronized (upkeep) {
+        synchronized (backgroundLock) {
             if (closed) {
                 return false;
             }
-            history.reclaim(this::noteDeath);
+            versioned.reclaim(this::noteDeadCell);
             boolean quiet = !changedSinceSweep;
             if (!quiet || !tidy) {
                 changedSinceSweep = false;
@@ -221,7 +221,7 @@ final class XIndex {
 
     /** Gives its memory back to the limit. Call it once, when no thread uses the index. */
     void close() {
-        synchronized (upkeep) {
+        synchronized (backgroundLock) {
             closed = true;
             memory.close();
         }

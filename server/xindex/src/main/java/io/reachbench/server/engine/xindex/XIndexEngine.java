@@ -97,7 +97,7 @@ final class XIndexEngine implements Engine {
 
     @Override
     public Snapshot snapshot() {
-        return new Moment(index().openSnapshot());
+        return new IndexSnapshot(index().openSnapshot());
     }
 
     @Override
@@ -127,11 +127,11 @@ final class XIndexEngine implements Engine {
         }
     }
 
-    private final class Moment implements Snapshot {
+    private final class IndexSnapshot implements Snapshot {
         private final long time;
         private boolean closed;
 
-        Moment(long time) {
+        IndexSnapshot(long time) {
             this.time = time;
         }
 
