@@ -33,6 +33,11 @@
       <artifactId>commons-csv</artifactId>
       <version>1.14.1</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.15.0</version>
+    </dependency>
     <!-- Only its self-contained bundle is used, which goes into report.html. ReportPage names the version too. -->
     <dependency>
       <groupId>org.webjars.npm</groupId>

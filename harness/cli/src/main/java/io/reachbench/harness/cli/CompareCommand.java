@@ -7,11 +7,10 @@ import io.reachbench.harness.report.ComparisonTable;
 import io.reachbench.harness.report.Results;
 import io.reachbench.harness.results.Point;
 import io.reachbench.harness.sweep.Points;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "compare",
@@ -31,51 +30,36 @@ import picocli.CommandLine.ParentCommand;
             "  ycsb compare --modes rotation",
             "  ycsb compare --modes capped --p99 20ms"
         })
-final class CompareCommand implements Callable<Integer> {
-    @ParentCommand
-    Ycsb ycsb;
-
-    @Mixin
-    WorkloadOptions workload;
-
-    @Mixin
-    ExperimentOptions options;
-
+final class CompareCommand extends ExperimentCommand implements Callable<Integer> {
     @Override
     public Integer call() {
-        Experiment experiment = Experiment.plan(ycsb, workload, options, CompareCommand::onePoint);
-        Results results = experiment.results();
-        ycsb.interruption().defer();
-        try (OutputFolder folder = experiment.folder(ycsb, workload, options)) {
-            folder.startAnew(ycsb.messages());
-            experiment.warnBeforeRunning(ycsb);
-            try {
-                experiment.sweep().run(folder.path(), results, () -> folder.save(ycsb, results), (point, failure) -> {
-                    throw failure;
-                });
-            } finally {
-                report(results, folder);
-            }
-        }
-        return results.anyFailed() ? Ycsb.FAILED : 0;
+        return run(experiment());
     }
 
-    private static List<Points.Choice> onePoint(Settings given) {
+    @Override
+    List<Points.Choice> points(Settings given) {
         if (!(given.get(ExperimentSettings.VARY) + given.get(ExperimentSettings.POINTS)).isEmpty()) {
             throw new BadInputException("these properties describe several points, so use sweep instead of compare");
         }
         return Points.read(List.of(), List.of());
     }
 
-    private void report(Results results, OutputFolder folder) {
-        if (results.isEmpty()) {
-            return;
-        }
-        ycsb.messages().say("");
+    @Override
+    Results begin(OutputFolder folder, Results planned) {
+        folder.startAnew(ycsb.messages());
+        return planned;
+    }
+
+    @Override
+    void failed(Results results, Point point, RuntimeException failure) {
+        throw failure;
+    }
+
+    @Override
+    void print(Results results, Path folder) {
         ComparisonTable.print(ycsb.out(), results.summary(Point.ONLY));
         if (ycsb.interruption().requested()) {
             ycsb.out().println("The comparison was interrupted, so it is incomplete.");
         }
-        Experiment.conclude(ycsb, results, folder);
     }
 }

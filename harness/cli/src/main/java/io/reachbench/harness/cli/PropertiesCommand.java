@@ -1,14 +1,11 @@
 package io.reachbench.harness.cli;
 
 import io.reachbench.api.Binding;
-import io.reachbench.api.Setting;
 import io.reachbench.harness.cluster.ClusterSettings;
 import io.reachbench.harness.config.Catalog;
-import java.io.PrintWriter;
+import io.reachbench.harness.config.PropertiesPage;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -34,42 +31,6 @@ final class PropertiesCommand implements Runnable {
         List<Binding> bindings = names.isEmpty()
                 ? catalog.bindings()
                 : names.stream().map(catalog::binding).toList();
-        PrintWriter out = ycsb.out();
-        if (markdown) {
-            PropertiesPage.printBindings(out, bindings);
-        } else {
-            out.println("Bindings");
-            bindings.forEach(binding -> out.println("  " + binding.name() + ": " + binding.summary()));
-        }
-        Catalog.general().forEach(this::print);
-        byReaders(bindings).forEach(this::print);
-        print("Only in a cluster file", ClusterSettings.ALL);
-    }
-
-    /** Groups the bindings' properties so that one that several read is listed once. */
-    private static Map<String, List<Setting<?>>> byReaders(List<Binding> bindings) {
-        Map<Setting<?>, String> readers = new LinkedHashMap<>();
-        for (Binding binding : bindings) {
-            binding.settings().forEach(setting -> readers.merge(setting, binding.name(), (a, b) -> a + ", " + b));
-        }
-        Map<String, List<Setting<?>>> groups = new LinkedHashMap<>();
-        readers.forEach((setting, names) -> groups.computeIfAbsent("For " + names, unused -> new ArrayList<>())
-                .add(setting));
-        return groups;
-    }
-
-    private void print(String heading, List<Setting<?>> settings) {
-        PrintWriter out = ycsb.out();
-        if (markdown) {
-            PropertiesPage.printGroup(out, heading, settings);
-            return;
-        }
-        out.println();
-        out.println(heading);
-        for (Setting<?> setting : settings) {
-            String value = setting.defaultText().isEmpty() ? "" : "=" + setting.defaultText();
-            out.println("  " + setting.name() + value + "  (" + setting.accepts() + ")");
-            out.println("      " + setting.help());
-        }
+        new PropertiesPage(ycsb.out(), markdown).print(bindings, ClusterSettings.ALL);
     }
 }

@@ -11,18 +11,8 @@ import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.experiment.RunningSystem;
 import io.reachbench.harness.interop.BlockingClient;
 import io.reachbench.harness.interop.Shell;
-import io.reachbench.process.DaemonThreads;
-import io.reachbench.text.UserText;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintWriter;
-import java.util.Optional;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,8 +25,6 @@ import picocli.CommandLine.ParentCommand;
         footer = {"", "Examples:", "  ycsb shell farreach", "  echo 'scan user 5' | ycsb shell nocache -p datadir=data"
         })
 final class ShellCommand implements Callable<Integer> {
-    private static final long WAIT_MILLIS = 100;
-    private static final int LINES_AHEAD = 16;
 
     @ParentCommand
     Ycsb ycsb;
@@ -72,53 +60,7 @@ final class ShellCommand implements Callable<Integer> {
                 BlockingClient caller = new BlockingClient(system.deployment(), 0, limit)) {
             out.println("Connected.");
             Shell shell = new Shell(caller, table == null ? dataset.table() : table, out, ycsb.messages()::error);
-            BlockingQueue<Optional<String>> lines = readAhead(System.in);
-            Optional<String> line;
-            do {
-                out.print("> ");
-                out.flush();
-                line = next(lines);
-            } while (line.isPresent() && shell.execute(line.get()));
-            if (line.isEmpty()) {
-                out.println();
-            }
-            return shell.clean() ? 0 : Ycsb.FAILED;
-        }
-    }
-
-    private Optional<String> next(BlockingQueue<Optional<String>> lines) throws InterruptedException {
-        while (!ycsb.interruption().requested()) {
-            var ahead = Stream.ofNullable(lines.poll(WAIT_MILLIS, TimeUnit.MILLISECONDS))
-                    .findAny();
-            if (ahead.isPresent()) {
-                return ahead.get();
-            }
-        }
-        return Optional.empty();
-    }
-
-    /** Reads on another thread, since a read of standard input would not notice Ctrl-C. Empty marks the end. */
-    private BlockingQueue<Optional<String>> readAhead(InputStream input) {
-        BlockingQueue<Optional<String>> lines = new ArrayBlockingQueue<>(LINES_AHEAD);
-        DaemonThreads.start("standard-input", () -> {
-            try {
-                readLines(input, lines);
-                lines.put(Optional.empty());
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-            }
-        });
-        return lines;
-    }
-
-    private void readLines(InputStream input, BlockingQueue<Optional<String>> lines) throws InterruptedException {
-        try {
-            BufferedReader reader = new BufferedReader(UserText.reader(input));
-            for (String line; (line = reader.readLine()) != null; ) {
-                lines.put(Optional.of(line));
-            }
-        } catch (IOException e) {
-            ycsb.messages().error("cannot read standard input: " + e.getMessage());
+            return shell.run(System.in, ycsb.interruption()::requested) ? 0 : Ycsb.FAILED;
         }
     }
 }

@@ -7,15 +7,15 @@ import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.report.Results;
 import io.reachbench.harness.report.SweepTable;
 import io.reachbench.harness.results.Point;
+import io.reachbench.harness.sweep.Experiment;
 import io.reachbench.harness.sweep.Points;
 import io.reachbench.harness.sweep.SweepResumer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "sweep",
@@ -31,60 +31,49 @@ import picocli.CommandLine.ParentCommand;
             "  ycsb sweep --vary servers=4,16 --vary partition=hash,range --repeat 6 --out results/layout",
             "  ycsb sweep farreach --point 'label=default' --point 'label=plain udp.offload=off pin=off'"
         })
-final class SweepCommand implements Callable<Integer> {
-    @ParentCommand
-    Ycsb ycsb;
+final class SweepCommand extends ExperimentCommand implements Callable<Integer> {
+    /** Lists an option before the inherited ones in the help. */
+    private static final int FIRST = -2;
 
     @Option(
             names = "--vary",
+            order = FIRST,
             paramLabel = "NAME=V1,V2...",
             description = "Give a property each of these values. Several make their cross; the first is the x axis.")
     List<String> varied = new ArrayList<>();
 
     @Option(
             names = "--point",
+            order = FIRST,
             paramLabel = "'NAME=VALUE...'",
             description = "Add a point with these properties. label=TEXT names it, and file=FILE is its workload.")
     List<String> listed = new ArrayList<>();
 
-    @Option(names = "--dry-run", description = "Check every point, list them, estimate the time, and stop.")
+    @Option(
+            names = "--dry-run",
+            order = FIRST,
+            description = "Check every point, list them, estimate the time, and stop.")
     boolean dryRun;
-
-    @Mixin
-    WorkloadOptions workload;
-
-    @Mixin
-    ExperimentOptions options;
 
     @Override
     public Integer call() {
-        Experiment experiment = Experiment.plan(ycsb, workload, options, this::points);
-        if (dryRun) {
-            experiment.results().points().forEach(point -> ycsb.out().println(point.label()));
-            ycsb.out().println(experiment.sweep().outlook());
-            return 0;
+        if (!dryRun) {
+            return run(experiment());
         }
-        ycsb.interruption().defer();
-        try (OutputFolder folder = experiment.folder(ycsb, workload, options)) {
-            folder.resume(ycsb.messages());
-            Results results = SweepResumer.resume(folder.path(), experiment.results());
-            experiment.warnBeforeRunning(ycsb);
-            try {
-                experiment
-                        .sweep()
-                        .run(
-                                folder.path(),
-                                results,
-                                () -> folder.save(ycsb, results),
-                                (point, failure) -> record(results, point, failure));
-            } finally {
-                report(results, folder);
-            }
-            return results.anyFailed() ? Ycsb.FAILED : 0;
-        }
+        Experiment.Plan plan = plan(experiment());
+        plan.results().points().forEach(point -> ycsb.out().println(point.label()));
+        ycsb.out().println(plan.sweep().outlook());
+        return 0;
     }
 
-    private List<Points.Choice> points(Settings given) {
+    @Override
+    Results begin(OutputFolder folder, Results planned) {
+        folder.resume(ycsb.messages());
+        return SweepResumer.resume(folder.path(), planned);
+    }
+
+    @Override
+    List<Points.Choice> points(Settings given) {
         List<String> axes = new ArrayList<>(Points.split(given.get(ExperimentSettings.VARY), ";"));
         axes.addAll(varied);
         List<String> points = listed.isEmpty() ? Points.split(given.get(ExperimentSettings.POINTS), ";") : listed;
@@ -95,23 +84,19 @@ final class SweepCommand implements Callable<Integer> {
         return Points.read(axes, points);
     }
 
-    private void record(Results results, Point point, RuntimeException failure) {
+    @Override
+    void failed(Results results, Point point, RuntimeException failure) {
         boolean explained = failure instanceof RunFailedException || failure instanceof BadInputException;
         String why = explained ? String.valueOf(failure.getMessage()) : failure.toString();
         results.fail(point, ycsb.messages().secrets().maskMessage(why));
         ycsb.messages().error(point.label() + ": " + why);
     }
 
-    private void report(Results results, OutputFolder folder) {
-        if (results.isEmpty()) {
-            return;
-        }
-        ycsb.messages().say("");
+    @Override
+    void print(Results results, Path folder) {
         SweepTable.print(ycsb.out(), results);
         if (ycsb.interruption().requested()) {
-            ycsb.out()
-                    .println("The sweep was interrupted. To resume it, repeat the command with --out " + folder.path());
+            ycsb.out().println("The sweep was interrupted. To resume it, repeat the command with --out " + folder);
         }
-        Experiment.conclude(ycsb, results, folder);
     }
 }

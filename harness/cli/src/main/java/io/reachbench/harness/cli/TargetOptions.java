@@ -2,6 +2,7 @@ package io.reachbench.harness.cli;
 
 import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
+import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.harness.cluster.AttachedRuntime;
 import io.reachbench.harness.cluster.ClusterFile;
 import io.reachbench.harness.config.Configuration;
@@ -10,6 +11,7 @@ import io.reachbench.harness.experiment.Retention;
 import io.reachbench.harness.experiment.TrialRuntime;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -39,21 +41,18 @@ final class TargetOptions {
             ycsb.bindings().useDb(ofFiles.get(HarnessSettings.DB));
         }
         Binding named = ycsb.bindings().one(bindingName);
-        if (cluster == null) {
-            TrialRuntime runtime = ycsb.bindings().inProcess();
-            return new Target(
-                    runtime,
-                    named,
-                    workload.configure(ycsb, List.of(named), runtime, runtime.defaults())
-                            .settingsFor(named));
-        }
-        ClusterFile file = ClusterFile.read(cluster, ycsb.catalog(), ycsb.messages()::warn);
-        file.requireBinding(named);
-        TrialRuntime runtime = new AttachedRuntime(file);
-        Settings settings = workload.configure(ycsb, List.of(named), runtime, file.settings())
+        Optional<ClusterFile> file =
+                Optional.ofNullable(cluster).map(path -> ClusterFile.read(path, ycsb.catalog(), ycsb.messages()::warn));
+        file.ifPresent(running -> running.requireBinding(named));
+        TrialRuntime runtime = file.<TrialRuntime>map(AttachedRuntime::new).orElseGet(ycsb::inProcess);
+        Settings settings = workload.configure(ycsb, List.of(named), runtime, runtime.defaults())
                 .settingsFor(named);
-        file.requireAgreement(settings);
-        return new Target(runtime, named, settings);
+        file.ifPresent(running -> running.requireAgreement(settings));
+        boolean seeded = settings.get(DriverSettings.SEED).isPresent();
+        return new Target(
+                runtime,
+                named,
+                seeded ? settings : settings.with(DriverSettings.SEED.name(), "" + Configuration.randomSeed()));
     }
 
     /** For a command whose purpose is to store something. */

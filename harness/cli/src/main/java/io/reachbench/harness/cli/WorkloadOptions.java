@@ -10,7 +10,6 @@ import io.reachbench.harness.experiment.TrialRuntime;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -59,6 +58,14 @@ final class WorkloadOptions {
                 .get(HarnessSettings.DB);
     }
 
+    /** The properties for all bindings. Those for one cannot be read yet, since naming a binding may add it to the catalog. */
+    Settings shared(Catalog catalog) {
+        List<String> shared = assignments.stream()
+                .filter(assignment -> !assignment.matches("(?s)[^=]*:.*"))
+                .toList();
+        return Configuration.read(files, shared, catalog).shared();
+    }
+
     /** Opens the output folder: {@code out}, or else a new one. */
     OutputFolder folder(Ycsb ycsb, @Nullable Path out) {
         OutputFolder folder = out == null ? OutputFolder.fresh() : OutputFolder.at(out);
@@ -68,7 +75,7 @@ final class WorkloadOptions {
         return folder;
     }
 
-    /** Reads and checks the properties for runs of these bindings, and chooses a seed if there is none. */
+    /** Reads and checks the properties for runs of these bindings, over these defaults. */
     Configuration configure(Ycsb ycsb, List<Binding> bindings, TrialRuntime runtime, Settings defaults) {
         Configuration given = Configuration.read(files, assignments, ycsb.catalog());
         for (Binding binding : bindings) {
@@ -89,10 +96,7 @@ final class WorkloadOptions {
         if (label != null) {
             shared = shared.with(HarnessSettings.LABEL.name(), label, "-l");
         }
-        if (defaults.with(shared).get(DriverSettings.SEED).isEmpty()) {
-            int seed = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
-            shared = shared.with(DriverSettings.SEED.name(), Integer.toString(seed));
-        }
+
         Configuration configuration = new Configuration(shared, given.perBinding());
         configuration.check(bindings, runtime.settings(), ycsb.catalog(), ycsb.messages()::warn);
         if (defaults.with(shared).get(HarnessSettings.STATUS)) {

@@ -2,14 +2,19 @@ package io.reachbench.harness.cli;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.harness.config.BindingFinder;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Installation;
+import io.reachbench.harness.experiment.InProcessRuntime;
+import io.reachbench.harness.experiment.TrialRuntime;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -63,11 +68,13 @@ public final class Ycsb {
     @Option(names = "-cp", paramLabel = "JARS", description = "The commands' -cp, which may also come first.")
     List<String> classPaths = new ArrayList<>();
 
-    private final BindingOptions bindings;
+    private final BindingOptions bindingOptions = new BindingOptions();
+    private final Catalog installed;
     private final Interruption interruption;
     private final PrintWriter out;
     private final Messages messages;
     private List<String> arguments = List.of();
+    private @Nullable BindingFinder bindings;
 
     static final class Version implements CommandLine.IVersionProvider {
         @Override
@@ -77,7 +84,7 @@ public final class Ycsb {
     }
 
     Ycsb(Catalog catalog, Interruption interruption, PrintWriter out, PrintWriter err) {
-        bindings = new BindingOptions(catalog, () -> classPaths, interruption);
+        installed = catalog;
         this.interruption = interruption;
         this.out = out;
         messages = new Messages(err, Installation.errorsGoToTerminal(), interruption);
@@ -91,7 +98,7 @@ public final class Ycsb {
             PrintWriter err = new PrintWriter(System.err, true, Charset.defaultCharset());
             Ycsb ycsb = new Ycsb(Catalog.installed(), interruption, out, err);
             status = ycsb.execute(args);
-            if (status != ExitCode.OK && ycsb.bindings.hasUserCode()) {
+            if (status != ExitCode.OK && !ycsb.userClassPath().isEmpty()) {
                 Interruption.haltIfExitHangs(status);
             }
         } finally {
@@ -114,7 +121,11 @@ public final class Ycsb {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((e, unused) -> refuse(e))
                 .setExecutionExceptionHandler((e, command, parsed) -> report(e));
-        bindings.addTo(line);
+        line.getSubcommands().forEach((name, command) -> {
+            if (BindingOptions.COMMANDS.contains(name)) {
+                command.addMixin("bindings", bindingOptions);
+            }
+        });
         Objects.requireNonNull(line.getSubcommands().get(BenchCommand.NAME))
                 .setUnmatchedOptionsArePositionalParams(true)
                 .setStopAtPositional(true);
@@ -138,11 +149,19 @@ public final class Ycsb {
     }
 
     Catalog catalog() {
-        return bindings.catalog();
+        return bindings().catalog();
     }
 
-    BindingOptions bindings() {
+    /** Loads the code on {@code -cp} when it is first called. */
+    BindingFinder bindings() {
+        if (bindings == null) {
+            bindings = new BindingFinder(installed, userClassPath(), bindingOptions.dbClass);
+        }
         return bindings;
+    }
+
+    TrialRuntime inProcess() {
+        return new InProcessRuntime(bindings()::isRegisteredByUser, interruption::overdue);
     }
 
     Interruption interruption() {
@@ -160,6 +179,11 @@ public final class Ycsb {
 
     List<String> arguments() {
         return arguments;
+    }
+
+    private List<String> userClassPath() {
+        return Stream.concat(classPaths.stream(), bindingOptions.classPaths.stream())
+                .toList();
     }
 
     /** YCSB's own main class takes {@code -t} or {@code -load} and no command. */

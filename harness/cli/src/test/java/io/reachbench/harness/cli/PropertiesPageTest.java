@@ -3,6 +3,7 @@ package io.reachbench.harness.cli;
 import static io.reachbench.harness.cli.Cli.ycsb;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reachbench.harness.config.PropertiesPage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,19 +1,17 @@
 package io.reachbench.harness.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.reachbench.api.RunFailedException;
+import io.reachbench.process.ChildProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** The commit that this copy was built from. The launcher rebuilds after any change, so the work tree tells. */
 final class BuildCommit {
     /** Null where Git cannot tell. It ends in "-dirty" if tracked files have been changed. */
     static final @Nullable String CURRENT = find(Installation.home());
-
-    private static final int PATIENCE_SECONDS = 5;
 
     private BuildCommit() {}
 
@@ -23,31 +21,22 @@ final class BuildCommit {
             String recorded = Files.readString(home.resolve("lib/commit")).strip();
             return recorded.isEmpty() ? null : recorded;
         } catch (IOException notARelease) {
-            return ask(home);
+            return fromGit(home);
         }
     }
 
-    private static @Nullable String ask(Path home) {
+    private static @Nullable String fromGit(Path home) {
         // Without this, a copy unpacked inside another repository would report that one's commit.
         if (!Files.exists(home.resolve(".git"))) {
             return null;
         }
+        ProcessBuilder git = new ProcessBuilder("git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*")
+                .directory(home.toAbsolutePath().toFile())
+                .redirectError(ProcessBuilder.Redirect.DISCARD);
         try {
-            Process git = new ProcessBuilder("git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*")
-                    .directory(home.toAbsolutePath().toFile())
-                    .redirectError(ProcessBuilder.Redirect.DISCARD)
-                    .start();
-            try {
-                return git.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS) && git.exitValue() == 0
-                        ? new String(git.getInputStream().readAllBytes(), UTF_8).strip()
-                        : null;
-            } finally {
-                git.destroy();
-            }
-        } catch (IOException e) {
-            return null;
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+            ChildProcess.Result result = ChildProcess.run("git", git, Duration.ofSeconds(5));
+            return result.status() == 0 ? result.output() : null;
+        } catch (RunFailedException noGit) {
             return null;
         }
     }

@@ -8,11 +8,14 @@ import io.reachbench.client.trace.TraceSettings;
 import io.reachbench.client.workload.ChangeSettings;
 import io.reachbench.client.workload.WorkloadSettings;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.ServiceLoader;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /** The bindings that are installed, and every property that is declared. Validation, help and results all use it. */
 public record Catalog(List<Binding> bindings) {
@@ -59,12 +62,24 @@ public record Catalog(List<Binding> bindings) {
         return bindings.stream().map(Binding::name).toList();
     }
 
+    /** " Did you mean NAME?" for the name that is closest to a mistyped one, or nothing if none is close. */
+    static String suggest(String typed, Collection<String> names) {
+        String word = typed.toLowerCase(Locale.ROOT);
+        // With a limit, a distance over it comes back as -1.
+        DamerauLevenshteinDistance distance = new DamerauLevenshteinDistance(1 + Math.min(2, word.length() / 5));
+        return names.stream()
+                .filter(name -> distance.apply(word, name) >= 0)
+                .min(Comparator.comparing(name -> distance.apply(word, name)))
+                .map(name -> " Did you mean " + name + "?")
+                .orElse("");
+    }
+
     /** Throws {@link BadInputException} if there is no such binding. */
     public Binding binding(String name) {
         return bindings.stream()
                 .filter(binding -> binding.name().equalsIgnoreCase(name))
                 .findFirst()
                 .orElseThrow(() -> new BadInputException("there is no binding named '" + name + "'."
-                        + Spelling.suggest(name, names()) + " The bindings are: " + String.join(", ", names())));
+                        + suggest(name, names()) + " The bindings are: " + String.join(", ", names())));
     }
 }

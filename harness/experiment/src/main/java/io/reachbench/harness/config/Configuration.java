@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 
 /**
@@ -43,6 +44,11 @@ public record Configuration(Settings shared, Map<String, Settings> perBinding) {
     /** A copy in which {@code defaults} apply where the user gave nothing. */
     public Configuration over(Settings defaults) {
         return new Configuration(defaults.with(shared), perBinding);
+    }
+
+    /** For a user who gives none. */
+    public static long randomSeed() {
+        return ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
     }
 
     public Settings settingsFor(Binding binding) {
@@ -85,7 +91,7 @@ public record Configuration(Settings shared, Map<String, Settings> perBinding) {
                 warnings.accept("The property " + name + " has no effect on " + String.join(" or ", names) + ".");
             } else {
                 warnings.accept("The property " + name + " is unknown and has no effect."
-                        + Spelling.suggest(
+                        + Catalog.suggest(
                                 name, known.stream().map(Setting::name).toList()));
             }
         }
@@ -96,7 +102,7 @@ public record Configuration(Settings shared, Map<String, Settings> perBinding) {
         if (read.stream()
                 .noneMatch(setting -> setting.declares(name) && !setting.name().equals("*"))) {
             String suggestion =
-                    Spelling.suggest(name, read.stream().map(Setting::name).toList());
+                    Catalog.suggest(name, read.stream().map(Setting::name).toList());
             if (!suggestion.isEmpty()) {
                 warnings.accept("The property " + name + " is only passed on to the binding." + suggestion);
             }

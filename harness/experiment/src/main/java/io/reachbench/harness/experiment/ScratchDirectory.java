@@ -1,10 +1,10 @@
 package io.reachbench.harness.experiment;
 
 import io.reachbench.api.BadInputException;
+import io.reachbench.files.Directories;
 import io.reachbench.server.datadir.DataDirectory;
 import io.reachbench.text.FileErrors;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -13,11 +13,9 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Comparator;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
  * A new directory for one run's data, which is removed with all that is in it. While it is in use, a file beside
@@ -141,11 +139,9 @@ public final class ScratchDirectory implements AutoCloseable {
         } catch (BadInputException e) {
             warnings.accept(String.valueOf(e.getMessage()));
         }
-        try (Stream<Path> tree = Files.walk(path)) {
-            for (Path file : tree.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
-        } catch (IOException | UncheckedIOException e) {
+        try {
+            Directories.deleteTree(path);
+        } catch (IOException e) {
             warnings.accept("Could not remove " + path + ": " + e);
         }
     }

@@ -5,6 +5,7 @@ import io.reachbench.api.Binding;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.harness.config.Catalog;
+import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.experiment.TrialRuntime;
 import io.reachbench.text.Secrets;
 import java.util.List;
@@ -34,8 +35,7 @@ public record ComparedBinding(String name, Binding binding, Settings own) {
                 throw new BadInputException(text + ": expected BINDING:NAME=VALUE, with a colon before each property");
             }
             String property = part.substring(0, equals);
-            if (property.startsWith("experiment.")
-                    || declared.stream().noneMatch(setting -> setting.declares(property))) {
+            if (!canVary(property, declared)) {
                 throw new BadInputException(text + ": no run of " + binding.name() + " reads " + property);
             }
             own = own.with(property, part.substring(equals + 1));
@@ -43,5 +43,14 @@ public record ComparedBinding(String name, Binding binding, Settings own) {
         }
         declared.forEach(own::get);
         return new ComparedBinding(name.toString(), binding, own);
+    }
+
+    /** Whether a run reads the property. Those that describe the whole experiment cannot differ between its runs. */
+    static boolean canVary(String property, List<Setting<?>> declared) {
+        return !property.startsWith("experiment.") && declared.stream().anyMatch(setting -> setting.declares(property));
+    }
+
+    Settings settingsIn(Configuration configuration) {
+        return configuration.settingsFor(binding).with(own);
     }
 }

@@ -31,7 +31,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** The runs of one point: one workload against several bindings, in several modes. */
-public final class Comparison {
+final class Comparison {
     private static final Duration CAPPED_DURATION = Duration.ofSeconds(10);
 
     /** The count in YCSB's workload files, which is a placeholder: it is over within milliseconds. */
@@ -39,7 +39,7 @@ public final class Comparison {
 
     private static final Duration IN_PLACE_OF_PLACEHOLDER = Duration.ofSeconds(5);
 
-    /** One contender in one mode. A capped trial is still without its rate. */
+    /** One binding in one mode. A capped trial is still without its rate. */
     record Entry(String name, RunMode mode, Trial trial) {
         Optional<Duration> p99() {
             return trial.settings().get(ExperimentSettings.P99);
@@ -56,21 +56,21 @@ public final class Comparison {
      *
      * @param countGiven whether {@code operationcount} is the user's own choice, and not a file's
      */
-    public Comparison(
+    Comparison(
             Point point,
             TrialRuntime runtime,
-            List<ComparedBinding> contenders,
+            List<ComparedBinding> compared,
             Configuration configuration,
             Set<RunMode> modes,
             boolean countGiven,
             Consumer<String> warnings) {
         this.point = point;
         givenRate = configuration.shared().get(ServerSettings.RATE);
-        boolean mayLengthen = !countGiven
-                && contenders.stream().noneMatch(each -> each.own().isSet(WorkloadSettings.OPERATION_COUNT));
+        boolean mayLengthen =
+                !countGiven && compared.stream().noneMatch(each -> each.own().isSet(WorkloadSettings.OPERATION_COUNT));
         Map<String, Trial> trials = new LinkedHashMap<>();
-        for (ComparedBinding contender : contenders) {
-            trials.put(contender.name(), uncapped(runtime, contender, configuration));
+        for (ComparedBinding each : compared) {
+            trials.put(each.name(), uncapped(runtime, each, configuration));
         }
         for (RunMode mode : RunMode.values()) {
             if (modes.contains(mode)) {
@@ -129,9 +129,9 @@ public final class Comparison {
         return trial.timed(extent.warmup(), IN_PLACE_OF_PLACEHOLDER, trial.defaultWindow());
     }
 
-    private Trial uncapped(TrialRuntime runtime, ComparedBinding contender, Configuration configuration) {
-        Binding binding = contender.binding();
-        Settings settings = configuration.settingsFor(binding).with(contender.own());
+    private Trial uncapped(TrialRuntime runtime, ComparedBinding each, Configuration configuration) {
+        Binding binding = each.binding();
+        Settings settings = each.settingsIn(configuration);
         if (settings.get(ServerSettings.RATE) != givenRate) {
             throw new BadInputException("-p " + binding.name() + ":" + settings.describe(ServerSettings.RATE)
                     + ": capped runs are comparable only at one rate, so set it for all bindings");

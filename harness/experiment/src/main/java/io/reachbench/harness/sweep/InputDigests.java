@@ -33,7 +33,7 @@ import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 
 /** Digests of what a run depends on beside its properties: the files that they name, and the code. */
-public final class InputDigests {
+final class InputDigests {
     static final String BUILD = "the build";
 
     /** A larger file, as a trace may be, is known by its size and the time of its last change. */
@@ -52,7 +52,7 @@ public final class InputDigests {
     private InputDigests() {}
 
     /** Of ReachBench's own classes and libraries, and of the user's class path. */
-    public static SortedMap<String, String> ofCode(List<Path> userClassPath) {
+    static SortedMap<String, String> ofCode(List<Path> userClassPath) {
         SortedMap<String, String> digests = new TreeMap<>();
         digests.put(
                 BUILD,

@@ -41,7 +41,7 @@ public final class Sweep {
      * @param loadsOutside whether stores that keep their own data are loaded
      * @param code what {@link InputDigests#ofCode} gives
      */
-    public Sweep(
+    Sweep(
             List<Comparison> comparisons,
             int repeats,
             boolean loadsOutside,
@@ -62,7 +62,7 @@ public final class Sweep {
     }
 
     /** Differs between two sweeps if any run's properties do, or the files that it reads, or the code. */
-    public Fingerprint fingerprint() {
+    Fingerprint fingerprint() {
         StringBuilder all = new StringBuilder().append(repeats).append(inputs);
         for (Comparison comparison : comparisons) {
             all.append(comparison.point().label()).append(comparison.givenRate());

@@ -3,17 +3,28 @@ package io.reachbench.harness.interop;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Row;
+import io.reachbench.process.DaemonThreads;
 import io.reachbench.text.UserText;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The commands of YCSB's shell, with its output. */
 public final class Shell {
+    private static final long WAIT_MILLIS = 100;
+    private static final int LINES_AHEAD = 16;
     private static final int MAX_SCAN_RECORDS = 1_000_000;
     private static final String RULE = "-".repeat(32);
 
@@ -32,13 +43,63 @@ public final class Shell {
         this.errors = errors;
     }
 
-    /** Whether every command so far was understood and answered. A missing record is an answer. */
-    public boolean clean() {
+    /**
+     * Carries out commands until the input ends or the user leaves. Returns whether every command was understood and
+     * answered. A missing record is an answer.
+     */
+    public boolean run(InputStream input, BooleanSupplier stopRequested) throws InterruptedException {
+        BlockingQueue<Optional<String>> queue = readAhead(input);
+        Optional<String> line;
+        do {
+            out.print("> ");
+            out.flush();
+            line = next(queue, stopRequested);
+        } while (line.isPresent() && execute(line.get()));
+        if (line.isEmpty()) {
+            out.println();
+        }
         return clean;
     }
 
+    private static Optional<String> next(BlockingQueue<Optional<String>> queue, BooleanSupplier stopRequested)
+            throws InterruptedException {
+        while (!stopRequested.getAsBoolean()) {
+            var ahead = Stream.ofNullable(queue.poll(WAIT_MILLIS, TimeUnit.MILLISECONDS))
+                    .findAny();
+            if (ahead.isPresent()) {
+                return ahead.get();
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Reads on another thread, since a read of standard input would not notice Ctrl-C. Empty marks the end. */
+    private BlockingQueue<Optional<String>> readAhead(InputStream input) {
+        BlockingQueue<Optional<String>> queue = new ArrayBlockingQueue<>(LINES_AHEAD);
+        DaemonThreads.start("standard-input", () -> {
+            try {
+                readLines(input, queue);
+                queue.put(Optional.empty());
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        });
+        return queue;
+    }
+
+    private void readLines(InputStream input, BlockingQueue<Optional<String>> queue) throws InterruptedException {
+        try {
+            BufferedReader reader = new BufferedReader(UserText.reader(input));
+            for (String line; (line = reader.readLine()) != null; ) {
+                queue.put(Optional.of(line));
+            }
+        } catch (IOException e) {
+            errors.accept("cannot read standard input: " + e.getMessage());
+        }
+    }
+
     /** Carries out one line. Returns false if it asks to leave. */
-    public boolean execute(String line) {
+    private boolean execute(String line) {
         lines++;
         if (line.indexOf(UserText.UNDECODED) >= 0) {
             clean = false;

@@ -1,0 +1,216 @@
+package io.reachbench.harness.cli;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Binding;
+import io.reachbench.api.Settings;
+import io.reachbench.harness.cluster.ProcessRuntime;
+import io.reachbench.harness.config.Configuration;
+import io.reachbench.harness.config.ExperimentSettings;
+import io.reachbench.harness.experiment.RateCapRules;
+import io.reachbench.harness.experiment.SavedRun;
+import io.reachbench.harness.experiment.TrialRuntime;
+import io.reachbench.harness.remote.ShellWords;
+import io.reachbench.harness.report.Results;
+import io.reachbench.harness.results.Point;
+import io.reachbench.harness.results.RunMode;
+import io.reachbench.harness.sweep.ComparedBinding;
+import io.reachbench.harness.sweep.Experiment;
+import io.reachbench.harness.sweep.Points;
+import io.reachbench.text.Secrets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** What {@code compare} and {@code sweep} share. Each option wins over its {@code experiment.} property. */
+@Command
+abstract class ExperimentCommand {
+    @ParentCommand
+    Ycsb ycsb;
+
+    @Mixin
+    WorkloadOptions workload;
+
+    @Parameters(
+            paramLabel = "BINDING",
+            description = "The systems under test. Gains are over the first (default: nocache farreach)."
+                    + " BINDING:NAME=VALUE is a variant with that property.")
+    List<String> names = new ArrayList<>();
+
+    @Option(
+            names = "--cluster",
+            paramLabel = "FILE",
+            description = "Start each run's roles and clients on this file's hosts.")
+    @Nullable
+    Path cluster;
+
+    @Option(
+            names = "--modes",
+            paramLabel = "MODE,...",
+            description = "Which runs to make, of uncapped, capped and rotation (default: uncapped,capped).")
+    List<String> modes = new ArrayList<>();
+
+    @Option(
+            names = "--repeat",
+            paramLabel = "N",
+            description = "Make each run N times, in turns, and show medians. From 6 on, with confidence intervals.")
+    @Nullable
+    Integer repeats;
+
+    @Option(
+            names = "--p99",
+            paramLabel = "TIME",
+            description = "Search for the highest rate that keeps the p99 latency within this, such as 5ms.")
+    @Nullable
+    String p99;
+
+    @Option(
+            names = "--no-load",
+            description = "Do not load a store that keeps its own data, such as a YCSB binding's: it has the records.")
+    boolean noLoad;
+
+    @Option(names = "--out", paramLabel = "DIR", description = "Where the results go (default: results/DATE-TIME).")
+    @Nullable
+    Path out;
+
+    /** @param given the properties of the command line and its files */
+    abstract List<Points.Choice> points(Settings given);
+
+    /** Prepares the folder, and returns the results to add the runs to. */
+    abstract Results begin(OutputFolder folder, Results planned);
+
+    /** Hears why a point's run could not be made. If it returns, the other points go on. */
+    abstract void failed(Results results, Point point, RuntimeException failure);
+
+    abstract void print(Results results, Path folder);
+
+    Experiment experiment() {
+        ycsb.bindings().useDb(workload.assignedDb());
+        Settings given = workload.shared(ycsb.catalog());
+        List<String> named = bindings(given);
+        List<Binding> bindings = ycsb.bindings()
+                .several(named.stream().map(ComparedBinding::bindingOf).toList());
+        TrialRuntime runtime = cluster == null
+                ? ycsb.inProcess()
+                : ProcessRuntime.read(cluster, bindings, ycsb.catalog(), ycsb.messages());
+        // The binding of -db comes last, and has no name on the command line.
+        List<ComparedBinding> compared = IntStream.range(0, bindings.size())
+                .mapToObj(i -> ComparedBinding.of(bindings.get(i), runtime, i < named.size() ? named.get(i) : ""))
+                .toList();
+        Configuration properties =
+                workload.configure(ycsb, bindings.stream().distinct().toList(), runtime, Settings.empty());
+        if (p99 != null) {
+            properties = new Configuration(
+                    properties.shared().with(ExperimentSettings.P99.name(), p99, "--p99"), properties.perBinding());
+        }
+        return new Experiment(
+                runtime,
+                compared,
+                modes(given, bindings),
+                repeats(given),
+                !noLoad,
+                points(given),
+                properties,
+                workload.assignments,
+                !workload.files.isEmpty());
+    }
+
+    Experiment.Plan plan(Experiment experiment) {
+        return experiment.plan(ycsb.bindings(), ycsb.messages().secrets(), ycsb.messages());
+    }
+
+    int run(Experiment experiment) {
+        Experiment.Plan plan = plan(experiment);
+        if (cluster != null && workload.profile) {
+            throw new BadInputException(
+                    "--profile records this process, and --cluster runs others. Add jvm=-XX:StartFlightRecording=... to the cluster file");
+        }
+        ycsb.interruption().defer();
+        try (OutputFolder folder = workload.folder(ycsb, out)) {
+            experiment.runtime().keepLogsIn(folder.path().resolve("logs"));
+            Results results = begin(folder, plan.results());
+            plan.unusedCaches().forEach(this::warnOf);
+            try {
+                plan.sweep()
+                        .run(
+                                folder.path(),
+                                results,
+                                () -> folder.save(ycsb, results),
+                                (point, failure) -> failed(results, point, failure));
+            } finally {
+                if (!results.isEmpty()) {
+                    report(results, folder);
+                }
+            }
+            return results.anyFailed() ? Ycsb.FAILED : 0;
+        }
+    }
+
+    /** A sweep gets no command to try, since its points may set the very properties that the remedy would. */
+    private void warnOf(Experiment.UnusedCache unused) {
+        if (!unused.point().equals(Point.ONLY)) {
+            ycsb.messages().warn(unused.point().label() + ": " + unused.cause().warning());
+            return;
+        }
+        String command = Stream.concat(
+                        Secrets.maskArguments(ycsb.arguments()).stream(),
+                        unused.cause().remedy().stream().flatMap(property -> Stream.of("-p", property)))
+                .map(word -> word.matches("[\\w@%+=:,./-]+") ? word : ShellWords.quote(word))
+                .collect(Collectors.joining(" "));
+        ycsb.messages().warn(unused.cause().warning());
+        ycsb.messages().warn("To measure the cache: bin/ycsb " + command);
+    }
+
+    private void report(Results results, OutputFolder folder) {
+        ycsb.messages().say("");
+        print(results, folder.path());
+        for (SavedRun run : results.runs()) {
+            String name = (run.point().label() + " " + run.mode() + " " + run.binding()).strip();
+            run.failures().forEach(failure -> ycsb.messages().error(name + ": " + failure));
+        }
+        ycsb.messages().say("Saved " + folder.save(ycsb, results));
+    }
+
+    private List<String> bindings(Settings given) {
+        List<String> chosen = names.isEmpty() ? Points.split(given.get(ExperimentSettings.BINDINGS), "[,\\s]") : names;
+        if (chosen.isEmpty()) {
+            throw new BadInputException(given.describe(ExperimentSettings.BINDINGS) + ": name a binding");
+        }
+        return chosen;
+    }
+
+    /** The default has capped runs only if some binding can make them. */
+    private Set<RunMode> modes(Settings given, List<Binding> bindings) {
+        if (modes.isEmpty()
+                && !given.isSet(ExperimentSettings.MODES)
+                && bindings.stream().noneMatch(RateCapRules::appliesTo)) {
+            return Set.of(RunMode.UNCAPPED);
+        }
+        String text = modes.isEmpty() ? given.get(ExperimentSettings.MODES) : String.join(",", modes);
+        Set<RunMode> chosen =
+                Points.split(text, ",").stream().map(RunMode::parse).collect(Collectors.toSet());
+        if (chosen.isEmpty()) {
+            throw new BadInputException("--modes: expected any of uncapped, capped and rotation");
+        }
+        return chosen;
+    }
+
+    private int repeats(Settings given) {
+        if (repeats == null) {
+            return given.get(ExperimentSettings.REPEAT);
+        } else if (repeats < 1 || repeats > ExperimentSettings.MAX_REPEATS) {
+            throw new BadInputException(
+                    "--repeat " + repeats + ": expected a number from 1 to " + ExperimentSettings.MAX_REPEATS);
+        }
+        return repeats;
+    }
+}

@@ -1,0 +1,112 @@
+package io.reachbench.harness.config;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Binding;
+import io.reachbench.bindings.stock.StockBinding;
+import io.reachbench.bindings.stock.UserClassPath;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the bindings that a command line names: ours, those registered on {@code -cp}, and YCSB's. */
+public final class BindingFinder {
+    private final List<Binding> known;
+    private final List<Binding> registeredByUser = new ArrayList<>();
+    private final UserClassPath classPath;
+    private @Nullable String dbClass;
+
+    /** @param dbClass what {@code -db} names */
+    public BindingFinder(Catalog installed, List<String> classPaths, @Nullable String dbClass) {
+        this.dbClass = dbClass;
+        known = new ArrayList<>(installed.bindings());
+        classPath = UserClassPath.of(classPaths);
+        classPath.bindings().forEach(binding -> registeredByUser.add(add(binding)));
+    }
+
+    /** The installed bindings, those registered on {@code -cp}, and the YCSB bindings named so far. */
+    public Catalog catalog() {
+        return new Catalog(List.copyOf(known));
+    }
+
+    /** The jars and directories of {@code -cp}. */
+    public List<Path> classPathEntries() {
+        return classPath.entries();
+    }
+
+    public boolean isRegisteredByUser(Binding binding) {
+        return registeredByUser.contains(binding);
+    }
+
+    /** Lets the property {@code db} stand for {@code -db}, unless that is given. */
+    public void useDb(String className) {
+        if (dbClass == null && !className.isEmpty()) {
+            dbClass = className;
+        }
+    }
+
+    /** The binding of a command that runs one. As in YCSB, {@code -db} wins over the name. */
+    public Binding one(@Nullable String name) {
+        if (dbClass != null) {
+            return stock(name == null || find(name).isPresent() ? simpleName(dbClass) : name, dbClass);
+        }
+        if (name == null) {
+            throw new BadInputException("name a binding, or give -db CLASS. The bindings are: "
+                    + String.join(", ", catalog().names()));
+        }
+        return named(name);
+    }
+
+    /** The named bindings, and then that of {@code -db}. */
+    public List<Binding> several(List<String> names) {
+        List<Binding> bindings = new ArrayList<>();
+        names.forEach(name -> bindings.add(named(name)));
+        if (dbClass != null) {
+            bindings.add(stock(simpleName(dbClass), dbClass));
+        }
+        return bindings;
+    }
+
+    private Binding named(String name) {
+        String shortName = name.toLowerCase(Locale.ROOT);
+        String className = StockBinding.shortNames().get(shortName);
+        if (className != null && classPath.holds(className)) {
+            // A user who puts YCSB's rocksdb on -cp means that one, not ours.
+            known.removeIf(binding -> binding.name().equals(shortName)
+                    && !(binding instanceof StockBinding || registeredByUser.contains(binding)));
+        }
+        return find(name).orElseGet(() -> {
+            if (className != null) {
+                return stock(shortName, className);
+            }
+            return name.contains(".")
+                    ? stock(simpleName(name), name)
+                    : catalog().binding(name);
+        });
+    }
+
+    private Optional<Binding> find(String name) {
+        return catalog().bindings().stream()
+                .filter(binding -> binding.name().equalsIgnoreCase(name))
+                .findFirst();
+    }
+
+    private Binding stock(String name, String className) {
+
+        return add(new StockBinding(name, className, classPath, Catalog.declaredFor(List.of(), List.of())));
+    }
+
+    private Binding add(Binding binding) {
+        if (find(binding.name()).isPresent()) {
+            throw new BadInputException("two bindings are named '" + binding.name() + "'");
+        }
+        known.add(binding);
+        return binding;
+    }
+
+    private static String simpleName(String className) {
+        return className.substring(className.lastIndexOf('.') + 1);
+    }
+}
