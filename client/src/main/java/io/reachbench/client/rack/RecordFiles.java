@@ -2,7 +2,7 @@ package io.reachbench.client.rack;
 
 import io.reachbench.api.RunFailedException;
 import io.reachbench.client.request.ClientSettings;
-import io.reachbench.files.PrivateFiles;
+import io.reachbench.files.Directories;
 import io.reachbench.net.meter.KernelFiles;
 import io.reachbench.protocol.control.RecordFolder;
 import io.reachbench.protocol.control.RecordHolder;
@@ -130,9 +130,12 @@ public final class RecordFiles implements RecordReplay.Source {
         }
     }
 
-    /** Returns the folder's id. It is forced to disk, so that a power cut cannot leave a store waiting for a folder that is gone. */
+    /** Returns the folder's id. The id and the new names are forced to disk, so that a power cut cannot leave a store waiting for a folder that is gone. */
     private long makeFolder() throws IOException {
-        PrivateFiles.createDirectory(directory);
+        // A directory that exists may be shared on purpose, so its permissions stay as they are.
+        if (!Files.isDirectory(directory)) {
+            Directories.createPrivate(directory);
+        }
         synchronized (IDS) {
             try (FileChannel file =
                     FileChannel.open(directory.resolve(ID_FILE), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
@@ -140,6 +143,7 @@ public final class RecordFiles implements RecordReplay.Source {
                 if (file.size() == 0) {
                     file.write(StandardCharsets.US_ASCII.encode(HEX.toHexDigits(IDS.nextLong() | 1) + "\n"));
                     file.force(true);
+                    Directories.force(directory);
                 }
             }
         }

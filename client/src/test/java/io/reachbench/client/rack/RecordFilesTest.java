@@ -16,6 +16,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.List;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -68,6 +70,21 @@ class RecordFilesTest {
         assertThat(ofTheStore.read(holderOf(file))).hasSize(1);
         ofTheStore.deleteReplayed(file.client());
         assertThat(directory.toFile().list()).containsExactly("folder.id");
+    }
+
+    @Test
+    void aNewFolderIsForcedToDiskWithEveryDirectoryMadeForIt() throws IOException {
+        Path folder = directory.resolve("parent/clients");
+        Path events = directory.resolve("events.jfr");
+        try (Recording recording = new Recording()) {
+            recording.enable("jdk.FileForce").withoutThreshold();
+            recording.start();
+            new RecordFiles(folder, 1, false).create().close(false);
+            recording.dump(events);
+        }
+        assertThat(RecordingFile.readAllEvents(events))
+                .map(event -> Path.of(event.getString("path")))
+                .contains(directory, folder.getParent(), folder, folder.resolve("folder.id"));
     }
 
     private static RecordHolder holderOf(RecordFile file) {
