@@ -5,22 +5,21 @@ import com.github.luben.zstd.util.Native;
 import io.reachbench.api.BadInputException;
 import io.reachbench.text.FileErrors;
 import io.reachbench.text.UserText;
+import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PushbackInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HexFormat;
-import java.util.Map;
 import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
+import org.apache.commons.compress.compressors.CompressorException;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
 
-/** Opens a trace as UTF-8 text. Its compression is told from its content, whatever its name. */
+/** Opens a trace as UTF-8 text. Its compression is detected from its content, whatever its name. */
 final class TraceFile {
     private static final int BUFFER_BYTES = 1 << 16;
-    private static final int HEAD_BYTES = 4;
-    private static final Map<String, String> UNSUPPORTED =
-            Map.of("fd377a58", "xz", "425a68", "bzip2", "504b0304", "zip", "04224d18", "lz4");
+    private static final int ZIP_HEAD_BYTES = 4;
 
     private TraceFile() {}
 
@@ -48,27 +47,22 @@ final class TraceFile {
     }
 
     private static InputStream decompressed(InputStream raw) throws IOException {
-        PushbackInputStream in = new PushbackInputStream(raw, HEAD_BYTES);
-        String head = head(in);
-        if (head.startsWith("1f8b")) {
-            return new GZIPInputStream(in, BUFFER_BYTES);
-        }
-        // The second is a skippable frame, with which pzstd starts its files.
-        if (head.matches("28b52ffd|5.2a4d18")) {
-            loadZstd();
-            return new ZstdInputStreamNoFinalizer(in);
-        }
-        for (Map.Entry<String, String> format : UNSUPPORTED.entrySet()) {
-            if (head.startsWith(format.getKey())) {
-                throw new IOException("it is a " + format.getValue() + " file; unpack it, or use gzip or zstd");
-            }
-        }
-        return in;
+        BufferedInputStream in = new BufferedInputStream(raw);
+        String format = detect(in);
+        return switch (format) {
+            case "" -> in;
+            case CompressorStreamFactory.GZIP -> new GZIPInputStream(in, BUFFER_BYTES);
+            case CompressorStreamFactory.ZSTANDARD -> zstd(in);
+            default ->
+                throw new IOException(
+                        "it is a " + format.replace("-framed", "") + " file; unpack it, or use gzip or zstd");
+        };
     }
 
-    private static void loadZstd() throws IOException {
+    private static InputStream zstd(InputStream in) throws IOException {
         try {
             Native.load();
+            return new ZstdInputStreamNoFinalizer(in);
         } catch (LinkageError e) {
             throw new IOException(
                     "zstd's native library cannot be loaded ("
@@ -78,9 +72,15 @@ final class TraceFile {
         }
     }
 
-    private static String head(PushbackInputStream in) throws IOException {
-        byte[] head = in.readNBytes(HEAD_BYTES);
-        in.unread(head);
-        return HexFormat.of().formatHex(head);
+    /** The name of the stream's compression, or the empty text if it has none. */
+    private static String detect(BufferedInputStream in) throws IOException {
+        in.mark(ZIP_HEAD_BYTES);
+        byte[] head = in.readNBytes(ZIP_HEAD_BYTES);
+        in.reset();
+        try {
+            return ZipArchiveInputStream.matches(head, head.length) ? "zip" : CompressorStreamFactory.detect(in);
+        } catch (CompressorException notCompressed) {
+            return "";
+        }
     }
 }

@@ -8,12 +8,14 @@ import com.github.luben.zstd.Zstd;
 import io.reachbench.api.BadInputException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
@@ -132,6 +134,30 @@ class TraceReaderTest {
         assertThatThrownBy(() -> read("BZh91AY".getBytes(UTF_8))).hasMessageContaining("bzip2");
         assertThatThrownBy(() -> TraceFile.open(folder)).hasMessageContaining("not an ordinary file");
         assertThatThrownBy(() -> TraceFile.open(folder.resolve("absent"))).hasMessageContaining("no such file");
+    }
+
+    @Test
+    void joinedMembersAreAllRead() throws IOException {
+        byte[] line = "0,k,1,10,1,get,0\n".getBytes(UTF_8);
+        for (byte[] member : List.of(gzip(line), Zstd.compress(line))) {
+            assertThat(read(ByteBuffer.allocate(2 * member.length)
+                            .put(member)
+                            .put(member)
+                            .array()))
+                    .hasSize(2);
+        }
+        // pzstd starts its files with a skippable frame.
+        assertThat(read(HexFormat.of()
+                        .parseHex("502a4d180400000000000000" + HexFormat.of().formatHex(Zstd.compress(line)))))
+                .hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"fd377a585a000004, xz", "425a683931, bzip2", "504b03041400, zip", "04224d186440, lz4"})
+    void anUnsupportedCompressionIsNamed(String head, String format) {
+        assertThatThrownBy(() -> read(HexFormat.of().parseHex(head)))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("it is a " + format + " file; unpack it");
     }
 
     private static List<String> read(byte[] content) throws IOException {
