@@ -38,7 +38,7 @@ final class FixedExchanges extends Exchanges {
 
     @Override
     void arrived(int server, Frame frame, byte[] datagram, @Nullable OutstandingBatch batch) {
-        if (batch != null && batch.reply.add(frame, datagram)) {
+        if (batch != null && batch.reply.add(frame.content(datagram))) {
             finish(batch, frame.outcome(), frame.session());
         }
     }

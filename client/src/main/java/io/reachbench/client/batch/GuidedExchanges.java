@@ -119,13 +119,13 @@ final class GuidedExchanges extends Exchanges {
             nudgeAt(batch, Math.min(batch.nudgeAt, now + REFUSED_NANOS));
         } else if (frame.outcome() != Frame.SERVED || !needsConfirming(batch)) {
             confirmation.withdraw();
-            if (batch.reply.add(frame, datagram)) {
+            if (batch.reply.add(frame.content(datagram))) {
                 finish(batch, frame.outcome(), frame.session());
             }
             return;
         } else if (!confirmation.holdsAnswerOf(frame.term())) {
             confirmation.withdraw();
-            if (batch.reply.add(frame, datagram)) {
+            if (batch.reply.add(frame.content(datagram))) {
                 confirmation.answered(replica, frame.term());
             }
         }

@@ -2,9 +2,9 @@ package io.reachbench.client.batch;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.client.request.Request;
+import io.reachbench.net.fragment.Reassembly;
 import io.reachbench.protocol.batch.Answers;
 import io.reachbench.protocol.batch.Frame;
-import io.reachbench.protocol.batch.MessageAssembler;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,7 +14,7 @@ final class OutstandingBatch {
     final int lane;
     final List<Request> requests = new ArrayList<>();
     Bytes message = new Bytes();
-    MessageAssembler reply = new MessageAssembler();
+    Reassembly reply = new Reassembly();
     /** {@link Frame#OPEN} or {@link Frame#BATCH}. */
     int kind;
     /** 0 while the lane is free. */
@@ -42,6 +42,6 @@ final class OutstandingBatch {
         confirmation.clear();
         // Keeping them could pin two megabytes to every lane.
         message = message.array().length > 2 * Answers.FULL_BYTES ? new Bytes() : message.clear();
-        reply = reply.message().array().length > 4 * Answers.FULL_BYTES ? new MessageAssembler() : reply;
+        reply = reply.message().array().length > 4 * Answers.FULL_BYTES ? new Reassembly() : reply;
     }
 }

@@ -13,12 +13,13 @@ import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
 import io.reachbench.net.Transport;
+import io.reachbench.net.fragment.Fragment;
+import io.reachbench.net.fragment.Reassembly;
 import io.reachbench.protocol.control.Message.Lease;
 import io.reachbench.protocol.partition.KeyDigest;
 import io.reachbench.protocol.rack.Fragments;
 import io.reachbench.protocol.rack.Op;
 import io.reachbench.protocol.rack.Packet;
-import io.reachbench.protocol.rack.Reassembly;
 import io.reachbench.protocol.rack.RecordShape;
 import io.reachbench.protocol.rack.ScanPage;
 import java.nio.charset.StandardCharsets;
@@ -140,13 +141,14 @@ final class SwitchLanes implements RequestSender {
         }
         int lane = lease == null || reply.epoch() != lease.epoch() ? -1 : reply.lane() - lease.firstLane();
         Request request = lane >= 0 && lane < outstanding.length ? outstanding[lane] : null;
+        Fragment fragment = reply.has(Packet.FRAGMENT) ? fragments.parse(reply) : null;
         if (request == null || reply.op() != request.op() || retries.isLate(reply.id(), request.id)) {
-            retries.noteLateReply(!reply.has(Packet.FRAGMENT) || Reassembly.isFirst(reply));
+            retries.noteLateReply(!reply.has(Packet.FRAGMENT) || (fragment != null && fragment.isFirst()));
         } else if (reply.has(Packet.INLINE)) {
             finish(lane, request, datagram, Packet.HEADER_BYTES, reply.valueLength());
         } else if (!reply.has(Packet.FRAGMENT)) {
             finish(lane, request, datagram, reply.bodyOffset(), reply.bodyLength());
-        } else if (Reassembly.totalBytes(reply) < 0) {
+        } else if (fragment == null) {
             malformed.increment();
         } else {
             Reassembly reassembly = reassemblies[lane];
@@ -154,13 +156,13 @@ final class SwitchLanes implements RequestSender {
                 reassembly = new Reassembly();
                 reassemblies[lane] = reassembly;
             }
-            if (reassembly.add(reply)) {
+            if (reassembly.add(fragment)) {
                 finish(
                         lane,
                         request,
-                        reassembly.body().array(),
+                        reassembly.message().array(),
                         0,
-                        reassembly.body().length());
+                        reassembly.message().length());
             }
         }
     }

@@ -5,8 +5,8 @@ import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
+import io.reachbench.net.fragment.PartialMessages;
 import io.reachbench.protocol.batch.Frame;
-import io.reachbench.protocol.batch.Inbox;
 import io.reachbench.protocol.batch.Operations;
 import java.util.List;
 
@@ -17,7 +17,7 @@ final class ReplicaServer implements Node {
     private final ReplySender replies;
     private final List<Proposals> proposals;
     private final List<ReadRounds> rounds;
-    private final Inbox inbox = new Inbox();
+    private final PartialMessages partials = new PartialMessages();
     private final Frame request = new Frame();
     private final Operations operations = new Operations();
     private final Counter probes;
@@ -51,7 +51,7 @@ final class ReplicaServer implements Node {
         } else if (request.kind() == (Frame.PROBE | Frame.REPLY)) {
             rounds.get(group.number()).probed(from, request);
         } else {
-            Bytes message = inbox.add(from, request, datagram);
+            Bytes message = partials.add(request.laneKey(from), request.content(datagram));
             if (message != null) {
                 serve(group, from, message);
             }

@@ -2,6 +2,8 @@ package io.reachbench.protocol.batch;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.net.Transport;
+import io.reachbench.net.fragment.Fragment;
+import io.reachbench.net.fragment.PartialMessages;
 import io.reachbench.protocol.BigEndian;
 import io.reachbench.protocol.rack.Packet;
 import java.util.Arrays;
@@ -43,7 +45,7 @@ public final class Frame {
     public static final int MAX_MESSAGE_BYTES = Packet.MAX_RECORD_BYTES + 4 * Answers.FULL_BYTES;
 
     static final int HEADER_BYTES = 50;
-    static final int FRAGMENT_BYTES = Transport.MAX_DATAGRAM - HEADER_BYTES;
+    private static final int FRAGMENT_BYTES = Transport.MAX_DATAGRAM - HEADER_BYTES;
 
     private static final byte FORMAT = (byte) 0xB2;
     private static final int KIND = 1;
@@ -63,10 +65,11 @@ public final class Frame {
 
     private final byte[] bytes = new byte[Transport.MAX_DATAGRAM];
     private final CRC32C crc = new CRC32C();
+    private final Fragment parsed = new Fragment(false);
 
     /** How many datagrams a message of this length takes. */
     public static int datagrams(int messageBytes) {
-        return Math.max(1, (messageBytes + FRAGMENT_BYTES - 1) / FRAGMENT_BYTES);
+        return Fragment.count(messageBytes, FRAGMENT_BYTES);
     }
 
     /** Copies the header of a datagram, and returns false if that is no whole fragment. */
@@ -80,6 +83,17 @@ public final class Frame {
                 && lane() < MAX_LANES
                 && fragment() < datagrams(total())
                 && length - HEADER_BYTES >= fragmentBytes();
+    }
+
+    /** Views the content of the datagram that was just parsed. */
+    public Fragment content(byte[] datagram) {
+        return parsed.of(id(), total(), BigEndian.getInt(bytes, CHECKSUM), FRAGMENT_BYTES)
+                .piece(fragment(), datagram, HEADER_BYTES);
+    }
+
+    /** The sender's lane, as a key for {@link PartialMessages}. A lane has one message outstanding at a time. */
+    public long laneKey(long from) {
+        return PartialMessages.key(from, (long) partition() * MAX_LANES + lane());
     }
 
     public Frame start(int kind, int partition, int lane, long client, long id) {
@@ -171,19 +185,15 @@ public final class Frame {
         return fragment() == 0;
     }
 
-    int total() {
+    private int total() {
         return BigEndian.getInt(bytes, TOTAL);
     }
 
-    int checksum() {
-        return BigEndian.getInt(bytes, CHECKSUM);
-    }
-
-    int fragment() {
+    private int fragment() {
         return BigEndian.getU16(bytes, FRAGMENT);
     }
 
-    int fragmentBytes() {
+    private int fragmentBytes() {
         return Math.min(FRAGMENT_BYTES, total() - fragment() * FRAGMENT_BYTES);
     }
 }

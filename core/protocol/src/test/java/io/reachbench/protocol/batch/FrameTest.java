@@ -3,6 +3,7 @@ package io.reachbench.protocol.batch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Bytes;
+import io.reachbench.net.fragment.PartialMessages;
 import io.reachbench.protocol.rack.Op;
 import io.reachbench.protocol.rack.RecordShape;
 import java.util.ArrayList;
@@ -21,14 +22,14 @@ class FrameTest {
     void aMessageSurvivesLossRepeatsAndReordering(@ForAll long seed) {
         Random random = new Random(seed);
         Bytes message = randomBytes(random, random.nextInt(20_000));
-        Inbox inbox = new Inbox();
+        PartialMessages partials = new PartialMessages();
         Bytes whole = null;
         for (int sends = 0; whole == null && sends < 50; sends++) {
             List<byte[]> datagrams = datagramsOf(message);
             datagrams.add(datagrams.get(0));
             Collections.shuffle(datagrams, random);
             for (byte[] datagram : datagrams) {
-                whole = whole == null && random.nextBoolean() ? deliver(inbox, datagram) : whole;
+                whole = whole == null && random.nextBoolean() ? deliver(partials, datagram) : whole;
             }
         }
         assertThat(whole.toArray()).isEqualTo(message.toArray());
@@ -40,11 +41,11 @@ class FrameTest {
         List<byte[]> first = datagramsOf(randomBytes(random, 2000));
         Bytes retried = randomBytes(random, 2000);
         List<byte[]> second = datagramsOf(retried);
-        Inbox inbox = new Inbox();
+        PartialMessages partials = new PartialMessages();
 
-        assertThat(deliver(inbox, first.get(0))).isNull();
-        assertThat(deliver(inbox, second.get(1))).isNull();
-        assertThat(deliver(inbox, second.get(0)).toArray()).isEqualTo(retried.toArray());
+        assertThat(deliver(partials, first.get(0))).isNull();
+        assertThat(deliver(partials, second.get(1))).isNull();
+        assertThat(deliver(partials, second.get(0)).toArray()).isEqualTo(retried.toArray());
     }
 
     @Property(tries = 2000, seed = "2")
@@ -60,7 +61,8 @@ class FrameTest {
 
         byte[] datagram = datagramsOf(list).get(0);
         datagram[random.nextInt(Frame.HEADER_BYTES + list.length())] = (byte) random.nextInt();
-        Bytes damaged = deliver(new Inbox(), Arrays.copyOf(datagram, datagram.length - random.nextInt(3) * 20));
+        Bytes damaged =
+                deliver(new PartialMessages(), Arrays.copyOf(datagram, datagram.length - random.nextInt(3) * 20));
 
         if (damaged != null && operations.open(damaged.toArray(), 0, damaged.length())) {
             for (int i = 0; i < operations.count(); i++, operations.advance()) {
@@ -89,9 +91,11 @@ class FrameTest {
         assertThat(answers.open(list, count)).isFalse();
     }
 
-    private static Bytes deliver(Inbox inbox, byte[] datagram) {
+    private static Bytes deliver(PartialMessages partials, byte[] datagram) {
         Frame frame = new Frame();
-        return frame.parse(datagram, datagram.length) ? inbox.add(SENDER, frame, datagram) : null;
+        return frame.parse(datagram, datagram.length)
+                ? partials.add(frame.laneKey(SENDER), frame.content(datagram))
+                : null;
     }
 
     private static List<byte[]> datagramsOf(Bytes message) {

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.net.Transport;
+import io.reachbench.net.fragment.Fragment;
+import io.reachbench.net.fragment.Reassembly;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -29,7 +31,7 @@ class ReassemblyTest {
 
         assertThat(pieces).noneMatch(this::completes);
         assertThat(completes(last)).isTrue();
-        assertThat(reassembly.body().toArray()).isEqualTo(body);
+        assertThat(reassembly.message().toArray()).isEqualTo(body);
     }
 
     @Test
@@ -42,7 +44,7 @@ class ReassemblyTest {
         assertThat(completes(first.get(0))).isFalse();
         assertThat(completes(second.get(1))).isFalse();
         assertThat(completes(second.get(0))).isTrue();
-        assertThat(reassembly.body().toArray()).isEqualTo(body);
+        assertThat(reassembly.message().toArray()).isEqualTo(body);
     }
 
     @Test
@@ -70,7 +72,7 @@ class ReassemblyTest {
             }
             if (completes(piece)) {
                 completions++;
-                assertThat(Arrays.equals(reassembly.body().toArray(), body))
+                assertThat(Arrays.equals(reassembly.message().toArray(), body))
                         .as("case %d", i)
                         .isTrue();
             }
@@ -94,7 +96,8 @@ class ReassemblyTest {
 
     private boolean completes(byte[] datagram) {
         Packet packet = new Packet();
-        return packet.parse(datagram, datagram.length) && Reassembly.totalBytes(packet) > 0 && reassembly.add(packet);
+        Fragment fragment = packet.parse(datagram, datagram.length) ? fragments.parse(packet) : null;
+        return fragment != null && reassembly.add(fragment);
     }
 
     private static byte[] randomBytes(Random random, int size) {

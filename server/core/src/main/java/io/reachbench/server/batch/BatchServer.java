@@ -8,8 +8,8 @@ import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
+import io.reachbench.net.fragment.PartialMessages;
 import io.reachbench.protocol.batch.Frame;
-import io.reachbench.protocol.batch.Inbox;
 import io.reachbench.protocol.batch.Operations;
 import io.reachbench.protocol.partition.TokenRange;
 import io.reachbench.server.ServerSettings;
@@ -22,7 +22,7 @@ public final class BatchServer implements Node {
     private final BatchStore store;
     private final GroupCommit replies;
     private final RateCap cap;
-    private final Inbox inbox = new Inbox();
+    private final PartialMessages partials = new PartialMessages();
     private final Frame request = new Frame();
     private final Frame reply = new Frame();
     private final Operations operations = new Operations();
@@ -57,7 +57,7 @@ public final class BatchServer implements Node {
             malformed.increment();
             return 0;
         }
-        Bytes message = inbox.add(from, request, datagram);
+        Bytes message = partials.add(request.laneKey(from), request.content(datagram));
         if (message == null) {
             return 0;
         }

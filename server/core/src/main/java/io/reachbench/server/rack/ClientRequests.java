@@ -5,10 +5,11 @@ import io.reachbench.api.RunFailedException;
 import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
+import io.reachbench.net.fragment.Fragment;
+import io.reachbench.net.fragment.PartialMessages;
 import io.reachbench.protocol.rack.Fragments;
 import io.reachbench.protocol.rack.Op;
 import io.reachbench.protocol.rack.Packet;
-import io.reachbench.protocol.rack.Reassembly;
 import io.reachbench.protocol.rack.RecordShape;
 import io.reachbench.protocol.rack.ScanPage;
 import io.reachbench.protocol.rack.Versions;
@@ -31,7 +32,7 @@ final class ClientRequests {
 
     private final PartitionState partition;
     private final GroupCommit replies;
-    private final PartialRequests partials;
+    private final PartialMessages partials;
     private final long switchAddress;
     private final Counter failures;
     private final Packet request = new Packet();
@@ -46,7 +47,8 @@ final class ClientRequests {
         this.partition = partition;
         this.replies = replies;
         this.switchAddress = switchAddress;
-        partials = new PartialRequests(environment);
+        partials = new PartialMessages(
+                environment.clock(), environment.counters().declare(Metrics.ABANDONED_REASSEMBLIES)::increment);
 
         failures = environment.counters().declare(Metrics.FAILED_REQUESTS);
     }
@@ -61,11 +63,12 @@ final class ClientRequests {
             if (!request.has(Packet.FRAGMENT)) {
                 return serve(datagram, request.bodyOffset(), request.bodyLength());
             }
-            int total = Reassembly.totalBytes(request);
-            if (total < 0 || total > Packet.MAX_RECORD_BYTES) {
+            Fragment fragment = fragments.parse(request);
+            if (fragment == null || fragment.totalBytes() > Packet.MAX_RECORD_BYTES) {
                 return Outcome.MALFORMED;
             }
-            Bytes body = partials.add(request, total);
+            long key = PartialMessages.key(PartialMessages.key(request.id(), request.lane()), request.epoch());
+            Bytes body = partials.add(PartialMessages.key(key, fragment.totalBytes()), fragment);
             return body == null ? Outcome.NO_REPLY : serve(body.array(), 0, body.length());
         } catch (RunFailedException e) {
             failures.increment();

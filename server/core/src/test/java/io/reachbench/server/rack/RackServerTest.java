@@ -9,6 +9,7 @@ import io.reachbench.api.Settings;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
+import io.reachbench.net.fragment.PartialMessages;
 import io.reachbench.protocol.Blob;
 import io.reachbench.protocol.control.Message;
 import io.reachbench.protocol.control.MessageCodec;
@@ -163,10 +164,10 @@ class RackServerTest {
                             (to, data, offset, length) -> pieces.add(Arrays.copyOf(data, length)));
             server.receive(SWITCH, pieces.get(0), pieces.get(0).length);
         }
-        assertThat(40 - count("abandonedReassemblies")).isLessThanOrEqualTo(PartialRequests.MAX_BYTES / value.length);
+        assertThat(40 - count("abandonedReassemblies")).isLessThanOrEqualTo(PartialMessages.MAX_BYTES / value.length);
 
         now = server.tick();
-        assertThat(now).isEqualTo(PartialRequests.MAX_IDLE_NANOS);
+        assertThat(now).isEqualTo(PartialMessages.MAX_IDLE_NANOS);
         server.tick();
         assertThat(count("abandonedReassemblies")).isEqualTo(40);
     }
