@@ -21,31 +21,30 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Conducts one run from the calling thread: starts the client threads, reads the counters at both ends of the
- * measured period and each second between, and sees to it that the run ends whatever the store does.
+ * Runs one workload from the calling thread: starts the client threads, reads the counters at both ends of the
+ * measured period and each second between, and makes sure that the run ends whatever the store does.
  */
 public final class Driver {
     private static final long TICK_NANOS = 100_000_000;
     private static final long READING_NANOS = 1_000_000_000;
     private static final long STOPPED_DRAIN_NANOS = 2_000_000_000;
     private static final long STUCK_NANOS = 1_000_000_000;
-    private static final long SLOW_CLOSE_SECONDS = 1;
-    private static final long MAX_STUCK_CLOSE_SECONDS = 1;
+    private static final long SLOW_CLOSE_NANOS = 1_000_000_000;
+    private static final long STUCK_CLOSE_NANOS = 1_000_000_000;
 
     /** An operation that ends with a second is recorded a little after it. Readers of the ledger wait this long too. */
     private static final long DEPOSIT_LAG_NANOS = 50_000_000;
 
     private final RunPlan plan;
     private final Clock clock;
+    private final Sleeper sleeper;
     private final BooleanSupplier stopRequested;
     private final Consumer<Progress> watcher;
     private final TallyCollector ledger;
@@ -68,9 +67,10 @@ public final class Driver {
     private long endedInWarmup;
     private long readAt = RunPeriod.NEVER;
 
-    private Driver(
+    Driver(
             RunPlan plan,
             Clock clock,
+            Sleeper sleeper,
             BooleanSupplier stopRequested,
             Consumer<Progress> watcher,
             TallyCollector ledger,
@@ -81,6 +81,7 @@ public final class Driver {
         this.readings = readings;
         this.plan = plan;
         this.clock = clock;
+        this.sleeper = sleeper;
         this.stopRequested = stopRequested;
         this.watcher = watcher;
         waitLimit = new WaitLimit(plan.giveUp(), this::stopOverdue);
@@ -123,10 +124,11 @@ public final class Driver {
             TallyCollector ledger,
             Consumer<IntervalReading> readings,
             StartBarrier cue) {
-        return new Driver(plan, clock, stopRequested, watcher, ledger, readings, cue).run(deployment, workload);
+        return new Driver(plan, clock, Sleeper.SYSTEM, stopRequested, watcher, ledger, readings, cue)
+                .run(deployment, workload);
     }
 
-    private Measurement run(Deployment deployment, Workload workload) {
+    Measurement run(Deployment deployment, Workload workload) {
         Span span;
         try {
             connect(deployment, workload);
@@ -156,7 +158,7 @@ public final class Driver {
 
     private void connect(Deployment deployment, Workload workload) {
         SplittableRandom seeds = new SplittableRandom(plan.seed() + ((long) plan.client() << 32));
-        Thread driver = Thread.currentThread();
+
         for (int i = 0; i < plan.threads(); i++) {
             int number = i;
             long seed = seeds.nextLong();
@@ -167,11 +169,11 @@ public final class Driver {
                     session -> new OperationLoop(session, workload, seed, plan, number, clock, ledger),
                     start,
                     release);
-            var unused = thread.ran.whenComplete((none, failure) -> LockSupport.unpark(driver));
+            var unused = WaitLimit.unparkAfter(List.of(thread.ran));
             thread.start();
             threads.add(thread);
         }
-        waitLimit.await(threads.stream().map(thread -> thread.connected).toList());
+        waitLimit.await(threads.stream().map(thread -> thread.connected).toList(), clock, sleeper);
         for (ClientThread thread : threads) {
             try {
                 ClientThread.Connection connection = thread.connected.join();
@@ -210,7 +212,7 @@ public final class Driver {
             readings.accept(last);
             cue.periodEnded();
             while (!allRan()) {
-                LockSupport.parkNanos(TICK_NANOS);
+                sleeper.sleep(TICK_NANOS);
                 supervise(period, clock.nanos());
             }
             long lastEnded =
@@ -245,7 +247,7 @@ public final class Driver {
                 readAt = now + READING_NANOS - (now - readAt) % READING_NANOS;
             }
             long wakeAt = Math.min(Math.min(period.deadline(), readAt), now < time ? time : RunPeriod.NEVER);
-            LockSupport.parkNanos(Math.min(TICK_NANOS, wakeAt - clock.nanos()));
+            sleeper.sleep(Math.min(TICK_NANOS, wakeAt - clock.nanos()));
         }
     }
 
@@ -307,24 +309,30 @@ public final class Driver {
     /** Lets the sessions close. A run that was stopped is about to be saved whatever they do. */
     private boolean closesPromptly() {
         release.complete(null);
-        return noticeStop()
-                || CompletableFuture.allOf(
-                                threads.stream().map(thread -> thread.closed).toArray(CompletableFuture<?>[]::new))
-                        .handle((none, failure) -> true)
-                        .completeOnTimeout(false, SLOW_CLOSE_SECONDS, TimeUnit.SECONDS)
-                        .join();
+        return noticeStop() || awaitClosed(threads, SLOW_CLOSE_NANOS);
+    }
+
+    /** Returns false if those threads have not all closed their sessions within that time. */
+    private boolean awaitClosed(List<ClientThread> closing, long nanos) {
+        CompletableFuture<?> all = WaitLimit.unparkAfter(
+                closing.stream().map(thread -> thread.closed).toList());
+        long deadline = clock.nanos() + nanos;
+        while (!all.isDone() && clock.nanos() < deadline) {
+            sleeper.sleep(deadline - clock.nanos());
+        }
+        return all.isDone();
     }
 
     private void close() {
         start.cancel(false);
         release.complete(null);
-        for (ClientThread thread : stuck) {
-            var unused = thread.closed.orTimeout(MAX_STUCK_CLOSE_SECONDS, TimeUnit.SECONDS);
+        if (!awaitClosed(stuck, STUCK_CLOSE_NANOS)) {
+            stuck.forEach(thread -> thread.closed.completeExceptionally(new TimeoutException()));
         }
         List<ClientThread> opened = threads.stream()
                 .filter(thread -> !thread.connected.isCompletedExceptionally())
                 .toList();
-        waitLimit.await(opened.stream().map(thread -> thread.closed).toList());
+        waitLimit.await(opened.stream().map(thread -> thread.closed).toList(), clock, sleeper);
         for (ClientThread thread : opened) {
             noteFailure(thread.closed, "a session did not close cleanly: ");
             if (thread.ran.isDone() && !start.isCancelled()) {

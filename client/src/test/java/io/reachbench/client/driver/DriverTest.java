@@ -11,8 +11,9 @@ import io.reachbench.api.Session;
 import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
 import io.reachbench.client.measure.Measurement;
+import io.reachbench.client.measure.TallyCollector;
 import io.reachbench.client.workload.CoreWorkload;
-import io.reachbench.net.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -21,11 +22,18 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 
+/** Runs on a virtual clock, which the driver's waits move only while a test says that its store is idle or stuck. */
 class DriverTest {
+    private static final long SECOND = 1_000_000_000;
+
     private final AtomicInteger closed = new AtomicInteger();
+    private final AtomicLong now = new AtomicLong();
+    private volatile BooleanSupplier timePasses = () -> false;
+    private StartBarrier barrier = StartBarrier.NONE;
 
     private class Store implements Session {
         final AtomicLong requests = new AtomicLong(1000);
@@ -109,8 +117,25 @@ class DriverTest {
 
     @Test
     void aPacedRunDoesNotReportMoreThanItsTarget() {
-        Measurement measured = run((thread, window) -> new Store(), 3, "threadcount=3 target=20", () -> false);
-        assertThat(measured.throughput()).isPositive().isLessThanOrEqualTo(20);
+        AtomicInteger answered = new AtomicInteger();
+        timePasses = () -> answered.get() == 3;
+        Deployment paced = (thread, window) -> new Store() {
+            @Override
+            public void submit(Operation operation) {
+                super.submit(operation);
+                answered.incrementAndGet();
+            }
+
+            @Override
+            public void poll(long maxWaitNanos) {
+                // The threads take turns, so that the clock stops at each one's operation.
+                if (answered.get() == thread) {
+                    now.addAndGet(maxWaitNanos);
+                }
+            }
+        };
+        Measurement measured = run(paced, 3, "threadcount=3 target=20 giveup=0", () -> false);
+        assertThat(measured.throughput()).isEqualTo(20);
     }
 
     @Test
@@ -127,6 +152,7 @@ class DriverTest {
         Deployment hung = (thread, window) -> new BlockingSession() {
             @Override
             protected Status execute(Operation operation) throws InterruptedException {
+                timePasses = () -> true;
                 new CountDownLatch(1).await();
                 return Status.OK;
             }
@@ -166,6 +192,42 @@ class DriverTest {
         assertThat(closed).hasValue(2);
     }
 
+    @Test
+    void aSessionThatNeverOpensIsGivenUp() {
+        CompletableFuture<Session> never = new CompletableFuture<>();
+        timePasses = () -> true;
+        assertThatThrownBy(() -> run((thread, window) -> never.join(), 10, "giveup=1h", () -> false))
+                .isInstanceOf(RunFailedException.class)
+                .hasMessageContaining("had not returned after 3600.0 s");
+        assertThat(now).hasValue(3600 * SECOND);
+        never.cancel(false);
+    }
+
+    @Test
+    void aSessionThatNeverClosesIsReportedAfterASecondAndThenGivenUp() {
+        CompletableFuture<Void> never = new CompletableFuture<>();
+        List<Long> slowAt = new ArrayList<>();
+        barrier = new StartBarrier() {
+            @Override
+            public void closingIsSlow(Measurement soFar) {
+                slowAt.add(now.get());
+            }
+        };
+        Store store = new Store() {
+            @Override
+            public void close() {
+                timePasses = () -> true;
+                never.join();
+            }
+        };
+        Measurement measured = run((thread, window) -> store, 10, "giveup=30s", () -> false);
+        never.complete(null);
+        assertThat(slowAt).containsExactly(SECOND);
+        assertThat(now).hasValue(31 * SECOND);
+        assertThat(measured.operations()).isEqualTo(10);
+        assertThat(measured.errors()).singleElement().asString().startsWith("a session did not close cleanly");
+    }
+
     private List<String> keys(String properties) {
         List<String> keys = new CopyOnWriteArrayList<>();
         Deployment recording = (thread, window) -> new Store() {
@@ -179,9 +241,15 @@ class DriverTest {
         return keys;
     }
 
-    private static Measurement run(Deployment deployment, long operations, String properties, BooleanSupplier stop) {
+    private Measurement run(Deployment deployment, long operations, String properties, BooleanSupplier stop) {
         Settings settings = settings(properties);
         RunPlan plan = RunPlan.from(settings, RunPlan.Extent.from(settings, operations));
-        return Driver.run(deployment, new CoreWorkload(settings).runPhase(), plan, Clock.SYSTEM, stop, progress -> {});
+        Sleeper sleeper = nanos -> {
+            now.addAndGet(timePasses.getAsBoolean() ? Math.max(0, nanos) : 0);
+            // Gives the client threads a turn.
+            LockSupport.parkNanos(timePasses.getAsBoolean() ? 0 : 100_000);
+        };
+        return new Driver(plan, now::get, sleeper, stop, progress -> {}, new TallyCollector(), reading -> {}, barrier)
+                .run(deployment, new CoreWorkload(settings).runPhase());
     }
 }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -54,24 +55,24 @@ class SecondsTest {
         Supplier<OutcomeTally> reader = ledger.reader();
         List<Long> counts = new ArrayList<>();
         Settings settings = DriverTest.settings("recordcount=9");
-        Driver.run(
-                slow,
-                new CoreWorkload(settings).runPhase(),
-                RunPlan.from(settings, RunPlan.Extent.from(settings, millis.size())),
-                now::get,
-                () -> false,
-                progress -> {
-                    int second = counts.size();
-                    if (progress.last()
-                            || (second < read.size()
-                                    && progress.elapsedNanos() >= (second + 1) * SECOND + SECOND / 10)) {
-                        counts.add(reader.get().operations().count(status -> true));
-                        read.stream().skip(second).limit(1).forEach(CountDownLatch::countDown);
-                    }
-                },
-                ledger,
-                reading -> {},
-                StartBarrier.NONE);
+        new Driver(
+                        RunPlan.from(settings, RunPlan.Extent.from(settings, millis.size())),
+                        now::get,
+                        nanos -> LockSupport.parkNanos(100_000),
+                        () -> false,
+                        progress -> {
+                            int second = counts.size();
+                            if (progress.last()
+                                    || (second < read.size()
+                                            && progress.elapsedNanos() >= (second + 1) * SECOND + SECOND / 10)) {
+                                counts.add(reader.get().operations().count(status -> true));
+                                read.stream().skip(second).limit(1).forEach(CountDownLatch::countDown);
+                            }
+                        },
+                        ledger,
+                        reading -> {},
+                        StartBarrier.NONE)
+                .run(slow, new CoreWorkload(settings).runPhase());
         assertThat(counts).isEqualTo(expected);
     }
 }
