@@ -38,6 +38,7 @@
     <module>bindings/replicated</module>
     <module>bindings/rack</module>
     <module>harness/results</module>
+    <module>harness/report</module>
     <module>harness/experiment</module>
     <module>harness/cluster</module>
     <module>harness/interop</module>

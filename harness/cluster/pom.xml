@@ -15,6 +15,11 @@
   <dependencies>
     <dependency>
       <groupId>io.reachbench</groupId>
+      <artifactId>reachbench-runtime</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.reachbench</groupId>
       <artifactId>reachbench-experiment</artifactId>
       <version>${project.version}</version>
     </dependency>

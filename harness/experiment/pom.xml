@@ -20,35 +20,23 @@
     </dependency>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-runtime</artifactId>
+      <artifactId>reachbench-client</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-results</artifactId>
+      <artifactId>reachbench-report</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-csv</artifactId>
-      <version>1.14.1</version>
+      <groupId>io.reachbench</groupId>
+      <artifactId>reachbench-server</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-text</artifactId>
       <version>1.15.0</version>
-    </dependency>
-    <!-- Only its self-contained bundle is used, which goes into report.html. ReportPage names the version too. -->
-    <dependency>
-      <groupId>org.webjars.npm</groupId>
-      <artifactId>echarts</artifactId>
-      <version>5.3.1</version>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
   </dependencies>
 </project>

@@ -18,6 +18,10 @@ public record CounterSample(List<Part> roles, List<Part> sessions) {
             return counters.getOrDefault(name, 0L);
         }
 
+        public long get(Metric metric) {
+            return metric.in(counters);
+        }
+
         private Part minus(Part earlier) {
             SortedMap<String, Long> growth = new TreeMap<>(counters);
             growth.replaceAll((name, value) -> value - earlier.get(name));

@@ -60,6 +60,12 @@ class ArchitectureTest {
                 .check(PRODUCT);
     }
 
+    @ParameterizedTest(name = "{0} may use {1}")
+    @CsvSource({"harness.results, api files metrics", "harness.report, api metrics net.meter harness.results"})
+    void resultsAndReportsDoNotKnowHowARunIsMade(String module, String allowed) {
+        aModuleUsesOnlyThoseBelowIt(module, allowed);
+    }
+
     @Test
     void theApiUsesNoLibrary() {
         classes()

@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.reachbench.harness.config.Installation;
 import io.reachbench.harness.report.Cells;
 import io.reachbench.harness.report.Grid;
-import io.reachbench.harness.report.ResultsFile;
 import io.reachbench.harness.results.MachineDescription;
+import io.reachbench.harness.results.ResultsJson;
 import java.io.PrintWriter;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
@@ -55,8 +55,8 @@ public final class SpeedTable {
     public static String json(List<SpeedResult> standings, MeasuredPeriod window) {
         ObjectNode root = JsonNodeFactory.instance.objectNode().put("schema", 1);
         root.put("version", Installation.version()).put("commit", Installation.commit());
-        root.set("machine", ResultsFile.tree(Installation.machine()));
-        root.set("window", ResultsFile.tree(window));
+        root.set("machine", ResultsJson.tree(Installation.machine()));
+        root.set("window", ResultsJson.tree(window));
         ArrayNode contests = root.putArray("contests");
         for (SpeedResult standing : standings) {
             ObjectNode contest = contests.addObject()
@@ -66,7 +66,7 @@ public final class SpeedTable {
                 contest.put("ratio", standing.median(SpeedResult.Pair::ratio))
                         .put("ours", standing.oursCommand())
                         .put("beside", standing.besideCommand())
-                        .set("pairs", ResultsFile.tree(standing.pairs()));
+                        .set("pairs", ResultsJson.tree(standing.pairs()));
             } else {
                 contest.put("skipped", standing.skipped());
             }

@@ -3,9 +3,10 @@ package io.reachbench.harness.cli;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Settings;
 import io.reachbench.harness.config.ExperimentSettings;
+import io.reachbench.harness.config.Installation;
 import io.reachbench.harness.report.ComparisonTable;
-import io.reachbench.harness.report.Results;
 import io.reachbench.harness.results.Point;
+import io.reachbench.harness.results.Results;
 import io.reachbench.harness.sweep.Points;
 import java.nio.file.Path;
 import java.util.List;
@@ -57,7 +58,7 @@ final class CompareCommand extends ExperimentCommand implements Callable<Integer
 
     @Override
     void print(Results results, Path folder) {
-        ComparisonTable.print(ycsb.out(), results.summary(Point.ONLY));
+        ComparisonTable.print(ycsb.out(), results.summary(Point.ONLY), Installation.machine());
         if (ycsb.interruption().requested()) {
             ycsb.out().println("The comparison was interrupted, so it is incomplete.");
         }

@@ -7,12 +7,12 @@ import io.reachbench.harness.cluster.ProcessRuntime;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.experiment.RateCapRules;
-import io.reachbench.harness.experiment.SavedRun;
 import io.reachbench.harness.experiment.TrialRuntime;
 import io.reachbench.harness.remote.ShellWords;
-import io.reachbench.harness.report.Results;
 import io.reachbench.harness.results.Point;
+import io.reachbench.harness.results.Results;
 import io.reachbench.harness.results.RunMode;
+import io.reachbench.harness.results.RunRecord;
 import io.reachbench.harness.sweep.ComparedBinding;
 import io.reachbench.harness.sweep.Experiment;
 import io.reachbench.harness.sweep.Points;
@@ -173,7 +173,7 @@ abstract class ExperimentCommand {
     private void report(Results results, OutputFolder folder) {
         ycsb.messages().say("");
         print(results, folder.path());
-        for (SavedRun run : results.runs()) {
+        for (RunRecord run : results.runs()) {
             String name = (run.point().label() + " " + run.mode() + " " + run.binding()).strip();
             run.failures().forEach(failure -> ycsb.messages().error(name + ": " + failure));
         }

@@ -2,14 +2,14 @@ package io.reachbench.harness.cli;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.harness.config.Installation;
 import io.reachbench.harness.output.EarlierFiles;
 import io.reachbench.harness.output.FolderLock;
 import io.reachbench.harness.output.ResultKind;
-import io.reachbench.harness.output.SecretFields;
-import io.reachbench.harness.page.ReportWriter;
-import io.reachbench.harness.page.SavedResults;
-import io.reachbench.harness.report.Results;
-import io.reachbench.harness.report.ResultsFile;
+import io.reachbench.harness.report.page.ReportWriter;
+import io.reachbench.harness.report.page.ResultSource;
+import io.reachbench.harness.results.Results;
+import io.reachbench.harness.results.ResultsJson;
 import io.reachbench.text.FileErrors;
 import java.io.File;
 import java.io.IOException;
@@ -101,21 +101,22 @@ final class OutputFolder implements AutoCloseable {
             throw new RunFailedException("cannot write " + resultsFile() + ": " + FileErrors.reason(e), e);
         }
         ownsResults = true;
-        // A binding may read a password that it does not declare, which is then not among a run's properties.
-        results.runs()
-                .forEach(run -> SecretFields.mask(run.json(), ycsb.messages().secrets()));
-        Path file = ResultsFile.write(
+        results.mask(ycsb.messages().secrets());
+        Path file = ResultsJson.write(
                 path,
-                ycsb.arguments(),
-                results,
-                ycsb.messages().warnings(),
-                ycsb.interruption().requested());
+                results.toFile(
+                        Installation.version(),
+                        Installation.commit(),
+                        ycsb.arguments(),
+                        Installation.machine(),
+                        ycsb.interruption().requested(),
+                        ycsb.messages().warnings()));
         report = () -> reportSaved(file, ycsb.messages());
         return file;
     }
 
     /** Writes a whole report, moves an earlier one that differs from it into a subfolder, and returns the page. */
-    Path report(List<SavedResults> results, Messages messages) {
+    Path report(List<ResultSource> results, Messages messages) {
         List<Path> old = inspect(messages, ResultKind.REPORT);
         Path draft = path.resolve(DRAFT);
         try {
@@ -159,12 +160,12 @@ final class OutputFolder implements AutoCloseable {
     }
 
     private Path resultsFile() {
-        return path.resolve("results.json");
+        return path.resolve(ResultsJson.FILE_NAME);
     }
 
     private void reportSaved(Path file, Messages messages) {
         try {
-            messages.say("Report: " + report(List.of(SavedResults.read(file)), messages));
+            messages.say("Report: " + report(ResultSource.read(List.of(file)), messages));
         } catch (BadInputException e) {
             throw new RunFailedException(String.valueOf(e.getMessage()), e);
         } catch (OutOfMemoryError e) {

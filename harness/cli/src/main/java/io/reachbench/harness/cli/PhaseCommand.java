@@ -10,8 +10,10 @@ import io.reachbench.harness.experiment.Preflight;
 import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.experiment.TrialRunner;
-import io.reachbench.harness.report.Results;
+import io.reachbench.harness.report.Diagnoses;
+import io.reachbench.harness.results.Results;
 import io.reachbench.harness.results.RunMode;
+import io.reachbench.harness.results.RunRecord;
 import io.reachbench.harness.ycsb.YcsbOutput;
 import java.nio.file.Path;
 import java.util.List;
@@ -94,11 +96,12 @@ abstract class PhaseCommand {
             List<String> unwritten = output.finish(
                     result, () -> binding instanceof StockBinding stock ? stock.measured() : List.of(), ycsb.out());
             ycsb.out().flush();
-            result.diagnosis().lines().forEach(messages::say);
+            RunRecord record = result.record();
+            Diagnoses.lines(record.diagnosis()).forEach(messages::say);
             unwritten.forEach(messages::error);
             result.failures().forEach(messages::error);
             if (folder != null) {
-                messages.say("Saved " + folder.save(ycsb, Results.of(result)));
+                messages.say("Saved " + folder.save(ycsb, Results.of(record)));
             }
             return result.failures().isEmpty() && unwritten.isEmpty() ? 0 : Ycsb.FAILED;
         }
@@ -113,7 +116,7 @@ abstract class PhaseCommand {
         try {
             output.saveForNow(soFar);
             if (folder != null) {
-                var unused = folder.save(ycsb, Results.of(soFar));
+                var unused = folder.save(ycsb, Results.of(soFar.record()));
             }
         } catch (RunFailedException e) { // The final save is tried all the same, and fails the command.
             messages.warn(String.valueOf(e.getMessage()));

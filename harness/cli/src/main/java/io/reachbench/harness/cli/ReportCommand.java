@@ -1,7 +1,7 @@
 package io.reachbench.harness.cli;
 
 import io.reachbench.api.BadInputException;
-import io.reachbench.harness.page.SavedResults;
+import io.reachbench.harness.report.page.ResultSource;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -54,8 +54,8 @@ final class ReportCommand implements Callable<Integer> {
         List<Path> files = paths.stream()
                 .map(path -> Files.isDirectory(path) ? path.resolve("results.json") : path)
                 .toList();
-        List<SavedResults> results =
-                SavedResults.readAll(files, Runtime.getRuntime().maxMemory());
+        List<ResultSource> results =
+                ResultSource.read(files, Runtime.getRuntime().maxMemory());
         try (OutputFolder folder = folder(files)) {
             ycsb.out().println(folder.report(results, ycsb.messages()));
         }

@@ -4,9 +4,10 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
 import io.reachbench.harness.config.ExperimentSettings;
-import io.reachbench.harness.report.Results;
+import io.reachbench.harness.config.Installation;
 import io.reachbench.harness.report.SweepTable;
 import io.reachbench.harness.results.Point;
+import io.reachbench.harness.results.Results;
 import io.reachbench.harness.sweep.Experiment;
 import io.reachbench.harness.sweep.Points;
 import io.reachbench.harness.sweep.SweepResumer;
@@ -94,7 +95,7 @@ final class SweepCommand extends ExperimentCommand implements Callable<Integer> 
 
     @Override
     void print(Results results, Path folder) {
-        SweepTable.print(ycsb.out(), results);
+        SweepTable.print(ycsb.out(), results, Installation.machine());
         if (ycsb.interruption().requested()) {
             ycsb.out().println("The sweep was interrupted. To resume it, repeat the command with --out " + folder);
         }

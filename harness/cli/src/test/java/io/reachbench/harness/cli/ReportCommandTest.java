@@ -38,7 +38,7 @@ class ReportCommandTest {
             {"schema": 1}                                       | runs is missing
             {"schema": 1, "runs": [null]}                       | runs[0] should be an object
             {"schema": 1, "runs": [{"mode": "capped"}]}         | runs[0].binding is missing
-            {"schema": 1, "runs": [{"binding": "a", "mode": "b", "serverOps": [1, "x"]}]} | runs[0].serverOps[1] should be a number
+            {"schema": 1, "runs": [{"binding": "a", "mode": "capped", "serverOps": [1, "x"]}]} | runs[0].serverOps[1] should be a number
             """)
     void aBadFileIsNamedWithItsCause(String content, String cause) throws IOException {
         Path good = Files.writeString(folder.resolve("good.json"), "{\"schema\": 1, \"runs\": []}");

@@ -9,30 +9,41 @@ import io.reachbench.client.driver.RunPlan;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.measure.OutcomeTally;
 import io.reachbench.harness.ModelRack;
-import io.reachbench.harness.report.Results;
-import io.reachbench.harness.report.ResultsFile;
 import io.reachbench.harness.results.Estimate;
 import io.reachbench.harness.results.Fingerprint;
 import io.reachbench.harness.results.Gain;
 import io.reachbench.harness.results.Point;
+import io.reachbench.harness.results.Results;
+import io.reachbench.harness.results.ResultsJson;
 import io.reachbench.harness.results.RunMark;
 import io.reachbench.harness.results.RunMode;
+import io.reachbench.harness.results.RunRecord;
+import io.reachbench.harness.results.Summary;
 import io.reachbench.harness.series.RunTimeline;
 import io.reachbench.metrics.CounterSample;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The arithmetic of comparisons, on one-second runs whose counts are given. */
 class SummaryTest {
+    @TempDir
+    Path folder;
+
     @Test
     void aGainIsTheMedianOfEachRepeatsRatio() {
         Summary summary = summary(
@@ -66,38 +77,38 @@ class SummaryTest {
                         run("cache", 0, 20, 5, 10, 0),
                         run("base", 100, 200, 0, 100, 0),
                         run("cache", 100, 800, 400, 100, 0))
-                .forEach(run -> results.add(Point.ONLY, 1, ResultsFile.describe(run)));
+                .forEach(run -> results.add(run.record()));
         Summary summary = results.summary(Point.ONLY);
 
         assertThat(summary.normalizedFrom("cache")).isEqualTo(RunMode.CAPPED);
         assertThat(summary.normalizedOperations("cache")).isEqualTo(200);
-        assertThat(((Gain.Ratio) summary.normalizedGain("cache")).value()).isEqualTo(4);
+        assertThat(summary.normalizedGain("cache").median()).isEqualTo(4);
     }
 
     @Test
-    void anAccidentCostsOneRepeatAndAFailureAll() {
-        Summary summary = summary(
+    void anAccidentCostsOneRepeatAndAFailureAll() throws IOException {
+        Summary whole = summary(
                 run("base", 0, 100, 0, 50, 0),
                 run("cache", 0, 200, 0, 50, 0),
                 run("base", 0, 100, 0, 50, 0),
                 run("cache", 0, 10, 0, 5, 0));
-        ObjectNode second = summary.runs().get(3).json();
 
-        second.put("pausedSeconds", 47).put("failed", 3);
+        Summary summary = withLastRun(whole, run -> run.put("pausedSeconds", 47).put("failed", 3));
         assertThat(summary.gain("cache", RunMode.UNCAPPED)).isEqualTo(new Gain.Ratio(Estimate.of(2), List.of()));
         assertThat(summary.figures("cache", RunMode.UNCAPPED).orElseThrow().marks())
                 .contains(RunMark.PAUSED);
 
-        second.put("pausedSeconds", 0);
+        summary = withLastRun(whole, run -> run.put("failed", 3));
         assertThat(summary.gain("cache", RunMode.UNCAPPED)).isEqualTo(new Gain.Withheld(RunMark.FAILED));
         assertThat(summary.figures("cache", RunMode.UNCAPPED).orElseThrow().withheld())
                 .contains(RunMark.FAILED);
     }
 
     @Test
-    void aRunThatKeptUpWithItsTargetGivesNoTimedGain() {
-        Summary summary = summary(run("base", 0, 100, 0, 50, 0), run("cache", 0, 200, 0, 50, 0));
-        summary.runs().get(1).json().putObject("schedule").put("target", 200).put("missedTarget", false);
+    void aRunThatKeptUpWithItsTargetGivesNoTimedGain() throws IOException {
+        Summary summary = withLastRun(
+                summary(run("base", 0, 100, 0, 50, 0), run("cache", 0, 200, 0, 50, 0)),
+                run -> run.putObject("schedule").put("target", 200).put("missedTarget", false));
 
         assertThat(summary.gain("cache", RunMode.UNCAPPED)).isEqualTo(new Gain.Withheld(RunMark.MET_TARGET));
         assertThat(summary.normalizedGain("cache")).isInstanceOf(Gain.Ratio.class);
@@ -106,15 +117,15 @@ class SummaryTest {
     /** The p99 of each second, in milliseconds. */
     @ParameterizedTest
     @CsvSource({"700 1250 1980, true", "500 500 500, false", "20 20 20 20 20 900, false", "900 400 100, false"})
-    void onlyAQueueThatKeepsGrowingIsUnsettled(String waits, boolean unsettled) {
-        ObjectNode run = ResultsFile.describe(run("base", 100, 200, 0, 100, 0));
+    void onlyAQueueThatKeepsGrowingIsUnsettled(String waits, boolean unsettled) throws IOException {
+        ObjectNode run = ResultsJson.object(run("base", 100, 200, 0, 100, 0).record());
         ObjectNode series = run.putObject("series");
         for (String millis : waits.split(" ", -1)) {
             series.withArrayProperty("p99").add(1000 * Long.parseLong(millis));
             series.withArrayProperty("seconds").add(series.get("p99").size());
         }
 
-        assertThat(new SavedRun(run).has(RunMark.UNSETTLED)).isEqualTo(unsettled);
+        assertThat(readBack(run).has(RunMark.UNSETTLED)).isEqualTo(unsettled);
     }
 
     @Test
@@ -158,10 +169,25 @@ class SummaryTest {
         assertThat(estimate).isEqualTo(new Estimate((repeats + 1) / 2.0, low, high, 1, repeats));
     }
 
+    private Summary withLastRun(Summary summary, Consumer<ObjectNode> edit) throws IOException {
+        List<RunRecord> runs = new ArrayList<>(summary.runs());
+        ObjectNode last = ResultsJson.object(runs.remove(runs.size() - 1));
+        edit.accept(last);
+        runs.add(readBack(last));
+        return new Summary(summary.bindings(), runs, Optional.empty());
+    }
+
+    private RunRecord readBack(ObjectNode run) throws IOException {
+        return ResultsJson.read(
+                        Files.writeString(folder.resolve("run.json"), "{\"schema\": 1, \"runs\": [" + run + "]}"))
+                .runs()
+                .get(0);
+    }
+
     private static Summary summary(RunResult... runs) {
         Results results = new Results("", List.of("base", "cache"), List.of(Point.ONLY), Fingerprint.NONE, 0);
         for (int i = 0; i < runs.length; i++) {
-            results.add(Point.ONLY, i / 2 + 1, ResultsFile.describe(runs[i]));
+            results.add(new RunRecordBuilder(runs[i]).build(runs[i].binding(), Point.ONLY, i / 2 + 1));
         }
         return results.summary(Point.ONLY);
     }

@@ -63,7 +63,7 @@ class SeriesRecorderTest {
                     List.of(new Part("server", 0, new TreeMap<>(levels)), new Part("server", 1, new TreeMap<>(levels)));
             recorder.take(new IntervalReading(second * 1000 * MILLI, 0, new CounterSample(servers, List.of())));
         }
-        assertThat(recorder.finish().backlog()).contains(new CompactionBacklog(2 * 898, 2 * 7));
+        assertThat(recorder.finish().backlog()).isEqualTo(new CompactionBacklog(2 * 898, 2 * 7));
     }
 
     @Test

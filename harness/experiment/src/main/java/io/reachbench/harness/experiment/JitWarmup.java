@@ -4,7 +4,7 @@ import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.measure.CounterReader;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.harness.config.ExperimentSettings;
-import io.reachbench.harness.diagnosis.Diagnosis;
+import io.reachbench.harness.report.diagnosis.Diagnosis;
 import io.reachbench.harness.results.RunMode;
 import io.reachbench.metrics.Metrics;
 import java.util.Optional;

@@ -1,6 +1,7 @@
 package io.reachbench.harness.experiment;
 
 import com.sun.management.OperatingSystemMXBean;
+import io.reachbench.harness.results.Failures;
 import io.reachbench.net.Clock;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
@@ -8,7 +9,6 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -49,10 +49,7 @@ public final class PauseWatch implements AutoCloseable {
 
     /** What to tell the user of a pause. */
     public static String describe(Duration paused) {
-        return String.format(
-                Locale.ROOT,
-                "the process was stopped for %,.1f s of the measured period, so the run is incomplete",
-                (double) paused.toMillis() / 1e3);
+        return Failures.ofPause((double) paused.toMillis() / 1e3);
     }
 
     /** How much of a period the process was stopped for. */

@@ -6,20 +6,19 @@ import io.reachbench.client.driver.RunPlan;
 import io.reachbench.client.measure.HitCurve;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.workload.Action;
-import io.reachbench.harness.diagnosis.Diagnosis;
-import io.reachbench.harness.diagnosis.Observations;
+import io.reachbench.harness.report.diagnosis.Observations;
+import io.reachbench.harness.results.Failures;
+import io.reachbench.harness.results.Point;
 import io.reachbench.harness.results.RunMode;
+import io.reachbench.harness.results.RunRecord;
 import io.reachbench.harness.series.RunTimeline;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /**
  * One finished trial: what was asked, what was measured, and the figures that follow.
@@ -113,11 +112,13 @@ public record RunResult(
         return Caveats.missedTarget(plan, measured);
     }
 
-    /** What limited the run. */
-    public Diagnosis diagnosis() {
-        if (!paused.isZero()) {
-            return Diagnosis.ofPause((double) paused.toMillis() / 1e3, measured.seconds());
-        }
+    /** Its record, as the only run of its command. */
+    public RunRecord record() {
+        return new RunRecordBuilder(this).build(binding(), Point.ONLY, 1);
+    }
+
+    /** What its diagnosis is made from. */
+    Observations observations() {
         Observations.Setup setup = new Observations.Setup(
                 (long) plan.threads() * plan.window(),
                 plan.target(),
@@ -126,25 +127,18 @@ public record RunResult(
                 saturated(),
                 RateCapRules.timeout(trial).orElse(Duration.ZERO),
                 properties());
-        return Diagnosis.of(new Observations(
-                setup, measured.seconds(), measured.tally().answeredInPeriod(), measured.growth(), timeline.series()));
+        return new Observations(
+                setup, measured.seconds(), measured.tally().answeredInPeriod(), measured.growth(), timeline.series());
     }
 
     /** Why the run counts as failed, if it does. */
     public List<String> failures() {
-        List<String> failures = new ArrayList<>();
-        if (!paused.isZero()) {
-            failures.add(PauseWatch.describe(paused));
-        }
-        if (measured.failed() > 0) {
-            String causes = measured.tally().causes().entrySet().stream()
-                    .map(cause -> String.format(Locale.ROOT, "%n  %,d x %s", cause.getValue(), cause.getKey()))
-                    .collect(Collectors.joining());
-            failures.add(String.format(
-                    Locale.ROOT, "%,d of %,d operations failed:%s", measured.failed(), measured.operations(), causes));
-        }
-        failures.addAll(errors);
-        return failures;
+        return Failures.of(
+                (double) paused.toMillis() / 1e3,
+                measured.failed(),
+                measured.operations(),
+                measured.tally().causes(),
+                errors);
     }
 
     /** Whether every operation did what it should, however long it took. */

@@ -24,6 +24,7 @@ import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.RunningSystem;
 import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.experiment.TrialRunner;
+import io.reachbench.harness.results.RotationRecord.Round;
 import io.reachbench.metrics.CounterSample;
 import io.reachbench.protocol.partition.Partitioned;
 import io.reachbench.server.ServerSettings;
@@ -201,7 +202,7 @@ public final class Rotation {
             fastest = Math.max(fastest, measured.throughput());
             boolean shared = server != busiest && cores.get(server).equals(cores.get(busiest));
             sharing |= shared;
-            Round round = Round.of(busiest, server, pool.shareOfFirst(), measured, shared);
+            Round round = RotationResult.round(busiest, server, pool.shareOfFirst(), measured, shared);
             rounds.add(round);
             if (round.strayRequests() > 0) {
                 warn("In a round of " + survey.binding() + ", requests reached servers that should have been idle.");

@@ -1,7 +1,13 @@
 package io.reachbench.harness.rotation;
 
+import io.reachbench.api.Role;
 import io.reachbench.client.measure.Measurement;
+import io.reachbench.harness.experiment.RunRecordBuilder;
 import io.reachbench.harness.experiment.RunResult;
+import io.reachbench.harness.results.RotationRecord;
+import io.reachbench.harness.results.RotationRecord.Round;
+import io.reachbench.metrics.CounterSample;
+import io.reachbench.metrics.Metrics;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +32,42 @@ public record RotationResult(
         List<String> warnings,
         List<String> losses,
         Duration paused) {
+    /** Less than a capped run asks for, since a server's time in the kernel's receive path is not counted as work. */
+    private static final double SATURATED = 0.8;
+
+    /** @param sharing whether the two servers take turns on one core, so that they are saturated together */
+    static Round round(int busiest, int server, double shareOfBusiest, Measurement measured, boolean sharing) {
+        List<CounterSample.Part> servers = measured.growth().servers();
+        double nanos = (double) Math.max(1, measured.periodNanos());
+        double first = (double) servers.get(busiest).get(Metrics.PROCESS_NANOS) / nanos;
+        double second = server == busiest ? 0 : (double) servers.get(server).get(Metrics.PROCESS_NANOS) / nanos;
+        return new Round(
+                server,
+                measured.throughput() * shareOfBusiest,
+                measured.throughput() * (1 - shareOfBusiest),
+                first,
+                second,
+                servers.stream()
+                        .filter(other -> other.index() != busiest && other.index() != server)
+                        .mapToLong(other -> other.get(Role.REQUESTS))
+                        .sum(),
+                (sharing ? first + second : Math.max(first, second)) >= SATURATED);
+    }
+
+    /** The survey's record, in which the rounds replace the throughput, the operations and their latency. */
+    public RunRecordBuilder record() {
+        RotationRecord rotation = new RotationRecord(
+                busiest,
+                saturated(),
+                roundsNotServerBound(),
+                sharing,
+                survey.measured().throughput(),
+                fromAlone(),
+                atFullLoad().isPresent() ? atFullLoad().getAsDouble() : null,
+                rounds);
+        return new RunRecordBuilder(survey).rotation(rotation, throughput(), merged, paused, losses, caveats());
+    }
+
     /** With B the busiest server's mean throughput: B, plus each other server's throughput scaled to that B. */
     public double throughput() {
         return rounds.stream().mapToDouble(Round::busiestThroughput).average().orElse(0) * multiple();

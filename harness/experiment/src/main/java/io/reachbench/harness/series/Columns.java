@@ -2,6 +2,7 @@ package io.reachbench.harness.series;
 
 import io.reachbench.harness.results.RunSeries;
 import io.reachbench.metrics.CounterSample;
+import io.reachbench.metrics.Metric;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,9 +45,9 @@ final class Columns {
     }
 
     /** A counter's value, summed over the roles. */
-    long total(String counter, long[] row) {
+    long total(Metric counter, long[] row) {
         return ofRoles.values().stream()
-                .mapToLong(places -> at(row, places.getOrDefault(counter, row.length)))
+                .mapToLong(places -> at(row, places.getOrDefault(counter.name(), row.length)))
                 .sum();
     }
 

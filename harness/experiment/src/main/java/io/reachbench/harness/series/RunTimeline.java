@@ -2,10 +2,7 @@ package io.reachbench.harness.series;
 
 import io.reachbench.harness.results.CompactionBacklog;
 import io.reachbench.harness.results.RunSeries;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that is kept of a run's course.
@@ -14,13 +11,10 @@ import java.util.OptionalLong;
  * @param engineMemoryBytes what the engines that count their memory held at the end, which is a level and not growth
  */
 public record RunTimeline(
-        RunSeries series, String intervalLog, Optional<CompactionBacklog> backlog, OptionalLong engineMemoryBytes) {
+        RunSeries series,
+        String intervalLog,
+        @Nullable CompactionBacklog backlog,
+        @Nullable Long engineMemoryBytes) {
     /** For a result that no single run lies behind. */
-    public static final RunTimeline NONE = new RunTimeline(
-            new RunSeries(
-                    List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(),
-                    List.of(), Map.of(), List.of()),
-            "",
-            Optional.empty(),
-            OptionalLong.empty());
+    public static final RunTimeline NONE = new RunTimeline(RunSeries.NONE, "", null, null);
 }

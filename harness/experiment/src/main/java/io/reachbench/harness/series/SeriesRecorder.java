@@ -7,13 +7,14 @@ import io.reachbench.client.measure.TallyCollector;
 import io.reachbench.harness.results.CompactionBacklog;
 import io.reachbench.harness.results.RunSeries;
 import io.reachbench.metrics.CounterSample;
+import io.reachbench.metrics.Metric;
 import io.reachbench.metrics.Metrics;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -26,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * two become one, so a run of any length takes bounded memory and covers its whole period.
  */
 public final class SeriesRecorder {
-    private static final String ENGINE_MEMORY = "engineMemoryBytes";
 
     static final int MOST_INTERVALS = 300;
     private static final int MOST_INTERVALS_OF_A_LARGE_RACK = 60;
@@ -136,24 +136,28 @@ public final class SeriesRecorder {
                 each(i -> latency.get(i).p99()),
                 each(i -> latency.get(i).max()),
                 each(i -> marks.get(i + 1).outcomes.hitRatio()),
-                each(i -> RunSeries.total(roles, Metrics.GC_PAUSE_NANOS.name(), i) / 1_000_000),
-                each(i -> columns.total("engineDiskBytes", rows.get(i + 1))),
-                each(i -> RunSeries.total(roles, "engineStalls", i)),
-                each(i -> RunSeries.total(roles, "snapshots", i)),
+                each(i -> RunSeries.total(roles, Metrics.GC_PAUSE_NANOS, i) / 1_000_000),
+                each(i -> columns.total(Metrics.ENGINE_DISK_BYTES, rows.get(i + 1))),
+                each(i -> RunSeries.total(roles, Metrics.ENGINE_STALLS, i)),
+                each(i -> RunSeries.total(roles, Metrics.SNAPSHOTS, i)),
                 columns.clients(rows),
                 roles);
+        Long backlogBytes = level(Metrics.ENGINE_BACKLOG_BYTES, end.counters());
+        long level0Files = Objects.requireNonNullElse(level(Metrics.ENGINE_LEVEL0_FILES, end.counters()), 0L);
         return new RunTimeline(
                 series,
                 text.toString(StandardCharsets.UTF_8),
-                CompactionBacklog.at(end.counters()),
-                engineMemory(end.counters()));
+                backlogBytes == null ? null : new CompactionBacklog(backlogBytes, level0Files),
+                level(Metrics.ENGINE_MEMORY_BYTES, end.counters()));
     }
 
-    private static OptionalLong engineMemory(CounterSample end) {
+    /** A gauge summed over the roles, or null if none reports it. */
+    private static @Nullable Long level(Metric gauge, CounterSample end) {
         return end.roles().stream()
-                .filter(role -> role.counters().containsKey(ENGINE_MEMORY))
-                .mapToLong(role -> role.get(ENGINE_MEMORY))
-                .reduce(Long::sum);
+                .filter(role -> gauge.isIn(role.counters()))
+                .map(role -> gauge.in(role.counters()))
+                .reduce(Long::sum)
+                .orElse(null);
     }
 
     private record Percentiles(long p50, long p99, long max) {}

@@ -4,10 +4,10 @@ import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.driver.RunPlan;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.experiment.RateCapRules;
-import io.reachbench.harness.experiment.SavedRun;
 import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.results.Point;
 import io.reachbench.harness.results.RunMode;
+import io.reachbench.harness.results.RunRecord;
 import io.reachbench.harness.rotation.Rotation;
 import io.reachbench.server.ServerSettings;
 
@@ -28,7 +28,7 @@ record Job(Comparison comparison, Comparison.Entry entry, int repeat) {
         return entry.name();
     }
 
-    boolean made(SavedRun run) {
+    boolean made(RunRecord run) {
         return run.repeat() == repeat
                 && run.binding().equals(binding())
                 && run.mode() == mode()

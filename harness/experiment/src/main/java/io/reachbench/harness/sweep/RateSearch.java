@@ -6,6 +6,7 @@ import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.experiment.InitialLoad;
 import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.Trial;
+import io.reachbench.harness.results.SearchRecord.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,8 +18,6 @@ import java.util.function.Function;
  * rest is bisection, which takes it that a lower rate is never worse.
  */
 final class RateSearch {
-    /** One rate that was tried. */
-    record Step(double target, double throughput, long p99Micros, boolean met) {}
 
     /**
      * @param run at the highest rate that met the limit, or at the lowest tried if none did

@@ -1,13 +1,14 @@
 package io.reachbench.harness.sweep;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.harness.experiment.RunObserver;
-import io.reachbench.harness.report.Results;
+import io.reachbench.harness.experiment.RunRecordBuilder;
 import io.reachbench.harness.results.Fingerprint;
 import io.reachbench.harness.results.Point;
+import io.reachbench.harness.results.Results;
 import io.reachbench.harness.results.RunMode;
+import io.reachbench.harness.results.RunRecord;
 import io.reachbench.net.Clock;
 import io.reachbench.text.Secrets;
 import java.nio.file.Path;
@@ -97,9 +98,11 @@ public final class Sweep {
         Deque<Job> left = all.stream()
                 .filter(job -> results.runsOf(job.point()).stream().noneMatch(job::made))
                 .collect(Collectors.toCollection(ArrayDeque::new));
-        results.runs().stream()
-                .filter(run -> run.mode() == RunMode.CAPPED)
-                .forEach(run -> rates.put(run.point(), (long) run.number("/cap/rate")));
+        for (RunRecord run : results.runs()) {
+            if (run.mode() == RunMode.CAPPED && run.cap() != null) {
+                rates.put(run.point(), run.cap().rate());
+            }
+        }
         try (Datasets datasets = new Datasets(place, loadsOutside, observer)) {
             datasets.removeAbandoned(
                     filesOf.keySet().stream().map(Comparison.Entry::trial).toList());
@@ -152,9 +155,9 @@ public final class Sweep {
                 + (job.point().label() + " " + job.binding()).strip() + ": " + job.mode()
                 + (job.mode() == RunMode.CAPPED ? String.format(Locale.ROOT, " at %,d op/s a server", rate) : "")
                 + (repeats == 1 ? "" : ", " + job.repeat() + " of " + repeats);
-        Optional<ObjectNode> made = runner.run(job, job.trial(results.seed(), rate), label);
+        Optional<RunRecordBuilder> made = runner.run(job, job.trial(results.seed(), rate), label);
         requireSameInputs(job);
-        made.ifPresent(run -> results.add(job.point(), job.repeat(), run.put("binding", job.binding())));
+        made.ifPresent(run -> results.add(run.build(job.binding(), job.point(), job.repeat())));
     }
 
     /** Each run reads its files anew, so an edit while the sweep is under way would mix two experiments. */

@@ -1,18 +1,14 @@
 package io.reachbench.harness.sweep;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.reachbench.api.BadInputException;
-import io.reachbench.harness.experiment.SavedRun;
-import io.reachbench.harness.report.Results;
-import io.reachbench.text.Secrets;
-import java.io.IOException;
+import io.reachbench.harness.results.Results;
+import io.reachbench.harness.results.ResultsFile;
+import io.reachbench.harness.results.ResultsJson;
+import io.reachbench.harness.results.RunRecord;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 
 /** Takes up the results that an earlier start of the same sweep left. */
 public final class SweepResumer {
@@ -24,63 +20,54 @@ public final class SweepResumer {
      * @throws BadInputException if the folder holds other results, which stay as they are
      */
     public static Results resume(Path folder, Results planned) {
-        Path file = folder.resolve("results.json");
+        Path file = folder.resolve(ResultsJson.FILE_NAME);
         if (!Files.exists(file)) {
             return planned;
         }
-        JsonNode saved;
+        ResultsFile saved;
         try {
-            saved = new ObjectMapper().readTree(file.toFile());
-        } catch (IOException e) {
-            throw damaged(file);
+            saved = ResultsJson.read(file);
+        } catch (BadInputException e) {
+            throw damaged(String.valueOf(e.getMessage()));
         }
-        if (!saved.path("fingerprint").asText().equals(planned.fingerprint().digest())) {
+        if (!saved.fingerprint().equals(planned.fingerprint().digest())) {
             List<String> changed = changedInputs(saved, planned.fingerprint().inputs());
             if (!changed.isEmpty()) {
                 throw new BadInputException(
                         file + " holds runs from before a change of " + String.join(" and ", changed)
                                 + ", which cannot be mixed with new ones. Choose another --out");
             }
-            StringJoiner command = new StringJoiner(" ");
-            saved.path("command").forEach(word -> command.add(Secrets.maskArgument(word.asText())));
+
             throw new BadInputException(file + " holds the results of another command, or of other property files."
-                    + " Choose another --out, or resume with the command that wrote it: ycsb " + command);
+                    + " Choose another --out, or resume with the command that wrote it: ycsb "
+                    + String.join(" ", saved.command()));
         }
-        Results results = new Results(
-                planned.title(),
-                planned.bindings(),
-                planned.points(),
-                planned.fingerprint(),
-                saved.path("seed").asLong());
-        for (JsonNode node : saved.path("runs")) {
-            if (!(node instanceof ObjectNode json) || !planned.points().contains(new SavedRun(json).point())) {
-                throw damaged(file);
+        Results results =
+                new Results(planned.title(), planned.bindings(), planned.points(), planned.fingerprint(), saved.seed());
+        for (RunRecord run : saved.runs()) {
+            if (!planned.points().contains(run.point())) {
+                throw damaged(file + " has a run of an unknown point");
             }
-            SavedRun run = new SavedRun(json);
-            if (!run.isLeftOut()) {
-                results.add(run.point(), run.repeat(), json);
+            if (!run.leftOut()) {
+                results.add(run);
             }
         }
         return results;
     }
 
-    /** Results that name no inputs are from a release that recorded none, which is another build. */
-    private static List<String> changedInputs(JsonNode saved, Map<String, String> now) {
-        if (!saved.has("inputs")) {
-            return saved.path("fingerprint").asText().isEmpty() ? List.of() : List.of(InputDigests.BUILD);
+    /** Release 0.2.0 recorded no inputs, and is another build. */
+    private static List<String> changedInputs(ResultsFile saved, Map<String, String> now) {
+        if (saved.inputs().isEmpty()) {
+            return saved.fingerprint().isEmpty() ? List.of() : List.of(InputDigests.BUILD);
         }
-        return saved.get("inputs")
-                .valueStream()
-                .filter(input -> now.containsKey(input.path("name").asText())
-                        && !input.path("digest")
-                                .asText()
-                                .equals(now.get(input.path("name").asText())))
-                .map(input -> input.path("name").asText())
+        return saved.inputs().stream()
+                .filter(input -> !input.digest().equals(now.getOrDefault(input.name(), input.digest())))
+                .map(ResultsFile.Input::name)
                 .toList();
     }
 
-    private static BadInputException damaged(Path file) {
+    private static BadInputException damaged(String why) {
         return new BadInputException(
-                "cannot resume from " + file + ": it is damaged or unreadable. Choose another --out");
+                "cannot resume from results that are damaged or unreadable: " + why + ". Choose another --out");
     }
 }

@@ -18,9 +18,13 @@ import io.reachbench.bindings.stock.StockBinding;
 import io.reachbench.client.driver.Progress;
 import io.reachbench.client.measure.OutcomeTally;
 import io.reachbench.client.measure.TallyCollector;
+import io.reachbench.harness.config.OutputSettings.Exporter;
 import io.reachbench.harness.config.OutputSettings.Format;
 import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.output.EarlierFiles;
+import io.reachbench.harness.report.ycsb.Rows;
+import io.reachbench.harness.report.ycsb.RunRows;
+import io.reachbench.harness.results.RunRecord;
 import io.reachbench.text.FileErrors;
 import java.io.IOException;
 import java.io.Writer;
@@ -106,7 +110,7 @@ public final class YcsbOutput implements AutoCloseable {
     public List<String> finish(RunResult run, Supplier<List<StockBinding.Measured>> ofBinding, Writer out) {
         Rows rows = rowsOf(run);
         try {
-            RunRows.ofBinding(rows, ofBinding.get());
+            ProcessRows.ofBinding(rows, ofBinding.get());
         } catch (RunFailedException e) {
             errors.add(String.valueOf(e.getMessage()));
         }
@@ -142,11 +146,12 @@ public final class YcsbOutput implements AutoCloseable {
         OutcomeTally tally = run.measured().tally();
         List<Section> sections = Sections.of(settings, tally);
         Rows rows = new Rows();
-        RunRows.overall(rows, run);
-        RunRows.garbageCollection(rows);
+        RunRecord record = run.record();
+        RunRows.overall(rows, record);
+        ProcessRows.garbageCollection(rows);
         sections.forEach(section -> add(new LatencyRows(rows, settings, section, tally), section.format()));
-        RunRows.outcomes(rows, run);
-        RunRows.system(rows, run);
+        RunRows.outcomes(rows, record, run.plan().target(), run.missedTarget());
+        RunRows.system(rows, record);
         return rows;
     }
 
@@ -158,8 +163,17 @@ public final class YcsbOutput implements AutoCloseable {
         try (Writer file = EarlierFiles.isDescriptor(path)
                 ? Files.newBufferedWriter(path, StandardOpenOption.APPEND)
                 : Files.newBufferedWriter(path)) {
-            rows.export(settings.get(EXPORTER), file);
+            print(rows, file);
         }
+    }
+
+    private void print(Rows rows, Writer out) throws IOException {
+        if (settings.get(EXPORTER) == Exporter.TEXT) {
+            rows.writeText(out);
+        } else {
+            rows.writeJson(settings.get(EXPORTER) == Exporter.JSON_ARRAY, out);
+        }
+        out.flush();
     }
 
     private void add(LatencyRows rows, Format format) {
@@ -198,7 +212,7 @@ public final class YcsbOutput implements AutoCloseable {
             }
         }
         try {
-            rows.export(settings.get(EXPORTER), out);
+            print(rows, out);
         } catch (IOException e) {
             errors.add("cannot print the results: " + e.getMessage());
         }

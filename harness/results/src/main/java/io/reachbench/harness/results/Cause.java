@@ -1,5 +1,7 @@
 package io.reachbench.harness.results;
 
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
 /** What can limit a run. */
@@ -34,6 +36,7 @@ public enum Cause {
     ROUND_TRIP(false),
     ROTATION_UNSATURATED(true),
     SLOWDOWN(false),
+    @JsonEnumDefaultValue
     UNKNOWN(false);
 
     private final boolean harness;
@@ -48,6 +51,7 @@ public enum Cause {
     }
 
     /** Its name in the output and in {@code results.json}. */
+    @JsonValue
     public String id() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }

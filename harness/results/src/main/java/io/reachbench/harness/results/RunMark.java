@@ -1,9 +1,10 @@
 package io.reachbench.harness.results;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
 /**
- * What a reader must know of a run before quoting it, and which figures that rules out. A run finds
+ * What a reader must know of a run before quoting it, and which figures that rules out. {@link MarkRules} finds
  * them, and every output takes its marks and its reasons for withholding from here. The gravest comes first.
  */
 public enum RunMark {
@@ -87,6 +88,7 @@ public enum RunMark {
     }
 
     /** Its name in {@code results.json} and the CSV files. */
+    @JsonValue
     public String id() {
         return name().toLowerCase(Locale.ROOT);
     }

@@ -1,5 +1,6 @@
 package io.reachbench.harness.results;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.reachbench.api.BadInputException;
 import java.util.Arrays;
 import java.util.Locale;
@@ -23,6 +24,7 @@ public enum RunMode {
     }
 
     @Override
+    @JsonValue
     public String toString() {
         return name().toLowerCase(Locale.ROOT);
     }

@@ -1,5 +1,6 @@
 package io.reachbench.harness.results;
 
+import io.reachbench.metrics.Metric;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -26,9 +27,12 @@ public record RunSeries(
         List<Long> snapshots,
         Map<String, List<Long>> clients,
         List<OfRole> roles) {
+    public static final RunSeries NONE = new RunSeries(
+            List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(),
+            List.of(), Map.of(), List.of());
 
     /** The growth of one role's counters in each interval. */
-    public record OfRole(String kind, int index, Map<String, List<Long>> counters) {}
+    public record OfRole(@Required String kind, int index, Map<String, List<Long>> counters) {}
 
     public int size() {
         return seconds.size();
@@ -39,13 +43,13 @@ public record RunSeries(
     }
 
     /** A counter's growth in one interval, summed over the roles. */
-    public long total(String counter, int interval) {
+    public long total(Metric counter, int interval) {
         return total(roles, counter, interval);
     }
 
-    public static long total(List<OfRole> roles, String counter, int interval) {
+    public static long total(List<OfRole> roles, Metric counter, int interval) {
         return roles.stream()
-                .map(role -> role.counters().get(counter))
+                .map(role -> role.counters().get(counter.name()))
                 .flatMapToLong(values -> values == null ? LongStream.empty() : LongStream.of(values.get(interval)))
                 .sum();
     }

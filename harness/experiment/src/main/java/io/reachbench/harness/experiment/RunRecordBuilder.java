@@ -1,0 +1,231 @@
+package io.reachbench.harness.experiment;
+
+import io.reachbench.api.Status;
+import io.reachbench.client.driver.RunPlan;
+import io.reachbench.client.measure.Latencies;
+import io.reachbench.client.measure.Measurement;
+import io.reachbench.client.measure.OutcomeTally;
+import io.reachbench.client.measure.Outcomes;
+import io.reachbench.client.trace.TraceWorkload;
+import io.reachbench.client.workload.Action;
+import io.reachbench.harness.config.Installation;
+import io.reachbench.harness.report.diagnosis.Diagnosis;
+import io.reachbench.harness.results.Finding;
+import io.reachbench.harness.results.Point;
+import io.reachbench.harness.results.RotationRecord;
+import io.reachbench.harness.results.RunMode;
+import io.reachbench.harness.results.RunRecord;
+import io.reachbench.harness.results.RunRecord.ActionResult;
+import io.reachbench.harness.results.RunRecord.Latency;
+import io.reachbench.harness.results.SearchRecord;
+import io.reachbench.harness.series.RunTimeline;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the record of a finished trial. A search or a rotation replaces some of the trial's figures with its own. */
+public final class RunRecordBuilder {
+    private final RunResult run;
+    private final List<String> warnings;
+    private RunMode mode;
+    private double throughput;
+    private Measurement operations;
+    private boolean interrupted;
+    private Duration paused;
+    private List<String> losses;
+    private List<String> errors;
+    private @Nullable RotationRecord rotation;
+    private @Nullable SearchRecord search;
+
+    public RunRecordBuilder(RunResult run) {
+        this.run = run;
+        warnings = new ArrayList<>(run.warnings());
+        mode = run.mode();
+        throughput = run.throughput();
+        operations = run.measured();
+        interrupted = operations.interrupted();
+        paused = run.paused();
+        losses = run.losses();
+        errors = run.errors();
+    }
+
+    /** The trial is the step that a search ended with. */
+    public RunRecordBuilder search(SearchRecord search, boolean interrupted) {
+        this.search = search;
+        this.interrupted = interrupted;
+        return this;
+    }
+
+    /**
+     * The trial is a rotation's survey.
+     *
+     * @param rounds the operations of all rounds together
+     * @param paused and {@code losses} are those of the survey and the rounds
+     */
+    public RunRecordBuilder rotation(
+            RotationRecord rotation,
+            double total,
+            Measurement rounds,
+            Duration paused,
+            List<String> losses,
+            List<String> caveats) {
+        this.rotation = rotation;
+        this.paused = paused;
+        this.losses = losses;
+        mode = RunMode.ROTATION;
+        throughput = total;
+        operations = rounds;
+        interrupted = rounds.interrupted();
+        errors = rounds.errors();
+        warnings.addAll(caveats);
+        return this;
+    }
+
+    /** @param binding its name in the results, which may hold properties */
+    public RunRecord build(String binding, Point point, int repeat) {
+        Measurement measured = run.measured();
+        RunTimeline timeline = run.timeline();
+        Outcomes outcomes = operations.outcomes();
+        OptionalDouble normalized = run.normalizedThroughput();
+        return new RunRecord(
+                binding,
+                mode,
+                run.trial().phase().toString(),
+                TraceWorkload.orCore(run.trial().settings(), warning -> {}).summary(),
+                run.started().toString(),
+                Installation.commit(),
+                Installation.machine(),
+                interrupted,
+                seconds(paused),
+                run.cold(),
+                !losses.isEmpty(),
+                losses,
+                measured.seconds(),
+                (double) measured.closingNanos() / 1e9,
+                operations.operations(),
+                operations.failed(),
+                operations.missing(),
+                measured.tally().answeredInPeriod(),
+                throughput,
+                measured.tally().hitRatio(),
+                run.hitCurve().stream()
+                        .map(each -> new RunRecord.HitPoint(each.operations(), each.hitRatio()))
+                        .toList(),
+                measured.serverRequests(),
+                run.requests(),
+                run.busiestShare(),
+                normalized.isPresent() ? normalized.getAsDouble() : null,
+                diagnosis(),
+                timeline.backlog(),
+                timeline.engineMemoryBytes(),
+                cap(),
+                latency(operations.latencyMicros()),
+                new RunRecord.OutcomeCounts(
+                        outcomes.scheduled(),
+                        outcomes.completed(),
+                        outcomes.failed(),
+                        outcomes.unknown(),
+                        outcomes.unsent()),
+                measured.paced() ? latency(measured.intendedLatencyMicros()) : null,
+                measured.paced() ? schedule() : null,
+                actions(),
+                plan(),
+                operations.tally().causes(),
+                errors,
+                warnings,
+                run.unsafeSettings(),
+                run.facts(),
+                run.properties(),
+                operations.growth().sessionTotals(),
+                measured.growth().sessions(),
+                measured.growth().roles(),
+                timeline.series(),
+                timeline.intervalLog(),
+                rotation,
+                search,
+                repeat,
+                point);
+    }
+
+    /** A survey's diagnosis would say nothing of the rounds that a rotation's total comes from. */
+    private @Nullable Finding diagnosis() {
+        if (!paused.isZero()) {
+            return Diagnosis.ofPause(
+                    seconds(paused), run.measured().seconds() + (rotation == null ? 0 : operations.seconds()));
+        } else if (rotation == null) {
+            return Diagnosis.of(run.observations());
+        }
+        return interrupted ? null : Diagnosis.ofRotation(rotation);
+    }
+
+    private RunRecord.@Nullable Cap cap() {
+        long rate = run.serverRate();
+        return rate == 0
+                ? null
+                : new RunRecord.Cap(
+                        rate, run.utilization(), RateCapRules.writeBackShare(rate, run.measured()), run.saturated());
+    }
+
+    private RunRecord.Schedule schedule() {
+        return new RunRecord.Schedule(
+                run.plan().target(), run.missedTarget(), run.measured().tally().maxLagNanos() / 1000);
+    }
+
+    private RunRecord.Plan plan() {
+        RunPlan plan = run.plan();
+        RunPlan.Extent extent = plan.extent();
+        return new RunRecord.Plan(
+                run.trial().endless(),
+                plan.threads(),
+                plan.window(),
+                plan.seed(),
+                extent.warmup().toNanos() / 1e9,
+                extent.operations(),
+                extent.time().toNanos() / 1e9);
+    }
+
+    private Map<String, ActionResult> actions() {
+        OutcomeTally tally = operations.tally();
+        Latencies latencies = tally.operationsAndSteps();
+        Map<String, ActionResult> actions = new LinkedHashMap<>();
+        for (Action action : Action.values()) {
+            Map<String, Long> statuses = new LinkedHashMap<>();
+            for (Status status : Status.values()) {
+                if (latencies.count(action, status) > 0) {
+                    statuses.put(status.name(), latencies.count(action, status));
+                }
+            }
+            if (!statuses.isEmpty()) {
+                Histogram micros = latencies.micros(action::equals, Status::answered);
+                Histogram fromDue = tally.micros(key -> key.timing().scheduled()
+                        && key.action() == action
+                        && key.status().answered());
+                actions.put(
+                        action.label(),
+                        new ActionResult(statuses, latency(micros), operations.paced() ? latency(fromDue) : null));
+            }
+        }
+        return actions;
+    }
+
+    private static Latency latency(Histogram micros) {
+        return new Latency(
+                micros.getTotalCount(),
+                micros.getMean(),
+                micros.getMinValue(),
+                micros.getValueAtPercentile(50),
+                micros.getValueAtPercentile(95),
+                micros.getValueAtPercentile(99),
+                micros.getValueAtPercentile(99.9),
+                micros.getMaxValue());
+    }
+
+    private static double seconds(Duration time) {
+        return (double) time.toMillis() / 1e3;
+    }
+}

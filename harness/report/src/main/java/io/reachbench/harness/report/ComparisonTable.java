@@ -1,0 +1,144 @@
+package io.reachbench.harness.report;
+
+import io.reachbench.harness.report.Grid.Column;
+import io.reachbench.harness.results.Figures;
+import io.reachbench.harness.results.MachineDescription;
+import io.reachbench.harness.results.RunMode;
+import io.reachbench.harness.results.RunRecord;
+import io.reachbench.harness.results.Summary;
+import io.reachbench.metrics.Metric;
+import io.reachbench.metrics.Metrics;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Prints a comparison so that it can be read without the manual: the figures, the gains, and what each means. */
+public final class ComparisonTable {
+    /** The client counters that tell whether a run was clean. The rest are in results.json. */
+    private static final List<Metric> SHOWN_COUNTERS =
+            List.of(Metrics.TIMEOUTS, Metrics.RETRIES, Metrics.FILTERED_REPLIES);
+
+    private final PrintWriter out;
+    private final Summary summary;
+
+    private ComparisonTable(PrintWriter out, Summary summary) {
+        this.out = out;
+        this.summary = summary;
+    }
+
+    /** Takes a summary with at least one run. */
+    public static void print(PrintWriter out, Summary summary, MachineDescription machine) {
+        ComparisonTable table = new ComparisonTable(out, summary);
+        table.heading(machine);
+        table.figures();
+        table.gains();
+        table.legend();
+        table.notes();
+        Diagnoses.print(out, summary.runs());
+        out.flush();
+    }
+
+    private void heading(MachineDescription machine) {
+        Grid grid = new Grid(2);
+        describe(grid, "Workload", RunRecord::workload);
+        describe(grid, "Servers", run -> Integer.toString(run.serverOps().size()));
+        summary.runs().stream()
+                .flatMap(run -> run.facts().keySet().stream())
+                .distinct()
+                .forEach(fact -> describe(grid, fact, run -> run.facts().getOrDefault(fact, "")));
+
+        grid.add("Machine", machine.cores() + " cores, " + machine.cpu());
+        grid.print(out);
+    }
+
+    /** Adds a row with the value or, if they differ, one for each value with the bindings that have it. */
+    private void describe(Grid grid, String name, Function<RunRecord, String> value) {
+        Map<String, String> byBinding = new LinkedHashMap<>();
+        summary.runs().forEach(run -> byBinding.putIfAbsent(run.binding(), value.apply(run)));
+        Map<String, List<String>> byText = byBinding.keySet().stream()
+                .collect(Collectors.groupingBy(
+                        binding -> byBinding.getOrDefault(binding, ""), LinkedHashMap::new, Collectors.toList()));
+        byText.forEach((text, bindings) -> {
+            if (!text.isEmpty()) {
+                grid.add(
+                        Cells.capitalized(Cells.words(name)),
+                        byText.size() == 1 ? text : String.join(", ", bindings) + ": " + text);
+            }
+        });
+    }
+
+    private boolean anyPartitioned() {
+        return summary.runs().stream().anyMatch(RunRecord::partitioned);
+    }
+
+    private void figures() {
+        List<Column<Figures>> columns = new ArrayList<>();
+        columns.add(new Column<>("mode", row -> row.first().mode().toString()));
+        columns.add(new Column<>("binding", row -> row.first().binding()));
+        columns.addAll(Cells.figures(summary.runs(), row -> row));
+        columns.add(new Column<>(
+                "busiest server",
+                anyPartitioned(),
+                row -> row.first().partitioned()
+                        ? Cells.share(row, run -> Objects.requireNonNullElse(run.busiestShare(), 0.0))
+                        : Cells.NONE));
+        columns.add(new Column<>("window", row -> Cells.window(row.first())));
+        columns.add(new Column<>("", row -> Cells.marks(row.marks())));
+        out.println();
+        Grid.of(2, columns, summary.figures()).print(out);
+    }
+
+    private void gains() {
+        if (summary.compared().isEmpty()) {
+            return;
+        }
+        List<Column<String>> columns = new ArrayList<>();
+        columns.add(new Column<>("gain over " + summary.baseline(), binding -> binding));
+        for (RunMode mode : RunMode.values()) {
+            boolean made = summary.runs().stream().anyMatch(run -> run.mode() == mode);
+            columns.add(new Column<>(mode.toString(), made, binding -> Cells.gain(summary.gain(binding, mode))));
+        }
+        columns.add(new Column<>(
+                "normalized", summary.hasNormalizedGains(), binding -> Cells.gain(summary.normalizedGain(binding))));
+        out.println();
+        Grid.of(1, columns, summary.compared()).print(out);
+    }
+
+    private void legend() {
+        Grid grid = Remarks.legend(List.of(summary));
+        if (anyPartitioned()) {
+            grid.add("busiest server", "The share of all requests that the most loaded server had to serve.");
+        }
+        out.println();
+        grid.print(out);
+    }
+
+    private void notes() {
+        out.println();
+        summary.figures().forEach(figures -> out.println(counts(figures)));
+        Remarks.notes(summary).forEach(out::println);
+    }
+
+    private static String counts(Figures figures) {
+        RunRecord first = figures.first();
+        return first.mode() + " " + first.binding() + ": "
+                + (figures.runs().size() == 1
+                        ? ""
+                        : "median of " + figures.runs().size() + " runs; in all ")
+                + Cells.whole(figures.sum(RunRecord::operations)) + " operations, "
+                + Cells.whole(figures.sum(RunRecord::failed)) + " failed"
+                + (first.paced()
+                        ? ", " + Cells.whole(figures.sum(run -> run.outcomes().unsent())) + " unsent"
+                        : "")
+                + SHOWN_COUNTERS.stream()
+                        .flatMap(counter -> Cells.total(figures, counter)
+                                .map(total -> ", " + total + " " + Cells.words(counter.name()))
+                                .stream())
+                        .collect(Collectors.joining());
+    }
+}

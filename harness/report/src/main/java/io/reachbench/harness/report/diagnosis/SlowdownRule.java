@@ -1,0 +1,149 @@
+package io.reachbench.harness.report.diagnosis;
+
+import static io.reachbench.harness.report.diagnosis.Wording.percent;
+import static io.reachbench.harness.report.diagnosis.Wording.sentence;
+
+import io.reachbench.harness.results.Cause;
+import io.reachbench.harness.results.Finding;
+import io.reachbench.harness.results.RunSeries;
+import io.reachbench.metrics.Metrics;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Sets the last half of a long run beside its first tenth, and says what changed if it lost speed. */
+final class SlowdownRule {
+    /** In a shorter run, one flush or snapshot could pass for a trend. */
+    private static final double MIN_SECONDS = 60;
+
+    private static final int MIN_INTERVALS = 10;
+    private static final double LOST = 0.2;
+
+    /** A change of the hit ratio, or of the part of the time that writes are stalled, that is worth blaming. */
+    private static final double SHIFT = 0.05;
+
+    /** By how much an operation must have become dearer for a part. */
+    private static final double DEARER = 1.15;
+
+    private final Observations run;
+    private final RunSeries series;
+    private final Stretch early;
+    private final Stretch late;
+
+    /** One part's CPU time for an operation, in microseconds. */
+    private record Cost(String part, double early, double late) {
+        boolean rose() {
+            return late > DEARER * early;
+        }
+    }
+
+    /** Some intervals in a row. */
+    private record Stretch(RunSeries series, int from, int to) {
+        double sum(IntToDoubleFunction ofInterval) {
+            return IntStream.range(from, to).mapToDouble(ofInterval).sum();
+        }
+
+        double seconds() {
+            return sum(series::lengthSeconds);
+        }
+
+        double mean(List<Double> values) {
+            return sum(i -> values.get(i) * series.lengthSeconds(i)) / seconds();
+        }
+
+        double microsEach(IntToDoubleFunction nanos) {
+            return sum(nanos) / 1e3 / Math.max(1, mean(series.throughput()) * seconds());
+        }
+    }
+
+    private SlowdownRule(Observations run) {
+        this.run = run;
+        series = run.series();
+        early = new Stretch(series, 0, series.size() / 10);
+        late = new Stretch(series, series.size() / 2, series.size());
+    }
+
+    static Optional<Finding> of(Observations run) {
+        return run.seconds() < MIN_SECONDS || run.series().size() < MIN_INTERVALS
+                ? Optional.empty()
+                : new SlowdownRule(run).finding();
+    }
+
+    private Optional<Finding> finding() {
+        double before = early.mean(series.throughput());
+        double after = late.mean(series.throughput());
+        if (after >= (1 - LOST) * before) {
+            return Optional.empty();
+        }
+        List<String> evidence = new ArrayList<>();
+        evidence.add(sentence("its first tenth did %,.0f op/s, and its last half %,.0f", before, after));
+        Cost clients = cost("clients", i -> at(series.clients().get(Metrics.THREAD_CPU_NANOS.name()), i));
+        List<Cost> costs = Stream.of(
+                        clients,
+                        cost("switch", i -> threadNanos("switch", i)),
+                        cost("servers", i -> threadNanos("server", i)),
+                        cost("engine threads", i -> (double) series.total(Metrics.ENGINE_THREADS_CPU_NANOS, i)))
+                .filter(cost -> cost.late() > 0)
+                .toList();
+        if (!costs.isEmpty()) {
+            evidence.add(sentence(
+                    "CPU time for an operation, in microseconds: %s",
+                    costs.stream()
+                            .map(cost -> String.format(
+                                    Locale.ROOT, "%s %.2f to %.2f", cost.part(), cost.early(), cost.late()))
+                            .collect(Collectors.joining(", "))));
+        }
+        if (clients.rose() && !run.isEmbedded()) {
+            evidence.add(
+                    "The clients' work does not grow with the data, so batches shrank or the machine itself slowed.");
+        }
+        return Optional.of(new Finding(
+                Cause.SLOWDOWN,
+                true,
+                sentence("the run lost %s of its speed as it went on, %s", percent(1 - after / before), reason(costs)),
+                evidence,
+                "Quote the run's length with its figure, or raise warmup until the report's series is level."));
+    }
+
+    private String reason(List<Cost> costs) {
+        double hitsBefore = early.mean(series.hitRatio());
+        double hitsAfter = late.mean(series.hitRatio());
+        if (hitsBefore - hitsAfter >= SHIFT) {
+            return "while the hit ratio fell from " + percent(hitsBefore) + " to " + percent(hitsAfter);
+        }
+        if (stalled(late) - stalled(early) >= SHIFT) {
+            return "while RocksDB held up writes for longer";
+        }
+        return costs.stream()
+                .filter(Cost::rose)
+                .max(Comparator.comparingDouble(cost -> cost.late() - cost.early()))
+                .map(cost -> "while an operation took more CPU time, most of all in the " + cost.part())
+                .orElse("and no counter shows why");
+    }
+
+    private double stalled(Stretch stretch) {
+        return stretch.sum(i -> (double) series.total(Metrics.ENGINE_STALL_NANOS, i)) / 1e9 / stretch.seconds();
+    }
+
+    private Cost cost(String part, IntToDoubleFunction nanos) {
+        return new Cost(part, early.microsEach(nanos), late.microsEach(nanos));
+    }
+
+    private double threadNanos(String kind, int interval) {
+        return series.roles().stream()
+                .filter(role -> role.kind().equals(kind))
+                .mapToDouble(role -> at(role.counters().get(Metrics.THREAD_CPU_NANOS.name()), interval))
+                .sum();
+    }
+
+    private static double at(@Nullable List<Long> growth, int interval) {
+        return growth == null ? 0 : (double) growth.get(interval);
+    }
+}

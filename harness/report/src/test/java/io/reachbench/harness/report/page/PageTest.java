@@ -1,0 +1,248 @@
+package io.reachbench.harness.report.page;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import javax.imageio.ImageIO;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.By;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.interactions.Actions;
+import org.openqa.selenium.logging.LogEntry;
+import org.openqa.selenium.logging.LogType;
+
+/** The page, as a reader's browser shows it. */
+class PageTest {
+    private static final String MARKUP = "<b>=1+1</script><!--{a}&lt;'";
+
+    @TempDir
+    static Path downloads;
+
+    private static ChromeDriver browser;
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void startBrowser() {
+        browser = Chromium.start(downloads).orElse(null);
+    }
+
+    @AfterAll
+    static void stopBrowser() {
+        if (browser != null) {
+            browser.quit();
+        }
+    }
+
+    @BeforeEach
+    void needsBrowser() {
+        assumeTrue(browser != null, "chromium and chromedriver are not both on PATH");
+        browser.get("about:blank");
+        browser.manage().logs().get(LogType.PERFORMANCE);
+    }
+
+    @AfterEach
+    void thePageComplainedOfNothingAndFetchedNothing() throws IOException {
+        if (browser == null) {
+            return;
+        }
+        assertThat(browser.manage().logs().get(LogType.BROWSER).getAll()).isEmpty();
+        List<String> requests = new ArrayList<>();
+        for (LogEntry entry : browser.manage().logs().get(LogType.PERFORMANCE)) {
+            JsonNode event = new ObjectMapper().readTree(entry.getMessage()).path("message");
+            if (event.path("method").asText().equals("Network.requestWillBeSent")) {
+                requests.add(event.at("/params/request/url").asText());
+            }
+        }
+        assertThat(requests)
+                .filteredOn(url -> !url.startsWith("data:"))
+                .containsExactly(folder.resolve("report.html").toUri().toString());
+    }
+
+    @Test
+    void aLargeSweepIsDrawnAndExplained() throws IOException {
+        open(MadeUpResults.sweep("farreach", "size ", 5, 1, 4, 8, 16, 32, 128));
+        assertThat(text("#findings"))
+                .contains("2.00× to 129×", "Capped (emulated capacity)", "2.00× to 33.0×", "3.00× to 130×")
+                .contains("Withheld at 1 of 6 points: the busiest server was not saturated")
+                .contains("wal=off gives up", "cut short", "servers=999");
+        assertThat(text("#repeat"))
+                .contains("bin/ycsb sweep -p 'table=size '", "0123abc", "seed=" + MadeUpResults.SEED);
+        assertThat(chart("Gain against servers: capped").getText())
+                .contains("farreach, measured", "farreach, normalized", "emulated capacity");
+        assertThat(corners("Gain against servers: uncapped", "#0072b2")).contains(6L);
+        assertThat(chart("Throughput over time").getText()).contains("write stall", "snapshot");
+
+        assertThat(browser.findElements(By.cssSelector("#runs tbody tr"))).hasSize(120);
+        browser.findElement(By.cssSelector("#runs tr:last-child a")).click();
+        assertThat(text("#detail .diagnoses")).contains("farreach, run 120");
+        assertThat(corners("Load per server", "#e69f00")).contains(128L);
+        assertThat(Files.size(folder.resolve("report.html"))).isLessThan(1_500_000);
+    }
+
+    @Test
+    void usersTextStaysTextInThePageAndInSavedCharts() throws Exception {
+        open(MadeUpResults.sweep(MARKUP, MARKUP, 1, 1));
+        assertThat(browser.getTitle()).isEqualTo(MARKUP);
+        for (String part : List.of("h1", ".cards", ".cautions", "#limits", "#detail", "#runs")) {
+            assertThat(text(part)).as(part).contains(MARKUP);
+        }
+        WebElement plot = chart("Load per server");
+        browser.executeScript("arguments[0].scrollIntoView({block: 'center'})", plot);
+        new Actions(browser).moveToElement(plot).perform();
+        assertThat(text(".tip")).contains(MARKUP + ": 3.33%");
+        assertThat(browser.findElements(By.tagName("b"))).isEmpty();
+
+        plot.findElement(By.xpath("..//button[.='SVG']")).click();
+        assertThat(DocumentBuilderFactory.newInstance()
+                        .newDocumentBuilder()
+                        .parse(downloaded("load-per-server.svg").toFile())
+                        .getDocumentElement()
+                        .getTextContent())
+                .contains(MARKUP, "Share of all requests");
+        plot.findElement(By.xpath("..//button[.='PNG']")).click();
+        BufferedImage image = ImageIO.read(downloaded("load-per-server.png").toFile());
+        assertThat(image.getWidth()).isEqualTo(4 * plot.getSize().getWidth());
+        assertThat(IntStream.range(0, image.getWidth()).map(x -> image.getRGB(x, image.getHeight() / 2)))
+                .as("the baseline's orange bar")
+                .contains(0xffe69f00);
+    }
+
+    @Test
+    void twoFilesShareTheChartsAndFitAPhone() throws IOException {
+        browser.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", 380, "height", 800, "deviceScaleFactor", 1, "mobile", false));
+        try {
+            open(MadeUpResults.sweep("farreach", "old", 1, 1, 2), MadeUpResults.sweep("farreach", "new", 1, 2, 4));
+            assertThat(chart("Throughput against servers: capped").getText())
+                    .contains("nocache (file0)", "farreach (file1)");
+            assertThat(text("#repeat > .scroll")).contains("table old new");
+            assertThat((Long) browser.executeScript("return document.documentElement.scrollWidth"))
+                    .isLessThanOrEqualTo(380);
+        } finally {
+            browser.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
+        }
+    }
+
+    @Test
+    void listedPointsKeepTheirAxisAndDifferentCapsAreNotJoined() throws IOException {
+        ObjectNode file = MadeUpResults.sweep("farreach", "size ", 1, 1, 4, 32);
+        for (JsonNode point : file.findValues("point")) {
+            ((ObjectNode) point).put("capped.duration", point.get("servers").asText() + "s");
+        }
+        for (JsonNode run : file.get("runs")) {
+            if (run.get("mode").asText().equals("capped")) {
+                ((ObjectNode) run)
+                        .putObject("cap")
+                        .put("rate", run.get("throughput").asLong());
+            }
+        }
+        open(file);
+        assertThat(chart("Throughput against servers: capped").getText()).contains("one server’s cap");
+        assertThat(corners("Throughput against servers: capped", "#0072b2")).contains(3L);
+    }
+
+    @Test
+    void aLongNameIsWholeInTheLegend() throws IOException {
+        String name = "embedded:file=workloads/workloada:xindex.snapshots=off:xindex.filter=on:threadcount=4";
+        open(MadeUpResults.sweep(name, "size ", 1, 1, 2));
+        assertThat(chart("p99 against servers: uncapped").getText().replace("\n", ""))
+                .contains(name);
+    }
+
+    @Test
+    void eachLatencyIsItsOwn() throws IOException {
+        open((ObjectNode) new ObjectMapper().readTree("""
+                {"schema": 1, "points": [{"point": {}}],
+                 "runs": [{"binding": "a", "mode": "capped", "throughput": 900, "answeredInPeriod": 900,
+                           "latencyMicros": {"p50": 17000, "p99": 40000},
+                           "intendedLatencyMicros": {"p50": 1318000, "p99": 2500000}}]}"""));
+
+        assertThat(text("#figures table"))
+                .contains("p50 p99 p50 from when due p99 from when due", "17 ms 40 ms 1.32 s 2.5 s");
+    }
+
+    @Test
+    void anInterruptedRotationIsNotPlottedAndMarksStandBesideAGain() throws IOException {
+        open((ObjectNode) new ObjectMapper().readTree("""
+                {"schema": 1, "points": [{"point": {}}], "runs": [
+                  {"binding": "a", "mode": "uncapped", "throughput": 1000, "answeredInPeriod": 1000, "unsafe": ["wal=off"]},
+                  {"binding": "b", "mode": "uncapped", "throughput": 700, "phase": "run", "answeredInPeriod": 700,
+                   "hitRatio": 0, "properties": {"cache.size": "10000"}},
+                  {"binding": "a", "mode": "rotation", "throughput": 0, "interrupted": true}]}"""));
+
+        assertThat(text(".cards")).contains("0.70×", "no cache hits", "unsafe");
+        assertThat(browser.findElements(By.cssSelector(".plot[aria-label='Throughput: rotation']")))
+                .isEmpty();
+        assertThat(text("#figures tbody tr:last-child")).contains("interrupted").doesNotContain(" 0");
+        assertThat(text("#runs tbody tr:last-child")).contains("interrupted").doesNotContain(" 0");
+    }
+
+    @Test
+    void aFileWithFewFieldsStillMakesAPage() throws IOException {
+        open((ObjectNode) new ObjectMapper().readTree("""
+                {"schema": 1, "points": [{"point": {}}], "runs": [
+                  {"binding": "a", "mode": "uncapped", "throughput": 1000, "answeredInPeriod": 1000,
+                   "serverOps": [1000], "properties": {"server.rate": "0"}},
+                  {"binding": "b", "mode": "uncapped", "throughput": 3000, "answeredInPeriod": 3000,
+                   "serverOps": [1], "properties": {"server.rate": "0"}}]}"""));
+        assertThat(text("#findings")).contains("3.00×", "b over a", "The cache answered nearly everything");
+        assertThat(chart("Gain").getText()).contains("3×", "withheld");
+        assertThat(text("body")).doesNotContain("undefined", "NaN", "null");
+    }
+
+    private void open(ObjectNode... files) throws IOException {
+        List<Path> results = new ArrayList<>();
+        for (ObjectNode file : files) {
+            results.add(MadeUpResults.save(file, folder.resolve("file" + results.size())));
+        }
+        browser.get(
+                ReportWriter.write(ResultSource.read(results), folder).toUri().toString());
+    }
+
+    private static String text(String selector) {
+        return browser.findElement(By.cssSelector(selector)).getText();
+    }
+
+    private static WebElement chart(String title) {
+        return browser.findElement(By.cssSelector(".plot[aria-label='" + title + "']"));
+    }
+
+    /** How many points each line of that colour joins. */
+    private static List<Long> corners(String title, String colour) {
+        return chart(title).findElements(By.cssSelector("path[fill=none][stroke='" + colour + "']")).stream()
+                .map(path -> path.getDomAttribute("d")
+                        .chars()
+                        .filter(step -> step == 'M' || step == 'L')
+                        .count())
+                .toList();
+    }
+
+    private static Path downloaded(String name) throws IOException, InterruptedException {
+        Path file = downloads.resolve(name);
+        for (int tries = 0; tries < 600 && !(Files.exists(file) && Files.size(file) > 0); tries++) {
+            Thread.sleep(50);
+        }
+        return file;
+    }
+}

@@ -1,0 +1,82 @@
+package io.reachbench.harness.results;
+
+import io.reachbench.api.Operation;
+import java.util.List;
+
+/** Decides from a run's record which marks it has. */
+final class MarkRules {
+    /** How fast the wait at a capped server may grow, which is also about how far that overstates the throughput. */
+    private static final double SETTLED_GROWTH = 0.05;
+
+    private MarkRules() {}
+
+    static boolean applies(RunMark mark, RunRecord run) {
+        RunRecord.Schedule schedule = run.schedule();
+        return switch (mark) {
+            // Ctrl-C is how a run without a limit is meant to end.
+            case INTERRUPTED -> run.interrupted() && !run.plan().endless();
+            case PAUSED -> run.pausedSeconds() > 0;
+            case INCOMPLETE -> run.incomplete() && !run.has(RunMark.PAUSED);
+            case FAILED -> run.failed() > 0 || !run.errors().isEmpty();
+            case NOT_MEASURED -> run.answeredInPeriod() == 0 && !run.leftOut();
+            case MISSED_P99 -> run.search() != null && !run.search().met() && !run.leftOut();
+            case UNSETTLED -> run.cap() != null && run.cap().saturated() && measuresCapacity(run) && queueGrew(run);
+            case MET_TARGET ->
+                schedule != null
+                        && schedule.target() > 0
+                        && !schedule.missedTarget()
+                        && run.search() == null
+                        && !run.leftOut();
+            case NOT_SATURATED -> serversHadRoom(run) && measuresCapacity(run);
+            case SCANS -> run.actions().containsKey(Operation.Kind.SCAN.name());
+            case OTHER_CLIENTS -> run.facts().containsKey(RunRecord.OTHER_CLIENTS);
+            case NOT_SERVER_BOUND -> run.normalizedThroughput() == null;
+            case TOO_SHORT -> run.diagnosis() != null && run.diagnosis().cause() == Cause.TOO_SHORT && !run.leftOut();
+            case COLD -> run.cold();
+            case MISSED_TARGET -> schedule != null && schedule.missedTarget() && !run.leftOut();
+            case NO_CACHE_HITS ->
+                !KnownProperty.CACHE_SIZE.in(run.properties()).matches("0*")
+                        && run.phase().equals("run")
+                        && run.answeredInPeriod() > 0
+                        && run.hitRatio() == 0;
+            case UNSAFE -> !run.unsafe().isEmpty();
+            // These are found by comparing runs.
+            case OTHER_MACHINE, FEW_OPERATIONS -> false;
+        };
+    }
+
+    /** Whether the run went on to its end, and no target held it back. */
+    private static boolean measuresCapacity(RunRecord run) {
+        return run.search() == null && !run.leftOut() && !run.has(RunMark.MET_TARGET);
+    }
+
+    private static boolean serversHadRoom(RunRecord run) {
+        return run.rotation() != null
+                ? !run.rotation().saturated()
+                : run.cap() != null && !run.cap().saturated();
+    }
+
+    /**
+     * While a capped server's queue grows, the other servers and the cache answer more than their share. The slowest operations are those in that queue, so their latency shows its length.
+     */
+    private static boolean queueGrew(RunRecord run) {
+        RunSeries series = run.series();
+        int count = Math.min(series.p99().size(), series.size());
+        if (count < 2) { // No trend can be seen. A queue that is longer than the warm-up did not form within it.
+            double wait = (double) run.latencyMicros().p99() / 1e6;
+            return wait > run.plan().warmupSeconds() && wait > SETTLED_GROWTH * run.seconds();
+        }
+        return riseBetweenHalves(series.p99(), count) / 1e6
+                > SETTLED_GROWTH * riseBetweenHalves(series.seconds(), count);
+    }
+
+    /** Between medians, so that one stall is no trend. */
+    private static double riseBetweenHalves(List<? extends Number> values, int count) {
+        return median(values.subList(count - count / 2, count)) - median(values.subList(0, count / 2));
+    }
+
+    private static double median(List<? extends Number> values) {
+        return Estimate.of(values.stream().mapToDouble(Number::doubleValue).toArray())
+                .median();
+    }
+}

@@ -1,0 +1,145 @@
+package io.reachbench.harness.results;
+
+import io.reachbench.harness.results.RunMark.Subject;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+
+/**
+ * The figures of one point.
+ *
+ * @param bindings their names; gains are over the first
+ * @param normalizedIn the runs that normalized gains are counted in, if that is not to be chosen here
+ */
+public record Summary(List<String> bindings, List<RunRecord> runs, Optional<RunMode> normalizedIn) {
+    /** Fewer operations leave the busiest server's share noticeably to chance. */
+    public static final long ENOUGH_OPERATIONS = 1_000_000;
+
+    public String baseline() {
+        return bindings.get(0);
+    }
+
+    /** All bindings but the baseline. */
+    public List<String> compared() {
+        return bindings.stream().skip(1).toList();
+    }
+
+    /** The binding's runs in that mode.  */
+    public Optional<Figures> figures(String binding, RunMode mode) {
+        List<RunRecord> all = runs.stream()
+                .filter(run -> run.binding().equals(binding) && run.mode() == mode)
+                .toList();
+        return all.isEmpty() ? Optional.empty() : Optional.of(new Figures(all));
+    }
+
+    /** All that there are, by mode and then by binding. */
+    public List<Figures> figures() {
+        return Arrays.stream(RunMode.values())
+                .flatMap(mode -> bindings.stream().flatMap(binding -> figures(binding, mode).stream()))
+                .toList();
+    }
+
+    /** The gain in throughput. */
+    public Gain gain(String binding, RunMode mode) {
+        return compare(binding, mode, Subject.TIMED_GAIN, RunRecord::rawThroughput);
+    }
+
+    /** The gain in operations for each request at the busiest server. */
+    public Gain normalizedGain(String binding) {
+        if (runs.stream()
+                .anyMatch(run -> !run.partitioned()
+                        && (run.binding().equals(binding) || run.binding().equals(baseline())))) {
+            return Gain.NOT_MEASURED;
+        }
+        return normalizedGain(binding, normalizedFrom(binding));
+    }
+
+    /** Whether a normalized gain applies to any of the bindings. */
+    public boolean hasNormalizedGains() {
+        return compared().stream().anyMatch(binding -> !normalizedGain(binding).equals(Gain.NOT_MEASURED));
+    }
+
+    /** The runs that a normalized gain is counted in: the longest of those that can be compared at all. */
+    public RunMode normalizedFrom(String binding) {
+        return normalizedIn
+                .or(() -> Arrays.stream(RunMode.values())
+                        .filter(mode -> runs.stream().anyMatch(run -> run.mode() == mode))
+                        .max(Comparator.comparing((RunMode mode) ->
+                                        !(normalizedGain(binding, mode) instanceof Gain.Withheld withheld
+                                                && withheld.why().withholds(Subject.TIMED_GAIN)))
+                                .thenComparingLong(mode -> operations(binding, mode))))
+                .orElse(RunMode.CAPPED);
+    }
+
+    /** The operations in the shorter of the two runs that a normalized gain rests on. */
+    public long normalizedOperations(String binding) {
+        return operations(binding, normalizedFrom(binding));
+    }
+
+    private Gain normalizedGain(String binding, RunMode mode) {
+        return compare(
+                binding,
+                mode,
+                Subject.NORMALIZED_GAIN,
+                run -> Objects.requireNonNullElse(run.normalizedThroughput(), 0.0));
+    }
+
+    private long operations(String binding, RunMode mode) {
+        return Stream.of(baseline(), binding)
+                .mapToLong(each -> figures(each, mode)
+                        .map(figures -> (long) figures.median(RunRecord::answeredInPeriod))
+                        .orElse(0L))
+                .min()
+                .orElse(0);
+    }
+
+    /** What must be alike for the timings of two runs to be compared. */
+    private static String processor(RunRecord run) {
+        return run.machine() == null
+                ? ""
+                : run.machine().cores() + " x " + run.machine().cpu();
+    }
+
+    /** Pairs the runs of one repeat, which were made one after the other and with one seed. */
+    private Gain compare(String binding, RunMode mode, Subject subject, ToDoubleFunction<RunRecord> figure) {
+        List<RunRecord> base = figures(baseline(), mode).map(Figures::runs).orElse(List.of());
+        List<RunRecord> other = figures(binding, mode).map(Figures::runs).orElse(List.of());
+        if (base.isEmpty() || other.isEmpty()) {
+            return Gain.NOT_MEASURED;
+        }
+        Set<RunMark> marks = EnumSet.noneOf(RunMark.class);
+        Figures.marksOf(Stream.concat(base.stream(), other.stream()).toList()).forEach(marks::add);
+        if (operations(binding, mode) < ENOUGH_OPERATIONS) {
+            marks.add(RunMark.FEW_OPERATIONS);
+        }
+        DoubleStream.Builder paired = DoubleStream.builder();
+        for (RunRecord run : other) {
+            for (RunRecord partner : base) {
+                if (partner.repeat() == run.repeat()) {
+                    paired.add(figure.applyAsDouble(run) / figure.applyAsDouble(partner));
+                    if (!processor(run).equals(processor(partner))) {
+                        marks.add(RunMark.OTHER_MACHINE);
+                    }
+                }
+            }
+        }
+        Optional<RunMark> reason =
+                marks.stream().filter(mark -> mark.withholds(subject)).findFirst();
+        if (reason.isPresent()) {
+            return new Gain.Withheld(reason.get());
+        }
+        double[] ratios = paired.build().toArray();
+        return ratios.length > 0 && Arrays.stream(ratios).allMatch(Double::isFinite)
+                ? new Gain.Ratio(
+                        Estimate.of(ratios),
+                        marks.stream().filter(mark -> mark.concerns(subject)).toList())
+                : Gain.NOT_MEASURED;
+    }
+}
