@@ -22,7 +22,7 @@ final class LoadCommand extends PhaseCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         TargetOptions.Target target = options.resolve(ycsb);
-        Trial trial = Trial.of(target.runtime(), target.binding(), target.settings(), Phase.LOAD);
+        Trial trial = target.trial(Phase.LOAD);
         options.warnIfNothingLasts(target, ycsb.messages());
         return perform(trial, fresh);
     }

@@ -3,8 +3,7 @@ package io.reachbench.harness.cli;
 import io.reachbench.api.Binding;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.bindings.stock.StockBinding;
-import io.reachbench.client.workload.CoreWorkload;
-import io.reachbench.harness.experiment.InsertClaim;
+import io.reachbench.harness.experiment.InsertOffsetLock;
 import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.experiment.Preflight;
 import io.reachbench.harness.experiment.RunResult;
@@ -54,7 +53,7 @@ abstract class PhaseCommand {
         ycsb.interruption().defer();
         try (OutputFolder folder = out == null && !profile ? null : options.workload.folder(ycsb, out);
                 YcsbOutput output = new YcsbOutput(trial.settings(), messages::warn, messages::say);
-                InsertClaim claim = new InsertClaim(messages::warn)) {
+                InsertOffsetLock inserts = new InsertOffsetLock(messages::warn)) {
             if (folder != null) {
                 folder.startAnew(messages);
             }
@@ -64,22 +63,18 @@ abstract class PhaseCommand {
             if (!trial.loadsFirst()) {
                 messages.step(trial.announcement());
             }
-            boolean localClients = trial.runtime().hasLocalClients(trial.settings());
-            if (profile && !localClients) {
+
+            if (profile && !trial.runtime().hasLocalClients(trial.settings())) {
                 messages.warn(
                         "--profile does not record clients on hosts. Add jvm=-XX:StartFlightRecording=... to the cluster file.");
             }
-            CoreWorkload workload = new CoreWorkload(trial.settings());
-            if (trial.phase() == Phase.RUN && workload.inserts() && workload.ownsWholeTable() && localClients) {
-                messages.say("This run inserts. If clients on other machines do too, give each client.index and"
-                        + " client.count, or they insert the same records.");
-            }
+
             RunResult result;
             Runnable stopProfiling =
                     folder != null && profile ? trial.runtime().profileRoles(folder.path(), messages::warn) : () -> {};
             try {
                 result = new TrialRunner(
-                                claim.apply(trial),
+                                inserts.apply(trial, messages::say),
                                 messages,
                                 output.ledger(),
                                 output::progress,

@@ -3,7 +3,6 @@ package io.reachbench.harness.cli;
 import io.reachbench.api.BadInputException;
 import io.reachbench.harness.experiment.InitialLoad;
 import io.reachbench.harness.experiment.Phase;
-import io.reachbench.harness.experiment.Retention;
 import io.reachbench.harness.experiment.Trial;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -35,10 +34,8 @@ final class RunCommand extends PhaseCommand implements Callable<Integer> {
         if (load && noLoad) {
             throw new BadInputException("--load does not go with --no-load");
         }
-        TargetOptions.Target target = options.resolve(ycsb);
-        Trial trial = Trial.of(target.runtime(), target.binding(), target.settings(), Phase.RUN);
-        boolean startsEmpty = options.cluster == null && trial.retention() == Retention.WHILE_RUNNING;
-        boolean loadsFirst = load || (!noLoad && startsEmpty && InitialLoad.isNeeded(trial));
+        Trial trial = options.resolve(ycsb).trial(Phase.RUN);
+        boolean loadsFirst = load || (!noLoad && InitialLoad.isNeededAtEachStart(trial));
         return perform(loadsFirst ? trial.loadingFirst() : trial, false);
     }
 }

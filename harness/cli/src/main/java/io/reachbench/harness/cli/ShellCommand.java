@@ -57,9 +57,9 @@ final class ShellCommand implements Callable<Integer> {
         out.println("Type \"help\" for command line help");
         out.println("Start with \"-help\" for usage info");
         try (RunningSystem system = target.runtime().start(binding, settings, dataset, ycsb.messages()::warn);
-                BlockingClient caller = new BlockingClient(system.deployment(), 0, limit)) {
+                BlockingClient client = new BlockingClient(system.deployment(), 0, limit)) {
             out.println("Connected.");
-            Shell shell = new Shell(caller, table == null ? dataset.table() : table, out, ycsb.messages()::error);
+            Shell shell = new Shell(client, table == null ? dataset.table() : table, out, ycsb.messages()::error);
             return shell.run(System.in, ycsb.interruption()::requested) ? 0 : Ycsb.FAILED;
         }
     }

@@ -63,7 +63,7 @@ final class SweepCommand extends ExperimentCommand implements Callable<Integer> 
         }
         Experiment.Plan plan = plan(experiment());
         plan.results().points().forEach(point -> ycsb.out().println(point.label()));
-        ycsb.out().println(plan.sweep().outlook());
+        ycsb.out().println(plan.sweep().describePlan());
         return 0;
     }
 

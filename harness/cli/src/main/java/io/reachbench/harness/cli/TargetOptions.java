@@ -7,7 +7,9 @@ import io.reachbench.harness.cluster.AttachedRuntime;
 import io.reachbench.harness.cluster.ClusterFile;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.HarnessSettings;
+import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.experiment.Retention;
+import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.experiment.TrialRuntime;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,7 +21,11 @@ import picocli.CommandLine.Parameters;
 
 /** What {@code load}, {@code run} and {@code shell} talk to. */
 final class TargetOptions {
-    record Target(TrialRuntime runtime, Binding binding, Settings settings) {}
+    record Target(TrialRuntime runtime, Binding binding, Settings settings) {
+        Trial trial(Phase phase) {
+            return Trial.of(runtime, binding, settings, phase);
+        }
+    }
 
     @Parameters(paramLabel = "BINDING", arity = "0..1", description = "The system under test, such as farreach.")
     @Nullable

@@ -17,7 +17,7 @@ public final class Installation {
     private static final String MAIN_CLASS = "io.reachbench.harness.cli.Ycsb";
     private static final String TERMINAL = "reachbench.terminal";
 
-    /** The JVM's own variables would not do, since it prints them. */
+    /** Passes options through an argument file. JAVA_TOOL_OPTIONS would not do, since the JVM prints it. */
     private static final String WITH_ARGUMENT_FILE = "exec \"$0\" @/dev/fd/8 \"$@\" 8<<END\n$REACHBENCH_OPTIONS\nEND";
 
     private Installation() {}

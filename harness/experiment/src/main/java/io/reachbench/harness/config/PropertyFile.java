@@ -61,7 +61,7 @@ final class PropertyFile {
         return settings;
     }
 
-    /** Refuses what Java's syntax would silently read as something other than it seems. */
+    /** Refuses backslashes and quotes that Java would silently read differently from what the user meant. */
     private static void refuseAmbiguity(String entry, String origin) {
         Matcher separator = PATH_SEPARATOR.matcher(entry.replace("\\\\", "/"));
         if (separator.find()) {

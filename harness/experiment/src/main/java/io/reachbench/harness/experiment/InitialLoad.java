@@ -21,6 +21,11 @@ public final class InitialLoad {
                         || (keepsOwnData(run.binding()) && run.settings().get(WorkloadSettings.RECORD_COUNT) > 0));
     }
 
+    /** Whether a single run must load its records itself, since its system starts empty. */
+    public static boolean isNeededAtEachStart(Trial run) {
+        return run.runtime().hasLocalRoles() && run.retention() == Retention.WHILE_RUNNING && isNeeded(run);
+    }
+
     /** Whether its data is not in {@code datadir}, as with a database behind a YCSB binding. */
     public static boolean keepsOwnData(Binding binding) {
         return binding.settings().stream().noneMatch(setting -> setting.name().equals(ServerSettings.DATADIR.name()));

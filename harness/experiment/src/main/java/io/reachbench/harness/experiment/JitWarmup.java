@@ -6,6 +6,7 @@ import io.reachbench.client.measure.Measurement;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.report.diagnosis.Diagnosis;
 import io.reachbench.harness.results.RunMode;
+import io.reachbench.metrics.Metric;
 import io.reachbench.metrics.Metrics;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -13,7 +14,7 @@ import java.util.function.Supplier;
 /**
  * Keeps the JIT compiler out of comparisons. No fixed warm-up can: the compiler takes many times as long on a busy
  * machine, and starts again whenever a point or a binding takes new paths. So a run that it was still at work in counts
- * as a warm-up, and is made again. The run's own figures have no say in that.
+ * as a warm-up, and is made again. The run's throughput and latency play no part in that choice.
  */
 public final class JitWarmup {
     private static final int MAX_RUNS = 8;
@@ -26,7 +27,7 @@ public final class JitWarmup {
 
     private JitWarmup() {}
 
-    /** @param run makes the run from its start, or nothing if the user has stopped things */
+    /** @param run makes the run from its start, or nothing if the user has interrupted */
     public static Optional<RunResult> untilWarm(RunObserver observer, Supplier<Optional<RunResult>> run) {
         Optional<RunResult> result = run.get();
         for (int made = 1;
@@ -50,8 +51,8 @@ public final class JitWarmup {
         }
         double period = (double) measured.periodNanos();
         boolean flatOut = !measured.paced() && run.mode() == RunMode.UNCAPPED;
-        double work = flatOut ? Math.min(period, ofThisProcess(measured, Metrics.PROCESS_CPU_NANOS.name())) : period;
-        return ofThisProcess(measured, Metrics.JIT_NANOS.name()) > Math.max(NOTABLE_SHARE * work, LEAST_SHARE * period);
+        double work = flatOut ? Math.min(period, ofThisProcess(measured, Metrics.PROCESS_CPU_NANOS)) : period;
+        return ofThisProcess(measured, Metrics.JIT_NANOS) > Math.max(NOTABLE_SHARE * work, LEAST_SHARE * period);
     }
 
     /** Roles that are new processes in each run gain nothing, and kept data would not be as the last run left it. */
@@ -64,10 +65,10 @@ public final class JitWarmup {
                 && !run.trial().settings().get(ExperimentSettings.KEEP);
     }
 
-    private static double ofThisProcess(Measurement measured, String counter) {
+    private static double ofThisProcess(Measurement measured, Metric metric) {
         return (double) measured.growth().roles().stream()
                 .filter(role -> role.kind().equals(CounterReader.HARNESS))
-                .mapToLong(role -> role.get(counter))
+                .mapToLong(role -> metric.in(role.counters()))
                 .sum();
     }
 }

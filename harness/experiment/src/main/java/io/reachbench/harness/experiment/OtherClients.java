@@ -6,6 +6,7 @@ import io.reachbench.client.measure.Latencies;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.workload.Action;
 import io.reachbench.harness.results.RunRecord;
+import io.reachbench.metrics.Metrics;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -30,7 +31,7 @@ final class OtherClients {
                 + Arrays.stream(Status.values())
                         .mapToLong(status -> operations.count(Action.READ_MODIFY_WRITE, status))
                         .sum()
-                + measured.growth().sessionTotals().getOrDefault("retries", 0L);
+                + Metrics.RETRIES.in(measured.growth().sessionTotals());
         double slack = 2.0 * plan.threads() * plan.window()
                 + READING_SECONDS * measured.throughput()
                 + TOLERATED_SHARE * (double) own;

@@ -3,6 +3,7 @@ package io.reachbench.harness.experiment;
 import com.sun.management.OperatingSystemMXBean;
 import io.reachbench.harness.results.Failures;
 import io.reachbench.net.Clock;
+import io.reachbench.process.DaemonThreads;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -13,7 +14,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Notices when this whole process does not run, as after Ctrl-Z or while its container is frozen. A thread that only
- * sleeps finds that it overslept. Garbage collection stops that thread too, but is the process's own work.
+ * sleeps measures how late it wakes. Garbage collection stops that thread too, but is the process's own work.
  */
 public final class PauseWatch implements AutoCloseable {
     private static final long TICK_NANOS = 100_000_000;
@@ -28,7 +29,7 @@ public final class PauseWatch implements AutoCloseable {
     private static final OperatingSystemMXBean SYSTEM =
             ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
 
-    /** In milliseconds since 1970, by which a ledger tells when its period began. */
+    /** In milliseconds since 1970, as {@code TallyCollector} gives the start of its period. */
     private record Gap(long from, long to) {}
 
     private final Deque<Gap> gaps = new ArrayDeque<>();
@@ -41,9 +42,7 @@ public final class PauseWatch implements AutoCloseable {
 
     public static PauseWatch start() {
         PauseWatch watch = new PauseWatch();
-        Thread thread = new Thread(watch::watch, "pause-watch");
-        thread.setDaemon(true);
-        thread.start();
+        DaemonThreads.start("pause-watch", watch::watch);
         return watch;
     }
 
@@ -55,7 +54,7 @@ public final class PauseWatch implements AutoCloseable {
     /** How much of a period the process was stopped for. */
     public synchronized Duration within(long startMillis, long periodNanos) {
         // The caller may have woken first.
-        look();
+        recordGap();
         long endMillis = startMillis + periodNanos / 1_000_000;
         return Duration.ofMillis(gaps.stream()
                 .mapToLong(gap -> Math.max(0, Math.min(gap.to(), endMillis) - Math.max(gap.from(), startMillis)))
@@ -70,11 +69,11 @@ public final class PauseWatch implements AutoCloseable {
     private void watch() {
         while (!closed) {
             LockSupport.parkNanos(TICK_NANOS);
-            look();
+            recordGap();
         }
     }
 
-    private synchronized void look() {
+    private synchronized void recordGap() {
         long collected = collectingNanos();
         long worked = workingNanos();
         long now = Clock.SYSTEM.nanos();

@@ -101,14 +101,14 @@ public final class Preflight {
         long threads = settings.get(DriverSettings.THREADS);
         long lanes = threads * settings.get(DriverSettings.WINDOW).orElse(1);
         // A session that blocks fills only one of its lanes.
-        long filled = bindingReads(UdpOptions.PIN) ? lanes : threads;
+        long filled = usesUdp() ? lanes : threads;
         if (trial.extent().operations() > 0 && trial.extent().warmup().isZero()) {
             filled = Math.min(filled, trial.extent().operations());
         }
         long record = (long) dataset.fieldNames().size() * dataset.minFieldBytes();
         long each = (bindingReads(ServerSettings.ENGINE) ? 2 : 1) * record
                 + (long) dataset.fieldNames().size() * FIELD_BYTES;
-        if (trial.phase() == Phase.RUN && dataset.maxResults() > 1 && bindingReads(UdpOptions.PIN)) {
+        if (trial.phase() == Phase.RUN && dataset.maxResults() > 1 && usesUdp()) {
             each += Math.min(dataset.maxResults() * record / 2, (long) servers() * ScanPage.TARGET_BYTES);
         }
         long needed = lanes * LANE_BYTES + filled * each;
@@ -123,7 +123,7 @@ public final class Preflight {
     }
 
     private void checkOpenFiles() {
-        if (!bindingReads(UdpOptions.PIN)
+        if (!usesUdp()
                 || !(ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean process)) {
             return;
         }
@@ -144,6 +144,11 @@ public final class Preflight {
 
     private int servers() {
         return bindingReads(ServerSettings.SERVERS) ? settings.get(ServerSettings.SERVERS) : 1;
+    }
+
+    /** Whether its sessions are our own, which use UDP and keep a whole window outstanding. */
+    private boolean usesUdp() {
+        return bindingReads(UdpOptions.PIN);
     }
 
     private boolean bindingReads(Setting<?> setting) {

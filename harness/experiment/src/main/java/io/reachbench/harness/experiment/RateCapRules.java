@@ -3,16 +3,21 @@ package io.reachbench.harness.experiment;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Role;
+import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.harness.config.HarnessSettings;
+import io.reachbench.metrics.CounterSample;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.server.ServerSettings;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
 
 /** The rules of capped runs: their rate, their window, and whether the cap was really the limit. */
 public final class RateCapRules {
@@ -24,7 +29,7 @@ public final class RateCapRules {
 
     private static final long MIN_RATE = 10;
     private static final int MIN_WINDOW = 32;
-    private static final String WRITE_BACKS = "writeBacks";
+
     private static final String TIMEOUT = "timeout";
 
     private RateCapRules() {}
@@ -38,25 +43,31 @@ public final class RateCapRules {
     }
 
     static double utilization(long rate, Measurement measured) {
-        long busiest = measured.growth().servers().stream()
-                .mapToLong(server -> server.get(Role.REQUESTS) + server.get(WRITE_BACKS))
-                .max()
-                .orElse(0);
-        return measured.periodNanos() == 0 ? 0 : busiest / (rate * measured.seconds());
+        return shareOfRate(rate, measured, RateCapRules::work);
     }
 
     /** The part of its rate that the busiest server spent on write-backs. */
     public static double writeBackShare(long rate, Measurement measured) {
-        long writeBacks = measured.growth().servers().stream()
-                .max(Comparator.comparingLong(server -> server.get(Role.REQUESTS) + server.get(WRITE_BACKS)))
-                .map(server -> server.get(WRITE_BACKS))
-                .orElse(0L);
-        return measured.periodNanos() == 0 ? 0 : writeBacks / (rate * measured.seconds());
+        return shareOfRate(rate, measured, Metrics.WRITE_BACKS::in);
+    }
+
+    private static double shareOfRate(long rate, Measurement measured, ToLongFunction<Map<String, Long>> count) {
+        return measured.growth().servers().stream()
+                .map(CounterSample.Part::counters)
+                .max(Comparator.comparingLong(RateCapRules::work))
+                .filter(busiest -> measured.periodNanos() > 0)
+                .map(busiest -> count.applyAsLong(busiest) / (rate * measured.seconds()))
+                .orElse(0.0);
+    }
+
+    /** What the cap counts. */
+    private static long work(Map<String, Long> server) {
+        return Metrics.REQUESTS.in(server) + Metrics.WRITE_BACKS.in(server);
     }
 
     /**
      * A rate that every binding can keep its busiest server at. One whose cache answers nearly everything would push the
-     * rate towards zero, so it has a say only if all are like that.
+     * rate towards zero, so it counts only if all are like that.
      */
     public static long chooseRate(List<RunResult> probes) {
         boolean anyBound = probes.stream().anyMatch(RunResult::serverBound);
@@ -72,27 +83,26 @@ public final class RateCapRules {
                 BigDecimal.valueOf(HEADROOM * slowest).round(new MathContext(2)).longValue());
     }
 
-    /** The window of each thread: enough to keep the busiest server fed, too little for its queue to time out. */
-    public static int window(Trial trial, Deployment deployment) {
-        if (deployment.preferredWindow() == 1) {
-            return 1;
+    /**
+     * The window of each thread, unless the user sets one. Under a cap it is enough to keep the busiest server at work, and too
+     * little for its queue to time out.
+     */
+    static int defaultWindow(Trial trial, Deployment deployment) {
+        int preferred = deployment.preferredWindow();
+        if (preferred == 1 || (rateOf(trial) == 0 && !trial.cappedWindow())) {
+            return preferred;
         }
+        Settings settings = trial.settings();
         long servers = deployment.roles().stream()
                 .filter(role -> role.kind().equals(Role.SERVER))
                 .count();
         long total = Math.min(
-                Math.max(MIN_WINDOW, trial.settings().get(HarnessSettings.CAPPED_WINDOW) * servers),
-                maxOutstanding(trial));
-        long each = total / trial.settings().get(DriverSettings.THREADS);
-        return (int) Math.max(1, Math.min(DriverSettings.MAX_WINDOW, each));
-    }
-
-    /** The same for a run that is compared with no other, which can keep to what the binding's buffers hold. */
-    static int windowOfOneRun(Trial trial, Deployment deployment) {
-        int window = window(trial, deployment);
-        return trial.settings().isSet(HarnessSettings.CAPPED_WINDOW)
-                ? window
-                : Math.min(window, deployment.preferredWindow());
+                Math.max(MIN_WINDOW, settings.get(HarnessSettings.CAPPED_WINDOW) * servers), maxOutstanding(trial));
+        // A run that is compared with no other can keep to what the binding's buffers hold.
+        long limit = trial.cappedWindow() || settings.isSet(HarnessSettings.CAPPED_WINDOW)
+                ? DriverSettings.MAX_WINDOW
+                : Math.min(DriverSettings.MAX_WINDOW, preferred);
+        return (int) Math.max(1, Math.min(limit, total / settings.get(DriverSettings.THREADS)));
     }
 
     /** As many requests as one server can serve in a quarter of the timeout. */

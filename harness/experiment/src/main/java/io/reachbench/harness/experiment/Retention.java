@@ -13,10 +13,10 @@ public enum Retention {
     WHILE_RUNNING("keeps nothing on disk"),
     NONE("stores nothing");
 
-    private final String claim;
+    private final String description;
 
-    Retention(String claim) {
-        this.claim = claim;
+    Retention(String description) {
+        this.description = description;
     }
 
     public static Retention of(Binding binding, Settings settings) {
@@ -42,6 +42,6 @@ public enum Retention {
 
     /** The start of a sentence: {@code "engine=memory keeps nothing on disk"}. */
     public String describe(Settings settings) {
-        return ServerSettings.ENGINE.name() + "=" + settings.text(ServerSettings.ENGINE) + " " + claim;
+        return ServerSettings.ENGINE.name() + "=" + settings.text(ServerSettings.ENGINE) + " " + description;
     }
 }

@@ -1,7 +1,6 @@
 package io.reachbench.harness.experiment;
 
 import io.reachbench.api.Binding;
-import io.reachbench.api.Deployment;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
@@ -15,12 +14,11 @@ import io.reachbench.harness.config.Catalog;
 import io.reachbench.server.ServerSettings;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.ToIntFunction;
 
 /**
  * One phase of a workload against one binding. {@link TrialRunner} runs it.
  *
- * @param defaultWindow chooses the window if the user set none
+ * @param cappedWindow whether its default window is the one that all the capped runs of a comparison use
  * @param loadsFirst whether the records are loaded between the system's start and the phase
  */
 public record Trial(
@@ -29,7 +27,7 @@ public record Trial(
         Settings settings,
         Phase phase,
         RunPlan.Extent extent,
-        ToIntFunction<Deployment> defaultWindow,
+        boolean cappedWindow,
         boolean loadsFirst) {
 
     /** The phase as the settings describe it. Throws {@code BadInputException} if they contradict each other. */
@@ -42,12 +40,7 @@ public record Trial(
         if (TraceWorkload.orCore(adapted, warning -> {}) instanceof CoreWorkload core) {
             operations = load ? core.recordsToLoad() : settings.get(WorkloadSettings.OPERATION_COUNT);
         }
-        RunPlan.Extent extent = RunPlan.Extent.from(settings, operations);
-        Trial plain = new Trial(runtime, binding, settings, phase, extent, Deployment::preferredWindow, false);
-        ToIntFunction<Deployment> cappedWindow = deployment -> RateCapRules.windowOfOneRun(plain, deployment);
-        return RateCapRules.rateOf(plain) == 0
-                ? plain
-                : new Trial(runtime, binding, settings, phase, extent, cappedWindow, false);
+        return new Trial(runtime, binding, settings, phase, RunPlan.Extent.from(settings, operations), false, false);
     }
 
     /** Another trial on this one's data. It keeps this one's {@code datadir} even if the runtime would remove that. */
@@ -61,17 +54,27 @@ public record Trial(
     /** The same trial, after a load of its own. Throws {@code BadInputException} if the settings describe no load. */
     public Trial loadingFirst() {
         var unused = InitialLoad.before(this);
-        return new Trial(runtime, binding, settings, phase, extent, defaultWindow, true);
+        return new Trial(runtime, binding, settings, phase, extent, cappedWindow, true);
     }
 
     /** The same trial for a fixed time, however many operations that is. */
-    public Trial timed(Duration warmup, Duration time, ToIntFunction<Deployment> window) {
+    public Trial timed(Duration warmup, Duration time) {
         Trial warmed = with(DriverSettings.WARMUP, warmup.toNanos() / 1000 + "us");
         if (isTrace()) {
             warmed = warmed.with(TraceSettings.REPEAT, true);
         }
         return new Trial(
-                runtime, binding, warmed.settings, phase, new RunPlan.Extent(warmup, 0, time), window, loadsFirst);
+                runtime,
+                binding,
+                warmed.settings,
+                phase,
+                new RunPlan.Extent(warmup, 0, time),
+                cappedWindow,
+                loadsFirst);
+    }
+
+    public Trial withCappedWindow() {
+        return new Trial(runtime, binding, settings, phase, extent, true, loadsFirst);
     }
 
     public Trial with(Setting<?> setting, Object value) {
@@ -81,7 +84,7 @@ public record Trial(
                 settings.with(setting.name(), value.toString()),
                 phase,
                 extent,
-                defaultWindow,
+                cappedWindow,
                 loadsFirst);
     }
 

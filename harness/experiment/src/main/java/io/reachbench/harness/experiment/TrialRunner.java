@@ -118,7 +118,7 @@ public final class TrialRunner {
             }
             int window = trial.settings()
                     .get(DriverSettings.WINDOW)
-                    .orElseGet(() -> trial.defaultWindow().applyAsInt(system.deployment()));
+                    .orElseGet(() -> RateCapRules.defaultWindow(trial, system.deployment()));
             windowed = trial.with(DriverSettings.WINDOW, window);
             plan = RunPlan.from(windowed.settings(), trial.extent());
             Consumer<Progress> listeners = progress.andThen(observer::progress).andThen(recorder::watch);

@@ -12,7 +12,6 @@ import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.driver.RunPlan;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.measure.OutcomeTally;
-import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.KeyPool;
 import io.reachbench.harness.config.ExperimentSettings;
@@ -26,6 +25,7 @@ import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.experiment.TrialRunner;
 import io.reachbench.harness.results.RotationRecord.Round;
 import io.reachbench.metrics.CounterSample;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.protocol.partition.Partitioned;
 import io.reachbench.server.ServerSettings;
 import java.time.Duration;
@@ -40,7 +40,7 @@ import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
-/** Conducts one rotation in one deployment: a survey of the whole workload, and then a round for each server. */
+/** Runs one rotation in one deployment: a survey of the whole workload, and then a round for each server. */
 public final class Rotation {
     /** 128 MB of record numbers. */
     private static final int MAX_POOL = 16_000_000;
@@ -50,11 +50,8 @@ public final class Rotation {
     /** How much faster than the fastest so far a round may be before its requests run out. */
     private static final double POOL_MARGIN = 2;
 
-    /** The fact in which a deployment says how many threads its servers share. They are dealt out in turn. */
+    /** The fact in which a deployment says how many threads its servers share. Servers are assigned to them round-robin. */
     private static final String SERVER_LOOPS = "serverLoops";
-
-    /** The gauge in which a pinned server gives its CPU. */
-    private static final String PINNED_CPU = "pinnedCpu";
 
     private final Trial trial;
     private final RunObserver observer;
@@ -86,18 +83,17 @@ public final class Rotation {
         Settings settings = ((Partitioned) uncapped.binding()).frozen(uncapped.settings());
         // A round's requests are drawn ahead in this process, so this process must be the client.
         settings = uncapped.runtime().withLocalClients(settings);
-        Optional<String> obstacle = TraceWorkload.isNamedIn(settings)
-                ? Optional.of("is a trace")
-                : new CoreWorkload(settings).whyNotDrawableAhead();
-        if (obstacle.isPresent()) {
+        Optional<String> reason =
+                uncapped.isTrace() ? Optional.of("is a trace") : new CoreWorkload(settings).whyNotDrawableAhead();
+        if (reason.isPresent()) {
             throw new BadInputException("rotation needs a fixed set of requests that each go to one server, but this"
-                    + " workload " + obstacle.get() + ". Use --modes capped");
+                    + " workload " + reason.get() + ". Use --modes capped");
         }
         if (settings.get(DriverSettings.TARGET) > 0) {
             throw new BadInputException(settings.describe(DriverSettings.TARGET) + ": rotation runs flat out");
         }
         return uncapped.onSameData(settings, uncapped.phase())
-                .timed(uncapped.extent().warmup(), settings.get(ExperimentSettings.SURVEY), uncapped.defaultWindow());
+                .timed(uncapped.extent().warmup(), settings.get(ExperimentSettings.SURVEY));
     }
 
     /** How long the rounds run in all. */
@@ -160,7 +156,7 @@ public final class Rotation {
         List<String> hosts = system.serverHosts();
         List<String> cores = new ArrayList<>();
         for (int server = 0; server < servers.size(); server++) {
-            Long cpu = servers.get(server).counters().get(PINNED_CPU);
+            Long cpu = servers.get(server).counters().get(Metrics.PINNED_CPU.name());
             if (cpu != null) {
                 cores.add("CPU " + cpu + (hosts.isEmpty() ? "" : " of " + hosts.get(server)));
             } else {

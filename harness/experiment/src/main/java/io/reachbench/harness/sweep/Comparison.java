@@ -37,9 +37,9 @@ final class Comparison {
     /** The count in YCSB's workload files, which is a placeholder: it is over within milliseconds. */
     private static final long PLACEHOLDER_OPERATIONS = 1000;
 
-    private static final Duration IN_PLACE_OF_PLACEHOLDER = Duration.ofSeconds(5);
+    private static final Duration LENGTHENED_DURATION = Duration.ofSeconds(5);
 
-    /** One binding in one mode. A capped trial is still without its rate. */
+    /** One binding in one mode. A capped trial gets its rate later, from the probes. */
     record Entry(String name, RunMode mode, Trial trial) {
         Optional<Duration> p99() {
             return trial.settings().get(ExperimentSettings.P99);
@@ -77,7 +77,7 @@ final class Comparison {
                 trials.forEach((name, trial) -> add(
                         name,
                         mode,
-                        mayLengthen && mode == RunMode.UNCAPPED ? longEnough(trial, warnings) : trial,
+                        mayLengthen && mode == RunMode.UNCAPPED ? lengthenIfPlaceholder(trial, warnings) : trial,
                         warnings));
             }
         }
@@ -115,7 +115,7 @@ final class Comparison {
         return probes;
     }
 
-    private static Trial longEnough(Trial trial, Consumer<String> warnings) {
+    private static Trial lengthenIfPlaceholder(Trial trial, Consumer<String> warnings) {
         RunPlan.Extent extent = trial.extent();
         if (extent.operations() != PLACEHOLDER_OPERATIONS
                 || !extent.time().isZero()
@@ -124,9 +124,9 @@ final class Comparison {
             return trial;
         }
         warnings.accept("The workload's 1,000 operations are too few to compare, so each uncapped run is measured for "
-                + IN_PLACE_OF_PLACEHOLDER.toSeconds()
+                + LENGTHENED_DURATION.toSeconds()
                 + " s instead. Set operationcount with -p to choose, and raise recordcount for a realistic store.");
-        return trial.timed(extent.warmup(), IN_PLACE_OF_PLACEHOLDER, trial.defaultWindow());
+        return trial.timed(extent.warmup(), LENGTHENED_DURATION);
     }
 
     private Trial uncapped(TrialRuntime runtime, ComparedBinding each, Configuration configuration) {
@@ -136,8 +136,7 @@ final class Comparison {
             throw new BadInputException("-p " + binding.name() + ":" + settings.describe(ServerSettings.RATE)
                     + ": capped runs are comparable only at one rate, so set it for all bindings");
         }
-        // The warm-up is there so that the first binding does not pay for the JIT compiler alone. It would use up a
-        // trace.
+        // Without a warm-up, the first binding alone would pay for the JIT compiler. A warm-up would use up a trace.
         if (!settings.isSet(DriverSettings.WARMUP) && !TraceWorkload.isNamedIn(settings)) {
             settings = settings.with(
                     DriverSettings.WARMUP.name(), runtime.defaultWarmup().toSeconds() + "s");
@@ -160,7 +159,7 @@ final class Comparison {
             throw new BadInputException(settings.describe(ExperimentSettings.P99)
                     + ": a search chooses its own targets, so it goes with neither -target nor rotation");
         }
-        // Whoever varies the target knows that.
+        // A user who varies the target needs no such warning.
         if (settings.get(DriverSettings.TARGET) > 0 && !point.values().containsKey(DriverSettings.TARGET.name())) {
             warnings.accept(
                     "A run that keeps up with its target shows the target and not what the store can do, so it gives no timed gain.");
@@ -178,7 +177,7 @@ final class Comparison {
                         case ROTATION -> Rotation.survey(trial);
                     };
             if (searching) {
-                made = made.timed(made.extent().warmup(), settings.get(ExperimentSettings.STEP), made.defaultWindow());
+                made = made.timed(made.extent().warmup(), settings.get(ExperimentSettings.STEP));
             }
             if (made.endless()) {
                 throw new BadInputException("an uncapped run would never end: set operationcount or maxexecutiontime");
@@ -190,15 +189,16 @@ final class Comparison {
     private static Trial capped(Trial trial) {
         Duration limit = trial.extent().time();
         return trial.timed(
-                trial.settings().get(HarnessSettings.CAPPED_SETTLE),
-                trial.settings().get(HarnessSettings.CAPPED_DURATION).orElse(limit.isZero() ? CAPPED_DURATION : limit),
-                trial.defaultWindow());
+                        trial.settings().get(HarnessSettings.CAPPED_SETTLE),
+                        trial.settings()
+                                .get(HarnessSettings.CAPPED_DURATION)
+                                .orElse(limit.isZero() ? CAPPED_DURATION : limit))
+                .withCappedWindow();
     }
 
     /** Probes with the capped runs' small window, which batches poorly and so is far slower than an uncapped run. */
     private static Trial probe(Trial trial) {
         Duration time = trial.settings().get(HarnessSettings.CAPPED_PROBE);
-        return trial.with(DriverSettings.TARGET, 0)
-                .timed(time, time, deployment -> RateCapRules.window(trial, deployment));
+        return trial.with(DriverSettings.TARGET, 0).timed(time, time).withCappedWindow();
     }
 }

@@ -37,15 +37,15 @@ final class Datasets implements AutoCloseable {
 
     private final Path place;
     private final RunObserver observer;
-    private final OutsideStores outside;
+    private final ExternalStores external;
     private final Map<Key, ScratchDirectory> stored = new HashMap<>();
 
     /**
      * @param place where the data goes, unless {@code datadir} is set
-     * @param loadsOutside whether stores that keep their own data are loaded
+     * @param loadsExternal whether stores that keep their own data are loaded
      */
-    Datasets(Path place, boolean loadsOutside, RunObserver observer) {
-        outside = new OutsideStores(loadsOutside, observer);
+    Datasets(Path place, boolean loadsExternal, RunObserver observer) {
+        external = new ExternalStores(loadsExternal, observer);
         this.place = place;
         this.observer = observer;
     }
@@ -104,35 +104,35 @@ final class Datasets implements AutoCloseable {
     }
 
     /** Takes note of a run that an earlier start of the sweep made. */
-    void noteEarlier(Trial trial) {
+    void noteEarlierRun(Trial trial) {
         if (InitialLoad.keepsOwnData(trial.binding())) {
-            outside.noteRun(trial);
+            external.noteRun(trial);
         }
     }
 
-    /** Calls {@code run} with the trial placed on its data, unless the user stops things first. */
+    /** Calls {@code run} with the trial placed on its data, unless the user interrupts first. */
     <T> Optional<T> use(Trial trial, Function<Trial, T> run) {
         Key key = keyOf(trial);
         if (observer.stopRequested()) {
             return Optional.empty();
         }
         if (InitialLoad.keepsOwnData(trial.binding())) {
-            return unlessStopped(outside.prepare(trial), run);
+            return unlessStopped(external.prepare(trial), run);
         }
         if (key.kept()) {
-            return unlessStopped(placed(trial, original(key, trial)), run);
+            return unlessStopped(inDirectory(trial, sharedData(key, trial)), run);
         }
         try (ScratchDirectory data = scratch(key, trial)) {
             if (key.loaded() && trial.retention() == Retention.WHILE_RUNNING) {
-                return unlessStopped(placed(trial, data.path()).loadingFirst(), run);
+                return unlessStopped(inDirectory(trial, data.path()).loadingFirst(), run);
             }
             Optional<Copyable> files = trial.runtime().dataFiles(trial.binding());
             if (key.loaded() && files.isPresent()) {
-                copy(original(key, trial), data.path(), files.get());
+                copy(sharedData(key, trial), data.path(), files.get());
             } else if (key.loaded()) {
-                load(placed(trial, data.path()));
+                load(inDirectory(trial, data.path()));
             }
-            return unlessStopped(placed(trial, data.path()), run);
+            return unlessStopped(inDirectory(trial, data.path()), run);
         }
     }
 
@@ -159,12 +159,12 @@ final class Datasets implements AutoCloseable {
                 key.parent(), observer::warn, path -> trial.runtime().discard(trial.binding(), trial.settings(), path));
     }
 
-    private Path original(Key key, Trial trial) {
+    private Path sharedData(Key key, Trial trial) {
         return stored.computeIfAbsent(key, unused -> {
                     ScratchDirectory data = scratch(key, trial);
                     try {
                         if (key.loaded()) {
-                            load(placed(trial, data.path()));
+                            load(inDirectory(trial, data.path()));
                         }
                         return data;
                     } catch (RuntimeException e) {
@@ -180,14 +180,14 @@ final class Datasets implements AutoCloseable {
         Trial load = InitialLoad.before(trial);
         InitialLoad.requireSuccess(new TrialRunner(load, observer).run(), "loading");
         if (trial.runtime().dataFiles(trial.binding()).isPresent() && !observer.stopRequested()) {
-            // An engine replays its log at the next start. Doing that now spares every copy the time.
+            // An engine replays its log at the next start. Doing that once now saves doing it for every copy.
             trial.runtime()
                     .start(trial.binding(), load.settings(), load.workload(), observer::warn)
                     .close();
         }
     }
 
-    private static Trial placed(Trial trial, Path data) {
+    private static Trial inDirectory(Trial trial, Path data) {
         return trial.with(ServerSettings.DATADIR, data);
     }
 

@@ -33,7 +33,7 @@ record JobRunner(Datasets datasets, RunObserver observer) {
         return RateCapRules.chooseRate(results);
     }
 
-    /** Returns nothing if the user stopped things before the run began. */
+    /** Returns nothing if the user interrupted before the run began. */
     Optional<RunRecordBuilder> run(Job job, Trial trial, String label) {
         Optional<Duration> p99 = job.entry().p99();
         if (p99.isPresent()) {

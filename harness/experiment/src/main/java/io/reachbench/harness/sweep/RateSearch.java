@@ -27,7 +27,7 @@ final class RateSearch {
 
     private RateSearch() {}
 
-    /** @param runner makes one run, or none if the user has stopped things */
+    /** @param runner makes one run, or none if the user has interrupted */
     static Optional<Outcome> run(Trial trial, Duration limit, Function<Trial, Optional<RunResult>> runner) {
         return runner.apply(trial).map(flatOut -> {
             if (!flatOut.losses().isEmpty()) {

@@ -32,25 +32,25 @@ import java.util.stream.Stream;
 public final class Sweep {
     private final List<Comparison> comparisons;
     private final int repeats;
-    private final boolean loadsOutside;
+    private final boolean loadsExternal;
     private final RunObserver observer;
     private final Map<String, String> inputs;
     private final Map<Comparison.Entry, List<Path>> filesOf = new HashMap<>();
     private final Map<Point, Long> rates = new HashMap<>();
 
     /**
-     * @param loadsOutside whether stores that keep their own data are loaded
+     * @param loadsExternal whether stores that keep their own data are loaded
      * @param code what {@link InputDigests#ofCode} gives
      */
     Sweep(
             List<Comparison> comparisons,
             int repeats,
-            boolean loadsOutside,
+            boolean loadsExternal,
             Map<String, String> code,
             RunObserver observer) {
         this.comparisons = comparisons;
         this.repeats = repeats;
-        this.loadsOutside = loadsOutside;
+        this.loadsExternal = loadsExternal;
         this.observer = observer;
         inputs = new TreeMap<>(code);
         for (Comparison comparison : comparisons) {
@@ -79,10 +79,10 @@ public final class Sweep {
     }
 
     /** How many runs there are, and how long they may take. */
-    public String outlook() {
+    public String describePlan() {
         List<Job> jobs = jobs();
-        try (Datasets datasets = new Datasets(Path.of(""), loadsOutside, observer)) {
-            return outlook(jobs.size(), new TimeEstimate(jobs, datasets).timeFor(jobs));
+        try (Datasets datasets = new Datasets(Path.of(""), loadsExternal, observer)) {
+            return describeRuns(jobs.size(), new TimeEstimate(jobs, datasets).timeFor(jobs));
         }
     }
 
@@ -103,17 +103,17 @@ public final class Sweep {
                 rates.put(run.point(), run.cap().rate());
             }
         }
-        try (Datasets datasets = new Datasets(place, loadsOutside, observer)) {
+        try (Datasets datasets = new Datasets(place, loadsExternal, observer)) {
             datasets.removeAbandoned(
                     filesOf.keySet().stream().map(Comparison.Entry::trial).toList());
             all.stream()
                     .filter(job -> results.runsOf(job.point()).stream().anyMatch(job::made))
-                    .forEach(job -> datasets.noteEarlier(job.entry().trial()));
+                    .forEach(job -> datasets.noteEarlierRun(job.entry().trial()));
             JobRunner runner = new JobRunner(datasets, observer);
-            TimeEstimate forecast = new TimeEstimate(left, datasets);
+            TimeEstimate estimate = new TimeEstimate(left, datasets);
             Map<Comparison.Entry, Datasets.Key> keys = new HashMap<>();
             left.forEach(job -> keys.computeIfAbsent(job.entry(), entry -> datasets.keyOf(entry.trial())));
-            observer.step(outlook(left.size(), forecast.timeFor(left))
+            observer.step(describeRuns(left.size(), estimate.timeFor(left))
                     + (left.size() < all.size() ? " " + (all.size() - left.size()) + " were made earlier." : ""));
             while (!left.isEmpty() && !observer.stopRequested()) {
                 String progress = String.format(
@@ -121,12 +121,12 @@ public final class Sweep {
                         "[%d/%d, %s left] ",
                         all.size() - left.size() + 1,
                         all.size(),
-                        forecast.timeFor(left));
+                        estimate.timeFor(left));
                 Job job = left.remove();
                 long began = Clock.SYSTEM.nanos();
                 try {
                     make(job, progress, runner, results);
-                    forecast.took(job, Clock.SYSTEM.nanos() - began);
+                    estimate.took(job, Clock.SYSTEM.nanos() - began);
                 } catch (RuntimeException e) {
                     failed.accept(job.point(), e);
                     left.removeIf(other -> other.point().equals(job.point()));
@@ -186,7 +186,7 @@ public final class Sweep {
         return jobs;
     }
 
-    private static String outlook(int runs, String time) {
+    private static String describeRuns(int runs, String time) {
         return String.format(Locale.ROOT, "%,d %s to make, in %s.", runs, runs == 1 ? "run" : "runs", time);
     }
 }

@@ -1,9 +1,13 @@
 package io.reachbench.harness.sweep;
 
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.driver.RunPlan;
+import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.experiment.InitialLoad;
 import io.reachbench.harness.experiment.Retention;
 import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.results.RunMode;
+import io.reachbench.harness.rotation.Rotation;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -14,6 +18,9 @@ import java.util.Set;
 
 /** Estimates the time that is left: a guess for each run, corrected by how the guesses for its mode have turned out. */
 final class TimeEstimate {
+    /** For the first estimate, before anything has been measured. */
+    private static final double GUESSED_OPERATIONS_PER_SECOND = 150_000;
+
     private final Map<RunMode, Double> guessed = new EnumMap<>(RunMode.class);
     private final Map<RunMode, Double> taken = new EnumMap<>(RunMode.class);
     private final Map<Job, Double> guesses = new HashMap<>();
@@ -24,15 +31,19 @@ final class TimeEstimate {
         Set<Datasets.Key> loaded = new HashSet<>();
         for (Job job : jobs) {
             Trial trial = job.entry().trial();
-            double seconds = job.guessedSeconds();
+            int runs = job.entry().p99().isPresent() ? 1 + trial.settings().get(ExperimentSettings.STEPS) : 1;
+            double seconds = runs * guess(trial);
+            if (job.mode() == RunMode.ROTATION) {
+                seconds += (double) Rotation.lengthOfRounds(trial.settings()).toMillis() / 1e3;
+            }
             if (job.comparison().needsRate() && probed.add(job.comparison())) {
                 seconds += job.comparison().probes().stream()
-                        .mapToDouble(Job::guessedSeconds)
+                        .mapToDouble(TimeEstimate::guess)
                         .sum();
             }
             if (InitialLoad.isNeeded(trial)
                     && (trial.retention() == Retention.WHILE_RUNNING || loaded.add(datasets.keyOf(trial)))) {
-                seconds += Job.guessedSeconds(InitialLoad.before(trial));
+                seconds += guess(InitialLoad.before(trial));
             }
             guesses.put(job, seconds);
         }
@@ -58,5 +69,19 @@ final class TimeEstimate {
 
     private double guess(Job job) {
         return guesses.getOrDefault(job, 0.0);
+    }
+
+    private static double guess(Trial trial) {
+        RunPlan.Extent extent = trial.extent();
+        double target = trial.settings().get(DriverSettings.TARGET);
+        double byCount = (double) extent.operations() / (target > 0 ? target : GUESSED_OPERATIONS_PER_SECOND);
+        double byTime = (double) extent.time().toMillis() / 1e3;
+        double measured = byCount == 0 || byTime == 0 ? Math.max(byCount, byTime) : Math.min(byCount, byTime);
+        return (double) trial.runtime()
+                                .timeToStartAndStop()
+                                .plus(extent.warmup())
+                                .toMillis()
+                        / 1e3
+                + measured;
     }
 }

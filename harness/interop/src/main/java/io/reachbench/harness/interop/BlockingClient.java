@@ -39,7 +39,7 @@ public final class BlockingClient implements AutoCloseable {
     /** The same, for a binding that may never return from opening or closing, or from a call after a signal. */
     public BlockingClient(Deployment deployment, int thread, WaitLimit limit) {
         this.limit = limit;
-        DaemonThreads.start("session-" + thread, () -> own(deployment, thread));
+        DaemonThreads.start("session-" + thread, () -> runSession(deployment, thread));
         await(opened);
     }
 
@@ -65,7 +65,7 @@ public final class BlockingClient implements AutoCloseable {
         }
     }
 
-    private void own(Deployment deployment, int thread) {
+    private void runSession(Deployment deployment, int thread) {
         try {
             try (Session session = deployment.connect(thread, 1)) {
                 opened.complete(null);

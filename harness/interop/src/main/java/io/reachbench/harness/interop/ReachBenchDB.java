@@ -38,13 +38,13 @@ public final class ReachBenchDB extends DB {
 
     private static final SharedDeployment SHARED = new SharedDeployment();
 
-    private @Nullable BlockingClient caller;
+    private @Nullable BlockingClient client;
     private boolean causeShown;
 
     @Override
     public void init() throws DBException {
         try {
-            caller = SHARED.join(getProperties());
+            client = SHARED.join(getProperties());
         } catch (BadInputException | RunFailedException e) {
             throw new DBException(e.getMessage(), e);
         }
@@ -52,8 +52,8 @@ public final class ReachBenchDB extends DB {
 
     @Override
     public void cleanup() throws DBException {
-        BlockingClient leaving = caller;
-        caller = null;
+        BlockingClient leaving = client;
+        client = null;
         try {
             if (leaving != null) {
                 SHARED.leave(leaving);
@@ -65,7 +65,7 @@ public final class ReachBenchDB extends DB {
 
     @Override
     public Status read(String table, String key, @Nullable Set<String> fields, Map<String, ByteIterator> result) {
-        Operation read = caller().prepare(Operation.Kind.READ, table, key).wantFields(listed(fields));
+        Operation read = client().prepare(Operation.Kind.READ, table, key).wantFields(listed(fields));
         Status status = call();
         if (read.resultCount() > 0) {
             result.putAll(fieldsOf(read.result(0)));
@@ -81,7 +81,7 @@ public final class ReachBenchDB extends DB {
             int records,
             @Nullable Set<String> fields,
             Vector<HashMap<String, ByteIterator>> result) {
-        Operation scan = caller().prepare(Operation.Kind.SCAN, table, startKey)
+        Operation scan = client().prepare(Operation.Kind.SCAN, table, startKey)
                 .limitScan(records)
                 .wantFields(listed(fields));
         Status status = call();
@@ -107,13 +107,13 @@ public final class ReachBenchDB extends DB {
     }
 
     private Status write(Operation.Kind kind, String table, String key, Map<String, ByteIterator> values) {
-        Row row = caller().prepare(kind, table, key).row();
+        Row row = client().prepare(kind, table, key).row();
         values.forEach((name, value) -> row.add(name).set(value.toArray()));
         return call();
     }
 
     private Status call() {
-        Operation ended = caller().call();
+        Operation ended = client().call();
         // YCSB only counts statuses, so each thread's first cause is shown here.
         if (ended.cause() != null && !causeShown) {
             causeShown = true;
@@ -122,8 +122,8 @@ public final class ReachBenchDB extends DB {
         return STATUSES.getOrDefault(ended.status().name(), Status.ERROR);
     }
 
-    private BlockingClient caller() {
-        return Objects.requireNonNull(caller, "init() has not succeeded");
+    private BlockingClient client() {
+        return Objects.requireNonNull(client, "init() has not succeeded");
     }
 
     private static List<String> listed(@Nullable Set<String> fields) {

@@ -41,9 +41,9 @@ final class SharedDeployment {
         }
     }
 
-    void leave(BlockingClient caller) {
+    void leave(BlockingClient client) {
         try {
-            caller.close();
+            client.close();
         } finally {
             release();
         }

@@ -28,7 +28,7 @@ public final class Shell {
     private static final int MAX_SCAN_RECORDS = 1_000_000;
     private static final String RULE = "-".repeat(32);
 
-    private final BlockingClient caller;
+    private final BlockingClient client;
     private final PrintWriter out;
     private final Consumer<String> errors;
     private String table;
@@ -36,8 +36,8 @@ public final class Shell {
     private boolean clean = true;
 
     /** The {@code errors} are told why an operation failed, which YCSB's output has no place for. */
-    public Shell(BlockingClient caller, String table, PrintWriter out, Consumer<String> errors) {
-        this.caller = caller;
+    public Shell(BlockingClient client, String table, PrintWriter out, Consumer<String> errors) {
+        this.client = client;
         this.table = table;
         this.out = out;
         this.errors = errors;
@@ -159,7 +159,7 @@ public final class Shell {
             refuseSyntax("read keyname [field1 field2 ...]");
             return;
         }
-        caller.prepare(Operation.Kind.READ, table, arguments.get(0)).wantFields(arguments.subList(1, arguments.size()));
+        client.prepare(Operation.Kind.READ, table, arguments.get(0)).wantFields(arguments.subList(1, arguments.size()));
         Operation read = call("Return code: ");
         if (read.resultCount() > 0) {
             print(read.result(0));
@@ -176,7 +176,7 @@ public final class Shell {
             refuse("scanlength must be from 1 to " + MAX_SCAN_RECORDS);
             return;
         }
-        caller.prepare(Operation.Kind.SCAN, table, arguments.get(0))
+        client.prepare(Operation.Kind.SCAN, table, arguments.get(0))
                 .limitScan((int) records)
                 .wantFields(arguments.subList(2, arguments.size()));
         Operation scan = call("Result: ");
@@ -195,7 +195,7 @@ public final class Shell {
         }
         Map<String, String> fields = new LinkedHashMap<>();
         arguments.stream().skip(1).map(field -> field.split("=", 2)).forEach(parts -> fields.put(parts[0], parts[1]));
-        Row row = caller.prepare(kind, table, arguments.get(0)).row();
+        Row row = client.prepare(kind, table, arguments.get(0)).row();
         fields.forEach((name, value) -> row.add(name).set(Bytes.of(value)));
         call("Result: ");
     }
@@ -205,12 +205,12 @@ public final class Shell {
             refuseSyntax("delete keyname");
             return;
         }
-        caller.prepare(Operation.Kind.DELETE, table, arguments.get(0));
+        client.prepare(Operation.Kind.DELETE, table, arguments.get(0));
         call("Return result: ");
     }
 
     private Operation call(String label) {
-        Operation ended = caller.call();
+        Operation ended = client.call();
         out.println(label + ended.status());
         clean &= ended.status().answered();
         String cause = ended.cause();

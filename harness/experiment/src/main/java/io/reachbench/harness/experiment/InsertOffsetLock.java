@@ -23,26 +23,36 @@ import org.jspecify.annotations.Nullable;
  * locks a byte of an empty file: the first that is free among those for its properties. That byte's number chooses its
  * {@code insertoffset}. The system releases the lock however the process ends.
  */
-public final class InsertClaim implements AutoCloseable {
+public final class InsertOffsetLock implements AutoCloseable {
     private static final int MAX_CLIENTS = 1000;
     private static final long RECORDS_APART = 1_000_000_000_000L;
 
     private final Consumer<String> warnings;
     private @Nullable FileChannel file;
 
-    public InsertClaim(Consumer<String> warnings) {
+    public InsertOffsetLock(Consumer<String> warnings) {
         this.warnings = warnings;
     }
 
-    /** The trial, with its inserts moved if another client is making the same ones. Call it once. */
-    public Trial apply(Trial trial) {
+    /**
+     * The trial, with its inserts moved if another client is making the same ones. Call it once.
+     *
+     * @param notes hears how to separate clients on other machines, which the lock cannot
+     */
+    public Trial apply(Trial trial, Consumer<String> notes) {
         Settings settings = trial.settings();
-        if (trial.phase() != Phase.RUN
-                || settings.isSet(WorkloadSettings.INSERT_OFFSET)
-                || !new CoreWorkload(settings).inserts()) {
+        CoreWorkload workload = new CoreWorkload(settings);
+        if (trial.phase() != Phase.RUN || !workload.inserts()) {
             return trial;
         }
-        long offset = claim(fingerprint(trial) * MAX_CLIENTS) * RECORDS_APART;
+        if (workload.ownsWholeTable() && trial.runtime().hasLocalClients(settings)) {
+            notes.accept("This run inserts. If clients on other machines do too, give each client.index and"
+                    + " client.count, or they insert the same records.");
+        }
+        if (settings.isSet(WorkloadSettings.INSERT_OFFSET)) {
+            return trial;
+        }
+        long offset = lockFreeByte(fingerprint(trial) * MAX_CLIENTS) * RECORDS_APART;
         if (offset == 0) {
             return trial;
         }
@@ -63,7 +73,7 @@ public final class InsertClaim implements AutoCloseable {
         }
     }
 
-    /** Of the properties that can say which store and which records are meant. */
+    /** A hash of the properties that can say which store and which records are meant. */
     private static long fingerprint(Trial trial) {
         Map<String, String> given = new TreeMap<>(trial.settings().asMap());
         Stream.of(DriverSettings.ALL, HarnessSettings.ALL, OutputSettings.ALL)
@@ -72,7 +82,7 @@ public final class InsertClaim implements AutoCloseable {
         return Integer.toUnsignedLong((trial.binding().name() + given).hashCode());
     }
 
-    private int claim(long firstByte) {
+    private int lockFreeByte(long firstByte) {
         String user = System.getProperty("user.name", "").replaceAll("\\W", "_");
         Path path = Path.of(System.getProperty("java.io.tmpdir"), "reachbench-inserts-" + user + ".lock");
         try {

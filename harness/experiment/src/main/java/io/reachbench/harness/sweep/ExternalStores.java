@@ -22,7 +22,7 @@ import java.util.concurrent.ThreadLocalRandom;
  * Prepares the stores whose data is not in {@code datadir}, such as a database behind a YCSB binding. They cannot be
  * emptied or copied, and may refuse a key that they have, so they are loaded as seldom as can be.
  */
-final class OutsideStores {
+final class ExternalStores {
     /** More than a run inserts. A million such ranges fit in {@code insertoffset}. */
     private static final long INSERTS_APART = 1_000_000_000;
 
@@ -45,7 +45,7 @@ final class OutsideStores {
     private final Map<Store, Load> held = new HashMap<>();
     private final Set<Load> made = new HashSet<>();
 
-    OutsideStores(boolean mayLoad, RunObserver observer) {
+    ExternalStores(boolean mayLoad, RunObserver observer) {
         this.mayLoad = mayLoad;
         this.observer = observer;
     }
