@@ -33,11 +33,5 @@
       <version>${ratis.version}</version>
       <scope>runtime</scope>
     </dependency>
-    <!-- Ratis logs every retry with a stack trace. What a user needs to know is reported by the bindings. -->
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <scope>runtime</scope>
-    </dependency>
   </dependencies>
 </project>

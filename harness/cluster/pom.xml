@@ -23,5 +23,10 @@
       <artifactId>reachbench-experiment</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exporter-httpserver</artifactId>
+      <version>1.10.0</version>
+    </dependency>
   </dependencies>
 </project>

@@ -28,7 +28,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ChildProcess implements AutoCloseable {
     private static final int MAX_OUTPUT_BYTES = 1 << 20;
-    private static final long POLL_MILLIS = 5;
+    /** A caller that takes lines needs only the start again, and may have hundreds of children. */
+    private static final int MAX_DELIVERED_BYTES = 1 << 16;
+
+    private static final long MAX_POLL_MILLIS = 100;
     private static final long KILL_LIMIT_SECONDS = 60;
 
     /** A grandchild, such as a connection that ssh keeps for later, may hold the output open after the child has ended. */
@@ -44,7 +47,8 @@ public final class ChildProcess implements AutoCloseable {
     private final ByteArrayOutputStream output = new ByteArrayOutputStream() {
         @Override
         public synchronized void write(byte[] bytes, int offset, int length) {
-            super.write(bytes, offset, Math.min(length, MAX_OUTPUT_BYTES - count));
+            int room = (deliversLines ? MAX_DELIVERED_BYTES : MAX_OUTPUT_BYTES) - count;
+            super.write(bytes, offset, Math.min(length, room));
         }
     };
     private final Thread outputReader;
@@ -149,7 +153,10 @@ public final class ChildProcess implements AutoCloseable {
     public boolean awaitExit(Duration limit, BooleanSupplier stop) {
         long deadline = System.nanoTime() + limit.toNanos();
         try {
-            while (!process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+            // The pauses grow, so that a long wait takes no CPU from a measurement.
+            for (long pause = 1;
+                    !process.waitFor(pause, TimeUnit.MILLISECONDS);
+                    pause = Math.min(pause + 1, MAX_POLL_MILLIS)) {
                 if (stop.getAsBoolean() || System.nanoTime() - deadline > 0) {
                     return false;
                 }

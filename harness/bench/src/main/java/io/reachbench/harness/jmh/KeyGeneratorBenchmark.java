@@ -5,27 +5,15 @@ import io.reachbench.api.Settings;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.Transaction;
 import java.util.SplittableRandom;
-import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Warmup;
 
 /** The cost of building one request among 10 million records: its key alone, and its key with a 128-byte value. */
 @State(Scope.Thread)
-@BenchmarkMode(Mode.AverageTime)
-@OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Warmup(iterations = 2, time = 1)
-@Measurement(iterations = 3, time = 1)
-@Fork(1)
-public class KeyGeneratorBenchmark {
+public class KeyGeneratorBenchmark extends TimedBenchmark {
     @Param({"uniform", "zipfian", "exactzipfian", "latest"})
     public String distribution;
 

@@ -7,31 +7,19 @@ import io.reachbench.api.Settings;
 import io.reachbench.server.engine.memory.MemoryProvider;
 import java.nio.file.Path;
 import java.util.SplittableRandom;
-import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Warmup;
 
 /**
  * The cost per operation of one memory engine, from one thread: a million records of 128 bytes under 24-byte keys,
  * chosen uniformly, so that nearly every one is outside the processor's caches. A shared engine takes its locks.
  */
 @State(Scope.Thread)
-@BenchmarkMode(Mode.AverageTime)
-@OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Warmup(iterations = 2, time = 1)
-@Measurement(iterations = 3, time = 1)
-@Fork(1)
-public class MemoryBenchmark {
+public class MemoryBenchmark extends TimedBenchmark {
     private static final int RECORDS = 1_000_000;
     private static final int SCANNED = 50;
 

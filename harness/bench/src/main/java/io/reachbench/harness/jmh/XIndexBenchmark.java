@@ -13,7 +13,6 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -21,7 +20,6 @@ import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -33,14 +31,11 @@ import org.openjdk.jmh.annotations.Warmup;
  * XIndex beside {@link ConcurrentSkipListMap}, from one thread, with 10 million YCSB keys and 32-byte values. Both get
  * the same keys in the same order, and both copy what they store and what they return. Reads are uniform.
  */
-@BenchmarkMode(Mode.AverageTime)
-@OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Warmup(iterations = 2, time = 1)
 @Measurement(iterations = 5, time = 1)
 @Fork(
         value = 1,
         jvmArgsAppend = {"-Xms6g", "-Xmx6g"})
-public class XIndexBenchmark {
+public class XIndexBenchmark extends TimedBenchmark {
     private static final int RECORDS = 10_000_000;
     private static final int VALUE_BYTES = 32;
     private static final int SCAN_LENGTH = 100;

@@ -19,7 +19,6 @@ import io.netty.util.ResourceLeakDetector;
 import io.reachbench.protocol.rack.Packet;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -39,10 +38,8 @@ public final class BareEcho extends ChannelInboundHandlerAdapter {
     private @Nullable ByteBuf train;
     private InetSocketAddress other = new InetSocketAddress(0);
 
-    static Optional<String> obstacle() {
-        return Epoll.isAvailable() && EpollDatagramChannel.isSegmentedDatagramPacketSupported()
-                ? Optional.empty()
-                : Optional.of("it needs Linux with UDP GSO");
+    static boolean isSupported() {
+        return Epoll.isAvailable() && EpollDatagramChannel.isSegmentedDatagramPacketSupported();
     }
 
     public static void main(String[] arguments) throws InterruptedException {

@@ -1,97 +1,24 @@
 package io.reachbench.harness.speed;
 
+import io.reachbench.api.BadInputException;
 import io.reachbench.bmv2.Prerequisites;
 import io.reachbench.harness.interop.ReachBenchDB;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** What is set beside what, and the ratio that the project holds itself to. */
+/** The comparisons of the speed command: our side, its baseline, and the ratio that the project aims for. */
 public enum SpeedComparison {
-    DRIVER("Driver on null", "stock YCSB on a no-op store", 3) {
-        @Override
-        Sides prepare(SpeedRunner arena) {
-            String db = NothingDB.class.getName();
-            return new Sides(
-                    arena.ours("null " + WORKLOAD_A),
-                    arena.fastest(List.of(
-                            arena.stock(db, WORKLOAD_A),
-                            arena.stock(
-                                    db,
-                                    WORKLOAD_A,
-                                    "-XX:-UseSerialGC",
-                                    "-XX:-UseG1GC",
-                                    "-XX:+UseParallelGC",
-                                    "-Xms2g",
-                                    "-Xmx2g"))));
-        }
-    },
-    CLUSTER("Our driver on a cluster", "stock YCSB on it, at its best thread count", 5) {
-        @Override
-        Sides prepare(SpeedRunner arena) {
-            arena.startCluster("farreach", WORKLOAD_A);
-            String stock = WORKLOAD_A + " -p reachbench.cluster=" + SpeedRunner.CLUSTER + " -threads ";
-            return new Sides(
-                    arena.ours("farreach --cluster " + SpeedRunner.CLUSTER + " " + WORKLOAD_A),
-                    arena.fastest(Stream.of("16", "4 -p pin=off", "16 -p pin=off", "64 -p pin=off", "256 -p pin=off")
-                            .map(threads -> arena.stock(ReachBenchDB.class.getName(), stock + threads))
-                            .toList()));
-        }
-    },
-    ECHO("Client and P4 switch, all hits", "a bare Netty GSO/GRO echo", 0.5) {
-        @Override
-        Optional<String> obstacle() {
-            return BareEcho.obstacle();
-        }
-
-        @Override
-        Sides prepare(SpeedRunner arena) {
-            return new Sides(arena.ours(ALL_HITS + AS_MANY_AS_THE_ECHO), arena.peer(BareEcho.class));
-        }
-    },
-    BMV2("farreach.p4 on our switch", "on BMv2", 20) {
-        @Override
-        Optional<String> obstacle() {
-            List<String> missing = Prerequisites.missing();
-            return missing.isEmpty() ? Optional.empty() : Optional.of("it needs " + String.join(", ", missing));
-        }
-
-        @Override
-        Sides prepare(SpeedRunner arena) {
-            return new Sides(
-                    arena.ours(ALL_HITS + AS_MANY_AS_THE_ECHO),
-                    arena.fastest(Stream.of(16, 64, 256)
-                            .map(window -> arena.ours(ALL_HITS + " -p switch.target=bmv2 -p window=" + window))
-                            .toList()));
-        }
-    },
-    SERVER("One RocksDB server over UDP", "a rocksdbjni loop, one put per call", 1.5) {
-        @Override
-        Sides prepare(SpeedRunner arena) {
-            return new Sides(
-                    arena.ours("nocache " + SKEWED + " -p servers=1 -p window=1024"), arena.peer(PutLoop.class));
-        }
-    },
-    SKEW("farreach, skewed, 4 servers", "nocache", 1.8) {
-        @Override
-        Sides prepare(SpeedRunner arena) {
-            return cacheOrNot(arena, SKEWED + " -p servers=4");
-        }
-    },
-    UNIFORM("farreach, uniform keys", "nocache", 0.9) {
-        @Override
-        Sides prepare(SpeedRunner arena) {
-            return cacheOrNot(arena, SKEWED + " -p requestdistribution=uniform");
-        }
-    },
-    SNAPSHOTS("farreach, a snapshot each second", "no snapshots", 0.97) {
-        @Override
-        Sides prepare(SpeedRunner arena) {
-            String run = "farreach " + SKEWED + " -p snapshot.period=";
-            return new Sides(arena.ours(run + "1s"), arena.ours(run + "0"));
-        }
-    };
+    DRIVER("Driver on null", "stock YCSB on a no-op store", 3),
+    CLUSTER("Our driver on a cluster", "stock YCSB on it, at its best thread count", 5),
+    ECHO("Client and P4 switch, all hits", "a bare Netty GSO/GRO echo", 0.5),
+    BMV2("farreach.p4 on our switch", "on BMv2", 20),
+    SERVER("One RocksDB server over UDP", "a rocksdbjni loop, one put per call", 1.5),
+    SKEW("farreach, skewed, 4 servers", "nocache", 1.8),
+    UNIFORM("farreach, uniform keys", "nocache", 0.9),
+    SNAPSHOTS("farreach, a snapshot each second", "no snapshots", 0.97);
 
     private static final String WORKLOAD_A =
             "-P workloads/workloada -p fieldcount=1 -p fieldlength=128 -p recordcount=100000";
@@ -99,7 +26,8 @@ public enum SpeedComparison {
     /** As many keys as slots. The servers have next to nothing to do, so the client and the switch need not share a CPU. */
     private static final String ALL_HITS = "farreach " + SKEWED + " -p recordcount=10000 -p servers=1 -p pin=off";
 
-    private static final String AS_MANY_AS_THE_ECHO = " -p window=1024";
+    /** As many outstanding operations as the bare echo has. */
+    private static final String ECHO_WINDOW = " -p window=1024";
 
     record Sides(SpeedSide ours, SpeedSide beside) {}
 
@@ -114,11 +42,59 @@ public enum SpeedComparison {
     }
 
     /** Starts what both sides need, and finds the peer's best settings. */
-    abstract Sides prepare(SpeedRunner arena);
+    Sides prepare(SpeedRunner runner) {
+        return switch (this) {
+            case DRIVER -> {
+                String db = NothingDB.class.getName();
+                String[] throughputGc = {"-XX:-UseSerialGC", "-XX:-UseG1GC", "-XX:+UseParallelGC", "-Xms2g", "-Xmx2g"};
+                yield new Sides(
+                        runner.ours("null " + WORKLOAD_A),
+                        runner.fastest(
+                                Stream.of(runner.stock(db, WORKLOAD_A), runner.stock(db, WORKLOAD_A, throughputGc))));
+            }
+            case CLUSTER -> {
+                runner.startCluster("farreach", WORKLOAD_A);
+                String stock = WORKLOAD_A + " -p reachbench.cluster=" + SpeedRunner.CLUSTER + " -threads ";
+                yield new Sides(
+                        runner.ours("farreach --cluster " + SpeedRunner.CLUSTER + " " + WORKLOAD_A),
+                        runner.fastest(
+                                Stream.of("16", "4 -p pin=off", "16 -p pin=off", "64 -p pin=off", "256 -p pin=off")
+                                        .map(threads -> runner.stock(ReachBenchDB.class.getName(), stock + threads))));
+            }
+            case ECHO -> new Sides(runner.ours(ALL_HITS + ECHO_WINDOW), runner.peer(BareEcho.class));
+            case BMV2 ->
+                new Sides(
+                        runner.ours(ALL_HITS + ECHO_WINDOW),
+                        atBestWindow(runner, ALL_HITS + " -p switch.target=bmv2", 16, 64, 256));
+            case SERVER ->
+                new Sides(
+                        runner.ours("nocache " + SKEWED + " -p servers=1 -p window=1024"), runner.peer(PutLoop.class));
+            case SKEW -> cacheOrNot(runner, SKEWED + " -p servers=4");
+            case UNIFORM -> cacheOrNot(runner, SKEWED + " -p requestdistribution=uniform");
+            case SNAPSHOTS -> {
+                String run = "farreach " + SKEWED + " -p snapshot.period=";
+                yield new Sides(runner.ours(run + "1s"), runner.ours(run + "0"));
+            }
+        };
+    }
 
     /** Why it cannot be measured on this machine. */
-    Optional<String> obstacle() {
-        return Optional.empty();
+    Optional<String> whySkipped() {
+        if (this == ECHO && !BareEcho.isSupported()) {
+            return Optional.of("it needs Linux with UDP GSO");
+        }
+        List<String> missing = this == BMV2 ? Prerequisites.missing() : List.of();
+        return missing.isEmpty() ? Optional.empty() : Optional.of("it needs " + String.join(", ", missing));
+    }
+
+    /** The one with this {@link #key}. Throws {@link BadInputException} if there is none. */
+    public static SpeedComparison named(String name) {
+        List<String> known = Stream.of(values()).map(SpeedComparison::key).toList();
+        if (!known.contains(name)) {
+            throw new BadInputException(
+                    "there is no contest named '" + name + "'. They are: " + String.join(", ", known));
+        }
+        return values()[known.indexOf(name)];
     }
 
     public String key() {
@@ -137,14 +113,14 @@ public enum SpeedComparison {
         return target;
     }
 
-    private static Sides cacheOrNot(SpeedRunner arena, String options) {
-        return new Sides(atBestWindow(arena, "farreach " + options), atBestWindow(arena, "nocache " + options));
+    /** A larger window makes larger write batches, which can help a rack without a cache the most. */
+    private static Sides cacheOrNot(SpeedRunner runner, String options) {
+        return new Sides(
+                atBestWindow(runner, "farreach " + options, 512, 2048, 4096),
+                atBestWindow(runner, "nocache " + options, 512, 2048, 4096));
     }
 
-    /** A larger window makes larger write batches, which can help a rack without a cache the most. */
-    private static SpeedSide atBestWindow(SpeedRunner arena, String run) {
-        return arena.fastest(Stream.of(512, 2048, 4096)
-                .map(window -> arena.ours(run + " -p window=" + window))
-                .toList());
+    private static SpeedSide atBestWindow(SpeedRunner runner, String run, int... windows) {
+        return runner.fastest(IntStream.of(windows).mapToObj(window -> runner.ours(run + " -p window=" + window)));
     }
 }

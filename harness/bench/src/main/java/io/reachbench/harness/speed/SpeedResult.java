@@ -1,6 +1,7 @@
 package io.reachbench.harness.speed;
 
 import io.reachbench.harness.experiment.RunObserver;
+import io.reachbench.harness.results.Estimate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -9,7 +10,7 @@ import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 
 /**
- * How one contest came out.
+ * The measurements of one comparison.
  *
  * @param skipped why it was not measured, or empty
  * @param pairs in the order they were made
@@ -24,13 +25,13 @@ public record SpeedResult(
     }
 
     /** Measures it. The sides take turns at going first, so that a drift of the machine favours neither. */
-    public static SpeedResult of(SpeedComparison contest, int pairCount, SpeedRunner arena, RunObserver observer) {
-        Optional<String> obstacle = contest.obstacle();
-        if (obstacle.isPresent()) {
-            return new SpeedResult(contest, obstacle.get(), "", "", List.of());
+    public static SpeedResult of(SpeedComparison contest, int pairCount, SpeedRunner runner, RunObserver observer) {
+        Optional<String> skipped = contest.whySkipped();
+        if (skipped.isPresent()) {
+            return new SpeedResult(contest, skipped.get(), "", "", List.of());
         }
         observer.step(contest.key() + ": " + contest.ours() + ", beside " + contest.beside());
-        SpeedComparison.Sides sides = contest.prepare(arena);
+        SpeedComparison.Sides sides = contest.prepare(runner);
         return new SpeedResult(
                 contest,
                 "",
@@ -54,8 +55,7 @@ public record SpeedResult(
     }
 
     public double median(ToDoubleFunction<Pair> figure) {
-        double[] sorted = pairs.stream().mapToDouble(figure).sorted().toArray();
-        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+        return Estimate.of(pairs.stream().mapToDouble(figure).toArray()).median();
     }
 
     public boolean met() {

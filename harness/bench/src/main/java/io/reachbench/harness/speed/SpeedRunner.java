@@ -9,7 +9,8 @@ import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Installation;
 import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.harness.experiment.ScratchDirectory;
-import io.reachbench.net.Clock;
+import io.reachbench.process.ChildProcess;
+import io.reachbench.text.FileErrors;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -18,11 +19,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Runs the sides of one contest as child processes, in a scratch directory. Closing it leaves nothing behind. */
+/** Runs the sides of one comparison as child processes, in a scratch directory. Closing it leaves nothing behind. */
 public final class SpeedRunner implements AutoCloseable {
     /** The cluster file, in the children's working directory. */
     static final String CLUSTER = "cluster";
@@ -32,21 +32,21 @@ public final class SpeedRunner implements AutoCloseable {
     private static final int SERVERS = 4;
     private static final int ROLE_PORTS = SERVERS + 3;
 
-    private final MeasuredPeriod window;
+    private final MeasuredPeriod period;
     private final RunObserver observer;
     private final ScratchDirectory scratch;
     private boolean clusterUp;
 
-    public SpeedRunner(Path place, MeasuredPeriod window, RunObserver observer) {
-        this.window = window;
+    public SpeedRunner(Path place, MeasuredPeriod period, RunObserver observer) {
+        this.period = period;
         this.observer = observer;
         scratch = new ScratchDirectory(place, observer::warn);
     }
 
     /** {@code ycsb run}, on data of its own unless that is a cluster's. */
     SpeedSide ours(String words) {
-        String timed = "run " + words + " -p operationcount=0 -p warmup=" + window.warmupSeconds()
-                + "s -p maxexecutiontime=" + window.seconds();
+        String timed = "run " + words + " -p operationcount=0 -p warmup=" + period.warmupSeconds()
+                + "s -p maxexecutiontime=" + period.seconds();
         return new SpeedSide(
                 "bin/ycsb " + timed, () -> Throughputs.overall(onFreshData(Installation.child(split(timed)))));
     }
@@ -54,7 +54,7 @@ public final class SpeedRunner implements AutoCloseable {
     /** Stock YCSB has no warm-up, so its status lines are read instead of its total. */
     SpeedSide stock(String db, String words, String... jvmOptions) {
         String timed = "-t -s -db " + db + " " + words + " -p operationcount=" + Integer.MAX_VALUE
-                + " -p status.interval=1 -p maxexecutiontime=" + (window.warmupSeconds() + window.seconds() + 1);
+                + " -p status.interval=1 -p maxexecutiontime=" + (period.warmupSeconds() + period.seconds() + 1);
         List<String> arguments = split(timed).stream()
                 .map(word -> word.startsWith("workloads/")
                         ? Installation.home().resolve(word).toString()
@@ -68,19 +68,20 @@ public final class SpeedRunner implements AutoCloseable {
                 () -> {
                     ProcessBuilder child = Installation.child(STOCK_CLIENT, arguments);
                     child.command().addAll(child.command().indexOf(STOCK_CLIENT), List.of(jvmOptions));
-                    return Throughputs.ofStatusLines(run(child), window);
+                    return Throughputs.ofStatusLines(run(child), period);
                 });
     }
 
     /** A class whose {@code main} takes a {@link MeasuredPeriod}. */
     SpeedSide peer(Class<?> main) {
         return new SpeedSide(
-                "java " + main.getName() + " " + String.join(" ", window.toArguments()),
-                () -> Throughputs.overall(onFreshData(Installation.child(main.getName(), window.toArguments()))));
+                "java " + main.getName() + " " + String.join(" ", period.toArguments()),
+                () -> Throughputs.overall(onFreshData(Installation.child(main.getName(), period.toArguments()))));
     }
 
     /** Tries each once. That measurement is not used again, since the best of several is a lucky one. */
-    SpeedSide fastest(List<SpeedSide> candidates) {
+    SpeedSide fastest(Stream<SpeedSide> sides) {
+        List<SpeedSide> candidates = sides.toList();
         SpeedSide best = candidates.get(0);
         double most = 0;
         for (SpeedSide candidate : candidates) {
@@ -127,37 +128,30 @@ public final class SpeedRunner implements AutoCloseable {
         }
     }
 
-    /** Returns all that it printed. */
-    private String run(ProcessBuilder child) {
+    /** Returns all that it printed. That goes to a file, so that this process takes no CPU from the measurement. */
+    private String run(ProcessBuilder command) {
         Path log = scratch.path().resolve("output");
-        if (child.directory() == null) {
-            child.directory(scratch.path().toFile());
+        if (command.directory() == null) {
+            command.directory(scratch.path().toFile());
         }
-        long deadline = Clock.SYSTEM.nanos()
-                + START_AND_STOP_LIMIT
-                        .plusSeconds((long) window.warmupSeconds() + window.seconds())
-                        .toNanos();
-        try {
-            Process process =
-                    child.redirectErrorStream(true).redirectOutput(log.toFile()).start();
-            while (!process.waitFor(100, TimeUnit.MILLISECONDS)) {
-                if (observer.stopRequested() || Clock.SYSTEM.nanos() > deadline) {
-                    process.destroyForcibly().waitFor();
-                }
+        Duration limit = START_AND_STOP_LIMIT.plusSeconds((long) period.warmupSeconds() + period.seconds());
+        try (ChildProcess child = ChildProcess.start(
+                "a measurement", command.redirectErrorStream(true).redirectOutput(log.toFile()))) {
+            boolean ended = child.awaitExit(limit, observer::stopRequested);
+            if (!ended || observer.stopRequested()) {
+                throw new RunFailedException(
+                        observer.stopRequested()
+                                ? "interrupted"
+                                : "a measurement did not end in " + limit.toSeconds() + " s");
             }
             String output = new String(Files.readAllBytes(log), StandardCharsets.UTF_8);
-            if (observer.stopRequested()) {
-                throw new RunFailedException("interrupted");
-            } else if (process.exitValue() != 0) {
-                throw new RunFailedException("a measurement ended with status " + process.exitValue() + ": "
+            if (child.exitStatus() != 0) {
+                throw new RunFailedException("a measurement ended with status " + child.exitStatus() + ": "
                         + output.lines().reduce("", (earlier, later) -> earlier.startsWith("error") ? earlier : later));
             }
             return output;
         } catch (IOException e) {
-            throw new RunFailedException("cannot run a measurement: " + e.getMessage(), e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new RunFailedException("interrupted", e);
+            throw new RunFailedException("cannot read " + log + ": " + FileErrors.reason(e), e);
         }
     }
 

@@ -30,12 +30,12 @@ final class Throughputs {
                         .orElse(0));
     }
 
-    /** Between stock YCSB's first and last status line within the window. Later ones include its clean-up. */
-    static double ofStatusLines(String output, MeasuredPeriod window) {
+    /** Between stock YCSB's first and last status line within the period. Later ones include its clean-up. */
+    static double ofStatusLines(String output, MeasuredPeriod period) {
         List<MatchResult> lines = STATUS.matcher(output)
                 .results()
-                .filter(line -> Integer.parseInt(line.group(2)) >= window.warmupSeconds())
-                .filter(line -> Integer.parseInt(line.group(2)) <= window.warmupSeconds() + window.seconds())
+                .filter(line -> Integer.parseInt(line.group(2)) >= period.warmupSeconds())
+                .filter(line -> Integer.parseInt(line.group(2)) <= period.warmupSeconds() + period.seconds())
                 .toList();
         if (lines.size() < 2) {
             return checked(output, 0);

@@ -4,6 +4,7 @@ import io.reachbench.client.driver.WaitLimit;
 import io.reachbench.process.DaemonThreads;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
 /**
  * Ctrl-C and SIGTERM. They end the process at once, unless the command has something to save or clean up: then they
@@ -17,6 +18,7 @@ final class Interruption {
     private volatile boolean deferred;
     private volatile boolean requested;
     private volatile long requestedAt;
+    private volatile BooleanSupplier cleanedUp = () -> true;
 
     static Interruption bySignal() {
         Interruption interruption = new Interruption();
@@ -27,6 +29,11 @@ final class Interruption {
     /** From now on a signal waits for the command, which must watch {@link #requested}. */
     void defer() {
         deferred = true;
+    }
+
+    /** Makes the exit status after a signal 1, unless {@code cleanedUp} holds when the wait for the command is over. */
+    void failUnless(BooleanSupplier cleanedUp) {
+        this.cleanedUp = cleanedUp;
     }
 
     synchronized void request() {
@@ -62,10 +69,14 @@ final class Interruption {
     }
 
     private void holdExit() {
+        boolean bySignal = ended.getCount() > 0;
         request();
         try {
             if (deferred && !ended.await(MAX_CLEAN_UP_SECONDS, TimeUnit.SECONDS)) {
                 System.err.println("error: the clean-up had not finished after " + MAX_CLEAN_UP_SECONDS + " s");
+            }
+            if (bySignal && !cleanedUp.getAsBoolean()) {
+                Runtime.getRuntime().halt(Ycsb.FAILED);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

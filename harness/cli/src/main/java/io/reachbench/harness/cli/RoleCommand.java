@@ -2,20 +2,14 @@ package io.reachbench.harness.cli;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.harness.cluster.ClusterFile;
-import io.reachbench.harness.cluster.MetricsServer;
-import io.reachbench.harness.cluster.RoleProcess;
+import io.reachbench.harness.cluster.RoleRunner;
 import io.reachbench.harness.remote.RemoteConfig;
-import io.reachbench.runtime.cluster.ClusterPlan;
 import io.reachbench.runtime.cluster.Site;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -28,7 +22,6 @@ import picocli.CommandLine.Spec;
 /** Runs the roles of the kind that the command is named after, until Ctrl-C or SIGTERM. */
 @Command
 abstract class RoleCommand implements Callable<Integer> {
-    private static final long SUPERVISE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
     @ParentCommand
     Ycsb ycsb;
@@ -43,8 +36,19 @@ abstract class RoleCommand implements Callable<Integer> {
     @Nullable
     Long owner;
 
-    @Option(names = "--briefed", hidden = true, description = "The cluster file's content is on standard input.")
-    boolean briefed;
+    @Option(
+            names = "--config-on-input",
+            hidden = true,
+            description = "The cluster file's content is on standard input.")
+    boolean configOnInput;
+
+    @Option(
+            names = "--fail-unclean-stop",
+            hidden = true,
+            description = "Exit with 1, not the signal's status, if the stop fails.")
+    boolean failUncleanStop;
+
+    private volatile boolean stoppedCleanly;
 
     @Command(
             name = "server",
@@ -94,7 +98,7 @@ abstract class RoleCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         ClusterFile file =
-                briefed ? ClusterFile.from(RemoteConfig.read(System.in), ycsb.catalog()) : cluster.read(ycsb);
+                configOnInput ? ClusterFile.from(RemoteConfig.read(System.in), ycsb.catalog()) : cluster.read(ycsb);
         List<Site> ofThisKind = file.plan().sites().stream()
                 .filter(site -> site.kind().equals(spec.name()))
                 .toList();
@@ -103,31 +107,18 @@ abstract class RoleCommand implements Callable<Integer> {
                     file + ": a cluster of " + file.binding().name() + " has no " + spec.name());
         }
         List<Site> sites = choose(ofThisKind);
-        Optional<ProcessHandle> watched = Optional.ofNullable(owner).flatMap(ProcessHandle::of);
         ycsb.interruption().defer();
-        file.makeTokenIfMissing();
-        // It listens first, so that a port in use is found before any role has said that it is ready.
-        MetricsServer metrics = MetricsServer.start(file, sites);
-        try (metrics;
-                ClusterPlan.Hosted hosted =
-                        file.planAt(sites.get(0)).host(sites, file.token(), file.fingerprint(), this::log)) {
-            sites.forEach(site -> log(site + " is listening"));
-            while (!ycsb.interruption().requested()) {
-                if (owner != null
-                        && watched.flatMap(process -> process.info().command()).isEmpty()) {
-                    // The other roles are going too, so there is nobody to write back to.
-                    Runtime.getRuntime().halt(Ycsb.FAILED);
-                }
-                hosted.supervise();
-                LockSupport.parkNanos(SUPERVISE_NANOS);
-            }
-            log("stopping");
+        if (failUncleanStop) {
+            ycsb.interruption().failUnless(() -> stoppedCleanly);
         }
-        log(RoleProcess.STOPPED);
+        RoleRunner.run(
+                file,
+                sites,
+                Optional.ofNullable(owner),
+                ycsb.interruption()::requested,
+                ycsb.messages()::say,
+                ycsb.messages().secrets());
+        stoppedCleanly = true;
         return 0;
-    }
-
-    private void log(String line) {
-        ycsb.messages().say(Instant.now().truncatedTo(ChronoUnit.MILLIS) + " " + line);
     }
 }

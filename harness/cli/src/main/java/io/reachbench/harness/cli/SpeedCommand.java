@@ -16,7 +16,6 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -63,40 +62,30 @@ final class SpeedCommand implements Callable<Integer> {
     public Integer call() {
         List<SpeedComparison> contests = names.isEmpty()
                 ? List.of(SpeedComparison.values())
-                : names.stream().map(SpeedCommand::contest).distinct().toList();
+                : names.stream().map(SpeedComparison::named).distinct().toList();
         require("--pairs", pairs, 1, MAX_PAIRS);
         require("--seconds", seconds, 1, MAX_SECONDS);
         require("--warmup", warmup, 0, MAX_SECONDS);
-        MeasuredPeriod window = new MeasuredPeriod(warmup, seconds);
+        MeasuredPeriod period = new MeasuredPeriod(warmup, seconds);
         ycsb.interruption().defer();
-        List<SpeedResult> standings = new ArrayList<>();
+        List<SpeedResult> results = new ArrayList<>();
         try (OutputFolder folder = out == null ? OutputFolder.fresh() : OutputFolder.at(out)) {
             folder.startAnew(ycsb.messages(), List.of(ResultKind.SPEED));
             Path file = folder.path().resolve("speed.json");
             for (SpeedComparison contest : contests) {
-                try (SpeedRunner arena = new SpeedRunner(folder.path(), window, ycsb.messages())) {
-                    standings.add(SpeedResult.of(contest, pairs, arena, ycsb.messages()));
+                try (SpeedRunner runner = new SpeedRunner(folder.path(), period, ycsb.messages())) {
+                    results.add(SpeedResult.of(contest, pairs, runner, ycsb.messages()));
                 }
-                save(file, SpeedTable.json(standings, window));
+                save(file, SpeedTable.json(results, period));
             }
             ycsb.messages().say("Saved " + file);
         } finally {
             // What was measured before a failure or an interruption is worth having.
-            if (!standings.isEmpty()) {
-                SpeedTable.print(ycsb.out(), standings, window);
+            if (!results.isEmpty()) {
+                SpeedTable.print(ycsb.out(), results, period);
             }
         }
         return 0;
-    }
-
-    private static SpeedComparison contest(String name) {
-        List<String> known =
-                Stream.of(SpeedComparison.values()).map(SpeedComparison::key).toList();
-        if (!known.contains(name)) {
-            throw new BadInputException(
-                    "there is no contest named '" + name + "'. They are: " + String.join(", ", known));
-        }
-        return SpeedComparison.values()[known.indexOf(name)];
     }
 
     private static void require(String option, int value, int min, int max) {

@@ -82,7 +82,7 @@ class HostsTest {
         assertThat(cluster.get("/metrics", "wrong").statusCode()).isEqualTo(401);
         assertThat(cluster.get("/metrics", token).body())
                 .contains("# TYPE reachbench_requests_total counter")
-                .containsPattern("reachbench_requests_total\\{binding=\"direct\",role=\"server\",index=\"0\"} [1-9]");
+                .containsPattern("reachbench_requests_total\\{binding=\"direct\",index=\"0\",role=\"server\"} [1-9]");
 
         Files.writeString(folder.resolve("secret"), Token.generate().secret());
         assertThat(cluster.run("run direct").exits(2).err()).contains("refused the token in");

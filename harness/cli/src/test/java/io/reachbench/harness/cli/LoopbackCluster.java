@@ -89,7 +89,7 @@ final class LoopbackCluster implements AutoCloseable {
         List<ProcessHandle> processes = roles.stream()
                 .map(role -> ProcessHandle.of(role.pid()).orElseThrow())
                 .toList();
-        assertThat(processes).allSatisfy(process -> assertThat(process.parent()).contains(ProcessHandle.current()));
+        assertThat(ProcessHandle.current().descendants()).containsAll(processes);
         processes.forEach(ProcessHandle::destroyForcibly);
         processes.forEach(process -> process.onExit().join());
     }

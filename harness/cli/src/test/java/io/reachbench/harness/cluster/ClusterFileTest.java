@@ -95,23 +95,6 @@ class ClusterFileTest {
     }
 
     @Test
-    void theStateOfTheFirstReleaseStillStopsItsProcesses() throws IOException {
-        ClusterFile file = read("binding=nocache");
-        Process role = new ProcessBuilder("sleep", "60").start();
-        try {
-            long started = role.info().startInstant().orElseThrow().toEpochMilli();
-            Files.write(
-                    Files.createDirectories(file.runDirectory()).resolve("state"),
-                    List.of(
-                            "reachbench-cluster-state 1",
-                            "server 0,1 rank=0 pid=" + role.pid() + " started=" + started));
-            assertThat(ClusterShutdown.kill(file.path(), CATALOG)).isEqualTo(1);
-        } finally {
-            role.destroyForcibly();
-        }
-    }
-
-    @Test
     void aProcessThatOnlySharesARecordedIdIsLeftAlone() throws IOException {
         ClusterFile file = read("binding=nocache");
         Process bystander = new ProcessBuilder("sleep", "60").start();

@@ -2,14 +2,20 @@ package io.reachbench.harness.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reachbench.process.ChildProcess;
+import io.reachbench.process.ExitStatusFile;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RoleProcessTest {
     @TempDir
@@ -46,6 +52,51 @@ class RoleProcessTest {
             }
         } finally {
             holder.destroyForcibly();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"143, true", "1, false"})
+    void aCleanStopIsKnownFromTheExitStatusWhateverTheLogSays(int status, boolean clean) {
+        Path log = folder.resolve("server-0.log");
+        String script = "trap 'echo " + (clean ? "noise" : "0 stopped") + "; exit " + status
+                + "' TERM; echo ready; while :; do sleep 0.05; done";
+        ProcessBuilder command = new ProcessBuilder("sh", "-c", script).redirectOutput(log.toFile());
+        try (ChildProcess shell =
+                ChildProcess.start("a role", new ExitStatusFile(Path.of(log + ".status")).recording(command))) {
+            shell.awaitExit(Duration.ofMinutes(1), () -> shell.output().contains("ready"));
+            ProcessHandle program = ExitStatusFile.programOf(shell);
+            RoleProcess role = new RoleProcess(
+                    "server",
+                    List.of(0),
+                    0,
+                    program.pid(),
+                    program.info().startInstant().orElseThrow(),
+                    log,
+                    Optional.empty());
+            assertThat(role.stop(Duration.ofMinutes(1))).isTrue();
+            assertThat(role.stoppedCleanly()).isEqualTo(clean);
+            assertThat(role.describeExit()).isEqualTo("ended with status " + status + ". See " + log);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"stopped, true", "stopping, false"})
+    void aRunDirectoryOfRelease020StillStopsItsProcesses(String lastLine, boolean clean) throws IOException {
+        Files.writeString(folder.resolve("server-0.log"), "2026-01-01T00:00:00Z " + lastLine + "\n");
+        try (ChildProcess sleep = ChildProcess.start("sleep", new ProcessBuilder("sleep", "600"))) {
+            long started = sleep.handle().info().startInstant().orElseThrow().toEpochMilli();
+            Files.write(
+                    folder.resolve("state"),
+                    List.of(
+                            "reachbench-cluster-state 2",
+                            "server 0,1 rank=0 pid=" + sleep.handle().pid() + " started=" + started));
+            try (RunDirectory directory = RunDirectory.open(folder)) {
+                RoleProcess role = directory.processes().get(0);
+                assertThat(role.isAlive()).isTrue();
+                assertThat(role.stop(Duration.ofMinutes(1))).isTrue();
+                assertThat(role.stoppedCleanly()).isEqualTo(clean);
+            }
         }
     }
 

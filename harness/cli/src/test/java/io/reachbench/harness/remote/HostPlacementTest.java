@@ -38,7 +38,7 @@ class HostPlacementTest {
         assertThat(second.cores()).containsExactly(100, 101);
         assertThat(second.home()).isEqualTo("/opt/rb");
         assertThat(placement.at(HostPlacement.CLIENTS))
-                .extracting(computer -> computer.launcher().isEmpty())
+                .extracting(host -> host.launcher().isEmpty())
                 .containsExactly(true, false);
         assertThat(placement.all()).hasSize(3);
     }
@@ -75,10 +75,12 @@ class HostPlacementTest {
             Files.writeString(program, "#!/bin/sh\nprintf '%s\\0' \"$@\"; cat\n");
             assertThat(program.toFile().setExecutable(true)).isTrue();
             List<String> arguments = List.of(awkward(random), "", awkward(random));
-            RemoteHost computer = new RemoteHost("local", List.of(), home.toString(), List.of(), Map.of(), List.of());
+            RemoteHost host = new RemoteHost("local", List.of(), home.toString(), List.of(), Map.of(), List.of());
 
-            Process shell = computer.shell().start();
-            shell.getOutputStream().write(computer.leashedScript(arguments, new byte[] {1, 2, 3}));
+            Process shell = host.shell().start();
+            shell.getOutputStream()
+                    .write(host.controlledScript(arguments, new byte[] {1, 2, 3})
+                            .getBytes(StandardCharsets.UTF_8));
             shell.getOutputStream().flush();
 
             assertThat(new String(shell.getInputStream().readAllBytes(), StandardCharsets.UTF_8))

@@ -3,6 +3,7 @@ package io.reachbench.harness.remote;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.reachbench.process.ChildProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,10 +53,18 @@ class LoginsTest {
     void aRoleIsStartedAgainAfterAReset() throws IOException {
         Path log = Files.writeString(home.resolve("log"), Logins.GREET);
 
-        Process launcher =
-                new RemoteControlPipe(home.resolve("pipe")).start(resetTwice(), List.of(), new byte[1], log, false);
+        ChildProcess launcher = new RemoteControlPipe(home.resolve("pipe"))
+                .start(
+                        resetTwice(),
+                        List.of(),
+                        new byte[1],
+                        false,
+                        command -> ChildProcess.start(
+                                "a role",
+                                command.redirectErrorStream(true)
+                                        .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))));
 
-        assertThat(launcher.onExit().join().exitValue()).isZero();
+        assertThat(launcher.exitStatus()).isZero();
         assertThat(log).content().containsOnlyOnce("reachbench Build");
     }
 

@@ -1,7 +1,5 @@
 package io.reachbench.harness.clients;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.reachbench.api.RunFailedException;
 import io.reachbench.harness.remote.Logins;
 import io.reachbench.harness.remote.RemoteBuild;
@@ -9,13 +7,9 @@ import io.reachbench.harness.remote.RemoteCommand;
 import io.reachbench.harness.remote.RemoteHost;
 import io.reachbench.harness.remote.RemoteJson;
 import io.reachbench.net.Clock;
-import io.reachbench.process.DaemonThreads;
+import io.reachbench.process.ChildProcess;
 import io.reachbench.text.Secrets;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -24,44 +18,46 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 
-/** The conductor's connection to one client: its launcher, and the threads that read what it prints. */
+/** The coordinator's connection to one client, through the standard streams of its launcher. */
 final class ClientConnection {
     /** A client reports each second, whatever it is doing. */
     static final Duration SILENCE_LIMIT = Duration.ofSeconds(30);
-
-    private static final long LAST_WORDS_MILLIS = 2000;
 
     /** @param message a {@link RemoteBuild} or a {@link ClientMessage}. The last is always a {@link ClientMessage.Failed} */
     record Heard(int client, Object message) {}
 
     private final int client;
-    private final RemoteHost host;
-    private final Process launcher;
+    private final BlockingQueue<Heard> inbox;
+    private final ChildProcess launcher;
     private final Path log;
-    private volatile String lastWords = "";
+    private volatile String lastLogLine = "";
     private volatile boolean greeted;
-    private volatile long heardAt = Clock.SYSTEM.nanos();
+    private volatile long heardAt;
 
-    /** @param log takes what the client prints beside its reports, if it can be written */
+    /** @param log takes what the client prints beside its messages, if it can be written */
     ClientConnection(int client, RemoteHost host, Path log, BlockingQueue<Heard> inbox) {
         this.client = client;
-        this.host = host;
         this.log = log;
-        launcher = RemoteCommand.launch(host, host.shell(), List.of("host", "client"));
-        Thread errors =
-                DaemonThreads.start("client-errors-" + client, () -> readLines(launcher.getErrorStream(), this::note));
-        DaemonThreads.start("client-reports-" + client, () -> readReports(inbox, errors));
+        this.inbox = inbox;
+        launcher = Logins.open(host, () -> {
+            ChildProcess shell = ChildProcess.start(
+                    "the launcher of " + host, ChildProcess.detached(host.shell()), this::parse, this::appendToLog);
+            shell.send(host.script(List.of("host", "client")));
+            return shell;
+        });
+        heardAt = Clock.SYSTEM.nanos();
+        launcher.onExit(status -> deliver(new ClientMessage.Failed(
+                greeted
+                        ? "it ended with status " + status + (lastLogLine.isEmpty() ? "" : ": " + lastLogLine)
+                        : host.cannotRun(status, lastLogLine),
+                false)));
     }
 
-    /** A client that has ended is heard of through its reports. */
-    void send(CoordinatorMessage order) {
-        try {
-            launcher.getOutputStream().write((RemoteJson.line(order) + "\n").getBytes(StandardCharsets.US_ASCII));
-            launcher.getOutputStream().flush();
-        } catch (IOException ended) {
-            launcher.destroy();
+    /** If the client has ended, the inbox gets a message that says so. */
+    void send(CoordinatorMessage message) {
+        if (!launcher.send(RemoteJson.line(message) + "\n")) {
+            launcher.terminate();
         }
     }
 
@@ -71,13 +67,9 @@ final class ClientConnection {
 
     /** Tells the client to stop and close its sessions, if it has not. */
     void hangUp() {
-        try {
-            launcher.getOutputStream().close();
-        } catch (IOException ended) {
-            launcher.destroy();
-        }
+        launcher.closeInput();
         if (!greeted) {
-            launcher.destroy();
+            launcher.terminate();
         }
     }
 
@@ -86,35 +78,26 @@ final class ClientConnection {
     }
 
     void cut() {
-        launcher.destroyForcibly();
+        launcher.kill();
     }
 
-    private void readReports(BlockingQueue<Heard> inbox, Thread errors) {
-        String cause;
+    private void parse(String line) {
+        heardAt = Clock.SYSTEM.nanos();
         try {
-            readLines(launcher.getInputStream(), line -> {
-                Optional<?> message =
-                        greeted ? RemoteJson.read(line, ClientMessage.class) : RemoteJson.read(line, RemoteBuild.class);
-                heardAt = Clock.SYSTEM.nanos();
-                if (message.isPresent()) {
-                    greeted = true;
-                }
-                message.ifPresentOrElse(heard -> deliver(inbox, heard), () -> note(line));
-            });
-            int status = launcher.waitFor();
-            errors.join(LAST_WORDS_MILLIS);
-            cause = greeted
-                    ? "it ended with status " + status + (lastWords.isEmpty() ? "" : ": " + lastWords)
-                    : RemoteCommand.explain(host, status, lastWords);
-        } catch (RunFailedException | InterruptedException e) {
-            cause = String.valueOf(e.getMessage());
+            Optional<?> message =
+                    greeted ? RemoteJson.read(line, ClientMessage.class) : RemoteJson.read(line, RemoteBuild.class);
+            if (message.isPresent()) {
+                greeted = true;
+            }
+            message.ifPresentOrElse(this::deliver, () -> appendToLog(line));
+        } catch (RunFailedException damaged) {
+            deliver(new ClientMessage.Failed(String.valueOf(damaged.getMessage()), false));
         }
-        deliver(inbox, new ClientMessage.Failed(cause, false));
     }
 
-    /** Gives up on a conductor that has stopped listening. */
-    private void deliver(BlockingQueue<Heard> inbox, Object message) {
-        // These have done their work, and would fill the inbox while other clients are still logging in.
+    /** Kills the client if the coordinator has stopped taking messages. */
+    private void deliver(Object message) {
+        // A heartbeat only updates heardAt. These would fill the inbox while other clients are still logging in.
         if (message instanceof ClientMessage.Alive) {
             return;
         }
@@ -127,26 +110,18 @@ final class ClientConnection {
         }
     }
 
-    private synchronized void note(String line) {
-        if (Logins.isGreeting(line)) {
+    private synchronized void appendToLog(String line) {
+        if (Logins.lines(line).findAny().isEmpty()) {
             return;
-        } else if (!line.isBlank() && !line.startsWith("\t")) {
-            lastWords = line.strip();
+        }
+        // The frames of a stack trace do not say why it ended.
+        if (!line.startsWith("\t")) {
+            lastLogLine = line.strip();
         }
         try {
             Files.writeString(log, Secrets.maskText(line) + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
-        } catch (IOException notOurs) {
-            // Anyone may be a client of a cluster that another user started. The last words are still told.
-        }
-    }
-
-    private static void readLines(InputStream in, Consumer<String> each) {
-        try (BufferedReader lines = new BufferedReader(new InputStreamReader(in, UTF_8))) {
-            for (String line; (line = lines.readLine()) != null; ) {
-                each.accept(line);
-            }
-        } catch (IOException cut) {
-            // The launcher's end is reported.
+        } catch (IOException unwritable) {
+            // Anyone may be a client of a cluster that another user started. The last line is still reported.
         }
     }
 }

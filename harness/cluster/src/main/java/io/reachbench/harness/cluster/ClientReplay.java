@@ -7,6 +7,7 @@ import io.reachbench.harness.remote.HostPlacement;
 import io.reachbench.harness.remote.Logins;
 import io.reachbench.harness.remote.RemoteCommand;
 import io.reachbench.harness.remote.RemoteHost;
+import io.reachbench.metrics.Metrics;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -48,27 +49,21 @@ public record ClientReplay(ClusterFile file, RunObserver observer) {
     }
 
     private void on(RemoteHost host) {
-        RemoteCommand errand = null;
-        try {
-            errand = new RemoteCommand(
-                    host,
-                    List.of("host", "replay", "--", host.name()),
-                    file.briefing().toBytes());
-            errand.await(observer::stopRequested).forEach(line -> observer.step("On " + host + ": " + line));
+        try (RemoteCommand replay = new RemoteCommand(
+                host,
+                List.of("host", "replay", "--", host.name()),
+                file.briefing().toBytes())) {
+            replay.await(observer::stopRequested).forEach(line -> observer.step("On " + host + ": " + line));
         } catch (RunFailedException e) {
             // It may not be the host that has them.
             observer.warn(e.getMessage() + ".");
-        } finally {
-            if (errand != null) {
-                errand.abandon();
-            }
         }
     }
 
     /** The switch may be down, if the controller has ever seen it. Until then it does not know who is missing. */
     private boolean canReplay(ClusterStatus census) {
-        boolean hasServed = census.answers().values().stream()
-                .anyMatch(answer -> answer.counters().getOrDefault("epochsOpened", 0L) > 0);
+        boolean hasServed =
+                census.answers().values().stream().anyMatch(answer -> Metrics.EPOCHS_OPENED.in(answer.counters()) > 0);
         return census.foreign().isEmpty()
                 && census.silent().stream()
                         .allMatch(site -> hasServed && site.kind().equals(HostPlacement.SWITCH));

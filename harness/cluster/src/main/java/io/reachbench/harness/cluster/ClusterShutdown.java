@@ -35,7 +35,8 @@ public final class ClusterShutdown {
                 if (!process.stop(STOP_LIMIT)) {
                     throw new RunFailedException(process + " has not stopped. See " + process.log() + OR_FORCE);
                 } else if (!process.stoppedCleanly()) {
-                    throw new RunFailedException(process + " did not stop cleanly: " + process.lastWords() + OR_FORCE);
+                    throw new RunFailedException(
+                            process + " did not stop cleanly: it " + process.describeExit() + OR_FORCE);
                 }
                 directory.remove(process);
             }

@@ -9,6 +9,8 @@ import io.reachbench.harness.remote.Logins;
 import io.reachbench.harness.remote.RemoteHost;
 import io.reachbench.net.Address;
 import io.reachbench.net.Clock;
+import io.reachbench.process.ChildProcess;
+import io.reachbench.process.ExitStatusFile;
 import io.reachbench.runtime.cluster.Site;
 import io.reachbench.runtime.cluster.StatusClient.Answer;
 import java.nio.file.Path;
@@ -52,7 +54,7 @@ public final class ClusterStartup {
     private final RunDirectory directory;
     private final Optional<Long> owner;
     private final RunObserver observer;
-    private final Map<RoleProcess, Process> started = new LinkedHashMap<>();
+    private final Map<RoleProcess, ChildProcess> started = new LinkedHashMap<>();
     private final long began = Clock.SYSTEM.nanos();
     private final LostClients lostClients;
     private int reminders;
@@ -144,8 +146,9 @@ public final class ClusterStartup {
         register(sites, log, RoleProcess.start(file, sites, log, owner));
     }
 
-    private synchronized void register(List<Site> sites, Path log, Process child) {
+    private synchronized void register(List<Site> sites, Path log, ChildProcess shell) {
         Site first = sites.get(0);
+        ProcessHandle child = ExitStatusFile.programOf(shell);
         RoleProcess process = new RoleProcess(
                 first.kind(),
                 sites.stream().map(Site::index).toList(),
@@ -154,7 +157,7 @@ public final class ClusterStartup {
                 child.info().startInstant().orElseGet(Instant::now),
                 log,
                 file.seating().hostOf(first).map(RemoteHost::name));
-        started.put(process, child);
+        started.put(process, shell);
         directory.add(process);
         observer.step("Starting " + (sites.size() == 1 ? first.name() : sites.size() + " " + first.kind() + "s")
                 + process.host().map(host -> " on " + host).orElse(" as process " + child.pid())
@@ -220,10 +223,10 @@ public final class ClusterStartup {
         LockSupport.parkNanos(PAUSE_NANOS);
     }
 
-    private static void requireRunning(RoleProcess process, Process child) {
-        if (!child.isAlive()) {
-            String message = process + " ended with status " + child.exitValue() + ": " + process.lastWords();
-            throw child.exitValue() == EXIT_BAD_INPUT
+    private static void requireRunning(RoleProcess process, ChildProcess shell) {
+        if (!shell.isAlive()) {
+            String message = process + " " + process.describeExit();
+            throw shell.exitStatus() == EXIT_BAD_INPUT
                     ? new BadInputException(message)
                     : new RunFailedException(message);
         }
@@ -231,10 +234,9 @@ public final class ClusterStartup {
 
     /** A cluster that never became ready could not finish a write-back, and every role survives being killed. */
     private void undo() {
-        started.forEach((process, child) -> {
+        started.forEach((process, shell) -> {
             process.kill();
-            child.destroyForcibly();
-            child.onExit().join();
+            shell.kill();
             directory.remove(process);
         });
     }

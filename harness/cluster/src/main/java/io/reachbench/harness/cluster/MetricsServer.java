@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import io.prometheus.metrics.exporter.httpserver.MetricsHandler;
+import io.prometheus.metrics.model.registry.MultiCollector;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
@@ -20,7 +23,7 @@ import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serves one process's roles at {@code /metrics}, in Prometheus's text format, and at {@code /health}. It asks them as any
+ * Serves one process's roles at {@code /metrics}, through the Prometheus client library, and at {@code /health}. It asks them as any
  * client would, so a role whose loop is stuck is not healthy.
  */
 public final class MetricsServer implements AutoCloseable {
@@ -33,6 +36,8 @@ public final class MetricsServer implements AutoCloseable {
     private final ClusterFile file;
     private final List<Site> sites;
     private final HttpServer server;
+    private final PrometheusRegistry registry = new PrometheusRegistry();
+    private final MetricsHandler scrapes = new MetricsHandler(registry);
     private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
 
     static {
@@ -52,6 +57,7 @@ public final class MetricsServer implements AutoCloseable {
                     "cannot serve metrics on TCP " + Address.text(address) + " (see metrics.port): " + e.getMessage(),
                     e);
         }
+        registry.register((MultiCollector) () -> PrometheusMetrics.of(status()));
         server.setExecutor(threads);
         server.createContext("/", this::answer);
         server.start();
@@ -100,21 +106,21 @@ public final class MetricsServer implements AutoCloseable {
     private void answer(HttpExchange exchange) throws IOException {
         try (exchange) {
             String path = exchange.getRequestURI().getPath();
-            String shown =
+            String authorization =
                     Objects.requireNonNullElse(exchange.getRequestHeaders().getFirst("Authorization"), "");
             if (!exchange.getRequestMethod().equals("GET")) {
                 exchange.getResponseHeaders().set("Allow", "GET");
                 exchange.sendResponseHeaders(HttpURLConnection.HTTP_BAD_METHOD, -1);
             } else if (path.equals("/health")) {
-                Optional<String> obstacle = census().obstacle();
+                Optional<String> problem = status().obstacle();
                 send(
                         exchange,
-                        obstacle.isEmpty() ? HttpURLConnection.HTTP_OK : HttpURLConnection.HTTP_UNAVAILABLE,
-                        obstacle.orElse("ready") + "\n");
+                        problem.isEmpty() ? HttpURLConnection.HTTP_OK : HttpURLConnection.HTTP_UNAVAILABLE,
+                        problem.orElse("ready") + "\n");
             } else if (!path.equals("/metrics")) {
                 send(exchange, HttpURLConnection.HTTP_NOT_FOUND, "there are /metrics and /health\n");
-            } else if (admits(shown.startsWith(BEARER) ? shown.substring(BEARER.length()) : "")) {
-                send(exchange, HttpURLConnection.HTTP_OK, Exposition.of(census()));
+            } else if (admits(authorization.startsWith(BEARER) ? authorization.substring(BEARER.length()) : "")) {
+                scrapes.handle(exchange);
             } else {
                 exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer");
                 send(
@@ -125,17 +131,17 @@ public final class MetricsServer implements AutoCloseable {
         }
     }
 
-    private boolean admits(String shown) {
-        return tokenOf(file).admits(shown) || file.token().admits(shown);
+    private boolean admits(String token) {
+        return tokenOf(file).admits(token) || file.token().admits(token);
     }
 
-    private ClusterStatus census() {
+    private ClusterStatus status() {
         return ClusterStatus.take(file, sites, ClusterStatus.PATIENCE);
     }
 
     private static void send(HttpExchange exchange, int status, String text) throws IOException {
         byte[] body = text.getBytes(UTF_8);
-        exchange.getResponseHeaders().set("Content-Type", "text/plain; version=0.0.4; charset=utf-8");
+        exchange.getResponseHeaders().set("Content-Type", "text/plain;  charset=utf-8");
         exchange.sendResponseHeaders(status, body.length);
         exchange.getResponseBody().write(body);
     }

@@ -2,16 +2,18 @@ package io.reachbench.harness.cluster;
 
 import io.reachbench.api.RunFailedException;
 import io.reachbench.harness.config.Installation;
-import io.reachbench.harness.remote.Detached;
 import io.reachbench.harness.remote.Logins;
 import io.reachbench.harness.remote.RemoteControlPipe;
 import io.reachbench.harness.remote.RemoteHost;
 import io.reachbench.net.Clock;
 import io.reachbench.net.meter.KernelFiles;
+import io.reachbench.process.ChildProcess;
+import io.reachbench.process.ExitStatusFile;
 import io.reachbench.runtime.cluster.Site;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -27,12 +30,12 @@ import java.util.stream.Collectors;
  * ended, so it is known by its id and start time together.
  *
  * @param rank processes are stopped in falling order of this
- * @param host where the roles run, if they have a place. The process is then their launcher, which holds them by a {@link RemoteControlPipe}
+ * @param host where the roles run, if they have a place. The process is then their launcher, which controls them through a {@link RemoteControlPipe}
  */
 public record RoleProcess(
         String kind, List<Integer> indexes, int rank, long pid, Instant started, Path log, Optional<String> host) {
-    /** The last line in the log of a process that stopped as it should. */
-    public static final String STOPPED = "stopped";
+    /** The exit status of a JVM that has shut down on SIGTERM. Roles that cannot stop cleanly end with another. */
+    private static final int CLEAN_STOP = 128 + 15;
 
     /** The system works a start time out from its boot time, which moves a little as the clock is adjusted. */
     private static final Duration START_TOLERANCE = Duration.ofSeconds(2);
@@ -43,33 +46,41 @@ public record RoleProcess(
     private static final int MAX_KILLS_SENT = 50;
     private static final String ERROR = "error: ";
 
-    /** Starts {@code ycsb KIND}. A process with an {@code owner} ends when that does, however it ends. */
-    static Process start(ClusterFile file, List<Site> sites, Path log, Optional<Long> owner) {
+    /** Starts {@code ycsb KIND}, and returns the shell that records its exit status. A process with an {@code owner} ends when that does, however it ends. */
+    static ChildProcess start(ClusterFile file, List<Site> sites, Path log, Optional<Long> owner) {
         List<String> arguments = new ArrayList<>(
-                List.of(sites.get(0).kind(), "--cluster", file.path().toString()));
+                List.of(sites.get(0).kind(), "--cluster", file.path().toString(), "--fail-unclean-stop"));
         if (sites.get(0).numbered()) {
             arguments.add(
                     "--id=" + sites.stream().map(site -> "" + site.index()).collect(Collectors.joining(",")));
         }
+        Function<ProcessBuilder, ChildProcess> starter = command -> {
+            command.redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
+            ChildProcess shell = ChildProcess.start(
+                    ClusterStatus.name(sites),
+                    ChildProcess.detached(statusFileOf(log).recording(command)));
+            shell.closeInput();
+            return shell;
+        };
         Optional<RemoteHost> host = file.seating().hostOf(sites.get(0));
-        try {
-            if (host.isPresent()) {
-                arguments.add("--briefed");
-                return leashBeside(log)
-                        .start(host.get(), arguments, file.briefing().toBytes(), log, owner.isEmpty());
-            }
+        if (host.isEmpty()) {
             owner.ifPresent(pid -> arguments.add("--owner=" + pid));
-            Process process = Detached.start(Installation.child(arguments)
-                    .redirectErrorStream(true)
-                    .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile())));
-            process.getOutputStream().close();
-            return process;
-        } catch (IOException e) {
-            throw new RunFailedException("cannot start " + ClusterStatus.name(sites) + ": " + e.getMessage(), e);
+            return starter.apply(Installation.child(arguments));
+        }
+        arguments.add("--config-on-input");
+        try {
+            return controlPipeOf(log)
+                    .start(host.get(), arguments, file.briefing().toBytes(), owner.isEmpty(), starter);
         } catch (RunFailedException noLogin) {
-            leashBeside(log).remove();
+            removeControlFiles(log);
             throw noLogin;
         }
+    }
+
+    /** Removes what lies beside the log of a process that has ended. */
+    static void removeControlFiles(Path log) {
+        controlPipeOf(log).remove();
+        statusFileOf(log).remove();
     }
 
     public boolean hosts(Site site) {
@@ -83,28 +94,28 @@ public record RoleProcess(
     /** Throws if it has ended. */
     public void requireAlive() {
         if (!isAlive()) {
-            throw new RunFailedException(this + " ended without being killed: " + lastWords());
+            throw new RunFailedException(this + " was not killed, but " + describeExit());
         }
     }
 
-    /** Empty for a process that is the roles' own. */
-    public Optional<RemoteControlPipe> leash() {
-        return host.map(unused -> leashBeside(log));
+    /** Empty unless the roles are on a host. */
+    public Optional<RemoteControlPipe> controlPipe() {
+        return host.map(unused -> controlPipeOf(log));
     }
 
     /** Sends SIGTERM, and returns whether the process ended in time. */
     boolean stop(Duration limit) {
         handle().ifPresent(handle ->
-                leash().ifPresentOrElse(leash -> leash.send(RemoteControlPipe.Signal.TERM), handle::destroy));
+                controlPipe().ifPresentOrElse(pipe -> pipe.send(RemoteControlPipe.Signal.TERM), handle::destroy));
         return awaitEnd(limit);
     }
 
     /** Sends SIGKILL, and waits for the end. */
     public void kill() {
         // Ending the launcher kills the roles too, but does not tell when they have gone.
-        leash().ifPresent(leash -> {
+        controlPipe().ifPresent(pipe -> {
             for (int sent = 0; sent < MAX_KILLS_SENT && isAlive(); sent++) {
-                leash.send(RemoteControlPipe.Signal.KILL);
+                pipe.send(RemoteControlPipe.Signal.KILL);
                 awaitEnd(RESEND);
             }
         });
@@ -112,18 +123,30 @@ public record RoleProcess(
         if (!awaitEnd(Duration.ofMinutes(1))) {
             throw new RunFailedException(this + " is still there a minute after SIGKILL");
         }
+        // Leaves no shell behind.
+        var unused = statusFileOf(log).await();
     }
 
+    /** Whether it ended as it should after {@link #stop}. */
     boolean stoppedCleanly() {
-        return lastLine().endsWith(" " + STOPPED);
+        ExitStatusFile status = statusFileOf(log);
+        // A run directory of 0.2.0 has no such file, and only its logs tell.
+        return Files.exists(status.path())
+                ? status.await().equals(Optional.of(CLEAN_STOP))
+                : lastLine().endsWith(" stopped");
     }
 
-    /** Why it ended, as far as its log says. */
-    public String lastWords() {
+    /** How it ended, and why if its log says. It completes "the server process 42 ...". */
+    public String describeExit() {
+        String status = statusFileOf(log)
+                .await()
+                .map(number -> " with status " + number)
+                .orElse("");
         String last = lastLine();
-        // A launcher's complaint does not look like ours, and the roles' other lines start with the time.
-        boolean complaint = last.startsWith(ERROR) || (host.isPresent() && last.matches("\\D.*"));
-        return (complaint ? last.replaceFirst("^" + ERROR, "").replaceFirst("\\.$", "") + ". " : "") + "See " + log;
+        // A launcher's error does not look like ours, and the roles' other lines start with the time or are indented.
+        boolean isError = last.startsWith(ERROR) || (host.isPresent() && last.matches("[^\\d\\s].*"));
+        return "ended" + status
+                + (isError ? ": " + last.replaceFirst("^" + ERROR, "").replaceFirst("\\.$", "") : "") + ". See " + log;
     }
 
     @Override
@@ -131,7 +154,11 @@ public record RoleProcess(
         return "the " + kind + " process " + host.map(name -> "on host " + name).orElse("" + pid);
     }
 
-    private static RemoteControlPipe leashBeside(Path log) {
+    private static ExitStatusFile statusFileOf(Path log) {
+        return new ExitStatusFile(Path.of(log + ".status"));
+    }
+
+    private static RemoteControlPipe controlPipeOf(Path log) {
         return new RemoteControlPipe(Path.of(log + ".pipe"));
     }
 
@@ -172,10 +199,7 @@ public record RoleProcess(
             byte[] tail = new byte[(int) Math.min(in.length(), LOG_TAIL_BYTES)];
             in.seek(in.length() - tail.length);
             in.readFully(tail);
-            return new String(tail, Charset.defaultCharset())
-                    .lines()
-                    .filter(line -> !Logins.isGreeting(line))
-                    .reduce("", (earlier, later) -> later);
+            return Logins.lastLine(new String(tail, Charset.defaultCharset()));
         } catch (IOException unreadable) {
             return "";
         }

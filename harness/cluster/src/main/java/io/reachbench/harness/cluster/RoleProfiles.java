@@ -1,19 +1,19 @@
 package io.reachbench.harness.cluster;
 
+import io.reachbench.api.RunFailedException;
 import io.reachbench.harness.series.Profile;
-import java.io.IOException;
-import java.nio.charset.Charset;
+import io.reachbench.process.ChildProcess;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** Records the processes that {@code cluster up} started, through the JDK's {@code jcmd}. A failure is a warning. */
 public final class RoleProfiles implements AutoCloseable {
     private static final String NAME =
             "name=reachbench-" + ProcessHandle.current().pid();
-    private static final long PATIENCE_SECONDS = 30;
+    private static final Duration JCMD_LIMIT = Duration.ofSeconds(30);
 
     private final Consumer<String> warnings;
     private final List<RoleProcess> recorded = new ArrayList<>();
@@ -29,7 +29,7 @@ public final class RoleProfiles implements AutoCloseable {
         command.add("maxsize=" + Profile.MAX_BYTES);
         Profile.PRIVATE_EVENTS.forEach(event -> command.add(event + "#enabled=false"));
         for (RoleProcess process : processes(file.runDirectory())) {
-            if (tell(process, command, "Started recording")) {
+            if (jcmd(process, command, "Started recording")) {
                 recorded.add(process);
             }
         }
@@ -46,7 +46,7 @@ public final class RoleProfiles implements AutoCloseable {
         for (RoleProcess process : recorded) {
             Path file = folder.resolve(
                     "profile-" + process.kind() + "-" + process.indexes().get(0) + ".jfr");
-            tell(process, List.of("JFR.stop", NAME, "filename=\"" + file + "\""), "written to");
+            jcmd(process, List.of("JFR.stop", NAME, "filename=\"" + file + "\""), "written to");
         }
     }
 
@@ -62,35 +62,22 @@ public final class RoleProfiles implements AutoCloseable {
     }
 
     /** {@code jcmd} exits with 0 even when its command fails, so its answer is searched for {@code success}. */
-    private boolean tell(RoleProcess process, List<String> command, String success) {
+    private boolean jcmd(RoleProcess process, List<String> command, String success) {
+        ProcessBuilder jcmd = new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(), "" + process.pid());
+        jcmd.command().addAll(command);
         String answer;
         try {
             // jcmd sends a signal, which must not reach another process that has been given the id.
-            answer = process.isAlive() ? jcmd(process.pid(), command) : "it has ended";
-        } catch (IOException e) {
+            answer = process.isAlive()
+                    ? ChildProcess.run("jcmd", jcmd, JCMD_LIMIT).output()
+                    : "it has ended";
+        } catch (RunFailedException e) {
             answer = String.valueOf(e.getMessage());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            answer = "interrupted";
         }
         if (!answer.contains(success)) {
-            warnings.accept("cannot profile " + process + ": " + answer.strip().replace('\n', ' '));
+            warnings.accept("cannot profile " + process + ": " + answer.replace('\n', ' '));
         }
         return answer.contains(success);
-    }
-
-    private static String jcmd(long pid, List<String> command) throws IOException, InterruptedException {
-        List<String> line = new ArrayList<>();
-        line.add(Path.of(System.getProperty("java.home"), "bin", "jcmd").toString());
-        line.add(Long.toString(pid));
-        line.addAll(command);
-        Process jcmd = new ProcessBuilder(line).redirectErrorStream(true).start();
-        try {
-            return jcmd.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS)
-                    ? new String(jcmd.getInputStream().readAllBytes(), Charset.defaultCharset())
-                    : "jcmd did not answer in " + PATIENCE_SECONDS + " s";
-        } finally {
-            jcmd.destroyForcibly();
-        }
     }
 }

@@ -2,16 +2,16 @@ package io.reachbench.harness.cluster;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.files.AtomicFiles;
 import io.reachbench.files.PrivateFiles;
-import io.reachbench.harness.remote.RemoteControlPipe;
 import io.reachbench.text.FileErrors;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,9 +25,6 @@ import java.util.stream.Collectors;
 /** The roles' logs and the list of the processes that were started. One command at a time has it open. */
 final class RunDirectory implements AutoCloseable {
     private static final String HEADER = "reachbench-cluster-state 2";
-
-    /** The same, but no line has a host. */
-    private static final String FIRST_HEADER = "reachbench-cluster-state 1";
 
     private static final Pattern LINE = Pattern.compile(
             "([a-z]+) (\\d{1,6}(?:,\\d{1,6})*+) rank=(\\d{1,6}) pid=(\\d{1,18}) started=(\\d{1,18})(?: host=(\\S+))?");
@@ -45,7 +42,7 @@ final class RunDirectory implements AutoCloseable {
         return Files.exists(stateFile(directory));
     }
 
-    /** Not merely unseen, as in another user's directory. */
+    /** Whether it is known to have none. That is not known of a directory that this user cannot enter. */
     static boolean lacksState(Path directory) {
         return Files.notExists(stateFile(directory));
     }
@@ -87,7 +84,7 @@ final class RunDirectory implements AutoCloseable {
         processes.remove(process);
         write();
         if (processes.stream().noneMatch(other -> other.log().equals(process.log()))) {
-            process.leash().ifPresent(RemoteControlPipe::remove);
+            RoleProcess.removeControlFiles(process.log());
         }
     }
 
@@ -106,7 +103,7 @@ final class RunDirectory implements AutoCloseable {
         }
         Path state = stateFile(directory);
         List<String> lines = hasState(directory) ? Files.readAllLines(state) : List.of(HEADER);
-        if (lines.isEmpty() || !List.of(HEADER, FIRST_HEADER).contains(lines.get(0))) {
+        if (lines.isEmpty() || !lines.get(0).equals(HEADER)) {
             throw damaged(1, "it is of another release, or damaged");
         }
         for (int i = 1; i < lines.size(); i++) {
@@ -154,8 +151,8 @@ final class RunDirectory implements AutoCloseable {
             if (processes.isEmpty()) {
                 Files.deleteIfExists(stateFile(directory));
             } else {
-                Path next = Files.write(Files.createTempFile(directory, "state", ".new"), lines);
-                Files.move(next, stateFile(directory), StandardCopyOption.ATOMIC_MOVE);
+                AtomicFiles.replacePrivate(
+                        stateFile(directory), (String.join("\n", lines) + "\n").getBytes(StandardCharsets.UTF_8));
             }
         } catch (IOException e) {
             throw new RunFailedException("cannot write " + stateFile(directory) + ": " + e, e);

@@ -34,7 +34,7 @@ public final class HostCheck {
                 KNOWN.put(keyOf(host), build);
             });
         } finally {
-            asked.values().forEach(RemoteCommand::abandon);
+            asked.values().forEach(RemoteCommand::close);
         }
         Map<String, RemoteBuild> builds = new TreeMap<>();
         hosts.forEach(host -> builds.put(host.name(), Objects.requireNonNull(KNOWN.get(keyOf(host)))));

@@ -1,9 +1,8 @@
 package io.reachbench.harness.remote;
 
 import io.reachbench.api.RunFailedException;
-import io.reachbench.net.Clock;
+import io.reachbench.process.ChildProcess;
 import io.reachbench.process.DaemonThreads;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Queue;
@@ -14,15 +13,17 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * Starts launchers a few at a time, and starts again one that was turned away. A default sshd begins to reset
+ * Starts launchers a few at a time, and starts one again if its connection is dropped. A default sshd begins to reset
  * connections when ten have yet to log in, and many hosts may be behind one: a jump host, or containers of one machine.
  */
 public final class Logins {
-    /** What the shell on a host prints before all else. */
+    /** The shell on a host prints this first, which shows that the login has succeeded. */
     private static final String GREETING = "reachbench-logged-in";
 
     /** The first line of every script. */
@@ -31,33 +32,24 @@ public final class Logins {
     private static final int AT_ONCE = 6;
     private static final int ATTEMPTS = 7;
     private static final long FIRST_PAUSE_MILLIS = 100;
-    private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
     /** A launcher that is silent for this long is waiting for something else, such as a scheduler, and is left to it. */
     private static final Duration LOGIN_LIMIT = Duration.ofSeconds(15);
 
-    /** OpenSSH's words for a server that hung up. A wrong key or a host that is down is not worth another try. */
-    private static final Pattern TURNED_AWAY =
+    /** What OpenSSH prints when a server drops the connection. A wrong key or a host that is down is not worth another try. */
+    private static final Pattern CONNECTION_DROPPED =
             Pattern.compile("(?i)connection (reset|closed)|exchange_identification|maxstartups");
-
-    /** One start of a launcher. */
-    interface Attempt {
-        Process launcher();
-
-        /** What it has printed so far. */
-        String output() throws IOException;
-    }
-
-    /** Makes an {@link Attempt}. */
-    interface Starter {
-        Attempt start() throws IOException;
-    }
 
     private Logins() {}
 
-    /** Whether a line of a launcher's output is ours, and of no interest to the user. */
-    public static boolean isGreeting(String line) {
-        return line.endsWith(GREETING);
+    /** The lines of a launcher's output that are of interest to the user. */
+    public static Stream<String> lines(String output) {
+        return output.lines().filter(line -> !line.isBlank() && !line.endsWith(GREETING));
+    }
+
+    /** The last of those, which usually says why it ended. Empty if there is none. */
+    public static String lastLine(String output) {
+        return lines(output).reduce("", (earlier, later) -> later);
     }
 
     /**
@@ -90,35 +82,21 @@ public final class Logins {
     }
 
     /** Returns the launcher once it has logged in, is slow to, or has ended with success. */
-    static Process open(RemoteHost host, Starter starter) throws IOException {
+    public static ChildProcess open(RemoteHost host, Supplier<ChildProcess> starter) {
         for (int attempts = 1; ; attempts++) {
-            Attempt attempt = starter.start();
-            if (!fails(attempt)) {
-                return attempt.launcher();
+            ChildProcess launcher = starter.get();
+            boolean ended =
+                    launcher.awaitExit(LOGIN_LIMIT, () -> launcher.output().contains(GREETING));
+            if (!ended || launcher.exitStatus() == 0 || launcher.output().contains(GREETING)) {
+                return launcher;
             }
-            String output = attempt.output();
-            if (attempts == ATTEMPTS || !TURNED_AWAY.matcher(output).find()) {
-                String lastLine = output.strip().lines().reduce("", (earlier, later) -> later);
-                throw new RunFailedException(
-                        RemoteCommand.explain(host, attempt.launcher().exitValue(), lastLine)
-                                + (attempts > 1 ? " (tried " + attempts + " times)" : ""));
+            if (attempts == ATTEMPTS
+                    || !CONNECTION_DROPPED.matcher(launcher.output()).find()) {
+                throw new RunFailedException(host.cannotRun(launcher.exitStatus(), lastLine(launcher.output()))
+                        + (attempts > 1 ? " (tried " + attempts + " times)" : ""));
             }
             long pause = TimeUnit.MILLISECONDS.toNanos(FIRST_PAUSE_MILLIS << (attempts - 1));
             LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(pause, 2 * pause));
         }
-    }
-
-    private static boolean fails(Attempt attempt) throws IOException {
-        long deadline = Clock.SYSTEM.nanos() + LOGIN_LIMIT.toNanos();
-        while (Clock.SYSTEM.nanos() < deadline) {
-            boolean ended = !attempt.launcher().isAlive();
-            if (attempt.output().contains(GREETING)) {
-                return false;
-            } else if (ended) {
-                return attempt.launcher().exitValue() != 0;
-            }
-            LockSupport.parkNanos(LOOK_NANOS);
-        }
-        return false;
     }
 }

@@ -1,5 +1,6 @@
 package io.reachbench.harness.remote;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.reachbench.api.BadInputException;
 import io.reachbench.harness.config.Installation;
 import java.util.Objects;
@@ -9,6 +10,7 @@ import java.util.Objects;
  *
  * @param commit empty if it is not known
  */
+@JsonTypeName("Build")
 public record RemoteBuild(String version, String commit, String machine) {
     private static final String DIRTY = "-dirty";
     private static final int SHORT_COMMIT = 12;

@@ -1,5 +1,6 @@
 package io.reachbench.harness.remote;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Settings;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.util.Map;
  *
  * @param path where the file is on the machine that read it. Its other paths are taken from there
  */
+@JsonTypeName("Config")
 public record RemoteConfig(String path, Map<String, String> properties, String token) {
     public byte[] toBytes() {
         return RemoteJson.line(this).getBytes(StandardCharsets.US_ASCII);

@@ -2,7 +2,6 @@ package io.reachbench.harness.remote;
 
 import io.reachbench.api.Settings;
 import io.reachbench.net.meter.Cpus;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -25,7 +24,7 @@ public record RemoteHost(
         List<Integer> cores,
         Map<String, String> properties,
         List<String> jvmArguments) {
-    /** The settings as they hold there. */
+    /** The settings, with this host's own values in place. */
     public Settings over(Settings settings) {
         Settings own = settings;
         for (Map.Entry<String, String> property : properties.entrySet()) {
@@ -46,19 +45,23 @@ public record RemoteHost(
         return new ProcessBuilder(command);
     }
 
-    /**
-     * Replaces the {@link #shell} with {@code ycsb ARGUMENTS}. A shell may read ahead, so send that command its input only
-     * after it has said something.
-     */
-    public byte[] script(List<String> arguments) {
-        return (preamble() + commandLine(arguments) + "\n").getBytes(StandardCharsets.UTF_8);
+    /** Replaces the {@link #shell} with {@code ycsb ARGUMENTS}. A shell may read ahead, so send that command its input only after it has printed something. */
+    public String script(List<String> arguments) {
+        return preamble() + commandLine(arguments) + "\n";
+    }
+
+    /** Why a command failed here, from its launcher's status and last line of output. */
+    public String cannotRun(int status, String lastLine) {
+        String cause =
+                lastLine.isBlank() ? "exit status " + status : lastLine.strip().replaceFirst("^error: ", "");
+        return "cannot run " + home + "/bin/ycsb on " + this + ": " + cause;
     }
 
     /**
      * A script that runs the command with {@code input}, in Base64 on one line, as all its input. While it runs, each line
      * that the shell is sent names a signal for it. It is killed if the shell's input ends.
      */
-    byte[] leashedScript(List<String> arguments, byte[] input) {
+    String controlledScript(List<String> arguments, byte[] input) {
         // The braces make the shell read all of it before it runs any.
         String script =
                 """
@@ -72,7 +75,7 @@ public record RemoteHost(
                 wait $child 2>/dev/null; status=$?
                 kill $reader 2>/dev/null; exit $status; }
                 """.formatted(commandLine(arguments), Base64.getEncoder().encodeToString(input));
-        return (preamble() + script).getBytes(StandardCharsets.UTF_8);
+        return preamble() + script;
     }
 
     /** JVM options may hold a password, so they go by the environment, which no other user can list. */

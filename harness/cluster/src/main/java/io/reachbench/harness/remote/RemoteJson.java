@@ -1,5 +1,6 @@
 package io.reachbench.harness.remote;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -8,9 +9,10 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.reachbench.api.RunFailedException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Objects;
 import java.util.Optional;
 
-/** What this process says to one that it started on another host, and back. It is ASCII on one line, whatever the locale. */
+/** The messages between this process and one that it started on another host. Each is ASCII on one line, whatever the locale. */
 public final class RemoteJson {
     /** Tells our lines from what a login script prints. */
     private static final String MARK = "reachbench ";
@@ -24,10 +26,10 @@ public final class RemoteJson {
 
     private RemoteJson() {}
 
-    /** A record with its type's name, and no line ending. */
+    /** A record after the tag that its {@link JsonTypeName} gives, with no line ending. */
     public static String line(Object value) {
         try {
-            return MARK + value.getClass().getSimpleName() + " " + MAPPER.writeValueAsString(value);
+            return MARK + tagOf(value.getClass()) + " " + MAPPER.writeValueAsString(value);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -40,7 +42,7 @@ public final class RemoteJson {
      */
     public static <T> Optional<T> read(String line, Class<T> type) {
         for (Class<?> each : type.isSealed() ? type.getPermittedSubclasses() : new Class<?>[] {type}) {
-            String head = MARK + each.getSimpleName() + " ";
+            String head = MARK + tagOf(each) + " ";
             // A login script's last line may lack its ending.
             int at = line.indexOf(head);
             if (at >= 0 && at == line.indexOf(MARK)) {
@@ -48,10 +50,15 @@ public final class RemoteJson {
                     return Optional.ofNullable(type.cast(MAPPER.readValue(line.substring(at + head.length()), each)));
                 } catch (IOException e) {
                     throw new RunFailedException(
-                            "a " + each.getSimpleName() + " message is damaged, or is of another release", e);
+                            "a " + tagOf(each) + " message is damaged, or is of another release", e);
                 }
             }
         }
         return Optional.empty();
+    }
+
+    private static String tagOf(Class<?> type) {
+        return Objects.requireNonNull(type.getAnnotation(JsonTypeName.class), "a message needs a tag")
+                .value();
     }
 }

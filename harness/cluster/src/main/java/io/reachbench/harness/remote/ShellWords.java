@@ -1,10 +1,13 @@
 package io.reachbench.harness.remote;
 
-import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
-/** Between words and the text of a POSIX shell. Nothing is ever expanded. */
+/** Quotes and splits words as a POSIX shell does. Nothing is ever expanded. */
 public final class ShellWords {
+    private static final Pattern QUOTED = Pattern.compile("'([^']*+)'|\"([^\"]*+)\"");
+    private static final Pattern WORD = Pattern.compile("(?:[^'\"\\p{javaWhitespace}]++|" + QUOTED + ")++");
+
     private ShellWords() {}
 
     /** Text that a shell reads as exactly this one word. */
@@ -18,31 +21,12 @@ public final class ShellWords {
      * @throws IllegalArgumentException if a quote is not closed
      */
     public static List<String> split(String text) {
-        List<String> words = new ArrayList<>();
-        StringBuilder word = null;
-        char quote = 0;
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (quote == 0 && Character.isWhitespace(c)) {
-                if (word != null) {
-                    words.add(word.toString());
-                }
-                word = null;
-                continue;
-            }
-            word = word == null ? new StringBuilder() : word;
-            if (quote == 0 ? c == '\'' || c == '"' : c == quote) {
-                quote = quote == 0 ? c : 0;
-            } else {
-                word.append(c);
-            }
-        }
-        if (quote != 0) {
+        if (!WORD.matcher(text).replaceAll("").isBlank()) {
             throw new IllegalArgumentException("a quote is not closed");
         }
-        if (word != null) {
-            words.add(word.toString());
-        }
-        return words;
+        return WORD.matcher(text)
+                .results()
+                .map(word -> QUOTED.matcher(word.group()).replaceAll("$1$2"))
+                .toList();
     }
 }

@@ -12,6 +12,7 @@ import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.harness.experiment.Retention;
 import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.server.ServerSettings;
+import io.reachbench.text.FileErrors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -77,7 +78,7 @@ public final class Restore {
                         + ": the directory is not empty, and a snapshot is restored only into a new store");
             }
         } catch (IOException e) {
-            throw new BadInputException(settings.describe(ServerSettings.DATADIR) + ": " + SnapshotReader.reason(e), e);
+            throw new BadInputException(settings.describe(ServerSettings.DATADIR) + ": " + FileErrors.reason(e), e);
         }
     }
 

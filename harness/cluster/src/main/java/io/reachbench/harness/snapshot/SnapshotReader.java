@@ -3,15 +3,14 @@ package io.reachbench.harness.snapshot;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Row;
+import io.reachbench.text.FileErrors;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
@@ -40,7 +39,7 @@ final class SnapshotReader implements AutoCloseable {
             in = new DataInputStream(new CheckedInputStream(
                     new BufferedInputStream(Files.newInputStream(file), SnapshotFormat.BUFFER_BYTES), checksum));
         } catch (IOException e) {
-            throw refusal(reason(e));
+            throw refusal(FileErrors.reason(e));
         }
     }
 
@@ -54,13 +53,6 @@ final class SnapshotReader implements AutoCloseable {
         } catch (IOException unreadable) {
             return false;
         }
-    }
-
-    static String reason(IOException e) {
-        if (e instanceof NoSuchFileException) {
-            return "there is no such file or directory";
-        }
-        return e instanceof AccessDeniedException ? "permission denied" : String.valueOf(e.getMessage());
     }
 
     /** Moves to the next record. Returns false at the end, and only then is it known that the records were sound. */
@@ -87,7 +79,7 @@ final class SnapshotReader implements AutoCloseable {
         } catch (EOFException e) {
             throw refusal("it is truncated or damaged: it ends in the middle, after " + records + " records");
         } catch (IOException e) {
-            throw refusal(reason(e));
+            throw refusal(FileErrors.reason(e));
         }
     }
 

@@ -4,8 +4,10 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Row;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.files.AtomicFiles;
 import io.reachbench.harness.output.EarlierFiles;
 import io.reachbench.protocol.SnapshotSink;
+import io.reachbench.text.FileErrors;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -13,7 +15,6 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
@@ -55,7 +56,7 @@ public final class SnapshotWriter implements SnapshotSink, AutoCloseable {
                     Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
                     PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         } catch (IOException e) {
-            throw new BadInputException("cannot write " + target + ": " + SnapshotReader.reason(e), e);
+            throw new BadInputException("cannot write " + target + ": " + FileErrors.reason(e), e);
         }
         out = new DataOutputStream(new BufferedOutputStream(
                 new CheckedOutputStream(Channels.newOutputStream(channel), checksum), SnapshotFormat.BUFFER_BYTES));
@@ -99,7 +100,7 @@ public final class SnapshotWriter implements SnapshotSink, AutoCloseable {
         throw new RunFailedException("the snapshot was not saved: " + cause);
     }
 
-    /** Puts the file in place, and returns how many records it has. Call it once the client has let go of the cluster. */
+    /** Puts the file in place, and returns how many records it has. Call it once the cluster has released the snapshot. */
     public long commit() {
         if (!ended) {
             failed("it was not read to its end");
@@ -112,11 +113,7 @@ public final class SnapshotWriter implements SnapshotSink, AutoCloseable {
             out.flush();
             channel.force(true);
             earlier.keep(target);
-            Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
-            try (FileChannel directory =
-                    FileChannel.open(target.toAbsolutePath().resolveSibling("."))) {
-                directory.force(true);
-            }
+            AtomicFiles.rename(temporary, target);
         });
         return records;
     }
@@ -139,7 +136,7 @@ public final class SnapshotWriter implements SnapshotSink, AutoCloseable {
         try {
             write.run();
         } catch (IOException e) {
-            throw new RunFailedException("cannot write " + target + ": " + SnapshotReader.reason(e), e);
+            throw new RunFailedException("cannot write " + target + ": " + FileErrors.reason(e), e);
         }
     }
 }

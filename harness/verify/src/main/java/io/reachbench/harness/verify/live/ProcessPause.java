@@ -4,9 +4,9 @@ import io.reachbench.api.RunFailedException;
 import io.reachbench.harness.cluster.ClusterFile;
 import io.reachbench.harness.cluster.RoleProcess;
 import io.reachbench.harness.remote.RemoteControlPipe;
+import io.reachbench.process.ChildProcess;
 import io.reachbench.runtime.cluster.Site;
 import io.reachbench.runtime.cluster.StatusClient;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -18,59 +18,51 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class ProcessPause implements ActiveFault {
     private static final String SCRIPT =
-            "trap '' INT TERM HUP PIPE; kill -STOP \"$1\" || exit; echo; read -r line; kill -CONT \"$1\"";
+            "trap '' INT TERM HUP PIPE; kill -STOP \"$1\" || exit; echo paused; read -r line; kill -CONT \"$1\"";
 
     /** A signal to another host is not acknowledged, so a role there counts as stopped once it is silent for this long. */
     private static final Duration SILENCE = Duration.ofMillis(150);
 
-    private static final int MAX_QUESTIONS = 100;
+    private static final int MAX_STATUS_REQUESTS = 100;
 
     private final RoleProcess role;
-    private final Process shell;
+    private final ChildProcess shell;
 
     /** Returns once the role has stopped. */
     static ActiveFault of(RoleProcess role, Site site, ClusterFile file) {
         role.requireAlive();
-        Optional<RemoteControlPipe> leash = role.leash();
-        if (leash.isEmpty()) {
+        Optional<RemoteControlPipe> pipe = role.controlPipe();
+        if (pipe.isEmpty()) {
             return new ProcessPause(role);
         }
-        leash.get().send(RemoteControlPipe.Signal.STOP);
+        pipe.get().send(RemoteControlPipe.Signal.STOP);
         for (int asked = 0;
                 !StatusClient.ask(List.of(site), file.token(), SILENCE)
                         .answers()
                         .isEmpty();
                 asked++) {
-            if (asked == MAX_QUESTIONS) {
+            if (asked == MAX_STATUS_REQUESTS) {
                 throw new RunFailedException("cannot pause " + role + ": it still answers");
             }
             LockSupport.parkNanos(SILENCE.toNanos());
         }
-        return () -> leash.get().send(RemoteControlPipe.Signal.CONT);
+        return () -> pipe.get().send(RemoteControlPipe.Signal.CONT);
     }
 
     private ProcessPause(RoleProcess role) {
         this.role = role;
-
-        try {
-            shell = new ProcessBuilder("/bin/sh", "-c", SCRIPT, "sh", Long.toString(role.pid())).start();
-            if (shell.getInputStream().read() < 0) {
-                throw new IOException("SIGSTOP was refused");
-            }
-        } catch (IOException e) {
-            throw new RunFailedException("cannot pause " + role + ": " + e.getMessage(), e);
+        shell = ChildProcess.start(
+                "a shell", new ProcessBuilder("/bin/sh", "-c", SCRIPT, "sh", Long.toString(role.pid())));
+        if (shell.awaitExit(Duration.ofMinutes(1), () -> shell.output().contains("paused"))) {
+            throw new RunFailedException("cannot pause " + role + ": SIGSTOP was refused");
         }
     }
 
     @Override
     public void close() {
-        try {
-            shell.getOutputStream().close();
-            if (shell.onExit().join().exitValue() != 0) {
-                throw new IOException("SIGCONT was refused");
-            }
-        } catch (IOException e) {
-            throw new RunFailedException("cannot resume " + role + ": " + e.getMessage(), e);
+        shell.closeInput();
+        if (shell.exitStatus() != 0) {
+            throw new RunFailedException("cannot resume " + role + ": SIGCONT was refused");
         }
     }
 }

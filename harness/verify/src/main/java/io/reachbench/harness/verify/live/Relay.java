@@ -14,10 +14,11 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.io.IOUtils;
 
 /**
- * One replica's way to another, by TCP and by UDP, which can be cut without root. A cut is silent, like a pulled cable:
- * datagrams are lost, and connections stay open and deliver what they hold once it is mended.
+ * Forwards one replica's TCP and UDP traffic to another, so that their link can be cut without root. A cut is silent, like a pulled cable:
+ * datagrams are lost, and connections stay open and deliver what they hold once the link is restored.
  */
 final class Relay implements AutoCloseable {
     private static final int CHUNK_BYTES = 64 << 10;
@@ -55,9 +56,7 @@ final class Relay implements AutoCloseable {
             relay.spawn(relay::accept);
             return relay;
         } catch (IOException e) {
-            if (datagrams != null) {
-                datagrams.close();
-            }
+            IOUtils.closeQuietly(datagrams);
             throw new RunFailedException("cannot listen on " + Address.text(address) + ": " + e.getMessage(), e);
         }
     }
@@ -83,7 +82,7 @@ final class Relay implements AutoCloseable {
         return cut;
     }
 
-    private synchronized void awaitMended() throws InterruptedException {
+    private synchronized void awaitRestored() throws InterruptedException {
         while (cut) {
             wait();
         }
@@ -120,7 +119,7 @@ final class Relay implements AutoCloseable {
 
     private void connect(Socket near, Socket far) throws IOException, InterruptedException {
         try {
-            awaitMended();
+            awaitRestored();
             far.connect(Address.toSocketAddress(to.address()));
             spawn(() -> copy(far, near));
             copy(near, far);
@@ -135,11 +134,11 @@ final class Relay implements AutoCloseable {
             target.setTcpNoDelay(true);
             byte[] chunk = new byte[CHUNK_BYTES];
             for (int length; (length = source.getInputStream().read(chunk)) >= 0; ) {
-                awaitMended();
+                awaitRestored();
                 target.getOutputStream().write(chunk, 0, length);
             }
         } finally {
-            awaitMended();
+            awaitRestored();
             discard(source);
             discard(target);
         }
@@ -147,11 +146,7 @@ final class Relay implements AutoCloseable {
 
     private void discard(Closeable socket) {
         sockets.remove(socket);
-        try {
-            socket.close();
-        } catch (IOException alreadyBroken) {
-            // Nothing more was to be sent on it.
-        }
+        IOUtils.closeQuietly(socket);
     }
 
     private void spawn(Work work) {

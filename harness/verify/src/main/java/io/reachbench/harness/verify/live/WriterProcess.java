@@ -11,11 +11,10 @@ import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Installation;
 import io.reachbench.harness.verify.History;
 import io.reachbench.harness.verify.Values;
+import io.reachbench.process.ChildProcess;
 import io.reachbench.process.DaemonThreads;
 import java.io.BufferedReader;
-import java.io.IOException;
 import java.io.InputStreamReader;
-import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -28,8 +27,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 
 /**
- * A client in a process of its own, so that it can be killed with SIGKILL. It is told each put on a line of its input, as the
- * key's index, the write's number and the value's length, and prints the number and the status when that has ended.
+ * A client in a process of its own, so that it can be killed with SIGKILL. Each line of its input is a put: the
+ * key's index, the write's number and the value's length. It prints the number and the status when the put has ended.
  */
 final class WriterProcess implements AutoCloseable {
     private static final String NAME = "the client process";
@@ -38,29 +37,24 @@ final class WriterProcess implements AutoCloseable {
 
     private record Put(Operation operation, History.Call call) {}
 
-    private final Process process;
+    private final ChildProcess process;
     private final RecordedLoad load;
     private final Map<Integer, Put> outstanding = new ConcurrentHashMap<>();
     private volatile String lastLine = "";
 
     WriterProcess(ClusterFile file, RecordedLoad load) {
         this.load = load;
-        try {
-            process = Installation.child(
-                            WriterProcess.class.getName(), List.of(file.path().toString()))
-                    .redirectErrorStream(true)
-                    .start();
-        } catch (IOException e) {
-            throw new RunFailedException("cannot start " + NAME + ": " + e.getMessage(), e);
-        }
-        DaemonThreads.start(
-                "writer-output",
-                () -> process.inputReader(StandardCharsets.UTF_8).lines().forEach(this::hear));
+        process = ChildProcess.start(
+                NAME,
+                Installation.child(
+                        WriterProcess.class.getName(), List.of(file.path().toString())),
+                this::parse,
+                line -> lastLine = line);
     }
 
     /** Puts every key, and returns once the last put is sent. Up to a window of them are still outstanding then. */
     void writeEveryKey() {
-        PrintWriter input = new PrintWriter(process.outputWriter(StandardCharsets.UTF_8), true);
+
         for (int key = 0; key < load.keys.size(); key++) {
             load.await(
                     () -> outstanding.size() < LiveClient.WINDOW || !process.isAlive(),
@@ -71,19 +65,17 @@ final class WriterProcess implements AutoCloseable {
             int number = load.writes.incrementAndGet();
             Operation put = fill(new Operation(ended -> {}), load.keys.get(key), number, load.valueBytes);
             outstanding.put(number, new Put(put, load.history.begin(NAME, put)));
-            input.println(key + " " + number + " " + load.valueBytes);
+            process.send(key + " " + number + " " + load.valueBytes + "\n");
         }
     }
 
     /** Kills it. Its outstanding puts count as unknown. */
     @Override
     public void close() {
-        // Unlike Process's own method, this leaves its last lines to be read.
-        process.toHandle().destroyForcibly();
-        process.onExit().join();
+        process.kill();
     }
 
-    private void hear(String line) {
+    private void parse(String line) {
         String[] words = line.split(" ", -1);
         if (!line.startsWith(ENDED)) {
             lastLine = line;
