@@ -98,7 +98,7 @@ abstract class ExperimentCommand {
         Settings given = workload.shared(ycsb.catalog());
         List<String> named = bindings(given);
         List<Binding> bindings = ycsb.bindings()
-                .several(named.stream().map(ComparedBinding::bindingOf).toList());
+                .several(named.stream().map(ComparedBinding::bindingOf).toList(), ycsb.messages()::warn);
         TrialRuntime runtime = cluster == null
                 ? ycsb.inProcess()
                 : ProcessRuntime.read(cluster, bindings, ycsb.catalog(), ycsb.messages());
@@ -125,7 +125,11 @@ abstract class ExperimentCommand {
     }
 
     Experiment.Plan plan(Experiment experiment) {
-        return experiment.plan(ycsb.bindings(), ycsb.messages().secrets(), ycsb.messages());
+        return experiment.plan(
+                ycsb.catalog(),
+                ycsb.bindings().classPathEntries(),
+                ycsb.messages().secrets(),
+                ycsb.messages());
     }
 
     int run(Experiment experiment) {

@@ -2,11 +2,11 @@ package io.reachbench.harness.cli;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
-import io.reachbench.harness.config.BindingFinder;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Installation;
 import io.reachbench.harness.experiment.InProcessRuntime;
 import io.reachbench.harness.experiment.TrialRuntime;
+import io.reachbench.harness.interop.BindingFinder;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.Charset;

@@ -6,6 +6,7 @@ import io.reachbench.api.Role;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.measure.Measurement;
+import io.reachbench.client.request.ClientSettings;
 import io.reachbench.harness.config.HarnessSettings;
 import io.reachbench.metrics.CounterSample;
 import io.reachbench.metrics.Metrics;
@@ -29,8 +30,6 @@ public final class RateCapRules {
 
     private static final long MIN_RATE = 10;
     private static final int MIN_WINDOW = 32;
-
-    private static final String TIMEOUT = "timeout";
 
     private RateCapRules() {}
 
@@ -115,11 +114,8 @@ public final class RateCapRules {
     }
 
     static Optional<Duration> timeout(Trial trial) {
-        return trial.binding().settings().stream()
-                .filter(setting -> setting.name().equals(TIMEOUT))
-                .<Object>map(setting -> trial.settings().get(setting))
-                .filter(Duration.class::isInstance)
-                .map(Duration.class::cast)
-                .findFirst();
+        return Optional.of(ClientSettings.TIMEOUT)
+                .filter(trial.binding().settings()::contains)
+                .map(trial.settings()::get);
     }
 }

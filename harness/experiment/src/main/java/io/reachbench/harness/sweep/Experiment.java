@@ -3,11 +3,9 @@ package io.reachbench.harness.sweep;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
-import io.reachbench.bindings.stock.StockBinding;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.WorkloadSettings;
-import io.reachbench.harness.config.BindingFinder;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.ExperimentSettings;
@@ -20,6 +18,7 @@ import io.reachbench.harness.results.Results;
 import io.reachbench.harness.results.RunMode;
 import io.reachbench.net.Caching;
 import io.reachbench.text.Secrets;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -63,8 +62,8 @@ public record Experiment(
      *
      * @param secrets learns those among the points' properties
      */
-    public Plan plan(BindingFinder finder, Secrets secrets, RunObserver observer) {
-        checkBindings(observer);
+    public Plan plan(Catalog catalog, List<Path> userClassPath, Secrets secrets, RunObserver observer) {
+        checkBindings();
         Configuration base = baseProperties(observer);
         List<Comparison> comparisons = new ArrayList<>();
         List<UnusedCache> unusedCaches = new ArrayList<>();
@@ -72,12 +71,12 @@ public record Experiment(
         for (Points.Choice choice : points) {
             Point point = choice.point();
             try {
-                Configuration own = choice.over(base, finder.catalog()).over(runtime.defaults());
+                Configuration own = choice.over(base, catalog).over(runtime.defaults());
                 List<Map<String, String>> ofBindings = bindings().stream()
                         .map(binding -> own.settingsFor(binding).asMap())
                         .toList();
                 ofBindings.forEach(given -> given.forEach(secrets::learn));
-                own.check(bindings(), runtime.settings(), finder.catalog(), observer::warn);
+                own.check(bindings(), runtime.settings(), catalog, observer::warn);
                 choice.properties().forEach(this::requireVariable);
                 comparisons.add(
                         new Comparison(point, runtime, compared, own, modes, isCountGiven(choice), observer::warn));
@@ -92,8 +91,7 @@ public record Experiment(
                 throw point.equals(Point.ONLY) ? e : new BadInputException(point.label() + ": " + e.getMessage(), e);
             }
         }
-        Sweep sweep = new Sweep(
-                comparisons, repeats, loadsExternal, InputDigests.ofCode(finder.classPathEntries()), observer);
+        Sweep sweep = new Sweep(comparisons, repeats, loadsExternal, InputDigests.ofCode(userClassPath), observer);
         Settings shared = properties.shared();
         long seed = shared.get(DriverSettings.SEED).orElseGet(Configuration::randomSeed);
         List<Point> all = points.stream().map(Points.Choice::point).toList();
@@ -111,13 +109,8 @@ public record Experiment(
         return compared.stream().map(ComparedBinding::binding).distinct().toList();
     }
 
-    private void checkBindings(RunObserver observer) {
-        bindings().stream()
-                .filter(StockBinding.class::isInstance)
-                .forEach(
-                        binding -> observer.warn(
-                                binding.name()
-                                        + " runs on what its database holds: it is loaded once, never emptied, and keeps what the runs write."));
+    private void checkBindings() {
+
         if (Set.copyOf(names()).size() < compared.size()) {
             throw new BadInputException(
                     "a binding is named twice in '" + String.join(" ", names()) + "'; see --repeat");

@@ -1,14 +1,16 @@
-package io.reachbench.harness.config;
+package io.reachbench.harness.interop;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.bindings.stock.StockBinding;
 import io.reachbench.bindings.stock.UserClassPath;
+import io.reachbench.harness.config.Catalog;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the bindings that a command line names: ours, those registered on {@code -cp}, and YCSB's. */
@@ -59,13 +61,19 @@ public final class BindingFinder {
         return named(name);
     }
 
-    /** The named bindings, and then that of {@code -db}. */
-    public List<Binding> several(List<String> names) {
+    /** The bindings of a comparison: the named ones, and then that of {@code -db}. */
+    public List<Binding> several(List<String> names, Consumer<String> warnings) {
         List<Binding> bindings = new ArrayList<>();
         names.forEach(name -> bindings.add(named(name)));
         if (dbClass != null) {
             bindings.add(stock(simpleName(dbClass), dbClass));
         }
+        bindings.stream()
+                .filter(StockBinding.class::isInstance)
+                .forEach(
+                        binding -> warnings.accept(
+                                binding.name()
+                                        + " runs on what its database holds: it is loaded once, never emptied, and keeps what the runs write."));
         return bindings;
     }
 
