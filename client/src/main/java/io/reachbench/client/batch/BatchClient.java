@@ -7,7 +7,6 @@ import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
 import io.reachbench.client.codec.OperationCodec;
 import io.reachbench.client.request.ClientNode;
-import io.reachbench.client.request.PartitionDiscovery;
 import io.reachbench.client.request.Request;
 import io.reachbench.client.request.RequestFactory;
 import io.reachbench.metrics.Metrics;
@@ -43,10 +42,10 @@ public final class BatchClient implements ClientNode {
 
     private final int batchLimit;
     private final int datagramLimit;
-    private final PartitionConnection[] links;
+    private final PartitionConnection[] connections;
     private final Exchanges exchanges;
     private final RequestFactory requests;
-    private final PartitionDiscovery shares;
+    private final PartitionDiscovery discovery;
     private final Answers answers = new Answers();
     private final Counter batches;
     private int recordBytes;
@@ -57,12 +56,13 @@ public final class BatchClient implements ClientNode {
         batchLimit = settings.get(BATCH);
         datagramLimit = sizing.datagrams();
         recordBytes = sizing.recordBytes();
-        links = new PartitionConnection[routes.partitions()];
-        Arrays.setAll(links, partition -> new PartitionConnection(partition, routes instanceof Routes.Replicated));
-        shares = new PartitionDiscovery(links.length);
+        connections = new PartitionConnection[routes.partitions()];
+        Arrays.setAll(
+                connections, partition -> new PartitionConnection(partition, routes instanceof Routes.Replicated));
+        discovery = new PartitionDiscovery(connections.length);
         exchanges = routes instanceof Routes.Replicated replicated
-                ? new GuidedExchanges(settings, replicated, links, new Outcomes(), environment)
-                : new FixedExchanges(settings, routes.addresses(), links, new Outcomes(), environment);
+                ? new GuidedExchanges(settings, replicated, connections, new ReplyHandler(), environment)
+                : new FixedExchanges(settings, routes.addresses(), connections, new ReplyHandler(), environment);
         requests = new RequestFactory(this::route, new OperationCodec(fieldNames), null);
         batches = environment.counters().declare(Metrics.BATCHES);
     }
@@ -70,16 +70,16 @@ public final class BatchClient implements ClientNode {
     @Override
     public @Nullable String notReadyReason() {
         // Requests can be routed only once every server has said which keys it stores.
-        if (shares.layout() != null) {
+        if (discovery.layout() != null) {
             return null;
         }
-        PartitionConnection link = links[shares.firstUnknown()];
-        return link.refusal != null ? link.refusal : exchanges.noReplyReason(link);
+        PartitionConnection connection = connections[discovery.firstUnknown()];
+        return connection.refusal != null ? connection.refusal : exchanges.noReplyReason(connection);
     }
 
     @Override
     public void submit(Operation operation) {
-        PartitionLayout layout = shares.layout();
+        PartitionLayout layout = discovery.layout();
         if (layout == null) {
             operation.fail(Status.TIMEOUT, "not sent: " + notReadyReason());
         } else if (operation.kind() == Operation.Kind.SCAN) {
@@ -98,10 +98,10 @@ public final class BatchClient implements ClientNode {
     public long tick() {
         exchanges.sweep();
         // Starting where the budget ran out last time, so that no partition starves.
-        for (int i = 0, start = firstToSend; i < links.length; i++) {
-            PartitionConnection link = links[(start + i) % links.length];
-            if (!sendWaiting(link)) {
-                firstToSend = link.partition;
+        for (int i = 0, start = firstToSend; i < connections.length; i++) {
+            PartitionConnection connection = connections[(start + i) % connections.length];
+            if (!sendWaiting(connection)) {
+                firstToSend = connection.partition;
                 break;
             }
         }
@@ -109,26 +109,29 @@ public final class BatchClient implements ClientNode {
     }
 
     private void route(Request request) {
-        PartitionLayout layout = Objects.requireNonNull(shares.layout());
-        links[links.length == 1 ? 0 : layout.serverOf(request.token(layout.partitioning()))].enqueue(request);
+        PartitionLayout layout = Objects.requireNonNull(discovery.layout());
+        connections[connections.length == 1 ? 0 : layout.serverOf(request.token(layout.partitioning()))].enqueue(
+                request);
     }
 
     /** Returns false if the budget of datagrams held something back. */
-    private boolean sendWaiting(PartitionConnection link) {
-        if (link.session == 0) {
-            if (!link.opening && link.hasFreeLane() && (shares.layout() == null || link.hasWaiting())) {
-                link.opening = true;
-                exchanges.start(link.takeLane(), Frame.OPEN, 0);
+    private boolean sendWaiting(PartitionConnection connection) {
+        if (connection.session == 0) {
+            if (!connection.opening
+                    && connection.hasFreeLane()
+                    && (discovery.layout() == null || connection.hasWaiting())) {
+                connection.opening = true;
+                exchanges.start(connection.takeLane(), Frame.OPEN, 0);
             }
             return true;
         }
-        while (link.hasWaiting() && link.hasFreeLane()) {
+        while (connection.hasWaiting() && connection.hasFreeLane()) {
             if (exchanges.datagramsInFlight() >= datagramLimit) {
                 return false;
             }
-            for (int i = 0; i < link.queues.size(); i++) {
-                if (!link.queues.get(i).isEmpty() && link.hasFreeLane()) {
-                    sendBatch(link.queues.get(i), link.takeLane());
+            for (int i = 0; i < connection.queues.size(); i++) {
+                if (!connection.queues.get(i).isEmpty() && connection.hasFreeLane()) {
+                    sendBatch(connection.queues.get(i), connection.takeLane());
                 }
             }
         }
@@ -149,14 +152,14 @@ public final class BatchClient implements ClientNode {
         exchanges.start(batch, Frame.BATCH, replyBytes);
     }
 
-    private final class Outcomes implements Exchanges.Listener {
+    private final class ReplyHandler implements Exchanges.Listener {
         @Override
         public boolean replied(OutstandingBatch batch, int outcome, long session, Bytes message) {
             if (outcome == Frame.FAILED) {
-                batch.link.refusal = "a server failed: " + message;
-                fail(batch, Status.ERROR, Status.ERROR, batch.link.refusal);
+                batch.connection.refusal = "a server failed: " + message;
+                fail(batch, Status.ERROR, Status.ERROR, batch.connection.refusal);
             } else if (batch.kind == Frame.OPEN) {
-                return outcome == Frame.SERVED && opened(batch.link, session, message);
+                return outcome == Frame.SERVED && opened(batch.connection, session, message);
             } else if (outcome == Frame.EXPIRED) {
                 expired(batch);
             } else {
@@ -171,25 +174,25 @@ public final class BatchClient implements ClientNode {
         }
     }
 
-    private boolean opened(PartitionConnection link, long session, Bytes share) {
-        if (session < 1 || !shares.learn(link.partition, share)) {
+    private boolean opened(PartitionConnection connection, long session, Bytes share) {
+        if (session < 1 || !discovery.learn(connection.partition, share)) {
             return false;
         }
-        link.session = session;
-        link.opening = false;
+        connection.session = session;
+        connection.opening = false;
         return true;
     }
 
     /** An earlier copy may have been applied before the server forgot the session, so the writes cannot go again. */
     private void expired(OutstandingBatch batch) {
-        if (batch.session == batch.link.session) {
-            batch.link.session = 0;
+        if (batch.session == batch.connection.session) {
+            batch.connection.session = 0;
         }
         for (Request request : batch.requests) {
             if (request.writes()) {
                 request.failed(Status.UNKNOWN, "the server lost this client's session while the write was outstanding");
             } else {
-                batch.link.enqueue(request);
+                batch.connection.enqueue(request);
             }
         }
     }
@@ -205,7 +208,7 @@ public final class BatchClient implements ClientNode {
         for (int i = 0; wellFormed && i < count; i++, answers.advance()) {
             Request request = batch.requests.get(i);
             if (answers.code() == Answers.DEFERRED) {
-                batch.link.enqueue(request);
+                batch.connection.enqueue(request);
             } else if (answers.code() == Answers.REFUSED) {
                 refusal = refusal != null
                         ? refusal
@@ -224,8 +227,8 @@ public final class BatchClient implements ClientNode {
     private static void fail(OutstandingBatch batch, Status ofReads, Status ofWrites, String cause) {
         batch.requests.forEach(request -> request.failed(request.writes() ? ofWrites : ofReads, cause));
         if (batch.kind == Frame.OPEN) {
-            batch.link.opening = false;
-            batch.link.failWaiting(ofReads, "not sent: " + cause);
+            batch.connection.opening = false;
+            batch.connection.failWaiting(ofReads, "not sent: " + cause);
         }
     }
 }

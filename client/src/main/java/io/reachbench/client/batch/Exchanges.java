@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends batches until they are answered or out of retries, and matches the replies by lane and id. */
 abstract class Exchanges {
-    /** Hears how each batch ends. Its lane is freed afterwards. */
+    /** Is told how each batch ends. Its lane is freed afterwards. */
     interface Listener {
         /** Returns false if the reply is malformed, which leaves the batch outstanding. */
         boolean replied(OutstandingBatch batch, int outcome, long session, Bytes message);
@@ -25,7 +25,7 @@ abstract class Exchanges {
         void unanswered(OutstandingBatch batch, String cause);
     }
 
-    final PartitionConnection[] links;
+    final PartitionConnection[] connections;
     final Retries retries;
     final Clock clock;
 
@@ -40,8 +40,8 @@ abstract class Exchanges {
     private long lastId;
     private long nextSweep = Node.NEVER;
 
-    Exchanges(Settings settings, PartitionConnection[] links, Listener listener, Environment environment) {
-        this.links = links;
+    Exchanges(Settings settings, PartitionConnection[] connections, Listener listener, Environment environment) {
+        this.connections = connections;
         this.listener = listener;
         transport = environment.transport();
         clock = environment.clock();
@@ -51,11 +51,11 @@ abstract class Exchanges {
         strangers = environment.counters().declare(Metrics.FROM_STRANGERS);
     }
 
-    /** The number of the server at this address, or -1 if it has no say on that partition. */
+    /** The number of the server at this address, or -1 if it does not serve that partition. */
     abstract int serverAt(long address, int partition);
 
     /** The address to which a partition's batches go at present. */
-    abstract long destination(PartitionConnection link);
+    abstract long destination(PartitionConnection connection);
 
     /** Sends a batch, for the first time or again, to where it belongs. */
     abstract void transmit(OutstandingBatch batch, long now);
@@ -64,7 +64,7 @@ abstract class Exchanges {
     abstract void arrived(int server, Frame frame, byte[] datagram, @Nullable OutstandingBatch batch);
 
     /** Why this partition does not answer, as far as is known. */
-    abstract String noReplyReason(PartitionConnection link);
+    abstract String noReplyReason(PartitionConnection connection);
 
     /** Does any other work that is due, and returns when there will be more. */
     long tick() {
@@ -74,7 +74,7 @@ abstract class Exchanges {
     final void start(OutstandingBatch batch, int kind, int expectedReplyBytes) {
         batch.kind = kind;
         batch.id = ++lastId;
-        batch.session = batch.link.session;
+        batch.session = batch.connection.session;
         batch.sends = 0;
         batch.datagrams = Frame.datagrams(Math.max(batch.message.length(), expectedReplyBytes));
         datagramsInFlight += batch.datagrams;
@@ -89,7 +89,7 @@ abstract class Exchanges {
         if (!in.parse(datagram, length)) {
             receiveControl(from, MessageCodec.decode(datagram, length));
             return;
-        } else if (in.partition() >= links.length || (in.kind() & Frame.REPLY) == 0) {
+        } else if (in.partition() >= connections.length || (in.kind() & Frame.REPLY) == 0) {
             malformed.increment();
             return;
         }
@@ -98,7 +98,7 @@ abstract class Exchanges {
             strangers.increment();
             return;
         }
-        List<OutstandingBatch> lanes = links[in.partition()].lanes;
+        List<OutstandingBatch> lanes = connections[in.partition()].lanes;
         OutstandingBatch batch = in.client() == client && in.lane() < lanes.size() ? lanes.get(in.lane()) : null;
         boolean isProbe = in.kind() == (Frame.PROBE | Frame.REPLY);
         if (batch == null
@@ -120,8 +120,8 @@ abstract class Exchanges {
             return;
         }
         nextSweep = Node.NEVER;
-        for (PartitionConnection link : links) {
-            for (OutstandingBatch batch : link.lanes) {
+        for (PartitionConnection connection : connections) {
+            for (OutstandingBatch batch : connection.lanes) {
                 if (batch.id == 0) {
                     continue;
                 }
@@ -130,7 +130,7 @@ abstract class Exchanges {
                 } else if (retries.mayResend(batch.sends)) {
                     attempt(batch, now);
                 } else {
-                    listener.unanswered(batch, noReplyReason(link));
+                    listener.unanswered(batch, noReplyReason(connection));
                     release(batch);
                 }
             }
@@ -140,7 +140,7 @@ abstract class Exchanges {
 
     /** Sends a message under the batch's lane and id. */
     final void send(OutstandingBatch batch, int kind, Bytes message, long to) {
-        out.start(kind, batch.link.partition, batch.lane, client, batch.id)
+        out.start(kind, batch.connection.partition, batch.lane, client, batch.id)
                 .session(batch.session)
                 .send(message, to, transport);
     }
@@ -161,9 +161,11 @@ abstract class Exchanges {
                 MessageCodec.send(0, new Message.Proof(challenge), from, transport);
             }
         } else if (message instanceof Message.Done) {
-            for (PartitionConnection link : links) {
-                if (destination(link) == from) {
-                    link.lanes.stream().filter(batch -> batch.id != 0).forEach(batch -> transmit(batch, clock.nanos()));
+            for (PartitionConnection connection : connections) {
+                if (destination(connection) == from) {
+                    connection.lanes.stream()
+                            .filter(batch -> batch.id != 0)
+                            .forEach(batch -> transmit(batch, clock.nanos()));
                 }
             }
         } else {
@@ -180,6 +182,6 @@ abstract class Exchanges {
 
     private void release(OutstandingBatch batch) {
         datagramsInFlight -= batch.datagrams;
-        batch.link.release(batch);
+        batch.connection.release(batch);
     }
 }

@@ -14,10 +14,10 @@ final class FixedExchanges extends Exchanges {
     FixedExchanges(
             Settings settings,
             List<Long> servers,
-            PartitionConnection[] links,
+            PartitionConnection[] connections,
             Listener listener,
             Environment environment) {
-        super(settings, links, listener, environment);
+        super(settings, connections, listener, environment);
         this.servers = servers;
     }
 
@@ -27,13 +27,13 @@ final class FixedExchanges extends Exchanges {
     }
 
     @Override
-    long destination(PartitionConnection link) {
-        return servers.get(link.partition);
+    long destination(PartitionConnection connection) {
+        return servers.get(connection.partition);
     }
 
     @Override
     void transmit(OutstandingBatch batch, long now) {
-        send(batch, batch.kind, batch.message, destination(batch.link));
+        send(batch, batch.kind, batch.message, destination(batch.connection));
     }
 
     @Override
@@ -44,8 +44,8 @@ final class FixedExchanges extends Exchanges {
     }
 
     @Override
-    String noReplyReason(PartitionConnection link) {
-        return "no reply from server " + link.partition + " at " + Address.text(servers.get(link.partition)) + " "
-                + retries;
+    String noReplyReason(PartitionConnection connection) {
+        return "no reply from server " + connection.partition + " at " + Address.text(servers.get(connection.partition))
+                + " " + retries;
     }
 }

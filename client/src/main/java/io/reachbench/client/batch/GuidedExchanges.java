@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
  * carries its sender's, and the client asks for it when a request is refused or goes unanswered. A batch is sent again
  * only if the guidance has changed or its timeout has passed, so a slow leader is not given more to do.
  *
- * <p>A guidance read goes to the leader, and a probe with the same id to the other replicas. The leader's answer for term
- * T is accepted once another replica reports a term of at most T. Two of three were then at or below T after the read
- * began, so no later leader can have acknowledged a write before it.
+ * <p>A guidance read goes to the leader, and a probe with the same id to the other replicas. The leader's answer for
+ * term T is accepted once another replica reports a term of at most T. Two of three were then at or below T after the
+ * read began, so no later leader can have acknowledged a write before it.
  */
 final class GuidedExchanges extends Exchanges {
     /** How soon a request that a replica turned away is tried again. An election or a transfer may be under way. */
@@ -38,25 +38,25 @@ final class GuidedExchanges extends Exchanges {
     private final long[] terms;
     private final int[] leaders;
     private final long[] heardAt;
-    private final Bytes nothing = new Bytes();
+    private final Bytes empty = new Bytes();
     private final Counter refreshes;
     private final Counter redirects;
-    private long nextNudge = Node.NEVER;
+    private long nextFollowUp = Node.NEVER;
 
     GuidedExchanges(
             Settings settings,
             Routes.Replicated routes,
-            PartitionConnection[] links,
+            PartitionConnection[] connections,
             Listener listener,
             Environment environment) {
-        super(settings, links, listener, environment);
+        super(settings, connections, listener, environment);
         replicas = routes.addresses().stream().mapToLong(Long::longValue).toArray();
         confirmsReads = routes.confirmsReads();
         failoverNanos = Math.min(
                 routes.failover().toNanos(),
                 settings.get(ClientSettings.TIMEOUT).toNanos() / 2);
-        terms = new long[links.length];
-        leaders = new int[links.length];
+        terms = new long[connections.length];
+        leaders = new int[connections.length];
         Arrays.setAll(leaders, partition -> partition % replicas.length);
         heardAt = new long[replicas.length];
         Arrays.fill(heardAt, clock.nanos() - DOWN_NANOS);
@@ -74,19 +74,19 @@ final class GuidedExchanges extends Exchanges {
     }
 
     @Override
-    long destination(PartitionConnection link) {
-        return replicas[leaders[link.partition]];
+    long destination(PartitionConnection connection) {
+        return replicas[leaders[connection.partition]];
     }
 
     @Override
     void transmit(OutstandingBatch batch, long now) {
-        int leader = leaders[batch.link.partition];
+        int leader = leaders[batch.connection.partition];
         batch.refused = false;
         send(batch, batch.kind, batch.message, replicas[leader]);
         if (needsConfirming(batch)) {
             probe(batch, leader);
         }
-        nudgeAt(batch, now + failoverNanos);
+        followUpAt(batch, now + failoverNanos);
     }
 
     @Override
@@ -101,7 +101,7 @@ final class GuidedExchanges extends Exchanges {
             refreshes.add(terms[partition] == 0 ? 0 : 1);
             terms[partition] = frame.term();
             leaders[partition] = frame.leader();
-            for (OutstandingBatch outstanding : links[partition].lanes) {
+            for (OutstandingBatch outstanding : connections[partition].lanes) {
                 if (outstanding.id != 0) {
                     redirects.increment();
                     transmit(outstanding, now);
@@ -116,7 +116,7 @@ final class GuidedExchanges extends Exchanges {
             confirmation.probed(replica, frame.term());
         } else if (frame.outcome() == Frame.NOT_LEADER) {
             batch.refused = true;
-            nudgeAt(batch, Math.min(batch.nudgeAt, now + REFUSED_NANOS));
+            followUpAt(batch, Math.min(batch.followUpAt, now + REFUSED_NANOS));
         } else if (frame.outcome() != Frame.SERVED || !needsConfirming(batch)) {
             confirmation.withdraw();
             if (batch.reply.add(frame.content(datagram))) {
@@ -138,21 +138,24 @@ final class GuidedExchanges extends Exchanges {
     @Override
     long tick() {
         long now = clock.nanos();
-        if (now >= nextNudge) {
-            nextNudge = Node.NEVER;
-            for (PartitionConnection link : links) {
-                nudge(link, now);
+        if (now >= nextFollowUp) {
+            nextFollowUp = Node.NEVER;
+            for (PartitionConnection connection : connections) {
+                followUp(connection, now);
             }
-            nextNudge = Math.max(nextNudge, now + REFUSED_NANOS / 4);
+            nextFollowUp = Math.max(nextFollowUp, now + REFUSED_NANOS / 4);
         }
-        return Math.min(nextNudge, super.tick());
+        return Math.min(nextFollowUp, super.tick());
     }
 
-    /** One round of probes refreshes the guidance for all of a partition's batches. A held answer needs its own. */
-    private void nudge(PartitionConnection link, long now) {
+    /**
+     * One round of probes refreshes the guidance for all of a partition's batches. A read that awaits confirmation
+     * needs its own round.
+     */
+    private void followUp(PartitionConnection connection, long now) {
         boolean asked = false;
-        for (OutstandingBatch batch : link.lanes) {
-            if (batch.id != 0 && batch.nudgeAt <= now) {
+        for (OutstandingBatch batch : connection.lanes) {
+            if (batch.id != 0 && batch.followUpAt <= now) {
                 if (batch.refused) {
                     redirects.increment();
                     transmit(batch, now);
@@ -161,14 +164,14 @@ final class GuidedExchanges extends Exchanges {
                     asked = true;
                     probe(batch, -1);
                 }
-                batch.nudgeAt = now + failoverNanos / PROBES_PER_FAILOVER;
+                batch.followUpAt = now + failoverNanos / PROBES_PER_FAILOVER;
             }
-            nextNudge = batch.id == 0 ? nextNudge : Math.min(nextNudge, batch.nudgeAt);
+            nextFollowUp = batch.id == 0 ? nextFollowUp : Math.min(nextFollowUp, batch.followUpAt);
         }
     }
 
     @Override
-    String noReplyReason(PartitionConnection link) {
+    String noReplyReason(PartitionConnection connection) {
         long now = clock.nanos();
         List<String> silent = IntStream.range(0, replicas.length)
                 .filter(replica -> now - heardAt[replica] >= DOWN_NANOS)
@@ -193,13 +196,13 @@ final class GuidedExchanges extends Exchanges {
     private void probe(OutstandingBatch batch, int except) {
         for (int replica = 0; replica < replicas.length; replica++) {
             if (replica != except) {
-                send(batch, Frame.PROBE, nothing, replicas[replica]);
+                send(batch, Frame.PROBE, empty, replicas[replica]);
             }
         }
     }
 
-    private void nudgeAt(OutstandingBatch batch, long time) {
-        batch.nudgeAt = time;
-        nextNudge = Math.min(nextNudge, time);
+    private void followUpAt(OutstandingBatch batch, long time) {
+        batch.followUpAt = time;
+        nextFollowUp = Math.min(nextFollowUp, time);
     }
 }

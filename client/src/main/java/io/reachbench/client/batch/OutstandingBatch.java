@@ -10,7 +10,7 @@ import java.util.List;
 
 /** One lane at one partition, and the message that is outstanding on it. */
 final class OutstandingBatch {
-    final PartitionConnection link;
+    final PartitionConnection connection;
     final int lane;
     final List<Request> requests = new ArrayList<>();
     Bytes message = new Bytes();
@@ -28,11 +28,11 @@ final class OutstandingBatch {
 
     // Kept by GuidedExchanges.
     final ReadConfirmation confirmation = new ReadConfirmation();
-    long nudgeAt;
+    long followUpAt;
     boolean refused;
 
-    OutstandingBatch(PartitionConnection link, int lane) {
-        this.link = link;
+    OutstandingBatch(PartitionConnection connection, int lane) {
+        this.connection = connection;
         this.lane = lane;
     }
 

@@ -2,6 +2,7 @@ package io.reachbench.client.codec;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.protocol.rack.Op;
+import io.reachbench.protocol.rack.RecordShape;
 
 /** An operation as a store sees it. Refilled in place. */
 public class StoreCommand {
@@ -24,7 +25,7 @@ public class StoreCommand {
         return op;
     }
 
-    /** The {@link Shape} of a put's record. */
+    /** The {@link RecordShape} of a put's record. */
     public final int shape() {
         return shape;
     }

@@ -15,10 +15,10 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The life of one client thread: connect, wait for the start, run its lanes, wait for the others, close. */
+/** The life of one client thread: connect, wait for the start, run its loop, wait for the others, close. */
 final class ClientThread {
-    /** A session, the lanes that use it, and the meter of their thread. */
-    record Connection(Session session, OperationLoop lanes, ThreadMeter meter) {}
+    /** A session, the loop that uses it, and the meter of their thread. */
+    record Connection(Session session, OperationLoop loop, ThreadMeter meter) {}
 
     final CompletableFuture<Connection> connected = new CompletableFuture<>();
     final CompletableFuture<@Nullable Void> ran = new CompletableFuture<>();
@@ -38,13 +38,13 @@ final class ClientThread {
             int number,
             Clock clock,
             Supplier<Session> connect,
-            Function<Session, OperationLoop> newLanes,
+            Function<Session, OperationLoop> newLoop,
             CompletableFuture<RunPeriod> start,
             CompletableFuture<@Nullable Void> release) {
         thread = new Thread(
                 () -> {
                     try (Session session = connect.get()) {
-                        run(new Connection(session, newLanes.apply(session), ThreadMeter.ofThisThread()), start);
+                        run(new Connection(session, newLoop.apply(session), ThreadMeter.ofThisThread()), start);
                         pollUntil(release, session);
                         release.join();
                         closingAt = clock.nanos();
@@ -73,12 +73,15 @@ final class ClientThread {
 
     /** Stops waiting for a thread that is stuck in its session. */
     void abandon() {
-        connected.join().lanes().finish();
+        connected.join().loop().finish();
         ran.complete(null);
         thread.interrupt();
     }
 
-    /** A rack's client that is not polled loses its lanes, and holds up a recovery that the other threads are waiting for. */
+    /**
+     * A rack's client that is not polled loses its lanes, and holds up a recovery that the other threads are waiting
+     * for.
+     */
     private static void pollUntil(CompletableFuture<?> event, Session session) {
         try {
             while (!event.isDone()) {
@@ -100,9 +103,9 @@ final class ClientThread {
         try {
             try {
                 pollUntil(start, connection.session());
-                connection.lanes().run(start.join());
+                connection.loop().run(start.join());
             } finally {
-                connection.lanes().finish();
+                connection.loop().finish();
             }
             ran.complete(null);
         } catch (RuntimeException | Error e) {

@@ -39,7 +39,9 @@ public final class Driver {
     private static final long SLOW_CLOSE_NANOS = 1_000_000_000;
     private static final long STUCK_CLOSE_NANOS = 1_000_000_000;
 
-    /** An operation that ends with a second is recorded a little after it. Readers of the ledger wait this long too. */
+    /**
+     * An operation that ends with a second is recorded a little after it. Readers of the collector wait this long too.
+     */
     private static final long DEPOSIT_LAG_NANOS = 50_000_000;
 
     private final RunPlan plan;
@@ -47,16 +49,16 @@ public final class Driver {
     private final Sleeper sleeper;
     private final BooleanSupplier stopRequested;
     private final Consumer<Progress> watcher;
-    private final TallyCollector ledger;
+    private final TallyCollector collector;
     private final Consumer<IntervalReading> readings;
-    private final StartBarrier cue;
+    private final StartBarrier barrier;
     private final CompletableFuture<RunPeriod> start = new CompletableFuture<>();
     private final CompletableFuture<@Nullable Void> release = new CompletableFuture<>();
     private final List<ClientThread> threads = new ArrayList<>();
     private final List<ClientThread> stuck = new ArrayList<>();
     private final List<Session> sessions = new ArrayList<>();
     private final List<ThreadMeter> meters = new ArrayList<>();
-    private final List<OperationLoop> lanes = new ArrayList<>();
+    private final List<OperationLoop> loops = new ArrayList<>();
     private final Set<String> errors = new LinkedHashSet<>();
     private final WaitLimit waitLimit;
     private long stoppedAt = RunPeriod.NEVER;
@@ -67,17 +69,23 @@ public final class Driver {
     private long endedInWarmup;
     private long readAt = RunPeriod.NEVER;
 
-    Driver(
+    /**
+     * @param stopRequested ends the run early once it is true
+     * @param watcher is called about ten times a second and once at the end, on the calling thread
+     * @param collector takes the latencies, and must be unused
+     * @param readings takes the counters, once a second
+     */
+    public Driver(
             RunPlan plan,
             Clock clock,
             Sleeper sleeper,
             BooleanSupplier stopRequested,
             Consumer<Progress> watcher,
-            TallyCollector ledger,
+            TallyCollector collector,
             Consumer<IntervalReading> readings,
-            StartBarrier cue) {
-        this.cue = cue;
-        this.ledger = ledger;
+            StartBarrier barrier) {
+        this.barrier = barrier;
+        this.collector = collector;
         this.readings = readings;
         this.plan = plan;
         this.clock = clock;
@@ -87,13 +95,7 @@ public final class Driver {
         waitLimit = new WaitLimit(plan.giveUp(), this::stopOverdue);
     }
 
-    /**
-     * Runs the workload and closes the sessions that it opened.
-     *
-     * @param stopRequested ends the run early once it is true
-     * @param watcher is called about ten times a second and once at the end, on the calling thread
-     * @throws RunFailedException if a session cannot be opened
-     */
+    /** Runs a workload alone, with no use for its readings. */
     public static Measurement run(
             Deployment deployment,
             Workload workload,
@@ -101,55 +103,41 @@ public final class Driver {
             Clock clock,
             BooleanSupplier stopRequested,
             Consumer<Progress> watcher) {
-        return run(
-                deployment,
-                workload,
-                plan,
-                clock,
-                stopRequested,
-                watcher,
-                new TallyCollector(),
-                reading -> {},
-                StartBarrier.NONE);
-    }
-
-    /** The same, with the times going to an unused {@code ledger} of the caller's, and the counters to {@code readings}. */
-    public static Measurement run(
-            Deployment deployment,
-            Workload workload,
-            RunPlan plan,
-            Clock clock,
-            BooleanSupplier stopRequested,
-            Consumer<Progress> watcher,
-            TallyCollector ledger,
-            Consumer<IntervalReading> readings,
-            StartBarrier cue) {
-        return new Driver(plan, clock, Sleeper.SYSTEM, stopRequested, watcher, ledger, readings, cue)
+        return new Driver(
+                        plan,
+                        clock,
+                        Sleeper.SYSTEM,
+                        stopRequested,
+                        watcher,
+                        new TallyCollector(),
+                        reading -> {},
+                        StartBarrier.NONE)
                 .run(deployment, workload);
     }
 
-    Measurement run(Deployment deployment, Workload workload) {
+    /** Call it once. It closes the sessions that it opens, and throws {@link RunFailedException} if one cannot open. */
+    public Measurement run(Deployment deployment, Workload workload) {
         Span span;
         try {
             connect(deployment, workload);
             span = measure(new CounterReader(deployment.roles(), sessions, meters));
-            cue.awaitClosing();
+            barrier.awaitClosing();
             if (!closesPromptly()) {
-                cue.closingIsSlow(measurement(span));
+                barrier.closingIsSlow(measurement(span));
             }
         } finally {
             close();
         }
-        SampleBuffer cleanup = new SampleBuffer(ledger);
+        SampleBuffer cleanup = new SampleBuffer(collector);
         threads.forEach(thread -> thread.recordCleanup(cleanup));
         cleanup.depositAll();
         Measurement measured = measurement(span);
-        watcher.accept(new Progress(span.nanos(), measured.operations(), 1, true, ledger));
+        watcher.accept(new Progress(span.nanos(), measured.operations(), 1, true, collector));
         return measured;
     }
 
     private Measurement measurement(Span span) {
-        OutcomeTally tally = ledger.total();
+        OutcomeTally tally = collector.total();
         long warmupFailures = sum(OperationLoop::failed) - tally.operations().count(status -> !status.answered());
         return new Measurement(span.nanos(), tally, span.growth(), warmupFailures, interrupted, List.copyOf(errors));
     }
@@ -166,7 +154,7 @@ public final class Driver {
                     number,
                     clock,
                     () -> deployment.connect(number, plan.window()),
-                    session -> new OperationLoop(session, workload, seed, plan, number, clock, ledger),
+                    session -> new OperationLoop(session, workload, seed, plan, number, clock, collector),
                     start,
                     release);
             var unused = WaitLimit.unparkAfter(List.of(thread.ran));
@@ -179,7 +167,7 @@ public final class Driver {
                 ClientThread.Connection connection = thread.connected.join();
                 sessions.add(connection.session());
                 meters.add(connection.meter());
-                lanes.add(connection.lanes());
+                loops.add(connection.loop());
             } catch (CompletionException e) {
                 if (e.getCause() instanceof BadInputException badInput) {
                     throw badInput;
@@ -189,34 +177,34 @@ public final class Driver {
         }
     }
 
-    private Span measure(CounterReader instruments) {
-        IntervalReading first = read(instruments, 0);
-        cue.awaitStart();
+    private Span measure(CounterReader counters) {
+        IntervalReading first = read(counters, 0);
+        barrier.awaitStart();
         RunPeriod period = new RunPeriod(clock.nanos(), plan);
         healthyAt = period.origin();
-        ledger.open(
+        collector.open(
                 period.start(),
                 System.currentTimeMillis() + plan.extent().warmup().toMillis());
         start.complete(period);
         try {
             if (period.start() > period.origin()) {
-                superviseUntil(period, period.start(), () -> true, instruments);
-                first = read(instruments, Math.max(0, clock.nanos() - period.start()));
+                superviseUntil(period, period.start(), () -> true, counters);
+                first = read(counters, Math.max(0, clock.nanos() - period.start()));
                 endedInWarmup = sum(OperationLoop::answered) + sum(OperationLoop::failed);
             }
             readings.accept(first);
             readAt = period.start() + READING_NANOS;
             long earliestEnd = period.start() + plan.shortestNanos();
-            boolean ranOut = superviseUntil(period, earliestEnd, this::allRan, instruments);
-            IntervalReading last = read(instruments, clock.nanos() - period.start());
+            boolean ranOut = superviseUntil(period, earliestEnd, this::allRan, counters);
+            IntervalReading last = read(counters, clock.nanos() - period.start());
             readings.accept(last);
-            cue.periodEnded();
+            barrier.periodEnded();
             while (!allRan()) {
                 sleeper.sleep(TICK_NANOS);
                 supervise(period, clock.nanos());
             }
             long lastEnded =
-                    lanes.stream().mapToLong(OperationLoop::lastEndedAt).max().orElse(0);
+                    loops.stream().mapToLong(OperationLoop::lastEndedAt).max().orElse(0);
             long end = ranOut ? Math.min(period.deadline(), Math.max(lastEnded, earliestEnd)) : period.deadline();
             return new Span(Math.max(0, end - period.start()), last.counters().minus(first.counters()));
         } finally {
@@ -224,12 +212,12 @@ public final class Driver {
         }
     }
 
-    private IntervalReading read(CounterReader instruments, long elapsedNanos) {
-        return new IntervalReading(elapsedNanos, sum(OperationLoop::answered), instruments.read());
+    private IntervalReading read(CounterReader counters, long elapsedNanos) {
+        return new IntervalReading(elapsedNanos, sum(OperationLoop::answered), counters.read());
     }
 
     /** Returns true once it is {@code time} or later and the condition holds, or false at the deadline. */
-    private boolean superviseUntil(RunPeriod period, long time, BooleanSupplier condition, CounterReader instruments) {
+    private boolean superviseUntil(RunPeriod period, long time, BooleanSupplier condition, CounterReader counters) {
         while (true) {
             boolean holds = condition.getAsBoolean();
             long now = clock.nanos();
@@ -240,10 +228,10 @@ public final class Driver {
             if (holds && now >= time) {
                 return true;
             }
-            lanes.forEach(each -> each.depositUpTo(now - DEPOSIT_LAG_NANOS));
+            loops.forEach(each -> each.depositUpTo(now - DEPOSIT_LAG_NANOS));
             watcher.accept(progress(period, now));
             if (now >= readAt) {
-                readings.accept(read(instruments, clock.nanos() - period.start()));
+                readings.accept(read(counters, clock.nanos() - period.start()));
                 readAt = now + READING_NANOS - (now - readAt) % READING_NANOS;
             }
             long wakeAt = Math.min(Math.min(period.deadline(), readAt), now < time ? time : RunPeriod.NEVER);
@@ -265,7 +253,7 @@ public final class Driver {
             ClientThread thread = threads.get(i);
             if (thread.ran.isCompletedExceptionally()) {
                 period.cutShort(now, STOPPED_DRAIN_NANOS);
-            } else if (!thread.ran.isDone() && now >= lanes.get(i).drainedBy() + STUCK_NANOS) {
+            } else if (!thread.ran.isDone() && now >= loops.get(i).drainedBy() + STUCK_NANOS) {
                 errors.add("a call into the binding had not returned when the run ended");
                 thread.abandon();
                 stuck.add(thread);
@@ -303,10 +291,10 @@ public final class Driver {
         double byCount = extent.operations() == 0 ? 0 : (double) ended / extent.operations();
         double byTime =
                 extent.time().isZero() ? 0 : (double) elapsed / extent.time().toNanos();
-        return new Progress(elapsed, ended, Math.min(1, Math.max(byCount, byTime)), false, ledger);
+        return new Progress(elapsed, ended, Math.min(1, Math.max(byCount, byTime)), false, collector);
     }
 
-    /** Lets the sessions close. A run that was stopped is about to be saved whatever they do. */
+    /** Lets the sessions close, and returns false if that takes over a second. A stopped run does not wait to see. */
     private boolean closesPromptly() {
         release.complete(null);
         return noticeStop() || awaitClosed(threads, SLOW_CLOSE_NANOS);
@@ -354,7 +342,7 @@ public final class Driver {
     }
 
     private long sum(ToLongFunction<OperationLoop> counter) {
-        return lanes.stream().mapToLong(counter).sum();
+        return loops.stream().mapToLong(counter).sum();
     }
 
     private static String describe(CompletionException wrapper) {

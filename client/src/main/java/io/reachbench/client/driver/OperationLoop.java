@@ -26,13 +26,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class OperationLoop {
     private static final long MAX_WAIT_NANOS = 20_000_000;
-    private static final long FEED_WAIT_NANOS = 100_000;
+    private static final long RECORDED_WAIT_NANOS = 100_000;
     private static final long DEPOSIT_NANOS = 1_000_000_000;
 
     /** Operations issued in a row before the loop looks at anything else, when each ends within its submit. */
     private static final int MIN_BURST = 64;
 
-    /** The heap for the results of all lanes together. A scan that passes its lane's part keeps only its latest rows. */
+    /**
+     * The heap for the results of all lanes together. A scan that passes its lane's part keeps only its latest rows.
+     */
     private static final long RESULT_BYTES = 64 << 20;
 
     private final class Lane {
@@ -50,10 +52,10 @@ final class OperationLoop {
         long endedAt;
         long resumeAt;
 
-        Lane(Function<Operation, Transaction> transactions, @Nullable Function<Operation, Transaction> rehearsals) {
+        Lane(Function<Operation, Transaction> transactions, @Nullable Function<Operation, Transaction> warmups) {
             operation.limitResultBytes(RESULT_BYTES / plan.threads() / plan.window());
             forPeriod = transactions.apply(operation);
-            forWarmup = rehearsals == null ? forPeriod : rehearsals.apply(operation);
+            forWarmup = warmups == null ? forPeriod : warmups.apply(operation);
             transaction = forWarmup;
         }
 
@@ -71,12 +73,12 @@ final class OperationLoop {
     private final RunPlan plan;
     private final int thread;
     private final Clock clock;
-    private final TallyCollector ledger;
+    private final TallyCollector collector;
     private final OutcomeTally tally = new OutcomeTally();
     private final SampleBuffer samples;
     private final long arrivalSeed;
-    private final @Nullable RecordedOperations feed;
-    private final boolean timedFeed;
+    private final @Nullable RecordedOperations recorded;
+    private final boolean recordedTimes;
     private final List<Lane> all = new ArrayList<>();
     private final Lane[] idle;
     private final ArrayDeque<Lane> ended = new ArrayDeque<>();
@@ -91,7 +93,7 @@ final class OperationLoop {
     private int idleCount;
     private long quota;
     private boolean warming = true;
-    private boolean starved;
+    private boolean awaitingRecorded;
     private @Nullable ArrivalSchedule schedule;
     private long depositAt;
     private long dueAt;
@@ -107,29 +109,29 @@ final class OperationLoop {
             RunPlan plan,
             int thread,
             Clock clock,
-            TallyCollector ledger) {
+            TallyCollector collector) {
         this.session = session;
         this.plan = plan;
         this.thread = thread;
         this.clock = clock;
-        this.ledger = ledger;
+        this.collector = collector;
         period = new RunPeriod(RunPeriod.NEVER, plan);
         quota = plan.quota(thread);
-        samples = new SampleBuffer(ledger);
+        samples = new SampleBuffer(collector);
         // Streams of their own, so that neither the arrivals nor the warm-up's length changes the measured operations.
-        SplittableRandom others = new SplittableRandom(~seed);
-        arrivalSeed = others.nextLong();
+        SplittableRandom otherStreams = new SplittableRandom(~seed);
+        arrivalSeed = otherStreams.nextLong();
         Function<Operation, Transaction> transactions = workload.join(new SplittableRandom(seed));
-        Function<Operation, Transaction> rehearsals = plan.extent().warmup().isZero()
+        Function<Operation, Transaction> warmups = plan.extent().warmup().isZero()
                 ? null
-                : workload.joinWarmup(others).orElse(null);
+                : workload.joinWarmup(otherStreams).orElse(null);
         for (int i = 0; i < plan.window(); i++) {
-            all.add(new Lane(transactions, rehearsals));
+            all.add(new Lane(transactions, warmups));
         }
         idle = all.toArray(new Lane[0]);
         idleCount = idle.length;
-        feed = idle[0].forPeriod.recorded();
-        timedFeed = feed != null && feed.timed();
+        recorded = idle[0].forPeriod.recorded();
+        recordedTimes = recorded != null && recorded.timed();
     }
 
     /** Returns when every operation has ended, or the drain is over. Call {@link #finish} next. */
@@ -144,7 +146,7 @@ final class OperationLoop {
             long now = readClock();
             if (now >= depositAt) {
                 samples.depositUpTo(now);
-                ledger.deposit(tally);
+                collector.deposit(tally);
                 depositAt = now + DEPOSIT_NANOS - (now - depositAt) % DEPOSIT_NANOS;
             }
             boolean issuing = quota > 0 && now < period.deadline();
@@ -159,12 +161,12 @@ final class OperationLoop {
                 session.poll(Math.max(0, Math.min(MAX_WAIT_NANOS, wakeAt - now)));
             }
             resume(now);
-            settle();
+            processEnded();
         }
     }
 
     /**
-     * Counts what is still outstanding as unanswered and what is overdue as unsent, and hands in the tally, the first
+     * Counts what is still outstanding as unanswered and what is overdue as unsent, and deposits the tally, the first
      * time it is called. The driver's thread calls it for a thread that is stuck in its session.
      */
     synchronized void finish() {
@@ -185,11 +187,11 @@ final class OperationLoop {
         endWarmupBy(end);
         if (schedule != null && !warming && quota > 0) {
             tally.countUnsent(Math.min(quota, schedule.skipTo(end)));
-        } else if (feed != null && timedFeed && !warming) {
-            tally.countUnsent(feed.skipTo(end - period.origin()));
+        } else if (recorded != null && recordedTimes && !warming) {
+            tally.countUnsent(recorded.skipTo(end - period.origin()));
         }
         samples.depositAll();
-        ledger.deposit(tally);
+        collector.deposit(tally);
     }
 
     /** For the driver's thread, since this one may be blocked in its session when a second ends. */
@@ -236,29 +238,29 @@ final class OperationLoop {
         if (idleCount == 0) {
             return RunPeriod.NEVER;
         }
-        if (starved) {
-            return lastReading + FEED_WAIT_NANOS;
+        if (awaitingRecorded) {
+            return lastReading + RECORDED_WAIT_NANOS;
         }
         return warming ? Math.min(dueAt, period.start()) : dueAt;
     }
 
-    /** Whether the feed has an operation to hand. Its end is the end of this thread's issuing. */
+    /** Whether the next recorded operation is ready. When they run out, this thread stops issuing. */
     private boolean hasNext(RecordedOperations source) {
         long due = source.nextDueNanos();
-        starved = due == RecordedOperations.NOT_READY;
+        awaitingRecorded = due == RecordedOperations.NOT_READY;
         if (due == RecordedOperations.ENDED) {
             quota = 0;
             issuedAllAt = lastReading;
-        } else if (timedFeed && !starved) {
+        } else if (recordedTimes && !awaitingRecorded) {
             dueAt = period.origin() + due;
         }
-        return quota > 0 && !starved;
+        return quota > 0 && !awaitingRecorded;
     }
 
     private void issue() {
         for (int burst = Math.max(MIN_BURST, idle.length); burst > 0 && idleCount > 0 && quota > 0; burst--) {
             endWarmupBy(lastReading);
-            if (feed != null && !abandoned && !hasNext(feed)) {
+            if (recorded != null && !abandoned && !hasNext(recorded)) {
                 return;
             }
             if (lastReading >= period.deadline() || lastReading < dueAt || lastReading >= depositAt || abandoned) {
@@ -282,7 +284,7 @@ final class OperationLoop {
                 dueAt = schedule.dueAt();
             }
             submit(lane, now);
-            settle();
+            processEnded();
         }
     }
 
@@ -298,7 +300,7 @@ final class OperationLoop {
         session.submit(lane.operation);
     }
 
-    private void settle() {
+    private void processEnded() {
         while (!ended.isEmpty() && !abandoned) {
             Lane lane = ended.remove();
             Status status = lane.measured && lane.transaction.checksData() ? verify(lane) : lane.transaction.verdict();
@@ -311,7 +313,7 @@ final class OperationLoop {
             boolean step = pauseNanos != Transaction.DONE || lane.action == Action.READ_MODIFY_WRITE;
             if (step && lane.measured) {
                 samples.record(Timing.STEP, Action.of(kind), status, lane.submittedAt, lane.endedAt);
-                if (schedule != null || timedFeed) {
+                if (schedule != null || recordedTimes) {
                     samples.record(Timing.SCHEDULED_STEP, Action.of(kind), status, lane.dueAt, lane.endedAt);
                 }
             }
@@ -345,7 +347,7 @@ final class OperationLoop {
         }
         if (lane.measured) {
             samples.record(Timing.OPERATION, lane.action, status, lane.begunAt, lane.endedAt);
-            if (schedule != null || timedFeed) {
+            if (schedule != null || recordedTimes) {
                 samples.record(Timing.SCHEDULED_OPERATION, lane.action, status, lane.dueAt, lane.endedAt);
                 tally.noteLag(lane.begunAt - lane.dueAt);
             }

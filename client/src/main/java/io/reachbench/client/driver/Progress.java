@@ -3,11 +3,11 @@ package io.reachbench.client.driver;
 import io.reachbench.client.measure.TallyCollector;
 
 /**
- * A look at a run that is under way.
+ * The state of a run that is under way.
  *
  * @param elapsedNanos since the measured period began, so negative during the warm-up
  * @param operations that have ended since then
  * @param fraction of the run that is done, or 0 if it has no limit
- * @param last whether the run is over and the ledger complete
+ * @param last whether the run is over and the collector complete
  */
 public record Progress(long elapsedNanos, long operations, double fraction, boolean last, TallyCollector collector) {}

@@ -1,6 +1,6 @@
 package io.reachbench.client.driver;
 
-/** The times that all of a run's threads go by. Only the driver's thread changes them. */
+/** The start, end and drain time that all of a run's threads share. Only the driver's thread changes them. */
 final class RunPeriod {
     /** Later than any run, and early enough that adding a duration cannot overflow. */
     static final long NEVER = Long.MAX_VALUE / 4;

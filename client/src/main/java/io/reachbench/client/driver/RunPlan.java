@@ -55,7 +55,7 @@ public record RunPlan(
         return all == 0 ? Long.MAX_VALUE : all / threads + (thread < all % threads ? 1 : 0);
     }
 
-    /** The least that the run lasts. Through the last interval, or n evenly paced operations would take n - 1. */
+    /** The least that the run lasts. Without it, n evenly paced operations would take only n - 1 intervals. */
     long shortestNanos() {
         return target == 0 || arrivals != Arrivals.EVEN
                 ? 0

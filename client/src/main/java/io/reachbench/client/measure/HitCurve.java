@@ -61,13 +61,13 @@ public final class HitCurve {
         return interval > 0 && (begun.get() - 1) / interval >= MAX_POINTS;
     }
 
-    private final class Watched implements Transaction {
-        private final Operation operation;
+    private final class Watched extends Transaction {
+
         private final Transaction transaction;
         private long point;
 
         Watched(Operation operation, Transaction transaction) {
-            this.operation = operation;
+            super(operation);
             this.transaction = transaction;
         }
 

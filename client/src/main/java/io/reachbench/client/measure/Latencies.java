@@ -18,10 +18,6 @@ public final class Latencies {
 
     private final @Nullable Histogram[] cells = new Histogram[CELLS];
 
-    void record(Action action, Status status, long nanos) {
-        record(index(action, status), nanos);
-    }
-
     void record(int cell, long nanos) {
         cell(cell).recordValue(nanos / 1000);
     }

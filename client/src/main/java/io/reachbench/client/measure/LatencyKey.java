@@ -5,12 +5,12 @@ import io.reachbench.client.workload.Action;
 import java.util.Arrays;
 import java.util.List;
 
-/** The times that are kept together. A report's sections are unions of these. */
+/** Identifies one histogram of latencies. A report's sections are unions of these. */
 public record LatencyKey(Timing timing, Action action, Status status) {
     private static final int ACTIONS = Action.values().length;
     private static final int STATUSES = Status.values().length;
 
-    /** Every series, each at its {@link #index}. */
+    /** Every key, each at its {@link #index}. */
     public static final List<LatencyKey> ALL = Arrays.stream(Timing.values())
             .flatMap(timing -> Arrays.stream(Action.values())
                     .flatMap(action ->

@@ -30,7 +30,7 @@ public record Measurement(
 
     /** How long the sessions took to close. They all close at once, after the measured period. */
     public long closingNanos() {
-        return 1000 * tally.micros(series -> series.timing() == Timing.CLEANUP).getMaxValue();
+        return 1000 * tally.micros(key -> key.timing() == Timing.CLEANUP).getMaxValue();
     }
 
     /** The period and the closing, in which a binding does the work that it put off. */

@@ -40,8 +40,8 @@ public final class OutcomeTally {
         public OutcomeTally unpack() {
             OutcomeTally tally = new OutcomeTally();
             histograms.forEach((index, bytes) -> {
-                LatencyKey series = LatencyKey.ALL.get(index);
-                tally.of(series.timing()).add(series.action(), series.status(), CompressedHistogram.expand(bytes));
+                LatencyKey key = LatencyKey.ALL.get(index);
+                tally.of(key.timing()).add(key.action(), key.status(), CompressedHistogram.expand(bytes));
             });
             tally.causes.putAll(causes);
             tally.answeredInPeriod = answered;
@@ -55,28 +55,28 @@ public final class OutcomeTally {
 
     /** Records the time between two readings of the run's clock. */
     public void record(Timing timing, Action action, Status status, long from, long to) {
-        of(timing).record(action, status, to - from);
+        record(LatencyKey.index(timing, action, status), to - from);
     }
 
     /** Takes a {@link LatencyKey#index}, which counts through each timing's histograms in turn. */
-    void record(int series, long nanos) {
-        latencies[series / Latencies.CELLS].record(series % Latencies.CELLS, nanos);
+    void record(int key, long nanos) {
+        latencies[key / Latencies.CELLS].record(key % Latencies.CELLS, nanos);
     }
 
     public Latencies of(Timing timing) {
         return latencies[timing.ordinal()];
     }
 
-    public long count(LatencyKey series) {
-        return of(series.timing()).count(series.action(), series.status());
+    public long count(LatencyKey key) {
+        return of(key.timing()).count(key.action(), key.status());
     }
 
-    /** A new histogram of the chosen series. */
+    /** A new histogram of the chosen keys. */
     public Histogram micros(Predicate<LatencyKey> chosen) {
         Histogram merged = new Histogram(Latencies.DIGITS);
-        for (LatencyKey series : LatencyKey.ALL) {
-            if (count(series) > 0 && chosen.test(series)) {
-                merged.add(of(series.timing()).micros(series.action()::equals, series.status()::equals));
+        for (LatencyKey key : LatencyKey.ALL) {
+            if (count(key) > 0 && chosen.test(key)) {
+                merged.add(of(key.timing()).micros(key.action()::equals, key.status()::equals));
             }
         }
         return merged;
@@ -170,9 +170,9 @@ public final class OutcomeTally {
 
     public Packed pack() {
         Map<Integer, byte[]> histograms = new TreeMap<>();
-        for (LatencyKey series : LatencyKey.ALL) {
-            if (count(series) > 0) {
-                histograms.put(series.index(), CompressedHistogram.of(micros(series::equals)));
+        for (LatencyKey key : LatencyKey.ALL) {
+            if (count(key) > 0) {
+                histograms.put(key.index(), CompressedHistogram.of(micros(key::equals)));
             }
         }
         return new Packed(
@@ -185,7 +185,7 @@ public final class OutcomeTally {
                 maxLagNanos);
     }
 
-    public void clear() {
+    void clear() {
         for (Latencies each : latencies) {
             each.clear();
         }

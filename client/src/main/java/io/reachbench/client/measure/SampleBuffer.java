@@ -5,15 +5,15 @@ import io.reachbench.client.workload.Action;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * One thread's times on their way to the {@link TallyCollector}, which gets those of each second together. The thread records
- * without a lock, and another can hand its times in while it is blocked in a slow store.
+ * Buffers one thread's latencies for the {@link TallyCollector}, which gets those of each second together. The thread
+ * records without a lock, and another can deposit its latencies while it is blocked in a slow store.
  */
 public final class SampleBuffer {
     private static final int CAPACITY = 256;
     private static final long SECOND = 1_000_000_000;
 
-    private final TallyCollector ledger;
-    private final int[] series = new int[CAPACITY];
+    private final TallyCollector collector;
+    private final int[] keys = new int[CAPACITY];
     private final long[] endedAt = new long[CAPACITY];
     private final long[] nanos = new long[CAPACITY];
 
@@ -25,8 +25,8 @@ public final class SampleBuffer {
     private int taken;
     private long secondEndsAt = Long.MAX_VALUE;
 
-    public SampleBuffer(TallyCollector ledger) {
-        this.ledger = ledger;
+    public SampleBuffer(TallyCollector collector) {
+        this.collector = collector;
     }
 
     /** Says when the first second begins. */
@@ -37,7 +37,7 @@ public final class SampleBuffer {
     /** Records the time between two readings of the run's clock. For one thread at a time. */
     public void record(Timing timing, Action action, Status status, long from, long to) {
         int at = size.getPlain();
-        series[at] = LatencyKey.index(timing, action, status);
+        keys[at] = LatencyKey.index(timing, action, status);
         endedAt[at] = to;
         nanos[at] = to - from;
         size.setRelease(at + 1);
@@ -57,7 +57,7 @@ public final class SampleBuffer {
     /** Deposits all that was recorded. */
     public synchronized void depositAll() {
         take();
-        ledger.deposit(ofSecond);
+        collector.deposit(ofSecond);
     }
 
     private synchronized void makeRoom() {
@@ -70,17 +70,15 @@ public final class SampleBuffer {
         int end = size.getAcquire();
         for (int i = taken; i < end; i++) {
             endSecondBy(endedAt[i]);
-            ofSecond.record(series[i], nanos[i]);
+            ofSecond.record(keys[i], nanos[i]);
         }
-        if (ledger.hasSink()) {
-            ledger.forward(series, endedAt, nanos, taken, end);
-        }
+        collector.forward(keys, endedAt, nanos, taken, end);
         taken = end;
     }
 
     private void endSecondBy(long time) {
         if (time >= secondEndsAt) {
-            ledger.deposit(ofSecond);
+            collector.deposit(ofSecond);
             secondEndsAt = time + SECOND - (time - secondEndsAt) % SECOND;
         }
     }

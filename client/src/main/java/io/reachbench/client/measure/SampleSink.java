@@ -7,5 +7,5 @@ public interface SampleSink {
      *
      * @param endedMillis when it ended, since the measured period began
      */
-    void accept(LatencyKey series, long endedMillis, long micros);
+    void accept(LatencyKey key, long endedMillis, long micros);
 }

@@ -2,12 +2,14 @@ package io.reachbench.client.measure;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Where client threads hand in their tallies, about once a second, so that recording an operation takes no lock. */
+/**
+ * Adds up the client threads' tallies. They deposit them about once a second, so that recording an operation takes no
+ * lock.
+ */
 public final class TallyCollector {
     private final OutcomeTally total = new OutcomeTally();
     private final List<OutcomeTally> unread = new ArrayList<>();
@@ -19,7 +21,7 @@ public final class TallyCollector {
         this(null);
     }
 
-    /** A ledger that also hands every single time to {@code sink}, if there is one. */
+    /** A collector that also hands every single time to {@code sink}, if there is one. */
     public TallyCollector(@Nullable SampleSink sink) {
         this.sink = sink;
     }
@@ -62,15 +64,16 @@ public final class TallyCollector {
         return copy;
     }
 
-    boolean hasSink() {
-        return sink != null;
-    }
-
-    synchronized void forward(int[] series, long[] endedAt, long[] nanos, int from, int to) {
-        SampleSink receiver = Objects.requireNonNull(sink);
-        for (int i = from; i < to; i++) {
-            receiver.accept(
-                    LatencyKey.ALL.get(series[i]), Math.max(0, endedAt[i] - startNanos) / 1_000_000, nanos[i] / 1000);
+    void forward(int[] keys, long[] endedAt, long[] nanos, int from, int to) {
+        if (sink != null) {
+            synchronized (this) {
+                for (int i = from; i < to; i++) {
+                    sink.accept(
+                            LatencyKey.ALL.get(keys[i]),
+                            Math.max(0, endedAt[i] - startNanos) / 1_000_000,
+                            nanos[i] / 1000);
+                }
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 package io.reachbench.client.measure;
 
-/** What a recorded time is the length of. */
+/** What a recorded latency measures. */
 public enum Timing {
     /** An operation, from when it was issued. */
     OPERATION,

@@ -14,12 +14,12 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The client's dealings with the controller: it leases lanes, hears what snapshots have covered, and hands over its
- * preserved records when a new epoch begins. The client drives all this with heartbeats, so a controller that has just
- * restarted needs no list of clients.
+ * The client's side of its protocol with the controller: it leases lanes, learns what snapshots have covered, and hands
+ * over its preserved records when a new epoch begins. The client drives all this with heartbeats, so a controller that
+ * has just restarted needs no list of clients.
  */
-public final class Membership {
-    public static final long HEARTBEAT_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+final class Membership {
+    static final long HEARTBEAT_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
     private final Environment environment;
     private final long controllerAddress;
@@ -29,7 +29,7 @@ public final class Membership {
     private final PreservedRecords preserved;
     private final long client;
     private final RecordFolder folder;
-    private final RecordUploads handOvers;
+    private final RecordUploads uploads;
     private final CachedKeyQueries queries;
     private final Counter malformed;
     private @Nullable Lease lease;
@@ -59,7 +59,7 @@ public final class Membership {
         controller = new ControlPeer(controllerAddress, RecordUploads.WINDOW, 2 * HEARTBEAT_NANOS, environment);
         client = store.client();
         folder = store.folder();
-        handOvers = new RecordUploads(controller, environment.counters());
+        uploads = new RecordUploads(controller, environment.counters());
         malformed = environment.counters().declare(Metrics.MALFORMED);
     }
 
@@ -92,7 +92,7 @@ public final class Membership {
         return lease == null && refusal != null;
     }
 
-    /** Why the controller has said, since it last got anywhere, that it cannot make the records safe. */
+    /** Why the controller has said, since it last made progress, that it cannot make the records safe. */
     @Nullable
     String refusal() {
         return refusal;
@@ -106,12 +106,7 @@ public final class Membership {
         lastProgress = now;
     }
 
-    /** How many records the servers may lack. */
-    int recordsAtRisk() {
-        return preserved.size();
-    }
-
-    /** When the controller last got on with making records safe. */
+    /** When the controller last made progress in saving records. */
     long lastProgress() {
         return lastProgress;
     }
@@ -142,7 +137,7 @@ public final class Membership {
         if (now >= nextHeartbeat) {
             nextHeartbeat = now + HEARTBEAT_NANOS;
             int settledIn = lease == null || handingOver ? 0 : lease.epoch();
-            boolean wantsSnapshot = closing ? preserved.size() > 0 : preserved.areMany();
+            boolean wantsSnapshot = closing ? preserved.size() > 0 : preserved.needsSnapshot();
             Message heartbeat = new Message.Heartbeat(
                     client, laneCount, settledIn, wantsSnapshot ? preserved.highest() : 0, writesEnded(), folder);
             MessageCodec.send(0, heartbeat, controllerAddress, environment.transport());
@@ -157,7 +152,7 @@ public final class Membership {
             return;
         }
         if (last == null || granted.epoch() != last.epoch()) {
-            // One that is under way has them all, since nothing is sent meanwhile.
+            // An upload that is under way already has every record, since nothing is sent meanwhile.
             if (!handingOver) {
                 handOverAll();
             }
@@ -182,14 +177,16 @@ public final class Membership {
     private void handOverAll() {
         long highest = preserved.highest();
         handingOver = true;
-        handOvers.send(preserved.all(), () -> {
+        uploads.send(preserved.all(), () -> {
             preserved.cover(highest);
             handingOver = false;
             nextHeartbeat = 0;
         });
     }
 
-    /** A write that is started after a version is known to be covered gets a higher one, so only those before it count. */
+    /**
+     * A write that is started after a version is known to be covered gets a higher one, so only those before it count.
+     */
     private long writesEnded() {
         if (!lanes.awaitsWriteUpTo(startedBeforeCovered)) {
             writesEnded = awaitedCovered;

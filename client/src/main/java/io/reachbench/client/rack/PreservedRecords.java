@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Each key's highest record that this client got from a dirty slot, kept until a snapshot covers it. If the switch dies
- * first, these are the only copies, so they lie in a {@link RecordStore} that can outlast the client too. Every absorbed
- * write comes here, and keeping a known key's allocates nothing.
+ * first, these are the only copies, so they lie in a {@link RecordStore} that can outlast the client too. Every
+ * absorbed write comes here, and keeping a known key's allocates nothing.
  */
 final class PreservedRecords {
     /** With this many, the client asks for a snapshot. With twice as many, it stops sending until it has one. */
@@ -80,7 +80,7 @@ final class PreservedRecords {
     }
 
     /** Whether it is time to ask for a snapshot. */
-    boolean areMany() {
+    boolean needsSnapshot() {
         return size() >= SOFT_LIMIT || growthFailure != null;
     }
 
@@ -152,7 +152,10 @@ final class PreservedRecords {
         return place;
     }
 
-    /** Frees the entries that are covered, and fills the table with the others. No entry moves, since a kill could split that. */
+    /**
+     * Frees the entries that are covered, and fills the table with the others. No entry moves, since a kill could split
+     * that.
+     */
     private void index() {
         Arrays.fill(table, 0);
         freeCount = 0;

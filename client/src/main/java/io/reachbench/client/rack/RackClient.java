@@ -4,7 +4,6 @@ import io.reachbench.api.Operation;
 import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
 import io.reachbench.client.codec.OperationCodec;
-import io.reachbench.client.request.BurstBudget;
 import io.reachbench.client.request.CachedKeyQueries;
 import io.reachbench.client.request.ClientNode;
 import io.reachbench.client.request.ClientSettings;
@@ -35,6 +34,7 @@ public final class RackClient implements ClientNode {
     private final RackAddresses cluster;
     private final Clock clock;
     private final SwitchLanes lanes;
+    private final PreservedRecords preserved;
     private final Membership membership;
     private final OperationCodec codec;
     private final RequestFactory requests;
@@ -51,7 +51,7 @@ public final class RackClient implements ClientNode {
         this.cluster = cluster;
         clock = environment.clock();
         codec = new OperationCodec(fieldNames);
-        PreservedRecords preserved = new PreservedRecords(store, sizing.slotBytes(), sizing.lanes());
+        preserved = new PreservedRecords(store, sizing.slotBytes(), sizing.lanes());
         BurstBudget budget = new BurstBudget(sizing.extraDatagrams(), sizing.recordBytes());
         lanes = new SwitchLanes(sizing.lanes(), cluster.dataPlane(), settings, preserved, budget, environment);
         queries = new CachedKeyQueries(cluster.controller(), settings, environment);
@@ -101,7 +101,7 @@ public final class RackClient implements ClientNode {
 
     @Override
     public int recordsAtRisk() {
-        return membership.recordsAtRisk();
+        return preserved.size();
     }
 
     @Override

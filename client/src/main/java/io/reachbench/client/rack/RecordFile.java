@@ -12,8 +12,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * One client's preserved records in a memory-mapped file. What is stored there is the kernel's at once, so it survives any
- * kill of the process. The file is locked while its client lives.
+ * One client's preserved records in a memory-mapped file. What is stored there is the kernel's at once, so it survives
+ * any kill of the process. The file is locked while its client lives.
  */
 public final class RecordFile implements RecordStore {
     /** Closing any descriptor of a file drops this process's lock on it, so it must not open its own files again. */

@@ -25,8 +25,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The folder in which the clients of one machine keep their {@link RecordFile}s. It has an id of its own. A client deletes its
- * file only when it holds nothing, so that folder without the file shows that nothing is missing.
+ * The folder in which the clients of one machine keep their {@link RecordFile}s. It has an id of its own. A client
+ * deletes its file only when it holds nothing, so that folder without the file shows that nothing is missing.
  */
 public final class RecordFiles implements RecordReplay.Source {
     private static final String ID_FILE = "folder.id";
@@ -41,7 +41,7 @@ public final class RecordFiles implements RecordReplay.Source {
     private final boolean inStore;
 
     /**
-     * @param home stands for the store's place. Several stores may share a folder, and another may take this one's place
+     * @param home identifies the store's location, since several stores may share a folder
      * @param inStore whether the folder lies in the store's data directory, and so goes wherever that goes
      */
     public RecordFiles(Path directory, long home, boolean inStore) {
@@ -78,8 +78,7 @@ public final class RecordFiles implements RecordReplay.Source {
                 try {
                     return RecordFile.ofDeadClient(holder.client(), fileOf(place, holder.client()), RecordLayout::read);
                 } catch (NoSuchFileException e) {
-                    // A copy of the folder may be older than the client, so only the original shows that it left in
-                    // order.
+                    // Only the original folder proves a clean exit: a copy may be older than the client.
                     if (place.equals(given) && machine().equals(holder.folder().machine())) {
                         return List.of();
                     }
@@ -111,7 +110,10 @@ public final class RecordFiles implements RecordReplay.Source {
         var unused = fileOf(directory, client).toFile().delete();
     }
 
-    /** Call once the servers have that client's records. The file stays if it may be that of the store which this one was copied from. */
+    /**
+     * Call once the servers have that client's records. The file stays if it may be that of the store which this one
+     * was copied from.
+     */
     public void deleteReplayed(long client) {
         if (isDeadAnd(client, content -> inStore || isFromHome(content))) {
             delete(client);
@@ -130,7 +132,10 @@ public final class RecordFiles implements RecordReplay.Source {
         }
     }
 
-    /** Returns the folder's id. The id and the new names are forced to disk, so that a power cut cannot leave a store waiting for a folder that is gone. */
+    /**
+     * Returns the folder's id. The id and the new names are forced to disk, so that a power cut cannot leave a store
+     * waiting for a folder that is gone.
+     */
     private long makeFolder() throws IOException {
         // A directory that exists may be shared on purpose, so its permissions stay as they are.
         if (!Files.isDirectory(directory)) {

@@ -18,8 +18,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands over the records of dead clients in their place, one client at a time, so that a recovery can end. Any process that
- * can read their files may do so.
+ * Hands over the records of dead clients in their place, one client at a time, so that a recovery can end. Any process
+ * that can read their files may do so.
  */
 public final class RecordReplay implements Node {
     /** Finds dead clients' records. */
@@ -30,7 +30,7 @@ public final class RecordReplay implements Node {
 
     private final long controllerAddress;
     private final ControlPeer controller;
-    private final RecordUploads handOvers;
+    private final RecordUploads uploads;
     private final Source source;
     private final Clock clock;
     private final Queue<RecordHolder> awaited = new ArrayDeque<>();
@@ -46,7 +46,7 @@ public final class RecordReplay implements Node {
         this.source = source;
         controller =
                 new ControlPeer(controllerAddress, RecordUploads.WINDOW, 2 * Membership.HEARTBEAT_NANOS, environment);
-        handOvers = new RecordUploads(controller, environment.counters());
+        uploads = new RecordUploads(controller, environment.counters());
         clock = environment.clock();
         lastAnswer = clock.nanos();
         readHolders(0);
@@ -100,8 +100,7 @@ public final class RecordReplay implements Node {
         controller.ask(new Message.ReadHolders(firstIndex), Message.HolderStates.class, page -> {
             List<Message.HolderState> states = page.holders();
             states.forEach(state -> holders.add(state.holder().client()));
-            // One that is still heard hands its own records over, and a file of its that is not locked may be an old
-            // copy.
+            // A client that still has a lease uploads its own records. An unlocked file of its may be a stale copy.
             states.stream()
                     .filter(state -> state.awaited() && !state.heard())
                     .forEach(state -> awaited.add(state.holder()));
@@ -127,7 +126,7 @@ public final class RecordReplay implements Node {
     }
 
     private void replay(long client, List<SlotRecord> found) {
-        handOvers.send(
+        uploads.send(
                 found,
                 () -> controller.ask(new Message.Replayed(client), Message.Done.class, done -> {
                     records += found.size();

@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 
-/** The memory that one client's preserved records lie in. A {@link RecordFile} outlasts the client's process. */
+/** The memory that holds one client's preserved records. A {@link RecordFile} outlasts the client's process. */
 public interface RecordStore {
     /** The client's id, by which its records are found after its death. */
     long client();

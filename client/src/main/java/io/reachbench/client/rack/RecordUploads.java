@@ -10,7 +10,9 @@ import io.reachbench.protocol.control.SlotRecord;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Sends preserved records to the controller. The switch stays closed until that is done, so each datagram is filled. */
+/**
+ * Sends preserved records to the controller. The switch stays closed until that is done, so each datagram is filled.
+ */
 final class RecordUploads {
     static final int WINDOW = 64;
 

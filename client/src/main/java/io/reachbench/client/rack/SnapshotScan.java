@@ -41,13 +41,13 @@ final class SnapshotScan extends Scan {
     }
 
     @Override
-    public boolean visit(Bytes storedKey, int shape, byte[] record, int offset, int length) {
+    protected boolean visit(Bytes storedKey, int shape, byte[] record, int offset, int length) {
         sink.record(codec.decode(storedKey, shape, record, offset, length, row), row);
         return true;
     }
 
     @Override
-    public void ended(Status status, @Nullable String cause) {
+    protected void ended(Status status, @Nullable String cause) {
         if (cause != null) {
             sink.failed(cause);
         } else {

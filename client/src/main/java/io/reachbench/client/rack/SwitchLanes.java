@@ -2,7 +2,6 @@ package io.reachbench.client.rack;
 
 import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
-import io.reachbench.client.request.BurstBudget;
 import io.reachbench.client.request.ClientSettings;
 import io.reachbench.client.request.Request;
 import io.reachbench.client.request.RequestSender;
@@ -36,11 +35,11 @@ final class SwitchLanes implements RequestSender {
     private static final int SEQUENCE_BITS = 40;
 
     /** Most requests leave the queue at once, so one gets its deadline only when it is found waiting at the head. */
-    private static final long UNDATED = Node.NEVER;
+    private static final long NO_DEADLINE = Node.NEVER;
 
     private final Transport transport;
     private final long switchAddress;
-    private final long patienceNanos;
+    private final long totalTimeoutNanos;
     private final Retries retries;
     private final String noReply;
     private final PreservedRecords preserved;
@@ -69,7 +68,7 @@ final class SwitchLanes implements RequestSender {
         this.preserved = preserved;
         this.budget = budget;
         transport = environment.transport();
-        patienceNanos = ClientSettings.totalTimeout(settings).toNanos();
+        totalTimeoutNanos = ClientSettings.totalTimeout(settings).toNanos();
         retries = new Retries(settings, environment.counters());
         noReply = "no reply through the switch at " + Address.text(switchAddress) + " " + retries;
         outstanding = new Request[count];
@@ -83,7 +82,7 @@ final class SwitchLanes implements RequestSender {
     @Override
     public void submit(Request request) {
         request.digestLow = KeyDigest.low(request.key().array(), request.key().length());
-        request.deadline = UNDATED;
+        request.deadline = NO_DEADLINE;
         waiting.add(request);
     }
 
@@ -101,7 +100,7 @@ final class SwitchLanes implements RequestSender {
             if (request.writes()) {
                 request.failed(Status.UNKNOWN, "the switch or the controller failed while the write was outstanding");
             } else {
-                request.deadline = now + patienceNanos;
+                request.deadline = now + totalTimeoutNanos;
                 waiting.addFirst(request);
             }
         }
@@ -170,16 +169,16 @@ final class SwitchLanes implements RequestSender {
     /**
      * Resends what is overdue and sends what waits.
      *
-     * @param obstacle why nothing new may be sent now, or null if it may
+     * @param notReadyReason why nothing new may be sent now, or null if it may
      */
-    long tick(long now, @Nullable String obstacle) {
+    long tick(long now, @Nullable String notReadyReason) {
         if (now >= nextSweep) {
             sweep(now);
         }
-        while (obstacle == null && freeCount > 0 && !waiting.isEmpty() && budget.reserve(waiting.element())) {
+        while (notReadyReason == null && freeCount > 0 && !waiting.isEmpty() && budget.reserve(waiting.element())) {
             start(waiting.remove(), now);
         }
-        return Math.min(nextSweep, expireWaiting(now, obstacle));
+        return Math.min(nextSweep, expireWaiting(now, notReadyReason));
     }
 
     private void start(Request request, long now) {
@@ -264,16 +263,16 @@ final class SwitchLanes implements RequestSender {
     }
 
     /** Fails the requests that have waited too long to be sent at all, and returns when the next will have. */
-    private long expireWaiting(long now, @Nullable String obstacle) {
+    private long expireWaiting(long now, @Nullable String notReadyReason) {
         while (!waiting.isEmpty()) {
             Request first = waiting.element();
-            if (first.deadline == UNDATED) {
-                waiting.forEach(request -> request.deadline = Math.min(request.deadline, now + patienceNanos));
+            if (first.deadline == NO_DEADLINE) {
+                waiting.forEach(request -> request.deadline = Math.min(request.deadline, now + totalTimeoutNanos));
             }
             if (first.deadline > now) {
                 return first.deadline;
             }
-            waiting.remove().failed(Status.TIMEOUT, obstacle == null ? noReply : "not sent: " + obstacle);
+            waiting.remove().failed(Status.TIMEOUT, notReadyReason == null ? noReply : "not sent: " + notReadyReason);
         }
         return Node.NEVER;
     }

@@ -13,12 +13,12 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
-/** The questions that one client's scans put to the controller: which keys of a range they must read from slots. */
+/** Asks the controller, for one client's scans, which keys of a range they must read from the switch's slots. */
 public final class CachedKeyQueries {
     private static final int WINDOW = 128;
     private static final long RESEND_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
-    /** Hears one of these for each question. */
+    /** Gets exactly one of these calls for each question. */
     interface Listener {
         void cachedKeys(Message.CachedKeys answer);
 
@@ -31,7 +31,7 @@ public final class CachedKeyQueries {
 
     private final ControlPeer controller;
     private final Clock clock;
-    private final long patienceNanos;
+    private final long totalTimeoutNanos;
     private final String noAnswer;
     private final Counter asked;
     private final Map<Listener, Question> open = new LinkedHashMap<>();
@@ -39,10 +39,10 @@ public final class CachedKeyQueries {
     private long nextDeadline = Node.NEVER;
 
     public CachedKeyQueries(long controllerAddress, Settings settings, Environment environment) {
-        // Not the membership's Peer: these wait for the switch to open, which must not hold up a hand-over.
+        // A peer apart from Membership's: these queries wait for the switch to open, and must not block record uploads.
         controller = new ControlPeer(controllerAddress, WINDOW, RESEND_NANOS, environment);
         clock = environment.clock();
-        patienceNanos = ClientSettings.totalTimeout(settings).toNanos();
+        totalTimeoutNanos = ClientSettings.totalTimeout(settings).toNanos();
         noAnswer = "the controller at " + Address.text(controllerAddress)
                 + " did not say which of the scan's keys are cached";
         asked = environment.counters().declare(Metrics.CACHED_KEY_QUERIES);
@@ -59,7 +59,7 @@ public final class CachedKeyQueries {
 
     /** The time by which a scan that asks now must have its answer. */
     long deadline() {
-        return clock.nanos() + patienceNanos;
+        return clock.nanos() + totalTimeoutNanos;
     }
 
     void ask(Message.ReadCachedKeys question, long deadline, Listener listener) {

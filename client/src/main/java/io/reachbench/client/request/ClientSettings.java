@@ -4,6 +4,7 @@ import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,7 +24,7 @@ public final class ClientSettings {
             0,
             1_000_000,
             "Resends of a request. After the last, a read times out and a write is unknown.");
-    public static final Setting<Boolean> FILTER = Setting.flag(
+    static final Setting<Boolean> FILTER = Setting.flag(
                     "response.filter",
                     "on",
                     "Drop replies to earlier requests. When off, a late reply is taken for the current request's.")
@@ -52,21 +53,20 @@ public final class ClientSettings {
 
     public static final List<Setting<?>> ALL = List.of(TIMEOUT, RETRIES, FILTER);
 
-    private static final Duration MAX_PATIENCE = Duration.ofHours(24);
+    private static final Duration MAX_TOTAL_TIMEOUT = Duration.ofHours(24);
 
     private static final Duration MIN_STALL_LIMIT = Duration.ofSeconds(10);
 
     private ClientSettings() {}
 
-    /** How long to wait for roles that are getting nowhere. */
+    /** How long to wait for roles that make no progress. */
     public static Duration stallLimit(Settings settings) {
-        Duration patience = totalTimeout(settings);
-        return patience.compareTo(MIN_STALL_LIMIT) > 0 ? patience : MIN_STALL_LIMIT;
+        return Collections.max(List.of(totalTimeout(settings), MIN_STALL_LIMIT));
     }
 
     /** How long a request waits in all, over its retries. */
     public static Duration totalTimeout(Settings settings) {
         Duration total = settings.get(TIMEOUT).multipliedBy(settings.get(RETRIES) + 1L);
-        return total.compareTo(MAX_PATIENCE) < 0 ? total : MAX_PATIENCE;
+        return total.compareTo(MAX_TOTAL_TIMEOUT) < 0 ? total : MAX_TOTAL_TIMEOUT;
     }
 }

@@ -19,11 +19,11 @@ public final class KeyRequest extends Request {
     }
 
     /** Encodes the operation and submits it, or fails it if no server could take it. */
-    void start(Operation newOperation, RequestSender carrier) {
+    void start(Operation newOperation, RequestSender sender) {
         operation = newOperation;
         String fault = codec.encode(newOperation, this);
         if (fault == null) {
-            submitTo(carrier);
+            submitTo(sender);
         } else {
             failed(Status.BAD_REQUEST, fault);
         }

@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A scan that a workload asked for. It returns to its pool when it ends.
  *
- * <p>It sees every write that was acknowledged before it began. The switch marks its requests with the version of the last
- * absorbed write. If the servers had that one when the scan began, their pages are enough. Otherwise the controller names the
- * cached keys of the range, and those are read through the switch.
+ * <p>It sees every write that was acknowledged before it began. The switch marks its requests with the version of the
+ * last absorbed write. If the servers had that one when the scan began, their pages are enough. Otherwise the
+ * controller names the cached keys of the range, and those are read through the switch.
  */
 final class OperationScan extends Scan implements CachedKeyQueries.Listener {
     private static final long NOT_ASKED = -1;
@@ -54,12 +54,12 @@ final class OperationScan extends Scan implements CachedKeyQueries.Listener {
     private int lastKeysRead;
 
     OperationScan(
-            RequestSender carrier,
+            RequestSender sender,
             Partitioning partitioning,
             OperationCodec codec,
             @Nullable CachedKeyQueries queries,
             Deque<OperationScan> pool) {
-        super(carrier, partitioning);
+        super(sender, partitioning);
         this.queries = queries;
         this.codec = codec;
         this.pool = pool;
@@ -103,7 +103,7 @@ final class OperationScan extends Scan implements CachedKeyQueries.Listener {
         unreadSlots = answer.next().length() == 0 ? null : answer.next();
         for (Blob cached : answer.keys()) {
             beginStep();
-            new SlotRead(cached).submitTo(carrier);
+            new SlotRead(cached).submitTo(sender);
         }
         stepEnded();
     }
@@ -123,12 +123,12 @@ final class OperationScan extends Scan implements CachedKeyQueries.Listener {
     }
 
     @Override
-    public boolean visit(Bytes storedKey, int shape, byte[] record, int offset, int length) {
+    protected boolean visit(Bytes storedKey, int shape, byte[] record, int offset, int length) {
         return codec.addScanned(Objects.requireNonNull(operation), storedKey, shape, record, offset, length);
     }
 
     @Override
-    public void ended(Status status, @Nullable String cause) {
+    protected void ended(Status status, @Nullable String cause) {
         Operation scan = Objects.requireNonNull(operation);
         operation = null;
         pool.push(this);

@@ -7,22 +7,22 @@ import io.reachbench.protocol.partition.Partitioning;
 import io.reachbench.protocol.rack.Op;
 import io.reachbench.protocol.rack.ScanPage;
 
-/** One question to the servers and the code that takes its answer. */
+/** One request to the servers, and the code that handles its reply. */
 public abstract class Request extends StoreCommand {
     public long digestHigh;
 
-    // Kept by Lanes.
+    // Used by the rack client, while the request waits for a lane or is on one.
     public long digestLow;
     public long id;
     public long deadline;
     public int sends;
-    int extraDatagrams;
+    public int extraDatagrams;
     public long replyVersion;
 
     /** Call once the command is filled. */
-    final void submitTo(RequestSender carrier) {
+    final void submitTo(RequestSender sender) {
         digestHigh = KeyDigest.high(key().array(), key().length());
-        carrier.submit(this);
+        sender.submit(this);
     }
 
     public long token(Partitioning partitioning) {
@@ -30,7 +30,7 @@ public abstract class Request extends StoreCommand {
     }
 
     /** How many records the reply is expected to hold. */
-    int expectedRecords() {
+    public int expectedRecords() {
         return op() == Op.GET ? 1 : 0;
     }
 

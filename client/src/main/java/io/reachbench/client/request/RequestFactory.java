@@ -7,28 +7,27 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
-/** Makes requests of operations, from pools. */
+/** Turns operations into requests, reusing those that have ended. */
 public final class RequestFactory {
-    private final RequestSender carrier;
+    private final RequestSender sender;
     private final OperationCodec codec;
     private final @Nullable CachedKeyQueries queries;
     private final Deque<KeyRequest> spareRequests = new ArrayDeque<>();
     private final Deque<OperationScan> spareScans = new ArrayDeque<>();
 
     /** {@code queries} is null unless scans must read a switch's slots too. */
-    public RequestFactory(RequestSender carrier, OperationCodec codec, @Nullable CachedKeyQueries queries) {
+    public RequestFactory(RequestSender sender, OperationCodec codec, @Nullable CachedKeyQueries queries) {
         this.queries = queries;
-        this.carrier = carrier;
+        this.sender = sender;
         this.codec = codec;
     }
 
     public void startOnKey(Operation operation) {
-        (spareRequests.isEmpty() ? new KeyRequest(codec, spareRequests) : spareRequests.pop())
-                .start(operation, carrier);
+        (spareRequests.isEmpty() ? new KeyRequest(codec, spareRequests) : spareRequests.pop()).start(operation, sender);
     }
 
     public void startScan(Operation operation, Partitioning partitioning) {
-        (spareScans.isEmpty() ? new OperationScan(carrier, partitioning, codec, queries, spareScans) : spareScans.pop())
+        (spareScans.isEmpty() ? new OperationScan(sender, partitioning, codec, queries, spareScans) : spareScans.pop())
                 .begin(operation);
     }
 }

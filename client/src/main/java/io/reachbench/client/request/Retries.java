@@ -52,7 +52,7 @@ public final class Retries {
         return filter && replyId != awaitedId;
     }
 
-    /** A timeout counts as a loss until a reply too many shows that the request and its reply were only slow. */
+    /** A timeout counts as a loss until a late reply shows that the request and its reply were only slow. */
     public void noteLateReply(boolean firstFragment) {
         filtered.increment();
         if (lost.get() > 0 && firstFragment) {

@@ -39,7 +39,7 @@ public abstract class Scan {
         }
 
         @Override
-        int expectedRecords() {
+        public int expectedRecords() {
             return asked;
         }
 
@@ -64,7 +64,7 @@ public abstract class Scan {
             ScanPage.writeRequest(content(), asked, cut);
             setOp(Op.SCAN, RecordShape.ABSENT);
             beginStep();
-            submitTo(carrier);
+            submitTo(sender);
         }
 
         /** Asks for the page after a used-up one, if there is any. */
@@ -82,13 +82,13 @@ public abstract class Scan {
     }
 
     /** The records from slots that have not been visited yet. */
-    public final NavigableMap<Blob, SlotValue> fromSlots = new TreeMap<>();
+    protected final NavigableMap<Blob, SlotValue> fromSlots = new TreeMap<>();
 
     /** The key from which on slots have yet to be read, or null if there is none left to read. */
     @Nullable
     Blob unreadSlots;
 
-    final RequestSender carrier;
+    final RequestSender sender;
     private final Bytes key = new Bytes();
     private final Partitioning partitioning;
     private final List<Source> sources = new ArrayList<>();
@@ -99,8 +99,8 @@ public abstract class Scan {
     private @Nullable Status failure;
     private String failureCause = "";
 
-    public Scan(RequestSender carrier, Partitioning partitioning) {
-        this.carrier = carrier;
+    protected Scan(RequestSender sender, Partitioning partitioning) {
+        this.sender = sender;
         this.partitioning = partitioning;
         for (int i = partitioning.scheme() == Scheme.HASH ? partitioning.servers() : 1; i > 0; i--) {
             sources.add(new Source());
@@ -108,9 +108,9 @@ public abstract class Scan {
     }
 
     /** Takes the next record. Returns false to end the scan. */
-    public abstract boolean visit(Bytes storedKey, int shape, byte[] record, int offset, int length);
+    protected abstract boolean visit(Bytes storedKey, int shape, byte[] record, int offset, int length);
 
-    /** Hears the version in the first reply after a {@link #start}. This is the time to set {@link #unreadSlots}. */
+    /** Takes the version in the first reply after a {@link #start}. This is the time to set {@link #unreadSlots}. */
     void firstPageCame(long version) {}
 
     /**
@@ -124,10 +124,10 @@ public abstract class Scan {
     }
 
     /** Called once for each {@link #start}. */
-    public abstract void ended(Status status, @Nullable String cause);
+    protected abstract void ended(Status status, @Nullable String cause);
 
     /** Starts reading up to {@code limit} records, from the snapshot {@code atCut} or, if that is 0, the present. */
-    public final void start(Bytes from, long limit, long atCut) {
+    protected final void start(Bytes from, long limit, long atCut) {
         wanted = limit;
         cut = atCut;
         failure = null;

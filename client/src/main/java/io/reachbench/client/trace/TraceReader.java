@@ -137,11 +137,11 @@ final class TraceReader implements AutoCloseable {
         int client = commaBefore(verb, first);
         int valueSize = commaBefore(client, first);
         int keySize = commaBefore(valueSize, first);
-        seconds = whole(start, first, "seconds");
+        seconds = wholeNumber(start, first, "seconds");
         kind = verb(verb + 1, ttl);
-        valueBytes = whole(valueSize + 1, client, "value bytes");
-        whole(keySize + 1, valueSize, "key bytes");
-        whole(ttl + 1, end, "TTL");
+        valueBytes = wholeNumber(valueSize + 1, client, "value bytes");
+        wholeNumber(keySize + 1, valueSize, "key bytes");
+        wholeNumber(ttl + 1, end, "TTL");
         readKey(first + 1, keySize);
         return true;
     }
@@ -157,7 +157,7 @@ final class TraceReader implements AutoCloseable {
         throw refusal("seven columns with commas between them (" + COLUMNS + ")");
     }
 
-    private long whole(int start, int end, String column) {
+    private long wholeNumber(int start, int end, String column) {
         select(start, end);
         boolean valid = from < to && to - from <= MAX_DIGITS;
         long value = 0;
@@ -174,14 +174,14 @@ final class TraceReader implements AutoCloseable {
     private Operation.Kind verb(int start, int end) {
         select(start, end);
         for (Verb verb : Verb.ALL) {
-            if (spells(verb.name())) {
+            if (fieldEquals(verb.name())) {
                 return verb.kind;
             }
         }
         throw refusal("one of " + Arrays.toString(Verb.ALL).toLowerCase(Locale.ROOT) + " as the last column but one");
     }
 
-    private boolean spells(String capitals) {
+    private boolean fieldEquals(String capitals) {
         boolean same = capitals.length() == to - from;
         for (int i = 0; same && i < capitals.length(); i++) {
             same = (bytes[from + i] & ~0x20) == capitals.charAt(i);

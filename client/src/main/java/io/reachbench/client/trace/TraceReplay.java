@@ -5,13 +5,11 @@ import io.reachbench.api.Bytes;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Operation;
 import io.reachbench.api.RunFailedException;
-import io.reachbench.api.Status;
 import io.reachbench.client.workload.Action;
 import io.reachbench.client.workload.RandomValues;
 import io.reachbench.client.workload.RecordedOperations;
 import io.reachbench.client.workload.Transaction;
 import io.reachbench.client.workload.Workload;
-import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -26,8 +24,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Deals the requests that a thread of its own produces to the client threads, one each in turn. All read the same ring
- * of batches, and a batch is refilled once the last has passed it, so no thread gets more than the ring ahead of another.
+ * Distributes the requests that a thread of its own produces to the client threads, one each in turn. All read the same
+ * ring of blocks, and a block is refilled once the last has passed it, so no thread gets more than the ring ahead of
+ * another.
  */
 final class TraceReplay implements Workload {
     /** Takes a producer's requests, and waits while the ring is full. */
@@ -35,14 +34,14 @@ final class TraceReplay implements Workload {
         void add(Operation.Kind kind, Bytes key, int valueBytes, long dueNanos);
     }
 
-    private static final int BATCHES = 32;
+    private static final int BLOCKS = 32;
     private static final long FULL_WAIT_NANOS = 1_000_000;
     private static final long MAX_SKIP_NANOS = 500_000_000;
 
     private final Dataset dataset;
     private final boolean timed;
     private final RequestBlock[] ring =
-            Stream.generate(RequestBlock::new).limit(BATCHES).toArray(RequestBlock[]::new);
+            Stream.generate(RequestBlock::new).limit(BLOCKS).toArray(RequestBlock[]::new);
     private final AtomicLong published = new AtomicLong();
     private final AtomicLongArray passed;
     private final AtomicInteger joined = new AtomicInteger();
@@ -97,25 +96,25 @@ final class TraceReplay implements Workload {
     }
 
     private void add(Operation.Kind kind, Bytes key, int valueBytes, long dueNanos) {
-        if (!batch(published.getPlain()).add(kind, key, valueBytes, dueNanos)) {
+        if (!block(published.getPlain()).add(kind, key, valueBytes, dueNanos)) {
             return;
         }
-        // The batch after the full one is claimed first, so that there is always one to publish at the end.
+        // The block after the full one is claimed first, so that there is always one to publish at the end.
         long next = published.getPlain() + 1;
         for (int thread = 0; thread < passed.length(); thread++) {
-            while (closed || passed.get(thread) + BATCHES <= next) {
+            while (closed || passed.get(thread) + BLOCKS <= next) {
                 if (closed) {
                     throw new CancellationException();
                 }
                 LockSupport.parkNanos(FULL_WAIT_NANOS);
             }
         }
-        batch(next).clear();
+        block(next).clear();
         published.set(next);
     }
 
-    private RequestBlock batch(long number) {
-        return ring[(int) (number & (BATCHES - 1))];
+    private RequestBlock block(long number) {
+        return ring[(int) (number & (BLOCKS - 1))];
     }
 
     /** One client thread's place in the ring. */
@@ -153,11 +152,11 @@ final class TraceReplay implements Workload {
                         return ENDED;
                     }
                 }
-                RequestBlock batch = batch(number);
-                if (request < batch.size()) {
-                    return batch.dueNanos[request];
+                RequestBlock block = block(number);
+                if (request < block.size()) {
+                    return block.dueNanos[request];
                 }
-                request -= batch.size();
+                request -= block.size();
                 passed.set(thread, ++number);
             }
         }
@@ -178,7 +177,7 @@ final class TraceReplay implements Workload {
         }
 
         Transaction transaction(Operation operation) {
-            return new Transaction() {
+            return new Transaction(operation) {
                 @Override
                 public RecordedOperations recorded() {
                     return Cursor.this;
@@ -188,30 +187,15 @@ final class TraceReplay implements Workload {
                 public Action begin() {
                     return take(operation);
                 }
-
-                @Override
-                public Status verdict() {
-                    return operation.status();
-                }
-
-                @Override
-                public String cause() {
-                    return Objects.requireNonNullElse(operation.cause(), "");
-                }
-
-                @Override
-                public long advance(Status verdict) {
-                    return DONE;
-                }
             };
         }
 
         private Action take(Operation operation) {
-            RequestBlock batch = batch(number);
-            Operation.Kind kind = batch.kinds[request];
-            batch.copyKey(request, operation.reset(kind, table).key());
+            RequestBlock block = block(number);
+            Operation.Kind kind = block.kinds[request];
+            block.copyKey(request, operation.reset(kind, table).key());
             if (kind == Operation.Kind.UPDATE || kind == Operation.Kind.INSERT) {
-                RandomValues.fill(operation.markUpsert().row().add(field), batch.valueBytes[request], random);
+                RandomValues.fill(operation.markUpsert().row().add(field), block.valueBytes[request], random);
             }
             request += passed.length();
             return Action.of(kind);

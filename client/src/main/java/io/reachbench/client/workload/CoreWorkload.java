@@ -135,7 +135,7 @@ public final class CoreWorkload implements WorkloadSource {
         return mix.has(Action.INSERT);
     }
 
-    /** Whether nothing sets this client's inserts apart from another's. */
+    /** Whether this client has no share or offset of its own, so that another client would insert the same records. */
     public boolean ownsWholeTable() {
         return share.isEverything();
     }

@@ -24,7 +24,10 @@ final class InsertCounter {
         existing = next;
     }
 
-    /** Every record below this number, as {@link InsertRange#record} counts them, was loaded, or its insert was acknowledged. */
+    /**
+     * Every record below this number, as {@link InsertRange#record} counts them, was loaded, or its insert was
+     * acknowledged.
+     */
     long existing() {
         return existing;
     }

@@ -10,8 +10,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Reads YCSB's field length histogram: a line {@code BlockSize N}, then lines of a bucket and its count. Bucket b stands
- * for (b + 1) * N bytes.
+ * Reads YCSB's field length histogram: a line {@code BlockSize N}, then lines of a bucket and its count. Bucket b
+ * stands for (b + 1) * N bytes.
  */
 final class LengthHistogram {
     private static final Pattern HEADER = Pattern.compile("(?i)BlockSize\\s+([1-9]\\d{0,8})");

@@ -2,16 +2,14 @@ package io.reachbench.client.workload;
 
 import io.reachbench.api.Operation;
 import io.reachbench.api.Status;
-import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Inserts the next record of the load phase, and tries again if that fails and the user allows it. */
-final class LoadTransaction implements Transaction {
+final class LoadTransaction extends Transaction {
     record Retries(int limit, long pauseNanos) {}
 
-    private final Operation operation;
     private final CoreWorkload.Table table;
     private final AtomicLong nextRecord;
     private final Retries retries;
@@ -26,7 +24,7 @@ final class LoadTransaction implements Transaction {
             Retries retries,
             SplittableRandom random,
             @Nullable Integrity integrity) {
-        this.operation = operation;
+        super(operation);
         this.table = table;
         this.nextRecord = nextRecord;
         this.retries = retries;
@@ -40,16 +38,6 @@ final class LoadTransaction implements Transaction {
         table.keys().write(nextRecord.getAndIncrement(), operation.key());
         fill();
         return Action.INSERT;
-    }
-
-    @Override
-    public Status verdict() {
-        return operation.status();
-    }
-
-    @Override
-    public String cause() {
-        return Objects.requireNonNullElse(operation.cause(), "");
     }
 
     @Override

@@ -8,7 +8,7 @@ import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /** One operation of the run phase: an action drawn from the mix, on a record drawn from the request distribution. */
-final class MixTransaction implements Transaction {
+final class MixTransaction extends Transaction {
     /**
      * One thread's random choices.
      *
@@ -16,7 +16,6 @@ final class MixTransaction implements Transaction {
      */
     record Choices(SplittableRandom random, SplittableRandom afterReads, Mix mix, KeyDraws keys, Lengths scanLengths) {}
 
-    private final Operation operation;
     private final CoreWorkload.Table table;
     private final InsertCounter inserts;
     private final Choices choices;
@@ -31,7 +30,7 @@ final class MixTransaction implements Transaction {
             InsertCounter inserts,
             Choices choices,
             @Nullable Integrity integrity) {
-        this.operation = operation;
+        super(operation);
         this.table = table;
         this.inserts = inserts;
         this.choices = choices;
@@ -81,9 +80,7 @@ final class MixTransaction implements Transaction {
 
     @Override
     public String cause() {
-        return integrity != null && operation.status() == Status.OK
-                ? integrity.fault()
-                : Objects.requireNonNullElse(operation.cause(), "");
+        return integrity != null && operation.status() == Status.OK ? integrity.fault() : super.cause();
     }
 
     @Override

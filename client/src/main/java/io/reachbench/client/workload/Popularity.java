@@ -25,7 +25,7 @@ interface Popularity {
         long next(long existing);
     }
 
-    /** A distribution that draws a rank and then finds its record, so that ranks can change hands. */
+    /** A distribution that draws a rank and then finds its record, so that ranks can move to other records. */
     interface Ranked extends Popularity {
         long ranks();
 

@@ -42,7 +42,7 @@ sealed interface Ranking {
         private final int keysPerChange;
         private final SplittableRandom random;
         private final int[] columns;
-        private final long[] lenderRows;
+        private final long[] sourceRows;
         private long applied;
 
         Swaps(long ranks, int hotSet, int keysPerChange, long seed) {
@@ -50,7 +50,7 @@ sealed interface Ranking {
             this.keysPerChange = keysPerChange;
             random = new SplittableRandom(seed);
             columns = IntStream.range(0, hotSet).toArray();
-            lenderRows = new long[hotSet];
+            sourceRows = new long[hotSet];
         }
 
         @Override
@@ -59,11 +59,11 @@ sealed interface Ranking {
                 change();
             }
             int column = (int) (rank % columns.length);
-            long lender = lenderRows[column] * columns.length + column;
+            long source = sourceRows[column] * columns.length + column;
             if (rank == column) {
-                return lender;
+                return source;
             }
-            return rank == lender ? column : rank;
+            return rank == source ? column : rank;
         }
 
         /** A partial shuffle picks distinct columns. */
@@ -73,7 +73,7 @@ sealed interface Ranking {
                 int column = columns[picked];
                 columns[picked] = columns[i];
                 columns[i] = column;
-                lenderRows[column] = Math.floorMod(lenderRows[column] - 1, rows);
+                sourceRows[column] = Math.floorMod(sourceRows[column] - 1, rows);
             }
         }
     }

@@ -241,10 +241,10 @@ class OperationLoopTest {
 
     private OutcomeTally run(Session session, long operations, Settings settings, Workload workload) {
         RunPlan plan = RunPlan.from(settings, RunPlan.Extent.from(settings, operations));
-        TallyCollector ledger = new TallyCollector();
-        OperationLoop lanes = new OperationLoop(session, workload, 1, plan, 0, () -> now, ledger);
-        lanes.run(new RunPeriod(0, plan));
-        lanes.finish();
-        return ledger.total();
+        TallyCollector collector = new TallyCollector();
+        OperationLoop loop = new OperationLoop(session, workload, 1, plan, 0, () -> now, collector);
+        loop.run(new RunPeriod(0, plan));
+        loop.finish();
+        return collector.total();
     }
 }

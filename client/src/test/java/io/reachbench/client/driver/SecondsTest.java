@@ -19,11 +19,13 @@ import java.util.function.Supplier;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The ledger has each second's times, and no others, when that second is read. The store moves the clock. */
+/** The collector has each second's times, and no others, when that second is read. The store moves the clock. */
 class SecondsTest {
     private static final long SECOND = 1_000_000_000;
 
-    /** Each list is of operations' lengths in milliseconds, with a bar before the first one that ends in a later second. */
+    /**
+     * Each list is of operations' lengths in milliseconds, with a bar before the first one that ends in a later second.
+     */
     @ParameterizedTest
     @ValueSource(strings = {"300 300 300 | 300 300 300 | 300", "1 1 1 1 1 | 1200 1 | 900", "990 | 200 20 20 700 | 900"})
     void aBlockedThreadsTimesAreInTheirOwnSecond(String lengths) {
@@ -51,8 +53,8 @@ class SecondsTest {
                 return Status.OK;
             }
         };
-        TallyCollector ledger = new TallyCollector();
-        Supplier<OutcomeTally> reader = ledger.reader();
+        TallyCollector collector = new TallyCollector();
+        Supplier<OutcomeTally> reader = collector.reader();
         List<Long> counts = new ArrayList<>();
         Settings settings = DriverTest.settings("recordcount=9");
         new Driver(
@@ -69,7 +71,7 @@ class SecondsTest {
                                 read.stream().skip(second).limit(1).forEach(CountDownLatch::countDown);
                             }
                         },
-                        ledger,
+                        collector,
                         reading -> {},
                         StartBarrier.NONE)
                 .run(slow, new CoreWorkload(settings).runPhase());

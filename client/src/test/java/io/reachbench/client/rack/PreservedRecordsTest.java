@@ -129,7 +129,7 @@ class PreservedRecordsTest {
         keep(preserved, record(new Random(1), 2, 4));
 
         assertThat(preserved.makeRoom()).contains("clients", "No space left");
-        assertThat(preserved.areMany()).isTrue();
+        assertThat(preserved.needsSnapshot()).isTrue();
         preserved.cover(4);
         assertThat(preserved.makeRoom()).isNull();
     }

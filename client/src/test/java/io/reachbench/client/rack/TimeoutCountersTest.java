@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
-import io.reachbench.client.request.BurstBudget;
 import io.reachbench.client.request.Request;
 import io.reachbench.net.Address;
 import io.reachbench.net.Counters;

@@ -87,7 +87,9 @@ class StockYcsbTest {
                 assertThat(counts.get(key)).as(key).isCloseTo(count, within((int) (6 * Math.sqrt(2.0 * count + 20)))));
     }
 
-    /** YCSB's scrambled generator would sum ten billion terms, so its ranks are compared, as {@code latest} draws them. */
+    /**
+     * YCSB's scrambled generator would sum ten billion terms, so its ranks are compared, as {@code latest} draws them.
+     */
     @ParameterizedTest
     @ValueSource(doubles = {0, 0.5, 0.9, 1.2})
     void zipfianconstantIsTheExponentOfYcsbsGenerator(double constant) {

@@ -42,7 +42,9 @@ public final class Counters {
         return counter;
     }
 
-    /** Adds totals that are kept elsewhere, such as in the kernel. Whoever reads these counters calls {@code source}. */
+    /**
+     * Adds totals that are kept elsewhere, such as in the kernel. Whoever reads these counters calls {@code source}.
+     */
     public void include(Supplier<Map<String, Long>> source) {
         sampled.add(source);
     }

@@ -2,5 +2,8 @@ package io.reachbench.net;
 
 import java.util.random.RandomGenerator;
 
-/** All that a {@link Node} knows of the world. A simulation supplies its own, and one seed then decides everything. */
+/**
+ * Everything outside itself that a {@link Node} may use. A simulation supplies its own, and one seed then decides
+ * everything.
+ */
 public record Environment(Transport transport, Clock clock, RandomGenerator random, Counters counters) {}

@@ -8,7 +8,7 @@ public interface Transport {
     /** Copies the bytes and sends them to an {@link Address}, at the latest after the node's next tick. */
     void send(long to, byte[] data, int offset, int length);
 
-    /** Says that what has been sent so far had better not wait for the rest of a long burst. */
+    /** A hint to send what is queued now, without waiting for the rest of a long burst. */
     default void flush() {}
 
     /** Has the sender's node ticked soon, for work that ended elsewhere. On a real socket any thread may call this. */

@@ -6,8 +6,9 @@ import javax.crypto.Mac;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts a {@link Token}'s seal on the control datagrams that one socket sends, and checks it on those that arrive. A sealed
- * datagram has another format byte, and ends in a truncated HMAC. Other datagrams pass untouched. Not thread-safe.
+ * Puts a {@link Token}'s seal on the control datagrams that one socket sends, and checks it on those that arrive. A
+ * sealed datagram has another format byte, and ends in a truncated HMAC. Other datagrams pass untouched. Not
+ * thread-safe.
  */
 public final class MessageAuthenticator {
     /** The first byte of a control datagram that has no seal. */
@@ -16,10 +17,10 @@ public final class MessageAuthenticator {
     /** The format byte and the request's id. */
     public static final int HEADER_BYTES = 9;
 
-    /** What {@link #open} returns for a datagram that must not be served, and whose sender should hear so. */
+    /** What {@link #open} returns for a datagram that must not be served, and whose sender should be told so. */
     public static final int REFUSED = -1;
 
-    /** What it returns for another gate's refusal, which is never answered. */
+    /** What it returns for another authenticator's refusal, which is never answered. */
     public static final int REFUSAL = -2;
 
     private static final int SEAL_BYTES = 16;

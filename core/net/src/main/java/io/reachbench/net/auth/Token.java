@@ -11,7 +11,7 @@ import javax.crypto.spec.SecretKeySpec;
 
 /** A cluster's secret, which every control message must prove that its sender has. */
 public final class Token {
-    /** That of a caller who has none. */
+    /** Stands for no token: nothing is sealed, and every peer is served. */
     public static final Token NONE = new Token("");
 
     private static final String ALGORITHM = "HmacSHA256";

@@ -29,7 +29,10 @@ public record CpuTopology(List<List<Integer>> cores, int quota) {
         return new CpuTopology(cores.values().stream().map(List::copyOf).toList(), quota);
     }
 
-    /** One CPU of each core, and second hyperthreads only as far as it takes to have {@code needed}. All within the quota. */
+    /**
+     * One CPU of each core, and second hyperthreads only as far as it takes to have {@code needed}. All within the
+     * quota.
+     */
     public List<Integer> choose(int needed) {
         int depth = cores.stream().mapToInt(List::size).max().orElse(0);
         return IntStream.range(0, depth)

@@ -6,9 +6,13 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads the small text files of {@code /proc} and {@code /sys}. */
 public final class KernelFiles {
+    private static final Pattern NUMBER = Pattern.compile("\\s*(\\d{1,18})(?!\\d)");
+
     private KernelFiles() {}
 
     /** Empty if the file is not there: another system, or a thread that has just ended. */
@@ -23,21 +27,9 @@ public final class KernelFiles {
     /** The number that follows {@code label} and any blanks. With an empty label, the one that the text starts with. */
     public static OptionalLong numberAfter(String label, String text) {
         int at = text.indexOf(label);
-        if (at < 0) {
-            return OptionalLong.empty();
-        }
-        int start = at + label.length();
-        while (start < text.length() && Character.isWhitespace(text.charAt(start))) {
-            start++;
-        }
-        int end = start;
-        while (end < text.length() && Character.isDigit(text.charAt(end))) {
-            end++;
-        }
-        try {
-            return OptionalLong.of(Long.parseLong(text, start, end, 10));
-        } catch (NumberFormatException e) {
-            return OptionalLong.empty();
-        }
+        Matcher number = NUMBER.matcher(text);
+        return at >= 0 && number.region(at + label.length(), text.length()).lookingAt()
+                ? OptionalLong.of(Long.parseLong(number.group(1)))
+                : OptionalLong.empty();
     }
 }

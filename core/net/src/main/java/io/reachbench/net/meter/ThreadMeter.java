@@ -8,7 +8,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** How Linux's scheduler has divided one thread's time: running, ready but kept from a Metrics.THREAD_CPU_NANOS.name(), and asleep. */
+/**
+ * How Linux's scheduler has divided one thread's time: running, ready but kept from a Metrics.THREAD_CPU_NANOS.name(),
+ * and asleep.
+ */
 public final class ThreadMeter {
 
     private final @Nullable Path task;

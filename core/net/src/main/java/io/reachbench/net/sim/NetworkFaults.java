@@ -3,7 +3,7 @@ package io.reachbench.net.sim;
 import java.util.random.RandomGenerator;
 
 /**
- * What the simulated network does to each datagram. Delays are drawn apart, which is what reorders them.
+ * What the simulated network does to each datagram. Each gets its own random delay, which reorders them.
  *
  * @param loss the share that is dropped
  * @param duplication the share that arrives twice

@@ -38,7 +38,7 @@ public final class Simulation implements Clock {
         private @Nullable Node node;
         private boolean open = true;
         private boolean woken;
-        private long alarm = Node.NEVER;
+        private long nextTick = Node.NEVER;
 
         private Socket(long address) {
             this.address = address;
@@ -67,7 +67,7 @@ public final class Simulation implements Clock {
         public void wake() {
             if (!woken) {
                 woken = true;
-                after(random.nextLong(weather.delayNanos() / 8 + 1), () -> {
+                after(random.nextLong(faults.delayNanos() / 8 + 1), () -> {
                     woken = false;
                     tick();
                 });
@@ -94,20 +94,20 @@ public final class Simulation implements Clock {
 
         private void deliver(long from, byte[] datagram) {
             if (node != null) {
-                System.arraycopy(datagram, 0, lent, 0, datagram.length);
-                node.receive(from, lent, datagram.length);
+                System.arraycopy(datagram, 0, receiveBuffer, 0, datagram.length);
+                node.receive(from, receiveBuffer, datagram.length);
                 wake();
             }
         }
 
-        /** An alarm that is set too early stays, and costs one idle tick. */
+        /** A tick that was scheduled too early still happens, and does no harm. */
         private void tick() {
             long next = open && node != null ? Math.max(now + 1, node.tick()) : Node.NEVER;
-            if (next < alarm) {
-                alarm = next;
+            if (next < nextTick) {
+                nextTick = next;
                 at(next, () -> {
-                    if (alarm == next) {
-                        alarm = Node.NEVER;
+                    if (nextTick == next) {
+                        nextTick = Node.NEVER;
                         tick();
                     }
                 });
@@ -119,14 +119,14 @@ public final class Simulation implements Clock {
     private final PriorityQueue<Event> events = new PriorityQueue<>();
     private final Map<Long, Socket> sockets = new HashMap<>();
     private final Set<Link> severed = new HashSet<>();
-    private final byte[] lent = new byte[Transport.MAX_DATAGRAM];
-    private NetworkFaults weather;
+    private final byte[] receiveBuffer = new byte[Transport.MAX_DATAGRAM];
+    private NetworkFaults faults;
     private long now;
     private long scheduled;
 
-    public Simulation(long seed, NetworkFaults weather) {
+    public Simulation(long seed, NetworkFaults faults) {
         random = new SplittableRandom(seed);
-        this.weather = weather;
+        this.faults = faults;
     }
 
     @Override
@@ -152,7 +152,7 @@ public final class Simulation implements Clock {
     }
 
     public void setFaults(NetworkFaults next) {
-        weather = next;
+        faults = next;
     }
 
     public Socket bind(long address) {
@@ -168,8 +168,8 @@ public final class Simulation implements Clock {
         if (!severed.isEmpty() && severed.contains(new Link(from, to))) {
             return;
         }
-        for (int copies = weather.copies(random); copies > 0; copies--) {
-            after(weather.delay(random), () -> {
+        for (int copies = faults.copies(random); copies > 0; copies--) {
+            after(faults.delay(random), () -> {
                 Socket socket = sockets.get(to);
                 if (socket != null) {
                     socket.deliver(from, datagram);

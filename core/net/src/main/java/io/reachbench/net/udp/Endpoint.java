@@ -19,8 +19,8 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A UDP socket and the node behind it. {@link #serve}, {@link #send} and {@link #close} belong to the loop's thread. Any
- * thread may call the rest.
+ * A UDP socket and the node behind it. {@link #serve}, {@link #send} and {@link #close} belong to the loop's thread.
+ * Any thread may call the rest.
  */
 public final class Endpoint implements Transport, AutoCloseable {
     private final Loop loop;
@@ -33,7 +33,7 @@ public final class Endpoint implements Transport, AutoCloseable {
     private final Counter oversized = counters.declare(Metrics.OVERSIZED);
     private final Counter wrongToken = counters.declare(Metrics.WRONG_TOKEN);
     private final BurstClock bursts = new BurstClock(Clock.SYSTEM);
-    private final MessageAuthenticator gate;
+    private final MessageAuthenticator authenticator;
     private final Sender sender;
 
     private @Nullable Node node;
@@ -47,8 +47,8 @@ public final class Endpoint implements Transport, AutoCloseable {
         this.channel = channel;
         address = Address.of(channel.localAddress());
         receiveBufferBytes = Sockets.grantedReceiveBytes(channel);
-        gate = new MessageAuthenticator(options.token());
-        sender = new Sender(channel, options.mode(), addresses, counters, this::askForTurn);
+        authenticator = new MessageAuthenticator(options.token());
+        sender = new Sender(channel, options.mode(), addresses, counters, this::schedule);
         counters.include(bursts::read);
         counters.include(new SocketDrops(channel)::read);
         channel.pipeline().addLast(new Inbound(channel.config().getRecvByteBufAllocator(), loop.datagramArray()));
@@ -83,7 +83,7 @@ public final class Endpoint implements Transport, AutoCloseable {
     public void wake() {
         if (loop.isOwnThread()) {
             woken = true;
-            askForTurn();
+            schedule();
         } else {
             loop.executeIfOpen(this::wake);
         }
@@ -92,8 +92,8 @@ public final class Endpoint implements Transport, AutoCloseable {
     /** A large backlog leaves at once, without waiting for the tick. A datagram that cannot be sent is counted. */
     @Override
     public void send(long to, byte[] data, int offset, int length) {
-        if (gate.seals(data, offset, length)) {
-            byte[] sealed = gate.seal(data, offset, length);
+        if (authenticator.seals(data, offset, length)) {
+            byte[] sealed = authenticator.seal(data, offset, length);
             send(to, sealed, 0, sealed.length);
         } else if (length > MAX_DATAGRAM) {
             oversized.increment();
@@ -101,7 +101,7 @@ public final class Endpoint implements Transport, AutoCloseable {
             sender.drop();
         } else {
             sender.send(to, data, offset, length);
-            askForTurn();
+            schedule();
         }
     }
 
@@ -113,7 +113,7 @@ public final class Endpoint implements Transport, AutoCloseable {
         }
     }
 
-    private void askForTurn() {
+    private void schedule() {
         if (!queued) {
             queued = true;
             loop.enqueue(this);
@@ -121,7 +121,7 @@ public final class Endpoint implements Transport, AutoCloseable {
     }
 
     /** Called by the loop once for each time that this was queued. */
-    void takeTurn() {
+    void runScheduled() {
         if (woken) {
             tickAndFlush();
         } else {
@@ -129,7 +129,7 @@ public final class Endpoint implements Transport, AutoCloseable {
         }
         queued = false;
         if (woken) {
-            askForTurn();
+            schedule();
         }
     }
 
@@ -214,7 +214,7 @@ public final class Endpoint implements Transport, AutoCloseable {
             } else if (node != null) {
                 content.getBytes(content.readerIndex(), datagram, 0, length);
                 long from = SocketAddresses.pack(packet.sender());
-                int opened = gate.open(datagram, length);
+                int opened = authenticator.open(datagram, length);
                 try {
                     if (opened >= 0) {
                         node.receive(from, datagram, opened);

@@ -34,7 +34,7 @@ public final class Loop implements AutoCloseable {
     private long earliestDeadline = Node.NEVER;
 
     private @Nullable Throwable nodeFailure;
-    private @Nullable ThreadMeter unreported;
+    private @Nullable ThreadMeter unassignedMeter;
     private boolean closed;
 
     private Loop(UdpOptions options) {
@@ -63,9 +63,9 @@ public final class Loop implements AutoCloseable {
         checkUsable();
         Endpoint endpoint =
                 new Endpoint(this, Sockets.bind(eventLoop, options, receiveBuffer, address), options, addresses);
-        if (unreported != null) {
-            endpoint.counters().include(unreported::read);
-            unreported = null;
+        if (unassignedMeter != null) {
+            endpoint.counters().include(unassignedMeter::read);
+            unassignedMeter = null;
         }
         endpoints = Arrays.copyOf(endpoints, endpoints.length + 1);
         endpoints[endpoints.length - 1] = endpoint;
@@ -74,8 +74,8 @@ public final class Loop implements AutoCloseable {
 
     /**
      * Ticks the nodes that are woken or due and sends what is queued, then waits for datagrams, for at most {@code
-     * maxWaitNanos} and not past any node's deadline. Each node that gets a burst is ticked, and its output sent, before
-     * the next is served.
+     * maxWaitNanos} and not past any node's deadline. Each node that gets a burst is ticked, and its output sent,
+     * before the next is served.
      *
      * <p>If a node throws, so does this. That node is not called again and its unsent datagrams are dropped. The others
      * can still be polled.
@@ -119,7 +119,7 @@ public final class Loop implements AutoCloseable {
     /** Serves only those queued now, so that a node that keeps waking itself cannot shut out the sockets. */
     private void serveWaiting() {
         for (int left = waiting.size(); left > 0; left--) {
-            waiting.remove().takeTurn();
+            waiting.remove().runScheduled();
         }
     }
 
@@ -146,7 +146,7 @@ public final class Loop implements AutoCloseable {
 
     /** Has the next endpoint count the thread's time. Only one does, so that sums over a loop's endpoints are true. */
     void meterThread() {
-        unreported = ThreadMeter.ofThisThread();
+        unassignedMeter = ThreadMeter.ofThisThread();
     }
 
     void noteDeadline(long deadline) {

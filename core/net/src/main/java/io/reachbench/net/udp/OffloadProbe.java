@@ -5,8 +5,12 @@ import io.netty.channel.epoll.EpollDatagramChannel;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.net.Address;
 import io.reachbench.net.Node;
+import io.reachbench.net.auth.Token;
 
-/** Sends a train to itself, because some sandboxes accept the offload options and then drop or fuse the datagrams. */
+/**
+ * Checks that GSO and GRO work by sending a train of datagrams to itself, because some sandboxes accept the offload
+ * options and then drop or merge the datagrams.
+ */
 final class OffloadProbe implements Node {
     private static final int DATAGRAMS = 3;
     private static final int BYTES = 100;
@@ -21,7 +25,7 @@ final class OffloadProbe implements Node {
     private OffloadProbe() {}
 
     private static boolean trainArrives() {
-        try (Loop loop = Loop.open(new UdpOptions(TransportMode.OFFLOAD, false, 1 << 16))) {
+        try (Loop loop = Loop.open(new UdpOptions(TransportMode.OFFLOAD, false, 1 << 16, Token.NONE))) {
             Endpoint endpoint = loop.bind(Address.LOOPBACK);
             OffloadProbe probe = new OffloadProbe();
             endpoint.serve(probe);

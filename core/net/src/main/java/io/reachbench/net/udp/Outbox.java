@@ -4,9 +4,9 @@ import io.netty.buffer.ByteBuf;
 import java.util.Arrays;
 
 /**
- * The datagrams that wait for a flush, in groups of one destination and one size, which is what GSO can send as a train.
- * Their bytes lie in the order they came, and each group is a chain through them. An empty group therefore costs no
- * memory, and adding costs the same with one destination as with hundreds.
+ * The datagrams that wait for a flush, in groups of one destination and one size, which is what GSO can send as a
+ * train. Their bytes lie in the order they came, and each group is a chain through them. An empty group therefore costs
+ * no memory, and adding costs the same with one destination as with hundreds.
  */
 final class Outbox {
     static final int MAX_BYTES = 1 << 20;
@@ -82,7 +82,8 @@ final class Outbox {
     }
 
     private Group groupFor(long key) {
-        int slot = SocketAddresses.slot(key, SLOT_BITS);
+        // Fibonacci hashing spreads neighbouring ports over the table.
+        int slot = (int) ((key * 0x9e3779b97f4a7c15L) >>> (Long.SIZE - SLOT_BITS));
         for (; table[slot] != 0; slot = (slot + 1) & (table.length - 1)) {
             Group group = groups[table[slot] - 1];
             if (group.key == key) {

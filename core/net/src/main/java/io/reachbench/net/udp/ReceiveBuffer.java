@@ -17,7 +17,7 @@ final class ReceiveBuffer {
     /** A burst ends with the system call that takes it to this many datagrams. */
     static final int BURST_DATAGRAMS = 1024;
 
-    /** GRO may put this much in one slot, and Netty would cut it short without a word. */
+    /** GRO may put this much in one slot, and Netty would truncate it silently. */
     private static final int TRAIN_SLOT_BYTES = 65_536;
 
     /** Above the limit, so that a datagram that the kernel cut short is still seen to be too long. */

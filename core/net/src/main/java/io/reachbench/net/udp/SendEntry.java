@@ -10,15 +10,16 @@ import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One entry of a sendmmsg call: a datagram, or a train of them. Netty's packets and promises are made for a single use.
- * These read their fields from here and never complete, so that they serve again and sending makes no garbage.
+ * One entry of a sendmmsg call: a datagram, or a train (datagrams of one size that GSO sends as one packet). Netty's
+ * packets and promises are made for a single use. These read their fields from here and never complete, so that they
+ * serve again and sending makes no garbage.
  */
 final class SendEntry {
     /** Told how each write ended. */
     interface Outcome {
-        void sent(SendEntry message);
+        void sent(SendEntry entry);
 
-        void refused(SendEntry message);
+        void refused(SendEntry entry);
     }
 
     private static final InetSocketAddress NOWHERE = new InetSocketAddress(0);
@@ -69,7 +70,7 @@ final class SendEntry {
         };
     }
 
-    /** Queues datagrams that lie end to end in the memory. This message is taken until its outcome is told. */
+    /** Queues datagrams that lie end to end in the memory. This entry is taken until its outcome is told. */
     @SuppressWarnings("FutureReturnValueIgnored") // It is the promise, which reports to the Outcome.
     void write(InetSocketAddress destination, int offset, int datagramBytes, int datagrams) {
         this.destination = destination;

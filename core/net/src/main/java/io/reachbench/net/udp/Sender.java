@@ -27,7 +27,7 @@ final class Sender implements SendEntry.Outcome {
     private final Runnable askForFlush;
     private final Outbox outbox = new Outbox();
     private final ByteBuf memory = Sockets.ALLOCATOR.directBuffer(4096, Outbox.MAX_BYTES);
-    private final List<SendEntry> messages = new ArrayList<>();
+    private final List<SendEntry> entries = new ArrayList<>();
     private final List<SendEntry> refusedTrains = new ArrayList<>();
 
     private final Counter datagramsOut;
@@ -37,8 +37,8 @@ final class Sender implements SendEntry.Outcome {
     private final Counter offloadFallbacks;
     private final Counter unsegmented;
 
-    private int messagesTaken;
-    private int messagesInFlight;
+    private int entriesTaken;
+    private int entriesInFlight;
     private boolean flushing;
     private boolean retryingTrains;
     private boolean segmenting;
@@ -79,10 +79,10 @@ final class Sender implements SendEntry.Outcome {
 
     void flush() {
         retryRefusedTrains();
-        if (messagesInFlight > 0 || outbox.isEmpty()) {
+        if (entriesInFlight > 0 || outbox.isEmpty()) {
             return;
         }
-        messagesTaken = 0;
+        entriesTaken = 0;
         retryingTrains = false;
         memory.clear().ensureWritable(outbox.byteCount());
         for (int i = 0; i < outbox.groupCount(); i++) {
@@ -100,7 +100,7 @@ final class Sender implements SendEntry.Outcome {
 
     /** The error does not tell whether the path refused the train or the destination. Sending its parts does. */
     private void retryRefusedTrains() {
-        if (messagesInFlight > 0 || refusedTrains.isEmpty()) {
+        if (entriesInFlight > 0 || refusedTrains.isEmpty()) {
             return;
         }
         retryingTrains = true;
@@ -111,19 +111,18 @@ final class Sender implements SendEntry.Outcome {
         flushChannel();
     }
 
-    private void write(InetSocketAddress to, int offset, int length, int datagrams, int perMessage) {
-        for (int done = 0; done < datagrams; done += perMessage) {
-            if (messagesTaken == messages.size()) {
-                messages.add(new SendEntry(channel, Unpooled.unreleasableBuffer(memory), this));
+    private void write(InetSocketAddress to, int offset, int length, int datagrams, int perEntry) {
+        for (int done = 0; done < datagrams; done += perEntry) {
+            if (entriesTaken == entries.size()) {
+                entries.add(new SendEntry(channel, Unpooled.unreleasableBuffer(memory), this));
             }
-            messagesInFlight++;
-            messages.get(messagesTaken++)
-                    .write(to, offset + done * length, length, Math.min(perMessage, datagrams - done));
+            entriesInFlight++;
+            entries.get(entriesTaken++).write(to, offset + done * length, length, Math.min(perEntry, datagrams - done));
         }
     }
 
     private void flushChannel() {
-        batchesOut.add(mode == TransportMode.NIO ? messagesInFlight : 1);
+        batchesOut.add(mode == TransportMode.NIO ? entriesInFlight : 1);
         flushing = true;
         long start = System.nanoTime();
         channel.flush();
@@ -132,30 +131,30 @@ final class Sender implements SendEntry.Outcome {
     }
 
     @Override
-    public void sent(SendEntry message) {
-        datagramsOut.add(message.datagrams());
+    public void sent(SendEntry entry) {
+        datagramsOut.add(entry.datagrams());
         if (retryingTrains && segmenting) {
             segmenting = false;
             offloadFallbacks.increment();
         }
         if (!segmenting && mode == TransportMode.OFFLOAD) {
-            unsegmented.add(message.datagrams());
+            unsegmented.add(entry.datagrams());
         }
         finishOne();
     }
 
     @Override
-    public void refused(SendEntry message) {
-        if (message.datagrams() > 1 && channel.isOpen()) {
-            refusedTrains.add(message);
+    public void refused(SendEntry entry) {
+        if (entry.datagrams() > 1 && channel.isOpen()) {
+            refusedTrains.add(entry);
         } else {
-            sendFailures.add(message.datagrams());
+            sendFailures.add(entry.datagrams());
         }
         finishOne();
     }
 
     private void finishOne() {
-        if (--messagesInFlight == 0 && !flushing) {
+        if (--entriesInFlight == 0 && !flushing) {
             askForFlush.run();
         }
     }

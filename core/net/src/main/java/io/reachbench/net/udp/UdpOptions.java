@@ -54,22 +54,18 @@ public final class UdpOptions {
     private final int receiveBufferBytes;
     private final Token token;
 
-    UdpOptions(TransportMode mode, boolean pinWanted, int receiveBufferBytes) {
-        this(mode, pinWanted, receiveBufferBytes, Token.NONE);
-    }
-
-    private UdpOptions(TransportMode mode, boolean pinWanted, int receiveBufferBytes, Token token) {
-        this.token = token;
+    UdpOptions(TransportMode mode, boolean pinWanted, int receiveBufferBytes, Token token) {
         this.mode = mode;
         this.pinWanted = pinWanted;
         this.receiveBufferBytes = receiveBufferBytes;
+        this.token = token;
     }
 
     /** @throws BadInputException if a value is wrong, or epoll is demanded where there is none */
     public static UdpOptions from(Settings settings) {
         boolean pinWanted = settings.get(PIN) == Pin.AUTO;
         int receiveBufferBytes = Math.toIntExact(settings.get(RECEIVE_BUFFER));
-        return new UdpOptions(chooseMode(settings), pinWanted, receiveBufferBytes);
+        return new UdpOptions(chooseMode(settings), pinWanted, receiveBufferBytes, Token.NONE);
     }
 
     private static TransportMode chooseMode(Settings settings) {

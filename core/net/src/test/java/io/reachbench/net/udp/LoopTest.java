@@ -12,6 +12,7 @@ import io.reachbench.net.Address;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Node;
 import io.reachbench.net.Transport;
+import io.reachbench.net.auth.Token;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
@@ -260,7 +261,7 @@ class LoopTest {
 
     @Test
     void theGrantedBufferIsReportedInTheUnitOfTheRequest() {
-        try (Loop small = Loop.open(new UdpOptions(mode, false, 65_536))) {
+        try (Loop small = Loop.open(new UdpOptions(mode, false, 65_536, Token.NONE))) {
             assertThat(small.bind(Address.LOOPBACK).receiveBufferBytes()).isEqualTo(65_536);
         }
     }

@@ -11,7 +11,7 @@ import io.reachbench.protocol.control.Message;
 import io.reachbench.protocol.control.MessageCodec;
 
 /**
- * Stands in front of a server that takes batches, and passes on only those of clients that have answered a challenge.
+ * Wraps a server that takes batches, and passes on only those of clients that have answered a challenge.
  * The answer is a control message, so it arrives only with the token's seal.
  *
  * <p>A client is known by its address and its random number together, so whoever takes its port after it gains nothing.
@@ -23,7 +23,7 @@ public final class ClientCheck implements Node {
 
     private final Node server;
     private final long address;
-    private final long life;
+    private final long nonce;
     private final Transport transport;
     private final LongObjectMap<Long> clientsByAddress = new LongObjectHashMap<>();
     private final Frame frame = new Frame();
@@ -33,7 +33,7 @@ public final class ClientCheck implements Node {
     public ClientCheck(Node server, long address, Environment environment) {
         this.server = server;
         this.address = address;
-        life = environment.random().nextLong();
+        nonce = environment.random().nextLong();
         transport = environment.transport();
         challenges = environment.counters().declare(Metrics.CHALLENGES);
     }
@@ -71,7 +71,7 @@ public final class ClientCheck implements Node {
     }
 
     private Message.Challenge challenge(long from, long client) {
-        return new Message.Challenge(address, life, from, client);
+        return new Message.Challenge(address, nonce, from, client);
     }
 
     private void admit(long from, Message.Challenge answered) {

@@ -41,8 +41,8 @@ public final class Frame {
 
     /** The messages that one client may have outstanding at one partition. */
     public static final int MAX_LANES = 1024;
-    /** One record, after as much as anyone puts in a message before it. */
-    public static final int MAX_MESSAGE_BYTES = Packet.MAX_RECORD_BYTES + 4 * Answers.FULL_BYTES;
+    /** Room for the largest record, on top of a message that was already full. */
+    private static final int MAX_MESSAGE_BYTES = Packet.MAX_RECORD_BYTES + 4 * Answers.FULL_BYTES;
 
     static final int HEADER_BYTES = 50;
     private static final int FRAGMENT_BYTES = Transport.MAX_DATAGRAM - HEADER_BYTES;

@@ -8,8 +8,8 @@ import io.reachbench.protocol.rack.RecordShape;
 import io.reachbench.protocol.rack.ScanPage;
 
 /**
- * A cursor over the operations of a request. Each is its {@link Op} and {@link RecordShape} in half a byte each, the key's
- * length in one byte, the content's in three, the key and the content. Raft logs store this form.
+ * A cursor over the operations of a request. Each is its {@link Op} and {@link RecordShape} in half a byte each, the
+ * key's length in one byte, the content's in three, the key and the content. Raft logs store this form.
  */
 public final class Operations {
     public static final int MAX_COUNT = 1024;

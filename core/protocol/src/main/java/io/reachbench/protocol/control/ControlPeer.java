@@ -14,9 +14,9 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks one address things until it answers, with a bounded number of questions in flight. A question is repeated at
+ * Sends questions to one address and matches the answers, with a bounded number in flight. A question is repeated at
  * doubling intervals, up to {@value #MAX_BACKOFF} times the first, for as long as the owner keeps this object: a role
- * that is down is expected back. Owners bound what they queue, and people's commands bound how long they wait.
+ * that is down is expected back. Owners bound what they queue, and commands bound how long they wait.
  */
 public final class ControlPeer {
     private static final int MAX_BACKOFF = 4;

@@ -44,11 +44,16 @@ public sealed interface Message {
     @Tag(7)
     record RaiseHorizon(long version) implements Message {}
 
-    /** Replaces an entry of the list of holders, unless a later epoch or a higher {@code sequence} has written there. */
+    /**
+     * Replaces an entry of the list of holders, unless a later epoch or a higher {@code sequence} has written there.
+     */
     @Tag(8)
     record StoreHolder(int epoch, long sequence, RecordHolder holder) implements Message {}
 
-    /** Reads one page of the holders from an index on. A server replies with {@link Holders}, and the controller with {@link HolderStates}. */
+    /**
+     * Reads one page of the holders from an index on. A server replies with {@link Holders}, and the controller with
+     * {@link HolderStates}.
+     */
     @Tag(9)
     record ReadHolders(int firstIndex) implements Message {}
 
@@ -142,7 +147,7 @@ public sealed interface Message {
      * Asks a client to show the token. The seal on any other message proves too little, since it may be a copy.
      *
      * @param role the asker's address. A client answers no challenge that someone else passes on
-     * @param nonce is never used by another life of the role
+     * @param nonce is drawn anew each time that the role starts
      * @param address the client's, as the role sees it
      */
     @Tag(24)
@@ -154,8 +159,8 @@ public sealed interface Message {
     // From a scanning client to the controller.
 
     /**
-     * Asks which keys of a range may be newer in a slot than in a page that was read once the servers had every write up
-     * to {@code covered}. The reply is {@link CachedKeys} or {@link ScanAgain}.
+     * Asks which keys of a range may be newer in a slot than in a page that was read once the servers had every write
+     * up to {@code covered}. The reply is {@link CachedKeys} or {@link ScanAgain}.
      *
      * @param through the range's last key, or empty if it has no end
      */
@@ -166,7 +171,9 @@ public sealed interface Message {
     @Tag(27)
     record CachedKeys(List<Blob> keys, Blob next) implements Message {}
 
-    /** The controller no longer knows which keys had slots that long ago. The servers now have up to {@code covered}. */
+    /**
+     * The controller no longer knows which keys had slots that long ago. The servers now have up to {@code covered}.
+     */
     @Tag(28)
     record ScanAgain(long covered) implements Message {}
 

@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A control datagram is a format byte, the 64-bit id that pairs a reply with its request, and the message as CBOR. */
 public final class MessageCodec {
-    /** What a list may take up in a message that has little else, with room for a {@link MessageAuthenticator}'s seal. */
+    /**
+     * What a list may take up in a message that has little else, with room for a {@link MessageAuthenticator}'s seal.
+     */
     private static final int LIST_BYTES = Transport.MAX_DATAGRAM - 96;
 
     private static final byte FORMAT = MessageAuthenticator.PLAIN_FORMAT;

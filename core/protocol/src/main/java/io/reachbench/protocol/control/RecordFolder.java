@@ -11,7 +11,7 @@ public record RecordFolder(long id, String machine, String path) {
     /** For a client whose records end with its process. */
     public static final RecordFolder NONE = new RecordFolder(0, "", "");
 
-    public static final int MAX_TEXT_BYTES = 900;
+    private static final int MAX_TEXT_BYTES = 900;
 
     public RecordFolder {
         if ((machine + path).getBytes(StandardCharsets.UTF_8).length > MAX_TEXT_BYTES) {

@@ -1,7 +1,8 @@
 package io.reachbench.protocol.control;
 
 /**
- * A client that may hold the only copy of an acknowledged write outside the switch. The first server stores the list of them.
+ * A client that may hold the only copy of an acknowledged write outside the switch. The first server stores the list of
+ * them.
  *
  * @param index its place in that list
  */

@@ -5,8 +5,8 @@ import io.reachbench.protocol.Blob;
 import java.util.Arrays;
 
 /**
- * Gives each key an unsigned 64-bit token. A hash token is half the key's digest. A range token is the eight bytes after
- * the {@code prefix} that the data's keys share, so tokens keep key order.
+ * Gives each key an unsigned 64-bit token. A hash token is half the key's digest. A range token is the eight bytes
+ * after the {@code prefix} that the data's keys share, so tokens keep key order.
  */
 public record Partitioning(Scheme scheme, int servers, Blob prefix) {
     /** How keys are spread. */

@@ -5,8 +5,9 @@ import io.reachbench.protocol.BigEndian;
 import java.util.Arrays;
 
 /**
- * A cursor over a record's fields. A {@link RecordShape#FIELDS} record holds, for each: the name's length in one byte, the
- * value's length in three, the name and the value. A {@link RecordShape#BARE} one reads as one field with the empty name.
+ * A cursor over a record's fields. A {@link RecordShape#FIELDS} record holds, for each: the name's length in one byte,
+ * the value's length in three, the name and the value. A {@link RecordShape#BARE} one reads as one field with the empty
+ * name.
  */
 public final class FieldList {
     public static final int MAX_NAME_BYTES = 255;

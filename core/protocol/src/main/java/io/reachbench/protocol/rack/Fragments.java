@@ -7,9 +7,9 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends a body of any size, as several packets if it must, and parses such packets. Each repeats the header and key, so the switch needs no
- * state for them. A fragment's body is the whole body's length, its CRC-32C, this piece's offset, four zero bytes, and
- * the piece.
+ * Sends a body of any size, as several packets if it must, and parses such packets. Each repeats the header and key, so
+ * the switch needs no state for them. A fragment's body is the whole body's length, its CRC-32C, this piece's offset,
+ * four zero bytes, and the piece.
  */
 public final class Fragments {
     private static final int TOTAL = 0;

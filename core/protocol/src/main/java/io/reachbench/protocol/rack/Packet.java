@@ -220,7 +220,7 @@ public final class Packet {
         return flag(INLINE);
     }
 
-    public int keyLength() {
+    int keyLength() {
         return Byte.toUnsignedInt(bytes[KEY_LENGTH]);
     }
 

@@ -47,13 +47,13 @@ class MessageAuthenticatorTest {
     @Test
     void noDamagedDatagramGetsThroughAsAMessage() {
         Random random = new Random(1);
-        MessageAuthenticator gate = new MessageAuthenticator(TOKEN);
+        MessageAuthenticator authenticator = new MessageAuthenticator(TOKEN);
         byte[] whole = sealed(TOKEN);
         for (int i = 0; i < 20_000; i++) {
             byte[] datagram = Arrays.copyOf(whole, 1472);
             int length = random.nextBoolean() ? whole.length : 1 + random.nextInt(2 * whole.length);
             datagram[random.nextInt(Math.min(length, whole.length))] ^= (byte) (1 + random.nextInt(255));
-            int opened = gate.open(datagram, length);
+            int opened = authenticator.open(datagram, length);
             assertThat(MessageCodec.decode(datagram, opened)).isNull();
         }
     }

@@ -4,6 +4,7 @@ import io.reachbench.api.Deployment;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.Driver;
 import io.reachbench.client.driver.RunPlan;
+import io.reachbench.client.driver.Sleeper;
 import io.reachbench.client.driver.StartBarrier;
 import io.reachbench.client.measure.HitCurve;
 import io.reachbench.client.measure.Measurement;
@@ -23,16 +24,16 @@ public record LocalLoadSource(Deployment deployment, Clock clock, WorkloadSource
         Measurement measured;
         deployment.beginPhase(phase == Phase.LOAD);
         try (Workload made = phase == Phase.LOAD ? workload.loadPhase() : workload.runPhase(clock, plan.seed())) {
-            measured = Driver.run(
-                    deployment,
-                    curve.watch(made),
-                    plan,
-                    clock,
-                    watch.stopRequested(),
-                    watch.progress(),
-                    watch.ledger(),
-                    watch.readings(),
-                    barrier);
+            measured = new Driver(
+                            plan,
+                            clock,
+                            Sleeper.SYSTEM,
+                            watch.stopRequested(),
+                            watch.progress(),
+                            watch.ledger(),
+                            watch.readings(),
+                            barrier)
+                    .run(deployment, curve.watch(made));
         }
         if (curve.isCutShort()) {
             watch.warnings()

@@ -1,4 +1,4 @@
-package io.reachbench.client.request;
+package io.reachbench.client.batch;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.protocol.control.Message;
@@ -10,25 +10,26 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Learns from the servers which keys each stores. Range boundaries are kept with the data, so only they can know. */
-public final class PartitionDiscovery {
+final class PartitionDiscovery {
     private final @Nullable TokenRange[] known;
     private @Nullable PartitionLayout layout;
 
-    public PartitionDiscovery(int servers) {
+    PartitionDiscovery(int servers) {
         known = new TokenRange[servers];
     }
 
     /** Null until every server has been heard. */
-    public @Nullable PartitionLayout layout() {
+    @Nullable
+    PartitionLayout layout() {
         return layout;
     }
 
-    public int firstUnknown() {
+    int firstUnknown() {
         return Arrays.asList(known).indexOf(null);
     }
 
     /** Returns false if {@code message} is not that server's share. */
-    public boolean learn(int server, Bytes message) {
+    boolean learn(int server, Bytes message) {
         if (!(MessageCodec.decode(message.array(), message.length()) instanceof Message.ServerState state)
                 || state.share().server() != server
                 || state.share().partitioning().servers() != known.length) {
