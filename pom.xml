@@ -22,7 +22,6 @@
     <module>core/net</module>
     <module>core/protocol</module>
     <module>core/runtime</module>
-    <module>server/engine</module>
     <module>server/xindex</module>
     <module>server/core</module>
     <module>client</module>

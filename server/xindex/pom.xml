@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-engine</artifactId>
+      <artifactId>reachbench-net</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -1,6 +1,5 @@
 package io.reachbench.harness;
 
-import io.reachbench.api.Binding;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Deployment;
@@ -10,7 +9,11 @@ import io.reachbench.api.Session;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
-import io.reachbench.protocol.partition.Partitioned;
+import io.reachbench.runtime.TopologyBinding;
+import io.reachbench.runtime.topology.ClientRole;
+import io.reachbench.runtime.topology.RoleKind;
+import io.reachbench.runtime.topology.ServerStorage;
+import io.reachbench.runtime.topology.Topology;
 import io.reachbench.server.ServerSettings;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -29,7 +32,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A binding for one client thread: servers that are queues and remember only keys, behind a cache of hot keys. */
-public final class ModelRack implements Binding, Partitioned {
+public final class ModelRack implements TopologyBinding {
     private static final Setting<Boolean> FAILING = Setting.flag("model.failing", "false", "Fail every request.");
 
     /** The settings of each deployment so far. */
@@ -72,16 +75,45 @@ public final class ModelRack implements Binding, Partitioned {
                 ServerSettings.SERVERS, ServerSettings.DATADIR, ServerSettings.RATE, ServerSettings.WAL, FAILING);
     }
 
+    /** Only its partitioning is declared, since it deploys itself. */
     @Override
-    public ToIntFunction<Bytes> serverOfKey(Settings settings, Dataset dataset) {
-        int servers = settings.get(ServerSettings.SERVERS);
-        return key -> Math.floorMod(key.toString().hashCode(), servers);
+    public Topology topology(Settings settings, Dataset dataset) {
+        return new Topology() {
+            @Override
+            public Settings settings() {
+                return settings;
+            }
+
+            @Override
+            public ServerStorage storage() {
+                return new ServerStorage(settings, dataset);
+            }
+
+            @Override
+            public List<RoleKind> roles() {
+                return List.of();
+            }
+
+            @Override
+            public ClientRole client() {
+                throw new UnsupportedOperationException();
+            }
+
+            @Override
+            public ToIntFunction<Bytes> serverOfKey() {
+                int servers = settings.get(ServerSettings.SERVERS);
+                return key -> Math.floorMod(key.toString().hashCode(), servers);
+            }
+        };
     }
 
     @Override
-    public Settings frozen(Settings settings) {
-        return settings;
+    public List<Setting<?>> clientSettings() {
+        return List.of();
     }
+
+    @Override
+    public void check(Settings settings, Dataset dataset) {}
 
     @Override
     public void erase(Settings settings) {

@@ -8,7 +8,8 @@ import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.net.Counters;
 import io.reachbench.runtime.threads.CountedRole;
 import io.reachbench.runtime.threads.Host;
-import io.reachbench.runtime.threads.ServerStorage;
+import io.reachbench.runtime.threads.OpenStorage;
+import io.reachbench.runtime.topology.ServerStorage;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.rack.HolderList;
 import java.util.List;
@@ -35,7 +36,7 @@ final class EmbeddedEngine implements Deployment {
         this.storage = storage;
         this.host = host;
         engine = Objects.requireNonNull(
-                storage.open(host, List.of(0), List.of()).engines().get(0));
+                OpenStorage.open(storage, host, List.of(0), List.of()).engines().get(0));
         new HolderList(engine).requireEmpty();
         alone = storage.settings().get(DriverSettings.THREADS) == 1;
         scans = new EmbeddedScans(alone);

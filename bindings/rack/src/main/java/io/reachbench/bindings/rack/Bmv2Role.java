@@ -1,5 +1,6 @@
 package io.reachbench.bindings.rack;
 
+import io.reachbench.api.BadInputException;
 import io.reachbench.api.Role;
 import io.reachbench.bmv2.Bmv2Program;
 import io.reachbench.bmv2.Prerequisites;
@@ -7,24 +8,55 @@ import io.reachbench.bmv2.SimpleSwitch;
 import io.reachbench.bmv2.VethPair;
 import io.reachbench.net.udp.Endpoint;
 import io.reachbench.net.udp.LoopThread;
-import io.reachbench.protocol.rack.RackAddresses;
 import io.reachbench.runtime.threads.CountedRole;
 import io.reachbench.runtime.threads.Host;
+import io.reachbench.runtime.threads.NodeDecorator;
+import io.reachbench.runtime.threads.RoleThreads;
+import io.reachbench.runtime.threads.ThreadedRole;
+import io.reachbench.runtime.topology.AddressBook;
+import io.reachbench.runtime.topology.RuntimeKind;
 import io.reachbench.softswitch.Management;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** BMv2 as a local rack's switch, behind the same management port. The other roles bind the far end of its link. */
-final class Bmv2Role implements LocalSwitch {
-    private final LoopThread loop;
-    private final Endpoint managementPort;
-    private final SimpleSwitch target;
-    private final String description;
+/** BMv2 as the switch, behind the same management port. The other roles bind the far end of its link. */
+record Bmv2Role(Rack rack) implements ThreadedRole {
+    @Override
+    public String name() {
+        return SWITCH;
+    }
 
-    /** Moves the host into the link's namespace, so it must come before the host's other roles. */
-    Bmv2Role(Rack rack, Host host, int cpu, Consumer<String> warnings) {
+    @Override
+    public Cpu cpu() {
+        return Cpu.SWITCH;
+    }
+
+    @Override
+    public void check() {
         Prerequisites.require(rack.settings().describe(SwitchSettings.TARGET));
+        var unused = rack.defines();
+    }
+
+    @Override
+    public void requireSupported(RuntimeKind runtime) {
+        if (runtime != RuntimeKind.THREADS) {
+            throw new BadInputException(rack.settings().describe(SwitchSettings.TARGET) + ": "
+                    + (runtime == RuntimeKind.PROCESSES ? "a cluster" : "a simulation")
+                    + " can use only the software switch");
+        }
+    }
+
+    @Override
+    public Map<String, String> facts() {
+        return Map.of(SWITCH, SimpleSwitch.describe());
+    }
+
+    /** Moves the host into the link's namespace, where every role then binds its ports. */
+    @Override
+    public RoleThreads prepare(Host host, Consumer<String> log, Consumer<String> warnings) {
+        check();
         VethPair link = VethPair.forSockets();
         host.onClose(link::close);
         Bmv2Program program = rack.compileForBmv2();
@@ -32,57 +64,52 @@ final class Bmv2Role implements LocalSwitch {
         if (!program.warnings().isEmpty()) {
             warnings.accept("p4c says:\n" + program.warnings());
         }
-        description = SimpleSwitch.describe();
-        host.moveTo(new Host.Network() {
-            @Override
-            public void enter() {
-                link.namespace().enter();
-            }
-
-            @Override
-            public <T> T inside(Supplier<T> task) {
-                return link.namespace().inside(task);
-            }
-        });
-        loop = host.startLoop("switch", cpu);
-        managementPort = loop.call(on -> on.bind(VethPair.HOSTS));
+        host.moveTo(new LinkNetwork(link));
+        LoopThread loop =
+                host.startLoop(SWITCH, host.cores(RackTopology.of(rack)).switchCpu());
+        Endpoint management = loop.call(on -> on.bind(VethPair.HOSTS));
         // Started from the switch's loop, BMv2 gets the CPU that the software switch would have had.
-        target = loop.call(on -> new SimpleSwitch(program, link, host::fail));
+        SimpleSwitch target = loop.call(on -> new SimpleSwitch(program, link, host::fail));
         host.onClose(() -> loop.run(() -> {
-            managementPort.close();
+            management.close();
             target.close();
         }));
+        return new Threads(loop, management, target);
     }
 
-    @Override
-    public long freePort() {
-        return VethPair.HOSTS;
+    private record Threads(LoopThread loop, Endpoint management, SimpleSwitch target) implements RoleThreads {
+        @Override
+        public Map<String, Long> bindFreePorts() {
+            return Map.of(SWITCH, VethPair.SWITCH, RackTopology.MANAGEMENT, management.address());
+        }
+
+        @Override
+        public List<Role> start(AddressBook addresses, NodeDecorator decorator) {
+            loop.run(() ->
+                    management.serve(new Management(target, addresses.get(CONTROLLER), Host.environment(management))));
+            return List.of(new CountedRole(SWITCH, 0, List.of(management.counters()::read)));
+        }
     }
 
-    @Override
-    public long dataAddress() {
-        return VethPair.SWITCH;
-    }
+    private record LinkNetwork(VethPair link) implements Host.Network {
+        @Override
+        public void enter() {
+            link.namespace().enter();
+        }
 
-    @Override
-    public long managementAddress() {
-        return managementPort.address();
-    }
+        @Override
+        public <T> T inside(Supplier<T> task) {
+            return link.namespace().inside(task);
+        }
 
-    @Override
-    public long receiveBufferBytes() {
-        return Math.min(managementPort.receiveBufferBytes(), VethPair.CAPTURE_BUFFER_BYTES);
-    }
+        @Override
+        public long freePort() {
+            return VethPair.HOSTS;
+        }
 
-    @Override
-    public Role start(RackAddresses cluster) {
-        Management management = new Management(target, cluster.controller(), Host.environment(managementPort));
-        loop.run(() -> managementPort.serve(management));
-        return new CountedRole(CountedRole.SWITCH, 0, List.of(managementPort.counters()::read));
-    }
-
-    @Override
-    public String describe() {
-        return description;
+        @Override
+        public long bufferBytes() {
+            return VethPair.CAPTURE_BUFFER_BYTES;
+        }
     }
 }

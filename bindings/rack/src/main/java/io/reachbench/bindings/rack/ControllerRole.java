@@ -1,116 +1,80 @@
 package io.reachbench.bindings.rack;
 
-import io.reachbench.api.Role;
-import io.reachbench.api.RunFailedException;
 import io.reachbench.controller.Controller;
 import io.reachbench.controller.ControllerConfig;
-import io.reachbench.net.Clock;
-import io.reachbench.net.udp.Endpoint;
-import io.reachbench.net.udp.LoopThread;
-import io.reachbench.protocol.rack.RackAddresses;
-import io.reachbench.runtime.threads.CountedRole;
-import io.reachbench.runtime.threads.Host;
-import io.reachbench.runtime.threads.NodeDecorator;
+import io.reachbench.net.Node;
+import io.reachbench.runtime.topology.NodeRole;
+import io.reachbench.runtime.topology.RoleContext;
+import io.reachbench.runtime.topology.RoleNodes;
+import io.reachbench.runtime.topology.RuntimeKind;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
-/** The controller on a thread of its own. It is idle most of the time, so that thread is not pinned. */
-final class ControllerRole {
-    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
-
-    private final Rack rack;
-    private final Host host;
-    private final ControllerConfig plan;
-    private final LoopThread loop;
-    private final Endpoint endpoint;
-    private @Nullable Controller controller;
-
-    ControllerRole(Rack rack, Host host, boolean outlivedByClients, long address) {
-        this.rack = rack;
-        this.host = host;
-        plan = rack.controllerPlan(outlivedByClients);
-        loop = host.startLoop("controller", -1);
-        endpoint = loop.call(on -> on.bind(address));
+/** The cache controller. */
+record ControllerRole(Rack rack, UnaryOperator<ControllerConfig> change) implements NodeRole {
+    @Override
+    public String name() {
+        return CONTROLLER;
     }
 
-    long address() {
-        return endpoint.address();
+    @Override
+    public Cpu cpu() {
+        return Cpu.ANY;
     }
 
-    Role start(RackAddresses cluster, NodeDecorator front) {
-        Controller started = new Controller(rack.settings(), cluster, plan, Host.environment(endpoint));
-        controller = started;
-        Role role = new CountedRole(CountedRole.CONTROLLER, 0, List.of(endpoint.counters()::read));
-        Supplier<String> obstacle = () -> started.isReady() ? "" : started.obstacle();
-        loop.run(() -> endpoint.serve(front.before(started, role, obstacle, endpoint)));
-        return role;
+    @Override
+    public Function<RoleContext, RoleNodes> prepare(RuntimeKind runtime) {
+        ControllerConfig config = change.apply(rack.controllerPlan(runtime != RuntimeKind.THREADS));
+        return context -> new Started(new Controller(
+                rack.settings(),
+                RackTopology.addresses(context.addresses()),
+                config,
+                context.ports().get(0)));
     }
 
-    /** Read between two events, so that counters which change together agree. */
-    Map<String, Long> counters() {
-        return loop.call(on -> endpoint.counters().read());
-    }
-
-    /** Whether a recovery waits for the records of a client that is silent. */
-    boolean awaitsAbsentClients() {
-        return loop.call(on -> !controller().absentHolders().isEmpty());
-    }
-
-    /** {@code replay} is run if dead clients' records are needed first. */
-    void awaitReady(Runnable replay) {
-        await(it -> it.isReady() || !it.absentHolders().isEmpty(), "the rack did not start");
-        if (awaitsAbsentClients()) {
-            replay.run();
-            await(Controller::isReady, "the rack did not start");
+    private record Started(Controller controller) implements RoleNodes {
+        @Override
+        public List<Node> nodes() {
+            return List.of(controller);
         }
-    }
 
-    /** Closes the switch and waits until every dirty slot is on its server. */
-    void writeBackAll() {
-        loop.run(() -> controller().beginStopping());
-        endpoint.wake();
-        await(Controller::hasStopped, "the dirty slots could not be written back");
-    }
-
-    private void await(Predicate<Controller> condition, String otherwise) {
-        long progress = -1;
-        long since = 0;
-        while (!loop.call(on -> condition.test(controller()))) {
-            host.supervise();
-            long latest = loop.call(on -> controller().progress());
-            String refusal = loop.call(on -> refusal());
-            long stalled = Clock.SYSTEM.nanos() - since;
-            if (latest != progress) {
-                progress = latest;
-                since = Clock.SYSTEM.nanos();
-            } else if (!refusal.isEmpty() && stalled > Rack.REFUSAL_LIMIT.toNanos()) {
-                throw new RunFailedException(otherwise + ": " + refusal);
-            } else if (stalled > rack.stallLimit().toNanos()) {
-                throw new RunFailedException(
-                        otherwise + ": " + loop.call(on -> controller().obstacle()));
-            }
-            LockSupport.parkNanos(POLL_NANOS);
+        @Override
+        public boolean isReady() {
+            return controller.isReady();
         }
-    }
 
-    /** Empty unless a server refuses write-backs. */
-    private String refusal() {
-        String cause = controller().refusal();
-        return cause == null
-                ? ""
-                : "the acknowledged writes to at least " + controller().unwritten()
-                        + " records have not reached the servers, because " + cause;
-    }
-
-    private Controller controller() {
-        if (controller == null) {
-            throw new IllegalStateException("the controller has not started");
+        @Override
+        public String waitsFor() {
+            return controller.obstacle();
         }
-        return controller;
+
+        @Override
+        public long progress() {
+            return controller.progress();
+        }
+
+        @Override
+        public boolean awaitsClientRecords() {
+            return !controller.absentHolders().isEmpty();
+        }
+
+        @Override
+        public void beginStopping() {
+            controller.beginStopping();
+        }
+
+        @Override
+        public boolean hasStopped() {
+            return controller.hasStopped();
+        }
+
+        @Override
+        public Optional<String> refusal() {
+            return Optional.ofNullable(controller.refusal())
+                    .map(cause -> "the acknowledged writes to at least " + controller.unwritten()
+                            + " records have not reached the servers, because " + cause);
+        }
     }
 }

@@ -10,6 +10,7 @@ import io.reachbench.net.sim.NetworkFaults;
 import io.reachbench.net.sim.Simulation;
 import io.reachbench.p4.compiler.CompiledProgram;
 import io.reachbench.protocol.SnapshotSink;
+import io.reachbench.runtime.sim.SimulatedClient;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,7 +38,7 @@ final class ProgramCheck {
     }
 
     private static void require(Rack rack, CompiledProgram program) {
-        Optional<String> fault = changedHeader(program).or(() -> silence(rack, program));
+        Optional<String> fault = changedHeader(program).or(() -> trialFailure(rack, program));
         if (fault.isPresent()) {
             throw new BadInputException(rack.settings().describe(SwitchSettings.PROGRAM) + ": " + fault.get());
         }
@@ -85,17 +86,16 @@ final class ProgramCheck {
         return positions;
     }
 
-    private static Optional<String> silence(Rack rack, CompiledProgram program) {
+    private static Optional<String> trialFailure(Rack rack, CompiledProgram program) {
         Simulation simulation = new Simulation(0, NetworkFaults.fair(1000));
         try {
-            SimulatedRack.Connection connection = SwitchWarmup.connect(rack, program, simulation);
-            if (!answersAClient(rack, simulation, connection)) {
+            SimulatedClient client = SwitchWarmup.connect(rack, program, simulation);
+            if (!answersAClient(rack, simulation, client)) {
                 return Optional.of("in a trial, no read or write came back through this program. Does it drop them,"
                         + " or send them elsewhere? ycsb p4 test --trace shows what it does with a packet");
             }
             Taken snapshot = new Taken();
-            connection.client().readSnapshot(snapshot);
-            connection.socket().wake();
+            client.readSnapshot(snapshot);
             return simulation.runUntil(() -> snapshot.taken, VIRTUAL_LIMIT_NANOS)
                     ? Optional.empty()
                     : Optional.of("in a trial, this program did not answer the controller's packets, which reset and"
@@ -106,7 +106,7 @@ final class ProgramCheck {
     }
 
     /** One answer is enough, since a program may mean to drop some kinds of request, or some keys. */
-    private static boolean answersAClient(Rack rack, Simulation simulation, SimulatedRack.Connection connection) {
+    private static boolean answersAClient(Rack rack, Simulation simulation, SimulatedClient client) {
         List<byte[]> keys = new ArrayList<>(rack.dataset().hottestKeys(8));
         keys.add(Bytes.of("trial").toArray());
         List<Operation> ended = new ArrayList<>();
@@ -116,10 +116,9 @@ final class ProgramCheck {
                         new Operation(ended::add).reset(kind, rack.dataset().table());
                 operation.key().set(key);
                 operation.row().add(rack.dataset().fieldNames().get(0)).append((byte) 1);
-                connection.client().submit(operation);
+                client.submit(operation);
             }
         }
-        connection.socket().wake();
         simulation.runUntil(() -> ended.size() == 2 * keys.size(), VIRTUAL_LIMIT_NANOS);
         return ended.stream()
                 .anyMatch(done -> Status.OK.equals(done.status()) || Status.NOT_FOUND.equals(done.status()));

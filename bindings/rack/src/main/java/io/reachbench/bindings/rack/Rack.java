@@ -5,28 +5,18 @@ import io.reachbench.api.Dataset;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.bmv2.Bmv2Program;
-import io.reachbench.bmv2.Prerequisites;
-import io.reachbench.client.driver.DriverSettings;
-import io.reachbench.client.rack.RecordFiles;
 import io.reachbench.client.request.ClientSettings;
 import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.controller.ControllerConfig;
 import io.reachbench.controller.InitialNumbers;
-import io.reachbench.net.Address;
-import io.reachbench.net.Caching;
 import io.reachbench.p4.compiler.CompiledProgram;
 import io.reachbench.p4.compiler.P4Exception;
 import io.reachbench.protocol.Blob;
-import io.reachbench.protocol.partition.KeyDigest;
 import io.reachbench.protocol.rack.Packet;
-import io.reachbench.protocol.rack.RackAddresses;
-import io.reachbench.runtime.threads.ClientSocket;
-import io.reachbench.runtime.threads.ServerRoles;
-import io.reachbench.runtime.threads.ServerStorage;
+import io.reachbench.runtime.topology.ServerStorage;
+import io.reachbench.runtime.topology.UnusableCache;
 import io.reachbench.server.ServerSettings;
-import io.reachbench.server.datadir.DataDirectory;
-import io.reachbench.server.rack.RackServer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -35,13 +25,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** What the roles of one rack must agree on, worked out from the settings. It starts nothing. */
 record Rack(String binding, boolean caches, Settings settings, Dataset dataset) {
-    /** How long a server may refuse write-backs before a command gives up. Each is repeated several times by then. */
-    static final Duration REFUSAL_LIMIT = Duration.ofSeconds(1);
 
     private static final int HALF_LIFE_PER_SLOT = 25;
 
@@ -65,23 +52,8 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
         return storage().servers();
     }
 
-    ServerRoles.Kind server(RackAddresses cluster) {
-        return (share, engine, environment) -> new RackServer(settings, cluster, share, engine, environment);
-    }
-
     boolean isCapped() {
         return settings.get(ServerSettings.RATE) > 0;
-    }
-
-    /** Throws {@link BadInputException} for what starting the rack would refuse, short of its data directory. */
-    void check() {
-        boolean onBmv2 = settings.get(SwitchSettings.TARGET) == SwitchSettings.Target.BMV2;
-        if (onBmv2) {
-            Prerequisites.require(settings.describe(SwitchSettings.TARGET));
-        }
-        var unused = settings.get(SwitchSettings.PROGRAM).isPresent() && !onBmv2 ? ProgramCheck.compile(this) : sizes();
-        requireLanes();
-        storage().check();
     }
 
     /** Compiles the binding's program, or the user's, sized by the settings. */
@@ -103,13 +75,6 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
                 .orElseGet(() -> BundledPrograms.compileBundledForBmv2(binding + ".p4", defines()));
     }
 
-    void requireSoftwareSwitch(String user) {
-        if (settings.get(SwitchSettings.TARGET) != SwitchSettings.Target.SOFTWARE) {
-            throw new BadInputException(
-                    settings.describe(SwitchSettings.TARGET) + ": " + user + " can use only the software switch");
-        }
-    }
-
     private Map<String, Integer> sizes() {
         int halfLifeBits = settings.get(SwitchSettings.HALF_LIFE)
                 .map(value -> exactLog2(value, SwitchSettings.HALF_LIFE))
@@ -126,7 +91,7 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
     }
 
     ControllerConfig controllerPlan(boolean outlivedByClients) {
-        List<byte[]> preload = slots() > 0 && fitsASlot() ? storage().storedKeys(firstResidents()) : List.of();
+        List<byte[]> preload = slots() > 0 && fitsASlot() ? storage().storedKeys(keysToPreload()) : List.of();
         return new ControllerConfig(
                 slots(),
                 settings.get(SwitchSettings.VALUE_BYTES),
@@ -142,11 +107,7 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
                 InitialNumbers.ZERO);
     }
 
-    void warnIfNothingIsCached(Consumer<String> warnings) {
-        obstacleToCaching().map(Caching.Uncacheable::warning).ifPresent(warnings);
-    }
-
-    Optional<Caching.Uncacheable> obstacleToCaching() {
+    Optional<UnusableCache> unusableCache() {
         if (slots() == 0 || fitsASlot()) {
             return Optional.empty();
         }
@@ -163,7 +124,7 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
         if (!trace && records > 0 && records < (long) RECORDS_PER_SLOT * slots()) {
             remedy.add("recordcount=" + (long) RECORDS_PER_SLOT * slots());
         }
-        return Optional.of(new Caching.Uncacheable(
+        return Optional.of(new UnusableCache(
                 binding + " will cache nothing: a slot holds one field of up to " + width
                         + " bytes (cache.valuebytes), and these records have "
                         + dataset.fieldNames().size() + " of " + dataset.minFieldBytes()
@@ -171,68 +132,16 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
                 remedy));
     }
 
-    void warnIfBuffersAreSmall(long receiveBufferBytes, Consumer<String> warnings) {
-        if (receiveBufferBytes < 2L * storage().recordBytes()) {
-            warnings.accept("a record of about " + storage().recordBytes()
-                    + " bytes may overflow the socket buffers of " + receiveBufferBytes
-                    + " bytes and wait for a retry. Raise net.core.rmem_max and socket.rcvbuf.");
-        }
-    }
-
-    /** Enough for every server's bursts to be large, if the socket buffers and the heap can hold that many. */
-    int preferredWindow(long receiveBufferBytes) {
-        long fits = Math.min(
-                receiveBufferBytes / ClientSocket.BUFFER_BYTES_PER_DATAGRAM,
-                storage().maxOutstanding());
-        long all = Math.min(Math.max(512, 64L * servers()), Math.min(fits, settings.get(SwitchSettings.LANES)));
-        return (int) Math.max(2, all / settings.get(DriverSettings.THREADS));
-    }
-
     /** The width of a slot's value, or 0 without slots. */
     int slotBytes() {
         return slots() > 0 ? settings.get(SwitchSettings.VALUE_BYTES) : 0;
-    }
-
-    /** A scan asks every server at once, and would otherwise be slow at a small window. */
-    int lanesFor(int window) {
-        return Math.max(window, Math.min(servers(), 64));
-    }
-
-    void requireLanes() {
-        int threads = settings.get(DriverSettings.THREADS);
-        long each = lanesFor(settings.get(DriverSettings.WINDOW).orElse(2));
-        if (threads * each > settings.get(SwitchSettings.LANES)) {
-            throw new BadInputException(threads + " client threads with " + each
-                    + " lanes each (the window, or one for each server) need more than "
-                    + settings.describe(SwitchSettings.LANES));
-        }
-    }
-
-    /** @param controller its address in a cluster, or 0 in a local run, where that changes from start to start */
-    RecordFiles recordFiles(long controller) {
-        Path datadir = settings.get(ServerSettings.DATADIR);
-        byte[] store = datadir.toAbsolutePath().normalize().toString().getBytes(StandardCharsets.UTF_8);
-        // A cluster's data may be on other hosts, and a local store under the same name here.
-        Path usual = controller == 0
-                ? datadir.resolve(DataDirectory.CLIENTS)
-                : datadir.resolve(DataDirectory.CLIENTS)
-                        .resolve("cluster-" + Address.text(controller).replace(':', '-'));
-        Optional<Path> given = settings.get(ClientSettings.DIRECTORY);
-        return new RecordFiles(
-                given.orElse(usual),
-                KeyDigest.low(store, store.length) ^ controller,
-                given.isEmpty() && DataDirectory.isAt(datadir));
-    }
-
-    Duration stallLimit() {
-        return ClientSettings.stallLimit(settings);
     }
 
     private int slots() {
         return caches ? settings.get(SwitchSettings.CACHE_SIZE) : 0;
     }
 
-    private List<byte[]> firstResidents() {
+    private List<byte[]> keysToPreload() {
         return switch (settings.get(SwitchSettings.PRELOAD)) {
             case HOTTEST -> dataset.hottestKeys(slots());
             case NOTHING -> List.of();

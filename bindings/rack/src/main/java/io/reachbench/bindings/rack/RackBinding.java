@@ -1,33 +1,25 @@
 package io.reachbench.bindings.rack;
 
-import io.reachbench.api.Bytes;
 import io.reachbench.api.Dataset;
-import io.reachbench.api.Deployment;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.client.request.ClientSettings;
 import io.reachbench.controller.ControllerSettings;
-import io.reachbench.net.Caching;
 import io.reachbench.net.udp.UdpOptions;
-import io.reachbench.protocol.partition.Partitioned;
-import io.reachbench.runtime.cluster.Addresses;
-import io.reachbench.runtime.cluster.ClusterPlan;
-import io.reachbench.runtime.cluster.Clusterable;
-import io.reachbench.runtime.sim.Simulatable;
-import io.reachbench.runtime.sim.Simulator;
+import io.reachbench.runtime.StoringBinding;
+import io.reachbench.runtime.TopologyBinding;
+import io.reachbench.runtime.sim.ScenarioFactory;
 import io.reachbench.runtime.threads.CoreMap;
-import io.reachbench.runtime.threads.ServerStorage;
-import io.reachbench.runtime.threads.StoringBinding;
+import io.reachbench.runtime.topology.RuntimeKind;
+import io.reachbench.runtime.topology.Topology;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.engine.Engines;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /** Clients, a switch that runs the P4 program of the binding's name, a controller and servers. */
-public abstract class RackBinding implements StoringBinding, Partitioned, Simulatable, Clusterable, Caching {
+public abstract class RackBinding implements TopologyBinding, StoringBinding {
     private final String name;
     private final String summary;
     private final boolean caches;
@@ -65,36 +57,14 @@ public abstract class RackBinding implements StoringBinding, Partitioned, Simula
     }
 
     @Override
-    public final Deployment deploy(Settings settings, Dataset dataset, Consumer<String> warnings) {
-        Rack rack = rack(settings, dataset);
-        rack.warnIfNothingIsCached(warnings);
-        return LocalRack.start(rack, warnings);
-    }
-
-    @Override
-    public final Optional<Uncacheable> whyUncacheable(Settings settings, Dataset dataset) {
-        return rack(settings, dataset).obstacleToCaching();
-    }
-
-    @Override
-    public final void check(Settings settings, Dataset dataset) {
-        rack(settings, dataset).check();
-    }
-
-    @Override
-    public final ToIntFunction<Bytes> serverOfKey(Settings settings, Dataset dataset) {
-        return new ServerStorage(settings, dataset).serverOfKey();
-    }
-
-    @Override
     public final Settings frozen(Settings settings) {
         return caches ? settings.with(SwitchSettings.ADMISSION.name(), "false") : settings;
     }
 
     @Override
-    public final Simulator simulate(Settings settings, Dataset dataset) {
-        rack(settings, dataset).requireSoftwareSwitch("a simulation");
-        return new RackSimulator(this, settings, dataset);
+    public final Optional<ScenarioFactory> scenarios(Settings settings, Dataset dataset) {
+        topology(settings, dataset).roles().forEach(kind -> kind.requireSupported(RuntimeKind.VIRTUAL_TIME));
+        return Optional.of(new RackScenarios(this, settings, dataset));
     }
 
     @Override
@@ -105,10 +75,8 @@ public abstract class RackBinding implements StoringBinding, Partitioned, Simula
     }
 
     @Override
-    public final ClusterPlan plan(Settings settings, Dataset dataset, Addresses addresses) {
-        Rack rack = rack(settings, dataset);
-        rack.requireSoftwareSwitch("a cluster");
-        return RackPlan.place(rack, addresses);
+    public final Topology topology(Settings settings, Dataset dataset) {
+        return RackTopology.of(rack(settings, dataset));
     }
 
     final Rack rack(Settings settings, Dataset dataset) {

@@ -1,52 +1,60 @@
 package io.reachbench.bindings.rack;
 
-import io.reachbench.api.Role;
-import io.reachbench.net.udp.Endpoint;
-import io.reachbench.net.udp.LoopThread;
+import io.reachbench.net.Environment;
 import io.reachbench.p4.runtime.Program;
 import io.reachbench.protocol.rack.RackAddresses;
-import io.reachbench.runtime.threads.CountedRole;
-import io.reachbench.runtime.threads.Host;
-import io.reachbench.runtime.threads.NodeDecorator;
+import io.reachbench.runtime.topology.NodeRole;
+import io.reachbench.runtime.topology.RoleContext;
+import io.reachbench.runtime.topology.RoleNodes;
+import io.reachbench.runtime.topology.RuntimeKind;
 import io.reachbench.softswitch.DataPlane;
 import io.reachbench.softswitch.LaneGuard;
 import io.reachbench.softswitch.Management;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
-/** The software switch. Its two ports share a thread, so a table never changes in the middle of a packet. */
-final class SwitchRole {
-    private final LoopThread loop;
-    private final Endpoint dataPort;
-    private final Endpoint managementPort;
-
-    SwitchRole(LoopThread loop, long dataAddress, long managementAddress) {
-        this.loop = loop;
-        dataPort = loop.call(on -> on.bind(dataAddress));
-        managementPort = loop.call(on -> on.bind(managementAddress));
+/** The software switch. {@code compiled} replaces the rack's own program. */
+record SwitchRole(Rack rack, Optional<Program> compiled) implements NodeRole {
+    @Override
+    public String name() {
+        return SWITCH;
     }
 
-    long dataAddress() {
-        return dataPort.address();
+    @Override
+    public Cpu cpu() {
+        return Cpu.SWITCH;
     }
 
-    long managementAddress() {
-        return managementPort.address();
+    @Override
+    public List<String> ports(int index) {
+        return List.of(SWITCH, RackTopology.MANAGEMENT);
     }
 
-    long receiveBufferBytes() {
-        return dataPort.receiveBufferBytes();
+    @Override
+    public void check() {
+        var unused =
+                rack.settings().get(SwitchSettings.PROGRAM).isPresent() ? ProgramCheck.compile(rack) : rack.defines();
     }
 
-    Role start(RackAddresses cluster, Program program, NodeDecorator front) {
-        DataPlane dataPlane = new DataPlane(program, cluster.dataPlane(), Host.environment(dataPort));
-        LaneGuard guard = new LaneGuard(dataPlane, cluster, Host.environment(dataPort));
-        Management management = new Management(guard, cluster.controller(), Host.environment(managementPort));
-        Role role = new CountedRole(
-                CountedRole.SWITCH, 0, List.of(dataPort.counters()::read, managementPort.counters()::read));
-        loop.run(() -> {
-            dataPort.serve(guard);
-            managementPort.serve(front.before(management, role, () -> "", managementPort));
-        });
-        return role;
+    @Override
+    public Map<String, String> facts() {
+        return Map.of(SWITCH, "software");
+    }
+
+    @Override
+    public Function<RoleContext, RoleNodes> prepare(RuntimeKind runtime) {
+        Program cold = compiled.orElseGet(() -> ProgramCheck.compile(rack));
+        Program program = runtime == RuntimeKind.PROCESSES ? SwitchWarmup.warm(rack, cold) : cold;
+        return context -> {
+            RackAddresses addresses = RackTopology.addresses(context.addresses());
+            Environment data = context.ports().get(0);
+            LaneGuard guard = new LaneGuard(new DataPlane(program, addresses.dataPlane(), data), addresses, data);
+            return RoleNodes.of(
+                    guard,
+                    new Management(
+                            guard, addresses.controller(), context.ports().get(1)));
+        };
     }
 }

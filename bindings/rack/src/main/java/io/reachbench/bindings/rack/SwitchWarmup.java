@@ -11,13 +11,20 @@ import io.reachbench.net.sim.Simulation;
 import io.reachbench.net.udp.Endpoint;
 import io.reachbench.net.udp.Loop;
 import io.reachbench.net.udp.UdpOptions;
+import io.reachbench.p4.runtime.Pipeline;
 import io.reachbench.p4.runtime.Program;
+import io.reachbench.runtime.sim.SimulatedClient;
+import io.reachbench.runtime.sim.VirtualRuntime;
+import io.reachbench.runtime.topology.ClientRole;
 import io.reachbench.server.ServerSettings;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Queue;
+import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 
 /**
  * Opens a simulated switch and sends it a few requests, before a real one listens. A new JVM must load, link and
@@ -31,13 +38,18 @@ final class SwitchWarmup {
 
     private SwitchWarmup() {}
 
-    static void perform(Rack rack, Program program, UdpOptions udp) {
+    /** Returns the same program, with its first pipelines made. */
+    static Program warm(Rack rack, Program program) {
         simulate(rack, program);
-        echo(udp);
+        echo(UdpOptions.from(rack.settings()));
+        // The switch boots with one pipeline and is opened with another. Megabytes of registers are best made now.
+        Queue<Pipeline> ready = new ArrayDeque<>(
+                List.of(program.instantiate(new SplittableRandom()), program.instantiate(new SplittableRandom())));
+        return random -> ready.isEmpty() ? program.instantiate(random) : ready.remove();
     }
 
     /** The client of a simulated rack that is as small as it can be with this program. */
-    static SimulatedRack.Connection connect(Rack rack, Program program, Simulation simulation) {
+    static SimulatedClient connect(Rack rack, Program program, Simulation simulation) {
         int slots = Math.min(KEYS, rack.settings().get(SwitchSettings.CACHE_SIZE));
         Settings small = rack.settings()
                 .with(ServerSettings.SERVERS.name(), "1")
@@ -46,13 +58,14 @@ final class SwitchWarmup {
                 .with(ClientSettings.TIMEOUT.name(), "10ms")
                 .with(ClientSettings.RETRIES.name(), "20")
                 .with(SwitchSettings.CACHE_SIZE.name(), Integer.toString(slots));
-        return new SimulatedRack(new Rack(rack.binding(), rack.caches(), small, rack.dataset()), program, simulation)
-                .connect(1, 0);
+        Rack smallRack = new Rack(rack.binding(), rack.caches(), small, rack.dataset());
+        return new VirtualRuntime(RackTopology.of(smallRack, program, UnaryOperator.identity()), simulation)
+                .connect(new ClientRole.Size(1, 0, 0));
     }
 
     private static void simulate(Rack rack, Program program) {
         Simulation simulation = new Simulation(0, NetworkFaults.fair(1000));
-        SimulatedRack.Connection connection = connect(rack, program, simulation);
+        SimulatedClient client = connect(rack, program, simulation);
         List<byte[]> hottest = rack.dataset().hottestKeys(KEYS);
         Deque<Operation> idle = new ArrayDeque<>();
         for (int i = 0; i < WINDOW; i++) {
@@ -66,8 +79,7 @@ final class SwitchWarmup {
             int key = i % (2 * KEYS);
             operation.key().set(key < hottest.size() ? hottest.get(key) : ("k" + key).getBytes(StandardCharsets.UTF_8));
             operation.row().add(rack.dataset().fieldNames().get(0)).append((byte) i);
-            connection.client().submit(operation);
-            connection.socket().wake();
+            client.submit(operation);
         }
     }
 

@@ -6,8 +6,13 @@ import io.reachbench.api.Operation;
 import io.reachbench.api.Settings;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.Transaction;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.sim.NetworkFaults;
 import io.reachbench.net.sim.Simulation;
+import io.reachbench.runtime.sim.SimulatedClient;
+import io.reachbench.runtime.sim.VirtualRuntime;
+import io.reachbench.runtime.topology.ClientRole;
+import io.reachbench.runtime.topology.RoleKind;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.SplittableRandom;
@@ -84,8 +89,8 @@ class AdmissionTest {
 
         private final Simulation simulation = new Simulation(1, NetworkFaults.fair(20_000));
         private final Deque<Lane> idle = new ArrayDeque<>();
-        private final SimulatedRack roles;
-        private final SimulatedRack.Connection connection;
+        private final VirtualRuntime system;
+        private final SimulatedClient client;
         private int hits;
 
         private final class Lane {
@@ -112,15 +117,12 @@ class AdmissionTest {
                 settings = settings.with(property.substring(0, equals), property.substring(equals + 1));
             }
             CoreWorkload workload = new CoreWorkload(settings);
-            Rack rack = binding.rack(settings, workload);
-            roles = new SimulatedRack(rack, rack.compile(), simulation);
-            connection = roles.connect(WINDOW, 4);
+            system = new VirtualRuntime(binding.topology(settings, workload), simulation);
+            client = system.connect(new ClientRole.Size(WINDOW, 4, 0));
             Function<Operation, Transaction> transactions =
                     workload.runPhase(simulation, 1).join(new SplittableRandom(1));
             IntStream.range(0, WINDOW).forEach(lane -> idle.add(new Lane(transactions)));
-            assertThat(simulation.runUntil(
-                            () -> connection.client().notReadyReason() == null && count("admissions") == SLOTS,
-                            LIMIT_NANOS))
+            assertThat(simulation.runUntil(() -> client.isReady() && count("admissions") == SLOTS, LIMIT_NANOS))
                     .isTrue();
         }
 
@@ -131,15 +133,14 @@ class AdmissionTest {
                 simulation.runUntil(() -> !idle.isEmpty(), LIMIT_NANOS);
                 Lane lane = idle.remove();
                 lane.transaction.begin();
-                connection.client().submit(lane.operation);
-                connection.socket().wake();
+                client.submit(lane.operation);
             }
             simulation.runUntil(() -> idle.size() == WINDOW, LIMIT_NANOS);
             return (double) hits / requests;
         }
 
         long count(String counter) {
-            return roles.controller.total(counter);
+            return system.roles(RoleKind.CONTROLLER).get(0).total(Metrics.named(counter));
         }
     }
 }

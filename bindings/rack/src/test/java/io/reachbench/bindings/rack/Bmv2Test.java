@@ -94,7 +94,7 @@ class Bmv2Test {
 
     @Test
     void theSimulationRefusesToPretend() {
-        assertThatThrownBy(() -> new FarReach().simulate(settings("bmv2"), new TestStore.Keys()))
+        assertThatThrownBy(() -> new FarReach().scenarios(settings("bmv2"), new TestStore.Keys()))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("switch.target");
     }

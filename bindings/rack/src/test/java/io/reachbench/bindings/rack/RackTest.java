@@ -8,8 +8,6 @@ import io.reachbench.p4.compiler.CompiledProgram;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,24 +23,27 @@ class RackTest {
 
     @Test
     void theWindowShrinksToFitBuffersAndHeap() {
-        assertThat(rack(SMALL).preferredWindow(BUFFER_BYTES)).isGreaterThanOrEqualTo(1024);
-        assertThat(rack(SMALL).preferredWindow(212_992)).isLessThan(100);
-        assertThat(rack(SMALL.with("fieldlength", "1048576").with("fieldlengthdistribution", "uniform"))
+        assertThat(new RackClientRole(rack(SMALL)).preferredWindow(BUFFER_BYTES))
+                .isGreaterThanOrEqualTo(1024);
+        assertThat(new RackClientRole(rack(SMALL)).preferredWindow(212_992)).isLessThan(100);
+        assertThat(new RackClientRole(
+                                rack(SMALL.with("fieldlength", "1048576").with("fieldlengthdistribution", "uniform")))
                         .preferredWindow(BUFFER_BYTES))
                 .isEqualTo(16);
-        assertThat(rack(SMALL.with("fieldcount", "10").with("scanproportion", "1"))
+        assertThat(new RackClientRole(rack(SMALL.with("fieldcount", "10").with("scanproportion", "1")))
                         .preferredWindow(BUFFER_BYTES))
                 .isLessThan(16);
     }
 
     @Test
     void saysWhenNoRecordFitsASlot() {
-        List<String> warnings = new ArrayList<>();
-        rack(SMALL).warnIfNothingIsCached(warnings::add);
-        assertThat(warnings).isEmpty();
+        assertThat(rack(SMALL).unusableCache()).isEmpty();
 
-        rack(SMALL.with("fieldcount", "10")).warnIfNothingIsCached(warnings::add);
-        assertThat(warnings).singleElement().asString().contains("will cache nothing", "-p fieldcount=1");
+        assertThat(rack(SMALL.with("fieldcount", "10"))
+                        .unusableCache()
+                        .orElseThrow()
+                        .warning())
+                .contains("will cache nothing", "-p fieldcount=1");
     }
 
     @Test

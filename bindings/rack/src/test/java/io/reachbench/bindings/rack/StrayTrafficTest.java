@@ -13,10 +13,10 @@ import io.reachbench.client.rack.RackClient;
 import io.reachbench.client.rack.RecordStore;
 import io.reachbench.net.Address;
 import io.reachbench.net.Node;
+import io.reachbench.net.auth.Token;
 import io.reachbench.net.udp.Endpoint;
 import io.reachbench.net.udp.Loop;
 import io.reachbench.net.udp.LoopThread;
-import io.reachbench.net.udp.UdpOptions;
 import io.reachbench.protocol.Blob;
 import io.reachbench.protocol.control.Message;
 import io.reachbench.protocol.control.MessageCodec;
@@ -29,17 +29,21 @@ import io.reachbench.protocol.rack.Packet;
 import io.reachbench.protocol.rack.RackAddresses;
 import io.reachbench.protocol.rack.RecordShape;
 import io.reachbench.protocol.rack.Versions;
-import io.reachbench.runtime.threads.ClientSocket;
+import io.reachbench.runtime.cluster.StatusHandler;
 import io.reachbench.runtime.threads.Host;
-import io.reachbench.runtime.threads.NodeDecorator;
-import io.reachbench.runtime.threads.ServerRoles;
+import io.reachbench.runtime.threads.RoleThreads;
+import io.reachbench.runtime.topology.AddressBook;
+import io.reachbench.runtime.topology.ClientRole;
+import io.reachbench.runtime.topology.RuntimeKind;
+import io.reachbench.runtime.topology.Topology;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
@@ -92,19 +96,22 @@ class StrayTrafficTest {
                 .with("client.lease", "1m")
                 .with("cache.admission", "false")
                 .with("pin", "off");
-        Rack rack = new FarReach().rack(settings, new TestStore.Keys());
-        host = new Host(UdpOptions.from(settings));
-        ServerRoles servers =
-                new ServerRoles(rack.storage(), host, RackPlan.cores(rack), new TreeMap<>(Map.of(0, Address.LOOPBACK)));
-        SwitchRole ports = new SwitchRole(host.startLoop("switch", -1), Address.LOOPBACK, Address.LOOPBACK);
-        ControllerRole control = new ControllerRole(rack, host, true, Address.LOOPBACK);
-        cluster = new RackAddresses(
-                ports.dataAddress(), ports.managementAddress(), control.address(), servers.addresses());
-        server =
-                servers.start(rack.server(cluster), NodeDecorator.statusDesk(0)).get(0);
-        theSwitch = ports.start(cluster, rack.compile(), NodeDecorator.statusDesk(0));
-        controller = control.start(cluster, NodeDecorator.statusDesk(0));
-        control.awaitReady(() -> {});
+        Topology topology = new FarReach().topology(settings, new TestStore.Keys());
+        host = new Host(settings, Token.NONE, Optional.empty());
+        List<RoleThreads> threads = topology.roles().stream()
+                .map(kind -> RoleThreads.prepare(topology, kind, RuntimeKind.PROCESSES, host, line -> {}, line -> {}))
+                .toList();
+        Map<String, Long> ports = new HashMap<>();
+        for (RoleThreads kind : threads) {
+            kind.open(List.of(0));
+            ports.putAll(kind.bindFreePorts());
+        }
+        AddressBook addresses = new AddressBook(ports);
+        cluster = RackTopology.addresses(addresses);
+        server = threads.get(0).start(addresses, StatusHandler.decorator(0)).get(0);
+        theSwitch = threads.get(1).start(addresses, StatusHandler.decorator(0)).get(0);
+        controller = threads.get(2).start(addresses, StatusHandler.decorator(0)).get(0);
+        threads.get(2).awaitReady(addresses, () -> {});
         clientLoop = host.startLoop("client", -1);
         clientPort = clientLoop.call(on -> on.bind(Address.LOOPBACK));
         client = new RackClient(
@@ -237,7 +244,7 @@ class StrayTrafficTest {
 
     /** Sends no more at a time than the target's buffer holds. Datagrams of one length share a system call. */
     private void flood(Target target, Garbage garbage, int count) {
-        int bursts = (int) Math.max(1, stray.receiveBufferBytes() / ClientSocket.BUFFER_BYTES_PER_DATAGRAM / BURST / 2);
+        int bursts = (int) Math.max(1, stray.receiveBufferBytes() / ClientRole.BUFFER_BYTES_PER_DATAGRAM / BURST / 2);
         for (int sent = 0; sent < count; sent += bursts * BURST) {
             long expected = target.received().getAsLong() + (long) bursts * BURST;
             for (int i = 0; i < bursts * BURST; i++) {

@@ -5,24 +5,20 @@ import io.reachbench.api.RunFailedException;
 import io.reachbench.net.Address;
 import io.reachbench.net.Transport;
 import io.reachbench.protocol.batch.Frame;
-import io.reachbench.runtime.cluster.Addresses;
+import io.reachbench.runtime.threads.ClientSocket;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Asks the replicas who leads, from outside any event loop. */
 record LeaderQuery(ReplicationDesign design, List<Long> replicas) {
-    private static final int PATIENCE_MILLIS = 200;
+    private static final int TIMEOUT_MILLIS = 200;
 
     /** By group, the replica that says that it leads, in the highest term in which any does. */
     SortedMap<Integer, Integer> ask() {
@@ -34,8 +30,9 @@ record LeaderQuery(ReplicationDesign design, List<Long> replicas) {
         SortedMap<Integer, Integer> leaders = new TreeMap<>();
         long[] terms = new long[design.groups()];
         Frame frame = new Frame();
-        try (DatagramSocket socket = new DatagramSocket(Address.toSocketAddress(Addresses.facing(replicas.get(0))))) {
-            socket.setSoTimeout(PATIENCE_MILLIS);
+        try (DatagramSocket socket =
+                new DatagramSocket(Address.toSocketAddress(ClientSocket.facing(replicas.get(0))))) {
+            socket.setSoTimeout(TIMEOUT_MILLIS);
             for (int group = 0; group < design.groups(); group++) {
                 for (long replica : asked) {
                     frame.start(Frame.PROBE, group, 0, 0, 1).send(new Bytes(), replica, transportOf(socket));
@@ -69,14 +66,6 @@ record LeaderQuery(ReplicationDesign design, List<Long> replicas) {
                         || leaders.entrySet().stream()
                                 .allMatch(led -> led.getValue()
                                         .equals(design.succession(led.getKey()).get(0))));
-    }
-
-    /** As in {@code "2, 2 and 2 groups"}, by replica. */
-    String describe() {
-        Collection<Integer> leaders = ask().values();
-        return IntStream.range(0, replicas.size())
-                .mapToObj(replica -> "server " + replica + " leads " + Collections.frequency(leaders, replica))
-                .collect(Collectors.joining(", ", "", " of " + design.groups() + " at the end"));
     }
 
     private static Transport transportOf(DatagramSocket socket) {

@@ -4,7 +4,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
 import java.io.IOException;
-import java.nio.channels.Channels;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,7 +63,9 @@ final class ReceivedSnapshot {
     /** Each piece is forced, because the leader would not wait for one force of a large file. */
     private void append(FileChunkProto chunk) throws IOException {
         try (FileChannel file = FileChannel.open(temporary, CREATE, APPEND)) {
-            chunk.getData().writeTo(Channels.newOutputStream(file));
+            for (ByteBuffer data = chunk.getData().asReadOnlyByteBuffer(); data.hasRemaining(); ) {
+                file.write(data);
+            }
             file.force(true);
         }
         digest.update(chunk.getData().asReadOnlyByteBuffer());

@@ -5,9 +5,11 @@ import io.reachbench.api.EngineProvider;
 import io.reachbench.api.Role;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.net.Counters;
+import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
 import io.reachbench.net.udp.Endpoint;
 import io.reachbench.net.udp.LoopThread;
+import io.reachbench.protocol.batch.ClientCheck;
 import io.reachbench.protocol.partition.PartitionLayout;
 import io.reachbench.runtime.threads.CountedRole;
 import io.reachbench.runtime.threads.Host;
@@ -27,30 +29,30 @@ import org.jspecify.annotations.Nullable;
 final class Replica {
     private static final long BALANCE_MILLIS = 100;
 
-    private final ReplicaSet system;
+    private final ReplicaTopology system;
     private final Host host;
     private final int index;
-    private final long address;
+    private final Path directory;
     private final List<Supplier<Map<String, Long>>> counted = new ArrayList<>();
     private final List<GroupMachine> machines = new ArrayList<>();
-    private final RatisServer consensus;
+
     private final LoopThread loop;
+    private @Nullable RatisServer ratis;
     private @Nullable Endpoint endpoint;
     private volatile List<RaftGroupReplica> groups = List.of();
 
-    /** Port 0 takes free ports at once. Any other is bound for clients only when the replica can serve them. */
+    /** Opens its data, and binds nothing. */
     Replica(
-            ReplicaSet system,
+            ReplicaTopology system,
             Host host,
             int index,
-            long address,
             Path directory,
             EngineProvider.Factory engines,
             Consumer<String> log) {
         this.system = system;
         this.host = host;
         this.index = index;
-        this.address = address;
+        this.directory = directory;
         ReplicationDesign design = system.design();
         List<GroupState> states = new ArrayList<>();
         for (int group = 0; group < design.groups(); group++) {
@@ -76,10 +78,8 @@ final class Replica {
             machines.add(machine);
             counted.add(machine::counters);
         }
-        consensus = new RatisServer(
-                system.settings(), host.udp().token(), index, address, directory.resolve("raft"), machines);
-        host.onClose(consensus::close);
-        List<Integer> cpus = system.cores(host).servers();
+
+        List<Integer> cpus = host.cores(system).servers();
         loop = host.startLoop("server-loop-" + index, cpus.get(index % cpus.size()));
     }
 
@@ -87,12 +87,8 @@ final class Replica {
         return index;
     }
 
-    PeerAddress asPeer() {
-        return new PeerAddress(socket().address(), consensus.address());
-    }
-
     /** Why it cannot serve, or empty. May be called from any thread. */
-    String obstacle() {
+    String notReadyReason() {
         return groups.stream()
                 .filter(group -> !group.isServed())
                 .findFirst()
@@ -101,18 +97,21 @@ final class Replica {
     }
 
     /** @param peers every replica, as this one reaches it */
-    Role start(List<PeerAddress> peers, NodeDecorator front, Consumer<String> warnings) {
+    Role start(long address, List<PeerAddress> peers, NodeDecorator decorator, Consumer<String> warnings) {
         ReplicationDesign design = system.design();
-        groups = consensus.join(peers, warnings);
-        Endpoint socket = socket();
+        groups = ratis(address).join(peers, warnings);
+        // Bound only now, when it can serve, unless it took a free port.
+        Endpoint socket = socket(address);
         counted.add(socket.counters()::read);
         Role role = new CountedRole(Role.SERVER, index, List.copyOf(counted));
         List<Long> others = peers.stream()
                 .filter(peer -> !peer.equals(peers.get(index)))
                 .map(PeerAddress::udp)
                 .toList();
-        Node server = new ReplicaServer(design, groups, others, Host.environment(socket));
-        loop.run(() -> socket.serve(front.checkingClients().before(server, role, this::obstacle, socket)));
+        Environment environment = Host.environment(socket);
+        Node server =
+                new ClientCheck(new ReplicaServer(design, groups, others, environment), socket.address(), environment);
+        loop.run(() -> socket.serve(decorator.wrap(server, role, this::notReadyReason, socket)));
         if (design.groups() > 1) {
             ScheduledExecutorService timer =
                     Executors.newSingleThreadScheduledExecutor(RatisServer.daemons("balancer-" + index));
@@ -126,7 +125,18 @@ final class Replica {
         return role;
     }
 
-    private Endpoint socket() {
+    /** Its Ratis server, which the first call binds. */
+    RatisServer ratis(long address) {
+        if (ratis == null) {
+            ratis = new RatisServer(
+                    system.settings(), host.udp().token(), index, address, directory.resolve("raft"), machines);
+            host.onClose(ratis::close);
+        }
+        return ratis;
+    }
+
+    /** Its socket for clients, which the first call binds. */
+    Endpoint socket(long address) {
         if (endpoint == null) {
             endpoint = loop.call(on -> on.bind(address));
         }

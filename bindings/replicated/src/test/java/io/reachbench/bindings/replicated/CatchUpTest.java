@@ -13,7 +13,7 @@ import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.net.auth.Token;
 import io.reachbench.runtime.cluster.Addresses;
 import io.reachbench.runtime.cluster.ClusterPlan;
-import io.reachbench.runtime.cluster.Replicas;
+import io.reachbench.runtime.cluster.HostedRoles;
 import io.reachbench.runtime.cluster.Site;
 import java.io.File;
 import java.io.IOException;
@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -48,14 +49,14 @@ class CatchUpTest {
     @TempDir
     Path directory;
 
-    private final Map<Integer, ClusterPlan.Hosted> running = new TreeMap<>();
+    private final Map<Integer, HostedRoles> running = new TreeMap<>();
     private final List<String> log = new CopyOnWriteArrayList<>();
     private Settings settings;
     private ClusterPlan plan;
 
     @AfterEach
     void stopAll() {
-        running.values().forEach(ClusterPlan.Hosted::close);
+        running.values().forEach(HostedRoles::close);
     }
 
     @ParameterizedTest
@@ -83,7 +84,9 @@ class CatchUpTest {
         List.of(0, 2).forEach(this::start);
 
         List<Operation> reads = perform(KEYS, (operation, key) -> operation.reset(Operation.Kind.READ, "usertable"));
-        assertThat(((Replicas) plan).leaders()).extracting(Site::index).containsExactly(2);
+        assertThat(plan.replicas().orElseThrow().leaders())
+                .extracting(Site::index)
+                .containsExactly(2);
         assertThat(reads.get(0).status()).isEqualTo(Status.NOT_FOUND);
         assertThat(reads.subList(1, KEYS))
                 .allSatisfy(
@@ -96,7 +99,7 @@ class CatchUpTest {
         List.of(0, 1, 2).forEach(this::start);
         // Just short of a snapshot. The rest brings one on, and fits in the first segment of the next term.
         write(56, "before");
-        int old = ((Replicas) plan).leaders().get(0).index();
+        int old = plan.replicas().orElseThrow().leaders().get(0).index();
         running.remove(old).close();
         write(10, "after");
         await(() -> running.keySet().stream().allMatch(replica -> firstLogEntry(replica) > 0));
@@ -112,7 +115,7 @@ class CatchUpTest {
         place("memory");
         List.of(0, 1, 2).forEach(this::start);
         write(1, "first");
-        int follower = (((Replicas) plan).leaders().get(0).index() + 1) % 3;
+        int follower = (plan.replicas().orElseThrow().leaders().get(0).index() + 1) % 3;
         File segments = directory
                 .resolve("server-00" + follower + "/engine/raft/" + new UUID(1, 0) + "/current")
                 .toFile();
@@ -171,11 +174,11 @@ class CatchUpTest {
                 settings = settings.with("address.server." + replica, "127.0.0.1:" + free.getLocalPort());
             }
         }
-        plan = new Raft().plan(settings, new CoreWorkload(settings), new Addresses(settings));
+        plan = new ClusterPlan(new Raft(), settings, new CoreWorkload(settings), new Addresses(settings));
     }
 
     private void start(int replica) {
-        running.put(replica, plan.host(List.of(plan.sites().get(replica)), TOKEN, 0, log::add));
+        running.put(replica, plan.host(List.of(plan.sites().get(replica)), TOKEN, 0, Optional.empty(), log::add));
     }
 
     private void writeAll(String value) {
@@ -196,7 +199,8 @@ class CatchUpTest {
     private List<Operation> perform(int keys, BiConsumer<Operation, Integer> fill) {
         List<Operation> operations = new ArrayList<>();
         List<Operation> ended = new ArrayList<>();
-        try (Deployment clients = plan.attach(settings, new CoreWorkload(settings), TOKEN, warning -> {});
+        try (Deployment clients =
+                        plan.attach(settings, new CoreWorkload(settings), TOKEN, Optional.empty(), warning -> {});
                 Session session = clients.connect(0, keys)) {
             for (int key = 0; key < keys; key++) {
                 Operation operation = new Operation(ended::add);
@@ -207,7 +211,7 @@ class CatchUpTest {
             }
             while (ended.size() < keys) {
                 session.poll(TimeUnit.MILLISECONDS.toNanos(10));
-                running.values().forEach(ClusterPlan.Hosted::supervise);
+                running.values().forEach(HostedRoles::supervise);
             }
         }
         return operations;
@@ -225,7 +229,7 @@ class CatchUpTest {
 
     private void await(BooleanSupplier condition) {
         while (!condition.getAsBoolean() && !Thread.currentThread().isInterrupted()) {
-            running.values().forEach(ClusterPlan.Hosted::supervise);
+            running.values().forEach(HostedRoles::supervise);
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
         }
     }

@@ -10,12 +10,14 @@ import io.reachbench.net.Address;
 import io.reachbench.net.auth.Token;
 import io.reachbench.runtime.cluster.Addresses;
 import io.reachbench.runtime.cluster.ClusterPlan;
+import io.reachbench.runtime.cluster.HostedRoles;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -65,7 +67,7 @@ class SnapshotOfferTest {
 
     private RaftServerProtocolServiceStub follower;
     private ManagedChannel channel;
-    private ClusterPlan.Hosted replica;
+    private HostedRoles replica;
 
     @BeforeEach
     void start() throws IOException {
@@ -82,20 +84,20 @@ class SnapshotOfferTest {
             }
         }
         Token token = Token.generate();
-        ClusterPlan plan = new Raft().plan(settings, new CoreWorkload(settings), new Addresses(settings));
+        ClusterPlan plan = new ClusterPlan(new Raft(), settings, new CoreWorkload(settings), new Addresses(settings));
         channel = NettyChannelBuilder.forTarget(
                         new RaftAuthInterceptor(token).target(Address.of(Address.ip(Address.LOOPBACK), port)))
                 .proxyDetector(target -> null)
                 .usePlaintext()
                 .build();
         follower = RaftServerProtocolServiceGrpc.newStub(channel);
-        replica = plan.host(List.of(plan.sites().get(0)), token, 0, line -> {});
+        replica = plan.host(List.of(plan.sites().get(0)), token, 0, Optional.empty(), line -> {});
     }
 
     @AfterEach
     void stop() {
         channel.shutdownNow();
-        try (ClusterPlan.Hosted stopping = replica) {
+        try (HostedRoles stopping = replica) {
             stopping.supervise();
         }
     }

@@ -1,13 +1,9 @@
 package io.reachbench.runtime.cluster;
 
 import io.reachbench.api.BadInputException;
-import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.net.Address;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.DatagramSocket;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -19,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /** Hands out a cluster's addresses: one port after another from {@code port} on, unless the file names one. */
@@ -59,17 +56,9 @@ public final class Addresses {
                 name, "an IPv4 address or a host name", defaultText, "Where the roles listen.", Addresses::parseHost);
     }
 
-    /** The address of one of several roles of a kind. Its default port depends on how many were asked for before it. */
-    public long next(String kind, int index) {
-        return next(kind + "." + index, hosts.of(kind, index));
-    }
-
-    /** The same for a port, called {@code name}, of the only role of its kind. */
-    public long next(String kind, String name) {
-        return next(name, hosts.of(kind, 0));
-    }
-
-    private long next(String name, OptionalInt placed) {
+    /** The address of a role's port. Unless the file gives it, it depends on how many were asked for before it. */
+    long next(String name, String kind, int index) {
+        OptionalInt placed = hosts.of(kind, index);
         int port = settings.get(PORT) + names.size();
         boolean named = settings.isSet(named(name));
         if (!named && port > MAX_PORT) {
@@ -84,10 +73,10 @@ public final class Addresses {
         return address;
     }
 
-    /** The address that the file gives for {@code name}, or else {@code fallback}. It takes no port. */
-    public long orElse(String name, long fallback) {
+    /** The address that the file gives for {@code name}, if any. It takes no port. */
+    OptionalLong ifGiven(String name) {
         optional.add(name);
-        return settings.isSet(named(name)) ? settings.get(named(name)) : fallback;
+        return settings.isSet(named(name)) ? OptionalLong.of(settings.get(named(name))) : OptionalLong.empty();
     }
 
     /** Refuses an {@code address.*} property that no call of {@link #next} has used. */
@@ -125,16 +114,6 @@ public final class Addresses {
 
     private static boolean isLoopback(long address) {
         return Address.ip(address) >>> 24 == 127;
-    }
-
-    /** A free port at the address of this machine from which packets to {@code peer} leave. Nothing is sent. */
-    public static long facing(long peer) {
-        try (DatagramSocket probe = new DatagramSocket(null)) {
-            probe.connect(Address.toSocketAddress(peer));
-            return Address.of(new InetSocketAddress(probe.getLocalAddress(), 0));
-        } catch (IOException | UncheckedIOException e) {
-            throw new RunFailedException("no route to " + Address.text(peer) + ": " + e.getMessage(), e);
-        }
     }
 
     private static Setting<Long> named(String name) {

@@ -8,6 +8,7 @@ import io.reachbench.net.auth.MessageAuthenticator;
 import io.reachbench.net.auth.Token;
 import io.reachbench.protocol.control.Message;
 import io.reachbench.protocol.control.MessageCodec;
+import io.reachbench.runtime.threads.ClientSocket;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
@@ -58,31 +59,31 @@ public final class StatusClient {
     private final Map<Site, Answer> answers = new HashMap<>();
 
     private final Set<Site> refusing = new HashSet<>();
-    private final MessageAuthenticator gate;
+    private final MessageAuthenticator authenticator;
 
     private StatusClient(DatagramSocket socket, Token token) {
-        gate = new MessageAuthenticator(token);
+        authenticator = new MessageAuthenticator(token);
         this.socket = socket;
     }
 
-    /** The answers of those that gave one within {@code patience}. */
-    public static Outcome ask(List<Site> sites, Token token, Duration patience) {
+    /** The answers of those that gave one within {@code limit}. */
+    public static Outcome ask(List<Site> sites, Token token, Duration limit) {
         if (sites.isEmpty()) {
             return new Outcome(Map.of(), Set.of());
         }
         try (DatagramSocket socket = new DatagramSocket(
-                Address.toSocketAddress(Addresses.facing(sites.get(0).address())))) {
+                Address.toSocketAddress(ClientSocket.facing(sites.get(0).address())))) {
             socket.setSoTimeout(WAIT_MILLIS);
             socket.setReceiveBufferSize(RECEIVE_BUFFER_BYTES);
-            return new StatusClient(socket, token).collect(sites, patience);
+            return new StatusClient(socket, token).collect(sites, limit);
         } catch (IOException e) {
             throw new RunFailedException("cannot ask the roles for their status: " + e.getMessage(), e);
         }
     }
 
-    private Outcome collect(List<Site> sites, Duration patience) throws IOException {
+    private Outcome collect(List<Site> sites, Duration limit) throws IOException {
         sites.forEach(site -> incomplete.put(site, new LinkedHashMap<>()));
-        for (long waited = 0; waited < patience.toNanos() && !incomplete.isEmpty(); waited += RESEND_NANOS) {
+        for (long waited = 0; waited < limit.toNanos() && !incomplete.isEmpty(); waited += RESEND_NANOS) {
             incomplete.keySet().forEach(this::send);
             long resendAt = Clock.SYSTEM.nanos() + RESEND_NANOS;
             while (!incomplete.isEmpty() && Clock.SYSTEM.nanos() < resendAt) {
@@ -96,7 +97,7 @@ public final class StatusClient {
         long id = asked.size();
         byte[] plain = StatusHandler.request(
                 id, incomplete.getOrDefault(site, Map.of()).size());
-        byte[] request = gate.seal(plain, 0, plain.length);
+        byte[] request = authenticator.seal(plain, 0, plain.length);
         asked.put(id, new Question(site, Clock.SYSTEM.nanos()));
         try {
             socket.send(new DatagramPacket(request, request.length, Address.toSocketAddress(site.address())));
@@ -113,7 +114,7 @@ public final class StatusClient {
             return;
         }
         byte[] datagram = packet.getData();
-        int length = gate.open(datagram, packet.getLength());
+        int length = authenticator.open(datagram, packet.getLength());
         Question question = asked.get(MessageCodec.id(datagram));
         if (question == null
                 || !Address.toSocketAddress(question.site().address()).equals(packet.getSocketAddress())) {

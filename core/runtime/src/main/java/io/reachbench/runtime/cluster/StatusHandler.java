@@ -1,47 +1,65 @@
 package io.reachbench.runtime.cluster;
 
 import io.reachbench.api.Role;
+import io.reachbench.net.Clock;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
+import io.reachbench.net.meter.ProcessMeter;
 import io.reachbench.protocol.Blob;
 import io.reachbench.protocol.control.Message;
 import io.reachbench.protocol.control.MessageCodec;
+import io.reachbench.runtime.threads.Host;
+import io.reachbench.runtime.threads.NodeDecorator;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
-/** Stands in front of a role's node and answers status requests itself, so that none waits in the role's queues. */
+/** Wraps a role's node and answers status requests itself, so that none waits in the role's queues. */
 public final class StatusHandler implements Node {
     private static final Blob PADDING = Blob.of(new byte[1400]);
     private static final int MIN_REQUEST_BYTES = request(0, 0).length;
     private static final int MAX_COUNTER_BYTES = 900;
     private static final int COUNT_OVERHEAD_BYTES = 12;
-    private static final int MAX_OBSTACLE_BYTES = 380;
+    private static final int MAX_REASON_BYTES = 380;
     private static final long PID = ProcessHandle.current().pid();
 
     private final Node node;
     private final Role role;
     private final long fingerprint;
-    private final Supplier<String> obstacle;
+    private final Supplier<String> notReadyReason;
     private final Environment environment;
     private final long listeningSince;
 
-    /** {@code obstacle} says, on the node's thread, why the role is not ready, and is empty if it is. */
-    public StatusHandler(
+    /** {@code notReadyReason} says, on the node's thread, why the role is not ready, and is empty if it is. */
+    private StatusHandler(
             Node node,
             Role role,
             long fingerprint,
-            Supplier<String> obstacle,
+            Supplier<String> notReadyReason,
             long listeningSince,
             Environment environment) {
         this.node = node;
         this.role = role;
         this.fingerprint = fingerprint;
-        this.obstacle = obstacle;
+        this.notReadyReason = notReadyReason;
         this.listeningSince = listeningSince;
         this.environment = environment;
+    }
+
+    /** For roles whose sockets are about to be bound. The first role also reports on the process. */
+    public static NodeDecorator decorator(long fingerprint) {
+        long now = Clock.SYSTEM.nanos();
+        ProcessMeter process = new ProcessMeter();
+        AtomicBoolean reported = new AtomicBoolean();
+        return (node, role, notReadyReason, endpoint) -> {
+            if (!reported.getAndSet(true)) {
+                endpoint.counters().include(process::read);
+            }
+            return new StatusHandler(node, role, fingerprint, notReadyReason, now, Host.environment(endpoint));
+        };
     }
 
     static byte[] request(long id, int firstCounter) {
@@ -73,14 +91,14 @@ public final class StatusHandler implements Node {
             }
             page.add(new Message.Count(all.get(i).getKey(), all.get(i).getValue()));
         }
-        byte[] why = obstacle.get().getBytes(StandardCharsets.UTF_8);
+        byte[] why = notReadyReason.get().getBytes(StandardCharsets.UTF_8);
         return new Message.RoleStatus(
                 role.kind(),
                 role.index(),
                 fingerprint,
                 PID,
                 environment.clock().nanos() - listeningSince,
-                Blob.of(why, 0, Math.min(why.length, MAX_OBSTACLE_BYTES)).toString(),
+                Blob.of(why, 0, Math.min(why.length, MAX_REASON_BYTES)).toString(),
                 all.size(),
                 page);
     }

@@ -1,5 +1,2 @@
-/**
- * What lets a binding's roles run as processes of their own: where each role is, how a process hosts some of them, and
- * the status message that every one answers.
- */
+/** Runs a topology as processes: where each role listens, what one process hosts, and the status that each role reports. Start at {@link ClusterPlan}. */
 package io.reachbench.runtime.cluster;

@@ -1,29 +1,72 @@
 package io.reachbench.runtime.sim;
 
+import io.reachbench.metrics.Metric;
 import io.reachbench.net.sim.Simulation;
+import io.reachbench.protocol.partition.TokenRange;
+import io.reachbench.runtime.topology.AddressBook;
+import io.reachbench.runtime.topology.RoleContext;
+import io.reachbench.runtime.topology.RoleKind;
+import io.reachbench.runtime.topology.RoleNodes;
 import io.reachbench.server.engine.simulated.SimulatedEngine;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** One role of a simulated system, through all its lives. */
+/** One role of a simulated system, through all its restarts. */
 public final class SimulatedRole {
-    private final Simulation simulation;
-    private final Supplier<List<Simulation.Socket>> boot;
-    private final List<Simulation.Socket> everyLife = new ArrayList<>();
-    private List<Simulation.Socket> sockets = List.of();
+    /** What a server keeps when it dies. */
+    record Disk(TokenRange range, SimulatedEngine engine) {}
 
-    /** {@code boot} starts a life, and returns the sockets that it bound. */
-    public SimulatedRole(Simulation simulation, Supplier<List<Simulation.Socket>> boot) {
+    private final Simulation simulation;
+    private final RoleKind kind;
+    private final int index;
+    private final AddressBook addresses;
+    private final Function<RoleContext, RoleNodes> factory;
+    private final @Nullable Disk disk;
+    private final List<Simulation.Socket> everBound = new ArrayList<>();
+    private List<Simulation.Socket> sockets = List.of();
+    private RoleNodes nodes = RoleNodes.of();
+
+    SimulatedRole(
+            Simulation simulation,
+            RoleKind kind,
+            int index,
+            AddressBook addresses,
+            Function<RoleContext, RoleNodes> factory,
+            @Nullable Disk disk) {
         this.simulation = simulation;
-        this.boot = boot;
+        this.kind = kind;
+        this.index = index;
+        this.addresses = addresses;
+        this.factory = factory;
+        this.disk = disk;
+    }
+
+    public String kind() {
+        return kind.name();
     }
 
     public void start() {
-        if (sockets.isEmpty()) {
-            sockets = boot.get();
-            everyLife.addAll(sockets);
+        if (!sockets.isEmpty()) {
+            return;
+        }
+        sockets = kind.ports(index).stream()
+                .map(port -> simulation.bind(addresses.get(port)))
+                .toList();
+        everBound.addAll(sockets);
+        if (disk != null) {
+            disk.engine().restart();
+        }
+        nodes = factory.apply(new RoleContext(
+                index,
+                addresses,
+                sockets.stream().map(Simulation.Socket::environment).toList(),
+                Optional.ofNullable(disk).map(kept -> new RoleContext.Partition(kept.range(), kept.engine()))));
+        for (int i = 0; i < sockets.size(); i++) {
+            sockets.get(i).serve(nodes.nodes().get(i));
         }
     }
 
@@ -33,17 +76,18 @@ public final class SimulatedRole {
     }
 
     /** Kills it and starts it again later. Returns the event for the history, or nothing if it was down already. */
-    public Optional<String> killFor(long durationNanos, String name) {
+    public Optional<String> killFor(long durationNanos) {
         if (sockets.isEmpty()) {
             return Optional.empty();
         }
         kill();
         simulation.after(durationNanos, this::start);
-        return Optional.of(name + " dies");
+        return Optional.of(this + " dies");
     }
 
-    /** As {@link #killFor}, but at the worst moment, if that comes soon: when its engine is about to commit. */
-    public Optional<String> killAtCommit(SimulatedEngine engine, long durationNanos, String name) {
+    /** As {@link #killFor}, but at a server's worst moment, if that comes soon: when its engine is about to commit. */
+    public Optional<String> killAtCommit(long durationNanos) {
+        SimulatedEngine engine = Objects.requireNonNull(disk).engine();
         long deadline = simulation.nanos() + durationNanos / 2;
         engine.beforeNextCommit(() -> {
             if (simulation.nanos() < deadline) {
@@ -52,13 +96,22 @@ public final class SimulatedRole {
                 simulation.after(durationNanos / 2, this::start);
             }
         });
-        return Optional.of(name + " dies at its next commit");
+        return Optional.of(this + " dies at its next commit");
     }
 
-    /** A counter's total over all its lives. */
-    public long total(String counter) {
-        return everyLife.stream()
-                .mapToLong(socket -> socket.environment().counters().read().getOrDefault(counter, 0L))
+    /** A counter's total over all its restarts. */
+    public long total(Metric counter) {
+        return everBound.stream()
+                .mapToLong(socket -> counter.in(socket.environment().counters().read()))
                 .sum();
+    }
+
+    boolean awaitsClientRecords() {
+        return nodes.awaitsClientRecords();
+    }
+
+    @Override
+    public String toString() {
+        return kind.numbered() ? kind.name() + " " + index : "the " + kind.name();
     }
 }

@@ -1,5 +1,2 @@
-/**
- * A network and a disk that exist only in memory, in virtual time, on which the production nodes run unchanged. One seed
- * decides everything that happens. A binding that can run here implements {@link io.reachbench.runtime.sim.Simulatable}.
- */
+/** Runs a topology in virtual time, where one seed decides everything, and injects faults. Start at {@link VirtualRuntime}. */
 package io.reachbench.runtime.sim;

@@ -1,16 +1,19 @@
 package io.reachbench.runtime.threads;
 
+import io.reachbench.api.RunFailedException;
+import io.reachbench.net.Address;
 import io.reachbench.net.meter.Cpus;
 import io.reachbench.net.udp.Endpoint;
 import io.reachbench.net.udp.Loop;
-import io.reachbench.net.udp.UdpOptions;
-import io.reachbench.runtime.cluster.Addresses;
+import io.reachbench.runtime.topology.ClientRole;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.DatagramSocket;
+import java.net.InetSocketAddress;
 import java.util.List;
 
 /** A client thread's socket. That thread is its event loop, so an operation crosses no thread here. */
 public final class ClientSocket implements AutoCloseable {
-    /** What the kernel charges a socket buffer for one full datagram. */
-    public static final int BUFFER_BYTES_PER_DATAGRAM = 2304;
 
     private final Host host;
     private final Loop loop;
@@ -26,17 +29,20 @@ public final class ClientSocket implements AutoCloseable {
         }
         loop = Loop.open(host.udp());
         try {
-            endpoint = loop.bind(Addresses.facing(peer));
+            endpoint = loop.bind(facing(peer));
         } catch (RuntimeException e) {
             close();
             throw e;
         }
     }
 
-    /** The receive buffer that a client of {@code peer} would get. */
-    public static long receiveBufferBytes(UdpOptions udp, long peer) {
-        try (Loop loop = Loop.open(udp)) {
-            return loop.bind(Addresses.facing(peer)).receiveBufferBytes();
+    /** A free port at the address of this machine from which packets to {@code peer} leave. Nothing is sent. */
+    public static long facing(long peer) {
+        try (DatagramSocket probe = new DatagramSocket(null)) {
+            probe.connect(Address.toSocketAddress(peer));
+            return Address.of(new InetSocketAddress(probe.getLocalAddress(), 0));
+        } catch (IOException | UncheckedIOException e) {
+            throw new RunFailedException("no route to " + Address.text(peer) + ": " + e.getMessage(), e);
         }
     }
 
@@ -46,7 +52,7 @@ public final class ClientSocket implements AutoCloseable {
 
     /** How many datagrams a client may have on their way, with room to spare in the buffers. */
     public int datagramBudget() {
-        return (int) (endpoint.receiveBufferBytes() / BUFFER_BYTES_PER_DATAGRAM / 2);
+        return (int) (endpoint.receiveBufferBytes() / ClientRole.BUFFER_BYTES_PER_DATAGRAM / 2);
     }
 
     /** Has the node ticked at the next poll. */

@@ -2,10 +2,8 @@ package io.reachbench.runtime.threads;
 
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
-import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.net.meter.CpuTopology;
 import io.reachbench.net.meter.Cpus;
-import io.reachbench.runtime.cluster.HostCpuDemand;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -32,16 +30,8 @@ public record CoreMap(List<Integer> clients, int switchCpu, List<Integer> server
 
     public static final List<Setting<?>> SETTINGS = List.of(SERVER_CORES, BACKGROUND_CORES);
 
-    /** The map that each process of a cluster arrives at by itself. A local run asks {@link Host#cores} instead. */
-    public static CoreMap of(Settings settings, int switches, int servers) {
-        return around(List.of(), settings, CpuTopology.HERE, switches, servers);
-    }
-
     /** Leaves the cores of the {@code taken} CPUs alone, if enough others remain. */
-    static CoreMap around(List<Integer> taken, Settings settings, CpuTopology machine, int switches, int servers) {
-        // On one host of several, the counts are that host's and not the cluster's.
-        HostCpuDemand here = HostCpuDemand.in(settings)
-                .orElse(new HostCpuDemand(settings.get(DriverSettings.THREADS), 0, switches, servers));
+    static CoreMap around(List<Integer> taken, Settings settings, CpuTopology machine, HostCpuDemand here) {
         CpuTopology left = machine.withoutCoresOf(taken);
         int needed = needed(settings, here);
         boolean enough = left.choose(needed).size() >= Math.min(needed, machine.quota());

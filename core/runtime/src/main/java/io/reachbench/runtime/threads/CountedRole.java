@@ -8,8 +8,6 @@ import java.util.function.Supplier;
 
 /** A role whose counters are the sum of its parts'. */
 public record CountedRole(String kind, int index, List<Supplier<Map<String, Long>>> parts) implements Role {
-    public static final String SWITCH = "switch";
-    public static final String CONTROLLER = "controller";
 
     @Override
     public Map<String, Long> counters() {

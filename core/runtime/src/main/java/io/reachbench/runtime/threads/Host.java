@@ -4,15 +4,17 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
 import io.reachbench.metrics.Metrics;
+import io.reachbench.net.Address;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Environment;
 import io.reachbench.net.auth.Token;
 import io.reachbench.net.meter.CpuTopology;
 import io.reachbench.net.meter.Cpus;
 import io.reachbench.net.udp.Endpoint;
+import io.reachbench.net.udp.Loop;
 import io.reachbench.net.udp.LoopThread;
 import io.reachbench.net.udp.UdpOptions;
-import io.reachbench.runtime.cluster.ClusterPlan;
+import io.reachbench.runtime.topology.Topology;
 import java.security.SecureRandom;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -20,6 +22,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -27,7 +30,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Owns what the roles in this process have started, stops it in reverse order, and hears if one of them fails. */
-public final class Host implements ClusterPlan.Hosted {
+public final class Host implements AutoCloseable {
     /** Another network than the process's own. */
     public interface Network {
         /** Moves the calling thread there for good. */
@@ -35,6 +38,12 @@ public final class Host implements ClusterPlan.Hosted {
 
         /** Runs a task there, on the calling thread. */
         <T> T inside(Supplier<T> task);
+
+        /** What a role binds there to get a free port. */
+        long freePort();
+
+        /** The most that it holds for one receiver, whatever a socket's own buffer. */
+        long bufferBytes();
     }
 
     private static final SecureRandom SEEDS = new SecureRandom();
@@ -43,33 +52,43 @@ public final class Host implements ClusterPlan.Hosted {
     private final Deque<Runnable> stops = new ArrayDeque<>();
     private final AtomicReference<@Nullable RunFailedException> failure = new AtomicReference<>();
     private final CpuClaims claims = new CpuClaims();
-    private boolean local;
+    private final Function<Topology, CoreMap> planner;
     private @Nullable CoreMap cores;
     private @Nullable Network namespace;
 
-    public Host(UdpOptions udp) {
-        this.udp = udp;
+    /**
+     * A host for some of a cluster's roles or clients. They cannot avoid other runs' cores, because the cluster's processes must agree.
+     *
+     * @param demand what the cluster has placed on this machine, or empty if that is all of it
+     */
+    public Host(Settings settings, Token token, Optional<HostCpuDemand> demand) {
+        udp = UdpOptions.from(settings).with(token);
+        planner = topology -> CoreMap.around(
+                List.of(), topology.settings(), CpuTopology.HERE, demand.orElseGet(() -> HostCpuDemand.of(topology)));
         stops.push(claims::close);
     }
 
-    /**
-     * Calls {@code start} with a new host, which is closed again if that fails. Its roles and clients share a token that
-     * never leaves the process, so no other user of the machine is served.
-     */
-    public static <T> T start(Settings settings, Function<Host, T> start) {
-        return start(settings, Token.generate(), host -> {
-            host.local = true;
-            return start.apply(host);
-        });
+    /** A host for a whole system, which keeps away from other runs' cores. */
+    private Host(Settings settings) {
+        udp = UdpOptions.from(settings).with(Token.generate());
+        planner = topology -> {
+            Function<List<Integer>, CoreMap> around =
+                    taken -> CoreMap.around(taken, topology.settings(), CpuTopology.HERE, HostCpuDemand.of(topology));
+            return udp.pin() ? claims.claim(around) : around.apply(List.of());
+        };
+        stops.push(claims::close);
     }
 
-    /** The same for roles of a cluster that has a token. */
-    public static <T> T start(Settings settings, Token token, Function<Host, T> start) {
-        Host host = new Host(UdpOptions.from(settings).with(token));
+    /** Calls {@code start} with a new host for a whole system. */
+    public static <T> T start(Settings settings, Function<Host, T> start) {
+        return new Host(settings).closingOnFailure(start);
+    }
+
+    public <T> T closingOnFailure(Function<Host, T> start) {
         try {
-            return start.apply(host);
+            return start.apply(this);
         } catch (RuntimeException e) {
-            host.close();
+            close();
             throw e;
         }
     }
@@ -83,17 +102,27 @@ public final class Host implements ClusterPlan.Hosted {
         return udp;
     }
 
-    /**
-     * Where the loops go, which the first call decides. A host that has all the roles keeps away from other runs' cores.
-     * A cluster's processes cannot, because they must agree.
-     */
-    public CoreMap cores(Settings settings, int switches, int servers) {
+    /** Where the loops go, which the first call decides. May be called from any thread. */
+    public synchronized CoreMap cores(Topology topology) {
         if (cores == null) {
-            cores = local && udp.pin()
-                    ? claims.claim(taken -> CoreMap.around(taken, settings, CpuTopology.HERE, switches, servers))
-                    : CoreMap.of(settings, switches, servers);
+            cores = planner.apply(topology);
         }
         return cores;
+    }
+
+    /** What a role binds to get a free port. */
+    public long freePort() {
+        return namespace == null ? Address.LOOPBACK : namespace.freePort();
+    }
+
+    /** The receive buffer that a client of {@code peer} would get. */
+    long receiveBufferBytes(long peer) {
+        long granted = onItsNetwork(() -> {
+            try (Loop loop = Loop.open(udp)) {
+                return loop.bind(ClientSocket.facing(peer)).receiveBufferBytes();
+            }
+        });
+        return namespace == null ? granted : Math.min(granted, namespace.bufferBytes());
     }
 
     /** A role's counter that names its loop's CPU, if loops are pinned. */
@@ -167,7 +196,6 @@ public final class Host implements ClusterPlan.Hosted {
     }
 
     /** Throws the first failure of any role, if there has been one. May be called from any thread. */
-    @Override
     public void supervise() {
         RunFailedException first = failure.get();
         if (first != null) {

@@ -1,2 +1,2 @@
-/** What bindings share to run their roles in a process: loops on CPUs, engines in a data directory, client sockets. */
+/** Runs a topology as threads of this process: loops on CPUs, engines in a data directory, client sockets. Start at {@link ThreadRuntime}. */
 package io.reachbench.runtime.threads;

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Settings;
 import io.reachbench.net.meter.CpuTopology;
-import io.reachbench.runtime.cluster.HostCpuDemand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,7 +52,8 @@ class CoreMapTest {
     void theCoreOfACpuThatTheUserNamedIsLeftToIt() throws IOException {
         Settings named = Settings.empty().with("server.cores", "0");
 
-        assertThat(CoreMap.around(List.of(), named, hyperthreaded(6, 6), 1, 16).describe())
+        assertThat(CoreMap.around(List.of(), named, hyperthreaded(6, 6), new HostCpuDemand(1, 0, 1, 16))
+                        .describe())
                 .isEqualTo("clients 2; switch 4; servers 0; engine threads anywhere");
     }
 
@@ -127,13 +127,11 @@ class CoreMapTest {
 
     @Test
     void onOneHostOfSeveralOnlyWhatRunsThereGetsCpus() {
-        CoreMap servers =
-                CoreMap.around(List.of(), new HostCpuDemand(0, 0, 0, 8).addTo(Settings.empty()), plain(8), 1, 16);
+        CoreMap servers = CoreMap.around(List.of(), Settings.empty(), plain(8), new HostCpuDemand(0, 0, 0, 8));
         assertThat(servers.servers()).containsExactly(0, 1, 2, 3, 4, 5);
         assertThat(servers.background()).containsExactly(6, 7);
 
-        CoreMap second =
-                CoreMap.around(List.of(), new HostCpuDemand(8, 4, 0, 0).addTo(Settings.empty()), plain(8), 1, 16);
+        CoreMap second = CoreMap.around(List.of(), Settings.empty(), plain(8), new HostCpuDemand(8, 4, 0, 0));
         assertThat(IntStream.range(0, 4).map(second::client)).containsExactly(4, 5, 6, 7);
     }
 
@@ -147,11 +145,11 @@ class CoreMapTest {
     }
 
     private static CoreMap claim(CpuClaims claims, CpuTopology machine) {
-        return claims.claim(taken -> CoreMap.around(taken, Settings.empty(), machine, 1, 1));
+        return claims.claim(taken -> CoreMap.around(taken, Settings.empty(), machine, new HostCpuDemand(1, 0, 1, 1)));
     }
 
     private static CoreMap plan(CpuTopology machine, int threads, int servers) {
-        return CoreMap.around(List.of(), Settings.empty().with("threadcount", "" + threads), machine, 1, servers);
+        return CoreMap.around(List.of(), Settings.empty(), machine, new HostCpuDemand(threads, 0, 1, servers));
     }
 
     private static CpuTopology plain(int cpus) {

@@ -30,8 +30,8 @@ final class HostCommand {
         boolean made = RemoteClient.serve(
                 System.in,
                 ycsb.out(),
-                (config, settings, dataset) ->
-                        new ClientHost(ClusterFile.from(config, ycsb.catalog())).attach(settings, dataset));
+                (config, settings, dataset, cpuDemand) ->
+                        new ClientHost(ClusterFile.from(config, ycsb.catalog())).attach(settings, dataset, cpuDemand));
         return made ? 0 : Ycsb.FAILED;
     }
 

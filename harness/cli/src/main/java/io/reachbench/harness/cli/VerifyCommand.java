@@ -8,8 +8,7 @@ import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.verify.Verification;
 import io.reachbench.harness.verify.live.LiveReport;
 import io.reachbench.harness.verify.live.LiveVerification;
-import io.reachbench.runtime.cluster.Clusterable;
-import io.reachbench.runtime.sim.Simulatable;
+import io.reachbench.runtime.TopologyBinding;
 import io.reachbench.text.Secrets;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -113,16 +112,12 @@ final class VerifyCommand implements Callable<Integer> {
     }
 
     private int simulate(Binding binding, Settings settings, long firstSeed) {
-        if (!(binding instanceof Simulatable simulatable)) {
-            throw new BadInputException(binding.name() + " cannot run in the simulation"
-                    + (binding instanceof Clusterable
-                            ? ", so it needs --live: ycsb verify " + binding.name() + " --live"
-                            : ""));
-        }
+        TopologyBinding declared = TopologyBinding.of(binding)
+                .orElseThrow(() -> new BadInputException(binding.name() + " cannot run in the simulation"));
         if (schedules < 1) {
             throw new BadInputException("--schedules " + schedules + ": expected at least 1");
         }
-        Verification.Result result = Verification.run(simulatable, settings, firstSeed, schedules, this::goOn);
+        Verification.Result result = Verification.run(declared, settings, firstSeed, schedules, this::goOn);
         result.warnings().forEach(ycsb.messages()::warn);
         PrintWriter out = ycsb.out();
         if (result.failure().isPresent()) {

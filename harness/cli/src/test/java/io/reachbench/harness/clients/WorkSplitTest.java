@@ -11,6 +11,7 @@ import io.reachbench.client.measure.HitCurve.Point;
 import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.remote.RemoteConfig;
 import io.reachbench.harness.remote.RemoteJson;
+import io.reachbench.runtime.threads.HostCpuDemand;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -72,7 +73,15 @@ class WorkSplitTest {
     private static List<CoordinatorMessage.Job> jobs(Phase phase, long operations) {
         RunPlan plan = RunPlan.from(RUN, RunPlan.Extent.from(RUN, operations));
         return IntStream.range(0, 3)
-                .mapToObj(i -> WorkSplit.job(new RemoteConfig("lab", Map.of(), ""), RUN, phase, plan, i, 3, false))
+                .mapToObj(i -> WorkSplit.job(
+                        new RemoteConfig("lab", Map.of(), ""),
+                        RUN,
+                        new HostCpuDemand(1, 0, 0, 0),
+                        phase,
+                        plan,
+                        i,
+                        3,
+                        false))
                 .toList();
     }
 }

@@ -5,9 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.remote.HostPlacement;
 import io.reachbench.harness.remote.RemoteConfig;
-import io.reachbench.runtime.cluster.HostCpuDemand;
+import io.reachbench.runtime.threads.HostCpuDemand;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,9 +41,9 @@ class RolePlacementTest {
     @Test
     void aClientKnowsWhatSharesItsHost() {
         ClusterFile file = read("servers=4 threadcount=6 place.servers=a,b place.clients=a,local,a");
-        assertThat(tenants(file, 0)).contains(new HostCpuDemand(4, 0, 0, 2));
-        assertThat(tenants(file, 1)).contains(new HostCpuDemand(2, 0, 1, 0));
-        assertThat(tenants(file, 2)).contains(new HostCpuDemand(4, 2, 0, 2));
+        assertThat(cpuDemand(file, 0)).isEqualTo(new HostCpuDemand(4, 0, 0, 2));
+        assertThat(cpuDemand(file, 1)).isEqualTo(new HostCpuDemand(2, 0, 1, 0));
+        assertThat(cpuDemand(file, 2)).isEqualTo(new HostCpuDemand(4, 2, 0, 2));
     }
 
     @Test
@@ -56,10 +55,9 @@ class RolePlacementTest {
         assertThat(ClusterFile.from(file.briefing(), CATALOG).fingerprint()).isEqualTo(file.fingerprint());
     }
 
-    private static Optional<HostCpuDemand> tenants(ClusterFile file, int client) {
+    private static HostCpuDemand cpuDemand(ClusterFile file, int client) {
         HostPlacement placement = new HostPlacement(file.settings());
-        return HostCpuDemand.in(
-                file.seating().on(placement.at(HostPlacement.CLIENTS).get(client), file.settings(), client));
+        return file.seating().demandOn(placement.at(HostPlacement.CLIENTS).get(client), file.settings(), client);
     }
 
     private static ClusterFile read(String lines) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reachbench.api.Settings;
 import io.reachbench.bindings.rack.BundledPrograms;
 import io.reachbench.harness.config.Catalog;
-import io.reachbench.runtime.sim.Simulatable;
+import io.reachbench.runtime.TopologyBinding;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -193,7 +193,7 @@ class NarrowFaultsTest {
 
     private static Verification.Result verify(String binding, Settings settings, Seeds seeds) {
         return Verification.run(
-                (Simulatable) Catalog.installed().binding(binding),
+                (TopologyBinding) Catalog.installed().binding(binding),
                 settings,
                 seeds.first(),
                 seeds.count(),

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reachbench.api.Settings;
 import io.reachbench.bindings.rack.BundledPrograms;
 import io.reachbench.harness.config.Catalog;
-import io.reachbench.runtime.sim.Simulatable;
+import io.reachbench.runtime.TopologyBinding;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -195,6 +195,6 @@ class VerificationTest {
 
     private static Verification.Result verify(String binding, Settings settings, long seed, int schedules) {
         return Verification.run(
-                (Simulatable) Catalog.installed().binding(binding), settings, seed, schedules, begun -> true);
+                (TopologyBinding) Catalog.installed().binding(binding), settings, seed, schedules, begun -> true);
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.reachbench.client.driver.RunPlan;
 import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.remote.RemoteConfig;
+import io.reachbench.runtime.threads.HostCpuDemand;
 import java.time.Duration;
 import java.util.Map;
 
@@ -14,6 +15,7 @@ public sealed interface CoordinatorMessage {
     record Job(
             RemoteConfig cluster,
             Map<String, String> properties,
+            HostCpuDemand cpuDemand,
             Phase phase,
             long warmupNanos,
             long operations,

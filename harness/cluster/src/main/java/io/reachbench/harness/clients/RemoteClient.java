@@ -23,6 +23,7 @@ import io.reachbench.harness.remote.RemoteConfig;
 import io.reachbench.harness.remote.RemoteJson;
 import io.reachbench.net.Clock;
 import io.reachbench.process.DaemonThreads;
+import io.reachbench.runtime.threads.HostCpuDemand;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -45,7 +46,7 @@ import org.jspecify.annotations.Nullable;
 public final class RemoteClient implements StartBarrier {
     /** Finds the running cluster. */
     public interface Attacher {
-        Deployment attach(RemoteConfig cluster, Settings settings, Dataset dataset);
+        Deployment attach(RemoteConfig cluster, Settings settings, Dataset dataset, HostCpuDemand cpuDemand);
     }
 
     /** Threads hand in their latencies on the second, so they are collected this much after the counters. */
@@ -101,7 +102,7 @@ public final class RemoteClient implements StartBarrier {
         LoadSource.Outcome outcome;
         Duration paused;
         try (PauseWatch pauses = PauseWatch.start();
-                Deployment deployment = attacher.attach(order.cluster(), settings, workload)) {
+                Deployment deployment = attacher.attach(order.cluster(), settings, workload, order.cpuDemand())) {
             say(new ClientMessage.Prepared(deployment.facts()));
             connect.join();
             outcome = new LocalLoadSource(deployment, Clock.SYSTEM, workload, this)

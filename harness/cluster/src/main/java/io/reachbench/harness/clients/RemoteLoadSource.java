@@ -9,12 +9,14 @@ import io.reachbench.harness.experiment.LoadSource;
 import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.remote.RemoteConfig;
 import io.reachbench.harness.remote.RemoteHost;
+import io.reachbench.runtime.threads.HostCpuDemand;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -30,6 +32,7 @@ public record RemoteLoadSource(
         List<RemoteHost> hosts,
         RemoteConfig cluster,
         BiFunction<Settings, Integer, Settings> onHost,
+        IntFunction<HostCpuDemand> cpuDemand,
         List<Role> roles,
         Path logs)
         implements LoadSource {
@@ -39,6 +42,7 @@ public record RemoteLoadSource(
                 .mapToObj(i -> WorkSplit.job(
                         cluster,
                         onHost.apply(settings, i),
+                        cpuDemand.apply(i),
                         phase,
                         plan,
                         i,

@@ -13,6 +13,7 @@ import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.config.HarnessSettings;
 import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.remote.RemoteConfig;
+import io.reachbench.runtime.threads.HostCpuDemand;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -49,6 +50,7 @@ public final class WorkSplit {
     static CoordinatorMessage.Job job(
             RemoteConfig cluster,
             Settings settings,
+            HostCpuDemand cpuDemand,
             Phase phase,
             RunPlan plan,
             int client,
@@ -77,6 +79,7 @@ public final class WorkSplit {
         return new CoordinatorMessage.Job(
                 cluster,
                 own.asMap(),
+                cpuDemand,
                 phase,
                 extent.warmup().toNanos(),
                 operations,

@@ -8,22 +8,24 @@ import io.reachbench.client.request.ClientSettings;
 import io.reachbench.harness.remote.HostPlacement;
 import io.reachbench.harness.remote.RemoteHost;
 import io.reachbench.runtime.cluster.Site;
+import io.reachbench.runtime.threads.HostCpuDemand;
 import io.reachbench.server.ServerSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** This machine as a client host of a cluster whose command was given on another. */
 public record ClientHost(ClusterFile file) {
     /** Gives sessions alone. The coordinator reads the roles' counters, and has already given any warnings. */
-    public Deployment attach(Settings settings, Dataset dataset) {
+    public Deployment attach(Settings settings, Dataset dataset, HostCpuDemand cpuDemand) {
         List<Site> silent = ClusterStatus.take(file).requireNoneForeign().silent();
         if (silent.size() == file.plan().sites().size()) {
             throw new RunFailedException(
                     "it has no answer from " + ClusterStatus.name(silent) + ". Check its routes and firewall");
         }
-        return file.plan().attach(withFolder(settings), dataset, file.token(), warning -> {});
+        return file.plan().attach(withFolder(settings), dataset, file.token(), Optional.of(cpuDemand), warning -> {});
     }
 
     /** Replays the files that dead clients left on this machine, which the cluster file calls {@code name}. */

@@ -12,10 +12,12 @@ import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.Installation;
 import io.reachbench.harness.remote.HostPlacement;
 import io.reachbench.harness.remote.RemoteConfig;
+import io.reachbench.harness.remote.RemoteHost;
 import io.reachbench.net.auth.Token;
+import io.reachbench.runtime.TopologyBinding;
 import io.reachbench.runtime.cluster.Addresses;
 import io.reachbench.runtime.cluster.ClusterPlan;
-import io.reachbench.runtime.cluster.Clusterable;
+import io.reachbench.runtime.cluster.HostedRoles;
 import io.reachbench.runtime.cluster.Replicas;
 import io.reachbench.runtime.cluster.Site;
 import java.io.IOException;
@@ -30,8 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class ClusterFile {
     private final String name;
     private final Path path;
-    private final Binding binding;
-    private final Clusterable clusterable;
+    private final TopologyBinding binding;
     private final Settings written;
     private final Settings settings;
     private final WorkloadSource workload;
@@ -49,12 +50,9 @@ public final class ClusterFile {
         this.path = path;
         this.written = written;
         this.warnings = warnings;
-        binding = bindingOf(name, written, catalog);
-        if (!(binding instanceof Clusterable roles)) {
-            throw new BadInputException(
-                    written.describe(ClusterSettings.BINDING) + ": this binding has no roles to run as a cluster");
-        }
-        clusterable = roles;
+        binding = TopologyBinding.of(bindingOf(name, written, catalog))
+                .orElseThrow(() -> new BadInputException(
+                        written.describe(ClusterSettings.BINDING) + ": this binding has no roles to run as a cluster"));
 
         new Configuration(written, Map.of())
                 .check(
@@ -65,10 +63,11 @@ public final class ClusterFile {
         new HostPlacement(written).checkHosts(warnings);
         settings = AbsolutePaths.beside(path, written, Catalog.declaredFor(binding, ClusterSettings.ALL));
         workload = TraceWorkload.orCore(settings, warnings);
-        seating = new RolePlacement(settings, clusterable.plan(settings, workload, new Addresses(Settings.empty())));
+        seating = new RolePlacement(
+                settings, new ClusterPlan(binding, settings, workload, new Addresses(Settings.empty())));
         hosts = seating.addresses();
         Addresses addresses = new Addresses(settings, hosts);
-        plan = clusterable.plan(settings, workload, addresses);
+        plan = new ClusterPlan(binding, settings, workload, addresses);
         addresses.requireAllUsed();
         if (isSpread() && addresses.mismatch().isPresent()) {
             throw new BadInputException(name + ": " + addresses.mismatch().orElseThrow()
@@ -77,7 +76,7 @@ public final class ClusterFile {
         MetricsServer.requirePorts(settings, plan.sites());
         tokenFile = new TokenFile(
                 settings.get(ClusterSettings.TOKEN_FILE).orElse(runDirectory().resolve("token")));
-        agreement = new SharedProperties(binding, clusterable);
+        agreement = new SharedProperties(binding);
         // Each host's copy of the file may be somewhere else.
         fingerprint = addresses.allLoopback()
                 ? agreement.fingerprint(settings, plan.sites(), AbsolutePaths::absolute)
@@ -133,20 +132,21 @@ public final class ClusterFile {
         return plan;
     }
 
-    /** The same plan, with the settings of the host that this site is on. */
-    public ClusterPlan planAt(Site site) {
-        return seating.hostOf(site)
-                .map(host -> planWith(seating.on(host, settings, 0)))
-                .orElse(plan);
+    /** Runs some roles of one kind in this process, with the settings of the host that they are on. */
+    public HostedRoles host(List<Site> sites, Consumer<String> log) {
+        Optional<RemoteHost> host = seating.hostOf(sites.get(0));
+        return host.map(here -> planWith(here.over(settings)))
+                .orElse(plan)
+                .host(sites, token(), fingerprint, host.map(here -> seating.demandOn(here, settings, 0)), log);
     }
 
     ClusterPlan planWith(Settings ofAHost) {
-        return clusterable.plan(ofAHost, workload, new Addresses(settings, hosts));
+        return new ClusterPlan(binding, ofAHost, workload, new Addresses(settings, hosts));
     }
 
     /** The plan, if its roles can stand in for each other. */
     public Optional<Replicas> replicas() {
-        return Replicas.of(plan);
+        return plan.replicas();
     }
 
     /** Whether any role has a place, and so may be on another machine. */

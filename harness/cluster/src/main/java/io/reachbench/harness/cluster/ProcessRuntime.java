@@ -17,7 +17,7 @@ import io.reachbench.harness.remote.Logins;
 import io.reachbench.harness.remote.RemoteCommand;
 import io.reachbench.harness.remote.RemoteConfig;
 import io.reachbench.harness.remote.RemoteHost;
-import io.reachbench.runtime.cluster.Clusterable;
+import io.reachbench.runtime.TopologyBinding;
 import io.reachbench.server.ServerSettings;
 import java.io.IOException;
 import java.io.Writer;
@@ -69,7 +69,7 @@ public final class ProcessRuntime implements ClusterRuntime {
         Settings written = ClusterFile.readProperties(file, catalog);
         Path path = ClusterFile.locate(file);
         for (Binding binding : bindings) {
-            if (!(binding instanceof Clusterable)) {
+            if (TopologyBinding.of(binding).isEmpty()) {
                 throw new BadInputException(binding.name() + " has no roles to run as a cluster");
             }
         }

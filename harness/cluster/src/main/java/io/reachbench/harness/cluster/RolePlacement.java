@@ -10,9 +10,8 @@ import io.reachbench.net.Address;
 import io.reachbench.net.meter.Cpus;
 import io.reachbench.runtime.cluster.Addresses;
 import io.reachbench.runtime.cluster.ClusterPlan;
-import io.reachbench.runtime.cluster.HostCpuDemand;
-import io.reachbench.runtime.cluster.Replicas;
 import io.reachbench.runtime.cluster.Site;
+import io.reachbench.runtime.threads.HostCpuDemand;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -36,7 +35,7 @@ final class RolePlacement {
         this.settings = settings;
         placement = new HostPlacement(settings);
         sites = draft.sites();
-        replicated = draft instanceof Replicas;
+        replicated = draft.topology().replication().isPresent();
     }
 
     /** Empty for a role that has no place, and so runs on this machine. */
@@ -79,23 +78,22 @@ final class RolePlacement {
     }
 
     /**
-     * The settings as they hold on a host.
+     * What the cluster places on a host.
      *
-     * @param client the number of the client that they are for, or 0 for a role
+     * @param client the number of the client that asks, or 0 for a role
      */
-    Settings on(RemoteHost host, Settings given, int client) {
+    HostCpuDemand demandOn(RemoteHost host, Settings given, int client) {
         List<RemoteHost> clients = new HostPlacement(given).at(HostPlacement.CLIENTS);
         int threadsEach = Math.max(1, given.get(DriverSettings.THREADS) / Math.max(1, clients.size()));
         List<String> kinds = sites.stream()
                 .filter(site -> isLocal(host) ? isHere(site) : hostOf(site).equals(Optional.of(host)))
                 .map(Site::kind)
                 .toList();
-        HostCpuDemand here = new HostCpuDemand(
+        return new HostCpuDemand(
                 threadsEach * Collections.frequency(clients, host),
                 threadsEach * Collections.frequency(clients.subList(0, client), host),
                 Collections.frequency(kinds, HostPlacement.SWITCH),
                 Collections.frequency(kinds, Role.SERVER));
-        return here.addTo(host.over(given));
     }
 
     /** As in {@code servers 0-7 on a; switch on b}. */

@@ -13,10 +13,11 @@ import io.reachbench.harness.experiment.LoadSource;
 import io.reachbench.harness.experiment.RunningSystem;
 import io.reachbench.harness.remote.HostPlacement;
 import io.reachbench.harness.remote.RemoteHost;
-import io.reachbench.runtime.cluster.HostCpuDemand;
+import io.reachbench.runtime.threads.HostCpuDemand;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** A running cluster as its client sees it: sessions in this process, and roles whose counters come over the network. */
@@ -45,10 +46,9 @@ final class RunningCluster implements RunningSystem, Deployment {
         this.settings = settings;
         this.onClose = onClose;
         remote = new RemoteRoles(ClusterStatus.take(file).requireService(warnings), warnings);
-        Settings here = file.seating().isAllElsewhere()
-                ? new HostCpuDemand(settings.get(DriverSettings.THREADS), 0, 0, 0).addTo(settings)
-                : settings;
-        sessions = file.plan().attach(here, dataset, file.token(), warnings);
+        Optional<HostCpuDemand> demand = Optional.of(new HostCpuDemand(settings.get(DriverSettings.THREADS), 0, 0, 0))
+                .filter(clientsAlone -> file.seating().isAllElsewhere());
+        sessions = file.plan().attach(settings, dataset, file.token(), demand, warnings);
     }
 
     @Override
@@ -80,8 +80,8 @@ final class RunningCluster implements RunningSystem, Deployment {
         return new RemoteLoadSource(
                 hosts,
                 file.briefing(),
-                (given, client) ->
-                        file.seating().on(hosts.get(client), AbsolutePaths.fromHere(given, file.binding()), client),
+                (given, client) -> hosts.get(client).over(AbsolutePaths.fromHere(given, file.binding())),
+                client -> file.seating().demandOn(hosts.get(client), settings, client),
                 roles(),
                 file.runDirectory());
     }

@@ -1,14 +1,13 @@
 package io.reachbench.harness.cluster;
 
 import io.reachbench.api.BadInputException;
-import io.reachbench.api.Binding;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.harness.config.Installation;
 import io.reachbench.harness.remote.HostPlacement;
 import io.reachbench.protocol.partition.KeyDigest;
+import io.reachbench.runtime.TopologyBinding;
 import io.reachbench.runtime.cluster.Addresses;
-import io.reachbench.runtime.cluster.Clusterable;
 import io.reachbench.runtime.cluster.Site;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -24,9 +23,9 @@ import java.util.stream.Stream;
 final class SharedProperties {
     private final List<Setting<?>> fixed;
 
-    SharedProperties(Binding binding, Clusterable clusterable) {
+    SharedProperties(TopologyBinding binding) {
         fixed = new ArrayList<>(binding.settings());
-        fixed.removeAll(clusterable.clientSettings());
+        fixed.removeAll(binding.clientSettings());
         fixed.addAll(Addresses.SETTINGS);
         Stream.of(HostPlacement.SWITCH, HostPlacement.CONTROLLER, HostPlacement.SERVERS, HostPlacement.REPLICAS)
                 .forEach(place -> fixed.add(Setting.text("place." + place, "", "")));

@@ -9,7 +9,7 @@ import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.driver.WaitLimit;
 import io.reachbench.process.DaemonThreads;
-import io.reachbench.server.datadir.Copyable;
+import io.reachbench.runtime.StoringBinding;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -66,8 +66,8 @@ public record InProcessRuntime(Predicate<Binding> timeLimited, BooleanSupplier s
     }
 
     @Override
-    public Optional<Copyable> dataFiles(Binding binding) {
-        return binding instanceof Copyable files ? Optional.of(files) : Optional.empty();
+    public Optional<StoringBinding> dataFiles(Binding binding) {
+        return binding instanceof StoringBinding files ? Optional.of(files) : Optional.empty();
     }
 
     private Deployment call(Binding binding, Settings settings, Supplier<Deployment> call) {

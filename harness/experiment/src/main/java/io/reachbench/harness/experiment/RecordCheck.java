@@ -13,7 +13,7 @@ import io.reachbench.client.workload.RecordSample;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.client.workload.WorkloadSource;
 import io.reachbench.harness.config.ExperimentSettings;
-import io.reachbench.server.datadir.Copyable;
+import io.reachbench.runtime.StoringBinding;
 import io.reachbench.server.datadir.DataDirectory;
 import io.reachbench.server.datadir.LastLoad;
 import java.nio.file.Path;
@@ -55,7 +55,7 @@ final class RecordCheck {
         this.trial = trial;
         this.workload = workload;
         this.observer = observer;
-        Optional<Copyable> files = trial.runtime().dataFiles(trial.binding());
+        Optional<StoringBinding> files = trial.runtime().dataFiles(trial.binding());
         datadir = files.filter(any -> trial.retention() == Retention.ACROSS_RESTARTS)
                 .map(stored -> stored.datadir(trial.settings()));
         boolean ourStore = files.isPresent() || !trial.runtime().hasLocalRoles();

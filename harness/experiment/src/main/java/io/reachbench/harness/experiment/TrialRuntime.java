@@ -5,7 +5,7 @@ import io.reachbench.api.Binding;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
-import io.reachbench.server.datadir.Copyable;
+import io.reachbench.runtime.StoringBinding;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -60,7 +60,7 @@ public interface TrialRuntime {
     Duration timeToStartAndStop();
 
     /** The stopped system's files, if this process can copy them in place of loading the records again. */
-    default Optional<Copyable> dataFiles(Binding binding) {
+    default Optional<StoringBinding> dataFiles(Binding binding) {
         return Optional.empty();
     }
 

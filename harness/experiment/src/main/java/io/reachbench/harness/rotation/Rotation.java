@@ -26,7 +26,7 @@ import io.reachbench.harness.experiment.TrialRunner;
 import io.reachbench.harness.results.RotationRecord.Round;
 import io.reachbench.metrics.CounterSample;
 import io.reachbench.metrics.Metrics;
-import io.reachbench.protocol.partition.Partitioned;
+import io.reachbench.runtime.TopologyBinding;
 import io.reachbench.server.ServerSettings;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -71,16 +71,21 @@ public final class Rotation {
         this.trial = trial;
         this.observer = observer;
         workload = new CoreWorkload(trial.settings());
-        serverOfKey = ((Partitioned) trial.binding()).serverOfKey(trial.settings(), workload);
+        serverOfKey = TopologyBinding.of(trial.binding())
+                .orElseThrow()
+                .topology(trial.settings(), workload)
+                .serverOfKey();
     }
 
     public static boolean appliesTo(Binding binding) {
-        return binding instanceof Partitioned;
+        return TopologyBinding.of(binding)
+                .filter(TopologyBinding::isPartitioned)
+                .isPresent();
     }
 
     /** The survey of a rotation of this trial. Throws {@link BadInputException} if its workload cannot be rotated. */
     public static Trial survey(Trial uncapped) {
-        Settings settings = ((Partitioned) uncapped.binding()).frozen(uncapped.settings());
+        Settings settings = TopologyBinding.of(uncapped.binding()).orElseThrow().frozen(uncapped.settings());
         // A round's requests are drawn ahead in this process, so this process must be the client.
         settings = uncapped.runtime().withLocalClients(settings);
         Optional<String> reason =

@@ -13,8 +13,8 @@ import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.harness.experiment.ScratchDirectory;
 import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.experiment.TrialRunner;
+import io.reachbench.runtime.StoringBinding;
 import io.reachbench.server.ServerSettings;
-import io.reachbench.server.datadir.Copyable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -53,7 +53,7 @@ final class Datasets implements AutoCloseable {
     Key keyOf(Trial trial) {
         Settings settings = trial.settings();
         Map<String, String> shape = new TreeMap<>();
-        Optional<Copyable> files = trial.runtime().dataFiles(trial.binding());
+        Optional<StoringBinding> files = trial.runtime().dataFiles(trial.binding());
         if (files.isPresent()) {
             shape.putAll(files.get().storedForm(settings));
         } else {
@@ -126,7 +126,7 @@ final class Datasets implements AutoCloseable {
             if (key.loaded() && trial.retention() == Retention.WHILE_RUNNING) {
                 return unlessStopped(inDirectory(trial, data.path()).loadingFirst(), run);
             }
-            Optional<Copyable> files = trial.runtime().dataFiles(trial.binding());
+            Optional<StoringBinding> files = trial.runtime().dataFiles(trial.binding());
             if (key.loaded() && files.isPresent()) {
                 copy(sharedData(key, trial), data.path(), files.get());
             } else if (key.loaded()) {
@@ -191,7 +191,7 @@ final class Datasets implements AutoCloseable {
         return trial.with(ServerSettings.DATADIR, data);
     }
 
-    private static void copy(Path from, Path to, Copyable files) {
+    private static void copy(Path from, Path to, StoringBinding files) {
         try (Stream<Path> tree = Files.walk(from)) {
             for (Path file : tree.skip(1).toList()) {
                 Path target = to.resolve(from.relativize(file));

@@ -16,7 +16,8 @@ import io.reachbench.harness.experiment.TrialRuntime;
 import io.reachbench.harness.results.Point;
 import io.reachbench.harness.results.Results;
 import io.reachbench.harness.results.RunMode;
-import io.reachbench.net.Caching;
+import io.reachbench.runtime.TopologyBinding;
+import io.reachbench.runtime.topology.UnusableCache;
 import io.reachbench.text.Secrets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -55,7 +56,7 @@ public record Experiment(
     public record Plan(Sweep sweep, Results results, List<UnusedCache> unusedCaches) {}
 
     /** A point at which a binding's cache can hold no record. */
-    public record UnusedCache(Point point, Caching.Uncacheable cause) {}
+    public record UnusedCache(Point point, UnusableCache cause) {}
 
     /**
      * Throws {@link BadInputException} if any run of any point could not be made.
@@ -140,11 +141,11 @@ public record Experiment(
                 : base.over(Settings.empty().with(ExperimentSettings.WORKLOAD.name(), DEFAULT_WORKLOAD));
     }
 
-    private static Optional<Caching.Uncacheable> unusedCache(ComparedBinding compared, Configuration configuration) {
+    private static Optional<UnusableCache> unusedCache(ComparedBinding compared, Configuration configuration) {
         Settings settings = compared.settingsIn(configuration);
-        return compared.binding() instanceof Caching cache
-                ? cache.whyUncacheable(settings, TraceWorkload.orCore(settings, warning -> {}))
-                : Optional.empty();
+        return TopologyBinding.of(compared.binding())
+                .flatMap(binding -> binding.topology(settings, TraceWorkload.orCore(settings, warning -> {}))
+                        .unusableCache());
     }
 
     /** Whether the user chose the number of operations, and did not just take a workload file's. */

@@ -8,8 +8,9 @@ import io.reachbench.api.Operation;
 import io.reachbench.api.Operation.Kind;
 import io.reachbench.protocol.rack.Packet;
 import io.reachbench.runtime.sim.Scenario;
-import io.reachbench.runtime.sim.Simulator;
-import io.reachbench.runtime.sim.Simulator.Scale;
+import io.reachbench.runtime.sim.ScenarioFactory;
+import io.reachbench.runtime.sim.ScenarioFactory.Scale;
+import io.reachbench.runtime.topology.RoleKind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -59,7 +60,7 @@ final class LongSchedule extends Schedule {
     private int pending;
     private String unanswered = "";
 
-    LongSchedule(long seed, Simulator system, Scale scale) {
+    LongSchedule(long seed, ScenarioFactory system, Scale scale) {
         super(seed, system, scale, scale == Scale.WIDE ? random -> ScheduleKeys.many() : ScheduleKeys::few);
         this.scale = scale;
         sizes = scenario.sizes();
@@ -109,9 +110,9 @@ final class LongSchedule extends Schedule {
         pass(keys, this::put);
         overwriteDuringSnapshot();
         scanEverything();
-        crash(Scenario.Victim.CONTROLLER);
+        crash(RoleKind.CONTROLLER);
         pass(keys, this::put);
-        crash(Scenario.Victim.SWITCH);
+        crash(RoleKind.SWITCH);
         // The first read after the crash filled the slot.
         pass(keys, LongSchedule::read);
         pass(keys, this::put);
@@ -128,7 +129,7 @@ final class LongSchedule extends Schedule {
             pass(List.of(simulation.pick(keys)), random.nextInt(4) == 0 ? this::update : this::put);
             pass(keys, LongSchedule::read);
         }
-        crash(Scenario.Victim.SWITCH);
+        crash(RoleKind.SWITCH);
         pass(keys, this::put);
     }
 
@@ -163,7 +164,7 @@ final class LongSchedule extends Schedule {
         }
     }
 
-    private void crash(Scenario.Victim victim) throws NoProgress {
+    private void crash(String victim) throws NoProgress {
         scenario.crash(victim, DOWN_NANOS).ifPresent(this::noteFault);
         awaitService();
         pass(keys, LongSchedule::read);
@@ -224,7 +225,7 @@ final class LongSchedule extends Schedule {
     }
 
     private void fail(String what) throws NoProgress {
-        if (sizes.patient()) {
+        if (sizes.mustAnswer()) {
             throw new NoProgress(what);
         }
         throw new CutShort();

@@ -8,7 +8,8 @@ import io.reachbench.api.Status;
 import io.reachbench.net.sim.NetworkFaults;
 import io.reachbench.net.sim.Simulation;
 import io.reachbench.runtime.sim.Scenario;
-import io.reachbench.runtime.sim.Simulator;
+import io.reachbench.runtime.sim.ScenarioFactory;
+import io.reachbench.runtime.sim.SimulatedClient;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +33,7 @@ abstract class Schedule {
     /** A client and the operations that it has under way. */
     final class Worker {
         final String name = "client " + ++clientsStarted;
-        final Scenario.Client client;
+        final SimulatedClient client;
         final int window;
         int busy;
         boolean gone;
@@ -82,7 +83,11 @@ abstract class Schedule {
     private int clientsStarted;
     private int leaving;
 
-    Schedule(long seed, Simulator system, Simulator.Scale scale, Function<RandomGenerator, ScheduleKeys> keys) {
+    Schedule(
+            long seed,
+            ScenarioFactory system,
+            ScenarioFactory.Scale scale,
+            Function<RandomGenerator, ScheduleKeys> keys) {
         simulation = new Simulation(seed, NetworkFaults.fair(FAIR_DELAY_NANOS));
         random = simulation.random();
         dataset = keys.apply(random);

@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.reachbench.net.sim.NetworkFaults;
-import io.reachbench.runtime.sim.Simulator;
+import io.reachbench.runtime.sim.ScenarioFactory;
 import java.util.List;
 
 /**
@@ -23,8 +23,8 @@ final class ShortSchedule extends Schedule {
     private int operationsLeft;
     private int snapshotsOpen;
 
-    ShortSchedule(long seed, Simulator system) {
-        super(seed, system, Simulator.Scale.SHORT, ScheduleKeys::few);
+    ShortSchedule(long seed, ScenarioFactory system) {
+        super(seed, system, ScenarioFactory.Scale.SHORT, ScheduleKeys::few);
         keys = dataset.first(dataset.count());
         operations = new RandomOperations(keys, scenario.sizes().valueBytes(), random);
         storm = new NetworkFaults(

@@ -2,9 +2,9 @@ package io.reachbench.harness.verify;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Settings;
-import io.reachbench.runtime.sim.Simulatable;
-import io.reachbench.runtime.sim.Simulator;
-import io.reachbench.runtime.sim.Simulator.Scale;
+import io.reachbench.runtime.TopologyBinding;
+import io.reachbench.runtime.sim.ScenarioFactory;
+import io.reachbench.runtime.sim.ScenarioFactory.Scale;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -41,8 +41,11 @@ public final class Verification {
 
     /** {@code goOn} is told, from any thread, how many schedules have begun, and returns false to stop early. */
     public static Result run(
-            Simulatable binding, Settings settings, long firstSeed, long schedules, LongPredicate goOn) {
-        Simulator system = binding.simulate(settings, ScheduleKeys.many());
+            TopologyBinding binding, Settings settings, long firstSeed, long schedules, LongPredicate goOn) {
+        ScenarioFactory system = binding.scenarios(settings, ScheduleKeys.many())
+                .orElseThrow(() -> new BadInputException(
+                        binding.name() + " cannot run in the simulation, so it needs --live: ycsb verify "
+                                + binding.name() + " --live"));
         Coverage coverage = new Coverage();
         Semaphore roomForWide = new Semaphore((int)
                 Math.max(1, Math.min(Runtime.getRuntime().maxMemory() / WIDE_HEAP_BYTES, Integer.MAX_VALUE)));

@@ -17,7 +17,7 @@ import java.util.List;
  * Applies the writes of a batch. Updates are merged first, so that the puts follow each other with no read between them,
  * which is what an engine keeps together through a crash.
  */
-final class BatchWriter {
+public final class BatchWriter {
     /** Small updates of large records could otherwise stage a gigabyte. */
     private static final int MAX_STAGED_BYTES = 4 << 20;
 
@@ -42,7 +42,7 @@ final class BatchWriter {
     private int count;
     private String cause = "";
 
-    BatchWriter(Engine engine, boolean mayRefuse) {
+    public BatchWriter(Engine engine, boolean mayRefuse) {
         this.mayRefuse = mayRefuse;
         this.engine = engine;
     }
@@ -51,7 +51,7 @@ final class BatchWriter {
      * Leaves {@code results} empty if every write was applied. Otherwise it holds each write's {@link Answers} code, and
      * then why the first refused one was.
      */
-    void apply(Operations operations, Bytes results) {
+    public void apply(Operations operations, Bytes results) {
         count = 0;
         cause = "";
         long bytes = 0;

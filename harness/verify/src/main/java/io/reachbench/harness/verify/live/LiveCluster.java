@@ -13,6 +13,7 @@ import io.reachbench.net.Address;
 import io.reachbench.runtime.cluster.Addresses;
 import io.reachbench.runtime.cluster.Replicas;
 import io.reachbench.runtime.cluster.Site;
+import io.reachbench.runtime.threads.ClientSocket;
 import io.reachbench.server.ServerSettings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -124,7 +125,7 @@ final class LiveCluster implements AutoCloseable {
     /** Routes each replica's way to each other one through a relay here, on the ports after the replicas' own. */
     private ClusterFile withRelays(List<Site> replicas) {
         long last = replicas.get(replicas.size() - 1).address();
-        int here = Address.ip(Addresses.facing(last));
+        int here = Address.ip(ClientSocket.facing(last));
         for (Site from : replicas) {
             for (Site to : replicas) {
                 if (!from.equals(to)) {

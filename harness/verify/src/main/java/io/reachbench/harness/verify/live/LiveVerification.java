@@ -16,10 +16,9 @@ import io.reachbench.harness.experiment.Retention;
 import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.harness.remote.HostPlacement;
 import io.reachbench.harness.verify.Values;
+import io.reachbench.runtime.TopologyBinding;
 import io.reachbench.runtime.cluster.Addresses;
 import io.reachbench.runtime.cluster.ClusterPlan;
-import io.reachbench.runtime.cluster.Clusterable;
-import io.reachbench.runtime.cluster.Replicas;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -85,9 +84,8 @@ public final class LiveVerification {
             long seed,
             ProcessRuntime runtime,
             RunObserver observer) {
-        if (!(binding instanceof Clusterable clusterable)) {
-            throw new BadInputException(binding.name() + " has no roles to run as a cluster");
-        }
+        TopologyBinding declared = TopologyBinding.of(binding)
+                .orElseThrow(() -> new BadInputException(binding.name() + " has no roles to run as a cluster"));
         Settings given = runtime.fileSettings();
         // A cluster file's workload is for its benchmarks. The history's one clock is this process's, so that is the
         // client.
@@ -97,8 +95,9 @@ public final class LiveVerification {
         }
         given = given.with(assigned).with("place." + HostPlacement.CLIENTS, "");
         Settings settings = DEFAULTS.with(given).with(FIXED);
-        ClusterPlan plan = clusterable.plan(settings, new CoreWorkload(settings), new Addresses(Settings.empty()));
-        if (Replicas.of(plan).isPresent()) {
+        ClusterPlan plan =
+                new ClusterPlan(declared, settings, new CoreWorkload(settings), new Addresses(Settings.empty()));
+        if (plan.replicas().isPresent()) {
             if (assigned.asMap().containsKey("processes")) {
                 throw new BadInputException("processes does not go with --live here: each replica needs its own");
             }

@@ -18,7 +18,7 @@ final class RootModel {
     /** Makes at most 16 sections. */
     private static final int MAX_CUT_DEPTH = 4;
 
-    final Section[] sections;
+    private final Section[] sections;
 
     /** The first pivot must be the empty key. */
     RootModel(Cell[] pivots) {
@@ -63,9 +63,18 @@ final class RootModel {
         return sections[low].floor(key, length);
     }
 
-    static final class Section {
+    double meanError() {
+        return Arrays.stream(sections)
+                        .mapToDouble(section -> section.meanError() * section.pivots.size())
+                        .sum()
+                / Arrays.stream(sections)
+                        .mapToInt(section -> section.pivots.size())
+                        .sum();
+    }
+
+    private static final class Section {
         private final int start;
-        final Keys pivots;
+        private final Keys pivots;
         private final LinearModel firstStage;
         private final LinearModel[] secondStage;
 

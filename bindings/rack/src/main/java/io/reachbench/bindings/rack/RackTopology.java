@@ -1,0 +1,89 @@
+package io.reachbench.bindings.rack;
+
+import io.reachbench.api.Settings;
+import io.reachbench.controller.ControllerConfig;
+import io.reachbench.p4.runtime.Program;
+import io.reachbench.protocol.Blob;
+import io.reachbench.protocol.rack.RackAddresses;
+import io.reachbench.runtime.topology.AddressBook;
+import io.reachbench.runtime.topology.ClientRole;
+import io.reachbench.runtime.topology.RoleKind;
+import io.reachbench.runtime.topology.ServerRole;
+import io.reachbench.runtime.topology.ServerStorage;
+import io.reachbench.runtime.topology.Topology;
+import io.reachbench.runtime.topology.UnusableCache;
+import io.reachbench.server.rack.RackServer;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/**
+ * Servers, a switch that runs a P4 program, a controller, and clients that send through the switch.
+ *
+ * @param theSwitch the software switch or BMv2
+ * @param controller changes the controller's configuration, as a simulated schedule does
+ */
+record RackTopology(Rack rack, RoleKind theSwitch, UnaryOperator<ControllerConfig> controller) implements Topology {
+    static final String MANAGEMENT = "management";
+
+    static RackTopology of(Rack rack) {
+        return new RackTopology(
+                rack,
+                switch (rack.settings().get(SwitchSettings.TARGET)) {
+                    case SOFTWARE -> new SwitchRole(rack, Optional.empty());
+                    case BMV2 -> new Bmv2Role(rack);
+                },
+                UnaryOperator.identity());
+    }
+
+    /** The same with a program that is compiled already. */
+    static RackTopology of(Rack rack, Program program, UnaryOperator<ControllerConfig> controller) {
+        return new RackTopology(rack, new SwitchRole(rack, Optional.of(program)), controller);
+    }
+
+    static RackAddresses addresses(AddressBook book) {
+        return new RackAddresses(
+                book.get(RoleKind.SWITCH), book.get(MANAGEMENT), book.get(RoleKind.CONTROLLER), book.servers());
+    }
+
+    @Override
+    public List<RoleKind> roles() {
+        return List.of(
+                new ServerRole(
+                        storage(),
+                        (book, range, engine, environment) ->
+                                new RackServer(settings(), addresses(book), range, engine, environment)),
+                theSwitch,
+                new ControllerRole(rack, controller));
+    }
+
+    @Override
+    public ClientRole client() {
+        return new RackClientRole(rack);
+    }
+
+    @Override
+    public Settings settings() {
+        return rack.settings();
+    }
+
+    @Override
+    public ServerStorage storage() {
+        return rack.storage();
+    }
+
+    @Override
+    public boolean writesBack() {
+        return true;
+    }
+
+    @Override
+    public List<Blob> preloadedKeys() {
+        return rack.controllerPlan(true).preload();
+    }
+
+    @Override
+    public Optional<UnusableCache> unusableCache() {
+        return rack.unusableCache();
+    }
+}

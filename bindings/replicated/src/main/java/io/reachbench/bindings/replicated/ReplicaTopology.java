@@ -1,0 +1,69 @@
+package io.reachbench.bindings.replicated;
+
+import io.reachbench.api.Dataset;
+import io.reachbench.api.Settings;
+import io.reachbench.client.batch.Routes;
+import io.reachbench.protocol.partition.Partitioning;
+import io.reachbench.runtime.topology.AddressBook;
+import io.reachbench.runtime.topology.BatchClientRole;
+import io.reachbench.runtime.topology.ClientRole;
+import io.reachbench.runtime.topology.Replication;
+import io.reachbench.runtime.topology.RoleKind;
+import io.reachbench.runtime.topology.ServerStorage;
+import io.reachbench.runtime.topology.Topology;
+import io.reachbench.server.ServerSettings;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+
+/** Replicas that each hold every group of keys, and clients that send batches to the groups' leaders. */
+record ReplicaTopology(ReplicationDesign design, Settings settings, Dataset dataset) implements Topology, Replication {
+    /** Each group has an engine on each replica. The Raft log makes a write durable, so they keep no log of their own. */
+    @Override
+    public ServerStorage storage() {
+        Settings ofEngines = settings.with(ServerSettings.SERVERS.name(), "" + design.replicas() * design.groups())
+                .with(ServerSettings.WAL.name(), "off")
+                .without(ServerSettings.WAL_DIR);
+        return new ServerStorage(ofEngines, dataset);
+    }
+
+    @Override
+    public List<RoleKind> roles() {
+        return List.of(new ReplicaRole(this));
+    }
+
+    @Override
+    public ClientRole client() {
+        return new BatchClientRole(
+                storage(),
+                design.groups(),
+                replicas -> new Routes.Replicated(
+                        replicas, design.groups(), design.confirmedByClient(), settings.get(ReplicaSettings.FAILOVER)));
+    }
+
+    @Override
+    public Optional<Replication> replication() {
+        return Optional.of(this);
+    }
+
+    @Override
+    public int groups() {
+        return design.groups();
+    }
+
+    @Override
+    public SortedMap<Integer, Integer> leaders(AddressBook addresses, List<Integer> asked) {
+        return new LeaderQuery(design, addresses.servers())
+                .ask(asked.stream().map(addresses::server).toList());
+    }
+
+    /** What a data directory must have been written with. No binding without a Raft log gives these values. */
+    static Map<String, String> storedLayout(ReplicationDesign design) {
+        return Map.of(
+                ServerSettings.SERVERS.name(),
+                Integer.toString(design.replicas()),
+                Partitioning.SCHEME.name(),
+                "raft-groups-" + design.groups());
+    }
+}

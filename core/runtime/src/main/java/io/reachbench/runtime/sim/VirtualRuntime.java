@@ -1,0 +1,138 @@
+package io.reachbench.runtime.sim;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Role;
+import io.reachbench.client.rack.RecordReplay;
+import io.reachbench.client.rack.RecordStore;
+import io.reachbench.client.request.ClientNode;
+import io.reachbench.net.Address;
+import io.reachbench.net.sim.Simulation;
+import io.reachbench.protocol.control.RecordFolder;
+import io.reachbench.protocol.control.RecordHolder;
+import io.reachbench.protocol.control.SlotRecord;
+import io.reachbench.protocol.partition.PartitionLayout;
+import io.reachbench.runtime.topology.AddressBook;
+import io.reachbench.runtime.topology.ClientRole;
+import io.reachbench.runtime.topology.NodeRole;
+import io.reachbench.runtime.topology.RoleContext;
+import io.reachbench.runtime.topology.RoleKind;
+import io.reachbench.runtime.topology.RoleNodes;
+import io.reachbench.runtime.topology.RuntimeKind;
+import io.reachbench.runtime.topology.Topology;
+import io.reachbench.server.ServerSettings;
+import io.reachbench.server.engine.simulated.SimulatedEngine;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A topology's production nodes on a simulated network and simulated disks. Each role can be killed and started again. */
+public final class VirtualRuntime {
+    private record ClientFile(Simulation.Socket owner, RecordStore.InMemory content) {}
+
+    private static final RecordFolder FOLDER = new RecordFolder(1, "the simulation", "clients");
+    private static final long REPLAY_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+    private static final long REPLAY_ADDRESS = Address.LOOPBACK + 9_999;
+    private static final long FIRST_CLIENT_ADDRESS = Address.LOOPBACK + 10_000;
+
+    private final Topology topology;
+    private final Simulation simulation;
+    private final AddressBook addresses;
+    private final List<SimulatedRole> roles = new ArrayList<>();
+    private final Map<Long, ClientFile> files = new HashMap<>();
+    private Simulation.@Nullable Socket replay;
+    private int clients;
+
+    /** Starts every role. Throws {@link BadInputException} if one cannot be simulated. */
+    public VirtualRuntime(Topology topology, Simulation simulation) {
+        this.topology = topology;
+        this.simulation = simulation;
+        List<RoleKind> kinds = topology.roles();
+        Map<String, Long> ports = new HashMap<>();
+        for (RoleKind kind : kinds) {
+            IntStream.range(0, kind.count())
+                    .forEach(index ->
+                            kind.ports(index).forEach(port -> ports.put(port, Address.LOOPBACK + 1 + ports.size())));
+        }
+        addresses = new AddressBook(ports);
+        kinds.forEach(this::add);
+        roles.forEach(SimulatedRole::start);
+        if (topology.writesBack()) {
+            simulation.after(REPLAY_INTERVAL_NANOS, this::replayIfNeeded);
+        }
+    }
+
+    private void add(RoleKind kind) {
+        kind.requireSupported(RuntimeKind.VIRTUAL_TIME);
+        if (!(kind instanceof NodeRole nodes)) {
+            throw new BadInputException("the " + kind.name() + " has threads of its own, so it cannot be simulated");
+        }
+        Function<RoleContext, RoleNodes> factory = nodes.prepare(RuntimeKind.VIRTUAL_TIME);
+        PartitionLayout layout =
+                kind.name().equals(Role.SERVER) ? topology.storage().newLayout() : null;
+        boolean logged = topology.settings().get(ServerSettings.WAL) != ServerSettings.Wal.OFF;
+        for (int index = 0; index < kind.count(); index++) {
+            roles.add(new SimulatedRole(
+                    simulation,
+                    kind,
+                    index,
+                    addresses,
+                    factory,
+                    layout == null ? null : new SimulatedRole.Disk(layout.share(index), new SimulatedEngine(logged))));
+        }
+    }
+
+    public Simulation simulation() {
+        return simulation;
+    }
+
+    public AddressBook addresses() {
+        return addresses;
+    }
+
+    /** In the order in which they start. */
+    public List<SimulatedRole> roles() {
+        return List.copyOf(roles);
+    }
+
+    public List<SimulatedRole> roles(String kind) {
+        return roles.stream().filter(role -> role.kind().equals(kind)).toList();
+    }
+
+    public SimulatedClient connect(ClientRole.Size size) {
+        Simulation.Socket socket = simulation.bind(FIRST_CLIENT_ADDRESS + clients++);
+        RecordStore.InMemory file =
+                new RecordStore.InMemory(socket.environment().random().nextLong(), FOLDER);
+        files.put(file.client(), new ClientFile(socket, file));
+        ClientNode node = topology.client().start(addresses, size, file, socket.environment());
+        socket.serve(node);
+        return new SimulatedClient(simulation, socket, node);
+    }
+
+    /** Does what the controller's process does for dead clients. A replay that is slow dies, and another begins. */
+    private void replayIfNeeded() {
+        simulation.after(REPLAY_INTERVAL_NANOS, this::replayIfNeeded);
+        if (replay != null) {
+            replay.close();
+            replay = null;
+        }
+        if (roles.stream().anyMatch(SimulatedRole::awaitsClientRecords)) {
+            replay = simulation.bind(REPLAY_ADDRESS);
+            replay.serve(new RecordReplay(addresses.get(RoleKind.CONTROLLER), this::readFile, replay.environment()));
+        }
+    }
+
+    private List<SlotRecord> readFile(RecordHolder holder) throws IOException {
+        ClientFile file = Objects.requireNonNull(files.get(holder.client()));
+        if (file.owner().isOpen()) {
+            throw new IOException("it is alive");
+        }
+        return file.content().read();
+    }
+}

@@ -1,0 +1,77 @@
+package io.reachbench.runtime.topology;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Setting;
+import io.reachbench.client.batch.BatchClient;
+import io.reachbench.client.batch.Routes;
+import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.rack.RecordStore;
+import io.reachbench.client.request.ClientNode;
+import io.reachbench.client.request.ClientSettings;
+import io.reachbench.net.Environment;
+import io.reachbench.net.udp.UdpOptions;
+import io.reachbench.server.batch.Sessions;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A client that sends batches straight to the servers. */
+public record BatchClientRole(ServerStorage storage, int partitions, Function<List<Long>, Routes> routes)
+        implements ClientRole {
+    public static final List<Setting<?>> SETTINGS = Stream.of(
+                    List.<Setting<?>>of(BatchClient.BATCH), ClientSettings.ALL, UdpOptions.SETTINGS)
+            .flatMap(List::stream)
+            .toList();
+
+    private static final int FLUSHES_PER_WINDOW = 4;
+
+    @Override
+    public ClientNode start(AddressBook addresses, Size size, RecordStore records, Environment environment) {
+        return new BatchClient(
+                storage.settings(),
+                routes.apply(addresses.servers()),
+                storage.dataset().fieldNames(),
+                new BatchClient.Sizing(size.datagrams(), size.recordBytes()),
+                environment);
+    }
+
+    /** All client threads send to the same servers, so they share the room in those buffers. */
+    @Override
+    public Size size(int window, int datagrams) {
+        return new Size(window, Math.max(1, datagrams / threads()), storage.recordBytes());
+    }
+
+    @Override
+    public long peer(AddressBook addresses) {
+        return addresses.server(0);
+    }
+
+    /** Enough for several full batches at every partition, if the heap can hold that many. */
+    @Override
+    public int preferredWindow(long receiveBufferBytes) {
+        long all = Math.min(Math.max(16, 2L * partitions) * batch(), storage.maxOutstanding());
+        return (int) Math.min(DriverSettings.MAX_WINDOW, Math.max(2, all / threads()));
+    }
+
+    @Override
+    public int flushAt(int window) {
+        return Math.max(window / FLUSHES_PER_WINDOW, batch() * partitions);
+    }
+
+    /** More threads than sessions would keep ending each other's. */
+    @Override
+    public void check() {
+        if (threads() > Sessions.SEATS) {
+            throw new BadInputException(storage.settings().describe(DriverSettings.THREADS) + ": a server keeps "
+                    + Sessions.SEATS + " sessions, one for each thread. Raise window instead");
+        }
+    }
+
+    private int threads() {
+        return storage.settings().get(DriverSettings.THREADS);
+    }
+
+    private int batch() {
+        return storage.settings().get(BatchClient.BATCH);
+    }
+}

@@ -1,0 +1,48 @@
+package io.reachbench.runtime.topology;
+
+import io.reachbench.api.Engine;
+import io.reachbench.api.Role;
+import io.reachbench.net.Environment;
+import io.reachbench.net.Node;
+import io.reachbench.protocol.partition.TokenRange;
+import java.util.function.Function;
+
+/** One server for each partition, at the port {@code server.N}. */
+public record ServerRole(ServerStorage storage, Factory factory) implements NodeRole {
+    /** Makes one server's logic. */
+    public interface Factory {
+        Node create(AddressBook addresses, TokenRange range, Engine engine, Environment environment);
+    }
+
+    @Override
+    public String name() {
+        return Role.SERVER;
+    }
+
+    @Override
+    public Cpu cpu() {
+        return Cpu.SERVER;
+    }
+
+    @Override
+    public int count() {
+        return storage.servers();
+    }
+
+    @Override
+    public boolean numbered() {
+        return true;
+    }
+
+    @Override
+    public Function<RoleContext, RoleNodes> prepare(RuntimeKind runtime) {
+        return context -> {
+            RoleContext.Partition partition = context.partition().orElseThrow();
+            return RoleNodes.of(factory.create(
+                    context.addresses(),
+                    partition.range(),
+                    partition.engine(),
+                    context.ports().get(0)));
+        };
+    }
+}

@@ -1,0 +1,62 @@
+package io.reachbench.runtime.topology;
+
+import io.reachbench.api.BadInputException;
+import io.reachbench.api.Bytes;
+import io.reachbench.api.Settings;
+import io.reachbench.protocol.Blob;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToIntFunction;
+
+/** A system under one set of settings. Every process of a cluster works out the same one. */
+public interface Topology {
+    Settings settings();
+
+    /** The servers' data. */
+    ServerStorage storage();
+
+    /** In the order in which they start. They stop in the reverse order. */
+    List<RoleKind> roles();
+
+    ClientRole client();
+
+    /** Throws {@link BadInputException} for what starting it would refuse, short of its data directory. */
+    default void check() {
+        roles().forEach(RoleKind::check);
+        client().check();
+        storage().check();
+    }
+
+    /** Present if each server holds all the data. Otherwise each holds one partition of the {@link #storage}. */
+    default Optional<Replication> replication() {
+        return Optional.empty();
+    }
+
+    /** Gives the number of a key's server, for one thread's use, if there is no {@link #replication}. */
+    default ToIntFunction<Bytes> serverOfKey() {
+        return storage().serverOfKey();
+    }
+
+    /** Whether a write can be acknowledged before a server has it. Clients then keep records, and the role {@value RoleKind#CONTROLLER} recovers writes from them and takes snapshots. */
+    default boolean writesBack() {
+        return false;
+    }
+
+    /** The stored keys that its cache starts with. */
+    default List<Blob> preloadedKeys() {
+        return List.of();
+    }
+
+    /** Present if it has a cache that can hold none of the workload's records. */
+    default Optional<UnusableCache> unusableCache() {
+        return Optional.empty();
+    }
+
+    /** How many of its roles need a CPU of this class. */
+    default int count(RoleKind.Cpu cpu) {
+        return roles().stream()
+                .filter(kind -> kind.cpu() == cpu)
+                .mapToInt(RoleKind::count)
+                .sum();
+    }
+}

@@ -1,2 +1,0 @@
-/** What the storage engines share. */
-package io.reachbench.server.engine.base;
