@@ -15,11 +15,6 @@
   <dependencies>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-runtime</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.reachbench</groupId>
       <artifactId>reachbench-experiment</artifactId>
       <version>${project.version}</version>
     </dependency>

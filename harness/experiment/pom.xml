@@ -20,17 +20,12 @@
     </dependency>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-client</artifactId>
+      <artifactId>reachbench-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.reachbench</groupId>
       <artifactId>reachbench-report</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-server</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

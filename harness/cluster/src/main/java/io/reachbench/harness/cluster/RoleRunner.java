@@ -1,7 +1,7 @@
 package io.reachbench.harness.cluster;
 
 import io.reachbench.log.RoleLog;
-import io.reachbench.runtime.cluster.ClusterPlan;
+import io.reachbench.runtime.cluster.HostedRoles;
 import io.reachbench.runtime.cluster.Site;
 import io.reachbench.text.Secrets;
 import java.util.List;
@@ -41,8 +41,7 @@ public final class RoleRunner {
         // The metrics come first, so that a port in use is found before any role has said that it is ready.
         try (RoleLog log = RoleLog.open(out, secrets);
                 MetricsServer metrics = MetricsServer.start(file, sites)) {
-            try (ClusterPlan.Hosted hosted =
-                    file.planAt(sites.get(0)).host(sites, file.token(), file.fingerprint(), LOG::info)) {
+            try (HostedRoles hosted = file.host(sites, LOG::info)) {
                 sites.forEach(site -> LOG.info("{} is listening", site));
                 while (!stop.getAsBoolean()) {
                     if (owner.isPresent()
