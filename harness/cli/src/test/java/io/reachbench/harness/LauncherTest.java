@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -112,6 +113,7 @@ class LauncherTest {
         assertThat(output(start(command))).contains("-XX:MaxRAMPercentage=75").doesNotContain("-Xmx512m");
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             JAVA_OPTS           | -Ddb.passwd=a"b\\#hunter2    | db.passwd = a"b\\#hunter2
@@ -145,6 +147,7 @@ class LauncherTest {
         assertThat(cache).isDirectory();
     }
 
+    @Tag("slow")
     @Test
     void aRegisterNearTheCompilersLimitCanBeTested() throws Exception {
         assumeTrue(Installation.machine().memoryBytes() >= 3L << 30, "the machine has less than 3 GB of memory");

@@ -112,7 +112,7 @@ class ClusterCommandsTest {
     private void stopWithoutAController() {
         LoopbackCluster.kill(cluster.answers("controller"));
         assertThat(cluster.run("cluster down").exits(0).err()).contains("the write-back needs it");
-        assertThat(LoopbackCluster.liveChildren()).isEmpty();
+        assertThat(LoopbackCluster.liveDescendants()).isEmpty();
         assertThat(cluster.run("run farreach").exits(1).err()).contains("127.0.0.1:" + (cluster.port() + 3));
     }
 
@@ -155,7 +155,7 @@ class ClusterCommandsTest {
         assertThat(verify.out())
                 .contains("controller 1, server 1, switch 1")
                 .containsPattern("Dirty slots.* maximum 1,0");
-        assertThat(LoopbackCluster.liveChildren()).isEmpty();
+        assertThat(LoopbackCluster.liveDescendants()).isEmpty();
         assertThat(folder.toFile().list()).containsExactly("cluster");
     }
 

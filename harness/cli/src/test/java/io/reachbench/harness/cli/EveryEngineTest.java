@@ -8,8 +8,11 @@ import io.reachbench.api.EngineProvider;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.server.ServerSettings;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.ServiceLoader;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -21,18 +24,46 @@ class EveryEngineTest {
     Path folder;
 
     static Stream<Arguments> pairs() {
+        return bindings().stream().flatMap(binding -> engines().stream().map(engine -> Arguments.of(binding, engine)));
+    }
+
+    static Stream<Arguments> eachBindingOnce() {
+        List<String> bindings = bindings();
+        List<String> engines = engines();
+        return IntStream.range(0, bindings.size())
+                .mapToObj(i -> Arguments.of(bindings.get(i), engines.get(i % engines.size())));
+    }
+
+    private static List<String> bindings() {
         return Catalog.installed().bindings().stream()
                 .filter(binding -> binding.settings().contains(ServerSettings.ENGINE))
                 .map(Binding::name)
-                .flatMap(binding -> ServiceLoader.load(EngineProvider.class).stream()
-                        .map(ServiceLoader.Provider::get)
-                        .filter(EngineProvider::storesData)
-                        .map(engine -> Arguments.of(binding, engine.name())));
+                .toList();
     }
 
+    private static List<String> engines() {
+        return ServiceLoader.load(EngineProvider.class).stream()
+                .map(ServiceLoader.Provider::get)
+                .filter(EngineProvider::storesData)
+                .map(EngineProvider::name)
+                .toList();
+    }
+
+    @Tag("slow")
     @ParameterizedTest(name = "{0} on {1}")
     @MethodSource("pairs")
-    void loadsAndThenServesEveryKindOfOperation(String binding, String engine) {
+    void everyPairWorks(String binding, String engine) {
+        assertLoadsAndServesEveryKindOfOperation(binding, engine);
+    }
+
+    /** The part of the pairs that the quick tests have time for. */
+    @ParameterizedTest(name = "{0} on {1}")
+    @MethodSource("eachBindingOnce")
+    void everyBindingWorks(String binding, String engine) {
+        assertLoadsAndServesEveryKindOfOperation(binding, engine);
+    }
+
+    private void assertLoadsAndServesEveryKindOfOperation(String binding, String engine) {
         CommandResult ran = ycsb(
                         "run {} --load -threads 2 -p engine={} -p datadir={} -p servers=2 -p cache.size=50 -p pin=off"
                                 + " -p recordcount=200 -p operationcount=600 -p fieldcount=1 -p dataintegrity=true"

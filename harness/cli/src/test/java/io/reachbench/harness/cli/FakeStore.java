@@ -7,6 +7,9 @@ import io.reachbench.api.Deployment;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -19,6 +22,13 @@ record FakeStore(Deployment deployment) implements Binding {
                 return store.apply(operation);
             }
         });
+    }
+
+    /** For a store that is slow: blocks for that long. */
+    static Status okAfter(Duration delay) {
+        return new CompletableFuture<Status>()
+                .completeOnTimeout(Status.OK, delay.toNanos(), TimeUnit.NANOSECONDS)
+                .join();
     }
 
     @Override

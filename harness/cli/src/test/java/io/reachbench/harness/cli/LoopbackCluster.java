@@ -94,10 +94,10 @@ final class LoopbackCluster implements AutoCloseable {
         processes.forEach(process -> process.onExit().join());
     }
 
-    /** The processes that this JVM has started and that still run. One that has ended has no command. */
-    static List<ProcessHandle> liveChildren() {
+    /** The processes that this JVM has started, directly or not, and that still run. One that has ended has no command. */
+    static List<ProcessHandle> liveDescendants() {
         return ProcessHandle.current()
-                .children()
+                .descendants()
                 .filter(child -> child.info().command().isPresent())
                 .toList();
     }

@@ -75,7 +75,7 @@ class ReplicaClusterTest {
         assertThat(verify.out())
                 .contains("is not linearizable", "SIGKILL: 1, paused with SIGSTOP: 1", "death to service: minimum")
                 .containsPattern("reads .* <-- impossible");
-        assertThat(LoopbackCluster.liveChildren()).isEmpty();
+        assertThat(LoopbackCluster.liveDescendants()).isEmpty();
         assertThat(folder).isEmptyDirectory();
     }
 

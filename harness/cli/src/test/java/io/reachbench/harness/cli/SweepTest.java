@@ -6,12 +6,22 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.reachbench.api.Binding;
+import io.reachbench.api.Dataset;
+import io.reachbench.api.Deployment;
+import io.reachbench.api.Operation;
+import io.reachbench.api.Settings;
+import io.reachbench.api.Status;
+import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.harness.ModelRack;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -24,7 +34,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SweepTest {
     private static final Path WORKLOADS = Path.of(System.getProperty("reachbench.home"), "workloads");
     private static final String QUICK = " -p warmup=0 -p recordcount=1000 -p operationcount=2000 --out {}";
-    private static final String ROUNDS = " -p rotation.survey=200ms -p rotation.round=100ms -p rotation.settle=0";
+    private static final String ROUNDS = " -p rotation.survey=500ms -p rotation.round=500ms -p rotation.settle=0";
 
     private final ModelRack plain = new ModelRack("plain", 0);
     private final ModelRack cache = new ModelRack("cache", 100);
@@ -189,33 +199,61 @@ class SweepTest {
         assertThat(ran.out()).contains("4 of 4 rounds of plain were not server-bound", "not saturated");
     }
 
+    @Tag("slow")
     @Test
-    void aSearchClimbsWhileTheLimitIsMetAndSaysWhenItNeverIs() throws IOException {
+    void aSearchThatNeverMeetsItsLimitHalvesItsRateAndGivesNoGain() throws IOException {
         cli.run(
-                        "sweep plain cache --vary search.p99=1us,1h --modes capped -p servers=1 -p server.rate=1000"
-                                + " -p capped.settle=0 -p search.steps=2 -p search.duration=200ms" + QUICK,
+                        "sweep plain cache --vary search.p99=1us --modes capped -p servers=1 -p server.rate=1000"
+                                + " -p capped.settle=0 -p search.steps=2 -p search.duration=500ms" + QUICK,
                         folder)
                 .exits(0);
-        JsonNode never = results(folder).at("/runs/0/search");
-        assertThat(never.get("met").asBoolean()).isFalse();
-        assertThat(never.at("/steps/1/target").asDouble())
-                .isCloseTo(never.get("flatOut").asDouble() / 4, within(1.0));
+
+        JsonNode search = results(folder).at("/runs/0/search");
+        assertThat(search.get("met").asBoolean()).isFalse();
+        assertThat(search.at("/steps/1/target").asDouble())
+                .isCloseTo(search.get("flatOut").asDouble() / 4, within(1.0));
         assertThat(results(folder).at("/points/0/figures/1/gainWithheld").asText())
                 .isEqualTo("missed_p99");
-        JsonNode easy = results(folder).at("/runs/2");
-        double highest = 0;
-        for (JsonNode step : easy.at("/search/steps")) {
-            highest = step.get("met").asBoolean() ? step.get("target").asDouble() : highest;
+    }
+
+    /** The rates are of a few operations a second, which even a busy machine keeps to. */
+    @Test
+    void aSearchClimbsWhileItsLimitIsMet() throws IOException {
+        Cli.with(new SlowWhenFlatOut())
+                .run("compare store --p99 1h -p search.steps=2 -p search.duration=1s" + QUICK, folder)
+                .exits(0);
+
+        JsonNode run = results(folder).at("/runs/0");
+        assertThat(run.at("/search/flatOut").asDouble()).isEqualTo(4);
+        assertThat(run.at("/search/steps"))
+                .extracting(step -> step.get("target").asDouble() + " " + step.get("met"))
+                .containsExactly("2.0 true", "3.0 true");
+        assertThat(run.at("/search/met").asBoolean()).isTrue();
+        assertThat(run.at("/schedule/target").asDouble()).isEqualTo(3);
+    }
+
+    /** Answers at once, except that in a run without a target its fifth answer comes after the measured second. */
+    private record SlowWhenFlatOut() implements Binding {
+        @Override
+        public String name() {
+            return "store";
         }
-        assertThat(easy.at("/search/met").asBoolean()).isEqualTo(highest > 0);
-        assertThat(easy.at("/schedule/target").asDouble())
-                .isEqualTo(
-                        highest > 0
-                                ? highest
-                                : easy.at("/search/steps/1/target").asDouble());
-        assertThat(easy.at("/search/steps/1/target").asDouble()
-                        > easy.at("/search/steps/0/target").asDouble())
-                .isEqualTo(easy.at("/search/steps/0/met").asBoolean());
+
+        @Override
+        public String summary() {
+            return "Four operations a second, flat out.";
+        }
+
+        @Override
+        public Deployment deploy(Settings settings, Dataset dataset, Consumer<String> warnings) {
+            AtomicInteger answers = new AtomicInteger();
+            boolean flatOut = settings.get(DriverSettings.TARGET) == 0;
+            return FakeStore.answering(operation ->
+                            flatOut && operation.kind() == Operation.Kind.UPDATE && answers.incrementAndGet() == 5
+                                    ? FakeStore.okAfter(Duration.ofSeconds(1))
+                                    : Status.OK)
+                    .deployment();
+        }
     }
 
     static Stream<String> experiments() {

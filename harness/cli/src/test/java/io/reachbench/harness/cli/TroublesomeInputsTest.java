@@ -11,10 +11,10 @@ import io.reachbench.api.Status;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
@@ -159,11 +159,8 @@ class TroublesomeInputsTest {
     @Test
     void aStallShowsInTheLatencyFromTheSchedule() {
         AtomicInteger requests = new AtomicInteger();
-        Cli stalling = Cli.with(FakeStore.answering(operation -> requests.incrementAndGet() != 10
-                ? Status.OK
-                : new CompletableFuture<Status>()
-                        .completeOnTimeout(Status.OK, 1, TimeUnit.SECONDS)
-                        .join()));
+        Cli stalling = Cli.with(FakeStore.answering(
+                operation -> requests.incrementAndGet() != 10 ? Status.OK : FakeStore.okAfter(Duration.ofSeconds(1))));
         CommandResult ran = stalling.run("run store -P workloads/workloadc -target 1000");
         assertThat(ran.row("[Intended-READ], 95thPercentileLatency(us)")).isGreaterThan(900_000);
         assertThat(ran.row("[READ], 95thPercentileLatency(us)")).isLessThan(900_000);

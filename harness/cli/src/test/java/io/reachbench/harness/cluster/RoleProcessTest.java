@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -22,6 +23,7 @@ class RoleProcessTest {
     Path folder;
 
     /** The system frees a process's memory before it closes its files, so a large heap leaves time to catch it between. */
+    @Tag("slow")
     @RepeatedTest(3)
     void aKilledProcessHasReleasedItsLocks() throws IOException {
         Path lock = folder.resolve("lock");

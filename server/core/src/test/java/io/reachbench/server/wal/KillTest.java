@@ -15,12 +15,14 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Kills a process that writes to a real RocksDB, and opens what is left under any mode. */
+@Tag("slow")
 class KillTest {
     private static final int KILLS = Integer.getInteger("wal.crashes", 2);
     private static final int KILLS_PER_DIRECTORY = 5;

@@ -21,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,6 +42,7 @@ class PowerLossTest {
     private SimulatedDisk machine = new SimulatedDisk(1, true);
     private int[] acknowledged = new int[Writers.COUNT];
 
+    @Tag("slow")
     @Test
     void noAcknowledgedWriteIsLost() {
         int torn = 0;

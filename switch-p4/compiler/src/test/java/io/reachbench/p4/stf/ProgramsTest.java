@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -49,6 +50,7 @@ class ProgramsTest {
         assertThat(compile(PROGRAMS.resolve(file), Map.of()).warnings()).isEmpty();
     }
 
+    @Tag("slow")
     @ParameterizedTest(name = "{0}.stf fails without {2}")
     @CsvSource(delimiter = ';', textBlock = """
             cut;       slots.p4;   && hdr.kv.snapshot == pass.cut

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -153,6 +154,7 @@ class RocksDbEngineTest extends EngineContract {
                 .hasMessageContainingAll("engine=leveldb", "rocksdb");
     }
 
+    @Tag("slow")
     @Test
     void aKilledProcessKeepsWhatWasPromisedAndLeavesNoLibraryBehind() throws Exception {
         Path temp = Files.createDirectory(directory.resolve("temp"));

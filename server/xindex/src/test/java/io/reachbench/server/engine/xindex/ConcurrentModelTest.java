@@ -22,6 +22,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +43,7 @@ class ConcurrentModelTest {
         pool.shutdownNow();
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @CsvSource({"SEQUENTIAL,0", "CLUSTERED,0", "YCSB,0", "SEQUENTIAL,1", "CLUSTERED,2", "YCSB,3"})
     void agreesWithASortedMapThroughEveryKindOfRestructuring(KeyShape shape, int hashes) {
