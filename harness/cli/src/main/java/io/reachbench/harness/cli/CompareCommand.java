@@ -4,6 +4,8 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Settings;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.config.Installation;
+import io.reachbench.harness.output.OutputFolder;
+import io.reachbench.harness.output.ResultKind;
 import io.reachbench.harness.report.ComparisonTable;
 import io.reachbench.harness.results.Point;
 import io.reachbench.harness.results.Results;
@@ -47,7 +49,7 @@ final class CompareCommand extends ExperimentCommand implements Callable<Integer
 
     @Override
     Results begin(OutputFolder folder, Results planned) {
-        folder.startAnew(ycsb.messages());
+        folder.startAnew(ResultKind.RUN);
         return planned;
     }
 

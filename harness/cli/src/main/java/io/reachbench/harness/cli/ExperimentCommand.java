@@ -8,6 +8,7 @@ import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.experiment.RateCapRules;
 import io.reachbench.harness.experiment.TrialRuntime;
+import io.reachbench.harness.output.OutputFolder;
 import io.reachbench.harness.remote.ShellWords;
 import io.reachbench.harness.results.Point;
 import io.reachbench.harness.results.Results;
@@ -148,7 +149,7 @@ abstract class ExperimentCommand {
                         .run(
                                 folder.path(),
                                 results,
-                                () -> folder.save(ycsb, results),
+                                () -> ycsb.save(folder, results),
                                 (point, failure) -> failed(results, point, failure));
             } finally {
                 if (!results.isEmpty()) {
@@ -181,7 +182,7 @@ abstract class ExperimentCommand {
             String name = (run.point().label() + " " + run.mode() + " " + run.binding()).strip();
             run.failures().forEach(failure -> ycsb.messages().error(name + ": " + failure));
         }
-        ycsb.messages().say("Saved " + folder.save(ycsb, results));
+        ycsb.messages().say("Saved " + ycsb.save(folder, results));
     }
 
     private List<String> bindings(Settings given) {

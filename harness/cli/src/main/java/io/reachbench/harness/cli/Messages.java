@@ -3,12 +3,11 @@ package io.reachbench.harness.cli;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.Progress;
 import io.reachbench.harness.experiment.RunObserver;
+import io.reachbench.harness.output.OutputFolder;
 import io.reachbench.harness.series.Profile;
 import io.reachbench.harness.ycsb.StatusLines;
 import io.reachbench.text.Secrets;
 import java.io.PrintWriter;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -27,8 +26,7 @@ final class Messages implements RunObserver {
     private final Set<String> warnings = new LinkedHashSet<>();
     private @Nullable Settings statusSettings;
     private @Nullable StatusLines status;
-    private @Nullable Path profileFolder;
-    private int profiles;
+    private @Nullable OutputFolder profileFolder;
     private String lastStep = "";
     private boolean barShown;
     private boolean stopAnnounced;
@@ -53,23 +51,13 @@ final class Messages implements RunObserver {
     }
 
     /** Has each run from now on recorded into a file of its own there. */
-    synchronized void profileInto(Path folder) {
+    synchronized void profileInto(OutputFolder folder) {
         profileFolder = folder;
     }
 
     @Override
     public synchronized @Nullable Profile startProfile() {
-        if (profileFolder == null) {
-            return null;
-        }
-        String step = lastStep.split(",? (at|until) ", -1)[0];
-        Path file;
-        // A resumed sweep has recordings already.
-        do {
-            String name = (++profiles + " " + step).replaceAll("[^A-Za-z0-9]+", "-");
-            file = profileFolder.resolve("profile-" + name.substring(0, Math.min(60, name.length())) + ".jfr");
-        } while (Files.exists(file));
-        return Profile.start(file);
+        return profileFolder == null ? null : Profile.start(profileFolder.newProfileFile(lastStep));
     }
 
     /** Every warning so far. */

@@ -9,6 +9,8 @@ import io.reachbench.harness.experiment.Preflight;
 import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.experiment.TrialRunner;
+import io.reachbench.harness.output.OutputFolder;
+import io.reachbench.harness.output.ResultKind;
 import io.reachbench.harness.report.Diagnoses;
 import io.reachbench.harness.results.Results;
 import io.reachbench.harness.results.RunMode;
@@ -16,6 +18,7 @@ import io.reachbench.harness.results.RunRecord;
 import io.reachbench.harness.ycsb.YcsbOutput;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -43,7 +46,7 @@ abstract class PhaseCommand {
 
     int perform(Trial trial, boolean eraseFirst) {
         Preflight.check(trial);
-        Binding binding = trial.binding();
+
         boolean profile = options.workload.profile;
         Messages messages = ycsb.messages();
         boolean load = trial.phase() == Phase.LOAD;
@@ -55,10 +58,10 @@ abstract class PhaseCommand {
                 YcsbOutput output = new YcsbOutput(trial.settings(), messages::warn, messages::say);
                 InsertOffsetLock inserts = new InsertOffsetLock(messages::warn)) {
             if (folder != null) {
-                folder.startAnew(messages);
+                folder.startAnew(ResultKind.RUN);
             }
             if (eraseFirst) {
-                trial.runtime().erase(binding, trial.settings());
+                trial.runtime().erase(trial.binding(), trial.settings());
             }
             if (!trial.loadsFirst()) {
                 messages.step(trial.announcement());
@@ -69,37 +72,40 @@ abstract class PhaseCommand {
                         "--profile does not record clients on hosts. Add jvm=-XX:StartFlightRecording=... to the cluster file.");
             }
 
+            Consumer<RunResult> slowClose = soFar -> saveSoFar(soFar, output, folder);
+            TrialRunner runner = new TrialRunner(
+                    inserts.apply(trial, messages::say), messages, output.ledger(), output::progress, slowClose);
             RunResult result;
             Runnable stopProfiling =
                     folder != null && profile ? trial.runtime().profileRoles(folder.path(), messages::warn) : () -> {};
             try {
-                result = new TrialRunner(
-                                inserts.apply(trial, messages::say),
-                                messages,
-                                output.ledger(),
-                                output::progress,
-                                soFar -> saveSoFar(soFar, output, folder))
-                        .run();
+                result = runner.run();
             } finally {
                 stopProfiling.run();
             }
-            result.facts().forEach((name, value) -> messages.say(name + ": " + value));
-            if (result.mode() == RunMode.CAPPED) {
-                messages.say("This is a capped run: server.rate emulates the servers' capacity.");
-            }
-            messages.eraseBar();
-            List<String> unwritten = output.finish(
-                    result, () -> binding instanceof StockBinding stock ? stock.measured() : List.of(), ycsb.out());
-            ycsb.out().flush();
-            RunRecord record = result.record();
-            Diagnoses.lines(record.diagnosis()).forEach(messages::say);
-            unwritten.forEach(messages::error);
-            result.failures().forEach(messages::error);
-            if (folder != null) {
-                messages.say("Saved " + folder.save(ycsb, Results.of(record)));
-            }
-            return result.failures().isEmpty() && unwritten.isEmpty() ? 0 : Ycsb.FAILED;
+            return report(result, output, folder);
         }
+    }
+
+    private int report(RunResult result, YcsbOutput output, @Nullable OutputFolder folder) {
+        Messages messages = ycsb.messages();
+        Binding binding = result.trial().binding();
+        result.facts().forEach((name, value) -> messages.say(name + ": " + value));
+        if (result.mode() == RunMode.CAPPED) {
+            messages.say("This is a capped run: server.rate emulates the servers' capacity.");
+        }
+        messages.eraseBar();
+        List<String> unwritten = output.finish(
+                result, () -> binding instanceof StockBinding stock ? stock.measured() : List.of(), ycsb.out());
+        ycsb.out().flush();
+        RunRecord record = result.record();
+        Diagnoses.lines(record.diagnosis()).forEach(messages::say);
+        unwritten.forEach(messages::error);
+        result.failures().forEach(messages::error);
+        if (folder != null) {
+            messages.say("Saved " + ycsb.save(folder, Results.of(record)));
+        }
+        return result.failures().isEmpty() && unwritten.isEmpty() ? 0 : Ycsb.FAILED;
     }
 
     private void saveSoFar(RunResult soFar, YcsbOutput output, @Nullable OutputFolder folder) {
@@ -111,7 +117,7 @@ abstract class PhaseCommand {
         try {
             output.saveForNow(soFar);
             if (folder != null) {
-                var unused = folder.save(ycsb, Results.of(soFar.record()));
+                var unused = ycsb.save(folder, Results.of(soFar.record()));
             }
         } catch (RunFailedException e) { // The final save is tried all the same, and fails the command.
             messages.warn(String.valueOf(e.getMessage()));

@@ -1,7 +1,9 @@
 package io.reachbench.harness.cli;
 
 import io.reachbench.api.BadInputException;
+import io.reachbench.harness.output.OutputFolder;
 import io.reachbench.harness.report.page.ResultSource;
+import io.reachbench.harness.results.ResultsJson;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -52,22 +54,16 @@ final class ReportCommand implements Callable<Integer> {
             throw new BadInputException(paths.size() + " result files: at most " + MAX_FILES + " fit side by side");
         }
         List<Path> files = paths.stream()
-                .map(path -> Files.isDirectory(path) ? path.resolve("results.json") : path)
+                .map(path -> Files.isDirectory(path) ? path.resolve(ResultsJson.FILE_NAME) : path)
                 .toList();
         List<ResultSource> results =
                 ResultSource.read(files, Runtime.getRuntime().maxMemory());
-        try (OutputFolder folder = folder(files)) {
-            ycsb.out().println(folder.report(results, ycsb.messages()));
+        Path beside = files.size() > 1
+                ? null
+                : Objects.requireNonNullElse(files.get(0).getParent(), Path.of("."));
+        try (OutputFolder folder = OutputFolder.open(out == null ? beside : out, ycsb.messages()::say)) {
+            ycsb.out().println(folder.report(results));
         }
         return 0;
-    }
-
-    private OutputFolder folder(List<Path> files) {
-        if (out != null) {
-            return OutputFolder.at(out);
-        }
-        return files.size() > 1
-                ? OutputFolder.fresh()
-                : OutputFolder.at(Objects.requireNonNullElse(files.get(0).getParent(), Path.of(".")));
     }
 }

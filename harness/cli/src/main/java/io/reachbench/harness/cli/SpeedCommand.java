@@ -2,6 +2,7 @@ package io.reachbench.harness.cli;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.harness.output.OutputFolder;
 import io.reachbench.harness.output.ResultKind;
 import io.reachbench.harness.speed.MeasuredPeriod;
 import io.reachbench.harness.speed.SpeedComparison;
@@ -69,8 +70,8 @@ final class SpeedCommand implements Callable<Integer> {
         MeasuredPeriod period = new MeasuredPeriod(warmup, seconds);
         ycsb.interruption().defer();
         List<SpeedResult> results = new ArrayList<>();
-        try (OutputFolder folder = out == null ? OutputFolder.fresh() : OutputFolder.at(out)) {
-            folder.startAnew(ycsb.messages(), List.of(ResultKind.SPEED));
+        try (OutputFolder folder = OutputFolder.open(out, ycsb.messages()::say)) {
+            folder.startAnew(List.of(ResultKind.SPEED));
             Path file = folder.path().resolve("speed.json");
             for (SpeedComparison contest : contests) {
                 try (SpeedRunner runner = new SpeedRunner(folder.path(), period, ycsb.messages())) {

@@ -5,6 +5,7 @@ import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.config.Installation;
+import io.reachbench.harness.output.OutputFolder;
 import io.reachbench.harness.report.SweepTable;
 import io.reachbench.harness.results.Point;
 import io.reachbench.harness.results.Results;
@@ -69,7 +70,7 @@ final class SweepCommand extends ExperimentCommand implements Callable<Integer> 
 
     @Override
     Results begin(OutputFolder folder, Results planned) {
-        folder.resume(ycsb.messages());
+        folder.resume();
         return SweepResumer.resume(folder.path(), planned);
     }
 

@@ -7,6 +7,7 @@ import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.HarnessSettings;
 import io.reachbench.harness.experiment.TrialRuntime;
+import io.reachbench.harness.output.OutputFolder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,9 +69,9 @@ final class WorkloadOptions {
 
     /** Opens the output folder: {@code out}, or else a new one. */
     OutputFolder folder(Ycsb ycsb, @Nullable Path out) {
-        OutputFolder folder = out == null ? OutputFolder.fresh() : OutputFolder.at(out);
+        OutputFolder folder = OutputFolder.open(out, ycsb.messages()::say);
         if (profile) {
-            ycsb.messages().profileInto(folder.path());
+            ycsb.messages().profileInto(folder);
         }
         return folder;
     }

@@ -7,9 +7,12 @@ import io.reachbench.harness.config.Installation;
 import io.reachbench.harness.experiment.InProcessRuntime;
 import io.reachbench.harness.experiment.TrialRuntime;
 import io.reachbench.harness.interop.BindingFinder;
+import io.reachbench.harness.output.OutputFolder;
+import io.reachbench.harness.results.Results;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.Charset;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -179,6 +182,10 @@ public final class Ycsb {
 
     List<String> arguments() {
         return arguments;
+    }
+
+    Path save(OutputFolder folder, Results results) {
+        return folder.save(results, messages.secrets(), arguments, interruption.requested(), messages.warnings());
     }
 
     private List<String> userClassPath() {

@@ -40,7 +40,7 @@ public final class Cli {
     }
 
     /** For commands in this JVM that have these bindings as well as the installed ones. */
-    static Cli with(Binding... bindings) {
+    public static Cli with(Binding... bindings) {
         return new Cli(List.of(bindings), err -> false);
     }
 
@@ -83,7 +83,7 @@ public final class Cli {
         return new Cli(addedBindings, condition);
     }
 
-    CommandResult run(String words, Object... values) {
+    public CommandResult run(String words, Object... values) {
         return runPrintingTo(new StringWriter(), words, values);
     }
 

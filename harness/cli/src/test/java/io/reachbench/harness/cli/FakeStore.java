@@ -14,8 +14,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** A binding named {@code store} that behaves as a test tells it to. */
-record FakeStore(Deployment deployment) implements Binding {
-    static FakeStore answering(Function<Operation, Status> store) {
+public record FakeStore(Deployment deployment) implements Binding {
+    public static FakeStore answering(Function<Operation, Status> store) {
         return new FakeStore((thread, window) -> new BlockingSession() {
             @Override
             protected Status execute(Operation operation) {

@@ -60,7 +60,7 @@ public final class Launch {
     }
 
     /** Starts it through a program that takes a command as its last arguments. */
-    Launch under(List<String> wrapper) {
+    public Launch under(List<String> wrapper) {
         builder.command().addAll(0, wrapper);
         return this;
     }

@@ -1,2 +1,2 @@
-/** Sees to it that what a command writes replaces neither earlier results nor a file of the user. */
+/** A command's output folder. What it writes there replaces neither earlier results nor a file of the user's. */
 package io.reachbench.harness.output;

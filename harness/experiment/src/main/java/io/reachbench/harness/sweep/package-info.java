@@ -1,5 +1,5 @@
 /**
- * Runs experiments. {@link io.reachbench.harness.sweep.Points} reads what to vary, a {@code Comparison} holds the trials
- * of one point, and {@link io.reachbench.harness.sweep.Sweep} makes them in turn. {@code compare} is a sweep of one point.
+ * Comparisons and sweeps. {@code Experiment} checks what was asked for and plans a {@code Comparison} for each point.
+ * {@code Sweep} makes the runs in turn through {@code JobRunner}, on data from {@code Datasets}.
  */
 package io.reachbench.harness.sweep;

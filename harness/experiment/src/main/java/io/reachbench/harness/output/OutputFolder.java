@@ -1,16 +1,15 @@
-package io.reachbench.harness.cli;
+package io.reachbench.harness.output;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.files.Directories;
 import io.reachbench.harness.config.Installation;
-import io.reachbench.harness.output.EarlierFiles;
-import io.reachbench.harness.output.FolderLock;
-import io.reachbench.harness.output.ResultKind;
 import io.reachbench.harness.report.page.ReportWriter;
 import io.reachbench.harness.report.page.ResultSource;
 import io.reachbench.harness.results.Results;
 import io.reachbench.harness.results.ResultsJson;
 import io.reachbench.text.FileErrors;
+import io.reachbench.text.Secrets;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -18,14 +17,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a command saves its results, and which no other command has meanwhile. It is made before any run, so that a bad
- * path or a full disk wastes none.
+ * The folder in which a command saves its results. It is locked against other commands, and is made before any run, so that a bad path or a full disk does not waste one.
  */
-final class OutputFolder implements AutoCloseable {
+public final class OutputFolder implements AutoCloseable {
     /** The page alone takes more than half of this. */
     private static final long MIN_FREE_BYTES = 2 << 20;
 
@@ -34,46 +33,54 @@ final class OutputFolder implements AutoCloseable {
     private final Path path;
     private final List<File> made;
     private final FolderLock lock;
-    private EarlierFiles earlier = new EarlierFiles(note -> {});
+    private final Consumer<String> notes;
+    private EarlierFiles earlier;
     private List<ResultKind> movedAside = List.of();
     private boolean ownsResults;
-    private @Nullable Runnable report;
+    private boolean saved;
+    private int profiles;
 
-    private OutputFolder(Path path, List<File> made, FolderLock lock) {
+    private OutputFolder(Path path, List<File> made, FolderLock lock, Consumer<String> notes) {
         this.path = path;
         this.made = made;
         this.lock = lock;
+        this.notes = notes;
+        earlier = new EarlierFiles(notes);
     }
 
-    /** Then call {@link #startAnew} or {@link #resume}. */
-    static OutputFolder at(Path path) {
-        return open(path, make(path));
-    }
-
-    /** A new folder under {@code results/}, named for the time. */
-    static OutputFolder fresh() {
-        Path results = Path.of("results");
-        List<File> made = make(results);
+    /**
+     * Then call {@link #startAnew}, {@link #resume} or {@link #report}.
+     *
+     * @param named null for a new folder under {@code results/}, named for the time
+     * @param notes hears where files are moved or written
+     */
+    public static OutputFolder open(@Nullable Path named, Consumer<String> notes) {
+        Path path = named == null ? Path.of("results") : named;
+        List<File> made = make(path);
         try {
-            Path path = EarlierFiles.newDatedFolder(results);
-            made.add(0, path.toFile());
-            return open(path, made);
+            if (named == null) {
+                path = EarlierFiles.newDatedFolder(path);
+                made.add(0, path.toFile());
+            }
+            if (path.toFile().getUsableSpace() < MIN_FREE_BYTES) {
+                throw new IOException("its disk is full. Results need 2 MB or more");
+            }
+            FolderLock lock = FolderLock.take(path)
+                    .orElseThrow(() -> new IOException("another command is writing there. Choose another --out"));
+            return new OutputFolder(path, made, lock, notes);
         } catch (IOException e) {
-            throw refusal(results, e);
+            removeIfEmpty(made);
+            throw refusal(path, e);
         }
     }
 
-    Path path() {
+    public Path path() {
         return path;
     }
 
     /** Moves the results of an earlier command into a subfolder. Refuses a folder with a user's file in their place. */
-    void startAnew(Messages messages) {
-        startAnew(messages, ResultKind.RUN);
-    }
-
-    void startAnew(Messages messages, List<ResultKind> kinds) {
-        for (Path entry : inspect(messages, kinds)) {
+    public void startAnew(List<ResultKind> kinds) {
+        for (Path entry : find(kinds)) {
             try {
                 earlier.keep(path, entry);
                 movedAside = kinds;
@@ -84,14 +91,28 @@ final class OutputFolder implements AutoCloseable {
     }
 
     /** As {@link #startAnew}, unless there is a {@code results.json}, which the caller must take up or refuse. */
-    void resume(Messages messages) {
-        ownsResults = inspect(messages, ResultKind.RUN).contains(resultsFile());
+    public void resume() {
+        ownsResults = find(ResultKind.RUN).contains(resultsFile());
         if (!ownsResults) {
-            startAnew(messages);
+            startAnew(ResultKind.RUN);
         }
     }
 
-    Path save(Ycsb ycsb, Results results) {
+    /** A file for the recording of the run that {@code step} announced. */
+    public Path newProfileFile(String step) {
+        String run = step.split(",? (at|until) ", -1)[0];
+        Path file;
+        // A resumed sweep has recordings already.
+        do {
+            String name = (++profiles + " " + run).replaceAll("[^A-Za-z0-9]+", "-");
+            file = path.resolve("profile-" + name.substring(0, Math.min(60, name.length())) + ".jfr");
+        } while (Files.exists(file));
+        return file;
+    }
+
+    /** Writes {@code results.json}, with what the command was given and has said so far. */
+    public Path save(
+            Results results, Secrets secrets, List<String> command, boolean interrupted, List<String> warnings) {
         try {
             if (!ownsResults) {
                 // This command's own exportfile may have the name.
@@ -101,26 +122,26 @@ final class OutputFolder implements AutoCloseable {
             throw new RunFailedException("cannot write " + resultsFile() + ": " + FileErrors.reason(e), e);
         }
         ownsResults = true;
-        results.mask(ycsb.messages().secrets());
+        results.mask(secrets);
         Path file = ResultsJson.write(
                 path,
                 results.toFile(
                         Installation.version(),
                         Installation.commit(),
-                        ycsb.arguments(),
+                        command,
                         Installation.machine(),
-                        ycsb.interruption().requested(),
-                        ycsb.messages().warnings()));
-        report = () -> reportSaved(file, ycsb.messages());
+                        interrupted,
+                        warnings));
+        saved = true;
         return file;
     }
 
     /** Writes a whole report, moves an earlier one that differs from it into a subfolder, and returns the page. */
-    Path report(List<ResultSource> results, Messages messages) {
-        List<Path> old = inspect(messages, ResultKind.REPORT);
+    public Path report(List<ResultSource> results) {
+        List<Path> old = find(ResultKind.REPORT);
         Path draft = path.resolve(DRAFT);
         try {
-            FileUtils.deleteDirectory(draft.toFile());
+            Directories.deleteTree(draft);
             Path page = path.resolve(draft.relativize(ReportWriter.write(results, Files.createDirectory(draft))));
             List<Path> written = ResultKind.find(draft, ResultKind.REPORT);
             if (!areSame(old, written, draft)) {
@@ -145,8 +166,8 @@ final class OutputFolder implements AutoCloseable {
     @Override
     public void close() {
         try (lock) {
-            if (report != null) {
-                report.run();
+            if (saved) {
+                reportSaved();
             } else if (!movedAside.isEmpty()
                     && ResultKind.find(path, movedAside).isEmpty()) {
                 earlier.putBack();
@@ -163,9 +184,9 @@ final class OutputFolder implements AutoCloseable {
         return path.resolve(ResultsJson.FILE_NAME);
     }
 
-    private void reportSaved(Path file, Messages messages) {
+    private void reportSaved() {
         try {
-            messages.say("Report: " + report(ResultSource.read(List.of(file)), messages));
+            notes.accept("Report: " + report(ResultSource.read(List.of(resultsFile()))));
         } catch (BadInputException e) {
             throw new RunFailedException(String.valueOf(e.getMessage()), e);
         } catch (OutOfMemoryError e) {
@@ -176,8 +197,9 @@ final class OutputFolder implements AutoCloseable {
         }
     }
 
-    private List<Path> inspect(Messages messages, List<ResultKind> kinds) {
-        earlier = new EarlierFiles(messages::say);
+    /** Finds results of these kinds. Whatever is moved aside from now on goes into a new subfolder. */
+    private List<Path> find(List<ResultKind> kinds) {
+        earlier = new EarlierFiles(notes);
         try {
             return ResultKind.find(path, kinds);
         } catch (IOException e) {
@@ -192,20 +214,6 @@ final class OutputFolder implements AutoCloseable {
                     && Files.mismatch(old.get(i), written.get(i)) < 0;
         }
         return same;
-    }
-
-    private static OutputFolder open(Path path, List<File> made) {
-        try {
-            if (path.toFile().getUsableSpace() < MIN_FREE_BYTES) {
-                throw new IOException("its disk is full. Results need 2 MB or more");
-            }
-            FolderLock lock = FolderLock.take(path)
-                    .orElseThrow(() -> new IOException("another command is writing there. Choose another --out"));
-            return new OutputFolder(path, made, lock);
-        } catch (IOException e) {
-            removeIfEmpty(made);
-            throw refusal(path, e);
-        }
     }
 
     /** Returns the folders of the path that did not exist, the deepest first. */
