@@ -17,7 +17,7 @@ import java.util.Locale;
 public final class SpeedTable {
     private SpeedTable() {}
 
-    public static void print(PrintWriter out, List<SpeedResult> standings, MeasuredPeriod window) {
+    public static void print(PrintWriter out, List<SpeedResult> results, MeasuredPeriod window) {
         MachineDescription machine = Installation.machine();
         out.printf(
                 Locale.ROOT,
@@ -27,48 +27,48 @@ public final class SpeedTable {
                 machine.describe());
         Grid grid = new Grid(2);
         grid.add("ours", "beside", "op/s", "op/s beside", "ratio", "range", "target", "");
-        for (SpeedResult standing : standings) {
-            if (standing.skipped().isEmpty()) {
-                DoubleSummaryStatistics ratios = standing.pairs().stream()
+        for (SpeedResult result : results) {
+            if (result.skipped().isEmpty()) {
+                DoubleSummaryStatistics ratios = result.pairs().stream()
                         .mapToDouble(SpeedResult.Pair::ratio)
                         .summaryStatistics();
                 grid.add(
-                        standing.contest().ours(),
-                        standing.contest().beside(),
-                        Cells.whole(standing.median(SpeedResult.Pair::ours)),
-                        Cells.whole(standing.median(SpeedResult.Pair::beside)),
-                        String.format(Locale.ROOT, "%.2fx", standing.median(SpeedResult.Pair::ratio)),
+                        result.contest().ours(),
+                        result.contest().beside(),
+                        Cells.whole(result.median(SpeedResult.Pair::ours)),
+                        Cells.whole(result.median(SpeedResult.Pair::beside)),
+                        String.format(Locale.ROOT, "%.2fx", result.median(SpeedResult.Pair::ratio)),
                         String.format(Locale.ROOT, "%.2f-%.2f", ratios.getMin(), ratios.getMax()),
-                        String.format(Locale.ROOT, "%.2fx", standing.contest().target()),
-                        standing.met() ? "met" : "missed");
+                        String.format(Locale.ROOT, "%.2fx", result.contest().target()),
+                        result.met() ? "met" : "missed");
             }
         }
         grid.print(out);
         out.println();
         out.println("Each figure is a median over the pairs. The ratio is the median of the pairs' own ratios.");
-        standings.stream()
-                .filter(standing -> !standing.skipped().isEmpty())
-                .forEach(standing ->
-                        out.println(standing.contest().key() + " was not measured: " + standing.skipped() + "."));
+        results.stream()
+                .filter(result -> !result.skipped().isEmpty())
+                .forEach(
+                        result -> out.println(result.contest().key() + " was not measured: " + result.skipped() + "."));
     }
 
-    public static String json(List<SpeedResult> standings, MeasuredPeriod window) {
+    public static String json(List<SpeedResult> results, MeasuredPeriod window) {
         ObjectNode root = JsonNodeFactory.instance.objectNode().put("schema", 1);
         root.put("version", Installation.version()).put("commit", Installation.commit());
         root.set("machine", ResultsJson.tree(Installation.machine()));
         root.set("window", ResultsJson.tree(window));
         ArrayNode contests = root.putArray("contests");
-        for (SpeedResult standing : standings) {
+        for (SpeedResult result : results) {
             ObjectNode contest = contests.addObject()
-                    .put("name", standing.contest().key())
-                    .put("target", standing.contest().target());
-            if (standing.skipped().isEmpty()) {
-                contest.put("ratio", standing.median(SpeedResult.Pair::ratio))
-                        .put("ours", standing.oursCommand())
-                        .put("beside", standing.besideCommand())
-                        .set("pairs", ResultsJson.tree(standing.pairs()));
+                    .put("name", result.contest().key())
+                    .put("target", result.contest().target());
+            if (result.skipped().isEmpty()) {
+                contest.put("ratio", result.median(SpeedResult.Pair::ratio))
+                        .put("ours", result.oursCommand())
+                        .put("beside", result.besideCommand())
+                        .set("pairs", ResultsJson.tree(result.pairs()));
             } else {
-                contest.put("skipped", standing.skipped());
+                contest.put("skipped", result.skipped());
             }
         }
         return root.toPrettyString() + "\n";

@@ -60,14 +60,14 @@ final class ClusterCommand {
 
     @Command(name = "status", description = "Show each role's state. The exit status is 1 unless all are ready.")
     int status(@Mixin FileOption cluster) {
-        ClusterStatus census = ClusterStatus.take(cluster.read(ycsb));
-        StatusTable.print(ycsb.out(), census);
+        ClusterStatus status = ClusterStatus.take(cluster.read(ycsb));
+        StatusTable.print(ycsb.out(), status);
         ycsb.out().flush();
-        List<AbsentClient> absent = new ClientReplay(census.file(), ycsb.messages()).ifNeeded(census);
+        List<AbsentClient> absent = new ClientReplay(status.file(), ycsb.messages()).ifNeeded(status);
         if (!absent.isEmpty()) {
             throw new RunFailedException(ClientReplay.explain(absent));
         }
-        return census.obstacle().isEmpty() && census.foreign().isEmpty() ? 0 : Ycsb.FAILED;
+        return status.obstacle().isEmpty() && status.foreign().isEmpty() ? 0 : Ycsb.FAILED;
     }
 
     @Command(name = "down", description = "Write any dirty slots back, and stop the processes that up started.")

@@ -153,6 +153,30 @@ class UserBindingsTest {
     }
 
     @Test
+    void aBindingKeepsItsOwnSlf4jBackEnd() throws IOException {
+        Javac.compile("""
+        public class Logging extends site.ycsb.BasicDB {
+            public static class Provider extends org.slf4j.helpers.NOP_FallbackServiceProvider {
+                public org.slf4j.ILoggerFactory getLoggerFactory() {
+                    return name -> new org.slf4j.helpers.SubstituteLogger("own", null, true);
+                }
+            }
+            public void init() {
+                if (!org.slf4j.LoggerFactory.getLogger("any").getName().equals("own")) {
+                    throw new IllegalStateException("another back end");
+                }
+            }
+        }
+        """, folder, DB.class, org.slf4j.Logger.class);
+        Files.copy(Javac.jarOf(org.slf4j.Logger.class), folder.resolve("slf4j-api.jar"));
+        Path services = Files.createDirectories(folder.resolve("META-INF/services"));
+        Files.writeString(services.resolve("org.slf4j.spi.SLF4JServiceProvider"), "Logging$Provider\n");
+
+        ycsb("run -db Logging -cp {} -p operationcount=1 -p basicdb.verbose=false", folder)
+                .exits(0);
+    }
+
+    @Test
     void aBindingForAnOlderYcsbIsToldSo() throws IOException {
         Javac.compile("package com.yahoo.ycsb; public class DB {}", folder);
         Javac.compile("package com.yahoo.ycsb.db; public class RedisClient extends com.yahoo.ycsb.DB {}", folder);

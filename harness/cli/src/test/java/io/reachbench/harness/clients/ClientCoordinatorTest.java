@@ -40,15 +40,15 @@ class ClientCoordinatorTest {
         LoadSource.Watch watch =
                 new LoadSource.Watch(() -> false, progress -> {}, new TallyCollector(), reading -> {}, warning -> {});
 
-        try (ClientRegistry roster = new ClientRegistry(watch, Duration.ofMillis(200))) {
-            roster.launch(
+        try (ClientRegistry registry = new ClientRegistry(watch, Duration.ofMillis(200))) {
+            registry.launch(
                     List.of(new RemoteHost("a", List.of(), home.toString(), List.of(), Map.of(), List.of())), home);
-            roster.require(() -> roster.allReached(ClientState.Stage.CONNECTED));
-            roster.members().get(0).roundTripNanos = 0;
-            ClientCoordinator conductor = new ClientCoordinator(
-                    roster, List.of(), RunPlan.from(settings, RunPlan.Extent.from(settings, 0)), watch);
+            registry.require(() -> registry.allReached(ClientState.Stage.CONNECTED));
+            registry.members().get(0).roundTripNanos = 0;
+            ClientCoordinator coordinator = new ClientCoordinator(
+                    registry, List.of(), RunPlan.from(settings, RunPlan.Extent.from(settings, 0)), watch);
 
-            assertThat(conductor.conduct().errors())
+            assertThat(coordinator.conduct().errors())
                     .singleElement()
                     .asString()
                     .contains("client 0 on host a was lost", "stuck");

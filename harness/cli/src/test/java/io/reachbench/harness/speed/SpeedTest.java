@@ -46,11 +46,11 @@ class SpeedTest {
                     return beside.next();
                 }));
 
-        SpeedResult standing =
+        SpeedResult result =
                 new SpeedResult(SpeedComparison.CLUSTER, "", "", "", SpeedResult.interleave(sides, 3, step -> {}));
 
         assertThat(order).hasToString("obboob");
-        assertThat(standing.median(SpeedResult.Pair::ratio)).isEqualTo(9);
-        assertThat(standing.met()).isTrue();
+        assertThat(result.median(SpeedResult.Pair::ratio)).isEqualTo(9);
+        assertThat(result.met()).isTrue();
     }
 }

@@ -20,33 +20,33 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Starts connected clients together and follows their run. It reads the roles' counters when the clients read theirs, and
- * hands each second on once every client has reported it, so that its watchers see what one process would show them.
+ * publishes each second once every client has reported it, so that its watchers see what one process would show them.
  */
 final class ClientCoordinator {
     private static final long SECOND = 1_000_000_000;
     private static final long END = Long.MAX_VALUE;
 
-    /** Leaves time for the order to start to be lost once and sent again by TCP. */
-    private static final long LEAD_NANOS = 300_000_000;
+    /** Leaves time for the start message to be lost once and sent again by TCP. */
+    private static final long START_DELAY_NANOS = 300_000_000;
 
     private static final long MAX_STAGGER_NANOS = 10_000_000;
     private static final long NOTABLY_LATE_NANOS = 50_000_000;
 
     /** The roles' counters at a time in the period, or at its {@link #END}, and when the clients' own are due by our clock. */
-    private record Mark(long elapsedNanos, long dueNanos, List<Part> roles) {}
+    private record RoleSample(long elapsedNanos, long dueNanos, List<Part> roles) {}
 
-    private final ClientRegistry roster;
+    private final ClientRegistry registry;
     private final List<Role> roles;
     private final RunPlan plan;
     private final LoadSource.Watch watch;
-    private final Queue<Mark> marks = new ArrayDeque<>();
+    private final Queue<RoleSample> samples = new ArrayDeque<>();
     private @Nullable IntervalReading first;
     private @Nullable IntervalReading last;
     private boolean interrupted;
     private boolean stopped;
 
-    ClientCoordinator(ClientRegistry roster, List<Role> roles, RunPlan plan, LoadSource.Watch watch) {
-        this.roster = roster;
+    ClientCoordinator(ClientRegistry registry, List<Role> roles, RunPlan plan, LoadSource.Watch watch) {
+        this.registry = registry;
         this.roles = roles;
         this.plan = plan;
         this.watch = watch;
@@ -55,91 +55,91 @@ final class ClientCoordinator {
     Measurement conduct() {
         long warmup = plan.extent().warmup().toNanos();
         if (warmup == 0) {
-            mark(0);
+            sampleRoles(0);
         }
         long start = startAll() + warmup;
         watch.ledger().open(start, System.currentTimeMillis() + (start - Clock.SYSTEM.nanos()) / 1_000_000);
         follow(start, warmup == 0 ? SECOND : 0);
-        while (!marks.isEmpty()) {
-            roster.listen(SECOND);
-            handOn();
+        while (!samples.isEmpty()) {
+            registry.listen(SECOND);
+            publishReported();
         }
-        roster.await(ClientState.Stage.IDLE, plan.drain());
-        roster.sendToAll(new CoordinatorMessage.Close());
-        roster.await(ClientState.Stage.DONE, ClientRegistry.CLOSE_LIMIT);
+        registry.await(ClientState.Stage.IDLE, plan.drain());
+        registry.sendToAll(new CoordinatorMessage.Close());
+        registry.await(ClientState.Stage.DONE, ClientRegistry.CLOSE_LIMIT);
         return measurement();
     }
 
     /** With a target, the clients take turns, as threads do. Returns when the first of them starts. */
     private long startAll() {
-        List<ClientState> members = roster.members();
+        List<ClientState> members = registry.members();
         long slowest = members.stream()
-                .mapToLong(member -> member.roundTripNanos)
+                .mapToLong(client -> client.roundTripNanos)
                 .max()
                 .orElseThrow();
-        long origin = Clock.SYSTEM.nanos() + LEAD_NANOS + 2 * slowest;
+        long origin = Clock.SYSTEM.nanos() + START_DELAY_NANOS + 2 * slowest;
         long stagger = plan.target() == 0
                 ? 0
                 : (long) Math.min(SECOND / plan.target(), (double) MAX_STAGGER_NANOS / members.size());
-        members.forEach(member -> member.line.send(
-                new CoordinatorMessage.Start(origin + member.clockOffsetNanos + member.index * stagger)));
+        members.forEach(client -> client.line.send(
+                new CoordinatorMessage.Start(origin + client.clockOffsetNanos + client.index * stagger)));
         return origin;
     }
 
     /** Returns when the measured period is over. */
-    private void follow(long start, long firstMark) {
+    private void follow(long start, long firstSample) {
         long length = plan.extent().time().isZero() ? END : plan.extent().time().toNanos();
-        long nextMark = firstMark;
+        long nextSample = firstSample;
         for (long elapsed;
                 (elapsed = Clock.SYSTEM.nanos() - start) < length
-                        && !roster.allReached(ClientState.Stage.PERIOD_ENDED); ) {
-            if (elapsed >= nextMark) {
-                mark(nextMark);
-                nextMark = (elapsed / SECOND + 1) * SECOND;
+                        && !registry.allReached(ClientState.Stage.PERIOD_ENDED); ) {
+            if (elapsed >= nextSample) {
+                sampleRoles(nextSample);
+                nextSample = (elapsed / SECOND + 1) * SECOND;
             } else if (elapsed < 0) {
                 watch.progress().accept(new Progress(elapsed, 0, 0, false, watch.ledger()));
             }
             interrupted |= watch.stopRequested().getAsBoolean();
-            if (!stopped && (interrupted || roster.anyLost())) {
+            if (!stopped && (interrupted || registry.anyLost())) {
                 stopped = true;
-                roster.sendToAll(new CoordinatorMessage.Stop());
+                registry.sendToAll(new CoordinatorMessage.Stop());
             }
-            roster.listen(Math.min(nextMark, length) - (Clock.SYSTEM.nanos() - start));
-            handOn();
+            registry.listen(Math.min(nextSample, length) - (Clock.SYSTEM.nanos() - start));
+            publishReported();
         }
-        if (nextMark == 0) {
-            mark(0);
+        if (nextSample == 0) {
+            sampleRoles(0);
         }
-        mark(END);
+        sampleRoles(END);
     }
 
-    private void mark(long elapsedNanos) {
-        marks.add(new Mark(
+    private void sampleRoles(long elapsedNanos) {
+        samples.add(new RoleSample(
                 elapsedNanos,
                 Clock.SYSTEM.nanos(),
                 CounterSample.take(roles, List.of()).roles()));
     }
 
-    private void handOn() {
-        Mark oldest = marks.peek();
+    private void publishReported() {
+        RoleSample oldest = samples.peek();
         if (oldest != null) {
-            roster.expect(oldest.dueNanos(), member -> member.hasReported(oldest.elapsedNanos()));
+            registry.expect(oldest.dueNanos(), client -> client.hasReported(oldest.elapsedNanos()));
         }
-        while (!marks.isEmpty()
-                && roster.members().stream()
-                        .allMatch(member -> member.hasReported(marks.element().elapsedNanos()))) {
-            Mark mark = marks.remove();
-            roster.members().forEach(member -> member.advanceTo(mark.elapsedNanos(), watch.ledger()));
-            List<ClientMessage.Second> seconds = roster.members().stream()
-                    .flatMap(member -> Stream.ofNullable(member.latest))
+        while (!samples.isEmpty()
+                && registry.members().stream()
+                        .allMatch(client -> client.hasReported(samples.element().elapsedNanos()))) {
+            RoleSample sample = samples.remove();
+            registry.members().forEach(client -> client.advanceTo(sample.elapsedNanos(), watch.ledger()));
+            List<ClientMessage.Second> seconds = registry.members().stream()
+                    .flatMap(client -> Stream.ofNullable(client.latest))
                     .toList();
             IntervalReading reading = merge(
-                    mark.roles(),
+                    sample.roles(),
                     seconds.stream().map(ClientMessage.Second::reading).toList());
             first = first == null ? reading : first;
             last = reading;
             watch.readings().accept(reading);
-            if (mark.elapsedNanos() != END) {
+            if (sample.elapsedNanos() != END) {
                 watch.progress()
                         .accept(new Progress(
                                 seconds.stream()
@@ -183,19 +183,19 @@ final class ClientCoordinator {
         long period = 0;
         long warmupFailures = 0;
         List<String> errors = new ArrayList<>();
-        for (ClientState member : roster.members()) {
-            ClientMessage.Done done = member.done;
+        for (ClientState client : registry.members()) {
+            ClientMessage.Done done = client.done;
             if (done != null) {
                 watch.ledger().deposit(done.rest().unpack());
                 period = Math.max(period, done.periodNanos());
                 warmupFailures += done.warmupFailures();
-                done.errors().forEach(error -> errors.add(member + ": " + error));
-            } else if (member.latest != null) {
-                period = Math.max(period, member.latest.reading().elapsedNanos());
+                done.errors().forEach(error -> errors.add(client + ": " + error));
+            } else if (client.latest != null) {
+                period = Math.max(period, client.latest.reading().elapsedNanos());
             }
-            if (member.lateNanos > NOTABLY_LATE_NANOS) {
+            if (client.lateNanos > NOTABLY_LATE_NANOS) {
                 watch.warnings()
-                        .accept("The " + member + " started " + member.lateNanos / 1_000_000 + " ms after the others.");
+                        .accept("The " + client + " started " + client.lateNanos / 1_000_000 + " ms after the others.");
             }
         }
         errors.addAll(losses());
@@ -208,9 +208,9 @@ final class ClientCoordinator {
 
     /** A sentence for each client that did not last to the end. */
     List<String> losses() {
-        return roster.members().stream()
-                .flatMap(member -> Stream.ofNullable(member.failure)
-                        .map(failure -> member + " was lost, so the result is incomplete: " + failure.cause()))
+        return registry.members().stream()
+                .flatMap(client -> Stream.ofNullable(client.failure)
+                        .map(failure -> client + " was lost, so the result is incomplete: " + failure.cause()))
                 .toList();
     }
 }

@@ -24,24 +24,24 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** The clients of one run, and the one thread's view of what they have said. Closing it leaves none running. */
+/** The clients of one run, and what they have reported. One thread uses it. Closing it leaves none running. */
 final class ClientRegistry implements AutoCloseable {
-    /** Reports that wait for the conductor. When it is full, the clients wait. */
+    /** Reports that wait for the coordinator. When it is full, the clients wait. */
     private static final int INBOX_SIZE = 1024;
 
     static final Duration CLOSE_LIMIT = Duration.ofSeconds(90);
-    private static final long LOOK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final int CLOCK_READINGS = 8;
 
     private final List<ClientState> members = new ArrayList<>();
     private final BlockingQueue<ClientConnection.Heard> inbox = new ArrayBlockingQueue<>(INBOX_SIZE);
     private final LoadSource.Watch watch;
-    private final Duration patience;
+    private final Duration maxLag;
 
-    /** @param patience how long a client that is alive may lag behind the run */
-    ClientRegistry(LoadSource.Watch watch, Duration patience) {
+    /** @param maxLag how long a client that is alive may lag behind the run */
+    ClientRegistry(LoadSource.Watch watch, Duration maxLag) {
         this.watch = watch;
-        this.patience = patience;
+        this.maxLag = maxLag;
     }
 
     void launch(List<RemoteHost> hosts, Path logs) {
@@ -67,24 +67,24 @@ final class ClientRegistry implements AutoCloseable {
     }
 
     void sendToAll(CoordinatorMessage order) {
-        members.forEach(member -> member.line.send(order));
+        members.forEach(client -> client.line.send(order));
     }
 
     boolean allReached(ClientState.Stage stage) {
-        return members.stream().allMatch(member -> member.hasReached(stage));
+        return members.stream().allMatch(client -> client.hasReached(stage));
     }
 
     boolean anyLost() {
-        return members.stream().anyMatch(member -> member.failure != null);
+        return members.stream().anyMatch(client -> client.failure != null);
     }
 
     /** Waits before the run. Nothing has been measured, so a client that is lost ends it all. */
     void require(BooleanSupplier condition) {
         while (true) {
-            for (ClientState member : members) {
-                ClientMessage.Failed failure = member.failure;
+            for (ClientState client : members) {
+                ClientMessage.Failed failure = client.failure;
                 if (failure != null) {
-                    String message = member + ": " + failure.cause();
+                    String message = client + ": " + failure.cause();
                     throw failure.badInput() ? new BadInputException(message) : new RunFailedException(message);
                 }
             }
@@ -93,7 +93,7 @@ final class ClientRegistry implements AutoCloseable {
             } else if (watch.stopRequested().getAsBoolean()) {
                 throw new RunFailedException("interrupted before the clients had started");
             }
-            listen(LOOK_NANOS);
+            listen(POLL_NANOS);
         }
     }
 
@@ -101,33 +101,33 @@ final class ClientRegistry implements AutoCloseable {
     void await(ClientState.Stage stage, Duration longest) {
         long due = Clock.SYSTEM.nanos() + longest.toNanos();
         while (!allReached(stage)) {
-            listen(LOOK_NANOS);
-            expect(due, member -> member.hasReached(stage));
+            listen(POLL_NANOS);
+            expect(due, client -> client.hasReached(stage));
         }
     }
 
     /** Gives up on each client that is too far past the time at which it should have done something. */
     void expect(long dueNanos, Predicate<ClientState> done) {
-        if (Clock.SYSTEM.nanos() - dueNanos > patience.toNanos() && inbox.isEmpty()) {
+        if (Clock.SYSTEM.nanos() - dueNanos > maxLag.toNanos() && inbox.isEmpty()) {
             members.stream()
                     .filter(done.negate())
-                    .forEach(member -> member.giveUp("it is alive, but its run is stuck"));
+                    .forEach(client -> client.giveUp("it is alive, but its run is stuck"));
         }
     }
 
     /** Cristian's method: the answer that came soonest was read at about the middle of its round trip. */
     void readClocks() {
-        for (ClientState member : members) {
+        for (ClientState client : members) {
             for (int i = 0; i < CLOCK_READINGS; i++) {
-                member.time = null;
+                client.time = null;
                 long asked = Clock.SYSTEM.nanos();
-                member.line.send(new CoordinatorMessage.TellTime());
-                require(() -> member.time != null);
+                client.line.send(new CoordinatorMessage.TellTime());
+                require(() -> client.time != null);
                 long roundTrip = Clock.SYSTEM.nanos() - asked;
-                if (roundTrip < member.roundTripNanos) {
-                    member.roundTripNanos = roundTrip;
-                    member.clockOffsetNanos =
-                            Objects.requireNonNull(member.time).nanos() - asked - roundTrip / 2;
+                if (roundTrip < client.roundTripNanos) {
+                    client.roundTripNanos = roundTrip;
+                    client.clockOffsetNanos =
+                            Objects.requireNonNull(client.time).nanos() - asked - roundTrip / 2;
                 }
             }
         }
@@ -135,24 +135,24 @@ final class ClientRegistry implements AutoCloseable {
 
     /** Takes one report, if one comes in time. */
     void listen(long maxWaitNanos) {
-        ClientConnection.Heard heard;
+        ClientConnection.Heard received;
         try {
-            heard = inbox.poll(Math.min(LOOK_NANOS, maxWaitNanos), TimeUnit.NANOSECONDS);
+            received = inbox.poll(Math.min(POLL_NANOS, maxWaitNanos), TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new RunFailedException("interrupted while waiting for the clients", e);
         }
-        if (heard != null) {
-            take(members.get(heard.client()), heard.message());
+        if (received != null) {
+            take(members.get(received.client()), received.message());
         }
-        for (ClientState member : members) {
-            if (!member.hasReached(ClientState.Stage.DONE) && member.line.isSilent()) {
-                member.giveUp("it has stopped answering");
+        for (ClientState client : members) {
+            if (!client.hasReached(ClientState.Stage.DONE) && client.line.isSilent()) {
+                client.giveUp("it has stopped answering");
             }
         }
     }
 
-    private void take(ClientState member, Object message) {
+    private void take(ClientState client, Object message) {
         if (message instanceof ClientMessage.Warning warning) {
             watch.warnings().accept(warning.sentence());
         } else if (message instanceof ClientMessage.Samples samples) {
@@ -161,18 +161,18 @@ final class ClientRegistry implements AutoCloseable {
                 sink.accept(LatencyKey.ALL.get(numbers.next().intValue()), numbers.next(), numbers.next());
             }
         } else {
-            member.hear(message);
+            client.hear(message);
         }
     }
 
     @Override
     public void close() {
-        members.forEach(member -> member.line.hangUp());
+        members.forEach(client -> client.line.hangUp());
         long deadline = Clock.SYSTEM.nanos() + CLOSE_LIMIT.toNanos();
-        while (!members.stream().allMatch(member -> member.line.hasEnded()) && Clock.SYSTEM.nanos() < deadline) {
+        while (!members.stream().allMatch(client -> client.line.hasEnded()) && Clock.SYSTEM.nanos() < deadline) {
             inbox.clear();
-            LockSupport.parkNanos(LOOK_NANOS / 10);
+            LockSupport.parkNanos(POLL_NANOS / 10);
         }
-        members.forEach(member -> member.line.cut());
+        members.forEach(client -> client.line.cut());
     }
 }

@@ -8,9 +8,9 @@ import java.util.Map;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** What the conductor knows of one client. */
+/** What the coordinator knows of one client. */
 final class ClientState {
-    /** How far it has come. */
+    /** The stages of a run, in order. */
     enum Stage {
         LAUNCHED,
         GREETED,
@@ -26,7 +26,7 @@ final class ClientState {
     final RemoteHost host;
     final ClientConnection line;
 
-    /** Those that wait for the other clients'. */
+    /** Its reports of seconds that not every client has reported yet. */
     final Queue<ClientMessage.Second> seconds = new ArrayDeque<>();
 
     Stage stage = Stage.LAUNCHED;
@@ -97,7 +97,7 @@ final class ClientState {
                 || seconds.stream().anyMatch(second -> covers(second, elapsedNanos));
     }
 
-    /** Makes its reading of that time the latest, and deposits what it had handed in by then. */
+    /** Makes its reading of that time the latest, and deposits the outcomes that it had reported by then. */
     void advanceTo(long elapsedNanos, TallyCollector ledger) {
         while (!covers(latest, elapsedNanos) && !seconds.isEmpty()) {
             latest = seconds.remove();

@@ -30,9 +30,9 @@ public record ClientReplay(ClusterFile file, RunObserver observer) {
         return file.plan().replayClientRecords(file.token(), observer::step);
     }
 
-    /** The same as {@link #everywhere}, but it does nothing unless the census shows that it could be of use. */
-    public List<AbsentClient> ifNeeded(ClusterStatus census) {
-        return canReplay(census) && census.obstacle().isPresent() ? everywhere() : List.of();
+    /** The same as {@link #everywhere}, but it does nothing unless the status shows that it could be of use. */
+    public List<AbsentClient> ifNeeded(ClusterStatus status) {
+        return canReplay(status) && status.obstacle().isPresent() ? everywhere() : List.of();
     }
 
     void discard(List<AbsentClient> absent) {
@@ -61,11 +61,11 @@ public record ClientReplay(ClusterFile file, RunObserver observer) {
     }
 
     /** The switch may be down, if the controller has ever seen it. Until then it does not know who is missing. */
-    private boolean canReplay(ClusterStatus census) {
+    private boolean canReplay(ClusterStatus status) {
         boolean hasServed =
-                census.answers().values().stream().anyMatch(answer -> Metrics.EPOCHS_OPENED.in(answer.counters()) > 0);
-        return census.foreign().isEmpty()
-                && census.silent().stream()
+                status.answers().values().stream().anyMatch(answer -> Metrics.EPOCHS_OPENED.in(answer.counters()) > 0);
+        return status.foreign().isEmpty()
+                && status.silent().stream()
                         .allMatch(site -> hasServed && site.kind().equals(HostPlacement.SWITCH));
     }
 

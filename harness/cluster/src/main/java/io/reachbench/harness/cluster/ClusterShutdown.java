@@ -66,7 +66,7 @@ public final class ClusterShutdown {
                 .toList();
     }
 
-    /** A write-back needs every role, and one that is not ours to stop will not do it unasked. */
+    /** A write-back needs every role, so dead ones are restarted. If some were started by hand and keep running, it is requested here. */
     private static void prepare(Path clusterFile, Catalog catalog, RunDirectory directory, RunObserver observer) {
         boolean someDied = !directory.processes().stream().allMatch(RoleProcess::isAlive);
         try {
@@ -79,19 +79,20 @@ public final class ClusterShutdown {
                 new ClusterStartup(file, directory, Optional.empty(), ClusterStartup.LostClients.REFUSE, observer)
                         .bringUp();
             }
-            ClusterStatus census = ClusterStatus.take(file);
-            List<AbsentClient> absent = new ClientReplay(file, observer).ifNeeded(census);
+            ClusterStatus status = ClusterStatus.take(file);
+            List<AbsentClient> absent = new ClientReplay(file, observer).ifNeeded(status);
             if (!absent.isEmpty()) {
                 throw new RunFailedException(ClientReplay.explain(absent));
             }
             boolean allOurs = file.plan().sites().stream()
                     .allMatch(site -> directory.processes().stream().anyMatch(process -> process.hosts(site)));
-            if (!allOurs && census.requireNoneForeign().silent().isEmpty()) {
+            if (!allOurs && status.requireNoneForeign().silent().isEmpty()) {
                 WriteBack writeBack = new WriteBack();
                 file.plan().readSnapshot(file.token(), writeBack, () -> writeBack.done);
             }
         } catch (BadInputException e) {
-            // A file that has been edited since does not keep whole roles from stopping as they were started to.
+            // A file that has been edited since does not keep live roles from stopping with the settings that they
+            // have.
             if (someDied) {
                 throw new BadInputException(e.getMessage() + OR_FORCE, e);
             }

@@ -31,16 +31,16 @@ public final class ClusterStartup {
     /** A server may have a long log to replay. */
     private static final Duration READY_LIMIT = Duration.ofMinutes(5);
 
-    private static final Duration SLOW = Duration.ofSeconds(15);
-    private static final Duration LOOK = Duration.ofMillis(300);
+    private static final Duration REMINDER_INTERVAL = Duration.ofSeconds(15);
+    private static final Duration STATUS_TIMEOUT = Duration.ofMillis(300);
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
     private static final int EXIT_BAD_INPUT = 2;
 
     /** Most starts are over by then, and so never look for dead clients. */
     private static final long REPLAY_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
-    /** How many looks in a row must miss a client. A new controller may not have heard from a live one yet. */
-    private static final int MISSES = 4;
+    /** How many checks in a row must miss a client. A new controller may not have heard from a live one yet. */
+    private static final int MISSES_BEFORE_REPLAY = 4;
 
     /** What to do about dead clients whose records are out of reach. */
     public enum LostClients {
@@ -94,7 +94,7 @@ public final class ClusterStartup {
 
     void bringUp() {
         file.makeTokenIfMissing();
-        List<Site> silent = ClusterStatus.take(file, file.plan().sites(), LOOK)
+        List<Site> silent = ClusterStatus.take(file, file.plan().sites(), STATUS_TIMEOUT)
                 .requireNoneForeign()
                 .silent();
         List<Site> missing = silent.stream()
@@ -116,11 +116,11 @@ public final class ClusterStartup {
             awaitListening(silent);
             absent = awaitReady();
         } catch (RuntimeException e) {
-            undo();
+            killStarted();
             throw e;
         }
         if (!absent.isEmpty() && owner.isPresent()) {
-            undo();
+            killStarted();
         } else {
             dead.forEach(directory::remove);
         }
@@ -169,7 +169,7 @@ public final class ClusterStartup {
     private void awaitListening(List<Site> sites) {
         List<Site> waiting = new ArrayList<>(sites);
         while (!waiting.isEmpty()) {
-            look(waiting, answer -> true);
+            poll(waiting, answer -> true);
         }
     }
 
@@ -178,7 +178,7 @@ public final class ClusterStartup {
         List<Site> waiting = new ArrayList<>(file.plan().sites());
         long nextReplay = Clock.SYSTEM.nanos() + REPLAY_INTERVAL_NANOS;
         while (!waiting.isEmpty()) {
-            look(waiting, answer -> answer.obstacle().isEmpty());
+            poll(waiting, answer -> answer.obstacle().isEmpty());
             if (!waiting.isEmpty() && Clock.SYSTEM.nanos() > nextReplay) {
                 List<AbsentClient> absent = replay();
                 if (!absent.isEmpty()) {
@@ -193,7 +193,7 @@ public final class ClusterStartup {
     private List<AbsentClient> replay() {
         ClientReplay replay = new ClientReplay(file, observer);
         misses = replay.here().isEmpty() ? 0 : misses + 1;
-        List<AbsentClient> absent = misses < MISSES ? List.of() : replay.everywhere();
+        List<AbsentClient> absent = misses < MISSES_BEFORE_REPLAY ? List.of() : replay.everywhere();
         if (absent.isEmpty() || lostClients == LostClients.REFUSE) {
             return absent;
         }
@@ -201,24 +201,24 @@ public final class ClusterStartup {
         return List.of();
     }
 
-    /** Asks the roles once. One that satisfies {@code wanted} is taken off the list, and so left in peace. */
-    private void look(List<Site> waiting, Predicate<Answer> wanted) {
-        ClusterStatus census =
-                ClusterStatus.take(file, List.copyOf(waiting), LOOK).requireNoneForeign();
+    /** Asks the roles once. One that satisfies {@code wanted} is taken off the list, and not asked again. */
+    private void poll(List<Site> waiting, Predicate<Answer> wanted) {
+        ClusterStatus status =
+                ClusterStatus.take(file, List.copyOf(waiting), STATUS_TIMEOUT).requireNoneForeign();
         started.forEach(ClusterStartup::requireRunning);
-        waiting.removeIf(site -> census.of(site).filter(wanted).isPresent());
+        waiting.removeIf(site -> status.of(site).filter(wanted).isPresent());
         if (!waiting.isEmpty()) {
-            keepWaiting(census.obstacle().orElse(""));
+            keepWaiting(status.obstacle().orElse(""));
         }
     }
 
-    private void keepWaiting(String obstacle) {
+    private void keepWaiting(String problem) {
         long waited = Clock.SYSTEM.nanos() - began;
         if (observer.stopRequested() || waited > READY_LIMIT.toNanos()) {
-            throw new RunFailedException("the cluster did not become ready: " + obstacle);
-        } else if (waited > (reminders + 1) * SLOW.toNanos()) {
+            throw new RunFailedException("the cluster did not become ready: " + problem);
+        } else if (waited > (reminders + 1) * REMINDER_INTERVAL.toNanos()) {
             reminders++;
-            observer.warn("Still waiting: " + obstacle + ".");
+            observer.warn("Still waiting: " + problem + ".");
         }
         LockSupport.parkNanos(PAUSE_NANOS);
     }
@@ -233,7 +233,7 @@ public final class ClusterStartup {
     }
 
     /** A cluster that never became ready could not finish a write-back, and every role survives being killed. */
-    private void undo() {
+    private void killStarted() {
         started.forEach((process, shell) -> {
             process.kill();
             shell.kill();

@@ -28,8 +28,8 @@ public record ClusterStatus(ClusterFile file, List<Site> asked, Map<Site, Answer
         return take(file, file.plan().sites(), PATIENCE);
     }
 
-    static ClusterStatus take(ClusterFile file, List<Site> sites, Duration patience) {
-        StatusClient.Outcome outcome = StatusClient.ask(sites, file.token(), patience);
+    static ClusterStatus take(ClusterFile file, List<Site> sites, Duration timeout) {
+        StatusClient.Outcome outcome = StatusClient.ask(sites, file.token(), timeout);
         return new ClusterStatus(file, sites, outcome.answers(), outcome.refusing());
     }
 

@@ -6,10 +6,10 @@ import io.reachbench.runtime.cluster.StatusClient.Answer;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** One role's counters through all its lives. Totals go on from where the last life's ended, and gauges do not. */
+/** One role's counters across its restarts. Totals go on from where the last process's ended, and gauges start again. */
 final class CounterHistory {
 
-    private Map<String, Long> ofEarlierLives = Map.of();
+    private Map<String, Long> beforeRestarts = Map.of();
     private Answer latest;
 
     CounterHistory(Answer first) {
@@ -21,8 +21,8 @@ final class CounterHistory {
         // In a container, a restarted role has the same process id.
         boolean restarted = answer.pid() != latest.pid() || datagrams(answer) < datagrams(latest);
         if (restarted) {
-            ofEarlierLives = counters();
-            ofEarlierLives.keySet().removeIf(name -> Metrics.named(name).kind() == Metric.Kind.GAUGE);
+            beforeRestarts = counters();
+            beforeRestarts.keySet().removeIf(name -> Metrics.named(name).kind() == Metric.Kind.GAUGE);
         }
         latest = answer;
         return restarted;
@@ -30,7 +30,7 @@ final class CounterHistory {
 
     Map<String, Long> counters() {
         Map<String, Long> counters = new LinkedHashMap<>(latest.counters());
-        ofEarlierLives.forEach((name, value) -> counters.merge(name, value, Long::sum));
+        beforeRestarts.forEach((name, value) -> counters.merge(name, value, Long::sum));
         return counters;
     }
 

@@ -24,7 +24,7 @@ final class RemoteRoles {
     private static final long FRESH_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     /** For a role that was silent last time. The full wait would hold up every reading for as long as it is down. */
-    private static final Duration GLANCE = Duration.ofMillis(50);
+    private static final Duration SILENT_ROLE_TIMEOUT = Duration.ofMillis(50);
 
     private final ClusterFile file;
     private final List<Site> sites;
@@ -35,11 +35,11 @@ final class RemoteRoles {
     private List<Site> silent = List.of();
     private long askedAt;
 
-    /** Of the roles that answered {@code census}. */
-    RemoteRoles(ClusterStatus census, Consumer<String> warnings) {
-        file = census.file();
-        sites = census.asked().stream().filter(census.answers()::containsKey).toList();
-        census.answers().forEach((site, answer) -> histories.put(site, new CounterHistory(answer)));
+    /** Of the roles that answered {@code status}. */
+    RemoteRoles(ClusterStatus status, Consumer<String> warnings) {
+        file = status.file();
+        sites = status.asked().stream().filter(status.answers()::containsKey).toList();
+        status.answers().forEach((site, answer) -> histories.put(site, new CounterHistory(answer)));
         this.warnings = warnings;
     }
 
@@ -47,7 +47,7 @@ final class RemoteRoles {
         return sites.stream().<Role>map(site -> new Remote(this, site)).toList();
     }
 
-    /** What has been seen of roles that died. */
+    /** A sentence for each time that a role was found silent or restarted. */
     synchronized List<String> losses() {
         return List.copyOf(losses);
     }
@@ -82,7 +82,7 @@ final class RemoteRoles {
                 sites.stream().filter(site -> !silent.contains(site)).toList();
         Map<Site, Answer> answers = new HashMap<>(
                 ClusterStatus.take(file, expected, ClusterStatus.PATIENCE).answers());
-        answers.putAll(ClusterStatus.take(file, silent, GLANCE).answers());
+        answers.putAll(ClusterStatus.take(file, silent, SILENT_ROLE_TIMEOUT).answers());
         askedAt = Clock.SYSTEM.nanos();
         unread.addAll(sites);
         silent = sites.stream().filter(site -> !answers.containsKey(site)).toList();
@@ -95,10 +95,10 @@ final class RemoteRoles {
         if (!answers.keySet().containsAll(expected)) {
             lose("no answer from " + ClusterStatus.name(silent));
             // The run may end, or give up, before an operation has used up its retries and can say so itself.
-            ClusterStatus census = new ClusterStatus(file, file.plan().sites(), answers, Set.of());
-            if (census.lacksMajority()) {
+            ClusterStatus status = new ClusterStatus(file, file.plan().sites(), answers, Set.of());
+            if (status.lacksMajority()) {
                 warnings.accept("Operations fail, because there is no majority: no answer from "
-                        + ClusterStatus.name(census.silent()) + ".");
+                        + ClusterStatus.name(status.silent()) + ".");
             }
         }
         if (!restarted.isEmpty()) {

@@ -20,11 +20,11 @@ public final class StatusTable {
 
     private StatusTable() {}
 
-    public static void print(PrintWriter out, ClusterStatus census) {
-        List<Site> foreign = census.foreign();
+    public static void print(PrintWriter out, ClusterStatus status) {
+        List<Site> foreign = status.foreign();
         out.printf(Locale.ROOT, ROW, "role", "address", "process", "up (s)", "requests", "state");
-        for (Site site : census.file().plan().sites()) {
-            Optional<Answer> answer = census.of(site);
+        for (Site site : status.file().plan().sites()) {
+            Optional<Answer> answer = status.of(site);
             out.printf(
                     Locale.ROOT,
                     ROW,
@@ -36,17 +36,17 @@ public final class StatusTable {
                     answer.map(said -> said.counters().get(Role.REQUESTS))
                             .map(requests -> String.format(Locale.ROOT, "%,d", requests))
                             .orElse("-"),
-                    census.refusing().contains(site)
+                    status.refusing().contains(site)
                             ? "refuses this token"
                             : foreign.contains(site)
                                     ? "started with other settings, or by another release"
                                     : answer.map(StatusTable::state).orElse("down"));
         }
-        if (census.file().isSpread()) {
-            out.println("placement: " + census.file().seating().describe());
+        if (status.file().isSpread()) {
+            out.println("placement: " + status.file().seating().describe());
         }
-        census.file().replicas().ifPresent(replicas -> out.println(leadership(replicas, census)));
-        for (Answer answer : census.answers().values()) {
+        status.file().replicas().ifPresent(replicas -> out.println(leadership(replicas, status)));
+        for (Answer answer : status.answers().values()) {
             if (RecoveryStats.isCountedIn(answer.counters())) {
                 out.println(RecoveryStats.of(answer.counters()).describeRecoveries());
                 out.println(RecoveryStats.of(answer.counters()).describeSnapshots());
@@ -54,15 +54,15 @@ public final class StatusTable {
         }
     }
 
-    private static String leadership(Replicas replicas, ClusterStatus census) {
-        if (census.lacksMajority()) {
+    private static String leadership(Replicas replicas, ClusterStatus status) {
+        if (status.lacksMajority()) {
             return "leaders: none that can serve, because there is no majority";
         }
         List<Site> leaders = replicas.leaders();
         if (replicas.groups() == 1) {
             return "leader: " + (leaders.isEmpty() ? "none" : leaders.get(0).name());
         }
-        return census.asked().stream()
+        return status.asked().stream()
                 .map(site -> site.name() + " leads " + Collections.frequency(leaders, site))
                 .collect(Collectors.joining(", ", "leaders: ", " of " + replicas.groups() + " groups"));
     }

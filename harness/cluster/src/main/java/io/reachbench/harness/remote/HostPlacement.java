@@ -67,7 +67,7 @@ public final class HostPlacement {
             } else if (names.size() > 1 && (place.equals(SWITCH) || place.equals(CONTROLLER))) {
                 throw new BadInputException(settings.describe(names(place)) + ": a cluster has one " + place);
             }
-            places.put(place, names.stream().map(this::computer).toList());
+            places.put(place, names.stream().map(this::host).toList());
         }
     }
 
@@ -84,7 +84,7 @@ public final class HostPlacement {
                     .findFirst()
                     .orElseThrow(() -> new BadInputException(
                             described + ": expected host.NAME. and one of " + String.join(", ", ATTRIBUTES)));
-            if (all().stream().noneMatch(computer -> computer.name().equals(host))) {
+            if (all().stream().noneMatch(placed -> placed.name().equals(host))) {
                 warnings.accept(described + " has no effect: no place.* property names this host.");
             }
         }
@@ -100,10 +100,9 @@ public final class HostPlacement {
     }
 
     /** The property that gives the address at which roles on this host listen. It defaults to the host's name. */
-    public static Setting<Integer> address(RemoteHost computer) {
-        String name = computer.name().substring(computer.name().indexOf('@') + 1);
-        return Addresses.host(
-                propertyOf(computer.name(), ADDRESS), computer.name().equals(LOCAL) ? "127.0.0.1" : name);
+    public static Setting<Integer> address(RemoteHost host) {
+        String name = host.name().substring(host.name().indexOf('@') + 1);
+        return Addresses.host(propertyOf(host.name(), ADDRESS), host.name().equals(LOCAL) ? "127.0.0.1" : name);
     }
 
     /** The name of one host's own property. */
@@ -111,7 +110,7 @@ public final class HostPlacement {
         return "host." + host + "." + attribute;
     }
 
-    private RemoteHost computer(String name) {
+    private RemoteHost host(String name) {
         List<String> launcher = settings.get(words(nameOf(name, LAUNCHER), name.equals(LOCAL) ? "" : OPENSSH, ""));
         boolean ownLauncher = settings.isSet(Setting.text(propertyOf(name, LAUNCHER), "", ""));
         String home = settings.text(Setting.text(nameOf(name, HOME), "", ""));

@@ -36,10 +36,10 @@ final class LeaderRounds implements FaultRounds {
     /** The timeouts are random, so even then only about one cut in four gives the old leader a read to answer. */
     private static final int MAX_EXTRA_CUTS = 60;
 
-    private static final Duration LOOK = Duration.ofMillis(20);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
 
     /** A lone operation costs a whole round of consensus, and would take the CPUs from a replica that is starting. */
-    private static final Duration CALM_INTERVAL = Duration.ofMillis(50);
+    private static final Duration SLOW_INTERVAL = Duration.ofMillis(50);
 
     private enum Fault {
         KILL,
@@ -68,7 +68,7 @@ final class LeaderRounds implements FaultRounds {
 
     @Override
     public void run(Deployment deployment, int ofEach) {
-        load.calmIntervalNanos = CALM_INTERVAL.toNanos();
+        load.slowIntervalNanos = SLOW_INTERVAL.toNanos();
         LiveClient reader = load.addQuietClient(deployment, "the reader");
         List<Fault> faults = new ArrayList<>();
         faults.addAll(Collections.nCopies(ofEach, Fault.KILL));
@@ -202,7 +202,7 @@ final class LeaderRounds implements FaultRounds {
                     return isBalanced(leaders);
                 },
                 "the leaders were not spread evenly over the replicas",
-                LOOK);
+                POLL_INTERVAL);
         return leaders;
     }
 

@@ -28,8 +28,8 @@ final class LiveClient {
     private final RecordedLoad load;
     private final String name;
     private final SplittableRandom random;
-    private final Deque<Lane> idle = new ArrayDeque<>();
-    private long nextCalm;
+    private final Deque<Request> idle = new ArrayDeque<>();
+    private long nextSlow;
     private volatile @Nullable KeySweep sent;
 
     /** A quiet client works on its own pass alone, and otherwise sends nothing. */
@@ -40,7 +40,7 @@ final class LiveClient {
     /** When an operation that began after {@link RecordedLoad#outageBegan} was first answered. */
     volatile long resumedAt = NOT_YET;
 
-    private final class Lane {
+    private final class Request {
         final Operation operation = new Operation(this::ended);
         History.@Nullable Call call;
 
@@ -76,7 +76,7 @@ final class LiveClient {
         this.name = name;
         this.random = random;
         for (int i = 0; i < WINDOW; i++) {
-            idle.add(new Lane());
+            idle.add(new Request());
         }
     }
 
@@ -88,10 +88,10 @@ final class LiveClient {
             }
             KeySweep mine = own;
             for (int left = idle.size(); left > 0 && fill(idle.element(), mine); left--) {
-                Lane lane = idle.remove();
-                lane.began = Clock.SYSTEM.nanos();
-                lane.call = load.history.begin(name, lane.operation);
-                session.submit(lane.operation);
+                Request request = idle.remove();
+                request.began = Clock.SYSTEM.nanos();
+                request.call = load.history.begin(name, request.operation);
+                session.submit(request.operation);
             }
             session.poll(POLL_NANOS);
             sent = mine;
@@ -104,8 +104,8 @@ final class LiveClient {
         return pass.equals(sent);
     }
 
-    /** Gives the lane its next operation, if one is due. */
-    private boolean fill(Lane lane, KeySweep mine) {
+    /** Gives the request its next operation, if one is due. */
+    private boolean fill(Request request, KeySweep mine) {
         RecordedLoad.Pace pace = load.pace;
         KeySweep pass = mine;
         Integer key = pass.take();
@@ -115,24 +115,24 @@ final class LiveClient {
             pass = load.pass;
             key = pace == RecordedLoad.Pace.FULL && random.nextInt(5) == 0 ? null : pass.take();
         }
-        lane.pass = key == null ? null : pass;
+        request.pass = key == null ? null : pass;
         if (key != null) {
-            lane.key = key;
-            prepare(lane.operation, pass.kind, key, load.valueBytes);
+            request.key = key;
+            prepare(request.operation, pass.kind, key, load.valueBytes);
             return true;
         }
         long now = Clock.SYSTEM.nanos();
-        if (pace != RecordedLoad.Pace.FULL && (pace != RecordedLoad.Pace.CALM || now < nextCalm)) {
+        if (pace != RecordedLoad.Pace.FULL && (pace != RecordedLoad.Pace.CALM || now < nextSlow)) {
             return false;
         }
-        nextCalm = now + load.calmIntervalNanos;
+        nextSlow = now + load.slowIntervalNanos;
         int keys = random.nextBoolean() ? Math.min(CONTENDED_KEYS, load.keys.size()) : load.keys.size();
         int roll = random.nextInt(100);
         Operation.Kind kind = roll < 25
                 ? (roll < 2 ? Operation.Kind.SCAN : Operation.Kind.READ)
                 : roll < 28 ? Operation.Kind.DELETE : roll < 32 ? Operation.Kind.UPDATE : Operation.Kind.INSERT;
         int length = random.nextInt(Values.MIN_BYTES, roll < 96 ? load.valueBytes + 1 : MAX_LARGE_BYTES);
-        prepare(lane.operation, kind, random.nextInt(keys), length);
+        prepare(request.operation, kind, random.nextInt(keys), length);
         return true;
     }
 

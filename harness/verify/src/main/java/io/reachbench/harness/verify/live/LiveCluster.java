@@ -80,7 +80,7 @@ final class LiveCluster implements AutoCloseable {
         return processes;
     }
 
-    /** The next restart would hide a role that has died of its own accord. */
+    /** The next restart would hide a role that has crashed. */
     void requireAllAlive() {
         processes.forEach(RoleProcess::requireAlive);
     }
@@ -94,7 +94,7 @@ final class LiveCluster implements AutoCloseable {
     String postMortem() {
         String state = ClusterStatus.take(file)
                 .obstacle()
-                .map(obstacle -> "At the end, " + obstacle + ". ")
+                .map(problem -> "At the end, " + problem + ". ")
                 .orElse("");
         try (Stream<Path> files = Files.list(file.runDirectory())) {
             Path kept = Files.createTempDirectory("reachbench-logs-");
@@ -122,7 +122,7 @@ final class LiveCluster implements AutoCloseable {
         }
     }
 
-    /** Routes each replica's way to each other one through a relay here, on the ports after the replicas' own. */
+    /** Routes each replica's traffic to each other one through a relay here, on the ports after the replicas' own. */
     private ClusterFile withRelays(List<Site> replicas) {
         long last = replicas.get(replicas.size() - 1).address();
         int here = Address.ip(ClientSocket.facing(last));

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.ToLongFunction;
 
-/** Words the range of a figure over the rounds. */
+/** Describes the range of a figure over the rounds. */
 final class RangeText {
     private RangeText() {}
 

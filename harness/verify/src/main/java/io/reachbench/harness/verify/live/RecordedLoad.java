@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Client threads that record all they do in one history, and the means to steer them. */
 final class RecordedLoad {
-    /** How many random operations go with the passes. */
+    /** How many random operations go with the sweeps. */
     enum Pace {
         NONE,
         CALM,
@@ -45,8 +45,8 @@ final class RecordedLoad {
     volatile KeySweep pass = new KeySweep(Operation.Kind.READ, 0);
     volatile long outageBegan;
 
-    /** Between a client's operations at the calm pace. The history is kept in memory, so an outage must not fill it. */
-    volatile long calmIntervalNanos = Duration.ofMillis(1).toNanos();
+    /** Between a client's operations at the slow pace. The history is kept in memory, so an outage must not fill it. */
+    volatile long slowIntervalNanos = Duration.ofMillis(1).toNanos();
 
     private final BooleanSupplier stopRequested;
     private final List<LiveClient> clients = new ArrayList<>();

@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 final class RestartRounds implements FaultRounds {
     private static final String SWITCH = "switch";
     private static final String TOGETHER = "switch and client together";
-    private static final int MAX_WRITE_PASSES = 3;
+    private static final int MAX_WRITE_SWEEPS = 3;
 
     /**
      * One kill of the switch. Service has resumed once every client has had an answer.
@@ -105,13 +105,13 @@ final class RestartRounds implements FaultRounds {
         long resumedAt = load.awaitResumption();
         String outcome = kind;
         if (kind.equals(SWITCH)) {
-            ClusterStatus census = ClusterStatus.take(cluster.file()).requireRunning();
-            Answer theSwitch = census.answers().values().stream()
+            ClusterStatus status = ClusterStatus.take(cluster.file()).requireRunning();
+            Answer theSwitch = status.answers().values().stream()
                     .filter(answer -> answer.kind().equals(SWITCH))
                     .findFirst()
                     .orElseThrow();
             SwitchOutage outage = new SwitchOutage(
-                    RecoveryStats.between(before, upkeepCounters(census)).recoveredSlots(),
+                    RecoveryStats.between(before, recoveryCounters(status)).recoveredSlots(),
                     resumedAt - theSwitch.listeningSince(),
                     resumedAt - killedAt);
             outages.add(outage);
@@ -150,21 +150,21 @@ final class RestartRounds implements FaultRounds {
 
     /** Leaves the load at its full pace, and returns the counters as they were before the last pass. */
     private Map<String, Long> dirtyEverySlot() {
-        Map<String, Long> before = upkeepCounters(ClusterStatus.take(cluster.file()));
-        for (int passes = 1; ; passes++) {
+        Map<String, Long> before = recoveryCounters(ClusterStatus.take(cluster.file()));
+        for (int sweeps = 1; ; sweeps++) {
             load.pace = RecordedLoad.Pace.FULL;
             load.pass(Operation.Kind.INSERT);
-            Map<String, Long> after = upkeepCounters(ClusterStatus.take(cluster.file()));
+            Map<String, Long> after = recoveryCounters(ClusterStatus.take(cluster.file()));
             // A snapshot meanwhile has made some of them safe.
-            if (passes == MAX_WRITE_PASSES || RecoveryStats.of(after).equals(RecoveryStats.of(before))) {
+            if (sweeps == MAX_WRITE_SWEEPS || RecoveryStats.of(after).equals(RecoveryStats.of(before))) {
                 return before;
             }
             before = after;
         }
     }
 
-    private static Map<String, Long> upkeepCounters(ClusterStatus census) {
-        return census.answers().values().stream()
+    private static Map<String, Long> recoveryCounters(ClusterStatus status) {
+        return status.answers().values().stream()
                 .map(Answer::counters)
                 .filter(RecoveryStats::isCountedIn)
                 .findFirst()
