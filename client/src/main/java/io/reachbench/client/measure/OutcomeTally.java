@@ -5,18 +5,21 @@ import io.reachbench.client.workload.Action;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
 
 /** The outcomes of one thread's operations, or of several threads' added up. Not thread-safe. */
 public final class OutcomeTally {
+    private static final int DIGITS = 3;
     private static final int MAX_CAUSES = 5;
     private static final String OTHER_CAUSES = "other causes";
 
-    private final Latencies[] latencies =
-            Stream.generate(Latencies::new).limit(Timing.values().length).toArray(Latencies[]::new);
+    /** In microseconds, by {@link LatencyKey#index}. They appear and grow as needed, so a steady run allocates nothing. */
+    private final @Nullable Histogram[] latencies = new Histogram[LatencyKey.ALL.size()];
+
     private final Map<String, Long> causes = new LinkedHashMap<>();
     private long answeredInPeriod;
     private long requestsInPeriod;
@@ -39,10 +42,7 @@ public final class OutcomeTally {
             long maxLagNanos) {
         public OutcomeTally unpack() {
             OutcomeTally tally = new OutcomeTally();
-            histograms.forEach((index, bytes) -> {
-                LatencyKey key = LatencyKey.ALL.get(index);
-                tally.of(key.timing()).add(key.action(), key.status(), CompressedHistogram.expand(bytes));
-            });
+            histograms.forEach((index, bytes) -> tally.histogram(index).add(CompressedHistogram.expand(bytes)));
             tally.causes.putAll(causes);
             tally.answeredInPeriod = answered;
             tally.requestsInPeriod = requests;
@@ -58,25 +58,25 @@ public final class OutcomeTally {
         record(LatencyKey.index(timing, action, status), to - from);
     }
 
-    /** Takes a {@link LatencyKey#index}, which counts through each timing's histograms in turn. */
-    void record(int key, long nanos) {
-        latencies[key / Latencies.CELLS].record(key % Latencies.CELLS, nanos);
+    void record(int index, long nanos) {
+        histogram(index).recordValue(nanos / 1000);
     }
 
     public Latencies of(Timing timing) {
-        return latencies[timing.ordinal()];
+        return new Latencies(this, Set.of(timing));
     }
 
     public long count(LatencyKey key) {
-        return of(key.timing()).count(key.action(), key.status());
+        Histogram histogram = latencies[key.index()];
+        return histogram == null ? 0 : histogram.getTotalCount();
     }
 
     /** A new histogram of the chosen keys. */
     public Histogram micros(Predicate<LatencyKey> chosen) {
-        Histogram merged = new Histogram(Latencies.DIGITS);
+        Histogram merged = new Histogram(DIGITS);
         for (LatencyKey key : LatencyKey.ALL) {
             if (count(key) > 0 && chosen.test(key)) {
-                merged.add(of(key.timing()).micros(key.action()::equals, key.status()::equals));
+                merged.add(histogram(key.index()));
             }
         }
         return merged;
@@ -94,10 +94,7 @@ public final class OutcomeTally {
 
     /** Operations and steps together, which is how YCSB reports them. */
     public Latencies operationsAndSteps() {
-        Latencies both = new Latencies();
-        both.add(operations());
-        both.add(steps());
-        return both;
+        return new Latencies(this, Set.of(Timing.OPERATION, Timing.STEP));
     }
 
     /** Why operations failed, and how many. The first few causes are kept apart. */
@@ -156,7 +153,10 @@ public final class OutcomeTally {
 
     public void add(OutcomeTally other) {
         for (int i = 0; i < latencies.length; i++) {
-            latencies[i].add(other.latencies[i]);
+            Histogram added = other.latencies[i];
+            if (added != null) {
+                histogram(i).add(added);
+            }
         }
         unsent += other.unsent;
         noteLag(other.maxLagNanos);
@@ -186,8 +186,10 @@ public final class OutcomeTally {
     }
 
     void clear() {
-        for (Latencies each : latencies) {
-            each.clear();
+        for (Histogram histogram : latencies) {
+            if (histogram != null) {
+                histogram.reset();
+            }
         }
         unsent = 0;
         maxLagNanos = 0;
@@ -195,6 +197,15 @@ public final class OutcomeTally {
         answeredInPeriod = 0;
         requestsInPeriod = 0;
         hitsInPeriod = 0;
+    }
+
+    private Histogram histogram(int index) {
+        Histogram histogram = latencies[index];
+        if (histogram == null) {
+            histogram = new Histogram(DIGITS);
+            latencies[index] = histogram;
+        }
+        return histogram;
     }
 
     private void countCause(String cause, long count) {

@@ -14,6 +14,7 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
@@ -89,6 +90,22 @@ final class TraceReader implements AutoCloseable {
         } catch (IOException e) {
             throw new BadInputException(file + ":" + lines.number() + ": " + TraceFile.describe(e), e);
         }
+    }
+
+    /**
+     * Moves to the next read that found a record which no earlier request had touched, so that a load must insert it.
+     *
+     * @param isNew notes a key, and says whether this is its first time
+     */
+    boolean nextPreexisting(Predicate<Bytes> isNew) {
+        while (next()) {
+            boolean read = kind == Operation.Kind.READ;
+            boolean missed = read && valueBytes == 0;
+            if (!missed && isNew.test(key) && read) {
+                return true;
+            }
+        }
+        return false;
     }
 
     long seconds() {

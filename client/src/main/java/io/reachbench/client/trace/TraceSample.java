@@ -1,9 +1,8 @@
 package io.reachbench.client.trace;
 
-import io.reachbench.api.Operation;
 import io.reachbench.api.Settings;
 import io.reachbench.client.workload.WorkloadSettings;
-import java.nio.ByteBuffer;
+import io.reachbench.protocol.Blob;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -19,17 +18,12 @@ public final class TraceSample {
     public static List<byte[]> keys(Settings settings, int limit) {
         long requests = settings.get(WorkloadSettings.OPERATION_COUNT);
         List<byte[]> keys = new ArrayList<>();
-        Set<ByteBuffer> seen = new HashSet<>();
+        Set<Blob> seen = new HashSet<>();
         try (TraceReader reader = new TraceReader(
                 settings.get(TraceSettings.FILE).orElseThrow(),
                 requests == 0 ? MAX_REQUESTS : Math.min(requests, MAX_REQUESTS))) {
-            while (keys.size() < limit && reader.next()) {
-                boolean read = reader.kind() == Operation.Kind.READ;
-                boolean missed = read && reader.valueBytes() == 0;
-                byte[] key = reader.key().toArray();
-                if (!missed && seen.add(ByteBuffer.wrap(key)) && read) {
-                    keys.add(key);
-                }
+            while (keys.size() < limit && reader.nextPreexisting(key -> seen.add(Blob.of(key)))) {
+                keys.add(reader.key().toArray());
             }
         }
         return keys;

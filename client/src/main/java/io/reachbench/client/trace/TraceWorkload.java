@@ -1,6 +1,7 @@
 package io.reachbench.client.trace;
 
 import io.reachbench.api.BadInputException;
+import io.reachbench.api.Bytes;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Settings;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,13 +67,10 @@ public final class TraceWorkload implements WorkloadSource {
     public Workload loadPhase() {
         return new TraceReplay(this, settings.get(DriverSettings.THREADS), false, sink -> {
             SeenKeys seen = new SeenKeys();
+            Predicate<Bytes> isNew = seen::add;
             try (TraceReader reader = new TraceReader(file, limit)) {
-                while (reader.next()) {
-                    boolean read = reader.kind() == Operation.Kind.READ;
-                    boolean missed = read && reader.valueBytes() == 0;
-                    if (!missed && seen.add(reader.key()) && read) {
-                        sink.add(Operation.Kind.INSERT, reader.key(), valueBytes(reader), 0);
-                    }
+                while (reader.nextPreexisting(isNew)) {
+                    sink.add(Operation.Kind.INSERT, reader.key(), valueBytes(reader), 0);
                 }
             }
             if (seen.forgot()) {

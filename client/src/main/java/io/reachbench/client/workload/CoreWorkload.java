@@ -50,13 +50,8 @@ public final class CoreWorkload implements WorkloadSource {
     /** Inserts each record once, if it is run for {@link #recordsToLoad} operations. */
     @Override
     public Workload loadPhase() {
-        AtomicLong next = new AtomicLong(loaded.first());
-        LoadTransaction.Retries retries = new LoadTransaction.Retries(
-                settings.get(LOAD_RETRIES), (long) (settings.get(LOAD_RETRY_SECONDS) * 1e9));
-        return random -> {
-            Integrity integrity = table.fields().newIntegrity(false);
-            return operation -> new LoadTransaction(operation, table, next, retries, random, integrity);
-        };
+        long pauseNanos = (long) (settings.get(LOAD_RETRY_SECONDS) * 1e9);
+        return new LoadWorkload(table, new AtomicLong(loaded.first()), settings.get(LOAD_RETRIES), pauseNanos);
     }
 
     /** The run phase in real time, with a seed of 0. */
