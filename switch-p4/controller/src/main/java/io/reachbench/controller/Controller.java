@@ -94,7 +94,7 @@ public final class Controller implements Node {
     }
 
     /** What it is waiting for, for an error message. */
-    public String obstacle() {
+    public String notReadyReason() {
         String trouble = links.trouble();
         if (recovery == null || !hearsSwitch()) {
             return "the switch at " + Address.text(cluster.management()) + " does not answer";

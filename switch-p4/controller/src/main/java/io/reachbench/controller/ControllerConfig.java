@@ -27,7 +27,7 @@ public record ControllerConfig(
         boolean outlivedByClients,
         InitialNumbers origin) {
     /** The same plan, with only so many slots and with other first numbers. */
-    public ControllerConfig within(int slotsInUse, InitialNumbers first) {
+    public ControllerConfig withSlotsAndNumbers(int slotsInUse, InitialNumbers first) {
         return new ControllerConfig(
                 slotsInUse,
                 inlineWidth,

@@ -38,7 +38,7 @@ class DeadClientTest {
         Client next = rack.join(1);
         rack.simulation.runFor(5 * SECOND);
         assertThat(next.logic().notReadyReason()).contains("recovering");
-        assertThat(rack.controller().obstacle()).contains("/data/clients on node1");
+        assertThat(rack.controller().notReadyReason()).contains("/data/clients on node1");
 
         rack.replay(holder -> file.read());
 

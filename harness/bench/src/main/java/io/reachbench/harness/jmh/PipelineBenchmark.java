@@ -150,7 +150,7 @@ public class PipelineBenchmark {
         Controller controller = new Controller(Settings.empty(), CLUSTER, plan, socket.environment());
         socket.serve(controller);
         if (!simulation.runUntil(controller::isReady, TimeUnit.SECONDS.toNanos(5))) {
-            throw new IllegalStateException(controller.obstacle());
+            throw new IllegalStateException(controller.notReadyReason());
         }
     }
 

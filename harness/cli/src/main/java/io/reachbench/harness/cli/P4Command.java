@@ -3,12 +3,11 @@ package io.reachbench.harness.cli;
 import io.reachbench.bindings.rack.BundledPrograms;
 import io.reachbench.p4.compiler.CompiledProgram;
 import io.reachbench.p4.compiler.CompiledProgram.Memory;
-import io.reachbench.p4.compiler.P4Exception;
+import io.reachbench.p4.compiler.diagnostics.P4Exception;
 import io.reachbench.p4.stf.Conformance;
 import io.reachbench.p4.stf.Conformance.Outcome;
 import io.reachbench.p4.stf.Conformance.Verdict;
 import io.reachbench.p4.stf.Stf;
-import io.reachbench.p4.stf.StfException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -39,16 +38,10 @@ final class P4Command {
         try {
             return body.applyAsInt(ycsb.out());
         } catch (P4Exception e) {
-            return refuse(e, e.unsupported());
-        } catch (StfException e) {
-            return refuse(e, e.unsupported());
+            ycsb.out().flush();
+            ycsb.messages().say(String.valueOf(e.getMessage()));
+            return e.unsupported() ? UNSUPPORTED : Ycsb.BAD_INPUT;
         }
-    }
-
-    private int refuse(RuntimeException refusal, boolean unsupported) {
-        ycsb.out().flush();
-        ycsb.messages().say(String.valueOf(refusal.getMessage()));
-        return unsupported ? UNSUPPORTED : Ycsb.BAD_INPUT;
     }
 
     @Command

@@ -6,7 +6,7 @@ import io.reachbench.bmv2.Bmv2Program;
 import io.reachbench.bmv2.Prerequisites;
 import io.reachbench.bmv2.SimpleSwitch;
 import io.reachbench.bmv2.diff.ProgramDiff;
-import io.reachbench.p4.compiler.P4Exception;
+import io.reachbench.p4.compiler.diagnostics.P4Exception;
 import io.reachbench.p4.runtime.Program;
 import java.io.PrintWriter;
 import java.nio.file.Path;

@@ -1,10 +1,13 @@
 package io.reachbench.p4.compiler;
 
-import io.reachbench.p4.compiler.Ir.Stmt;
+import io.reachbench.p4.compiler.analysis.RegisterOrderCheck;
+import io.reachbench.p4.compiler.codegen.BytecodeGenerator;
+import io.reachbench.p4.compiler.lowering.LoweredProgram;
+import io.reachbench.p4.compiler.syntax.P4Parser.ProgramContext;
+import io.reachbench.p4.compiler.types.Type;
 import io.reachbench.p4.runtime.Pipeline;
 import io.reachbench.p4.runtime.Program;
 import io.reachbench.p4.runtime.ProgramDescriptor;
-import io.reachbench.p4.runtime.Stages;
 import io.reachbench.p4.runtime.TableSpec;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,15 +18,9 @@ import java.util.random.RandomGenerator;
 
 /** A program, and what the compiler can tell about it. Nothing beyond the program is worked out until it is asked for. */
 public final class CompiledProgram implements Program {
-    private final ProgramDescriptor blueprint;
-    private final Map<String, List<Stmt>> stages;
-    private final Loader loader;
-    private final Type headers;
-
-    /** Makes another class of the program. */
-    interface Loader {
-        Stages load(Map<String, List<Stmt>> stages, boolean traced);
-    }
+    private final ProgramContext source;
+    private final LoweredProgram lowered;
+    private final Program program;
 
     /**
      * The size that the program declares for a table, register or counter, with nothing added for indexes or padding.
@@ -36,32 +33,31 @@ public final class CompiledProgram implements Program {
         }
     }
 
-    CompiledProgram(ProgramDescriptor blueprint, Map<String, List<Stmt>> stages, Loader loader, Type headers) {
-        this.headers = headers;
-        this.blueprint = blueprint;
-        this.stages = stages;
-        this.loader = loader;
+    CompiledProgram(ProgramContext source) {
+        this.source = source;
+        lowered = LoweredProgram.of(source);
+        program = lowered.descriptor().program(BytecodeGenerator.load(source, lowered.stages(), false));
     }
 
     @Override
     public Pipeline instantiate(RandomGenerator random) {
-        return blueprint.instantiate(random);
+        return program.instantiate(random);
     }
 
-    /** The same program as a second class, which tells of parser states, table lookups and register changes. */
+    /** The same program as a second class, which reports parser states, table lookups and register changes. */
     public Program traced(Consumer<String> lines) {
-        return blueprint.traced(loader.load(stages, true), lines);
+        return lowered.descriptor().traced(BytecodeGenerator.load(source, lowered.stages(), true), lines);
     }
 
     /** The same program as a second class, which records the branches that it takes. */
     public CoveredProgram covered() {
-        return new CoveredProgram(blueprint, stages, recording -> loader.load(recording, false));
+        return new CoveredProgram(source, lowered);
     }
 
     /** The widths of a header type's fields, by name and in order. Empty unless the program's headers have one of it. */
     public Map<String, Integer> fieldWidths(String headerType) {
         Map<String, Integer> widths = new LinkedHashMap<>();
-        for (Type.Field header : headers instanceof Type.Struct all ? all.fields() : List.<Type.Field>of()) {
+        for (Type.Field header : lowered.headers() instanceof Type.Struct all ? all.fields() : List.<Type.Field>of()) {
             if (header.type() instanceof Type.Struct type && type.name().equals(headerType)) {
                 type.fields()
                         .forEach(field -> widths.put(field.name(), field.type().width()));
@@ -73,7 +69,7 @@ public final class CompiledProgram implements Program {
     /** The tables, and then the registers and counters. */
     public List<Memory> memory() {
         List<Memory> memory = new ArrayList<>();
-        for (TableSpec table : blueprint.tables()) {
+        for (TableSpec table : lowered.descriptor().tables()) {
             int key = table.keys().stream().mapToInt(TableSpec.Key::width).sum();
             int data = table.actions().stream()
                     .mapToInt(action -> action.parameters().stream()
@@ -83,14 +79,14 @@ public final class CompiledProgram implements Program {
                     .orElse(0);
             memory.add(new Memory("table", table.name(), table.keys().isEmpty() ? 1 : table.size(), key + data));
         }
-        for (ProgramDescriptor.Cells cells : blueprint.arrays()) {
+        for (ProgramDescriptor.Cells cells : lowered.descriptor().arrays()) {
             memory.add(new Memory(cells.counter() ? "counter" : "register", cells.name(), cells.size(), cells.width()));
         }
         return memory;
     }
 
-    /** Where registers are touched in an order that hardware could not follow: {@code file:line:column: warning: ...}. */
+    /** Where registers are accessed in an order that hardware could not follow: {@code file:line:column: warning: ...}. */
     public List<String> warnings() {
-        return RegisterOrder.check(blueprint, stages);
+        return RegisterOrderCheck.check(lowered.descriptor(), lowered.stages());
     }
 }

@@ -1,17 +1,19 @@
 package io.reachbench.p4.compiler;
 
-import io.reachbench.p4.compiler.Ir.Stmt;
+import io.reachbench.p4.compiler.codegen.BytecodeGenerator;
+import io.reachbench.p4.compiler.ir.Branch;
+import io.reachbench.p4.compiler.ir.Ir;
+import io.reachbench.p4.compiler.ir.Ir.Stmt;
+import io.reachbench.p4.compiler.lowering.LoweredProgram;
+import io.reachbench.p4.compiler.syntax.P4Parser.ProgramContext;
 import io.reachbench.p4.runtime.Pipeline;
 import io.reachbench.p4.runtime.Program;
-import io.reachbench.p4.runtime.ProgramDescriptor;
-import io.reachbench.p4.runtime.Stages;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 
@@ -21,14 +23,11 @@ public final class CoveredProgram implements Program {
     private final boolean[] reached;
     private final Program program;
 
-    CoveredProgram(
-            ProgramDescriptor blueprint,
-            Map<String, List<Stmt>> stages,
-            Function<Map<String, List<Stmt>>, Stages> load) {
+    CoveredProgram(ProgramContext source, LoweredProgram lowered) {
         Map<String, List<Stmt>> recording = new LinkedHashMap<>();
-        stages.forEach((name, body) -> recording.put(name, instrument(body)));
+        lowered.stages().forEach((name, body) -> recording.put(name, instrument(body)));
         reached = new boolean[numbers.size()];
-        program = blueprint.covered(load.apply(recording), reached);
+        program = lowered.descriptor().covered(BytecodeGenerator.load(source, recording, false), reached);
     }
 
     @Override
@@ -56,7 +55,7 @@ public final class CoveredProgram implements Program {
                 result.add(new Ir.If(branch.condition(), instrument(branch.yes()), instrument(branch.no())));
             } else if (statement instanceof Ir.Block block) {
                 result.add(new Ir.Block(block.label(), block.repeats(), instrument(block.body())));
-            } else if (statement instanceof Ir.Reach mark) {
+            } else if (statement instanceof Ir.BranchMark mark) {
                 int number = numbers.computeIfAbsent(mark.branch(), unused -> numbers.size());
                 result.add(new Ir.Run(Ir.call("reach", Ir.of(number), mark.taken())));
             } else {

@@ -1,6 +1,8 @@
 package io.reachbench.p4.compiler;
 
-import io.reachbench.p4.compiler.P4Parser.ProgramContext;
+import io.reachbench.p4.compiler.syntax.Preprocessor;
+import io.reachbench.p4.compiler.syntax.ProgramParser;
+import io.reachbench.p4.compiler.syntax.SourceFile;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +22,7 @@ public final class P4Compiler {
      */
     public static CompiledProgram compile(
             Path file, Map<String, String> defines, Function<String, Optional<String>> library) {
-        return compile(SourceFile.read(file), defines, library);
+        return new CompiledProgram(ProgramParser.parse(Preprocessor.run(SourceFile.read(file), defines, library)));
     }
 
     /** The file's tokens after preprocessing, each with its line. Equal texts compile to equal programs. */
@@ -33,20 +35,7 @@ public final class P4Compiler {
     /** Compiles text, which errors will call {@code name}. It can include only built-in and library files. */
     public static CompiledProgram compile(
             String name, String source, Map<String, String> defines, Function<String, Optional<String>> library) {
-        return compile(new SourceFile(name, source, null), defines, library);
-    }
-
-    private static CompiledProgram compile(
-            SourceFile source, Map<String, String> defines, Function<String, Optional<String>> library) {
-        ProgramContext program = Syntax.parse(Preprocessor.run(source, defines, library));
-        Context top = new Context(
-                new Code(program),
-                new Inventory(),
-                new Scope(null),
-                Context.Path.TOP,
-                0,
-                new Context.Body(Context.Kind.TOP_LEVEL, 0, null));
-        program.declaration().forEach(declaration -> Declarations.declare(top, declaration));
-        return V1Model.build(top, program);
+        return new CompiledProgram(
+                ProgramParser.parse(Preprocessor.run(new SourceFile(name, source, null), defines, library)));
     }
 }

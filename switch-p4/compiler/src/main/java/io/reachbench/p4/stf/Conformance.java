@@ -1,7 +1,7 @@
 package io.reachbench.p4.stf;
 
 import io.reachbench.p4.compiler.P4Compiler;
-import io.reachbench.p4.compiler.P4Exception;
+import io.reachbench.p4.compiler.diagnostics.P4Exception;
 import io.reachbench.text.UserText;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,12 +34,12 @@ public final class Conformance {
     /**
      * Gives each test's outcome, in the order of their names.
      *
-     * @throws StfException if the directory holds no such tests
+     * @throws P4Exception if the directory holds no such tests
      */
     public static List<Outcome> run(Path checkout) {
         Path samples = checkout.resolve("testdata").resolve("p4_16_samples");
         if (!Files.isDirectory(samples)) {
-            throw new StfException(checkout + ": not a checkout of p4c: it has no testdata/p4_16_samples", false);
+            throw new P4Exception(checkout + ": not a checkout of p4c: it has no testdata/p4_16_samples", false);
         }
         List<Outcome> outcomes = new ArrayList<>();
         try (Stream<Path> files = Files.list(samples)) {
@@ -55,10 +55,10 @@ public final class Conformance {
                 }
             }
         } catch (IOException e) {
-            throw new StfException(samples + ": cannot be read: " + e, false);
+            throw new P4Exception(samples + ": cannot be read: " + e, false);
         }
         if (outcomes.isEmpty()) {
-            throw new StfException(samples + ": it has no v1model packet tests", false);
+            throw new P4Exception(samples + ": it has no v1model packet tests", false);
         }
         return outcomes;
     }
@@ -70,19 +70,11 @@ public final class Conformance {
                     ? new Outcome(name, Verdict.PASSED, "")
                     : new Outcome(name, Verdict.WRONG, result.failures().get(0));
         } catch (P4Exception e) {
-            return refused(name, e.unsupported(), e);
-        } catch (StfException e) {
-            return refused(name, e.unsupported(), e);
+            Verdict verdict = e.unsupported() ? Verdict.UNSUPPORTED : Verdict.WRONG;
+            return new Outcome(name, verdict, firstLine(String.valueOf(e.getMessage())));
         } catch (RuntimeException | LinkageError | StackOverflowError e) {
             return new Outcome(name, Verdict.CRASHED, firstLine(e.toString()));
         }
-    }
-
-    private static Outcome refused(String name, boolean unsupported, RuntimeException refusal) {
-        return new Outcome(
-                name,
-                unsupported ? Verdict.UNSUPPORTED : Verdict.WRONG,
-                firstLine(String.valueOf(refusal.getMessage())));
     }
 
     private static String firstLine(String text) {

@@ -1,6 +1,7 @@
 package io.reachbench.p4.stf;
 
 import io.reachbench.p4.compiler.CompiledProgram;
+import io.reachbench.p4.compiler.diagnostics.P4Exception;
 import io.reachbench.p4.runtime.Pipeline;
 import io.reachbench.p4.runtime.Program;
 import io.reachbench.text.UserText;
@@ -64,7 +65,7 @@ public final class Stf {
     /**
      * Runs the test in a file. The {@code random} extern has a fixed seed, so a test's result never varies.
      *
-     * @throws StfException if the file is missing or malformed, or names something that the program does not have
+     * @throws P4Exception if the file is missing or malformed, or names something that the program does not have
      */
     public static Result run(Program program, Path file) {
         return run(program, file.toString(), read(file));
@@ -82,17 +83,16 @@ public final class Stf {
 
     private static String read(Path file) {
         if (!Files.isRegularFile(file)) {
-            throw new StfException(file + ": no such file", false);
+            throw new P4Exception(file + ": no such file", false);
         }
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(MAX_FILE_BYTES + 1);
             if (bytes.length > MAX_FILE_BYTES) {
-                throw new StfException(
-                        file + ":1: unsupported: more than " + MAX_FILE_BYTES + " bytes in a test", true);
+                throw new P4Exception(file + ":1: unsupported: more than " + MAX_FILE_BYTES + " bytes in a test", true);
             }
             return UserText.decode(bytes);
         } catch (IOException e) {
-            throw new StfException(file + ": cannot be read: " + e, false);
+            throw new P4Exception(file + ": cannot be read: " + e, false);
         }
     }
 
@@ -104,9 +104,9 @@ public final class Stf {
             try {
                 StfReader.read(lines.get(i)).ifPresent(command -> test.execute(line, command));
             } catch (IllegalArgumentException e) {
-                throw new StfException(test.at(line) + e.getMessage(), false);
+                throw new P4Exception(test.at(line) + e.getMessage(), false);
             } catch (UnsupportedOperationException e) {
-                throw new StfException(test.at(line) + "unsupported: " + e.getMessage(), true);
+                throw new P4Exception(test.at(line) + "unsupported: " + e.getMessage(), true);
             }
         }
         List<String> failures = new ArrayList<>();

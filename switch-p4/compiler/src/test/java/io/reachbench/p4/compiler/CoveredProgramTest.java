@@ -2,6 +2,7 @@ package io.reachbench.p4.compiler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reachbench.p4.compiler.ir.Branch;
 import io.reachbench.p4.runtime.Pipeline;
 import java.util.HexFormat;
 import java.util.List;

@@ -2,10 +2,10 @@ package io.reachbench.p4.compiler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reachbench.p4.compiler.diagnostics.P4Exception;
 import io.reachbench.p4.runtime.Pipeline;
 import io.reachbench.p4.runtime.Program;
 import io.reachbench.p4.stf.Stf;
-import io.reachbench.p4.stf.StfException;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.MatchResult;
@@ -117,7 +117,7 @@ class FuzzTest {
             assertThat(Stf.run(COMPILED, "test.stf", mutate(TEST, new Random(seed)))
                             .failures())
                     .allMatch(failure -> failure.startsWith("test.stf:"));
-        } catch (StfException e) {
+        } catch (P4Exception e) {
             assertThat(e.getMessage()).containsPattern("^test\\.stf:\\d+: ");
         }
     }

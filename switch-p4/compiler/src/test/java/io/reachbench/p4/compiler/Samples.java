@@ -44,12 +44,12 @@ public final class Samples {
         return compile(program("bit<8> a; bit<8> b;", top, ingress));
     }
 
-    static Pipeline boot(Program program) {
+    public static Pipeline boot(Program program) {
         return program.instantiate(new SplittableRandom(1));
     }
 
     /** Sends a packet in hex, and returns those that come out. */
-    static List<String> send(Pipeline pipeline, String hex) {
+    public static List<String> send(Pipeline pipeline, String hex) {
         List<String> sent = new ArrayList<>();
         byte[] frame = HexFormat.of().parseHex(hex);
         pipeline.process(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.reachbench.p4.compiler.Samples;
+import io.reachbench.p4.compiler.diagnostics.P4Exception;
 import io.reachbench.p4.runtime.Program;
 import java.util.List;
 import java.util.Random;
@@ -71,7 +72,7 @@ class StfTest {
             check_counter c(0)              | true  | unsupported: the command check_counter
             """)
     void refusesABadLine(String line, boolean unsupported, String message) {
-        StfException refusal = catchThrowableOfType(StfException.class, () -> failures("\n" + line));
+        P4Exception refusal = catchThrowableOfType(P4Exception.class, () -> failures("\n" + line));
         assertThat(refusal).hasMessageStartingWith("t.stf:2: " + message);
         assertThat(refusal.unsupported()).isEqualTo(unsupported);
     }
@@ -88,7 +89,7 @@ class StfTest {
             assertThat(failures("add " + List.of("masked", "prefix", "span").get(random.nextInt(3)) + " a:" + value
                             + " set(value:1)"))
                     .isEmpty();
-        } catch (StfException e) {
+        } catch (P4Exception e) {
             assertThat(e).hasMessageStartingWith("t.stf:1: ");
         }
     }

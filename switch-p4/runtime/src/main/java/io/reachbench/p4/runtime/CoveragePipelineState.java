@@ -12,10 +12,10 @@ final class CoveragePipelineState extends PipelineState {
     private final boolean[] reached;
     private final long[][][] pages;
 
-    CoveragePipelineState(ProgramDescriptor blueprint, RandomGenerator random, boolean[] reached) {
-        super(blueprint, random, line -> {}, false);
+    CoveragePipelineState(ProgramDescriptor descriptor, RandomGenerator random, boolean[] reached) {
+        super(descriptor, random, line -> {}, false);
         this.reached = reached;
-        pages = blueprint.arrays().stream()
+        pages = descriptor.arrays().stream()
                 .map(cells -> new long[cells.size() / PAGE_CELLS + 1][])
                 .toArray(long[][][]::new);
     }

@@ -25,25 +25,26 @@ public sealed class PipelineState permits CoveragePipelineState {
     private final byte[][] arrays8;
     private final short[][] arrays16;
     private final int[][] arrays32;
-    private final ProgramDescriptor blueprint;
+    private final ProgramDescriptor descriptor;
     private final Tracer tracer;
     private final RandomGenerator random;
     private final CRC32 crc = new CRC32();
 
     /** Without {@code denseRegisters} it allocates only the counters, and a subclass must hold the registers. */
-    PipelineState(ProgramDescriptor blueprint, RandomGenerator random, Consumer<String> trace, boolean denseRegisters) {
-        this.blueprint = blueprint;
-        tracer = new Tracer(blueprint, trace);
+    PipelineState(
+            ProgramDescriptor descriptor, RandomGenerator random, Consumer<String> trace, boolean denseRegisters) {
+        this.descriptor = descriptor;
+        tracer = new Tracer(descriptor, trace);
         this.random = random;
-        memory = new long[blueprint.memoryWords()];
-        tables = new MatchTable[blueprint.tables().size()];
-        Arrays.setAll(tables, i -> new MatchTable(blueprint.tables().get(i)));
-        arrays = new long[blueprint.arrays().size()][];
+        memory = new long[descriptor.memoryWords()];
+        tables = new MatchTable[descriptor.tables().size()];
+        Arrays.setAll(tables, i -> new MatchTable(descriptor.tables().get(i)));
+        arrays = new long[descriptor.arrays().size()][];
         arrays8 = new byte[arrays.length][];
         arrays16 = new short[arrays.length][];
         arrays32 = new int[arrays.length][];
         for (int i = 0; i < arrays.length; i++) {
-            ProgramDescriptor.Cells cells = blueprint.arrays().get(i);
+            ProgramDescriptor.Cells cells = descriptor.arrays().get(i);
             if (!denseRegisters && !cells.counter()) {
                 continue;
             }
@@ -247,7 +248,7 @@ public sealed class PipelineState permits CoveragePipelineState {
     }
 
     private BigInteger cell(int array, int index) {
-        ProgramDescriptor.Cells cells = blueprint.arrays().get(array);
+        ProgramDescriptor.Cells cells = descriptor.arrays().get(array);
         return switch (cells.storedBits()) {
             case 8 -> BigInteger.valueOf(readCell8(array, index));
             case 16 -> BigInteger.valueOf(readCell16(array, index));

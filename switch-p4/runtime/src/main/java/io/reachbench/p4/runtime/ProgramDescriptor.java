@@ -3,10 +3,9 @@ package io.reachbench.p4.runtime;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.random.RandomGenerator;
 
 /**
- * The compiler's output. P4 has no recursion, so every variable has a fixed address in one array of 64-bit words:
+ * What the runtime needs to know about a program besides its code. P4 has no recursion, so every variable has a fixed address in one array of 64-bit words:
  * first the {@link Intrinsic} words, then the user's metadata, the headers, and last the locals. A value takes as many
  * words as it needs, least significant first, with unused bits zero.
  *
@@ -16,15 +15,13 @@ import java.util.random.RandomGenerator;
  * @param labels the lines of a trace that are known at compile time
  */
 public record ProgramDescriptor(
-        Stages stages,
         int metadataEnd,
         int headersEnd,
         int memoryWords,
         Map<Integer, List<Integer>> fieldLists,
         List<TableSpec> tables,
         List<Cells> arrays,
-        List<String> labels)
-        implements Program {
+        List<String> labels) {
 
     /** A register, or a counter, whose cells are two words: packets and bytes. */
     public record Cells(String name, boolean counter, int size, int width) {
@@ -34,17 +31,17 @@ public record ProgramDescriptor(
         }
     }
 
-    @Override
-    public Pipeline instantiate(RandomGenerator random) {
-        return new V1Switch(this, stages, new PipelineState(this, random, line -> {}, true));
+    /** The program that runs this code. */
+    public Program program(Stages stages) {
+        return traced(stages, line -> {});
     }
 
-    /** The program with other code for the same stages, which calls {@link PipelineState}'s trace methods. */
+    /** The program whose code calls {@link PipelineState}'s trace methods, which write to {@code lines}. */
     public Program traced(Stages tracing, Consumer<String> lines) {
         return random -> new V1Switch(this, tracing, new PipelineState(this, random, lines, true));
     }
 
-    /** The program with other code for the same stages, whose calls of {@link PipelineState#reach} set {@code reached}. */
+    /** The program whose code calls {@link PipelineState#reach}, which sets the flags in {@code reached}. */
     public Program covered(Stages recording, boolean[] reached) {
         return random -> new V1Switch(this, recording, new CoveragePipelineState(this, random, reached));
     }

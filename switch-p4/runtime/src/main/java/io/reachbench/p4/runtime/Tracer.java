@@ -7,21 +7,21 @@ import java.util.function.Consumer;
 
 /** Puts into words what a pipeline does. Only code that was generated for tracing calls it. */
 final class Tracer {
-    private final ProgramDescriptor blueprint;
+    private final ProgramDescriptor descriptor;
     private final Consumer<String> lines;
     private BigInteger overwritten = BigInteger.ZERO;
 
-    Tracer(ProgramDescriptor blueprint, Consumer<String> lines) {
-        this.blueprint = blueprint;
+    Tracer(ProgramDescriptor descriptor, Consumer<String> lines) {
+        this.descriptor = descriptor;
         this.lines = lines;
     }
 
     void label(int label) {
-        lines.accept(blueprint.labels().get(label));
+        lines.accept(descriptor.labels().get(label));
     }
 
     void lookup(int number, boolean hit, long[] memory) {
-        TableSpec table = blueprint.tables().get(number);
+        TableSpec table = descriptor.tables().get(number);
         TableSpec.Action action = table.actions().get((int) memory[table.resultAddress()]);
         List<TableSpec.Parameter> key = table.keys().stream()
                 .map(field -> new TableSpec.Parameter(field.name(), field.width()))
@@ -37,7 +37,7 @@ final class Tracer {
 
     void afterWrite(int array, int index, BigInteger value) {
         if (!value.equals(overwritten)) {
-            lines.accept("register " + blueprint.arrays().get(array).name() + "[" + index + "]: " + hex(overwritten)
+            lines.accept("register " + descriptor.arrays().get(array).name() + "[" + index + "]: " + hex(overwritten)
                     + " -> " + hex(value));
         }
     }

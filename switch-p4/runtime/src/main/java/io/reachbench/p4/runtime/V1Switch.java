@@ -40,34 +40,34 @@ final class V1Switch implements Pipeline {
     private static final int REPLICATED = 5;
     private static final int RESUBMITTED = 6;
 
-    private final ProgramDescriptor blueprint;
+    private final ProgramDescriptor descriptor;
     private final Stages stages;
-    private final PipelineState machine;
+    private final PipelineState state;
     private final long[] memory;
     private final int[][] fieldLists;
-    private final ArrayDeque<Waiting> queue = new ArrayDeque<>();
-    private final ArrayDeque<Waiting> spare = new ArrayDeque<>();
+    private final ArrayDeque<QueuedPacket> queue = new ArrayDeque<>();
+    private final ArrayDeque<QueuedPacket> spare = new ArrayDeque<>();
     private final long[] original;
     private int[] mirrors = {};
     private Replica[][] groups = {};
     private int copies;
 
     /** A packet on its way to egress at a port, or to ingress if it has none. */
-    private final class Waiting {
-        final long[] state = new long[blueprint.headersEnd()];
+    private final class QueuedPacket {
+        final long[] memory = new long[descriptor.headersEnd()];
         final BitBuffer frame = new BitBuffer();
         int cursor;
         int port;
     }
 
-    V1Switch(ProgramDescriptor blueprint, Stages stages, PipelineState machine) {
-        this.blueprint = blueprint;
+    V1Switch(ProgramDescriptor descriptor, Stages stages, PipelineState state) {
+        this.descriptor = descriptor;
         this.stages = stages;
-        this.machine = machine;
-        memory = machine.memory;
-        original = new long[blueprint.headersEnd()];
-        fieldLists = new int[blueprint.fieldLists().keySet().stream().reduce(-1, Math::max) + 1][0];
-        blueprint
+        this.state = state;
+        memory = state.memory;
+        original = new long[descriptor.headersEnd()];
+        fieldLists = new int[descriptor.fieldLists().keySet().stream().reduce(-1, Math::max) + 1][0];
+        descriptor
                 .fieldLists()
                 .forEach((list, addresses) -> fieldLists[list] =
                         addresses.stream().mapToInt(Integer::intValue).toArray());
@@ -81,9 +81,9 @@ final class V1Switch implements Pipeline {
             spare.push(queue.remove());
         }
         copies = 0;
-        machine.input.clear();
-        machine.input.putBytes(frame, 0, length);
-        Arrays.fill(memory, 0, blueprint.headersEnd(), 0);
+        state.input.clear();
+        state.input.putBytes(frame, 0, length);
+        Arrays.fill(memory, 0, descriptor.headersEnd(), 0);
         memory[INGRESS_PORT] = port;
         int next = ingress();
         if (next != NO_PORT) {
@@ -94,11 +94,11 @@ final class V1Switch implements Pipeline {
         }
     }
 
-    private void resume(Waiting packet, Output output) {
-        System.arraycopy(packet.state, 0, memory, 0, packet.state.length);
-        machine.input.clear();
-        machine.input.putBytes(packet.frame.bytes(), 0, packet.frame.length());
-        machine.cursor = packet.cursor;
+    private void resume(QueuedPacket packet, Output output) {
+        System.arraycopy(packet.memory, 0, memory, 0, packet.memory.length);
+        state.input.clear();
+        state.input.putBytes(packet.frame.bytes(), 0, packet.frame.length());
+        state.cursor = packet.cursor;
         int port = packet.port;
         spare.push(packet);
         if (port == NO_PORT) {
@@ -110,21 +110,21 @@ final class V1Switch implements Pipeline {
     }
 
     private void parse() {
-        machine.cursor = 0;
-        memory[PACKET_LENGTH] = machine.input.length();
-        stages.parse(machine, memory);
+        state.cursor = 0;
+        memory[PACKET_LENGTH] = state.input.length();
+        stages.parse(state, memory);
     }
 
     /** Returns the port to which the packet goes at once, if there is one. */
     private int ingress() {
         parse();
-        stages.verifyChecksum(machine, memory);
-        stages.ingress(machine, memory);
+        stages.verifyChecksum(state, memory);
+        stages.ingress(state, memory);
         if (memory[CLONE_SESSION] != 0) {
             cloneToEgress(INGRESS_CLONE);
         }
         if (memory[RESUBMIT_FIELD_LIST] != 0) {
-            reenter(machine.input, memory[RESUBMIT_FIELD_LIST], RESUBMITTED);
+            reenter(state.input, memory[RESUBMIT_FIELD_LIST], RESUBMITTED);
         } else if (memory[MCAST_GRP] != 0) {
             replicate((int) memory[MCAST_GRP]);
         } else if (memory[EGRESS_SPEC] != DROP_PORT) {
@@ -132,7 +132,7 @@ final class V1Switch implements Pipeline {
             if (queue.isEmpty()) {
                 return (int) memory[EGRESS_SPEC];
             }
-            enqueue(machine.input, (int) memory[EGRESS_SPEC]);
+            enqueue(state.input, (int) memory[EGRESS_SPEC]);
         }
         return NO_PORT;
     }
@@ -140,19 +140,19 @@ final class V1Switch implements Pipeline {
     private void egress(int port, Output output) {
         memory[EGRESS_PORT] = port;
         memory[EGRESS_SPEC] = 0;
-        memory[PACKET_LENGTH] = (machine.input.length() + memory[GROWTH]) & 0xffffffffL;
-        stages.egress(machine, memory);
+        memory[PACKET_LENGTH] = (state.input.length() + memory[GROWTH]) & 0xffffffffL;
+        stages.egress(state, memory);
         if (memory[CLONE_SESSION] != 0) {
             cloneToEgress(EGRESS_CLONE);
         }
         if (memory[EGRESS_SPEC] == DROP_PORT) {
             return;
         }
-        stages.computeChecksum(machine, memory);
-        BitBuffer frame = machine.output;
+        stages.computeChecksum(state, memory);
+        BitBuffer frame = state.output;
         frame.clear();
-        stages.deparse(machine, memory);
-        machine.writePayload();
+        stages.deparse(state, memory);
+        state.writePayload();
         if (memory[RECIRCULATE_FIELD_LIST] != 0) {
             reenter(frame, memory[RECIRCULATE_FIELD_LIST], RECIRCULATED);
         } else {
@@ -166,7 +166,7 @@ final class V1Switch implements Pipeline {
         memory[RECIRCULATE_FIELD_LIST] = 0;
         for (Replica replica : group < groups.length ? groups[group] : NO_REPLICAS) {
             memory[EGRESS_RID] = replica.id();
-            enqueue(machine.input, replica.port());
+            enqueue(state.input, replica.port());
         }
     }
 
@@ -178,23 +178,23 @@ final class V1Switch implements Pipeline {
         if (session >= mirrors.length || mirrors[session] == NO_PORT) {
             return;
         }
-        int cursor = machine.cursor;
+        int cursor = state.cursor;
         System.arraycopy(memory, 0, original, 0, original.length);
         if (instanceType == INGRESS_CLONE) {
             Arrays.fill(memory, INGRESS_PORT + 1, original.length, 0);
             parse();
         }
         long growth = memory[GROWTH];
-        resetMetadata(blueprint.metadataEnd(), fieldList, instanceType);
+        resetMetadata(descriptor.metadataEnd(), fieldList, instanceType);
         memory[GROWTH] = growth;
-        enqueue(machine.input, mirrors[session]);
+        enqueue(state.input, mirrors[session]);
         System.arraycopy(original, 0, memory, 0, original.length);
-        machine.cursor = cursor;
+        state.cursor = cursor;
     }
 
     private void reenter(BitBuffer frame, long fieldList, int instanceType) {
         System.arraycopy(memory, 0, original, 0, original.length);
-        resetMetadata(blueprint.headersEnd(), fieldList, instanceType);
+        resetMetadata(descriptor.headersEnd(), fieldList, instanceType);
         enqueue(frame, NO_PORT);
     }
 
@@ -212,18 +212,18 @@ final class V1Switch implements Pipeline {
         if (++copies > MAX_COPIES) {
             return;
         }
-        Waiting packet = spare.isEmpty() ? new Waiting() : spare.pop();
-        System.arraycopy(memory, 0, packet.state, 0, packet.state.length);
+        QueuedPacket packet = spare.isEmpty() ? new QueuedPacket() : spare.pop();
+        System.arraycopy(memory, 0, packet.memory, 0, packet.memory.length);
         packet.frame.clear();
         packet.frame.putBytes(frame.bytes(), 0, frame.length());
-        packet.cursor = machine.cursor;
+        packet.cursor = state.cursor;
         packet.port = port;
         queue.add(packet);
     }
 
     @Override
     public Table table(String name) {
-        return machine.tables[Names.find("table", name, blueprint.tables(), TableSpec::name)];
+        return state.tables[Names.find("table", name, descriptor.tables(), TableSpec::name)];
     }
 
     @Override
@@ -256,13 +256,13 @@ final class V1Switch implements Pipeline {
 
     @Override
     public Count counter(String name, int index) {
-        List<ProgramDescriptor.Cells> counters = blueprint.arrays().stream()
+        List<ProgramDescriptor.Cells> counters = descriptor.arrays().stream()
                 .filter(ProgramDescriptor.Cells::counter)
                 .toList();
         ProgramDescriptor.Cells counter =
                 counters.get(Names.find("counter", name, counters, ProgramDescriptor.Cells::name));
         checkRange("index into " + name, index, 0, counter.size() - 1);
-        long[] cells = machine.arrays[blueprint.arrays().indexOf(counter)];
+        long[] cells = state.arrays[descriptor.arrays().indexOf(counter)];
         return new Count(cells[2 * index], cells[2 * index + 1]);
     }
 

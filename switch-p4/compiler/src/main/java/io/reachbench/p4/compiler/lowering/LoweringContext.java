@@ -1,0 +1,70 @@
+package io.reachbench.p4.compiler.lowering;
+
+import io.reachbench.p4.compiler.ir.Ir;
+import io.reachbench.p4.compiler.syntax.P4Parser.AnnotationContext;
+import io.reachbench.p4.compiler.syntax.P4Parser.NameContext;
+import io.reachbench.p4.compiler.types.InstancePath;
+import io.reachbench.p4.compiler.types.Scope;
+import io.reachbench.p4.compiler.types.Value.Place;
+import java.util.List;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where in the program the lowering is.
+ *
+ * @param path the enclosing parser or control instance
+ * @param exitLabel the block that {@code exit}, or a parser error, leaves
+ */
+record LoweringContext(
+        IrBuilder code, ProgramObjects objects, Scope scope, InstancePath path, int exitLabel, Body body) {
+
+    enum Kind {
+        TOP_LEVEL,
+        PARSER,
+        CONTROL,
+        ACTION,
+        FUNCTION
+    }
+
+    /** What is being lowered, the block that its {@code return} leaves, and where a function's result goes. */
+    record Body(Kind kind, int returnLabel, @Nullable Place result) {}
+
+    LoweringContext in(Scope other) {
+        return new LoweringContext(code, objects, other, path, exitLabel, body);
+    }
+
+    LoweringContext nested() {
+        return in(scope.child());
+    }
+
+    LoweringContext exitingTo(int label) {
+        return new LoweringContext(code, objects, scope, path, label, body);
+    }
+
+    LoweringContext within(InstancePath otherPath, Body other) {
+        return new LoweringContext(code, objects, scope, otherPath, exitLabel, other);
+    }
+
+    /** Makes a traced program print a line here. */
+    void trace(String line) {
+        code.trace("traceLabel", Ir.of(objects.labels.size()));
+        objects.labels.add(line);
+    }
+
+    Kind kind() {
+        return body.kind();
+    }
+
+    /** The path of what is instantiated at a node. A name that begins with a dot is absolute. */
+    InstancePath child(String name, ParserRuleContext at) {
+        String qualified =
+                name.startsWith(".") ? name.substring(1) : path.name().isEmpty() ? name : path.name() + "." + name;
+        return new InstancePath(qualified, path.key() + "/" + at.getStart().getTokenIndex());
+    }
+
+    /** The path of a declared object, whose name for the control plane {@code @name} overrides. */
+    InstancePath child(List<AnnotationContext> annotations, NameContext declared) {
+        return child(Annotations.name(annotations).orElse(declared.getText()), declared);
+    }
+}

@@ -1,0 +1,147 @@
+package io.reachbench.p4.compiler.lowering;
+
+import static io.reachbench.p4.compiler.diagnostics.Diagnostics.invalid;
+import static io.reachbench.p4.compiler.diagnostics.Diagnostics.unsupported;
+
+import io.reachbench.p4.compiler.diagnostics.Limits;
+import io.reachbench.p4.compiler.ir.Branch;
+import io.reachbench.p4.compiler.ir.Ir;
+import io.reachbench.p4.compiler.ir.Ir.Expr;
+import io.reachbench.p4.compiler.ir.Ir.Op;
+import io.reachbench.p4.compiler.syntax.P4Parser.BlockDeclarationContext;
+import io.reachbench.p4.compiler.syntax.P4Parser.SelectCaseContext;
+import io.reachbench.p4.compiler.syntax.P4Parser.StateContext;
+import io.reachbench.p4.compiler.syntax.P4Parser.TransitionContext;
+import io.reachbench.p4.compiler.types.Type;
+import io.reachbench.p4.compiler.types.Value;
+import io.reachbench.p4.runtime.Intrinsic;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.antlr.v4.runtime.ParserRuleContext;
+
+/**
+ * Lowers a parser's states to a loop that tests for each state in the order declared. A transition to a later state
+ * falls through to it, so a parser without cycles usually runs straight down once.
+ */
+final class ParserLowering {
+    private final Map<String, Integer> numbers = new HashMap<>();
+    private final int stateAddress;
+    private final int acceptLabel;
+
+    private ParserLowering(IrBuilder code) {
+        stateAddress = code.allocate(1);
+        acceptLabel = code.label();
+    }
+
+    static void states(LoweringContext c, BlockDeclarationContext parser) {
+        new ParserLowering(c.code()).lower(c, parser);
+    }
+
+    /** Ends parsing with an error of core.p4 unless a condition holds. */
+    static void require(LoweringContext c, ParserRuleContext at, Expr condition, String error) {
+        require(c, condition, ExpressionLowering.enumMember(at, c.objects().errors, error));
+    }
+
+    static void require(LoweringContext c, Expr condition, Value error) {
+        c.code().when(Ir.not(condition), () -> {
+            c.trace("parser error"
+                    + (error instanceof Value.Constant known ? " " + ExternLowering.memberName(known) : ""));
+            c.code().store(Intrinsic.PARSER_ERROR, WordOps.low(error));
+            c.code().leave(c.exitLabel());
+        });
+    }
+
+    private void lower(LoweringContext c, BlockDeclarationContext parser) {
+        IrBuilder code = c.code();
+        for (StateContext state : parser.state()) {
+            String name = state.name().getText();
+            if (name.equals("accept") || name.equals("reject") || numbers.putIfAbsent(name, numbers.size()) != null) {
+                throw invalid(state.name(), "the state " + name + " is already declared");
+            }
+        }
+        int loops = code.allocate(1);
+        code.store(loops, Ir.ZERO);
+        go(c, parser.name(), "start");
+        code.emit(new Ir.Block(acceptLabel, true, code.capture(() -> {
+            int number = 0;
+            for (StateContext state : parser.state()) {
+                code.when(Ir.op(Op.EQUAL, Ir.load(stateAddress), number++), () -> state(c.nested(), state));
+            }
+            code.store(loops, Ir.op(Op.ADD, Ir.load(loops), 1));
+            require(c, parser, Ir.op(Op.LESS, Ir.load(loops), Limits.PARSER_LOOPS), "ParserTimeout");
+        })));
+    }
+
+    private void state(LoweringContext c, StateContext state) {
+        c.trace("state " + c.path().name() + "." + state.name().getText());
+        state.statement().forEach(statement -> StatementLowering.lower(c, statement));
+        TransitionContext transition = state.transition();
+        if (transition == null) {
+            go(c, state, "reject");
+        } else if (transition.name() != null) {
+            go(c, transition.name(), transition.name().getText());
+        } else {
+            select(c, transition);
+        }
+    }
+
+    private void select(LoweringContext c, TransitionContext node) {
+        IrBuilder code = c.code();
+        List<Value> keys = ExpressionLowering.lowerAll(c, node.expression()).stream()
+                .map(Conversions::numeric)
+                .toList();
+        for (Value key : keys) {
+            if (!key.type().isScalar()) {
+                throw unsupported(node, "select on " + key.type());
+            }
+        }
+        List<Type> types = keys.stream().map(Value::type).toList();
+        int chosen = code.label();
+        code.block(chosen, () -> {
+            for (SelectCaseContext arm : node.selectCase()) {
+                List<Keysets.Test> tests = Keysets.read(c, arm.keyset(), types);
+                Expr matches = Ir.ONE;
+                for (int i = 0; i < keys.size(); i++) {
+                    matches = code.bounded(Ir.choose(matches, matches(code, arm, keys.get(i), tests.get(i)), Ir.ZERO));
+                }
+                code.reach(Branch.at(arm, "transition to " + arm.name().getText()), matches);
+                code.when(matches, () -> {
+                    go(c, arm.name(), arm.name().getText());
+                    code.leave(chosen);
+                });
+            }
+            // The specification has error.NoMatch here, but BMv2 stops parsing and reports no error.
+            code.leave(c.exitLabel());
+        });
+    }
+
+    private static Expr matches(IrBuilder code, ParserRuleContext at, Value key, Keysets.Test test) {
+        if (test instanceof Keysets.Equal equal) {
+            return WordOps.equal(code, WordOps.of(key), WordOps.of(equal.value()));
+        } else if (test instanceof Keysets.Masked masked) {
+            List<Expr> mask = WordOps.of(masked.mask());
+            return WordOps.equal(
+                    code,
+                    WordOps.zip(Op.AND, WordOps.of(key), mask),
+                    WordOps.zip(Op.AND, WordOps.of(masked.value()), mask));
+        } else if (test instanceof Keysets.Between between) {
+            return Ir.op(
+                    Op.AND,
+                    WordOps.low(OperatorLowering.binary(code, at, ">=", key, between.low())),
+                    WordOps.low(OperatorLowering.binary(code, at, "<=", key, between.high())));
+        }
+        return Ir.ONE;
+    }
+
+    private void go(LoweringContext c, ParserRuleContext at, String state) {
+        Integer number = numbers.get(state);
+        if (number != null) {
+            c.code().store(stateAddress, Ir.of(number));
+        } else if (state.equals("accept") || state.equals("reject")) {
+            c.code().leave(state.equals("accept") ? acceptLabel : c.exitLabel());
+        } else {
+            throw invalid(at, "there is no state " + state);
+        }
+    }
+}

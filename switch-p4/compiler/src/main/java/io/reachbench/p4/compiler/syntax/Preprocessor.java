@@ -1,0 +1,149 @@
+package io.reachbench.p4.compiler.syntax;
+
+import static io.reachbench.p4.compiler.diagnostics.Diagnostics.invalid;
+import static io.reachbench.p4.compiler.diagnostics.Diagnostics.tooLarge;
+import static io.reachbench.p4.compiler.diagnostics.Diagnostics.unsupported;
+
+import io.reachbench.p4.compiler.diagnostics.Limits;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.antlr.v4.runtime.Token;
+
+/** The C preprocessor's directives. It works on tokens, so each keeps its true file, line and column. */
+public final class Preprocessor {
+    private final Function<String, Optional<String>> library;
+    private final MacroExpander macros = new MacroExpander();
+    private final List<Token> output = new ArrayList<>();
+    private final Map<String, List<Token>> lexed = new HashMap<>();
+    private int includes;
+
+    /** An open #if: whether its current branch is on, and whether any later branch still may be. */
+    private record Conditional(Token start, boolean active, boolean undecided, boolean sawElse) {}
+
+    private Preprocessor(Function<String, Optional<String>> library) {
+        this.library = library;
+    }
+
+    /** The program's tokens, ending with EOF. */
+    public static List<Token> run(
+            SourceFile main, Map<String, String> defines, Function<String, Optional<String>> library) {
+        Preprocessor preprocessor = new Preprocessor(library);
+        defines.forEach((name, value) -> {
+            List<Token> line = new SourceFile("<define>", name + " " + value.replace('\n', ' '), null).tokens();
+            preprocessor.macros.define(line.get(0), line.subList(0, line.size() - 1));
+        });
+        Token end = preprocessor.file(main, 0);
+        preprocessor.output.add(end);
+        return preprocessor.output;
+    }
+
+    /** Returns the file's EOF token. */
+    private Token file(SourceFile source, int depth) {
+        List<Token> tokens = lexed.computeIfAbsent(source.name() + "\n" + source.text(), unused -> source.tokens());
+        macros.spend(tokens.get(0), tokens.size() + source.text().length() / 16);
+        Deque<Conditional> open = new ArrayDeque<>();
+        List<Token> text = new ArrayList<>();
+        int start = 0;
+        for (int end = 0; end < tokens.size(); end++) {
+            int type = tokens.get(end).getType();
+            if (type == P4Lexer.OPEN_COMMENT || type == P4Lexer.OPEN_STRING) {
+                throw invalid(
+                        tokens.get(end),
+                        "this " + (type == P4Lexer.OPEN_STRING ? "string" : "comment") + " never ends");
+            }
+            if (type != P4Lexer.NEWLINE && type != Token.EOF) {
+                continue;
+            }
+            List<Token> line = tokens.subList(start, end);
+            start = end + 1;
+            if (line.size() > 1 && line.get(0).getType() == P4Lexer.HASH) {
+                output.addAll(macros.expand(text));
+                text.clear();
+                Token name = line.get(1);
+                List<Token> rest = line.subList(2, line.size());
+                if (!conditional(name, rest, open) && isActive(open)) {
+                    directive(name, rest, source, depth);
+                }
+            } else if (isActive(open)) {
+                text.addAll(line);
+            }
+        }
+        if (!open.isEmpty()) {
+            throw invalid(open.element().start(), "this conditional has no #endif");
+        }
+        output.addAll(macros.expand(text));
+        return tokens.get(tokens.size() - 1);
+    }
+
+    private static boolean isActive(Deque<Conditional> open) {
+        return open.isEmpty() || open.element().active();
+    }
+
+    /** Returns false if the directive is not a conditional. */
+    private boolean conditional(Token name, List<Token> rest, Deque<Conditional> open) {
+        String word = name.getText();
+        switch (word) {
+            case "if", "ifdef", "ifndef" -> {
+                boolean enclosing = isActive(open);
+                boolean holds = enclosing && holds(name, rest);
+                open.push(new Conditional(name, holds, enclosing && !holds, false));
+            }
+            case "elif", "else", "endif" -> {
+                Conditional last = open.poll();
+                if (last == null || (last.sawElse() && !word.equals("endif"))) {
+                    throw invalid(name, "#" + word + (last == null ? " without #if" : " after #else"));
+                }
+                if (!word.equals("endif")) {
+                    boolean holds = last.undecided() && (word.equals("else") || holds(name, rest));
+                    open.push(new Conditional(last.start(), holds, last.undecided() && !holds, word.equals("else")));
+                }
+            }
+            default -> {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean holds(Token name, List<Token> rest) {
+        return switch (name.getText()) {
+            case "ifdef" -> macros.isDefined(MacroExpander.name(name, rest));
+            case "ifndef" -> !macros.isDefined(MacroExpander.name(name, rest));
+            default -> ConditionEvaluator.holds(name, rest, macros);
+        };
+    }
+
+    private void directive(Token name, List<Token> rest, SourceFile source, int depth) {
+        switch (name.getText()) {
+            case "define" -> macros.define(name, rest);
+            case "undef" -> macros.undefine(MacroExpander.name(name, rest));
+            case "include" -> {
+                if (depth >= Limits.INCLUDE_DEPTH) {
+                    throw tooLarge(name, "levels of #include", Limits.INCLUDE_DEPTH);
+                }
+                if (++includes > Limits.INCLUDES) {
+                    throw tooLarge(name, "#include directives", Limits.INCLUDES);
+                }
+                String quoted = join(rest, "");
+                if (!quoted.matches("<.+>|\".+\"")) {
+                    throw invalid(name, "#include needs \"file\" or <file>");
+                }
+                file(source.include(quoted.substring(1, quoted.length() - 1), name, library), depth + 1);
+            }
+            case "error" -> throw invalid(name, "#error " + join(rest, " "));
+            case "pragma", "line", "warning" -> throw unsupported(name, "#" + name.getText());
+            default -> throw invalid(name, "unknown directive #" + name.getText());
+        }
+    }
+
+    private static String join(List<Token> tokens, String separator) {
+        return tokens.stream().map(Token::getText).collect(Collectors.joining(separator));
+    }
+}
