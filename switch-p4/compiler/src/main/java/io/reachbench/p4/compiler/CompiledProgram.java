@@ -72,9 +72,7 @@ public final class CompiledProgram implements Program {
         for (TableSpec table : lowered.descriptor().tables()) {
             int key = table.keys().stream().mapToInt(TableSpec.Key::width).sum();
             int data = table.actions().stream()
-                    .mapToInt(action -> action.parameters().stream()
-                            .mapToInt(TableSpec.Parameter::width)
-                            .sum())
+                    .mapToInt(TableSpec.Action::argumentBits)
                     .max()
                     .orElse(0);
             memory.add(new Memory("table", table.name(), table.keys().isEmpty() ? 1 : table.size(), key + data));

@@ -51,15 +51,11 @@ public final class CoveredProgram implements Program {
     private List<Stmt> instrument(List<Stmt> body) {
         List<Stmt> result = new ArrayList<>();
         for (Stmt statement : body) {
-            if (statement instanceof Ir.If branch) {
-                result.add(new Ir.If(branch.condition(), instrument(branch.yes()), instrument(branch.no())));
-            } else if (statement instanceof Ir.Block block) {
-                result.add(new Ir.Block(block.label(), block.repeats(), instrument(block.body())));
-            } else if (statement instanceof Ir.BranchMark mark) {
+            if (statement instanceof Ir.BranchMark mark) {
                 int number = numbers.computeIfAbsent(mark.branch(), unused -> numbers.size());
                 result.add(new Ir.Run(Ir.call("reach", Ir.of(number), mark.taken())));
             } else {
-                result.add(statement);
+                result.add(Ir.mapBodies(statement, this::instrument));
             }
         }
         return result;

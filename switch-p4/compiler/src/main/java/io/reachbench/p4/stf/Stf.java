@@ -25,7 +25,7 @@ public final class Stf {
     private static final int MAX_FILE_BYTES = 16 << 20;
     private static final int MAX_OUTPUT_BYTES = 64 << 20;
     private static final int BYTES_PER_PACKET_KEPT = 64;
-    private static final int DIGITS_TO_COMPARE_BY_EYE = 16;
+    private static final int MAX_DIGITS_WITHOUT_HINT = 16;
     private static final long SEED = 1;
 
     private final String name;
@@ -76,7 +76,7 @@ public final class Stf {
         return run(program, name, text, line -> {});
     }
 
-    /** Runs the test in a file, and tells what becomes of each packet. */
+    /** Runs the test in a file, and reports what happens to each packet. */
     public static Result trace(CompiledProgram program, Path file, Consumer<String> lines) {
         return run(program.traced(line -> lines.accept("  " + line)), file.toString(), read(file), lines);
     }
@@ -190,16 +190,18 @@ public final class Stf {
 
     private static boolean matches(StfCommand.Expect expected, String hex) {
         String pattern = expected.pattern();
-        return agreeing(pattern, hex) == pattern.length()
+        return matchingDigits(pattern, hex) == pattern.length()
                 && (!expected.exactLength() || hex.length() == pattern.length());
     }
 
     private static String hint(String pattern, String hex) {
-        return hex.length() > DIGITS_TO_COMPARE_BY_EYE ? "; they differ at byte " + agreeing(pattern, hex) / 2 : "";
+        return hex.length() > MAX_DIGITS_WITHOUT_HINT
+                ? "; they differ at byte " + matchingDigits(pattern, hex) / 2
+                : "";
     }
 
     /** The number of leading digits that fit the pattern. */
-    private static int agreeing(String pattern, String hex) {
+    private static int matchingDigits(String pattern, String hex) {
         int shared = Math.min(pattern.length(), hex.length());
         return IntStream.range(0, shared)
                 .filter(i -> pattern.charAt(i) != '*' && pattern.charAt(i) != hex.charAt(i))

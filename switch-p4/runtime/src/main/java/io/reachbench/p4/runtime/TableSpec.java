@@ -35,6 +35,10 @@ public record TableSpec(
 
     /** An action and the parameters that the control plane supplies. */
     public record Action(String name, List<Parameter> parameters, boolean inEntries, boolean asDefault) {
+        public int argumentBits() {
+            return parameters.stream().mapToInt(Parameter::width).sum();
+        }
+
         public int argumentWords() {
             return parameters.stream()
                     .mapToInt(p -> Arithmetic.words(p.width()))
@@ -60,6 +64,10 @@ public record TableSpec(
     }
 
     public int resultWords() {
+        return resultWords(actions);
+    }
+
+    public static int resultWords(List<Action> actions) {
         return 1 + actions.stream().mapToInt(Action::argumentWords).max().orElse(0);
     }
 }

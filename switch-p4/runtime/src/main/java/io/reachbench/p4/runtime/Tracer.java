@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Puts into words what a pipeline does. Only code that was generated for tracing calls it. */
+/** Writes the lines of a trace. Only code that was generated for tracing calls it. */
 final class Tracer {
     private final ProgramDescriptor descriptor;
     private final Consumer<String> lines;

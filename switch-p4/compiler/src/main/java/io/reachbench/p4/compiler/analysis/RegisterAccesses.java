@@ -23,18 +23,18 @@ final class RegisterAccesses {
     private static final int MAX_TERM_WEIGHT = 40;
 
     private final List<TableSpec> tables;
-    private final LongConsumer spend;
+    private final LongConsumer countWork;
     private final List<Access> found = new ArrayList<>();
     private final Map<Integer, State> leaving = new HashMap<>();
     private long symbols;
 
-    /** {@code earlier} holds the positions, in the list of touches, of those from which control can flow to this one. */
+    /** {@code earlier} holds the positions, in the list of accesses, of those from which control can flow to this one. */
     record Access(int register, String place, PathConditions facts, BitSet earlier) {}
 
     /** A word that is not among the {@code values} holds what it held in the memory that {@code base} stands for. */
     private static final class State {
         final Map<Long, Expr> values = new HashMap<>();
-        final BitSet touches = new BitSet();
+        final BitSet accesses = new BitSet();
         PathConditions facts = PathConditions.NONE;
         Expr base = Ir.ZERO;
 
@@ -43,16 +43,16 @@ final class RegisterAccesses {
         }
     }
 
-    private RegisterAccesses(List<TableSpec> tables, LongConsumer spend) {
+    private RegisterAccesses(List<TableSpec> tables, LongConsumer countWork) {
         this.tables = tables;
-        this.spend = spend;
+        this.countWork = countWork;
     }
 
-    /** The touches in program order. {@code spend} hears of the work done, and may throw to end it. */
-    static List<Access> of(List<Stmt> control, List<TableSpec> tables, LongConsumer spend) {
-        RegisterAccesses touches = new RegisterAccesses(tables, spend);
-        touches.run(control, new State());
-        return touches.found;
+    /** The accesses in program order. {@code countWork} is given the steps taken, and may throw to stop. */
+    static List<Access> of(List<Stmt> control, List<TableSpec> tables, LongConsumer countWork) {
+        RegisterAccesses search = new RegisterAccesses(tables, countWork);
+        search.run(control, new State());
+        return search.found;
     }
 
     /** Returns null if no path runs off the end. */
@@ -70,10 +70,10 @@ final class RegisterAccesses {
                 }
             } else if (statement instanceof Ir.Run run) {
                 call(run.call(), state);
-            } else if (statement instanceof Ir.RegisterMark touch) {
-                spend.accept(found.size());
-                found.add(new Access(touch.register(), touch.place(), state.facts, (BitSet) state.touches.clone()));
-                state.touches.set(found.size() - 1);
+            } else if (statement instanceof Ir.RegisterMark access) {
+                countWork.accept(found.size());
+                found.add(new Access(access.register(), access.place(), state.facts, (BitSet) state.accesses.clone()));
+                state.accesses.set(found.size() - 1);
             } else if (statement instanceof Ir.If branch) {
                 Expr test = evaluate(branch.condition(), state);
                 State yes = run(branch.yes(), fork(state, test, true));
@@ -93,9 +93,9 @@ final class RegisterAccesses {
         State copy = new State();
         copy.facts = state.facts.assume(test, truth);
         long facts = copy.facts.all().size();
-        spend.accept(state.values.size() + facts * facts);
+        countWork.accept(state.values.size() + facts * facts);
         copy.values.putAll(state.values);
-        copy.touches.or(state.touches);
+        copy.accesses.or(state.accesses);
         copy.base = state.base;
         return copy.facts.possible() ? copy : null;
     }
@@ -106,7 +106,7 @@ final class RegisterAccesses {
         }
         Set<Long> written = new HashSet<>(yes.values.keySet());
         written.addAll(no.values.keySet());
-        spend.accept(written.size());
+        countWork.accept(written.size());
         for (long address : written) {
             Expr value = yes.get(address);
             Expr other = no.get(address);
@@ -114,7 +114,7 @@ final class RegisterAccesses {
         }
         yes.base = yes.base.equals(no.base) ? yes.base : symbol();
         yes.facts = yes.facts.or(no.facts);
-        yes.touches.or(no.touches);
+        yes.accesses.or(no.accesses);
         return yes;
     }
 
@@ -153,7 +153,7 @@ final class RegisterAccesses {
     }
 
     private void forget(State state, Expr address, int words) {
-        spend.accept(words);
+        countWork.accept(words);
         if (address instanceof Ir.Const first) {
             for (int i = 0; i < words; i++) {
                 state.values.put(first.value() + i, symbol());

@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * In hardware a register lives in one stage, and a packet passes each stage once. So there must be one order of the
- * registers that every path follows. This builds that order from the paths, and warns of each touch that would close a
+ * registers that every path follows. This builds that order from the paths, and warns of each access that would close a
  * cycle in it.
  */
 public final class RegisterOrderCheck {
     private final ProgramDescriptor descriptor;
     private final List<String> warnings = new ArrayList<>();
     private final Set<Integer> warned = new HashSet<>();
-    /** For each register, a touch of every register that some path touches later. */
+    /** For each register, an access to every register that some path accesses later. */
     private final Map<Integer, Map<Integer, Access>> later = new HashMap<>();
 
     private long work;
@@ -42,13 +42,13 @@ public final class RegisterOrderCheck {
         }
         try {
             Map<Integer, Access> inIngress = new HashMap<>();
-            for (Access touch : order.control(stages.getOrDefault("ingress", List.of()))) {
-                inIngress.putIfAbsent(touch.register(), touch);
+            for (Access access : order.control(stages.getOrDefault("ingress", List.of()))) {
+                inIngress.putIfAbsent(access.register(), access);
             }
-            for (Access touch : order.control(stages.getOrDefault("egress", List.of()))) {
-                Access other = inIngress.get(touch.register());
+            for (Access access : order.control(stages.getOrDefault("egress", List.of()))) {
+                Access other = inIngress.get(access.register());
                 if (other != null) {
-                    order.warn(touch, "in egress, and also in ingress at " + other.place());
+                    order.warn(access, "in egress, and also in ingress at " + other.place());
                 }
             }
         } catch (TooMuchWork e) {
@@ -59,14 +59,14 @@ public final class RegisterOrderCheck {
     }
 
     private List<Access> control(List<Stmt> body) {
-        List<Access> touches = RegisterAccesses.of(body, descriptor.tables(), this::spend);
-        for (Access touch : touches) {
-            touch.earlier().stream().forEach(earlier -> follow(touches.get(earlier), touch, touches));
+        List<Access> accesses = RegisterAccesses.of(body, descriptor.tables(), this::countWork);
+        for (Access access : accesses) {
+            access.earlier().stream().forEach(earlier -> follow(accesses.get(earlier), access, accesses));
         }
-        return touches;
+        return accesses;
     }
 
-    private void follow(Access first, Access second, List<Access> touches) {
+    private void follow(Access first, Access second, List<Access> accesses) {
         Map<Integer, Access> known = later.computeIfAbsent(first.register(), unused -> new TreeMap<>());
         if (first.register() == second.register()
                 || known.containsKey(second.register())
@@ -83,19 +83,19 @@ public final class RegisterOrderCheck {
             return;
         }
         boolean again = first.earlier().stream()
-                .mapToObj(touches::get)
+                .mapToObj(accesses::get)
                 .anyMatch(before -> before.register() == second.register() && possible(path.and(before.facts())));
         String after = "after " + name(first) + " (" + first.place() + ")";
         warn(second, again ? "again " + after : after + ", but other paths need it earlier (" + opposite.place() + ")");
     }
 
-    /** The touch of {@code to} that ends a chain of registers from {@code from}, if the order so far has one. */
+    /** The access to {@code to} that ends a chain of registers from {@code from}, if the order so far has one. */
     private @Nullable Access reach(int from, int to) {
         Set<Integer> seen = new HashSet<>();
         Queue<Integer> queue = new ArrayDeque<>(List.of(from));
         while (!queue.isEmpty()) {
             Map<Integer, Access> next = later.getOrDefault(queue.remove(), Map.of());
-            spend(next.size());
+            countWork(next.size());
             if (next.containsKey(to)) {
                 return next.get(to);
             }
@@ -109,24 +109,24 @@ public final class RegisterOrderCheck {
     }
 
     private boolean possible(PathConditions path) {
-        spend((long) path.all().size() * path.all().size());
+        countWork((long) path.all().size() * path.all().size());
         return path.possible();
     }
 
-    private void spend(long steps) {
+    private void countWork(long steps) {
         work += steps;
         if (work > Limits.ORDER_CHECK_STEPS) {
             throw new TooMuchWork();
         }
     }
 
-    private void warn(Access touch, String how) {
-        if (warned.add(touch.register())) {
-            warnings.add(touch.place() + ": warning: register " + name(touch) + " is touched " + how);
+    private void warn(Access access, String how) {
+        if (warned.add(access.register())) {
+            warnings.add(access.place() + ": warning: register " + name(access) + " is touched " + how);
         }
     }
 
-    private String name(Access touch) {
-        return descriptor.arrays().get(touch.register()).name();
+    private String name(Access access) {
+        return descriptor.arrays().get(access.register()).name();
     }
 }

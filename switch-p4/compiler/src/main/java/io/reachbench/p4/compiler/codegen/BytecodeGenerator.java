@@ -14,6 +14,7 @@ import io.reachbench.p4.runtime.Stages;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /** Writes and loads the class that implements {@link Stages}. An instance writes one static method of it. */
 public final class BytecodeGenerator {
@@ -69,7 +71,7 @@ public final class BytecodeGenerator {
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
         writer.visit(
                 Opcodes.V17, Opcodes.ACC_PUBLIC | Opcodes.ACC_FINAL, CLASS, null, "java/lang/Object", new String[] {
-                    internalName(Stages.class)
+                    Type.getInternalName(Stages.class)
                 });
         MethodVisitor constructor = writer.visitMethod(Opcodes.ACC_PUBLIC, "<init>", "()V", null, null);
         constructor.visitVarInsn(Opcodes.ALOAD, 0);
@@ -81,7 +83,7 @@ public final class BytecodeGenerator {
             MethodVisitor entry = writer.visitMethod(Opcodes.ACC_PUBLIC, name, PARAMETERS + "V", null, null);
             entry.visitVarInsn(Opcodes.ALOAD, 1 + STATE);
             entry.visitVarInsn(Opcodes.ALOAD, 1 + MEMORY);
-            String method = splitter.add(name, Ir.executable(body, traced));
+            String method = splitter.add(name, withoutMarks(body, traced));
             entry.visitMethodInsn(Opcodes.INVOKESTATIC, CLASS, method, PARAMETERS + "I", false);
             finish(entry, Opcodes.RETURN);
         });
@@ -94,13 +96,28 @@ public final class BytecodeGenerator {
         return writer.toByteArray();
     }
 
+    /** Removes the marks, and the trace calls unless they are wanted, so that neither costs anything at run time. */
+    private static List<Stmt> withoutMarks(List<Stmt> body, boolean traced) {
+        List<Stmt> kept = new ArrayList<>();
+        for (Stmt original : body) {
+            Stmt statement = Ir.mapBodies(original, nested -> withoutMarks(nested, traced));
+            boolean empty = statement instanceof Ir.If branch
+                    && branch.yes().isEmpty()
+                    && branch.no().isEmpty();
+            if (statement instanceof Ir.Trace trace) {
+                if (traced) {
+                    kept.add(new Ir.Run(trace.call()));
+                }
+            } else if (!(empty || statement instanceof Ir.RegisterMark || statement instanceof Ir.BranchMark)) {
+                kept.add(statement);
+            }
+        }
+        return kept;
+    }
+
     private static void finish(MethodVisitor method, int returnOpcode) {
         method.visitInsn(returnOpcode);
         method.visitMaxs(0, 0);
-    }
-
-    private static String internalName(Class<?> type) {
-        return type.getName().replace('.', '/');
     }
 
     private void statements(List<Stmt> body) {
@@ -275,9 +292,9 @@ public final class BytecodeGenerator {
         }
         out.visitMethodInsn(
                 isStatic ? Opcodes.INVOKESTATIC : Opcodes.INVOKEVIRTUAL,
-                internalName(method.getDeclaringClass()),
+                Type.getInternalName(method.getDeclaringClass()),
                 method.getName(),
-                org.objectweb.asm.Type.getMethodDescriptor(method),
+                Type.getMethodDescriptor(method),
                 false);
         return method.getReturnType();
     }

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Splits code into methods, because HotSpot interprets for ever any method of more than 8,000 bytes. */
+/** Splits code into methods, because HotSpot never compiles a method of more than 8,000 bytes. */
 final class MethodSplitter {
     /** The most that a list of statements weighs. A method may hold one {@code If} with two such lists. */
     private static final int MAX_WEIGHT = 400;
@@ -28,13 +28,7 @@ final class MethodSplitter {
     private List<Stmt> fit(String name, List<Stmt> body) {
         List<Stmt> fitted = new ArrayList<>();
         for (Stmt statement : body) {
-            if (statement instanceof Ir.If branch) {
-                fitted.add(new Ir.If(branch.condition(), fit(name, branch.yes()), fit(name, branch.no())));
-            } else if (statement instanceof Ir.Block block) {
-                fitted.add(new Ir.Block(block.label(), block.repeats(), fit(name, block.body())));
-            } else {
-                fitted.add(statement);
-            }
+            fitted.add(Ir.mapBodies(statement, nested -> fit(name, nested)));
         }
         while (weight(fitted) > MAX_WEIGHT) {
             fitted = split(name, fitted);

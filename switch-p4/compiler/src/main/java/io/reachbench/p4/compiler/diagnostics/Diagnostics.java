@@ -4,7 +4,7 @@ import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 
-/** Makes the three kinds of refusal, each pointing at its place in the source. */
+/** Makes the errors for invalid, unsupported and oversized programs, each with its place in the source. */
 public final class Diagnostics {
     private static final int EXCERPT_CHARS = 200;
 

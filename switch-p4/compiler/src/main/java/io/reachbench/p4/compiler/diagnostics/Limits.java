@@ -1,6 +1,6 @@
 package io.reachbench.p4.compiler.diagnostics;
 
-/** What bounds the time and memory that any input can take. docs/reference/p4-subset.md lists these. */
+/** The limits that bound the time and memory that any input can take. docs/reference/p4-subset.md lists these. */
 public final class Limits {
     public static final int SOURCE_BYTES = 1 << 20;
     public static final int TOKENS = 1_000_000;
@@ -13,6 +13,7 @@ public final class Limits {
     public static final int MEMORY_WORDS = 1 << 20;
     public static final int STEPS = 200_000;
     public static final long STATE_BYTES = 1L << 30;
+    public static final int FIELD_LIST_INDEX = 255;
     public static final int PARSER_LOOPS = 10_000;
     public static final int ORDER_CHECK_STEPS = 10_000_000;
 

@@ -1,11 +1,11 @@
 package io.reachbench.p4.compiler.ir;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
- * What is left once types are gone: structured statements on an array of 64-bit words. Expressions have no side
+ * The intermediate representation: untyped, structured statements on an array of 64-bit words. Expressions have no side
  * effects, except a call that is the whole of a statement's operand. The factories fold constants.
  */
 public final class Ir {
@@ -68,27 +68,14 @@ public final class Ir {
 
     private Ir() {}
 
-    /** Takes the marks out, and the trace calls too unless they are wanted, so that neither costs anything. */
-    public static List<Stmt> executable(List<Stmt> body, boolean traced) {
-        List<Stmt> kept = new ArrayList<>();
-        for (Stmt statement : body) {
-            if (statement instanceof If branch) {
-                List<Stmt> yes = executable(branch.yes(), traced);
-                List<Stmt> no = executable(branch.no(), traced);
-                if (!yes.isEmpty() || !no.isEmpty()) {
-                    kept.add(new If(branch.condition(), yes, no));
-                }
-            } else if (statement instanceof Block block) {
-                kept.add(new Block(block.label(), block.repeats(), executable(block.body(), traced)));
-            } else if (statement instanceof Trace trace) {
-                if (traced) {
-                    kept.add(new Run(trace.call()));
-                }
-            } else if (!(statement instanceof RegisterMark || statement instanceof BranchMark)) {
-                kept.add(statement);
-            }
+    /** The statement with each of its nested lists of statements rewritten. */
+    public static Stmt mapBodies(Stmt statement, UnaryOperator<List<Stmt>> rewrite) {
+        if (statement instanceof If branch) {
+            return new If(branch.condition(), rewrite.apply(branch.yes()), rewrite.apply(branch.no()));
+        } else if (statement instanceof Block block) {
+            return new Block(block.label(), block.repeats(), rewrite.apply(block.body()));
         }
-        return kept;
+        return statement;
     }
 
     public static Expr of(long value) {

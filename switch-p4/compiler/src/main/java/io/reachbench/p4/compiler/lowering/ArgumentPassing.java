@@ -5,6 +5,7 @@ import static io.reachbench.p4.compiler.diagnostics.Diagnostics.unsupported;
 
 import io.reachbench.p4.compiler.ir.Ir;
 import io.reachbench.p4.compiler.syntax.P4Parser.ArgumentContext;
+import io.reachbench.p4.compiler.syntax.P4Parser.ArgumentsContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.DontCareContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.ExpressionContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.NameContext;
@@ -83,9 +84,9 @@ final class ArgumentPassing {
             }
             Parameter parameter = parameters.get(position);
             Value value = evaluate(c, parameter, node.expression());
-            boolean endangered = i < lastEffect && parameter.direction() != Direction.OUT;
+            boolean mayChange = i < lastEffect && parameter.direction() != Direction.OUT;
             arguments[position] =
-                    new Argument(parameter, endangered ? Assignments.snapshot(c.code(), value) : value, value);
+                    new Argument(parameter, mayChange ? Assignments.snapshot(c.code(), value) : value, value);
         }
         for (int i = 0; i < arguments.length; i++) {
             Parameter parameter = parameters.get(i);
@@ -99,6 +100,14 @@ final class ArgumentPassing {
             }
         }
         return List.of(arguments);
+    }
+
+    /** As {@link #evaluate}, for a callee that is built in: the values to read, and the targets to write directly. */
+    static List<Value> values(
+            LoweringContext c, ParserRuleContext at, List<Parameter> parameters, ArgumentsContext given) {
+        return evaluate(c, at, parameters, given.argument()).stream()
+                .map(argument -> argument.parameter().direction().writes() ? argument.target() : argument.value())
+                .toList();
     }
 
     private static int position(List<Parameter> parameters, NameContext name) {

@@ -15,6 +15,7 @@ import io.reachbench.p4.compiler.types.Value.Slice;
 import io.reachbench.p4.runtime.Intrinsic;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 
 /** Assignment, and the validity of headers. Callers have checked the types. */
 final class Assignments {
@@ -31,10 +32,9 @@ final class Assignments {
         if (target instanceof Slice slice) {
             Place whole = slice.whole();
             int width = whole.type().width();
-            List<Expr> hole = WordOps.zip(
-                    Op.XOR,
-                    WordOps.ones(width, 0, width),
-                    WordOps.ones(width, slice.low(), slice.low() + slice.type().width()));
+            List<Expr> replaced =
+                    WordOps.ones(width, slice.low(), slice.low() + slice.type().width());
+            List<Expr> hole = WordOps.zip(Op.XOR, WordOps.ones(width, 0, width), replaced);
             List<Expr> kept = WordOps.zip(Op.AND, WordOps.of(whole), hole);
             storeWords(code, whole, WordOps.zip(Op.OR, kept, WordOps.extract(WordOps.of(value), -slice.low(), width)));
             return;
@@ -97,12 +97,8 @@ final class Assignments {
     /** The value as it is now, whatever is written later. */
     static Value snapshot(IrBuilder code, Value value) {
         if (value instanceof Group group) {
-            return new Group(
-                    group.type(),
-                    group.names(),
-                    group.members().stream()
-                            .map(member -> snapshot(code, member))
-                            .toList());
+            Stream<Value> members = group.members().stream().map(member -> snapshot(code, member));
+            return new Group(group.type(), group.names(), members.toList());
         } else if (value instanceof Choice choice) {
             return new Choice(
                     choice.type(), choice.condition(), snapshot(code, choice.yes()), snapshot(code, choice.no()));
@@ -195,11 +191,8 @@ final class Assignments {
         int kept = stack.size() - vacated;
         int words = stack.element().words();
         IntFunction<Expr> element = i -> place.element(stack, Ir.of(i)).address();
-        code.run(
-                "copy",
-                element.apply(count > 0 ? vacated : 0),
-                element.apply(count > 0 ? 0 : vacated),
-                Ir.of((long) kept * words));
+        Expr to = element.apply(count > 0 ? vacated : 0);
+        code.run("copy", to, element.apply(count > 0 ? 0 : vacated), Ir.of((long) kept * words));
         code.run("clear", element.apply(count > 0 ? 0 : kept), Ir.of((long) vacated * words));
         Expr next = Ir.op(Op.ADD, place.word(0), count);
         Expr size = Ir.of(stack.size());

@@ -30,6 +30,7 @@ import io.reachbench.p4.compiler.types.Value.ExternInstance;
 import io.reachbench.p4.compiler.types.Value.Place;
 import io.reachbench.p4.compiler.types.Value.TableInstance;
 import java.util.List;
+import java.util.function.Consumer;
 import org.antlr.v4.runtime.ParserRuleContext;
 
 /** Finds what a call refers to, and inlines it. */
@@ -45,9 +46,7 @@ final class CallInliner {
                 ? c.scope().resolve(reference)
                 : Value.NOTHING;
         if (callee instanceof Routine routine) {
-            if (routine.action()
-                    && c.kind() != LoweringContext.Kind.CONTROL
-                    && c.kind() != LoweringContext.Kind.ACTION) {
+            if (routine.action() && c.kind() != BodyKind.CONTROL && c.kind() != BodyKind.ACTION) {
                 throw invalid(node, "an action can be called only from a control or another action");
             }
             return inline(c, routine, ArgumentPassing.evaluate(c, node, routine.parameters(), given));
@@ -64,16 +63,12 @@ final class CallInliner {
     static Value inline(LoweringContext c, Routine routine, List<Argument> arguments) {
         IrBuilder code = c.code();
         Place result = routine.result().equals(Opaque.VOID) ? null : code.variable(routine.result());
-        LoweringContext.Body body = new LoweringContext.Body(
-                routine.action() ? LoweringContext.Kind.ACTION : LoweringContext.Kind.FUNCTION, code.label(), result);
-        ArgumentPassing.pass(
-                c,
-                arguments,
-                routine.scope(),
-                routine.global(),
-                inner -> code.block(
-                        body.returnLabel(),
-                        () -> StatementLowering.block(inner.within(c.path(), body), routine.body())));
+        LoweringContext.Body body =
+                new LoweringContext.Body(routine.action() ? BodyKind.ACTION : BodyKind.FUNCTION, code.label(), result);
+        ArgumentPassing.pass(c, arguments, routine.scope(), routine.global(), bound -> {
+            LoweringContext inner = bound.within(c.path(), body);
+            code.block(body.returnLabel(), () -> StatementLowering.block(inner, routine.body()));
+        });
         return result == null ? Value.NOTHING : result.readOnly();
     }
 
@@ -105,24 +100,18 @@ final class CallInliner {
         BlockDeclarationContext declaration = instance.block().declaration();
         c.objects().unapplied.remove(declaration);
         LoweringContext.Body body = new LoweringContext.Body(
-                declaration.block() == null ? LoweringContext.Kind.PARSER : LoweringContext.Kind.CONTROL,
-                code.label(),
-                null);
+                declaration.block() == null ? BodyKind.PARSER : BodyKind.CONTROL, code.label(), null);
         code.enter(declaration);
-        ArgumentPassing.pass(
-                c,
-                arguments,
-                instance.scope(),
-                true,
-                bound -> code.block(body.returnLabel(), () -> {
-                    LoweringContext inner = bound.within(instance.path(), body).nested();
-                    declaration.declaration().forEach(local -> DeclarationChecker.declare(inner, local));
-                    if (declaration.block() == null) {
-                        ParserLowering.states(inner, declaration);
-                    } else {
-                        StatementLowering.block(inner, declaration.block());
-                    }
-                }));
+        Consumer<LoweringContext> lowerBody = bound -> code.block(body.returnLabel(), () -> {
+            LoweringContext inner = bound.within(instance.path(), body).nested();
+            declaration.declaration().forEach(local -> DeclarationChecker.declare(inner, local));
+            if (declaration.block() == null) {
+                ParserLowering.states(inner, declaration);
+            } else {
+                StatementLowering.block(inner, declaration.block());
+            }
+        });
+        ArgumentPassing.pass(c, arguments, instance.scope(), true, lowerBody);
         code.exit();
     }
 
@@ -141,17 +130,14 @@ final class CallInliner {
         if (receiver instanceof ExternInstance extern) {
             return ExternLowering.call(c, node, extern, member.name());
         } else if (receiver instanceof BlockInstance instance && name.equals("apply")) {
-            if (c.kind()
-                    != (instance.block().kind().equals("parser")
-                            ? LoweringContext.Kind.PARSER
-                            : LoweringContext.Kind.CONTROL)) {
+            if (c.kind() != (instance.block().kind().equals("parser") ? BodyKind.PARSER : BodyKind.CONTROL)) {
                 throw invalid(
                         node, "a " + instance.type() + " can be applied only in the body of a " + instance.type());
             }
             apply(c, instance, ArgumentPassing.evaluate(c, node, parameters(c, instance), given));
             return Value.NOTHING;
         } else if (receiver instanceof TableInstance table && name.equals("apply") && given.isEmpty()) {
-            if (c.kind() != LoweringContext.Kind.CONTROL) {
+            if (c.kind() != BodyKind.CONTROL) {
                 throw invalid(node, "a table can be applied only in the body of a control");
             }
             return TableLowering.apply(c, node, table);

@@ -25,17 +25,18 @@ final class ChecksumLowering {
 
     private ChecksumLowering() {}
 
-    static void hash(
-            IrBuilder code, CallContext node, Value result, Value algorithm, Value base, Value data, Value max) {
+    /** The arguments are the result, the algorithm, the base, the data and the maximum. */
+    static void hash(IrBuilder code, CallContext node, List<Value> arguments) {
+        Value result = arguments.get(0);
         code.run("startHash");
-        PacketLowering.write(code, fields(node, data));
-        Expr hash = finish(code, node, algorithm);
-        Expr limit = WordOps.low(Conversions.resize(code, Conversions.number(node, max), WORD));
+        PacketLowering.write(code, fields(node, arguments.get(3)));
+        Expr hash = finish(code, node, arguments.get(1));
+        Expr limit = WordOps.low(Conversions.resize(code, Conversions.number(node, arguments.get(4)), WORD));
         Expr reduced = limit instanceof Ir.Const known && Long.bitCount(known.value()) == 1
                 ? Ir.op(Op.AND, hash, known.value() - 1)
                 : Ir.call("reduce", hash, limit);
-        Expr sum = Ir.op(Op.ADD, reduced, WordOps.low(Conversions.resize(code, Conversions.number(node, base), WORD)));
-        Assignments.assign(code, result, narrowed(code, node, sum, result.type()));
+        Expr base = WordOps.low(Conversions.resize(code, Conversions.number(node, arguments.get(2)), WORD));
+        Assignments.assign(code, result, narrowed(code, node, Ir.op(Op.ADD, reduced, base), result.type()));
     }
 
     /** The arguments are the condition, the data, the checksum and the algorithm. */
@@ -94,7 +95,7 @@ final class ChecksumLowering {
     }
 
     private static Expr finish(IrBuilder code, CallContext node, Value algorithm) {
-        String name = ExternLowering.memberName(node, algorithm);
+        String name = ExternLowering.memberName(Conversions.constant(node, algorithm));
         if (!ALGORITHMS.contains(name)) {
             throw unsupported(node, "HashAlgorithm." + name);
         }

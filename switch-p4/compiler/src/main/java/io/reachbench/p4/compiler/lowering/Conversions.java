@@ -24,6 +24,7 @@ import io.reachbench.p4.runtime.Arithmetic;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.antlr.v4.runtime.ParserRuleContext;
 
 /** P4's rules for implicit conversions and for casts. */
@@ -36,11 +37,7 @@ final class Conversions {
         if (source.equals(target) || target.equals(Opaque.ANY)) {
             return value;
         } else if (value instanceof Choice choice) {
-            return choose(
-                    code,
-                    choice.condition(),
-                    convert(code, at, choice.yes(), target),
-                    convert(code, at, choice.no(), target));
+            return mapArms(code, choice, arm -> convert(code, at, arm, target));
         } else if (value instanceof Constant constant && source.equals(Opaque.INT) && target instanceof Bits bits) {
             return wrapped(bits, constant.value());
         } else if (value instanceof Constant constant && source instanceof Bits && target.equals(Opaque.INT)) {
@@ -73,18 +70,14 @@ final class Conversions {
             code.step();
             members.add(convert(code, at, group.members().get(index), field.type()));
         }
-        return new Group(struct, List.of(), members);
+        return new Group(struct, members);
     }
 
     static Value cast(IrBuilder code, ParserRuleContext at, Value value, Type target) {
         if (value.type().equals(target)) {
             return value;
         } else if (value instanceof Choice choice) {
-            return choose(
-                    code,
-                    choice.condition(),
-                    cast(code, at, choice.yes(), target),
-                    cast(code, at, choice.no(), target));
+            return mapArms(code, choice, arm -> cast(code, at, arm, target));
         } else if (target instanceof Enumeration enumeration && enumeration.underlying() != null) {
             return retype(convert(code, at, numeric(value), enumeration.underlying()), target);
         }
@@ -150,6 +143,10 @@ final class Conversions {
 
     private static boolean isUntyped(Type type) {
         return type.equals(Opaque.INT) || type.equals(Opaque.LIST);
+    }
+
+    private static Value mapArms(IrBuilder code, Choice choice, UnaryOperator<Value> conversion) {
+        return choose(code, choice.condition(), conversion.apply(choice.yes()), conversion.apply(choice.no()));
     }
 
     /** Selects one of two values of one type. */

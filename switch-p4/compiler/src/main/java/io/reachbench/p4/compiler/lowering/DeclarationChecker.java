@@ -54,23 +54,17 @@ final class DeclarationChecker {
             StatementLowering.constant(c, constant.type(), constant.name(), constant.expression());
         } else if (node instanceof InstanceDeclarationContext instance) {
             instance(c, instance, declaration.annotation());
-        } else if (node instanceof ActionDeclarationContext action && c.kind() != LoweringContext.Kind.PARSER) {
-            routine(
-                    c,
-                    action.name(),
-                    new Routine(
-                            c.child(declaration.annotation(), action.name()).name(),
-                            true,
-                            c.kind() == LoweringContext.Kind.TOP_LEVEL,
-                            ArgumentPassing.parameters(c, action.parameters()),
-                            Opaque.VOID,
-                            action.block(),
-                            c.scope().child()));
-        } else if (c.kind() == LoweringContext.Kind.TOP_LEVEL) {
+        } else if (node instanceof ActionDeclarationContext action && c.kind() != BodyKind.PARSER) {
+            String name = c.child(declaration.annotation(), action.name()).name();
+            boolean global = c.kind() == BodyKind.TOP_LEVEL;
+            List<Parameter> parameters = ArgumentPassing.parameters(c, action.parameters());
+            Scope scope = c.scope().child();
+            routine(c, action.name(), new Routine(name, true, global, parameters, Opaque.VOID, action.block(), scope));
+        } else if (c.kind() == BodyKind.TOP_LEVEL) {
             global(c, node);
         } else if (node instanceof VariableDeclarationContext variable) {
             StatementLowering.variable(c, variable.type(), variable.name(), variable.expression());
-        } else if (node instanceof TableDeclarationContext table && c.kind() == LoweringContext.Kind.CONTROL) {
+        } else if (node instanceof TableDeclarationContext table && c.kind() == BodyKind.CONTROL) {
             c.scope().declare(table.name(), TableChecker.declare(c, table, declaration.annotation()));
         } else if (node instanceof ValueSetDeclarationContext) {
             throw unsupported(node, "value_set");
@@ -151,17 +145,8 @@ final class DeclarationChecker {
         if (c.scope().find(name.getText(), true) instanceof Routine earlier && !earlier.action()) {
             throw unsupported(name, "overloaded functions");
         }
-        routine(
-                c,
-                name,
-                new Routine(
-                        name.getText(),
-                        false,
-                        true,
-                        parameters,
-                        result,
-                        body,
-                        c.scope().child()));
+        Scope scope = c.scope().child();
+        routine(c, name, new Routine(name.getText(), false, true, parameters, result, body, scope));
     }
 
     private static void routine(LoweringContext c, NameContext name, Routine routine) {

@@ -169,10 +169,8 @@ final class ExpressionLowering {
             if (struct.name().equals(V1SwitchLowering.STANDARD_METADATA) && CLOCK_FIELDS.contains(name)) {
                 throw unsupported(node.name(), "standard_metadata." + name + "; the pipeline has no clock");
             }
-            return field(
-                    base,
-                    struct,
-                    struct.field(name).orElseThrow(() -> invalid(node.name(), struct + " has no field " + name)));
+            Field field = struct.field(name).orElseThrow(() -> invalid(node.name(), struct + " has no field " + name));
+            return field(base, struct, field);
         }
         if (base instanceof Group group && group.names().contains(name)) {
             return group.members().get(group.names().indexOf(name));
@@ -192,7 +190,7 @@ final class ExpressionLowering {
             return Constant.of(BIT_32, stack.size());
         } else if (!Set.of("next", "last", "lastIndex").contains(member)) {
             throw invalid(name, "a header stack has no member " + member);
-        } else if (c.kind() != LoweringContext.Kind.PARSER) {
+        } else if (c.kind() != BodyKind.PARSER) {
             throw invalid(name, member + " can be used only in a parser");
         }
         Expr index = c.code().save(Ir.op(Op.SUBTRACT, place.word(0), member.equals("next") ? 0 : 1));
@@ -212,14 +210,9 @@ final class ExpressionLowering {
         if (!names.isEmpty() && Set.copyOf(names).size() != node.argument().size()) {
             throw invalid(node, "name each member once, or none");
         }
-        return new Group(
-                Opaque.LIST,
-                names,
-                lowerAll(
-                        c,
-                        node.argument().stream()
-                                .map(ArgumentContext::expression)
-                                .toList()));
+        List<ExpressionContext> members =
+                node.argument().stream().map(ArgumentContext::expression).toList();
+        return new Group(Opaque.LIST, names, lowerAll(c, members));
     }
 
     private static Value slice(LoweringContext c, IndexContext node) {
@@ -241,18 +234,15 @@ final class ExpressionLowering {
                             ? Ir.of(Conversions.integer(at, index, "the index", 0, stack.size() - 1))
                             : WordOps.atMost(c.code(), index, stack.size()));
         } else if (base.type() instanceof Struct tuple && tuple.kind() == Struct.Kind.TUPLE) {
-            return field(
-                    base,
-                    tuple,
-                    tuple.fields()
-                            .get(Conversions.integer(
-                                    at, index, "the index", 0, tuple.fields().size() - 1)));
+            return field(base, tuple, item(at, tuple.fields(), index));
         } else if (base instanceof Group group && group.type().equals(Opaque.LIST)) {
-            return group.members()
-                    .get(Conversions.integer(
-                            at, index, "the index", 0, group.members().size() - 1));
+            return item(at, group.members(), index);
         }
         throw invalid(node, base.type() + " cannot be indexed");
+    }
+
+    private static <T> T item(ExpressionContext at, List<T> items, Value index) {
+        return items.get(Conversions.integer(at, index, "the index", 0, items.size() - 1));
     }
 
     private static Value binary(LoweringContext c, BinaryContext node) {
@@ -277,7 +267,7 @@ final class ExpressionLowering {
         }
         IrBuilder code = c.code();
         Value test = lower(c, node.expression(0), Bool.TYPE);
-        code.reachEither(node, "?:", WordOps.low(test));
+        code.markBothOutcomes(node, "?:", WordOps.low(test));
         List<Stmt> yesEffects = new ArrayList<>();
         List<Stmt> noEffects = new ArrayList<>();
         Value yes = code.into(yesEffects, () -> lower(c, node.expression(1)));
@@ -286,24 +276,20 @@ final class ExpressionLowering {
         if (type instanceof Opaque && !type.equals(Opaque.INT) && !type.equals(Opaque.LIST)) {
             throw invalid(node, "?: cannot choose between values of type " + type);
         }
-        return select(
-                code,
-                test,
-                yesEffects,
-                code.into(yesEffects, () -> Conversions.convert(code, node, yes, type)),
-                noEffects,
-                code.into(noEffects, () -> Conversions.convert(code, node, no, type)));
+        Value typedYes = code.into(yesEffects, () -> Conversions.convert(code, node, yes, type));
+        Value typedNo = code.into(noEffects, () -> Conversions.convert(code, node, no, type));
+        return select(code, test, yesEffects, typedYes, noEffects, typedNo);
     }
 
     /** Runs the effects of one arm, and gives its value. */
     private static Value select(
             IrBuilder code, Value test, List<Stmt> yesEffects, Value yes, List<Stmt> noEffects, Value no) {
-        // Marks are no effects, and must not change the code of a program that does not record them.
+        // Branch marks do not count as side effects, or they would change the code of a program that ignores them.
         boolean pure = Stream.concat(yesEffects.stream(), noEffects.stream()).allMatch(Ir.BranchMark.class::isInstance);
         Expr condition = pure ? WordOps.low(test) : code.save(WordOps.low(test));
         if (pure) {
-            reachIf(code, condition, yesEffects);
-            reachIf(code, Ir.not(condition), noEffects);
+            markBranchesIf(code, condition, yesEffects);
+            markBranchesIf(code, Ir.not(condition), noEffects);
         } else {
             code.branch(condition, yesEffects, noEffects);
         }
@@ -314,10 +300,10 @@ final class ExpressionLowering {
         return Conversions.choose(code, condition, yes, no);
     }
 
-    private static void reachIf(IrBuilder code, Expr condition, List<Stmt> marks) {
+    private static void markBranchesIf(IrBuilder code, Expr condition, List<Stmt> marks) {
         for (Stmt statement : marks) {
             Ir.BranchMark mark = (Ir.BranchMark) statement;
-            code.reach(mark.branch(), Ir.choose(condition, mark.taken(), Ir.ZERO));
+            code.markBranch(mark.branch(), Ir.choose(condition, mark.taken(), Ir.ZERO));
         }
     }
 }

@@ -4,6 +4,7 @@ import static io.reachbench.p4.compiler.diagnostics.Diagnostics.invalid;
 import static io.reachbench.p4.compiler.diagnostics.Diagnostics.unsupported;
 
 import io.reachbench.p4.compiler.diagnostics.Diagnostics;
+import io.reachbench.p4.compiler.diagnostics.Limits;
 import io.reachbench.p4.compiler.ir.Ir;
 import io.reachbench.p4.compiler.ir.Ir.Expr;
 import io.reachbench.p4.compiler.ir.Ir.Op;
@@ -15,6 +16,7 @@ import io.reachbench.p4.compiler.syntax.P4Parser.NameContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.PrototypeContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.TypeArgumentsContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.TypeParametersContext;
+import io.reachbench.p4.compiler.syntax.SourceFile;
 import io.reachbench.p4.compiler.types.InstancePath;
 import io.reachbench.p4.compiler.types.Scope;
 import io.reachbench.p4.compiler.types.Symbol.ExternFunction;
@@ -35,21 +37,20 @@ import io.reachbench.p4.runtime.Intrinsic;
 import io.reachbench.p4.runtime.ProgramDescriptor;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** The externs of core.p4 and v1model.p4. Their declarations there give the types; this gives the meaning. */
 final class ExternLowering {
-    private static final Set<String> BUILT_IN_FILES = Set.of("core.p4", "v1model.p4");
+
     private static final Set<String> REFUSED_FUNCTIONS =
             Set.of("digest", "clone3", "resubmit", "recirculate", "assert", "assume", "log_msg");
-    private static final int MAX_FIELD_LIST = 255;
 
     private ExternLowering() {}
 
     static boolean isBuiltIn(ParserRuleContext declaration) {
-        return BUILT_IN_FILES.contains(declaration.getStart().getInputStream().getSourceName());
+        return SourceFile.BUILT_IN.contains(
+                declaration.getStart().getInputStream().getSourceName());
     }
 
     static ExternInstance instantiate(
@@ -59,31 +60,22 @@ final class ExternLowering {
             throw unsupported(node, "the extern " + extern.name());
         }
         TypeArgumentsContext written = node.type().typeArguments();
-        List<Type> types = written == null
-                ? List.of()
-                : written.type().stream()
-                        .map(type -> TypeResolver.resolve(c, type))
-                        .toList();
+        List<Type> types = written == null ? List.of() : TypeResolver.resolveAll(c, written.type());
         Scope scope = bind(node, extern.scope(), extern.declaration().typeParameters(), types, false);
         if (!counter && !types.get(0).isScalar()) {
             throw unsupported(node, "a register of " + types.get(0));
         }
         List<Parameter> parameters = ArgumentPassing.parameters(
                 c.in(scope), extern.declaration().method(0).parameters());
-        Value sizeArgument = ArgumentPassing.evaluate(
-                        c, node, parameters, node.arguments().argument())
-                .get(0)
-                .value();
+        Value sizeArgument =
+                ArgumentPassing.values(c, node, parameters, node.arguments()).get(0);
         int size =
                 (int) Math.min(Conversions.constant(node, sizeArgument).value().longValue(), Integer.MAX_VALUE);
         if (size == 0) {
             throw invalid(node, "a " + extern.name() + " needs at least one cell");
         }
-        ProgramDescriptor.Cells cells = new ProgramDescriptor.Cells(
-                path.name(),
-                counter,
-                size,
-                counter ? 2 * Long.SIZE : types.get(0).width());
+        int width = counter ? 2 * Long.SIZE : types.get(0).width();
+        ProgramDescriptor.Cells cells = new ProgramDescriptor.Cells(path.name(), counter, size, width);
         return new ExternInstance(extern, scope, c.objects().array(node, path.key(), cells), size);
     }
 
@@ -115,13 +107,10 @@ final class ExternLowering {
         if (!isBuiltIn(prototype)) {
             throw unsupported(node, "the extern " + prototype.name().getText());
         }
-        List<Type> types =
-                node.type().stream().map(type -> TypeResolver.resolve(c, type)).toList();
+        List<Type> types = TypeResolver.resolveAll(c, node.type());
         LoweringContext declared = c.in(bind(node, scope, prototype.typeParameters(), types, true));
-        return ArgumentPassing.evaluate(c, node, ArgumentPassing.parameters(declared, prototype.parameters()), given)
-                .stream()
-                .map(argument -> argument.parameter().direction().writes() ? argument.target() : argument.value())
-                .toList();
+        return ArgumentPassing.values(
+                c, node, ArgumentPassing.parameters(declared, prototype.parameters()), node.arguments());
     }
 
     static Value call(LoweringContext c, CallContext node, ExternInstance instance, NameContext method) {
@@ -135,7 +124,7 @@ final class ExternLowering {
         if (overloads.isEmpty()) {
             throw invalid(method, instance.type() + " has no method " + name);
         }
-        if (instance.extern().name().equals("packet_in") && c.kind() != LoweringContext.Kind.PARSER) {
+        if (instance.extern().name().equals("packet_in") && c.kind() != BodyKind.PARSER) {
             throw unsupported(node, "reading the packet outside a parser");
         }
         List<Value> arguments = arguments(c, node, instance.scope(), overloads);
@@ -151,37 +140,24 @@ final class ExternLowering {
             case "length" -> {
                 return new Computed(new Bits(32, false), Ir.call("packetLength"));
             }
-            case "read" ->
-                atCell(
-                        code,
-                        node,
-                        instance,
-                        arguments.get(1),
-                        index -> read(c, node, instance, index, arguments.get(0)));
-            case "write" ->
-                atCell(
-                        code,
-                        node,
-                        instance,
-                        arguments.get(0),
-                        index -> write(c, node, instance, index, arguments.get(1)));
-            case "count" ->
-                atCell(
-                        code,
-                        node,
-                        instance,
-                        arguments.get(0),
-                        index -> code.run("count", Ir.of(instance.array()), index));
+            case "read", "write", "count" -> accessCell(c, node, instance, name, arguments);
             default -> throw unsupported(node, instance.type() + "." + name);
         }
         return Value.NOTHING;
     }
 
     /** As in BMv2, an access out of range does nothing: even the target of a read keeps its value. */
-    private static void atCell(
-            IrBuilder code, CallContext node, ExternInstance instance, Value index, Consumer<Expr> access) {
-        Expr cell = WordOps.low(Conversions.resize(code, Conversions.number(node, index), new Bits(32, false)));
-        code.when(Ir.op(Op.LESS, cell, instance.size()), () -> access.accept(cell));
+    private static void accessCell(
+            LoweringContext c, CallContext node, ExternInstance instance, String method, List<Value> arguments) {
+        Value index = Conversions.number(node, arguments.get(method.equals("read") ? 1 : 0));
+        Expr cell = WordOps.low(Conversions.resize(c.code(), index, new Bits(32, false)));
+        c.code().when(Ir.op(Op.LESS, cell, instance.size()), () -> {
+            switch (method) {
+                case "read" -> read(c, node, instance, cell, arguments.get(0));
+                case "write" -> write(c, node, instance, cell, arguments.get(1));
+                default -> c.code().run("count", Ir.of(instance.array()), cell);
+            }
+        });
     }
 
     private static void read(LoweringContext c, CallContext node, ExternInstance register, Expr index, Value target) {
@@ -209,12 +185,8 @@ final class ExternLowering {
         if (words == 1) {
             code.run("writeCell" + storedBits(c, register), Ir.of(register.array()), index, WordOps.low(value));
         } else {
-            code.run(
-                    "writeWideCell",
-                    Ir.of(register.array()),
-                    index,
-                    Assignments.inMemory(code, value).address(),
-                    Ir.of(words));
+            Expr source = Assignments.inMemory(code, value).address();
+            code.run("writeWideCell", Ir.of(register.array()), index, source, Ir.of(words));
         }
         code.trace("traceAfterWrite", Ir.of(register.array()), index);
     }
@@ -236,7 +208,7 @@ final class ExternLowering {
         List<Value> arguments = arguments(c, node, function.scope(), function.overloads());
         switch (name) {
             case "verify" -> {
-                if (c.kind() != LoweringContext.Kind.PARSER) {
+                if (c.kind() != BodyKind.PARSER) {
                     throw invalid(node, "verify can be used only in a parser");
                 }
                 ParserLowering.require(c, WordOps.low(arguments.get(0)), arguments.get(1));
@@ -256,25 +228,15 @@ final class ExternLowering {
             case "clone", "clone_preserving_field_list" -> {
                 // BMv2 goes by the stage in which the call is made, and ignores the clone type.
                 request(code, Intrinsic.CLONE_SESSION, WordOps.low(arguments.get(1)));
-                request(
-                        code,
-                        Intrinsic.CLONE_FIELD_LIST,
-                        arguments.size() > 2 ? fieldList(node, arguments.get(2)) : Ir.of(-1));
+                Expr kept = arguments.size() > 2 ? fieldList(node, arguments.get(2)) : Ir.of(-1);
+                request(code, Intrinsic.CLONE_FIELD_LIST, kept);
             }
             case "resubmit_preserving_field_list" ->
                 request(code, Intrinsic.RESUBMIT_FIELD_LIST, fieldList(node, arguments.get(0)));
             case "recirculate_preserving_field_list" ->
                 request(code, Intrinsic.RECIRCULATE_FIELD_LIST, fieldList(node, arguments.get(0)));
             case "random" -> random(code, node, arguments);
-            case "hash" ->
-                ChecksumLowering.hash(
-                        code,
-                        node,
-                        arguments.get(0),
-                        arguments.get(1),
-                        arguments.get(2),
-                        arguments.get(3),
-                        arguments.get(4));
+            case "hash" -> ChecksumLowering.hash(code, node, arguments);
             case "update_checksum", "update_checksum_with_payload" ->
                 ChecksumLowering.update(code, node, arguments, name.endsWith("payload"));
             case "verify_checksum", "verify_checksum_with_payload" ->
@@ -289,7 +251,7 @@ final class ExternLowering {
     }
 
     private static Expr fieldList(CallContext node, Value index) {
-        return Ir.of(Conversions.integer(node, index, "a field list's index", 0, MAX_FIELD_LIST));
+        return Ir.of(Conversions.integer(node, index, "a field list's index", 0, Limits.FIELD_LIST_INDEX));
     }
 
     private static void random(IrBuilder code, CallContext node, List<Value> arguments) {
@@ -304,11 +266,7 @@ final class ExternLowering {
                 () -> Assignments.assign(code, result, new Computed(type, code.save(Ir.call("random", low, high)))));
     }
 
-    /** The name of a constant member of a plain enum. */
-    static String memberName(CallContext node, Value member) {
-        return memberName(Conversions.constant(node, member));
-    }
-
+    /** The name of a member of a plain enum. */
     static String memberName(Constant member) {
         return List.copyOf(((Enumeration) member.type()).members().keySet())
                 .get(member.value().intValue());

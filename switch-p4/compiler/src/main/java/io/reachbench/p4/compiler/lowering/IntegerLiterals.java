@@ -31,11 +31,8 @@ final class IntegerLiterals {
         if (parts.group(1) == null) {
             return new Constant(Opaque.INT, value);
         }
-        return Conversions.wrapped(
-                new Bits(
-                        TypeResolver.checkWidth(token, Integer.parseInt(parts.group(1))),
-                        parts.group(2).equals("s")),
-                value);
+        int width = TypeResolver.checkWidth(token, Integer.parseInt(parts.group(1)));
+        return Conversions.wrapped(new Bits(width, parts.group(2).equals("s")), value);
     }
 
     private static @Nullable BigInteger digits(@Nullable String base, String digits) {

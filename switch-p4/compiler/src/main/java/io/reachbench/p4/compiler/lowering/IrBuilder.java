@@ -98,17 +98,17 @@ final class IrBuilder {
     }
 
     /** Marks a branch that is about to be taken if {@code taken} holds. Marks count towards no limit. */
-    void reach(Branch branch, Expr taken) {
+    void markBranch(Branch branch, Expr taken) {
         if (!taken.equals(Ir.ZERO)) {
             statements.add(new Ir.BranchMark(branch, taken));
         }
     }
 
     /** Marks both outcomes of the condition of an {@code if} or a {@code ?:}, unless it is a constant. */
-    void reachEither(ParserRuleContext at, String construct, Expr condition) {
+    void markBothOutcomes(ParserRuleContext at, String construct, Expr condition) {
         if (!(condition instanceof Ir.Const)) {
-            reach(Branch.at(at, construct + " with a true condition"), condition);
-            reach(Branch.at(at, construct + " with a false condition"), Ir.not(condition));
+            markBranch(Branch.at(at, construct + " with a true condition"), condition);
+            markBranch(Branch.at(at, construct + " with a false condition"), Ir.not(condition));
         }
     }
 

@@ -16,7 +16,7 @@ import java.util.Map;
  */
 public record LoweredProgram(ProgramDescriptor descriptor, Map<String, List<Stmt>> stages, Type headers) {
     public static LoweredProgram of(ProgramContext program) {
-        LoweringContext.Body body = new LoweringContext.Body(LoweringContext.Kind.TOP_LEVEL, 0, null);
+        LoweringContext.Body body = new LoweringContext.Body(BodyKind.TOP_LEVEL, 0, null);
         LoweringContext top = new LoweringContext(
                 new IrBuilder(program), new ProgramObjects(), new Scope(null), InstancePath.TOP, 0, body);
         program.declaration().forEach(declaration -> DeclarationChecker.declare(top, declaration));

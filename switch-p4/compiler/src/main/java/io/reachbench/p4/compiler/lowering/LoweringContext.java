@@ -11,7 +11,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where in the program the lowering is.
+ * The state of the lowering at one point of the program.
  *
  * @param path the enclosing parser or control instance
  * @param exitLabel the block that {@code exit}, or a parser error, leaves
@@ -19,16 +19,8 @@ import org.jspecify.annotations.Nullable;
 record LoweringContext(
         IrBuilder code, ProgramObjects objects, Scope scope, InstancePath path, int exitLabel, Body body) {
 
-    enum Kind {
-        TOP_LEVEL,
-        PARSER,
-        CONTROL,
-        ACTION,
-        FUNCTION
-    }
-
     /** What is being lowered, the block that its {@code return} leaves, and where a function's result goes. */
-    record Body(Kind kind, int returnLabel, @Nullable Place result) {}
+    record Body(BodyKind kind, int returnLabel, @Nullable Place result) {}
 
     LoweringContext in(Scope other) {
         return new LoweringContext(code, objects, other, path, exitLabel, body);
@@ -52,7 +44,7 @@ record LoweringContext(
         objects.labels.add(line);
     }
 
-    Kind kind() {
+    BodyKind kind() {
         return body.kind();
     }
 

@@ -125,6 +125,7 @@ final class OperatorLowering {
             return fold(at, operator, x, y.value());
         }
         Bits bits = (Bits) type;
+        Type result = operator == Operator.LESS ? Bool.TYPE : bits;
         return switch (operator) {
             case AND -> WordOps.computed(code, bits, WordOps.zip(Op.AND, WordOps.of(a), WordOps.of(b)));
             case OR -> WordOps.computed(code, bits, WordOps.zip(Op.OR, WordOps.of(a), WordOps.of(b)));
@@ -133,10 +134,7 @@ final class OperatorLowering {
             default ->
                 bits.words() > 1
                         ? wide(code, operator, bits, a, b)
-                        : WordOps.computed(
-                                code,
-                                operator == Operator.LESS ? Bool.TYPE : bits,
-                                narrow(operator, bits, WordOps.low(a), WordOps.low(b)));
+                        : WordOps.computed(code, result, narrow(operator, bits, WordOps.low(a), WordOps.low(b)));
         };
     }
 
@@ -178,14 +176,10 @@ final class OperatorLowering {
 
     private static Value wide(IrBuilder code, Operator operator, Bits type, Value a, Value b) {
         Place result = code.variable(type);
-        code.run(
-                "wide",
-                Ir.of(operator.ordinal()),
-                result.address(),
-                Assignments.inMemory(code, a).address(),
-                Assignments.inMemory(code, b).address(),
-                Ir.of(type.width()),
-                Ir.of(type.signed()));
+        Expr left = Assignments.inMemory(code, a).address();
+        Expr right = Assignments.inMemory(code, b).address();
+        Expr width = Ir.of(type.width());
+        code.run("wide", Ir.of(operator.ordinal()), result.address(), left, right, width, Ir.of(type.signed()));
         return operator == Operator.LESS ? new Computed(Bool.TYPE, result.word(0)) : result.readOnly();
     }
 
@@ -195,12 +189,8 @@ final class OperatorLowering {
             throw unsupported(at, "division at run time, except of a bit<W> by a constant power of two");
         }
         if (operator == Operator.DIVIDE) {
-            return shift(
-                    code,
-                    at,
-                    Operator.SHIFT_RIGHT,
-                    a,
-                    Constant.of(Opaque.INT, divisor.value().getLowestSetBit()));
+            int places = divisor.value().getLowestSetBit();
+            return shift(code, at, Operator.SHIFT_RIGHT, a, Constant.of(Opaque.INT, places));
         }
         return arithmetic(
                 code, at, Operator.AND, a, new Constant(type, divisor.value().subtract(BigInteger.ONE)));
@@ -249,13 +239,9 @@ final class OperatorLowering {
         if (high instanceof Constant a && low instanceof Constant b) {
             return Conversions.wrapped(type, a.bits().shiftLeft(lower.width()).or(b.bits()));
         }
-        return WordOps.computed(
-                code,
-                type,
-                WordOps.zip(
-                        Op.OR,
-                        WordOps.extract(WordOps.of(high), -lower.width(), type.width()),
-                        WordOps.extract(WordOps.of(low), 0, type.width())));
+        List<Expr> top = WordOps.extract(WordOps.of(high), -lower.width(), type.width());
+        List<Expr> bottom = WordOps.extract(WordOps.of(low), 0, type.width());
+        return WordOps.computed(code, type, WordOps.zip(Op.OR, top, bottom));
     }
 
     static Value slice(IrBuilder code, Value value, int high, int low) {

@@ -70,12 +70,12 @@ final class PacketLowering {
             throw invalid(node, "extract needs a header, not " + target.type());
         }
         checkWholeBytes(node, header.type());
-        Varbit varbit = leaves(header).stream()
-                .map(Value::type)
-                .filter(Varbit.class::isInstance)
-                .map(Varbit.class::cast)
-                .findFirst()
-                .orElse(null);
+        Varbit varbit = null;
+        for (Value field : leaves(header)) {
+            if (field.type() instanceof Varbit found) {
+                varbit = found;
+            }
+        }
         if ((varbit == null) != (varbitWidth == null)) {
             throw invalid(node, "extract takes a size if, and only if, the header has a varbit field");
         }
@@ -154,12 +154,9 @@ final class PacketLowering {
                 int low = 0;
                 for (int i = run.size() - 1; i >= 0 && run.size() > 1; i--) {
                     Place field = (Place) run.get(i);
-                    code.store(
-                            field.address(),
-                            WordOps.mask(
-                                    Ir.op(Op.SHIFT_RIGHT, first.word(0), low),
-                                    field.type().width()));
-                    low += field.type().width();
+                    int bits = field.type().width();
+                    code.store(field.address(), WordOps.mask(Ir.op(Op.SHIFT_RIGHT, first.word(0), low), bits));
+                    low += bits;
                 }
             }
             offset = code.bounded(Ir.op(Op.ADD, offset, width));

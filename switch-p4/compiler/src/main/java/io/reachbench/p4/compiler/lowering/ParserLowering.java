@@ -62,7 +62,7 @@ final class ParserLowering {
         }
         int loops = code.allocate(1);
         code.store(loops, Ir.ZERO);
-        go(c, parser.name(), "start");
+        transition(c, parser.name(), "start");
         code.emit(new Ir.Block(acceptLabel, true, code.capture(() -> {
             int number = 0;
             for (StateContext state : parser.state()) {
@@ -78,9 +78,9 @@ final class ParserLowering {
         state.statement().forEach(statement -> StatementLowering.lower(c, statement));
         TransitionContext transition = state.transition();
         if (transition == null) {
-            go(c, state, "reject");
+            transition(c, state, "reject");
         } else if (transition.name() != null) {
-            go(c, transition.name(), transition.name().getText());
+            transition(c, transition.name(), transition.name().getText());
         } else {
             select(c, transition);
         }
@@ -105,9 +105,9 @@ final class ParserLowering {
                 for (int i = 0; i < keys.size(); i++) {
                     matches = code.bounded(Ir.choose(matches, matches(code, arm, keys.get(i), tests.get(i)), Ir.ZERO));
                 }
-                code.reach(Branch.at(arm, "transition to " + arm.name().getText()), matches);
+                code.markBranch(Branch.at(arm, "transition to " + arm.name().getText()), matches);
                 code.when(matches, () -> {
-                    go(c, arm.name(), arm.name().getText());
+                    transition(c, arm.name(), arm.name().getText());
                     code.leave(chosen);
                 });
             }
@@ -134,7 +134,7 @@ final class ParserLowering {
         return Ir.ONE;
     }
 
-    private void go(LoweringContext c, ParserRuleContext at, String state) {
+    private void transition(LoweringContext c, ParserRuleContext at, String state) {
         Integer number = numbers.get(state);
         if (number != null) {
             c.code().store(stateAddress, Ir.of(number));

@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 import org.antlr.v4.runtime.ParserRuleContext;
 
 /**
- * What the whole program has: errors, match kinds, tables, registers and counters. A control is lowered each time it
+ * The objects of the whole program: errors, match kinds, tables, registers and counters. A control is lowered each time it
  * is applied, so what it instantiates is numbered by instance path and made only once.
  */
 final class ProgramObjects {
@@ -42,7 +42,7 @@ final class ProgramObjects {
     int table(ParserRuleContext at, String path, Supplier<TableSpec> declare) {
         return numbers.computeIfAbsent(path, unused -> {
             TableSpec table = declare.get();
-            claim(at, table.name());
+            requireUniqueName(at, table.name());
             // A hash index is between a quarter and a half full.
             reserve(at, 4L * Long.BYTES * table.size() * (1 + table.keyWords() + table.resultWords()));
             tables.add(table);
@@ -52,7 +52,7 @@ final class ProgramObjects {
 
     int array(ParserRuleContext at, String path, ProgramDescriptor.Cells cells) {
         return numbers.computeIfAbsent(path, unused -> {
-            claim(at, cells.name());
+            requireUniqueName(at, cells.name());
             reserve(at, (long) cells.size() * cells.storedBits() / 8);
             arrays.add(cells);
             return arrays.size() - 1;
@@ -65,7 +65,7 @@ final class ProgramObjects {
         stateBytes = 0;
     }
 
-    private void claim(ParserRuleContext at, String name) {
+    private void requireUniqueName(ParserRuleContext at, String name) {
         if (!publicNames.add(name)) {
             throw invalid(at, "the control plane would see two objects named " + name);
         }

@@ -52,14 +52,14 @@ final class StatementLowering {
             block(c, statement.block());
         } else if (node instanceof IfStatementContext statement) {
             Expr condition = ExpressionLowering.condition(c, statement.expression());
-            code.reachEither(statement, "if", condition);
+            code.markBothOutcomes(statement, "if", condition);
             code.branch(condition, arm(c, statement.statement(0)), arm(c, statement.statement(1)));
         } else if (node instanceof SwitchStatementContext statement) {
             switchOn(c, statement);
         } else if (node instanceof ReturnStatementContext statement) {
             returnFrom(c, statement);
         } else if (node instanceof ExitStatementContext) {
-            if (c.kind() != LoweringContext.Kind.CONTROL && c.kind() != LoweringContext.Kind.ACTION) {
+            if (c.kind() != BodyKind.CONTROL && c.kind() != BodyKind.ACTION) {
                 throw invalid(node, "exit can be used only in a control or an action");
             }
             code.leave(c.exitLabel());
@@ -116,7 +116,7 @@ final class StatementLowering {
 
     private static void returnFrom(LoweringContext c, ReturnStatementContext node) {
         Place result = c.body().result();
-        if (c.kind() == LoweringContext.Kind.PARSER) {
+        if (c.kind() == BodyKind.PARSER) {
             throw invalid(node, "return cannot be used in a parser");
         } else if ((result == null) != (node.expression() == null)) {
             throw invalid(node, result == null ? "there is no result to return here" : "return needs a value here");
@@ -147,7 +147,7 @@ final class StatementLowering {
 
     private static void switchOn(LoweringContext c, SwitchStatementContext node) {
         IrBuilder code = c.code();
-        if (c.kind() == LoweringContext.Kind.PARSER) {
+        if (c.kind() == BodyKind.PARSER) {
             throw invalid(node, "switch cannot be used in a parser");
         }
         Value subject = Assignments.snapshot(code, ExpressionLowering.lower(c, node.expression()));
@@ -166,7 +166,7 @@ final class StatementLowering {
                 sawDefault = arm.expression() == null;
                 Expr test = sawDefault ? Ir.ONE : label(c, arm.expression(), subject, seen);
                 matches = code.bounded(Ir.op(Op.OR, matches, test));
-                code.reach(Branch.at(arm, "case of a switch"), test);
+                code.markBranch(Branch.at(arm, "case of a switch"), test);
                 if (arm.block() != null) {
                     code.when(matches, () -> {
                         block(c, arm.block());

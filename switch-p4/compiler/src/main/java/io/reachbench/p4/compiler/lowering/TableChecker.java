@@ -159,11 +159,7 @@ final class TableChecker {
                 fallback != null && fallback.constant != null,
                 entries,
                 code.allocate(types.stream().mapToInt(Type::words).sum()),
-                code.allocate(1
-                        + described.stream()
-                                .mapToInt(TableSpec.Action::argumentWords)
-                                .max()
-                                .orElse(0)));
+                code.allocate(TableSpec.resultWords(described)));
         try {
             spec.validate();
         } catch (IllegalArgumentException e) {

@@ -46,26 +46,17 @@ final class TableLowering {
         for (int i = 0; i < table.actions().size(); i++) {
             ListedAction listed = table.actions().get(i);
             Expr runs = Ir.op(Op.EQUAL, chosen, i);
-            code.reach(Branch.at(listed.at(), "action " + listed.action().name() + " of table " + spec.name()), runs);
+            code.markBranch(
+                    Branch.at(listed.at(), "action " + listed.action().name() + " of table " + spec.name()), runs);
             code.when(runs, () -> run(c, listed, spec.resultAddress() + 1));
             numbers.put(listed.action().name(), BigInteger.valueOf(i));
         }
         Type actions = new Enumeration("the action list of " + spec.name(), null, numbers);
-        Struct result = TypeResolver.layOut(
-                node,
-                Struct.Kind.STRUCT,
-                "the result of apply()",
-                List.of(
-                        new Field("hit", Bool.TYPE, 0, List.of()),
-                        new Field("miss", Bool.TYPE, 0, List.of()),
-                        new Field("action_run", actions, 0, List.of())));
-        return new Group(
-                result,
-                List.of(),
-                List.of(
-                        new Computed(Bool.TYPE, hit),
-                        new Computed(Bool.TYPE, Ir.not(hit)),
-                        new Computed(actions, chosen)));
+        List<Field> fields =
+                List.of(new Field("hit", Bool.TYPE), new Field("miss", Bool.TYPE), new Field("action_run", actions));
+        Struct result = TypeResolver.layOut(node, Struct.Kind.STRUCT, "the result of apply()", fields);
+        Value miss = new Computed(Bool.TYPE, Ir.not(hit));
+        return new Group(result, List.of(new Computed(Bool.TYPE, hit), miss, new Computed(actions, chosen)));
     }
 
     private static void run(LoweringContext c, ListedAction listed, int dataAddress) {

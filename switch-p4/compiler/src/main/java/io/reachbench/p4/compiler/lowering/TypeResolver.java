@@ -40,7 +40,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Resolves type syntax, and builds declared types. */
 final class TypeResolver {
-    private static final int MAX_FIELD_LIST = 255;
 
     private TypeResolver() {}
 
@@ -64,18 +63,20 @@ final class TypeResolver {
         if (node.ID() == null) {
             return new TypeName(resolve(c, node));
         }
-        return c.scope()
-                .resolve(node, node.ID().getText(), node.getStart().getText().equals("."));
+        return lookUp(c, node, node.ID().getText());
+    }
+
+    private static Symbol lookUp(LoweringContext c, ParserRuleContext at, String name) {
+        return c.scope().resolve(at, name, at.getStart().getText().equals("."));
+    }
+
+    static List<Type> resolveAll(LoweringContext c, List<TypeContext> nodes) {
+        return nodes.stream().map(node -> resolve(c, node)).toList();
     }
 
     static Type resolve(LoweringContext c, KnownTypeContext node) {
         if (node.base == null) {
-            Symbol symbol = c.scope()
-                    .resolve(
-                            node,
-                            node.TYPE_NAME().getText(),
-                            node.getStart().getText().equals("."));
-            return named(node, symbol, node.typeArguments());
+            return named(node, lookUp(c, node, node.TYPE_NAME().getText()), node.typeArguments());
         }
         return switch (node.base.getText()) {
             case "bit" -> new Bits(node.getChildCount() == 1 ? 1 : width(c, node), false);
@@ -86,12 +87,7 @@ final class TypeResolver {
             case "string" -> Opaque.STRING;
             case "void" -> Opaque.VOID;
             case "_" -> Opaque.ANY;
-            case "tuple" ->
-                tuple(
-                        node,
-                        node.typeArguments().type().stream()
-                                .map(member -> stored(c, member))
-                                .toList());
+            case "tuple" -> tuple(c, node);
             default -> throw unsupported(node, "the type " + node.base.getText());
         };
     }
@@ -144,12 +140,12 @@ final class TypeResolver {
         }
     }
 
-    private static Struct tuple(ParserRuleContext at, List<Type> members) {
+    private static Struct tuple(LoweringContext c, KnownTypeContext node) {
         List<Field> fields = new ArrayList<>();
-        for (Type member : members) {
-            fields.add(new Field(Integer.toString(fields.size()), member, 0, List.of()));
+        for (TypeContext member : node.typeArguments().type()) {
+            fields.add(new Field(Integer.toString(fields.size()), stored(c, member)));
         }
-        return layOut(at, Struct.Kind.TUPLE, "a tuple of " + members.size(), fields);
+        return layOut(node, Struct.Kind.TUPLE, "a tuple of " + fields.size(), fields);
     }
 
     static Struct struct(LoweringContext c, StructDeclarationContext node) {
@@ -180,8 +176,8 @@ final class TypeResolver {
             if (kind == Struct.Kind.UNION && !type.is(Struct.Kind.HEADER)) {
                 throw invalid(field, "a header union holds headers, not " + type);
             }
-            fields.add(
-                    new Field(name, type, 0, Annotations.numbers(c, field.annotation(), "field_list", MAX_FIELD_LIST)));
+            fields.add(new Field(
+                    name, type, 0, Annotations.numbers(c, field.annotation(), "field_list", Limits.FIELD_LIST_INDEX)));
         }
         return layOut(node, kind, node.name().getText(), fields);
     }

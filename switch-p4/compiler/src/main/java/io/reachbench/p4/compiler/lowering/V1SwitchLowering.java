@@ -42,12 +42,7 @@ final class V1SwitchLowering {
         }
         List<Parameter> parameters = ArgumentPassing.parameters(
                 c.in(type.scope()), type.declaration().parameters(0));
-        return new Group(
-                PACKAGE,
-                List.of(),
-                ArgumentPassing.evaluate(c, node, parameters, node.arguments().argument()).stream()
-                        .map(Argument::value)
-                        .toList());
+        return new Group(PACKAGE, ArgumentPassing.values(c, node, parameters, node.arguments()));
     }
 
     static LoweredProgram build(LoweringContext c, ProgramContext program) {
@@ -76,16 +71,8 @@ final class V1SwitchLowering {
         int headersEnd = code.nextAddress();
 
         Map<String, List<Stmt>> stages = new LinkedHashMap<>();
-        stages.put(
-                "parse",
-                stage(
-                        c,
-                        blocks.get(0),
-                        "none out inout inout",
-                        PacketLowering.instance(c, program, "packet_in"),
-                        headers,
-                        metadata,
-                        standard));
+        Value packetIn = PacketLowering.instance(c, program, "packet_in");
+        stages.put("parse", stage(c, blocks.get(0), "none out inout inout", packetIn, headers, metadata, standard));
         stages.put("verifyChecksum", stage(c, blocks.get(1), "inout inout", headers, metadata));
         stages.put("ingress", stage(c, blocks.get(2), "inout inout inout", headers, metadata, standard));
         stages.put("egress", stage(c, blocks.get(3), "inout inout inout", headers, metadata, standard));

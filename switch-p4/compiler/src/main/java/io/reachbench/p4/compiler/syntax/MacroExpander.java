@@ -23,7 +23,7 @@ final class MacroExpander {
     private static final Pattern WORD = Pattern.compile("[A-Za-z_]\\w*");
 
     private final Map<String, Macro> defined = new HashMap<>();
-    private long spent;
+    private long tokenCount;
 
     /** The parameters are null for an object-like macro. */
     private record Macro(@Nullable List<String> parameters, List<Token> body) {}
@@ -85,9 +85,9 @@ final class MacroExpander {
         defined.put(name, new Macro(parameters, rest.subList(at, rest.size())));
     }
 
-    void spend(Token at, int tokens) {
-        spent += tokens;
-        if (spent > Limits.TOKENS) {
+    void countTokens(Token at, int tokens) {
+        tokenCount += tokens;
+        if (tokenCount > Limits.TOKENS) {
             throw tooLarge(at, "tokens in includes and macro expansions", Limits.TOKENS);
         }
     }
@@ -130,7 +130,7 @@ final class MacroExpander {
                 macro.parameters() == null ? Map.of() : arguments(at, macro.parameters(), input);
         Set<String> hidden = new HashSet<>(use.hidden());
         hidden.add(at.getText());
-        spend(at, hidden.size());
+        countTokens(at, hidden.size());
         List<Token> body = macro.body();
         List<Pending> result = new ArrayList<>();
         int operandStart = 0;
@@ -150,7 +150,7 @@ final class MacroExpander {
             } else if (!pasteLeft && !pasteRight) {
                 piece = expand(piece, depth + 1);
             }
-            spend(at, 1 + piece.size());
+            countTokens(at, 1 + piece.size());
             int joint = result.size();
             operandStart = pasteLeft ? operandStart : joint;
             result.addAll(piece);
@@ -165,7 +165,7 @@ final class MacroExpander {
 
     private Token paste(Token at, Token left, Token right) {
         String text = left.getText() + right.getText();
-        spend(at, text.length());
+        countTokens(at, text.length());
         List<Token> lexed = new SourceFile("<paste>", text, null).tokens();
         if (lexed.size() != 2) {
             throw invalid(at, "## makes '" + text + "', which is not one token");
@@ -181,7 +181,7 @@ final class MacroExpander {
             if (input.isEmpty()) {
                 throw invalid(at, "the arguments of macro " + at.getText() + " lack a ')'");
             }
-            spend(at, 1);
+            countTokens(at, 1);
             Pending next = input.pop();
             String text = next.token().getText();
             open += text.equals("(") ? 1 : text.equals(")") ? -1 : 0;

@@ -47,7 +47,7 @@ public final class Preprocessor {
     /** Returns the file's EOF token. */
     private Token file(SourceFile source, int depth) {
         List<Token> tokens = lexed.computeIfAbsent(source.name() + "\n" + source.text(), unused -> source.tokens());
-        macros.spend(tokens.get(0), tokens.size() + source.text().length() / 16);
+        macros.countTokens(tokens.get(0), tokens.size() + source.text().length() / 16);
         Deque<Conditional> open = new ArrayDeque<>();
         List<Token> text = new ArrayList<>();
         int start = 0;

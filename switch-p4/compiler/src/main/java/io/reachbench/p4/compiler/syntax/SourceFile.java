@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param file where it lies, or null if it was given as a string, is built in or came from the library
  */
 public record SourceFile(String name, String text, @Nullable Path file) {
-    private static final Set<String> BUILT_IN = Set.of("core.p4", "v1model.p4");
+    public static final Set<String> BUILT_IN = Set.of("core.p4", "v1model.p4");
     private static final Set<String> OTHER_ARCHITECTURES = Set.of(
             "psa.p4",
             "bmv2/psa.p4",

@@ -97,7 +97,12 @@ public sealed interface Type {
         }
     }
 
-    record Field(String name, Type type, int offset, List<Integer> fieldLists) {}
+    record Field(String name, Type type, int offset, List<Integer> fieldLists) {
+        /** A field that has not been laid out yet and is in no field list. */
+        public Field(String name, Type type) {
+            this(name, type, 0, List.of());
+        }
+    }
 
     /** Laid out as the next index, the elements, and a spare element to which an index out of range leads. */
     record Stack(Struct element, int size) implements Type {

@@ -97,7 +97,11 @@ public sealed interface Value extends Symbol {
     record Slice(Type type, Place whole, int low) implements Value {}
 
     /** The members of {@code {a, b}}, or with names, of {@code {x = a, y = b}}. Once typed, they are in field order. */
-    record Group(Type type, List<String> names, List<Value> members) implements Value {}
+    record Group(Type type, List<String> names, List<Value> members) implements Value {
+        public Group(Type type, List<Value> members) {
+            this(type, List.of(), members);
+        }
+    }
 
     /** {@code c ? a : b} whose arms, such as {@code 1} and {@code 2}, wait for a type from their context. */
     record Choice(Type type, Expr condition, Value yes, Value no) implements Value {}
