@@ -2,6 +2,7 @@ package io.reachbench.bmv2;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.process.ChildProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -30,22 +31,22 @@ public final class Bmv2Program {
      *
      * @param file an absolute path, or the name of a file in the library
      * @param library the text of files that may be included, by name
-     * @throws BadInputException with p4c's words, if it refuses the program
+     * @throws BadInputException with p4c's message, if it refuses the program
      */
     public static Bmv2Program compile(String file, Map<String, String> defines, Map<String, String> library) {
-        try (ToolDirectory scratch = new ToolDirectory()) {
+        try (ToolDirectory files = new ToolDirectory()) {
             for (Map.Entry<String, String> included : library.entrySet()) {
-                scratch.write(included.getKey(), included.getValue());
+                files.write(included.getKey(), included.getValue());
             }
-            scratch.write(MAIN, main(file, defines));
-            Tool.Result result = Tool.P4C.run(scratch.directory(), List.of("-I", ".", "-o", OUTPUT, MAIN));
+            files.write(MAIN, main(file, defines));
+            ChildProcess.Result result = Tool.P4C.run(files.directory(), List.of("-I", ".", "-o", OUTPUT, MAIN));
             if (result.status() > SIGNALLED) {
                 throw new RunFailedException(
                         ("signal " + (result.status() - SIGNALLED) + " ended p4c\n" + result.output()).strip());
             } else if (result.status() != 0) {
                 throw new BadInputException("p4c refuses " + file + ":\n" + result.output());
             }
-            return new Bmv2Program(Files.readString(scratch.directory().resolve(OUTPUT)), result.output());
+            return new Bmv2Program(Files.readString(files.directory().resolve(OUTPUT)), result.output());
         } catch (IOException e) {
             throw ToolDirectory.failure(e);
         }

@@ -32,7 +32,7 @@ import java.util.function.Supplier;
  */
 public final class DifferentialChecker implements Target, AutoCloseable {
     private static final int BATCH = 64;
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration FRAME_TIMEOUT = Duration.ofSeconds(10);
 
     /** A packet that is on its way through BMv2, and what is still to come of it. */
     private static final class Sent {
@@ -47,10 +47,10 @@ public final class DifferentialChecker implements Target, AutoCloseable {
         }
     }
 
-    private final DataPlane ours;
+    private final DataPlane software;
     private final VethPair link;
     private final FrameSocket socket;
-    private final SimpleSwitch theirs;
+    private final SimpleSwitch bmv2;
     private final Supplier<byte[]> fences;
     private final Queue<Sent> batch = new ArrayDeque<>();
     private long packets;
@@ -59,14 +59,14 @@ public final class DifferentialChecker implements Target, AutoCloseable {
     /** @param fences makes frames that the program answers in its present state, each with an answer of its own */
     public DifferentialChecker(Program program, Bmv2Program sameProgram, Supplier<byte[]> fences) {
         this.fences = fences;
-        Environment unplugged = new Environment(
+        Environment noNetwork = new Environment(
                 (to, data, offset, length) -> {}, Clock.SYSTEM, new SplittableRandom(0), new Counters());
-        ours = new DataPlane(program, VethPair.SWITCH, unplugged);
+        software = new DataPlane(program, VethPair.SWITCH, noNetwork);
         link = VethPair.forFrames();
         try {
             socket = new FrameSocket(link);
             try {
-                theirs = new SimpleSwitch(sameProgram, link, noticedWhenAFrameIsLate -> {});
+                bmv2 = new SimpleSwitch(sameProgram, link, reportedByAwait -> {});
             } catch (RuntimeException e) {
                 socket.close();
                 throw e;
@@ -77,24 +77,24 @@ public final class DifferentialChecker implements Target, AutoCloseable {
         }
     }
 
-    /** Returns what the software switch sends for the frame. BMv2's answer is checked by the next {@link #settle}. */
+    /** Returns what the software switch sends for the frame. BMv2's answer is checked by the next {@link #flush}. */
     public List<byte[]> send(byte[] frame) {
         List<byte[]> outputs = sendToBoth("packet " + ++packets, frame);
         if (batch.size() == BATCH) {
-            settle();
+            flush();
         }
         return outputs;
     }
 
     @Override
     public void apply(TableChange change) {
-        settle();
-        ours.apply(change);
-        theirs.apply(change);
+        flush();
+        software.apply(change);
+        bmv2.apply(change);
     }
 
     /** Waits until BMv2 has handled every frame so far, and checks what it sent. */
-    public void settle() {
+    public void flush() {
         if (batch.isEmpty()) {
             return;
         }
@@ -121,7 +121,7 @@ public final class DifferentialChecker implements Target, AutoCloseable {
 
     private List<byte[]> sendToBoth(String name, byte[] frame) {
         List<byte[]> outputs = new ArrayList<>();
-        ours.process(frame, (port, out, length) -> {
+        software.process(frame, (port, out, length) -> {
             if (port != SimpleSwitch.PORT) {
                 throw new RunFailedException("the program sends " + name + " to port " + port
                         + ", where BMv2 would lose it: only port " + SimpleSwitch.PORT + " has a link");
@@ -135,14 +135,14 @@ public final class DifferentialChecker implements Target, AutoCloseable {
 
     private void await(Sent sent, List<String> droppedJustBefore) {
         while (!sent.awaited.isEmpty()) {
-            Optional<byte[]> received = socket.receive(PATIENCE);
-            int twin =
+            Optional<byte[]> received = socket.receive(FRAME_TIMEOUT);
+            int match =
                     received.map(frame -> sent.awaited.indexOf(Blob.of(frame))).orElse(-1);
-            if (twin < 0) {
-                theirs.requireAlive();
+            if (match < 0) {
+                bmv2.requireAlive();
                 throw new RunFailedException(difference(sent, received, droppedJustBefore));
             }
-            sent.awaited.remove(twin);
+            sent.awaited.remove(match);
             compared++;
         }
     }
@@ -155,7 +155,8 @@ public final class DifferentialChecker implements Target, AutoCloseable {
                         .orElse("")
                 + "\n  in:       " + hex.formatHex(sent.frame)
                 + "\n  software: " + hex.formatHex(expected)
-                + "\n  BMv2:     " + received.map(hex::formatHex).orElse("nothing in " + PATIENCE.toSeconds() + " s")
+                + "\n  BMv2:     "
+                + received.map(hex::formatHex).orElse("nothing in " + FRAME_TIMEOUT.toSeconds() + " s")
                 + (droppedJustBefore.isEmpty()
                         ? ""
                         : "\n  Just before, the software switch dropped " + String.join(", ", droppedJustBefore) + ".");
@@ -165,7 +166,7 @@ public final class DifferentialChecker implements Target, AutoCloseable {
     public void close() {
         try (link;
                 socket) {
-            theirs.close();
+            bmv2.close();
         }
     }
 }

@@ -53,10 +53,10 @@ final class FrameSocket implements AutoCloseable {
     }
 
     /** The next frame, unless none comes in time. */
-    Optional<byte[]> receive(Duration patience) {
+    Optional<byte[]> receive(Duration timeout) {
         byte[] readable = new byte[8];
         struct(readable).putInt(socket).putShort(POLLIN);
-        long deadline = System.nanoTime() + patience.toNanos();
+        long deadline = System.nanoTime() + timeout.toNanos();
         // A signal ends a wait early.
         while (C.poll(readable, new NativeLong(1), 100) <= 0) {
             if (System.nanoTime() > deadline) {

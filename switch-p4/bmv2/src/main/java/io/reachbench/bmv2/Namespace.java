@@ -22,7 +22,7 @@ public final class Namespace implements AutoCloseable {
         this.descriptor = descriptor;
     }
 
-    /** @throws BadInputException if this process may not */
+    /** @throws BadInputException if this process is not allowed to make one */
     static Namespace create() {
         try (Namespace home = current()) {
             // Leaving can be allowed where coming back is not.
@@ -45,7 +45,7 @@ public final class Namespace implements AutoCloseable {
         return new Namespace(C.open("/proc/thread-self/ns/net", Libc.CLOSE_ON_EXEC));
     }
 
-    /** Moves the calling thread here for good. */
+    /** Moves the calling thread into this namespace permanently. */
     public synchronized void enter() {
         if (closed) {
             throw new IllegalStateException("the namespace is closed");
@@ -53,7 +53,7 @@ public final class Namespace implements AutoCloseable {
         C.setns(descriptor, NETWORK);
     }
 
-    /** Moves the calling thread here for as long as {@code task} takes. */
+    /** Moves the calling thread into this namespace for as long as {@code task} takes. */
     public <T> T inside(Supplier<T> task) {
         try (Namespace home = current()) {
             enter();

@@ -9,7 +9,7 @@ import java.util.List;
 public final class Prerequisites {
     private Prerequisites() {}
 
-    /** All that is missing here, each as a clause. */
+    /** Everything that this machine lacks, each as a clause for a message. */
     public static List<String> missing() {
         return missing(Tool.searchPath());
     }
@@ -29,7 +29,7 @@ public final class Prerequisites {
         List<String> missing = new ArrayList<>();
         for (Tool tool : Tool.values()) {
             if (tool.find(searchPath).isEmpty()) {
-                missing.add(tool.absence());
+                missing.add(tool.missingMessage());
             }
         }
         try {

@@ -7,7 +7,7 @@ import io.reachbench.p4.runtime.Names;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.StreamSupport;
+import java.util.function.Function;
 
 /** The tables in p4c's output. BMv2 takes only full names, and numbers of exactly the right width. */
 final class Schema {
@@ -32,12 +32,8 @@ final class Schema {
                 if (!name.startsWith("tbl_")) {
                     tables.add(new Table(
                             name,
-                            items(table.path("key")).stream()
-                                    .map(key -> key(root, key))
-                                    .toList(),
-                            items(table.path("action_ids")).stream()
-                                    .map(id -> action(root, id))
-                                    .toList()));
+                            map(table.path("key"), key -> key(root, key)),
+                            map(table.path("action_ids"), id -> action(root, id))));
                 }
             }
         }
@@ -57,31 +53,30 @@ final class Schema {
                 withValue(root.path("headers"), "name", key.path("target").path(0));
         JsonNode type = withValue(root.path("header_types"), "name", header.path("header_type"));
         // The one field that a type does not list is its validity bit.
-        int bits = items(type.path("fields")).stream()
-                .filter(field -> field.path(0).equals(key.path("target").path(1)))
-                .mapToInt(field -> field.path(1).asInt())
-                .findFirst()
-                .orElse(1);
+        int bits = 1;
+        for (JsonNode field : type.path("fields")) {
+            if (field.path(0).equals(key.path("target").path(1))) {
+                bits = field.path(1).asInt();
+            }
+        }
         return new Key(key.path("match_type").asText(), bits);
     }
 
     private static Action action(JsonNode root, JsonNode id) {
         JsonNode action = withValue(root.path("actions"), "id", id);
-        return new Action(
-                action.path("name").asText(),
-                items(action.path("runtime_data")).stream()
-                        .map(parameter -> parameter.path("bitwidth").asInt())
-                        .toList());
+        List<Integer> bits =
+                map(action.path("runtime_data"), data -> data.path("bitwidth").asInt());
+        return new Action(action.path("name").asText(), bits);
     }
 
     private static JsonNode withValue(JsonNode array, String field, JsonNode value) {
-        return items(array).stream()
+        return array.valueStream()
                 .filter(item -> item.path(field).equals(value))
                 .findFirst()
                 .orElse(MissingNode.getInstance());
     }
 
-    private static List<JsonNode> items(JsonNode array) {
-        return StreamSupport.stream(array.spliterator(), false).toList();
+    private static <T> List<T> map(JsonNode array, Function<JsonNode, T> read) {
+        return array.valueStream().map(read).toList();
     }
 }

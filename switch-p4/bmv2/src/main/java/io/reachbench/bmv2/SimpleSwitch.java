@@ -1,6 +1,8 @@
 package io.reachbench.bmv2;
 
 import io.reachbench.api.RunFailedException;
+import io.reachbench.bmv2.ThriftClient.Sequence;
+import io.reachbench.p4.runtime.Arithmetic;
 import io.reachbench.protocol.Blob;
 import io.reachbench.protocol.control.TableChange;
 import io.reachbench.softswitch.Target;
@@ -11,6 +13,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.thrift.protocol.TType;
 
 /** BMv2's {@code simple_switch} running a program at one end of a link. A change has taken effect once it returns. */
 public final class SimpleSwitch implements Target, AutoCloseable {
@@ -33,7 +36,7 @@ public final class SimpleSwitch implements Target, AutoCloseable {
 
     private final Bmv2Program program;
     private final VethPair link;
-    private final Consumer<RunFailedException> onDeath;
+    private final Consumer<RunFailedException> onExit;
     private final Map<EntryId, Object> handles = new HashMap<>();
     private SwitchProcess process;
     private boolean changed;
@@ -41,24 +44,19 @@ public final class SimpleSwitch implements Target, AutoCloseable {
     /**
      * Starts BMv2 on the CPUs that the calling thread may use.
      *
-     * @param onDeath is told, on some other thread, if BMv2 ends before it is closed
+     * @param onExit is called on another thread if BMv2 ends before it is closed
      */
-    public SimpleSwitch(Bmv2Program program, VethPair link, Consumer<RunFailedException> onDeath) {
+    public SimpleSwitch(Bmv2Program program, VethPair link, Consumer<RunFailedException> onExit) {
         this.program = program;
         this.link = link;
-        this.onDeath = onDeath;
-        process = link.namespace().inside(() -> new SwitchProcess(program, onDeath));
+        this.onExit = onExit;
+        process = link.namespace().inside(() -> new SwitchProcess(program, onExit));
     }
 
     /** As in {@code BMv2 simple_switch 1.15.0}. */
     public static String describe() {
-        return "BMv2 simple_switch "
-                + Tool.SIMPLE_SWITCH
-                        .run("--version")
-                        .output()
-                        .lines()
-                        .findFirst()
-                        .orElse("");
+        String version = Tool.SIMPLE_SWITCH.run("--version").output();
+        return "BMv2 simple_switch " + version.lines().findFirst().orElse("");
     }
 
     @Override
@@ -82,7 +80,7 @@ public final class SimpleSwitch implements Target, AutoCloseable {
         } else if (change instanceof TableChange.SetDefault set) {
             Schema.Table table = program.schema().table(set.table());
             Schema.Action action = table.action(set.action());
-            Thrift.Sequence data = data(action, set.arguments());
+            Sequence data = data(action, set.arguments());
             change(table, "standard:bm_mt_set_default_action", CONTEXT, table.name(), action.name(), data);
         } else if (change instanceof TableChange.Mirror mirror) {
             if (process.call("simple_switch:mirroring_session_add", mirror.session(), Map.of(1, PORT))
@@ -100,7 +98,7 @@ public final class SimpleSwitch implements Target, AutoCloseable {
         if (changed) {
             process.close();
             handles.clear();
-            process = link.namespace().inside(() -> new SwitchProcess(program, onDeath));
+            process = link.namespace().inside(() -> new SwitchProcess(program, onExit));
             changed = false;
         }
     }
@@ -109,12 +107,12 @@ public final class SimpleSwitch implements Target, AutoCloseable {
         Schema.Table table = program.schema().table(add.table());
         Schema.Action action = table.action(add.action());
         requireCount(table.name(), "key fields", table.keys().size(), add.key().size());
-        Thrift.Sequence key = new Thrift.Sequence(
-                Thrift.STRUCT,
+        Sequence key = new Sequence(
+                TType.STRUCT,
                 IntStream.range(0, add.key().size())
                         .mapToObj(i -> match(table.keys().get(i), add.key().get(i)))
                         .toList());
-        Thrift.Sequence data = data(action, add.arguments());
+        Sequence data = data(action, add.arguments());
         Object handle = change(
                 table, "standard:bm_mt_add_entry", CONTEXT, table.name(), key, action.name(), data, ENTRY_OPTIONS);
         handles.put(id(table, add.key()), handle);
@@ -142,7 +140,7 @@ public final class SimpleSwitch implements Target, AutoCloseable {
         } else if (field.high().length() > 0) {
             throw new IllegalArgumentException("a range cannot go in a key field that is " + key.matchKind());
         }
-        BigInteger everyBit = BigInteger.ONE.shiftLeft(key.bits()).subtract(BigInteger.ONE);
+        BigInteger everyBit = Arithmetic.ones(key.bits());
         return switch (key.matchKind()) {
             case "exact" -> Map.of(1, 0, 2, Map.of(1, low));
             case "lpm" -> Map.of(1, 1, 3, Map.of(1, low, 2, key.bits()));
@@ -150,11 +148,11 @@ public final class SimpleSwitch implements Target, AutoCloseable {
         };
     }
 
-    private static Thrift.Sequence data(Schema.Action action, List<Blob> arguments) {
+    private static Sequence data(Schema.Action action, List<Blob> arguments) {
         List<Integer> widths = action.parameterBits();
         requireCount(action.name(), "parameters", widths.size(), arguments.size());
-        return new Thrift.Sequence(
-                Thrift.BINARY,
+        return new Sequence(
+                TType.STRING,
                 IntStream.range(0, widths.size())
                         .mapToObj(i -> bytes(number(arguments.get(i)), widths.get(i)))
                         .toList());
@@ -167,11 +165,8 @@ public final class SimpleSwitch implements Target, AutoCloseable {
     }
 
     private static EntryId id(Schema.Table table, List<TableChange.Field> key) {
-        return new EntryId(
-                table.name(),
-                key.stream()
-                        .flatMap(field -> Stream.of(number(field.low()), high(field)))
-                        .toList());
+        Stream<BigInteger> bounds = key.stream().flatMap(field -> Stream.of(number(field.low()), high(field)));
+        return new EntryId(table.name(), bounds.toList());
     }
 
     private static BigInteger high(TableChange.Field field) {

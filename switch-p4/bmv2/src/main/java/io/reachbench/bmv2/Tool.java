@@ -2,17 +2,16 @@ package io.reachbench.bmv2;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.process.ChildProcess;
+import io.reachbench.process.ChildProcess.Result;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /** The programs that must be installed. */
 enum Tool {
@@ -21,17 +20,14 @@ enum Tool {
     IP("ip", "iproute2"),
     SETSID("setsid", "util-linux");
 
-    private static final int MAX_OUTPUT_BYTES = 1 << 16;
-    private static final int MAX_MINUTES = 10;
-
-    record Result(int status, String output) {}
+    private static final Duration TIMEOUT = Duration.ofMinutes(10);
 
     private final String file;
-    private final String origin;
+    private final String project;
 
-    Tool(String file, String origin) {
+    Tool(String file, String project) {
         this.file = file;
-        this.origin = origin;
+        this.project = project;
     }
 
     static String searchPath() {
@@ -48,28 +44,19 @@ enum Tool {
                 .findFirst();
     }
 
-    String absence() {
-        return file + " (from " + origin + ") is not on the PATH";
+    String missingMessage() {
+        return file + " (from " + project + ") is not on the PATH";
     }
 
     String path() {
         return find(searchPath())
-                .orElseThrow(() -> new BadInputException(absence()))
+                .orElseThrow(() -> new BadInputException(missingMessage()))
                 .toString();
     }
 
     /** Starts the tool in the calling thread's network namespace. */
-    Process start(Path directory, List<String> arguments) {
-        List<String> command = new ArrayList<>(List.of(path()));
-        command.addAll(arguments);
-        try {
-            return new ProcessBuilder(command)
-                    .directory(directory.toFile())
-                    .redirectErrorStream(true)
-                    .start();
-        } catch (IOException e) {
-            throw new BadInputException("cannot start " + file + ": " + e.getMessage(), e);
-        }
+    ChildProcess start(Path directory, List<String> arguments) {
+        return launch(directory, arguments, command -> ChildProcess.start(file, command));
     }
 
     Result run(String... arguments) {
@@ -77,40 +64,18 @@ enum Tool {
     }
 
     Result run(Path directory, List<String> arguments) {
-        Process process = start(directory, arguments);
-        CompletableFuture<String> output = outputOf(process);
-        try {
-            if (!process.waitFor(MAX_MINUTES, TimeUnit.MINUTES)) {
-                throw new RunFailedException(file + " did not finish in " + MAX_MINUTES + " minutes");
-            }
-            return new Result(process.exitValue(), output.join());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new RunFailedException("interrupted while waiting for " + file, e);
-        } finally {
-            if (process.isAlive()) {
-                process.descendants().forEach(ProcessHandle::destroyForcibly);
-                process.destroyForcibly();
-            }
-        }
+        return launch(directory, arguments, command -> ChildProcess.run(file, command, TIMEOUT));
     }
 
-    /** The start of what a process prints, once it has ended. The rest is read too, so that it never blocks. */
-    static CompletableFuture<String> outputOf(Process process) {
-        return CompletableFuture.supplyAsync(
-                () -> {
-                    try (var in = process.getInputStream()) {
-                        String text = new String(in.readNBytes(MAX_OUTPUT_BYTES), StandardCharsets.UTF_8);
-                        in.transferTo(OutputStream.nullOutputStream());
-                        return text.strip();
-                    } catch (IOException e) {
-                        return "(its output could not be read: " + e.getMessage() + ")";
-                    }
-                },
-                task -> {
-                    Thread reader = new Thread(task, "tool-output");
-                    reader.setDaemon(true);
-                    reader.start();
-                });
+    private <T> T launch(Path directory, List<String> arguments, Function<ProcessBuilder, T> launcher) {
+        ProcessBuilder command =
+                new ProcessBuilder(path()).directory(directory.toFile()).redirectErrorStream(true);
+        command.command().addAll(arguments);
+        try {
+            return launcher.apply(command);
+        } catch (RunFailedException e) {
+            // A tool that cannot even be started is a fault of the installation, like one that is missing.
+            throw e.getCause() instanceof IOException ? new BadInputException(String.valueOf(e.getMessage()), e) : e;
+        }
     }
 }

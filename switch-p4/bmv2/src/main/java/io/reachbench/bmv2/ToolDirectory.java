@@ -1,12 +1,12 @@
 package io.reachbench.bmv2;
 
 import io.reachbench.api.RunFailedException;
+import io.reachbench.files.Directories;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 
-/** A private, flat directory for the files that a tool reads and writes as it starts. */
+/** A private directory for the files that a tool reads and writes as it starts. */
 final class ToolDirectory implements AutoCloseable {
     private final Path directory;
 
@@ -28,11 +28,6 @@ final class ToolDirectory implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        try (Stream<Path> files = Files.list(directory)) {
-            for (Path file : files.toList()) {
-                Files.delete(file);
-            }
-        }
-        Files.delete(directory);
+        Directories.deleteTree(directory);
     }
 }

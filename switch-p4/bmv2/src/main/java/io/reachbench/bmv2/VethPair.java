@@ -7,8 +7,9 @@ import com.sun.jna.Memory;
 import com.sun.jna.NativeLong;
 import io.reachbench.api.BadInputException;
 import io.reachbench.net.Address;
+import io.reachbench.process.ChildProcess;
 
-/** The cable between the hosts and BMv2's only port: a veth pair, in a namespace that has no other way out. */
+/** The link between the hosts and BMv2's only port: a veth pair, in a namespace that has no other way out. */
 public final class VethPair implements AutoCloseable {
     /** 198.18.0.1, in the range that RFC 2544 sets aside for benchmarks, with port 0, which binds a free port. */
     public static final long HOSTS = Address.of(0xc6120001, 0);
@@ -35,7 +36,7 @@ public final class VethPair implements AutoCloseable {
 
     /** A link on which sockets at {@link #HOSTS} reach {@link #SWITCH}. */
     public static VethPair forSockets() {
-        return lay(
+        return create(
                 "address add 198.18.0.1/30 dev " + HOST_END,
                 // The program speaks no ARP. No device has this MAC address, so the kernel leaves the frames to BMv2.
                 "neighbour add 198.18.0.2 lladdr 02:00:00:00:00:02 nud permanent dev " + HOST_END);
@@ -43,17 +44,17 @@ public final class VethPair implements AutoCloseable {
 
     /** A link without addresses, so that the kernel neither answers a frame nor sends any of its own. */
     static VethPair forFrames() {
-        return lay();
+        return create();
     }
 
-    private static VethPair lay(String... lastCommands) {
+    private static VethPair create(String... lastCommands) {
         VethPair link = new VethPair();
         try {
             link.ip("link set dev lo up");
             // A veth would hand BMv2 a whole GSO train as one frame.
             link.ip("link add name " + HOST_END + " gso_max_segs 1 type veth peer name " + SWITCH_END);
             for (String end : new String[] {HOST_END, SWITCH_END}) {
-                // This silences IPv6. It fails where the kernel has none, which is as good.
+                // This silences IPv6. It fails where the kernel has none, where there is nothing to silence.
                 link.namespace.inside(() -> Tool.IP.run("link", "set", "dev", end, "addrgenmode", "none"));
                 link.ip("link set dev " + end + " up");
             }
@@ -73,7 +74,7 @@ public final class VethPair implements AutoCloseable {
     }
 
     private void ip(String command) {
-        Tool.Result result = namespace.inside(() -> Tool.IP.run(command.split(" ", -1)));
+        ChildProcess.Result result = namespace.inside(() -> Tool.IP.run(command.split(" ", -1)));
         if (result.status() != 0) {
             throw new BadInputException(
                     "cannot make BMv2's link, which takes CAP_NET_ADMIN and a kernel with veth: `ip " + command

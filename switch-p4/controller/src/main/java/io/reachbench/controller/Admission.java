@@ -10,17 +10,17 @@ import java.util.random.RandomGenerator;
 
 /**
  * Decides whether a reported key gets a slot. For each report it asks the switch how hot a few random slots are, and
- * the newcomer replaces the coldest of the recent samples if it is clearly hotter. Remembering samples finds far colder
+ * the new key replaces the coldest of the recent samples if it is clearly hotter. Remembering samples finds far colder
  * victims than a fresh few would, at the same cost in packets.
  *
- * <p>The samples also set a bar for newcomers, which the switch is told, so that it does not report keys that would only
+ * <p>The samples also set a threshold for new keys, which the switch is told, so that it does not report keys that would only
  * be turned down.
  */
 final class Admission {
     private static final int SAMPLES_PER_REPORT = 4;
     private static final int SAMPLES_REMEMBERED = 64;
 
-    /** The bar follows the third coldest of a full memory of samples. The very coldest is too often just unlucky. */
+    /** The threshold follows the third coldest of 64 samples. The very coldest is too often an outlier. */
     private static final int SAMPLES_PER_OUTLIER = 32;
 
     /** A count of n is uncertain by about its square root. Without a margin, equally hot keys keep trading places. */
@@ -29,7 +29,7 @@ final class Admission {
     private static final int MIN_MARGIN = 2;
 
     /** The highest count at which the switch repeats a report. Its counts stop at 255. */
-    private static final int MAX_BAR = 192;
+    private static final int MAX_THRESHOLD = 192;
 
     private static final int MAX_QUEUED_REPORTS = 8192;
     private static final int MAX_IN_PROGRESS = 128;
@@ -39,28 +39,28 @@ final class Admission {
     private final Cache cache;
     private final SlotRegisters slots;
     private final RandomGenerator random;
-    private final ControllerCounters tally;
+    private final ControllerCounters counters;
     private final Map<Blob, Integer> reports = new LinkedHashMap<>();
     private final Deque<Sample> samples = new ArrayDeque<>();
     private int sampling;
-    private int bar;
+    private int threshold;
 
-    Admission(Cache cache, SlotRegisters slots, RandomGenerator random, ControllerCounters tally) {
+    Admission(Cache cache, SlotRegisters slots, RandomGenerator random, ControllerCounters counters) {
         this.cache = cache;
         this.slots = slots;
         this.random = random;
-        this.tally = tally;
+        this.counters = counters;
     }
 
     void report(Blob key, int frequency) {
         if (reports.size() < MAX_QUEUED_REPORTS || reports.containsKey(key)) {
             reports.merge(key, frequency, Math::max);
         } else {
-            tally.reportsDropped.increment();
+            counters.reportsDropped.increment();
         }
     }
 
-    /** Takes up as many reports as there is room for. */
+    /** Handles as many reports as there is room for. */
     void advance() {
         Iterator<Map.Entry<Blob, Integer>> queued = reports.entrySet().iterator();
         while (queued.hasNext() && !cache.isFrozen() && sampling + cache.changing() < MAX_IN_PROGRESS) {
@@ -87,7 +87,7 @@ final class Admission {
                     cache.residents().get(random.nextInt(cache.residents().size()));
             Runnable sampled = all.add();
             boolean wasSettled = resident.settled;
-            slots.readFrequency(resident, bar, reply -> {
+            slots.readFrequency(resident, threshold, reply -> {
                 if (wasSettled) {
                     remember(new Sample(resident, reply.frequency()));
                 }
@@ -111,7 +111,7 @@ final class Admission {
             report(key, frequency);
             return;
         }
-        bar = Math.min(MAX_BAR, clearlyAbove(coldFrequency()));
+        threshold = Math.min(MAX_THRESHOLD, clearlyAbove(coldFrequency()));
         Sample coldest = null;
         for (Sample sample : samples) {
             if (sample.resident().settled && (coldest == null || sample.frequency() < coldest.frequency())) {
@@ -119,13 +119,13 @@ final class Admission {
             }
         }
         if (coldest != null
-                && frequency >= Math.max(bar, clearlyAbove(coldest.frequency()))
+                && frequency >= Math.max(threshold, clearlyAbove(coldest.frequency()))
                 && !cache.keys().contains(key)) {
             cache.replace(coldest.resident(), key, frequency);
         }
     }
 
-    /** How hot the colder slots are. Samples of keys since evicted count too, or each eviction would raise the bar. */
+    /** How hot the colder slots are. Samples of keys since evicted count too, or each eviction would raise the threshold. */
     private int coldFrequency() {
         return samples.stream()
                 .mapToInt(Sample::frequency)

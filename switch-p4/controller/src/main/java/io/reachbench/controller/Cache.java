@@ -14,17 +14,17 @@ import java.util.function.LongConsumer;
  */
 final class Cache {
     private final int capacity;
+    private final int firstSlot;
     private final SlotRegisters slots;
     private final TableUpdater tables;
     private final ServerPeers servers;
-    private final ControllerCounters tally;
+    private final ControllerCounters counters;
     private final CachedKeyIndex index;
     private final List<CachedKey> residents = new ArrayList<>();
 
-    /** Those arriving and those leaving too, so that no key ever has two slots. */
+    /** Includes the keys that are being added or evicted, so that no key ever has two slots. */
     private final Set<Blob> keys = new LinkedHashSet<>();
 
-    private int firstSlot;
     private int generation;
     private int warmUpTo;
     private long installed;
@@ -32,27 +32,23 @@ final class Cache {
     private boolean frozen;
 
     Cache(
-            int capacity,
+            ControllerConfig config,
             SlotRegisters slots,
             TableUpdater tables,
             ServerPeers servers,
             CachedKeyIndex index,
-            ControllerCounters tally) {
+            ControllerCounters counters) {
+        capacity = config.slots();
+        firstSlot = config.origin().slot();
+        generation = config.origin().generation();
         this.index = index;
-        this.capacity = capacity;
         this.slots = slots;
         this.tables = tables;
         this.servers = servers;
-        this.tally = tally;
+        this.counters = counters;
     }
 
-    /** Call it before any key is admitted. */
-    void numberFrom(InitialNumbers origin) {
-        firstSlot = origin.slot();
-        generation = origin.generation();
-    }
-
-    /** By slot. */
+    /** The key in each slot, in slot order. */
     List<CachedKey> residents() {
         return residents;
     }
@@ -65,7 +61,7 @@ final class Cache {
         return residents.size() < capacity;
     }
 
-    /** How many slots are between residents. */
+    /** How many slots are changing their key. */
     int changing() {
         return changing;
     }
@@ -109,7 +105,7 @@ final class Cache {
         keys.add(key);
         victim.settled = false;
         LongConsumer remove = version -> tables.change(TableEntries.remove(victim), () -> {
-            tally.evictions.increment();
+            counters.evictions.increment();
             keys.remove(victim.key);
             index.depart(victim.key, version);
             CachedKey resident = new CachedKey(key, victim.slot, ++generation);
@@ -127,14 +123,12 @@ final class Cache {
 
     private void install(CachedKey resident, int frequency) {
         index.arrive(resident.key);
-        slots.reset(
-                resident,
-                frequency,
-                () -> tables.change(TableEntries.add(resident), () -> {
-                    tally.admissions.increment();
-                    resident.settled = true;
-                    installed++;
-                    changing--;
-                }));
+        Runnable added = () -> {
+            counters.admissions.increment();
+            resident.settled = true;
+            installed++;
+            changing--;
+        };
+        slots.reset(resident, frequency, () -> tables.change(TableEntries.add(resident), added));
     }
 }

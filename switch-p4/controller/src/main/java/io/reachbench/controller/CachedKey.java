@@ -3,7 +3,7 @@ package io.reachbench.controller;
 import io.reachbench.protocol.Blob;
 import java.nio.ByteBuffer;
 
-/** One key's stay in one slot. */
+/** A key and the slot that it has for one generation. */
 final class CachedKey {
     private static final int COOKIE_PREFIX = 8;
 
@@ -29,7 +29,7 @@ final class CachedKey {
                 Blob.of(cookie.array(), COOKIE_PREFIX, cookie.length() - COOKIE_PREFIX), in.getInt(), in.getInt());
     }
 
-    /** A slot knows only a digest. With this beside its entry, a new controller can still write the slot back. */
+    /** A slot knows only a digest. With this cookie stored beside its entry, a new controller can still write the slot back. */
     Blob toCookie() {
         return Blob.of(ByteBuffer.allocate(COOKIE_PREFIX + key.length())
                 .putInt(slot)

@@ -20,7 +20,7 @@ final class CachedKeyIndex {
     /** What the keys of a reply may take up, beside the next key and a seal. */
     private static final int REPLY_BYTES = 1024;
 
-    private static final class Stay {
+    private static final class History {
         boolean resident;
 
         /** The highest version that a slot had when this key left it. */
@@ -29,7 +29,7 @@ final class CachedKeyIndex {
 
     private record Departure(Blob key, long version) {}
 
-    private final NavigableMap<Blob, Stay> keys = new TreeMap<>();
+    private final NavigableMap<Blob, History> keys = new TreeMap<>();
     private final Queue<Departure> departures = new ArrayDeque<>();
     private final int maxDepartures;
     private long forgotten;
@@ -41,19 +41,20 @@ final class CachedKeyIndex {
 
     /** Call before the key's slot can absorb a write. */
     void arrive(Blob key) {
-        keys.computeIfAbsent(key, unused -> new Stay()).resident = true;
+        keys.computeIfAbsent(key, unused -> new History()).resident = true;
     }
 
     /** Call once the key's server has what its slot had, which was {@code version}. */
     void depart(Blob key, long version) {
-        Stay stay = Objects.requireNonNull(keys.get(key));
-        stay.resident = false;
-        stay.leftAt = Math.max(stay.leftAt, version);
+        History history = Objects.requireNonNull(keys.get(key));
+        history.resident = false;
+        history.leftAt = Math.max(history.leftAt, version);
         departures.add(new Departure(key, version));
         if (departures.size() > maxDepartures) {
             Departure oldest = departures.remove();
             forgotten = Math.max(forgotten, oldest.version());
-            keys.computeIfPresent(oldest.key(), (same, its) -> its.resident || its.leftAt > forgotten ? its : null);
+            keys.computeIfPresent(
+                    oldest.key(), (same, known) -> known.resident || known.leftAt > forgotten ? known : null);
         }
     }
 
@@ -66,7 +67,7 @@ final class CachedKeyIndex {
     Message.CachedKeys find(Message.ReadCachedKeys question) {
         List<Blob> found = new ArrayList<>();
         int bytes = 0;
-        for (Map.Entry<Blob, Stay> entry : keys.tailMap(question.from()).entrySet()) {
+        for (Map.Entry<Blob, History> entry : keys.tailMap(question.from()).entrySet()) {
             if (entry.getValue().resident || entry.getValue().leftAt > question.covered()) {
                 Blob key = entry.getKey();
                 bytes += Character.BYTES + key.length();

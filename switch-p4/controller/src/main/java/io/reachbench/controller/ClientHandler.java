@@ -23,13 +23,13 @@ final class ClientHandler {
     private record HandOverId(long from, long id) {}
 
     private final int epoch;
-    private final ControllerConfig plan;
+    private final ControllerConfig config;
     private final ClientLeases members;
     private final LaneOwners owners;
     private final RecordHolders holders;
     private final ServerPeers servers;
     private final Transport transport;
-    private final ControllerCounters tally;
+    private final ControllerCounters counters;
     private final Set<HandOverId> handOvers = new HashSet<>();
 
     /** Clients mostly keep the same hot keys, and only each key's highest record needs writing. */
@@ -42,21 +42,21 @@ final class ClientHandler {
 
     ClientHandler(
             int epoch,
-            ControllerConfig plan,
+            ControllerConfig config,
             ClientLeases members,
             LaneOwners owners,
             RecordHolders holders,
             ServerPeers servers,
             Transport transport,
-            ControllerCounters tally) {
+            ControllerCounters counters) {
         this.epoch = epoch;
-        this.plan = plan;
+        this.config = config;
         this.members = members;
         this.owners = owners;
         this.holders = holders;
         this.servers = servers;
         this.transport = transport;
-        this.tally = tally;
+        this.counters = counters;
         members.renumber();
         members.all().forEach(member -> heartbeat(member, 0));
     }
@@ -151,7 +151,7 @@ final class ClientHandler {
                     : new Message.Refused("the snapshot is gone: the switch or the controller was restarted");
             MessageCodec.send(id, reply, from, transport);
         } else {
-            tally.malformed.increment();
+            counters.malformed.increment();
         }
     }
 
@@ -175,7 +175,7 @@ final class ClientHandler {
 
     private void handOver(long from, long id, List<SlotRecord> records) {
         if (!records.stream().allMatch(this::isFromAnEarlierEpoch)) {
-            tally.malformed.increment();
+            counters.malformed.increment();
             MessageCodec.send(id, new Message.Refused("those records are not from an earlier epoch"), from, transport);
             return;
         } else if (snapshots != null) {
@@ -205,8 +205,8 @@ final class ClientHandler {
 
     private void store(SlotRecord record, Runnable then) {
         servers.writeBack(record, () -> {
-            tally.recoveredRecords.increment();
-            tally.recoveredSlots.add(highestStored.containsKey(record.key()) ? 0 : 1);
+            counters.recoveredRecords.increment();
+            counters.recoveredSlots.add(highestStored.containsKey(record.key()) ? 0 : 1);
             if (highestStored.size() < MAX_KEYS_REMEMBERED) {
                 highestStored.merge(record.key(), record.version(), Math::max);
             }
@@ -223,8 +223,8 @@ final class ClientHandler {
                 member.firstLane,
                 owners.isServed(member),
                 snapshots == null ? 0 : snapshots.covered(),
-                tally.progress(),
-                plan.inlineWidth(),
+                counters.progress(),
+                config.inlineWidth(),
                 servers.partitioning());
         MessageCodec.send(0, lease, member.address, transport);
     }

@@ -43,7 +43,7 @@ final class ClientLeases {
 
     private final int laneCount;
     private final long leaseSweeps;
-    private final ControllerCounters tally;
+    private final ControllerCounters counters;
     private final Map<Long, Member> members = new LinkedHashMap<>();
     private final Map<Long, Member> byAddress = new HashMap<>();
     private final BitSet leased = new BitSet();
@@ -52,15 +52,11 @@ final class ClientLeases {
     private long sweeps;
     private long nextSweep;
 
-    ClientLeases(int laneCount, Duration lease, ControllerCounters tally) {
+    ClientLeases(int firstLane, int laneCount, Duration lease, ControllerCounters counters) {
+        leased.set(0, firstLane);
         this.laneCount = laneCount;
-        this.tally = tally;
+        this.counters = counters;
         leaseSweeps = lease.toNanos() / SWEEP_NANOS;
-    }
-
-    /** Call it before the first heartbeat. */
-    void numberFrom(InitialNumbers origin) {
-        leased.set(0, origin.lane());
     }
 
     Collection<Member> all() {
@@ -81,8 +77,8 @@ final class ClientLeases {
         return byAddress.get(address);
     }
 
-    /** Whether this is a member at its own address, or a newcomer at a free one. Nobody speaks for another. */
-    boolean isGenuine(long from, long client) {
+    /** Whether this is a member at its own address, or a new client at an address that no member has.  */
+    boolean matchesAddress(long from, long client) {
         Member member = byAddress.get(from);
         return member == null ? !isMember(client) : member.client == client;
     }
@@ -130,7 +126,7 @@ final class ClientLeases {
             for (Member silent : members.values().stream()
                     .filter(member -> sweeps - member.lastHeard > leaseSweeps)
                     .toList()) {
-                tally.expiredLeases.increment();
+                counters.expiredLeases.increment();
                 leave(silent.client);
             }
         }

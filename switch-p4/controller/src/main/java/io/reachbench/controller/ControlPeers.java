@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The controller's conversations during one epoch. Dropping this object abandons all the work that hangs on them. */
+/** The controller's pending requests during one epoch. Dropping this object abandons all work that waits on them. */
 final class ControlPeers {
     private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
     private static final int SWITCH_WINDOW = 128;
@@ -26,17 +26,12 @@ final class ControlPeers {
 
     private final Map<Long, ControlPeer> byAddress = new LinkedHashMap<>();
 
-    ControlPeers(RackAddresses cluster, ControllerConfig plan, Environment environment) {
-        boolean capped = !plan.cappedTimeout().isZero();
-        int window = capped
-                ? CAPPED_WINDOW
-                : Math.max(
-                        CAPPED_WINDOW,
-                        Math.min(
-                                SWITCH_WINDOW,
-                                ALL_SERVERS_WINDOW / cluster.servers().size()));
+    ControlPeers(RackAddresses cluster, ControllerConfig config, Environment environment) {
+        boolean capped = !config.cappedTimeout().isZero();
+        int share = ALL_SERVERS_WINDOW / cluster.servers().size();
+        int window = capped ? CAPPED_WINDOW : Math.max(CAPPED_WINDOW, Math.min(SWITCH_WINDOW, share));
         // A repeat would use up a capped server's rate.
-        long retry = capped ? plan.cappedTimeout().toNanos() : 2 * RETRY_NANOS;
+        long retry = capped ? config.cappedTimeout().toNanos() : 2 * RETRY_NANOS;
         for (long address : cluster.servers()) {
             servers.add(new ControlPeer(address, window, retry, environment));
             byAddress.put(address, servers.get(servers.size() - 1));
@@ -60,7 +55,7 @@ final class ControlPeers {
         return next;
     }
 
-    /** Names the first role that is holding things up, if any is. */
+    /** Names the first role that refuses or does not answer, if there is one. */
     @Nullable
     String trouble() {
         for (ControlPeer peer : byAddress.values()) {

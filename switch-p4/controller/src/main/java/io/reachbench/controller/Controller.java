@@ -18,7 +18,7 @@ import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Watches the switch, starts a {@link EpochRecovery} for each boot of it, and routes what arrives to the current epoch. */
+/** Watches the switch, starts an {@link EpochRecovery} for each boot of it, and routes what arrives to the current epoch. */
 public final class Controller implements Node {
     private static final int MAX_UNANSWERED_PROBES = 25;
 
@@ -34,18 +34,18 @@ public final class Controller implements Node {
             RecordHolders holders) {}
 
     private final RackAddresses cluster;
-    private final ControllerConfig plan;
+    private final ControllerConfig config;
     private final long snapshotNanos;
     private final long probeNanos;
     private final long probesUntilSuspect;
     private final Environment environment;
-    private final ControllerCounters tally;
+    private final ControllerCounters counters;
     private final ClientLeases members;
     private final Packet packet = new Packet();
     private final Bytes key = new Bytes();
-    private ControlPeers links;
+    private ControlPeers peers;
     private @Nullable EpochRecovery recovery;
-    private @Nullable ClientHandler desk;
+    private @Nullable ClientHandler clients;
     private @Nullable Serving serving;
     private List<Blob> warmKeys;
 
@@ -57,26 +57,27 @@ public final class Controller implements Node {
     private boolean stopBegun;
     private boolean stopped;
 
-    public Controller(Settings settings, RackAddresses cluster, ControllerConfig plan, Environment environment) {
+    public Controller(Settings settings, RackAddresses cluster, ControllerConfig config, Environment environment) {
         this.cluster = cluster;
-        this.plan = plan;
+        this.config = config;
         this.environment = environment;
         snapshotNanos = settings.get(ControllerSettings.SNAPSHOT_PERIOD).toNanos();
         probeNanos = settings.get(ControllerSettings.PROBE_PERIOD).toNanos();
         probesUntilSuspect = 1 + settings.get(ControllerSettings.SUSPECT).toNanos() / probeNanos;
-        tally = new ControllerCounters(environment.counters());
-        members = new ClientLeases(plan.lanes(), settings.get(ControllerSettings.LEASE), tally);
-        members.numberFrom(plan.origin());
-        links = new ControlPeers(cluster, plan, environment);
-        warmKeys = plan.preload();
+        counters = new ControllerCounters(environment.counters());
+        members = new ClientLeases(
+                config.origin().lane(), config.lanes(), settings.get(ControllerSettings.LEASE), counters);
+
+        peers = new ControlPeers(cluster, config, environment);
+        warmKeys = config.preload();
 
         lastProbe = environment.random().nextLong() >>> 2;
         lastProbeAnswered = lastProbe;
     }
 
-    /** Whether the switch is open, with the cache as warm as it starts. */
+    /** Whether the switch is open, and the preloaded keys have their slots. */
     public boolean isReady() {
-        return serving != null && serving.cache().isWarm() && hearsSwitch();
+        return serving != null && serving.cache().isWarm() && switchAnswers();
     }
 
     /** Starts closing the switch and writing every dirty slot back. */
@@ -88,15 +89,15 @@ public final class Controller implements Node {
         return stopped;
     }
 
-    /** A number that rises while the controller is getting anywhere. */
+    /** A number that rises while the controller is making progress. */
     public long progress() {
-        return tally.progress();
+        return counters.progress();
     }
 
     /** What it is waiting for, for an error message. */
     public String notReadyReason() {
-        String trouble = links.trouble();
-        if (recovery == null || !hearsSwitch()) {
+        String trouble = peers.trouble();
+        if (recovery == null || !switchAnswers()) {
             return "the switch at " + Address.text(cluster.management()) + " does not answer";
         }
         if (trouble != null) {
@@ -113,7 +114,7 @@ public final class Controller implements Node {
 
     /** The silent clients whose records a recovery is waiting for. */
     public List<RecordHolder> absentHolders() {
-        return desk == null ? List.of() : desk.holders().absent();
+        return clients == null ? List.of() : clients.holders().absent();
     }
 
     /** Why write-backs are stuck if a server refuses them, as a full one does, and otherwise null. They are still repeated. */
@@ -126,7 +127,7 @@ public final class Controller implements Node {
         return serving == null ? 0 : serving.servers().unwritten();
     }
 
-    private boolean hearsSwitch() {
+    private boolean switchAnswers() {
         return lastProbe - lastProbeAnswered <= MAX_UNANSWERED_PROBES;
     }
 
@@ -138,11 +139,11 @@ public final class Controller implements Node {
         }
         Message message = MessageCodec.decode(datagram, length);
         if (message == null) {
-            tally.malformed.increment();
+            counters.malformed.increment();
             return;
         }
         long id = MessageCodec.id(datagram);
-        ControlPeer peer = links.at(from);
+        ControlPeer peer = peers.at(from);
         if (peer == null) {
             receiveFromClient(from, id, message);
         } else if (!peer.answer(id, message)
@@ -161,7 +162,7 @@ public final class Controller implements Node {
         }
         // Recovery is safe at any time. Starting it now gets the clients' records to the servers while the switch is
         // still down, and leaves little to do when it is back. In a local run the switch cannot die alone.
-        if (serving != null && plan.outlivedByClients() && lastProbe - lastProbeAnswered > probesUntilSuspect) {
+        if (serving != null && config.outlivedByClients() && lastProbe - lastProbeAnswered > probesUntilSuspect) {
             recover(boot);
         }
         long next = Math.min(nextProbe, members.tick(now));
@@ -171,37 +172,37 @@ public final class Controller implements Node {
             serving.admission().advance();
             serving.horizon().advance(serving.epoch(), serving.snapshots().covered());
         }
-        if (desk != null) {
-            desk.advance();
+        if (clients != null) {
+            clients.advance();
         }
         if (recovery != null) {
             recovery.advance();
         }
-        return Math.min(next, links.tick(now));
+        return Math.min(next, peers.tick(now));
     }
 
     private void receivePacket(byte[] datagram, int length) {
         if (!packet.parse(datagram, length)) {
-            tally.malformed.increment();
+            counters.malformed.increment();
         } else if (packet.op() != Op.HOT) {
-            links.dataPlane.answer(packet.id(), SlotRegisters.Reply.of(packet));
+            peers.dataPlane.answer(packet.id(), SlotRegisters.Reply.of(packet));
         } else if (serving != null
-                && plan.admission()
+                && config.admission()
                 && Packet.isRecordKey(packet.copyKey(key).array(), key.length())) {
-            tally.hotKeyReports.increment();
+            counters.hotKeyReports.increment();
             serving.admission().report(Blob.of(key), (int) packet.token());
         }
     }
 
     private void receiveFromClient(long from, long id, Message message) {
         ClientLeases.Member sender = members.at(from);
-        if (message instanceof Message.Heartbeat heartbeat && members.isGenuine(from, heartbeat.client())) {
+        if (message instanceof Message.Heartbeat heartbeat && members.matchesAddress(from, heartbeat.client())) {
             ClientLeases.Member member = members.heartbeat(from, heartbeat);
             if (member == null) {
-                String cause = "it has no " + heartbeat.lanes() + " free lanes of switch.lanes=" + plan.lanes();
+                String cause = "it has no " + heartbeat.lanes() + " free lanes of switch.lanes=" + config.lanes();
                 MessageCodec.send(id, new Message.Refused(cause), from, environment.transport());
-            } else if (desk != null) {
-                desk.heartbeat(member, heartbeat.wantCovered());
+            } else if (clients != null) {
+                clients.heartbeat(member, heartbeat.wantCovered());
                 String refusal = heartbeat.wantCovered() == 0 ? null : refusal();
                 if (refusal != null) {
                     MessageCodec.send(id, new Message.Refused(refusal), from, environment.transport());
@@ -210,18 +211,18 @@ public final class Controller implements Node {
         } else if (message instanceof Message.HandOver
                 || message instanceof Message.ReadHolders
                 || message instanceof Message.Replayed) {
-            if (desk != null) {
-                desk.receiveAboutRecords(from, id, message);
+            if (clients != null) {
+                clients.receiveAboutRecords(from, id, message);
             }
         } else if (sender == null) {
-            tally.strangers.increment();
+            counters.strangers.increment();
         } else if (message instanceof Message.Leave leave && leave.client() == sender.client) {
             members.leave(leave.client());
-            if (desk != null) {
-                desk.holders().remove(leave.client());
+            if (clients != null) {
+                clients.holders().remove(leave.client());
             }
-        } else if (desk != null) {
-            desk.receive(sender, id, message);
+        } else if (clients != null) {
+            clients.receive(sender, id, message);
         }
     }
 
@@ -241,30 +242,28 @@ public final class Controller implements Node {
         }
         boot = newBoot;
         serving = null;
-        desk = null;
+        clients = null;
         stopBegun = false;
-        links = new ControlPeers(cluster, plan, environment);
-        recovery = new EpochRecovery(cluster, plan, links, boot, tally, new Opening(recovery != null));
+        peers = new ControlPeers(cluster, config, environment);
+        recovery = new EpochRecovery(cluster, config, peers, boot, counters, new EpochBuilder(recovery != null));
         recovery.start();
     }
 
     private void stopIfWanted(Serving current) {
         if (stopWanted && !stopBegun) {
             stopBegun = true;
-            current.tables()
-                    .change(
-                            TableEntries.closing(current.epoch()),
-                            () -> current.snapshots()
-                                    .afterNext(() -> current.holders().close(() -> stopped = true)));
+            Runnable writtenBack = () -> current.holders().close(() -> stopped = true);
+            Runnable closed = () -> current.snapshots().afterNext(writtenBack);
+            current.tables().change(TableEntries.closing(current.epoch()), closed);
         }
     }
 
-    /** Builds an epoch's parts as its recovery gets far enough for each. */
-    private final class Opening implements EpochRecovery.Listener {
+    /** Builds an epoch's parts as its recovery reaches the step that each needs. */
+    private final class EpochBuilder implements EpochRecovery.Listener {
         private final long began = environment.clock().nanos();
         private final boolean switchRestarted;
 
-        Opening(boolean switchRestarted) {
+        EpochBuilder(boolean switchRestarted) {
             this.switchRestarted = switchRestarted;
         }
 
@@ -272,44 +271,37 @@ public final class Controller implements Node {
         public BooleanSupplier epochRaised(int epoch, ServerPeers servers, List<RecordHolder> stored) {
             RecordHolders holders = new RecordHolders(epoch, stored, servers.first(), members);
             LaneOwners owners = new LaneOwners(cluster.controller(), members, environment);
-            ClientHandler raised =
-                    new ClientHandler(epoch, plan, members, owners, holders, servers, environment.transport(), tally);
-            desk = raised;
+            ClientHandler raised = new ClientHandler(
+                    epoch, config, members, owners, holders, servers, environment.transport(), counters);
+            clients = raised;
             return raised::allSettled;
         }
 
         @Override
         public void switchKeptItsState() {
-            Objects.requireNonNull(desk).holders().awaitNone();
+            Objects.requireNonNull(clients).holders().awaitNone();
         }
 
         @Override
-        public void opened(int epoch, ServerPeers servers, TableUpdater tables, List<Blob> survivors) {
-            SlotRegisters slots = new SlotRegisters(links.dataPlane, epoch, plan.inlineWidth());
-            ClientHandler opening = Objects.requireNonNull(desk);
-            CachedKeyIndex index = new CachedKeyIndex(epoch, plan.slots());
-            Cache cache = new Cache(plan.slots(), slots, tables, servers, index, tally);
-            SnapshotCoordinator snapshots =
-                    new SnapshotCoordinator(epoch, snapshotNanos, cache, slots, servers, environment.clock(), tally);
-            serving = new Serving(
-                    epoch,
-                    servers,
-                    tables,
-                    cache,
-                    new Admission(cache, slots, environment.random(), tally),
-                    snapshots,
-                    new HorizonPublisher(links.servers, members),
-                    opening.holders());
+        public void opened(int epoch, ServerPeers servers, TableUpdater tables, List<Blob> keptKeys) {
+            SlotRegisters slots = new SlotRegisters(peers.dataPlane, epoch, config.inlineWidth());
+            ClientHandler opening = Objects.requireNonNull(clients);
+            CachedKeyIndex index = new CachedKeyIndex(epoch, config.slots());
+            Cache cache = new Cache(config, slots, tables, servers, index, counters);
+            SnapshotCoordinator snapshots = new SnapshotCoordinator(
+                    epoch, config.origin().cut(), snapshotNanos, cache, slots, servers, environment.clock(), counters);
+            Admission admission = new Admission(cache, slots, environment.random(), counters);
+            HorizonPublisher horizon = new HorizonPublisher(peers.servers, members);
+            serving = new Serving(epoch, servers, tables, cache, admission, snapshots, horizon, opening.holders());
 
-            tally.epochsOpened.increment();
+            counters.epochsOpened.increment();
             opening.open(snapshots, index, tables);
-            if (switchRestarted || !survivors.isEmpty()) {
-                tally.recoveries.increment();
-                tally.recoveryNanos.add(environment.clock().nanos() - began);
+            if (switchRestarted || !keptKeys.isEmpty()) {
+                counters.recoveries.increment();
+                counters.recoveryNanos.add(environment.clock().nanos() - began);
             }
-            cache.numberFrom(plan.origin());
-            snapshots.numberFrom(plan.origin());
-            cache.warm(survivors.isEmpty() ? warmKeys : survivors, plan.preloadFrequency());
+
+            cache.warm(keptKeys.isEmpty() ? warmKeys : keptKeys, config.preloadFrequency());
         }
     }
 }

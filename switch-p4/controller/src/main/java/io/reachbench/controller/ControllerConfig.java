@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * What a controller is to run.
+ * What a controller needs to know about its rack.
  *
  * @param slots how many of the switch's it uses; 0 if its program has no cache
  * @param inlineWidth the bytes of a slot's value
@@ -26,7 +26,7 @@ public record ControllerConfig(
         Duration cappedTimeout,
         boolean outlivedByClients,
         InitialNumbers origin) {
-    /** The same plan, with only so many slots and with other first numbers. */
+    /** A copy that uses fewer slots and other initial numbers. */
     public ControllerConfig withSlotsAndNumbers(int slotsInUse, InitialNumbers first) {
         return new ControllerConfig(
                 slotsInUse,

@@ -46,7 +46,7 @@ final class ControllerCounters {
         malformed = counters.declare(Metrics.MALFORMED);
     }
 
-    /** Rises as long as the controller gets anywhere. */
+    /** Rises as long as the controller makes progress. */
     long progress() {
         return admissions.get() + writeBacks.get() + snapshotSlotReads.get();
     }

@@ -20,14 +20,14 @@ import org.jspecify.annotations.Nullable;
  *
  * <ol>
  *   <li>Raise the epoch on every server, durably.
- *   <li>Get what only the slots had onto the servers. A switch that kept its state is closed and emptied. For one that
+ *   <li>Store the records that only the slots had. A switch that kept its state is closed and emptied. For one that
  *       lost it, wait until every client on the stored list has handed over its preserved records, or has had them
  *       replayed from its file.
  *   <li>Clear the switch and open it.
  * </ol>
  */
 final class EpochRecovery {
-    /** Hears how far it has got. */
+    /** Is told of each step of the recovery. */
     interface Listener {
         /** Returns the test of whether the clients have handed over everything from before this epoch. */
         BooleanSupplier epochRaised(int epoch, ServerPeers servers, List<RecordHolder> holders);
@@ -35,36 +35,36 @@ final class EpochRecovery {
         /** The switch still has its slots, so no client's records are needed. */
         void switchKeptItsState();
 
-        /** {@code survivors} are the keys that the switch had, if it kept its state. */
-        void opened(int epoch, ServerPeers servers, TableUpdater tables, List<Blob> survivors);
+        /** {@code keptKeys} are the keys that the switch had, if it kept its state. */
+        void opened(int epoch, ServerPeers servers, TableUpdater tables, List<Blob> keptKeys);
     }
 
     private final RackAddresses cluster;
-    private final ControllerConfig plan;
-    private final ControlPeers links;
+    private final ControllerConfig config;
+    private final ControlPeers peers;
     private final long boot;
-    private final ControllerCounters tally;
+    private final ControllerCounters counters;
     private final Listener listener;
     private @Nullable TableUpdater tables;
     private @Nullable Runnable awaitingClients;
 
     EpochRecovery(
             RackAddresses cluster,
-            ControllerConfig plan,
-            ControlPeers links,
+            ControllerConfig config,
+            ControlPeers peers,
             long boot,
-            ControllerCounters tally,
+            ControllerCounters counters,
             Listener listener) {
         this.cluster = cluster;
-        this.plan = plan;
-        this.links = links;
+        this.config = config;
+        this.peers = peers;
         this.boot = boot;
-        this.tally = tally;
+        this.counters = counters;
         this.listener = listener;
     }
 
     void start() {
-        raiseEpoch(plan.origin().epoch(), stored -> {
+        raiseEpoch(config.origin().epoch(), stored -> {
             int highest =
                     stored.stream().mapToInt(Message.ServerState::epoch).max().orElseThrow();
             if (highest >= Versions.MAX_EPOCH) {
@@ -72,7 +72,7 @@ final class EpochRecovery {
             }
             List<TokenRange> shares =
                     stored.stream().map(Message.ServerState::share).toList();
-            ServerPeers servers = new ServerPeers(links.servers, shares, tally);
+            ServerPeers servers = new ServerPeers(peers.servers, shares, counters);
             raiseEpoch(
                     highest + 1,
                     raised -> RecordHolders.read(
@@ -80,7 +80,7 @@ final class EpochRecovery {
         });
     }
 
-    /** Moves on if it can. Call after every event. */
+    /** Takes the next step if it can. Call after every event. */
     void advance() {
         if (awaitingClients != null) {
             awaitingClients.run();
@@ -91,12 +91,12 @@ final class EpochRecovery {
     }
 
     private void raiseEpoch(int atLeast, Consumer<List<Message.ServerState>> then) {
-        Message.ServerState[] states = new Message.ServerState[links.servers.size()];
+        Message.ServerState[] states = new Message.ServerState[peers.servers.size()];
         Countdown all = new Countdown(() -> then.accept(Arrays.asList(states)));
         for (int i = 0; i < states.length; i++) {
             int server = i;
             Runnable answered = all.add();
-            links.servers.get(i).ask(new Message.RaiseEpoch(atLeast), Message.ServerState.class, state -> {
+            peers.servers.get(i).ask(new Message.RaiseEpoch(atLeast), Message.ServerState.class, state -> {
                 states[server] = state;
                 answered.run();
             });
@@ -106,24 +106,18 @@ final class EpochRecovery {
 
     private void claim(int epoch, ServerPeers servers, List<RecordHolder> holders) {
         BooleanSupplier handedOver = listener.epochRaised(epoch, servers, holders);
-        TableUpdater claimed = new TableUpdater(links.management, boot, epoch);
+        TableUpdater claimed = new TableUpdater(peers.management, boot, epoch);
         tables = claimed;
         claimed.claim(state -> {
             if (state.clearedIn() > 0) {
                 listener.switchKeptItsState();
-                // It was cleared only after all that came before was safe, so its slots hold all that is not.
-                claimed.change(
-                        TableEntries.closing(state.clearedIn()),
-                        () -> readResidents(new ArrayList<>(), residents -> {
-                            List<Blob> survivors = residents.stream()
-                                    .map(resident -> resident.key)
-                                    .toList();
-                            drain(
-                                    state.clearedIn(),
-                                    residents,
-                                    servers,
-                                    () -> open(epoch, servers, claimed, survivors));
-                        }));
+                // The servers had every earlier record when it was last cleared, so its slots hold all that they lack.
+                Runnable closed = () -> readResidents(new ArrayList<>(), residents -> {
+                    List<Blob> keys =
+                            residents.stream().map(resident -> resident.key).toList();
+                    drain(state.clearedIn(), residents, servers, () -> open(epoch, servers, claimed, keys));
+                });
+                claimed.change(TableEntries.closing(state.clearedIn()), closed);
                 return;
             }
             awaitingClients = () -> {
@@ -136,7 +130,7 @@ final class EpochRecovery {
     }
 
     private void readResidents(List<CachedKey> soFar, Consumer<List<CachedKey>> then) {
-        links.management.ask(new Message.ReadCookies(boot, soFar.size()), Message.Cookies.class, page -> {
+        peers.management.ask(new Message.ReadCookies(boot, soFar.size()), Message.Cookies.class, page -> {
             page.cookies().forEach(cookie -> soFar.add(CachedKey.fromCookie(cookie)));
             if (page.cookies().isEmpty()) {
                 then.accept(soFar);
@@ -147,14 +141,14 @@ final class EpochRecovery {
     }
 
     private void drain(int oldEpoch, List<CachedKey> residents, ServerPeers servers, Runnable then) {
-        SlotRegisters slots = new SlotRegisters(links.dataPlane, oldEpoch, plan.inlineWidth());
+        SlotRegisters slots = new SlotRegisters(peers.dataPlane, oldEpoch, config.inlineWidth());
         Countdown all = new Countdown(then);
         for (CachedKey resident : residents) {
             Runnable drained = all.add();
             slots.evict(resident, slot -> {
                 if (slot.dirty()) {
-                    tally.recoveredRecords.increment();
-                    tally.recoveredSlots.increment();
+                    counters.recoveredRecords.increment();
+                    counters.recoveredSlots.increment();
                     servers.writeBack(slot.recordOf(resident), drained);
                 } else {
                     drained.run();
@@ -164,11 +158,8 @@ final class EpochRecovery {
         all.seal();
     }
 
-    private void open(int epoch, ServerPeers servers, TableUpdater claimed, List<Blob> survivors) {
-        Countdown all = new Countdown(() -> listener.opened(epoch, servers, claimed, survivors));
-        for (TableChange change : TableEntries.opening(epoch, cluster, servers.shares(), plan.admission())) {
-            claimed.change(change, all.add());
-        }
-        all.seal();
+    private void open(int epoch, ServerPeers servers, TableUpdater claimed, List<Blob> keptKeys) {
+        List<TableChange> changes = TableEntries.opening(epoch, cluster, servers.shares(), config.admission());
+        Countdown.forEach(changes, claimed::change, () -> listener.opened(epoch, servers, claimed, keptKeys));
     }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 
 /**
  * Tells the servers, during one epoch, the version up to which no write can still need applying: the slots' are on the servers,
- * and no client will send one again. Tombstones up to it have done their job.
+ * and no client will send one again. Tombstones up to it can be dropped.
  */
 final class HorizonPublisher {
     private final List<ControlPeer> servers;
@@ -20,7 +20,7 @@ final class HorizonPublisher {
         this.members = members;
     }
 
-    /** Call while the switch is open. A client that is not a member has no say, and its late writes end as unknown. */
+    /** Call while the switch is open. A client that is not a member is not waited for, and its late writes end as unknown. */
     void advance(int epoch, long covered) {
         if (announcing || covered <= announced) {
             return;
@@ -31,12 +31,11 @@ final class HorizonPublisher {
         if (version > announced) {
             announced = version;
             announcing = true;
-            Countdown all = new Countdown(() -> announcing = false);
-            for (ControlPeer server : servers) {
-                Runnable raised = all.add();
-                server.ask(new Message.RaiseHorizon(version), Message.Done.class, done -> raised.run());
-            }
-            all.seal();
+            Message raise = new Message.RaiseHorizon(version);
+            Countdown.forEach(
+                    servers,
+                    (server, end) -> server.ask(raise, Message.Done.class, done -> end.run()),
+                    () -> announcing = false);
         }
     }
 }

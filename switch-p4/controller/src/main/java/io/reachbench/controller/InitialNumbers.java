@@ -6,9 +6,9 @@ package io.reachbench.controller;
  *
  * @param slot the first slot
  * @param lane the first lane that may be leased
- * @param generation the one before each epoch's first
- * @param cut the one before each epoch's first
- * @param epoch the one before the first
+ * @param generation the generation before each epoch's first
+ * @param cut the cut before each epoch's first
+ * @param epoch the epoch before the first
  */
 public record InitialNumbers(int slot, int lane, int generation, int cut, int epoch) {
     public static final InitialNumbers ZERO = new InitialNumbers(0, 0, 0, 0, 0);

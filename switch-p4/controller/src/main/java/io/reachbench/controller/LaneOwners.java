@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells the switch, during one epoch, whose each lane is. A member gets its lanes once it has answered a challenge, and
+ * Tells the switch, during one epoch, who owns each lane. A member gets its lanes once it has answered a challenge, and
  * loses them when it leaves or its lease runs out.
  */
 final class LaneOwners {
@@ -40,7 +40,7 @@ final class LaneOwners {
         this.environment = environment;
     }
 
-    /** The switch has been cleared and opened. {@code assigned} hears of each member that it then begins to serve. */
+    /** The switch has been cleared and opened. {@code assigned} is called for each member that it then begins to serve. */
     void open(TableUpdater ofThisEpoch, Consumer<Member> assigned) {
         forgetDeparted();
         tables = ofThisEpoch;
@@ -55,10 +55,12 @@ final class LaneOwners {
 
     /** Does nothing once the member has answered. */
     void challenge(Member member) {
-        Claim claim = claims.computeIfAbsent(
-                member,
-                unused -> new Claim(new Message.Challenge(
-                        controller, environment.random().nextLong(), member.address, member.client)));
+        Claim claim = claims.get(member);
+        if (claim == null) {
+            long nonce = environment.random().nextLong();
+            claim = new Claim(new Message.Challenge(controller, nonce, member.address, member.client));
+            claims.put(member, claim);
+        }
         if (!claim.proven) {
             MessageCodec.send(0, claim.challenge, member.address, environment.transport());
         }
@@ -67,7 +69,7 @@ final class LaneOwners {
     void receive(Member member, Message.Proof proof) {
         Claim claim = claims.get(member);
         if (claim != null && !claim.proven && claim.challenge.equals(proof.challenge())) {
-            // They may have had these lanes, and taking those away must come first.
+            // A departed client may have had these lanes, and they must be revoked first.
             forgetDeparted();
             claim.proven = true;
             assign(member, claim);

@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The clients that may hold records that only the switch has besides, during one epoch. A client is served only once it is on
+ * The clients that may hold the only copy of a record outside the switch, during one epoch. A client is served only once it is on
  * this list, and the first server stores the list. So a recovery knows whose records it needs, even if the controller and
  * those clients have died too.
  */
@@ -24,7 +24,7 @@ final class RecordHolders {
         /** It has nothing left from an earlier epoch. */
         boolean settled;
 
-        /** Stands for the attempt under way to remove it after its lease ran out. A heartbeat ends that. */
+        /** Identifies the attempt to remove it after its lease ran out. A heartbeat cancels the attempt. */
         @Nullable
         Object retiring;
 
@@ -162,7 +162,7 @@ final class RecordHolders {
         }
     }
 
-    /** The switch is closed for good and written back. Runs {@code then} once the stored list is empty. */
+    /** The switch is closed permanently and written back. Runs {@code then} once the stored list is empty. */
     void close(Runnable then) {
         closed = true;
         List.copyOf(byClient.keySet()).forEach(this::remove);

@@ -1,30 +1,28 @@
 package io.reachbench.controller;
 
 import io.reachbench.api.RunFailedException;
-import io.reachbench.protocol.Blob;
 import io.reachbench.protocol.control.ControlPeer;
 import io.reachbench.protocol.control.Message;
 import io.reachbench.protocol.control.SlotRecord;
-import io.reachbench.protocol.partition.KeyDigest;
+import io.reachbench.protocol.partition.PartitionLayout;
 import io.reachbench.protocol.partition.Partitioning;
 import io.reachbench.protocol.partition.TokenRange;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The servers, with the shares that they reported. Write-backs go straight to them, so a closed switch is no bar. */
+/** The servers, with the shares that they reported. Write-backs go straight to them, so they work with the switch closed. */
 final class ServerPeers {
     private final List<ControlPeer> peers;
     private final List<TokenRange> shares;
-    private final long[] signedFirstTokens;
-    private final ControllerCounters tally;
+    private final PartitionLayout layout;
+    private final ControllerCounters counters;
     private long lastCut;
     private int unwritten;
 
-    ServerPeers(List<ControlPeer> peers, List<TokenRange> shares, ControllerCounters tally) {
+    ServerPeers(List<ControlPeer> peers, List<TokenRange> shares, ControllerCounters counters) {
         this.peers = peers;
         this.shares = shares;
-        this.tally = tally;
+        this.counters = counters;
         Partitioning partitioning = shares.get(0).partitioning();
         long next = 0;
         for (int i = 0; i < shares.size(); i++) {
@@ -38,9 +36,8 @@ final class ServerPeers {
             }
             next = share.lastToken() + 1;
         }
-        signedFirstTokens = shares.stream()
-                .mapToLong(share -> share.firstToken() ^ Long.MIN_VALUE)
-                .toArray();
+        layout = new PartitionLayout(
+                partitioning, shares.stream().map(TokenRange::firstToken).toList());
     }
 
     List<TokenRange> shares() {
@@ -48,7 +45,7 @@ final class ServerPeers {
     }
 
     Partitioning partitioning() {
-        return shares.get(0).partitioning();
+        return layout.partitioning();
     }
 
     /** The one that stores the {@link RecordHolders}. */
@@ -75,25 +72,18 @@ final class ServerPeers {
     /** Runs {@code then} once the record, or a higher one, is as durable as the server's log makes it. */
     void writeBack(SlotRecord record, Runnable then) {
         unwritten++;
-        owner(record.key()).ask(new Message.WriteBack(lastCut, record), Message.Done.class, done -> {
+        int owner = layout.serverOf(record.key().array(), record.key().length());
+        peers.get(owner).ask(new Message.WriteBack(lastCut, record), Message.Done.class, done -> {
             unwritten--;
-            tally.writeBacks.increment();
+            counters.writeBacks.increment();
             then.run();
         });
     }
 
-    /** Has every server take its part of the snapshot. Later write-backs bear the cut, so none can get into it. */
-    void takeSnapshot(long cut, long keep, Countdown all) {
+    /** Has every server take its part of the snapshot. Later write-backs carry the cut, so none is included in it. */
+    void takeSnapshot(long cut, long keep, Runnable then) {
         lastCut = cut;
-        for (ControlPeer peer : peers) {
-            Runnable taken = all.add();
-            peer.ask(new Message.TakeSnapshot(cut, keep), Message.Done.class, done -> taken.run());
-        }
-    }
-
-    private ControlPeer owner(Blob key) {
-        long token = partitioning().token(key.array(), key.length(), KeyDigest.high(key.array(), key.length()));
-        int found = Arrays.binarySearch(signedFirstTokens, token ^ Long.MIN_VALUE);
-        return peers.get(found >= 0 ? found : -found - 2);
+        Message take = new Message.TakeSnapshot(cut, keep);
+        Countdown.forEach(peers, (peer, end) -> peer.ask(take, Message.Done.class, done -> end.run()), then);
     }
 }

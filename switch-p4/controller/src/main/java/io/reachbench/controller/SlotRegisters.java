@@ -62,8 +62,8 @@ final class SlotRegisters {
     }
 
     /** Also tells the switch the frequency below which a key is not worth reporting. */
-    void readFrequency(CachedKey resident, int bar, Consumer<Reply> then) {
-        ask(start(Op.FREQUENCY, resident).token(bar), then);
+    void readFrequency(CachedKey resident, int threshold, Consumer<Reply> then) {
+        ask(start(Op.FREQUENCY, resident).token(threshold), then);
     }
 
     private Packet start(int op) {

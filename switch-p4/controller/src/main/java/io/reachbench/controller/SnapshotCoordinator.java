@@ -32,7 +32,7 @@ final class SnapshotCoordinator {
     private final SlotRegisters slots;
     private final ServerPeers servers;
     private final Clock clock;
-    private final ControllerCounters tally;
+    private final ControllerCounters counters;
     private List<Runnable> waiters = new ArrayList<>();
     private @Nullable Hold hold;
     private int number;
@@ -43,26 +43,23 @@ final class SnapshotCoordinator {
 
     SnapshotCoordinator(
             int epoch,
+            int lastCut,
             long periodNanos,
             Cache cache,
             SlotRegisters slots,
             ServerPeers servers,
             Clock clock,
-            ControllerCounters tally) {
+            ControllerCounters counters) {
         this.epoch = epoch;
+        number = lastCut;
         this.periodNanos = periodNanos;
         this.cache = cache;
         this.slots = slots;
         this.servers = servers;
         this.clock = clock;
-        this.tally = tally;
+        this.counters = counters;
         covered = Versions.startOf(epoch);
         schedule(clock.nanos());
-    }
-
-    /** Call it before the first snapshot. */
-    void numberFrom(InitialNumbers origin) {
-        number = origin.cut();
     }
 
     /** The servers have every absorbed write up to this version. */
@@ -79,7 +76,7 @@ final class SnapshotCoordinator {
         waiters.add(then);
     }
 
-    /** The one hold. If there is none, it is given to this client, and is ready after the next snapshot. */
+    /** There is at most one hold. If there is none, this client gets it, and it is ready after the next snapshot. */
     Hold hold(long client) {
         if (hold == null) {
             hold = new Hold(client);
@@ -127,11 +124,11 @@ final class SnapshotCoordinator {
                 if (filling != null) {
                     filling.ready = true;
                 }
-                tally.snapshots.increment();
-                tally.snapshotNanos.add(clock.nanos() - began);
+                counters.snapshots.increment();
+                counters.snapshotNanos.add(clock.nanos() - began);
                 served.forEach(Runnable::run);
             });
-            servers.takeSnapshot(cut, hold == null ? 0 : hold.cut, all);
+            servers.takeSnapshot(cut, hold == null ? 0 : hold.cut, all.add());
             readSlots(filling, all);
         });
     }
@@ -144,8 +141,8 @@ final class SnapshotCoordinator {
         for (CachedKey resident : cache.residents()) {
             Runnable read = reads.add();
             slots.readAtCut(resident, slot -> {
-                tally.snapshotSlotReads.increment();
-                tally.snapshotBytes.add(slot.value().length());
+                counters.snapshotSlotReads.increment();
+                counters.snapshotBytes.add(slot.value().length());
                 if (filling != null && slot.readable()) {
                     filling.readableSlots.add(slot.recordOf(resident));
                 }
@@ -160,8 +157,8 @@ final class SnapshotCoordinator {
 
     private void writeBack(CachedKey resident, SlotRecord record, Runnable then) {
         servers.writeBack(record, () -> {
-            tally.snapshotWriteBacks.increment();
-            tally.snapshotBytes.add(
+            counters.snapshotWriteBacks.increment();
+            counters.snapshotBytes.add(
                     (long) record.key().length() + record.value().length());
             resident.writtenBack = record.version();
             then.run();

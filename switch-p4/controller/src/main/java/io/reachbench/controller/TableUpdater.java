@@ -29,7 +29,7 @@ final class TableUpdater {
         this.epoch = epoch;
     }
 
-    /** Shuts earlier controllers out, and gives the state that they left, which from now on only we can change. */
+    /** Makes the switch ignore earlier controllers, and passes on the state that they left it in. */
     void claim(Consumer<Message.SwitchState> then) {
         send(List.of(), then);
     }

@@ -86,7 +86,7 @@ public final class DataPlane implements Node, Target {
         emitted = true;
         long to = Frames.destination(out, length);
         int payload = length - Frames.HEADER_BYTES;
-        // A packet sent to ourselves could circle for ever.
+        // A packet sent to ourselves could loop forever.
         if (to == Address.NONE || to == address || payload > Transport.MAX_DATAGRAM) {
             undeliverable.increment();
         } else {

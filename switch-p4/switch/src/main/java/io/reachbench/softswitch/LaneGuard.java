@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /**
  * Lets a datagram reach the P4 program only if it is from a role, or from the owner of the lane that it names. It stands
- * outside the program, so that no edit of a program can open the switch to strangers.
+ * outside the program, so that no edit of a program can open the switch to unknown senders.
  */
 public final class LaneGuard implements Node, Target {
     private final DataPlane program;
@@ -23,7 +23,7 @@ public final class LaneGuard implements Node, Target {
 
     private final Counter refused;
 
-    /** By lane. It grows to the highest that was ever assigned. */
+    /** The owner of each lane, up to the highest lane that was ever assigned. */
     private long[] owners = new long[0];
 
     public LaneGuard(DataPlane program, RackAddresses cluster, Environment environment) {

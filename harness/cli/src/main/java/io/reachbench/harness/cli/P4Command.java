@@ -27,14 +27,14 @@ import picocli.CommandLine.ParentCommand;
         description = "Work with P4 programs.",
         subcommands = {P4Command.Check.class, P4Command.PacketTest.class, P4Command.Corpus.class, P4DiffCommand.class})
 final class P4Command {
-    static final int UNSUPPORTED = 3;
+    private static final int UNSUPPORTED = 3;
     private static final int FAILED = 1;
 
     @ParentCommand
     Ycsb ycsb;
 
     /** Runs a subcommand on standard output, and turns a refusal into its message and exit status. */
-    private int run(ToIntFunction<PrintWriter> body) {
+    int run(ToIntFunction<PrintWriter> body) {
         try {
             return body.applyAsInt(ycsb.out());
         } catch (P4Exception e) {
@@ -170,19 +170,9 @@ final class P4Command {
                         out.println(outcome.verdict() + " " + outcome.test() + ": " + outcome.cause());
                     }
                 }
-                long wrong = count(outcomes, Verdict.WRONG);
-                long crashed = count(outcomes, Verdict.CRASHED);
-                out.println(outcomes.size() + " tests: " + count(outcomes, Verdict.PASSED) + " passed, "
-                        + count(outcomes, Verdict.UNSUPPORTED) + " unsupported, " + wrong + " wrong, " + crashed
-                        + " crashed");
-                return wrong + crashed == 0 ? 0 : FAILED;
+                out.println(Conformance.summary(outcomes));
+                return outcomes.stream().anyMatch(Outcome::failed) ? FAILED : 0;
             });
-        }
-
-        private static long count(List<Outcome> outcomes, Verdict verdict) {
-            return outcomes.stream()
-                    .filter(outcome -> outcome.verdict() == verdict)
-                    .count();
         }
     }
 }

@@ -6,17 +6,14 @@ import io.reachbench.bmv2.Bmv2Program;
 import io.reachbench.bmv2.Prerequisites;
 import io.reachbench.bmv2.SimpleSwitch;
 import io.reachbench.bmv2.diff.ProgramDiff;
-import io.reachbench.p4.compiler.diagnostics.P4Exception;
 import io.reachbench.p4.runtime.Program;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
 @Command(
@@ -34,8 +31,8 @@ final class P4DiffCommand implements Callable<Integer> {
     @ParentCommand
     P4Command p4;
 
-    @Parameters(paramLabel = "PROGRAM.p4", description = "A file, or the name of a bundled program.")
-    Path file;
+    @Mixin
+    P4Command.Source source;
 
     @Option(names = "--packets", paramLabel = "N", description = "How many packets to send (default 100000).")
     long packets = 100_000;
@@ -43,27 +40,22 @@ final class P4DiffCommand implements Callable<Integer> {
     @Option(names = "--seed", paramLabel = "N", description = "Decides the packets (default 1).")
     long seed = 1;
 
-    @Option(names = "-D", paramLabel = "NAME=VALUE", description = "Define a preprocessor macro.")
-    Map<String, String> defines = new LinkedHashMap<>();
-
     @Override
     public Integer call() {
         if (packets < 1 || packets > Integer.MAX_VALUE) {
             throw new BadInputException("--packets " + packets + ": expected 1 to " + Integer.MAX_VALUE);
         }
-        ProgramDiff diff = new ProgramDiff(defines, packets, seed);
+        ProgramDiff diff = new ProgramDiff(source.defines, packets, seed);
         Prerequisites.require("p4 diff");
-        Program program;
-        try {
-            program = BundledPrograms.compile(file, diff.defines());
-        } catch (P4Exception e) {
-            p4.ycsb.messages().say(String.valueOf(e.getMessage()));
-            return e.unsupported() ? P4Command.UNSUPPORTED : Ycsb.BAD_INPUT;
-        }
+        return p4.run(out -> compare(diff, source.file, out));
+    }
+
+    private int compare(ProgramDiff diff, Path file, PrintWriter out) {
+        Program program = BundledPrograms.compile(file, diff.defines());
         Interruption interruption = p4.ycsb.interruption();
         interruption.defer();
         Bmv2Program sameProgram = BundledPrograms.compileForBmv2(file, diff.defines());
-        PrintWriter out = p4.ycsb.out();
+
         out.println("macros: " + diff.defines());
         out.println("p4c: " + (sameProgram.warnings().isEmpty() ? "no warnings" : "\n" + sameProgram.warnings()));
         ProgramDiff.Agreement agreement = diff.run(program, sameProgram, interruption::requested);

@@ -24,7 +24,7 @@ public record ProgramDiff(Map<String, String> defines, long packets, long seed) 
     /** @param frames how many both switches sent alike */
     public record Agreement(long frames, Map<ObservedEvent, Long> events) {}
 
-    /** {@code defines} are laid over small sizes. Both compilers must be given the result. */
+    /** {@code defines} override the small default sizes. Both compilers must be given the result. */
     public ProgramDiff {
         Map<String, String> all = new TreeMap<>(SMALL);
         all.putAll(defines);
@@ -39,8 +39,8 @@ public record ProgramDiff(Map<String, String> defines, long packets, long seed) 
         TrafficGenerator traffic =
                 new TrafficGenerator(this, sameProgram.hasTable("lookup"), sameProgram.hasTable("reports"));
         try (DifferentialChecker switches = new DifferentialChecker(program, sameProgram, traffic::fence)) {
-            Map<ObservedEvent, Long> events = traffic.play(switches, interrupted);
-            switches.settle();
+            Map<ObservedEvent, Long> events = traffic.run(switches, interrupted);
+            switches.flush();
             return new Agreement(switches.framesCompared(), events);
         } catch (IllegalArgumentException e) {
             throw new BadInputException("the program does not fit the controller: " + e.getMessage(), e);

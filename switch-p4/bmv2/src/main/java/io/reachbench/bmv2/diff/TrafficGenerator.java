@@ -26,7 +26,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
 /**
- * Plays careless clients, servers and a controller on a bad network. Packets drawn blindly would all be refused, so the
+ * Generates the traffic of clients, servers and a controller, with faults. Purely random packets would be refused, so the
  * servers answer what the switch really forwarded, and the controller keeps track of its slots.
  */
 final class TrafficGenerator {
@@ -36,7 +36,7 @@ final class TrafficGenerator {
     private static final int MAX_LANES = 256;
     private static final int MAX_REMEMBERED = 32;
 
-    /** A damaged packet can jam a lane or a slot until the next epoch. */
+    /** A damaged packet can block a lane or a slot until the next epoch. */
     private static final int MAX_EPOCH_PACKETS = 25_000;
 
     private static final int[] CLIENT_OPS = {Op.GET, Op.GET, Op.GET, Op.GET, Op.PUT, Op.PUT, Op.PUT, Op.UPDATE, Op.SCAN
@@ -82,21 +82,21 @@ final class TrafficGenerator {
         return FrameBuilder.wrap(cluster.controller(), start(Op.CUT), random);
     }
 
-    Map<ObservedEvent, Long> play(DifferentialChecker switches, BooleanSupplier interrupted) {
+    Map<ObservedEvent, Long> run(DifferentialChecker switches, BooleanSupplier interrupted) {
         long epochPackets = Math.min(MAX_EPOCH_PACKETS, (diff.packets() + 1) / 2);
         while (sent < diff.packets()) {
             openEpoch(switches);
             long end = Math.min(diff.packets(), sent + epochPackets);
-            playUntil(end - epochPackets / 200, switches, interrupted);
+            sendUntil(end - epochPackets / 200, switches, interrupted);
             switches.apply(TableEntries.closing(epoch));
-            playUntil(end, switches, interrupted);
+            sendUntil(end, switches, interrupted);
         }
         return events;
     }
 
     private void openEpoch(DifferentialChecker switches) {
-        switches.settle();
-        // The highest epochs put a version's top bits to use.
+        switches.flush();
+        // The highest epochs exercise the top bits of a version.
         epoch = epoch == 0 ? 1 : random.nextInt(2, Versions.MAX_EPOCH);
         TableEntries.opening(epoch, cluster, shares, reports).forEach(switches::apply);
         residents.clear();
@@ -105,7 +105,7 @@ final class TrafficGenerator {
         count(ObservedEvent.EPOCH);
     }
 
-    private void playUntil(long end, DifferentialChecker switches, BooleanSupplier interrupted) {
+    private void sendUntil(long end, DifferentialChecker switches, BooleanSupplier interrupted) {
         while (sent < end) {
             if (interrupted.getAsBoolean()) {
                 throw new RunFailedException("interrupted after " + sent + " packets");
@@ -290,7 +290,7 @@ final class TrafficGenerator {
         return oneIn(2) ? share.firstToken() : share.lastToken();
     }
 
-    /** Mostly low, so that the bar lets reports through, and sometimes where a count saturates. */
+    /** Mostly low, so that the report threshold lets reports through, and sometimes where a count saturates. */
     private int frequency() {
         return oneIn(8) ? 255 - random.nextInt(3) : random.nextInt(8);
     }

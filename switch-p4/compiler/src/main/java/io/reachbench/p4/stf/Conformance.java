@@ -7,10 +7,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Runs the v1model packet tests in a checkout of p4c. */
@@ -27,7 +31,11 @@ public final class Conformance {
     }
 
     /** {@code cause} is one line, and empty for a test that passed. */
-    public record Outcome(String test, Verdict verdict, String cause) {}
+    public record Outcome(String test, Verdict verdict, String cause) {
+        public boolean failed() {
+            return verdict == Verdict.WRONG || verdict == Verdict.CRASHED;
+        }
+    }
 
     private Conformance() {}
 
@@ -61,6 +69,15 @@ public final class Conformance {
             throw new P4Exception(samples + ": it has no v1model packet tests", false);
         }
         return outcomes;
+    }
+
+    /** As in {@code 5 tests: 4 passed, 1 unsupported, 0 wrong, 0 crashed}. */
+    public static String summary(List<Outcome> outcomes) {
+        List<Verdict> verdicts = outcomes.stream().map(Outcome::verdict).toList();
+        return Arrays.stream(Verdict.values())
+                .map(verdict -> Collections.frequency(verdicts, verdict) + " "
+                        + verdict.name().toLowerCase(Locale.ROOT))
+                .collect(Collectors.joining(", ", outcomes.size() + " tests: ", ""));
     }
 
     private static Outcome run(String name, Path program, Path test) {
