@@ -26,7 +26,7 @@ control Gate(inout headers_t hdr, inout pass_t pass, in standard_metadata_t stan
         epoch = current;
         serving = true;
     }
-    // Only the controller gets through, to empty the slots.
+    // A closed switch accepts only the controller, which empties the slots.
     action closed(bit<32> current) { epoch = current; }
 
     // A switch that has just started is in no epoch, and refuses everything.

@@ -1,4 +1,4 @@
-// The wire format and what one pass knows about a packet. io.reachbench.protocol.rack.Packet is the Java view.
+// The wire format and the metadata of one pass. io.reachbench.protocol.rack.Packet is the Java view.
 #ifndef HEADERS_P4
 #define HEADERS_P4
 
@@ -91,7 +91,7 @@ header kv_h {
     bit<64>   id;
     version_t version;
     bit<128>  digest;
-    bit<64>   token;        // to and from the controller: a frequency, or the bar for reports
+    bit<64>   token;        // to and from the controller: a frequency, or the threshold for reports
     bit<32>   client_ip;
     bit<16>   client_port;
     bit<8>    key_length;

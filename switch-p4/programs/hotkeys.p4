@@ -1,7 +1,7 @@
 // Measures how often keys are used, and reports hot ones that have no slot to the controller.
 //
-// Every count halves once per age, and ages are measured in samples, not seconds, so admission works at any rate. A
-// count stores the age it was last touched in and catches up when next touched, so nothing ever has to clear it.
+// Every count halves once per age: a fixed number of samples, not of seconds, so admission works at any rate. A count
+// stores the age of its last update and is halved for the ages since when it is next read, so nothing has to clear it.
 #ifndef HOTKEYS_P4
 #define HOTKEYS_P4
 
@@ -52,7 +52,7 @@ control SketchRow(in bit<32> key_hash, in bit<8> age, inout bit<8> least) {
 control HotKeys(inout headers_t hdr, inout pass_t pass, in bool used) {
     register<bit<64>>(1) uses;
     register<bit<16>>(SLOTS) slot_counts;
-    register<bit<16>>(1) bar; // what the controller last asked of a newcomer; it ages like a count
+    register<bit<16>>(1) bar; // the controller's last threshold for reports; it ages like a count
     SketchRow() row0;
     SketchRow() row1;
     SketchRow() row2;
@@ -94,8 +94,8 @@ control HotKeys(inout headers_t hdr, inout pass_t pass, in bool used) {
                     needed = THRESHOLD;
                 }
 
-                // Report at the bar, and above it at 6, 8, 12, 16, 24 and so on. That is rare enough to need no Bloom
-                // filter, and a key whose report was lost or turned down is heard again if it keeps getting hotter.
+                // Report at the threshold, and above it at 6, 8, 12, 16, 24 and so on. That is too rare to need a Bloom
+                // filter, and a key whose report was lost or refused is reported again if it keeps getting hotter.
                 bit<8> lowest_bit = pass.estimate & (~pass.estimate + 1);
                 bool on_a_rung = pass.estimate == lowest_bit || pass.estimate == lowest_bit + (lowest_bit << 1);
                 if (pass.estimate == needed || (pass.estimate > needed && on_a_rung)) {

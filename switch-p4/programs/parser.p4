@@ -1,4 +1,4 @@
-// Between frames and headers.
+// The parser, the deparser and the IPv4 checksum.
 #ifndef PARSER_P4
 #define PARSER_P4
 

@@ -4,7 +4,7 @@
 
 #include "headers.p4"
 
-// The switch has an address of its own and hangs on one port: every frame goes back to the neighbour it came from.
+// The switch has an address of its own and only one port: every frame goes back to the neighbour it came from.
 control SendTo(inout headers_t hdr, in bit<32> ip, in bit<16> port) {
     apply {
         bit<48> neighbour = hdr.ethernet.src;

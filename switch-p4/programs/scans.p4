@@ -14,7 +14,7 @@ control MarkScans(inout headers_t hdr, in pass_t pass) {
         } else if (hdr.kv.op == Op.SCAN && pass.sender == Sender.CLIENT) {
             version_t last;
             last_absorbed.read(last, 0);
-            // The low bit tells "no write yet" from a scan that was not marked.
+            // The low bit distinguishes "no write yet" from a scan that was not marked.
             hdr.kv.version = last | 1;
         }
     }

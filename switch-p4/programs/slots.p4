@@ -1,4 +1,4 @@
-// The cache. A pass touches each register once, in the order declared, as a hardware pipeline must.
+// The cache. A pass accesses each register once, in the order declared, as a hardware pipeline must.
 #ifndef SLOTS_P4
 #define SLOTS_P4
 
@@ -28,11 +28,11 @@ control Lookup(in headers_t hdr, inout pass_t pass) {
     }
 }
 
-// A slot's life is its generation above its step. It only rises, so a late control packet changes nothing.
+// `lives` holds a slot's generation above one of these phases. It only rises, so a late control packet has no effect.
 const bit<8> SERVING = 1;
 const bit<8> EVICTING = 2;
 
-// A slot's state is these bits above its value's length.
+// `states` holds these flags above the length of the slot's value.
 const bit<32> LENGTH = 0xffff;
 const bit<32> FILLED = 0x10000;
 const bit<32> DIRTY = 0x20000;
@@ -78,9 +78,9 @@ control Acknowledge(inout headers_t hdr) {
 control Slots(inout headers_t hdr, inout pass_t pass, in bool write_back) {
     register<bit<40>>(SLOTS) lives;
     register<version_t>(SLOTS) versions;
-    register<version_t>(SLOTS) floors; // the highest version that a server has shown to anyone
+    register<version_t>(SLOTS) floors; // the highest version that a server's reply has carried
     register<bit<32>>(SLOTS) states;
-    register<bit<32>>(SLOTS) shadow_cuts; // the shadows hold the slot as it was at this cut
+    register<bit<32>>(SLOTS) shadow_cuts; // the shadow_ registers copy the slot as it was at this cut
     register<value_t>(SLOTS) values;
     register<version_t>(SLOTS) shadow_versions;
     register<bit<32>>(SLOTS) shadow_states;

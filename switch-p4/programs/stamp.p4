@@ -23,7 +23,7 @@ control Stamp(inout headers_t hdr, inout pass_t pass) {
             bit<64> last_id;
             lane_id.read(last_id, hdr.kv.lane);
             pass.fresh = hdr.kv.id > last_id;
-            // The lane has moved on, and the version this write once had is forgotten.
+            // A later write has used the lane, so the version of this one is no longer known.
             pass.refused = hdr.kv.id < last_id;
             if (pass.fresh) {
                 lane_id.write(hdr.kv.lane, hdr.kv.id);

@@ -31,14 +31,14 @@ final class P4DiffCommand implements Callable<Integer> {
     @ParentCommand
     P4Command p4;
 
-    @Mixin
-    P4Command.Source source;
-
     @Option(names = "--packets", paramLabel = "N", description = "How many packets to send (default 100000).")
     long packets = 100_000;
 
     @Option(names = "--seed", paramLabel = "N", description = "Decides the packets (default 1).")
     long seed = 1;
+
+    @Mixin
+    P4Command.Source source;
 
     @Override
     public Integer call() {
