@@ -15,6 +15,11 @@
   <dependencies>
     <dependency>
       <groupId>io.reachbench</groupId>
+      <artifactId>reachbench-text</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.reachbench</groupId>
       <artifactId>reachbench-controller</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -22,10 +27,6 @@
       <groupId>io.reachbench</groupId>
       <artifactId>reachbench-switch</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.thrift</groupId>

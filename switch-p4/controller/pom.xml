@@ -17,5 +17,11 @@
       <artifactId>reachbench-protocol</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.reachbench</groupId>
+      <artifactId>reachbench-switch</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

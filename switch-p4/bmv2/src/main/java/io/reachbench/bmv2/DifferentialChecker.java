@@ -9,7 +9,7 @@ import io.reachbench.p4.runtime.Program;
 import io.reachbench.protocol.Blob;
 import io.reachbench.protocol.control.TableChange;
 import io.reachbench.softswitch.DataPlane;
-import io.reachbench.softswitch.Target;
+import io.reachbench.softswitch.TableTarget;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ import java.util.function.Supplier;
  * be just what the software switch sent, in order; only the copies of one packet may change places. Tables change only
  * between batches, so both switches see a change at the same packet.
  */
-public final class DifferentialChecker implements Target, AutoCloseable {
+public final class DifferentialChecker implements TableTarget, AutoCloseable {
     private static final int BATCH = 64;
     private static final Duration FRAME_TIMEOUT = Duration.ofSeconds(10);
 

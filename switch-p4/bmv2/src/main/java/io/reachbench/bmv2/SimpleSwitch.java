@@ -5,7 +5,7 @@ import io.reachbench.bmv2.ThriftClient.Sequence;
 import io.reachbench.p4.runtime.Arithmetic;
 import io.reachbench.protocol.Blob;
 import io.reachbench.protocol.control.TableChange;
-import io.reachbench.softswitch.Target;
+import io.reachbench.softswitch.TableTarget;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.apache.thrift.protocol.TType;
 
 /** BMv2's {@code simple_switch} running a program at one end of a link. A change has taken effect once it returns. */
-public final class SimpleSwitch implements Target, AutoCloseable {
+public final class SimpleSwitch implements TableTarget, AutoCloseable {
     static final int PORT = 0;
 
     private static final int CONTEXT = 0;

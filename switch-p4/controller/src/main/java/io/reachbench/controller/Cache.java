@@ -39,8 +39,8 @@ final class Cache {
             CachedKeyIndex index,
             ControllerCounters counters) {
         capacity = config.slots();
-        firstSlot = config.origin().slot();
-        generation = config.origin().generation();
+        firstSlot = config.initialNumbers().slot();
+        generation = config.initialNumbers().generation();
         this.index = index;
         this.slots = slots;
         this.tables = tables;

@@ -66,7 +66,7 @@ public final class Controller implements Node {
         probesUntilSuspect = 1 + settings.get(ControllerSettings.SUSPECT).toNanos() / probeNanos;
         counters = new ControllerCounters(environment.counters());
         members = new ClientLeases(
-                config.origin().lane(), config.lanes(), settings.get(ControllerSettings.LEASE), counters);
+                config.initialNumbers().lane(), config.lanes(), settings.get(ControllerSettings.LEASE), counters);
 
         peers = new ControlPeers(cluster, config, environment);
         warmKeys = config.preload();
@@ -289,7 +289,14 @@ public final class Controller implements Node {
             CachedKeyIndex index = new CachedKeyIndex(epoch, config.slots());
             Cache cache = new Cache(config, slots, tables, servers, index, counters);
             SnapshotCoordinator snapshots = new SnapshotCoordinator(
-                    epoch, config.origin().cut(), snapshotNanos, cache, slots, servers, environment.clock(), counters);
+                    epoch,
+                    config.initialNumbers().cut(),
+                    snapshotNanos,
+                    cache,
+                    slots,
+                    servers,
+                    environment.clock(),
+                    counters);
             Admission admission = new Admission(cache, slots, environment.random(), counters);
             HorizonPublisher horizon = new HorizonPublisher(peers.servers, members);
             serving = new Serving(epoch, servers, tables, cache, admission, snapshots, horizon, opening.holders());

@@ -25,7 +25,7 @@ public record ControllerConfig(
         int preloadFrequency,
         Duration cappedTimeout,
         boolean outlivedByClients,
-        InitialNumbers origin) {
+        InitialNumbers initialNumbers) {
     /** A copy that uses fewer slots and other initial numbers. */
     public ControllerConfig withSlotsAndNumbers(int slotsInUse, InitialNumbers first) {
         return new ControllerConfig(

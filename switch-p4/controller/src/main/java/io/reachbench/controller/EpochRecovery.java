@@ -64,7 +64,7 @@ final class EpochRecovery {
     }
 
     void start() {
-        raiseEpoch(config.origin().epoch(), stored -> {
+        raiseEpoch(config.initialNumbers().epoch(), stored -> {
             int highest =
                     stored.stream().mapToInt(Message.ServerState::epoch).max().orElseThrow();
             if (highest >= Versions.MAX_EPOCH) {

@@ -17,7 +17,7 @@ import io.reachbench.protocol.partition.PartitionLayout;
 import io.reachbench.protocol.rack.Op;
 import io.reachbench.protocol.rack.Packet;
 import io.reachbench.protocol.rack.RackAddresses;
-import io.reachbench.softswitch.Management;
+import io.reachbench.softswitch.ManagementPort;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -72,7 +72,7 @@ final class ControllerFixture implements Node {
     ControllerFixture(long seed, int slots) {
         simulation = new Simulation(seed, new NetworkFaults(0.2, 0.2, 200_000, 0.1, SECOND / 5));
         Simulation.Socket management = simulation.bind(ADDRESSES.management());
-        management.serve(new Management(this::apply, ADDRESSES.controller(), management.environment()));
+        management.serve(new ManagementPort(this::apply, ADDRESSES.controller(), management.environment()));
         serve(ADDRESSES.dataPlane(), this::answerAsSwitch);
         ADDRESSES
                 .servers()

@@ -19,7 +19,7 @@ import java.util.List;
  * Passes each datagram through the pipeline as a frame on port 0, and sends the payload of each frame that comes out to
  * the address in its headers.
  */
-public final class DataPlane implements Node, Target {
+public final class DataPlane implements Node, TableTarget {
     private static final int PORT = 0;
 
     private final Program program;

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * Lets a datagram reach the P4 program only if it is from a role, or from the owner of the lane that it names. It is
  * outside the program, so that no edit of a program can open the switch to unknown senders.
  */
-public final class LaneGuard implements Node, Target {
+public final class LaneGuard implements Node, TableTarget {
     private final DataPlane program;
 
     /** Sorted. */

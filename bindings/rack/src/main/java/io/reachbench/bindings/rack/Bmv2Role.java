@@ -15,7 +15,7 @@ import io.reachbench.runtime.threads.RoleThreads;
 import io.reachbench.runtime.threads.ThreadedRole;
 import io.reachbench.runtime.topology.AddressBook;
 import io.reachbench.runtime.topology.RuntimeKind;
-import io.reachbench.softswitch.Management;
+import io.reachbench.softswitch.ManagementPort;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -85,8 +85,8 @@ record Bmv2Role(Rack rack) implements ThreadedRole {
 
         @Override
         public List<Role> start(AddressBook addresses, NodeDecorator decorator) {
-            loop.run(() ->
-                    management.serve(new Management(target, addresses.get(CONTROLLER), Host.environment(management))));
+            loop.run(() -> management.serve(
+                    new ManagementPort(target, addresses.get(CONTROLLER), Host.environment(management))));
             return List.of(new CountedRole(SWITCH, 0, List.of(management.counters()::read)));
         }
     }

@@ -47,7 +47,7 @@ record ControllerRole(Rack rack, UnaryOperator<ControllerConfig> change) impleme
 
         @Override
         public String waitsFor() {
-            return controller.obstacle();
+            return controller.notReadyReason();
         }
 
         @Override

@@ -45,7 +45,7 @@ final class RackScenario implements Scenario {
         this.rack = rack;
         this.simulation = simulation;
         this.crashShare = crashShare;
-        origin = plan.origin();
+        origin = plan.initialNumbers();
         sizes = new Sizes(plan.slots(), plan.lanes(), plan.inlineWidth(), mustAnswer);
         random = simulation.random();
         system = new VirtualRuntime(RackTopology.of(rack, program, unused -> plan), simulation);

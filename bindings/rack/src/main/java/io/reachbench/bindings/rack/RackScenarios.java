@@ -9,8 +9,8 @@ import io.reachbench.controller.ControllerConfig;
 import io.reachbench.controller.ControllerSettings;
 import io.reachbench.controller.InitialNumbers;
 import io.reachbench.net.sim.Simulation;
-import io.reachbench.p4.compiler.Branch;
 import io.reachbench.p4.compiler.CoveredProgram;
+import io.reachbench.p4.compiler.ir.Branch;
 import io.reachbench.protocol.rack.Versions;
 import io.reachbench.runtime.sim.Scenario;
 import io.reachbench.runtime.sim.ScenarioFactory;
@@ -144,7 +144,8 @@ final class RackScenarios implements ScenarioFactory {
                 };
         double crashShare = scale == Scale.SHORT ? simulation.pick(List.of(0.0, 0.05, 0.15, 0.4)) : 0;
         boolean mustAnswer = DEADLINES.stream().noneMatch(given::isSet);
-        return new RackScenario(rack, whole.within(slots, origin), build.program(), simulation, crashShare, mustAnswer);
+        return new RackScenario(
+                rack, whole.withSlotsAndNumbers(slots, origin), build.program(), simulation, crashShare, mustAnswer);
     }
 
     @Override

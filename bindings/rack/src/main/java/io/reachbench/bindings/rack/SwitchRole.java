@@ -9,7 +9,7 @@ import io.reachbench.runtime.topology.RoleNodes;
 import io.reachbench.runtime.topology.RuntimeKind;
 import io.reachbench.softswitch.DataPlane;
 import io.reachbench.softswitch.LaneGuard;
-import io.reachbench.softswitch.Management;
+import io.reachbench.softswitch.ManagementPort;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,7 +53,7 @@ record SwitchRole(Rack rack, Optional<Program> compiled) implements NodeRole {
             LaneGuard guard = new LaneGuard(new DataPlane(program, addresses.dataPlane(), data), addresses, data);
             return RoleNodes.of(
                     guard,
-                    new Management(
+                    new ManagementPort(
                             guard, addresses.controller(), context.ports().get(1)));
         };
     }

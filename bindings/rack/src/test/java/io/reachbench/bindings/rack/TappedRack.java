@@ -24,7 +24,7 @@ import io.reachbench.server.engine.simulated.SimulatedEngine;
 import io.reachbench.server.rack.RackServer;
 import io.reachbench.softswitch.DataPlane;
 import io.reachbench.softswitch.LaneGuard;
-import io.reachbench.softswitch.Management;
+import io.reachbench.softswitch.ManagementPort;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -94,7 +94,7 @@ final class TappedRack {
 
     void restartSwitch() {
         start(at(1), environment -> new LaneGuard(new DataPlane(program, at(1), environment), CLUSTER, environment));
-        start(at(2), environment -> new Management((LaneGuard) nodes.get(at(1)), at(3), environment));
+        start(at(2), environment -> new ManagementPort((LaneGuard) nodes.get(at(1)), at(3), environment));
     }
 
     void restartController() {

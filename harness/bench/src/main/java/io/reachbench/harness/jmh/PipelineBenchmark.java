@@ -21,7 +21,7 @@ import io.reachbench.protocol.rack.RecordShape;
 import io.reachbench.server.engine.simulated.SimulatedEngine;
 import io.reachbench.server.rack.RackServer;
 import io.reachbench.softswitch.DataPlane;
-import io.reachbench.softswitch.Management;
+import io.reachbench.softswitch.ManagementPort;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -120,7 +120,7 @@ public class PipelineBenchmark {
 
     private void startOtherRoles(Simulation simulation, boolean caches) {
         Socket management = simulation.bind(CLUSTER.management());
-        management.serve(new Management(dataPlane, CLUSTER.controller(), management.environment()));
+        management.serve(new ManagementPort(dataPlane, CLUSTER.controller(), management.environment()));
         Socket server = simulation.bind(CLUSTER.servers().get(0));
         server.serve(new RackServer(
                 Settings.empty(),

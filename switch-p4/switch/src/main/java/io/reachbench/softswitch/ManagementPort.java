@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
  * The switch's management port. It applies the controller's table changes exactly once and in order, and never those
  * meant for an earlier boot or sent by a controller that has been replaced.
  */
-public final class Management implements Node {
+public final class ManagementPort implements Node {
     private record EntryId(String table, List<TableChange.Field> key) {}
 
-    private final Target target;
+    private final TableTarget target;
     private final long controller;
     private final Transport transport;
     private final long boot;
@@ -34,7 +34,7 @@ public final class Management implements Node {
     private long sequence;
     private int clearedIn;
 
-    public Management(Target target, long controller, Environment environment) {
+    public ManagementPort(TableTarget target, long controller, Environment environment) {
         this.target = target;
         this.controller = controller;
         transport = environment.transport();
