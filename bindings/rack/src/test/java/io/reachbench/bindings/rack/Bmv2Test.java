@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,6 +58,7 @@ class Bmv2Test {
         assertThat(ProcessHandle.current().descendants()).isEmpty();
     }
 
+    @Tag("slow")
     @Test
     void writesThatBmv2AbsorbsReachTheServers() throws IOException {
         assumeBmv2();
@@ -81,6 +83,7 @@ class Bmv2Test {
         }
     }
 
+    @Tag("slow")
     @Test
     void aProgramThatP4cRefusesIsBadInputAndTouchesNoData() throws IOException {
         assumeBmv2();
@@ -99,6 +102,7 @@ class Bmv2Test {
                 .hasMessageContaining("switch.target");
     }
 
+    @Tag("slow")
     @Test
     void bothSwitchesAgreeOnPacketsThatReachEveryMechanism() {
         assumeBmv2();
@@ -113,6 +117,7 @@ class Bmv2Test {
     }
 
     /** The software switch alone gets the edit, as if its compiler were wrong. */
+    @Tag("slow")
     @ParameterizedTest(name = "{0}")
     @CsvSource(
             delimiter = '#',

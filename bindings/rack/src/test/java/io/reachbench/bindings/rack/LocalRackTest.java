@@ -19,6 +19,7 @@ import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,6 +38,7 @@ class LocalRackTest {
                 .with("retries", "80");
     }
 
+    @Tag("slow")
     @Test
     void writesThroughFarReachSurviveThreeRestartsAndAreReadThroughNoCache() {
         for (int start = 0; start < 4; start++) {
@@ -59,6 +61,7 @@ class LocalRackTest {
         }
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @CsvSource({"hash, auto", "range, auto", "hash, nio"})
     void agreesWithASortedModel(String partition, String transport) {

@@ -8,10 +8,12 @@ import io.reachbench.net.Address;
 import io.reachbench.net.Node;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Roles drop what strangers send unread, so here the garbage bears the addresses of the peers that they trust. */
+@Tag("slow")
 class PeerGarbageTest {
     private static final int DATAGRAMS = 150_000;
 

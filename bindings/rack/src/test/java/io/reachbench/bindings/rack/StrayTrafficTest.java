@@ -52,6 +52,7 @@ import java.util.function.LongSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -156,6 +157,7 @@ class StrayTrafficTest {
         host.close();
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"server", "data plane", "management port", "controller", "client"})
     void aMillionDatagramsLeaveItServingWithFlatMemory(String role) throws IOException {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reachbench.api.Binding;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -57,8 +58,13 @@ class EveryCommandTest {
     }
 
     @Test
-    void verifyPassesASoundBindingAndFailsABrokenOne() {
-        assertThat(ycsb("verify direct --seed 1 --schedules 10").exits(0).out()).contains("10 schedules passed");
+    void verifyPassesTheSimulatedBindingsAndFailsABrokenOne() {
+        for (String binding : List.of("direct", "nocache", "netcache", "farreach")) {
+            assertThat(ycsb("verify {} --seed 1 --schedules 10", binding)
+                            .exits(0)
+                            .out())
+                    .contains("10 schedules passed");
+        }
         assertThat(ycsb("verify direct --seed 1 -p wal=off").exits(1).out()).contains("not linearizable");
     }
 

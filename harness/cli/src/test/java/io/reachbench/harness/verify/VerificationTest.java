@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,9 +37,10 @@ class VerificationTest {
     @TempDir
     Path directory;
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"nocache", "netcache", "farreach"})
-    void passesAQuickShareOfSchedules(String binding) {
+    void passes400Schedules(String binding) {
         Verification.Result result = verify(binding, Settings.empty(), 1, 400);
 
         assertThat(result.failure()).isEmpty();
@@ -49,8 +51,9 @@ class VerificationTest {
         assertThat(coverage.cacheHits > 0).isEqualTo(!binding.equals("nocache"));
     }
 
+    @Tag("slow")
     @Test
-    void directPassesAQuickShareOfSchedules() {
+    void directPasses400Schedules() {
         Verification.Result result = verify("direct", Settings.empty(), 1, 400);
 
         assertThat(result.failure()).isEmpty();
@@ -58,6 +61,7 @@ class VerificationTest {
                 .allMatch(count -> count > 100);
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"wal", "response.filter"})
     void directIsCaughtWithoutASafeguard(String property) {
@@ -131,6 +135,7 @@ class VerificationTest {
                 new Mutation("an update misses the dirty slot", "farreach", "slots.p4", "hit || attach ||", "hit ||"));
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @MethodSource("mutations")
     void catchesABrokenProgram(Mutation mutation) throws IOException {
@@ -146,16 +151,19 @@ class VerificationTest {
                 mutation.binding(), Settings.empty().with("switch.program", program.toString()), mutation.symptom());
     }
 
+    @Tag("slow")
     @Test
     void catchesAClientThatTakesLateReplies() {
         assertCaught("nocache", Settings.empty().with("response.filter", "off"));
     }
 
+    @Tag("slow")
     @Test
     void catchesAServerThatAcknowledgesBeforeItsLog() {
         assertCaught("nocache", Settings.empty().with("wal", "off"));
     }
 
+    @Tag("slow")
     @Test
     void catchesAScanThatMissesAcknowledgedWrites() {
         assertCaught("farreach", Settings.empty().with("scan.consistency", "snapshot"));

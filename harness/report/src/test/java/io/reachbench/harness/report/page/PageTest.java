@@ -10,12 +10,14 @@ import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
 import javax.xml.parsers.DocumentBuilderFactory;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -240,11 +242,9 @@ class PageTest {
                 .toList();
     }
 
-    private static Path downloaded(String name) throws IOException, InterruptedException {
+    private static Path downloaded(String name) {
         Path file = downloads.resolve(name);
-        for (int tries = 0; tries < 600 && !(Files.exists(file) && Files.size(file) > 0); tries++) {
-            Thread.sleep(50);
-        }
+        Awaitility.await().atMost(Duration.ofMinutes(2)).until(() -> Files.exists(file) && Files.size(file) > 0);
         return file;
     }
 }
