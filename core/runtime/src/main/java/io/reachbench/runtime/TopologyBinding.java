@@ -35,6 +35,11 @@ public interface TopologyBinding extends Binding {
         return settings;
     }
 
+    /** The settings for a user who has described no records, and so gives a cache nothing to start with. */
+    default Settings forUnknownKeys(Settings settings) {
+        return settings;
+    }
+
     @Override
     default void check(Settings settings, Dataset dataset) {
         topology(settings, dataset).check();

@@ -62,6 +62,11 @@ public abstract class RackBinding implements TopologyBinding, StoringBinding {
     }
 
     @Override
+    public final Settings forUnknownKeys(Settings settings) {
+        return Settings.empty().with(SwitchSettings.PRELOAD.name(), "false").with(settings);
+    }
+
+    @Override
     public final Optional<ScenarioFactory> scenarios(Settings settings, Dataset dataset) {
         topology(settings, dataset).roles().forEach(kind -> kind.requireSupported(RuntimeKind.VIRTUAL_TIME));
         return Optional.of(new RackScenarios(this, settings, dataset));

@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Owns what the roles in this process have started, stops it in reverse order, and hears if one of them fails. */
 public final class Host implements AutoCloseable {
+    /** The fact that says how many threads the servers share. They are assigned round-robin. */
+    public static final String SERVER_LOOPS = "serverLoops";
+
     /** Another network than the process's own. */
     public interface Network {
         /** Moves the calling thread there for good. */
@@ -156,7 +159,7 @@ public final class Host implements AutoCloseable {
             }
         }
         if (withRoles) {
-            facts.put("serverLoops", Integer.toString(cores.servers().size()));
+            facts.put(SERVER_LOOPS, Integer.toString(cores.servers().size()));
         }
         facts.put("receiveBufferBytes", Long.toString(receiveBufferBytes));
         return facts;

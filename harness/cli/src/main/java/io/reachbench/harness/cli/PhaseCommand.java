@@ -74,7 +74,7 @@ abstract class PhaseCommand {
 
             Consumer<RunResult> slowClose = soFar -> saveSoFar(soFar, output, folder);
             TrialRunner runner = new TrialRunner(
-                    inserts.apply(trial, messages::say), messages, output.ledger(), output::progress, slowClose);
+                    inserts.apply(trial, messages::say), messages, output.collector(), output::progress, slowClose);
             RunResult result;
             Runnable stopProfiling =
                     folder != null && profile ? trial.runtime().profileRoles(folder.path(), messages::warn) : () -> {};

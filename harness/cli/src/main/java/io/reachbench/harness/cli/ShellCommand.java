@@ -11,6 +11,7 @@ import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.experiment.RunningSystem;
 import io.reachbench.harness.interop.BlockingClient;
 import io.reachbench.harness.interop.Shell;
+import io.reachbench.runtime.TopologyBinding;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -44,11 +45,11 @@ final class ShellCommand implements Callable<Integer> {
         TargetOptions.Target target = options.resolve(ycsb);
         options.warnIfNothingLasts(target, ycsb.messages());
         Binding binding = target.binding();
-        Settings settings = target.settings();
-        // Nothing is known of the keys that will be typed, so a cache starts empty unless the user describes some.
-        if (options.cluster == null && !settings.isSet(WorkloadSettings.RECORD_COUNT)) {
-            settings = Settings.empty().with("cache.preload", "false").with(settings);
-        }
+        boolean keysUnknown = options.cluster == null && !target.settings().isSet(WorkloadSettings.RECORD_COUNT);
+        Settings settings = TopologyBinding.of(binding)
+                .filter(declared -> keysUnknown)
+                .map(declared -> declared.forUnknownKeys(target.settings()))
+                .orElse(target.settings());
         Dataset dataset = new CoreWorkload(settings);
         WaitLimit limit = new WaitLimit(settings.get(DriverSettings.GIVE_UP), ycsb.interruption()::overdue);
         PrintWriter out = ycsb.out();

@@ -58,7 +58,7 @@ final class ClientCoordinator {
             sampleRoles(0);
         }
         long start = startAll() + warmup;
-        watch.ledger().open(start, System.currentTimeMillis() + (start - Clock.SYSTEM.nanos()) / 1_000_000);
+        watch.collector().open(start, System.currentTimeMillis() + (start - Clock.SYSTEM.nanos()) / 1_000_000);
         follow(start, warmup == 0 ? SECOND : 0);
         while (!samples.isEmpty()) {
             registry.listen(SECOND);
@@ -97,7 +97,7 @@ final class ClientCoordinator {
                 sampleRoles(nextSample);
                 nextSample = (elapsed / SECOND + 1) * SECOND;
             } else if (elapsed < 0) {
-                watch.progress().accept(new Progress(elapsed, 0, 0, false, watch.ledger()));
+                watch.progress().accept(new Progress(elapsed, 0, 0, false, watch.collector()));
             }
             interrupted |= watch.stopRequested().getAsBoolean();
             if (!stopped && (interrupted || registry.anyLost())) {
@@ -129,7 +129,7 @@ final class ClientCoordinator {
                 && registry.members().stream()
                         .allMatch(client -> client.hasReported(samples.element().elapsedNanos()))) {
             RoleSample sample = samples.remove();
-            registry.members().forEach(client -> client.advanceTo(sample.elapsedNanos(), watch.ledger()));
+            registry.members().forEach(client -> client.advanceTo(sample.elapsedNanos(), watch.collector()));
             List<ClientMessage.Second> seconds = registry.members().stream()
                     .flatMap(client -> Stream.ofNullable(client.latest))
                     .toList();
@@ -154,7 +154,7 @@ final class ClientCoordinator {
                                         .average()
                                         .orElse(0),
                                 false,
-                                watch.ledger()));
+                                watch.collector()));
             }
         }
     }
@@ -186,7 +186,7 @@ final class ClientCoordinator {
         for (ClientState client : registry.members()) {
             ClientMessage.Done done = client.done;
             if (done != null) {
-                watch.ledger().deposit(done.rest().unpack());
+                watch.collector().deposit(done.rest().unpack());
                 period = Math.max(period, done.periodNanos());
                 warmupFailures += done.warmupFailures();
                 done.errors().forEach(error -> errors.add(client + ": " + error));
@@ -199,9 +199,9 @@ final class ClientCoordinator {
             }
         }
         errors.addAll(losses());
-        OutcomeTally tally = watch.ledger().total();
+        OutcomeTally tally = watch.collector().total();
         watch.progress()
-                .accept(new Progress(period, tally.operations().count(status -> true), 1, true, watch.ledger()));
+                .accept(new Progress(period, tally.operations().count(status -> true), 1, true, watch.collector()));
         return new Measurement(
                 period, tally, to.counters().minus(from.counters()), warmupFailures, interrupted, errors);
     }

@@ -156,7 +156,7 @@ final class ClientRegistry implements AutoCloseable {
         if (message instanceof ClientMessage.Warning warning) {
             watch.warnings().accept(warning.sentence());
         } else if (message instanceof ClientMessage.Samples samples) {
-            SampleSink sink = watch.ledger().sink().orElseThrow();
+            SampleSink sink = watch.collector().sink().orElseThrow();
             for (Iterator<Long> numbers = samples.numbers().iterator(); numbers.hasNext(); ) {
                 sink.accept(LatencyKey.ALL.get(numbers.next().intValue()), numbers.next(), numbers.next());
             }

@@ -98,10 +98,10 @@ final class ClientState {
     }
 
     /** Makes its reading of that time the latest, and deposits the outcomes that it had reported by then. */
-    void advanceTo(long elapsedNanos, TallyCollector ledger) {
+    void advanceTo(long elapsedNanos, TallyCollector collector) {
         while (!covers(latest, elapsedNanos) && !seconds.isEmpty()) {
             latest = seconds.remove();
-            ledger.deposit(latest.tally().unpack());
+            collector.deposit(latest.tally().unpack());
         }
     }
 

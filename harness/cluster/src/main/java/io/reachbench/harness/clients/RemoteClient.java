@@ -97,8 +97,8 @@ public final class RemoteClient implements StartBarrier {
         Consumer<String> warn = sentence -> say(new ClientMessage.Warning(sentence));
         WorkloadSource workload = TraceWorkload.orCore(settings, warn);
 
-        TallyCollector ledger = order.withSamples() ? new TallyCollector(this::sample) : new TallyCollector();
-        deposits = ledger.reader();
+        TallyCollector collector = order.withSamples() ? new TallyCollector(this::sample) : new TallyCollector();
+        deposits = collector.reader();
         LoadSource.Outcome outcome;
         Duration paused;
         try (PauseWatch pauses = PauseWatch.start();
@@ -110,8 +110,8 @@ public final class RemoteClient implements StartBarrier {
                             settings,
                             order.phase(),
                             RunPlan.from(settings, order.extent()),
-                            new LoadSource.Watch(() -> stopped, this::progress, ledger, this::read, warn));
-            paused = pauses.within(ledger.startMillis(), outcome.measured().periodNanos());
+                            new LoadSource.Watch(() -> stopped, this::progress, collector, this::read, warn));
+            paused = pauses.within(collector.startMillis(), outcome.measured().periodNanos());
         }
         flushSamples();
         Measurement measured = outcome.measured();

@@ -47,7 +47,7 @@ public record RemoteLoadSource(
                         plan,
                         i,
                         hosts.size(),
-                        watch.ledger().sink().isPresent()))
+                        watch.collector().sink().isPresent()))
                 .toList();
         try (ClientRegistry roster = new ClientRegistry(watch, ClientConnection.SILENCE_LIMIT)) {
             roster.launch(hosts, logs);

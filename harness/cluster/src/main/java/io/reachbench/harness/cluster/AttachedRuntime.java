@@ -12,13 +12,8 @@ import java.util.function.Consumer;
 public record AttachedRuntime(ClusterFile file) implements ClusterRuntime {
     @Override
     public RunningSystem start(Binding binding, Settings settings, Dataset dataset, Consumer<String> warnings) {
-        return new RunningCluster(
-                file,
-                settings,
-                dataset,
-                warnings,
-                file + "; the roles' counters include any other client's requests",
-                () -> {});
+        String description = file + "; the roles' counters include any other client's requests";
+        return new RunningCluster(file, settings, dataset, warnings, description, () -> {});
     }
 
     @Override

@@ -76,15 +76,11 @@ public final class ProcessRuntime implements ClusterRuntime {
         new Configuration(written, Map.of())
                 .check(bindings, ClusterSettings.ALL, catalog, warning -> observer.warn(file + ": " + warning));
         new HostPlacement(written).checkHosts(observer::warn);
-        List<Setting<?>> given = bindings.stream()
-                .flatMap(binding -> Catalog.declaredFor(binding, ClusterSettings.ALL).stream())
+        List<Setting<?>> given = Catalog.declaredFor(bindings, ClusterSettings.ALL).stream()
                 .filter(written::isSet)
                 .toList();
-        return new ProcessRuntime(
-                AbsolutePaths.beside(path, written, given).without(ClusterSettings.BINDING),
-                path.resolveSibling(DATA),
-                catalog,
-                observer);
+        Settings settings = AbsolutePaths.beside(path, written, given).without(ClusterSettings.BINDING);
+        return new ProcessRuntime(settings, path.resolveSibling(DATA), catalog, observer);
     }
 
     /** The cluster file's properties. */
@@ -109,13 +105,9 @@ public final class ProcessRuntime implements ClusterRuntime {
         ClusterFile file = write(binding, settings, scratch);
         List<RoleProcess> processes = up(file);
         try {
-            return new RunningCluster(
-                    file,
-                    withDataOf(scratch, settings),
-                    dataset,
-                    warnings,
-                    "started for this run alone",
-                    () -> down(file, processes));
+            Settings own = withDataOf(scratch, settings);
+            Runnable stop = () -> down(file, processes);
+            return new RunningCluster(file, own, dataset, warnings, "started for this run alone", stop);
         } catch (RuntimeException e) {
             kill(file);
             throw e;
@@ -143,13 +135,13 @@ public final class ProcessRuntime implements ClusterRuntime {
 
     /** Writes the file of a cluster that belongs to {@code scratch}. Takes settings that went through {@link #withDataOnHosts}. */
     public ClusterFile write(Binding binding, Settings settings, Path scratch) {
-        Settings own = describe(binding, settings, scratch);
+        Settings own = fileFor(binding, settings, scratch);
         if (logs != null) {
             Path folder;
             do {
                 folder = logs.resolve(String.format(Locale.ROOT, "%03d-%s", ++clusters, binding.name()));
             } while (Files.exists(folder));
-            // The token is no part of the results.
+            // The token must stay out of the results folder.
             own = own.with(ClusterSettings.RUN_DIRECTORY.name(), folder.toString())
                     .with(ClusterSettings.TOKEN_FILE.name(), "token");
         }
@@ -167,11 +159,8 @@ public final class ProcessRuntime implements ClusterRuntime {
     @Override
     public void check(Binding binding, Settings settings, Dataset dataset) {
         binding.check(settings, dataset);
-        Path nowhere = AbsolutePaths.absolute(datadir);
-        var unused = ClusterFile.from(
-                new RemoteConfig(
-                        "the cluster file", describe(binding, settings, nowhere).asMap(), ""),
-                catalog);
+        Settings own = fileFor(binding, settings, AbsolutePaths.absolute(datadir));
+        var unused = ClusterFile.from(new RemoteConfig("the cluster file", own.asMap(), ""), catalog);
     }
 
     /** Starts what is not running, and prints only warnings. The roles end with this process even if it is killed. */
@@ -230,7 +219,7 @@ public final class ProcessRuntime implements ClusterRuntime {
         }
     }
 
-    private static Settings describe(Binding binding, Settings settings, Path scratch) {
+    private static Settings fileFor(Binding binding, Settings settings, Path scratch) {
         Settings own = AbsolutePaths.fromHere(settings, binding)
                 .without(ClusterSettings.RUN_DIRECTORY)
                 .without(ClusterSettings.TOKEN_FILE)

@@ -57,7 +57,6 @@ public final class JitWarmup {
 
     /** Roles that are new processes in each run gain nothing, and kept data would not be as the last run left it. */
     private static boolean isWorthRepeating(RunResult run) {
-
         return wasCold(run)
                 && !run.measured().interrupted()
                 && run.failures().isEmpty()

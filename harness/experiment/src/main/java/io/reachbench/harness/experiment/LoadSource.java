@@ -18,12 +18,12 @@ public interface LoadSource {
     /**
      * The callbacks of a run. See {@link Driver#run} for each.
      *
-     * @param ledger a new one, which collects the outcomes
+     * @param collector a new one, which collects the outcomes
      */
     record Watch(
             BooleanSupplier stopRequested,
             Consumer<Progress> progress,
-            TallyCollector ledger,
+            TallyCollector collector,
             Consumer<IntervalReading> readings,
             Consumer<String> warnings) {}
 

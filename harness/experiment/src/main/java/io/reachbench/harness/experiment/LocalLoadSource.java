@@ -30,7 +30,7 @@ public record LocalLoadSource(Deployment deployment, Clock clock, WorkloadSource
                             Sleeper.SYSTEM,
                             watch.stopRequested(),
                             watch.progress(),
-                            watch.ledger(),
+                            watch.collector(),
                             watch.readings(),
                             barrier)
                     .run(deployment, curve.watch(made));

@@ -55,7 +55,7 @@ final class RecordCheck {
         this.trial = trial;
         this.workload = workload;
         this.observer = observer;
-        Optional<StoringBinding> files = trial.runtime().dataFiles(trial.binding());
+        Optional<StoringBinding> files = trial.dataFiles();
         datadir = files.filter(any -> trial.retention() == Retention.ACROSS_RESTARTS)
                 .map(stored -> stored.datadir(trial.settings()));
         boolean ourStore = files.isPresent() || !trial.runtime().hasLocalRoles();
@@ -93,7 +93,6 @@ final class RecordCheck {
      */
     private List<byte[]> expectedKeys() {
         if (!workload.reads() || trial.settings().get(ExperimentSettings.KEEP) || trial.retention() == Retention.NONE) {
-
             return List.of();
         }
         return trial.isTrace()

@@ -11,9 +11,11 @@ import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.client.workload.WorkloadSource;
 import io.reachbench.harness.config.Catalog;
+import io.reachbench.runtime.StoringBinding;
 import io.reachbench.server.ServerSettings;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One phase of a workload against one binding. {@link TrialRunner} runs it.
@@ -100,6 +102,10 @@ public record Trial(
 
     public boolean isTrace() {
         return TraceWorkload.isNamedIn(settings);
+    }
+
+    public Optional<StoringBinding> dataFiles() {
+        return runtime.dataFiles(binding);
     }
 
     public Retention retention() {

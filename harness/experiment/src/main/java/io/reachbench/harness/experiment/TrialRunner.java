@@ -27,7 +27,7 @@ import java.util.function.Consumer;
 public final class TrialRunner {
     private final Trial trial;
     private final RunObserver observer;
-    private final TallyCollector tallies;
+    private final TallyCollector collector;
     private final Consumer<Progress> progress;
     private final Consumer<RunResult> slowClose;
     private final Set<String> warnings = new CopyOnWriteArraySet<>();
@@ -46,12 +46,12 @@ public final class TrialRunner {
     public TrialRunner(
             Trial trial,
             RunObserver observer,
-            TallyCollector tallies,
+            TallyCollector collector,
             Consumer<Progress> progress,
             Consumer<RunResult> slowClose) {
         this.trial = trial;
         this.observer = observer;
-        this.tallies = tallies;
+        this.collector = collector;
         this.progress = progress;
         this.slowClose = slowClose;
         Settings settings = trial.settings();
@@ -105,7 +105,7 @@ public final class TrialRunner {
         List<String> errors = new ArrayList<>();
         List<String> losses = new ArrayList<>();
         Map<String, String> facts = new LinkedHashMap<>();
-        SeriesRecorder recorder = new SeriesRecorder(tallies);
+        SeriesRecorder recorder = new SeriesRecorder(collector);
         Trial windowed;
         RunPlan plan;
         LoadSource.Outcome outcome;
@@ -122,11 +122,11 @@ public final class TrialRunner {
             windowed = trial.with(DriverSettings.WINDOW, window);
             plan = RunPlan.from(windowed.settings(), trial.extent());
             Consumer<Progress> listeners = progress.andThen(observer::progress).andThen(recorder::watch);
-            var watch = new LoadSource.Watch(observer::stopRequested, listeners, tallies, recorder::take, this::warn);
+            var watch = new LoadSource.Watch(observer::stopRequested, listeners, collector, recorder::take, this::warn);
             outcome = system.loadSource(workload, reportingSlowClose(windowed, plan))
                     .drive(windowed.settings(), trial.phase(), plan, watch);
 
-            paused = pauses.within(tallies.startMillis(), outcome.measured().periodNanos());
+            paused = pauses.within(collector.startMillis(), outcome.measured().periodNanos());
             errors.addAll(outcome.measured().errors());
             Caveats.unexplainedMisses(windowed, outcome.measured(), workload.deletes())
                     .ifPresent(errors::add);

@@ -27,6 +27,7 @@ import io.reachbench.harness.results.RotationRecord.Round;
 import io.reachbench.metrics.CounterSample;
 import io.reachbench.metrics.Metrics;
 import io.reachbench.runtime.TopologyBinding;
+import io.reachbench.runtime.threads.Host;
 import io.reachbench.server.ServerSettings;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,9 +50,6 @@ public final class Rotation {
 
     /** How much faster than the fastest so far a round may be before its requests run out. */
     private static final double POOL_MARGIN = 2;
-
-    /** The fact in which a deployment says how many threads its servers share. Servers are assigned to them round-robin. */
-    private static final String SERVER_LOOPS = "serverLoops";
 
     private final Trial trial;
     private final RunObserver observer;
@@ -151,13 +149,13 @@ public final class Rotation {
                 .orElseThrow();
     }
 
-    /** For each server a name of its core, which is equal for those that take turns on one. */
+    /** The name of each server's core. Servers that share a core get the same name. */
     private static List<String> cores(RunningSystem system) {
         Deployment deployment = system.deployment();
         List<Role> servers = deployment.roles().stream()
                 .filter(role -> role.kind().equals(Role.SERVER))
                 .toList();
-        String loops = deployment.facts().get(SERVER_LOOPS);
+        String loops = deployment.facts().get(Host.SERVER_LOOPS);
         List<String> hosts = system.serverHosts();
         List<String> cores = new ArrayList<>();
         for (int server = 0; server < servers.size(); server++) {

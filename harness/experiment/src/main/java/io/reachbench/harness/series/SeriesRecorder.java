@@ -51,7 +51,7 @@ public final class SeriesRecorder {
         }
     }
 
-    private final TallyCollector ledger;
+    private final TallyCollector collector;
     private final Supplier<OutcomeTally> deposits;
     private final Columns columns = new Columns();
     private final List<Mark> marks = new ArrayList<>();
@@ -59,10 +59,10 @@ public final class SeriesRecorder {
     private boolean awaitingOutcomes;
     private long intervalNanos = SECOND;
 
-    /** Takes the run's ledger before the run starts. */
-    public SeriesRecorder(TallyCollector ledger) {
-        this.ledger = ledger;
-        deposits = ledger.reader();
+    /** Takes the run's collector before the run starts. */
+    public SeriesRecorder(TallyCollector collector) {
+        this.collector = collector;
+        deposits = collector.reader();
     }
 
     public void take(IntervalReading reading) {
@@ -123,8 +123,8 @@ public final class SeriesRecorder {
         HistogramLogWriter log = new HistogramLogWriter(new PrintStream(text, true, StandardCharsets.UTF_8));
         log.outputComment("[Latency of the answered operations in microseconds. Interval_Max is in milliseconds]");
         log.outputLogFormatVersion();
-        log.outputStartTime(ledger.startMillis());
-        log.outputBaseTime(ledger.startMillis());
+        log.outputStartTime(collector.startMillis());
+        log.outputBaseTime(collector.startMillis());
         log.outputLegend();
         List<Percentiles> latency = each(i -> writeLatencies(i, log));
         List<long[]> rows = marks.stream().map(mark -> mark.counters).toList();

@@ -74,11 +74,9 @@ final class Comparison {
         }
         for (RunMode mode : RunMode.values()) {
             if (modes.contains(mode)) {
-                trials.forEach((name, trial) -> add(
-                        name,
-                        mode,
-                        mayLengthen && mode == RunMode.UNCAPPED ? lengthenIfPlaceholder(trial, warnings) : trial,
-                        warnings));
+                boolean lengthen = mayLengthen && mode == RunMode.UNCAPPED;
+                trials.forEach((name, trial) ->
+                        add(name, mode, lengthen ? lengthenIfPlaceholder(trial, warnings) : trial, warnings));
             }
         }
         if (entries.isEmpty()) {
@@ -187,13 +185,10 @@ final class Comparison {
     }
 
     private static Trial capped(Trial trial) {
+        Settings settings = trial.settings();
         Duration limit = trial.extent().time();
-        return trial.timed(
-                        trial.settings().get(HarnessSettings.CAPPED_SETTLE),
-                        trial.settings()
-                                .get(HarnessSettings.CAPPED_DURATION)
-                                .orElse(limit.isZero() ? CAPPED_DURATION : limit))
-                .withCappedWindow();
+        Duration time = settings.get(HarnessSettings.CAPPED_DURATION).orElse(limit.isZero() ? CAPPED_DURATION : limit);
+        return trial.timed(settings.get(HarnessSettings.CAPPED_SETTLE), time).withCappedWindow();
     }
 
     /** Probes with the capped runs' small window, which batches poorly and so is far slower than an uncapped run. */

@@ -2,6 +2,7 @@ package io.reachbench.harness.sweep;
 
 import io.reachbench.api.Binding;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.client.trace.TraceSettings;
 import io.reachbench.client.trace.TraceWorkload;
@@ -19,6 +20,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -53,21 +55,20 @@ final class Datasets implements AutoCloseable {
     Key keyOf(Trial trial) {
         Settings settings = trial.settings();
         Map<String, String> shape = new TreeMap<>();
-        Optional<StoringBinding> files = trial.runtime().dataFiles(trial.binding());
+        Optional<StoringBinding> files = trial.dataFiles();
         if (files.isPresent()) {
             shape.putAll(files.get().storedForm(settings));
         } else {
-            Stream.concat(trial.binding().settings().stream(), trial.runtime().settings().stream())
-                    .filter(setting -> !setting.name().equals(ServerSettings.RATE.name()))
-                    .forEach(setting -> {
-                        shape.put(setting.name(), settings.text(setting));
-                        // The members of a family, such as an engine's options.
-                        settings.asMap().forEach((name, text) -> {
-                            if (setting.declares(name)) {
-                                shape.put(name, text);
-                            }
-                        });
-                    });
+            List<Setting<?>> read = new ArrayList<>(trial.binding().settings());
+            read.addAll(trial.runtime().settings());
+            read.remove(ServerSettings.RATE);
+            read.forEach(setting -> shape.put(setting.name(), settings.text(setting)));
+            // The members of a family, such as an engine's options.
+            settings.asMap().forEach((name, text) -> {
+                if (read.stream().anyMatch(setting -> setting.declares(name))) {
+                    shape.put(name, text);
+                }
+            });
             shape.put("", trial.binding().name());
         }
         shape.putAll(recordsOf(settings));
@@ -126,7 +127,7 @@ final class Datasets implements AutoCloseable {
             if (key.loaded() && trial.retention() == Retention.WHILE_RUNNING) {
                 return unlessStopped(inDirectory(trial, data.path()).loadingFirst(), run);
             }
-            Optional<StoringBinding> files = trial.runtime().dataFiles(trial.binding());
+            Optional<StoringBinding> files = trial.dataFiles();
             if (key.loaded() && files.isPresent()) {
                 copy(sharedData(key, trial), data.path(), files.get());
             } else if (key.loaded()) {
@@ -179,7 +180,7 @@ final class Datasets implements AutoCloseable {
         observer.step(trial.binding().name() + ": loading the records");
         Trial load = InitialLoad.before(trial);
         InitialLoad.requireSuccess(new TrialRunner(load, observer).run(), "loading");
-        if (trial.runtime().dataFiles(trial.binding()).isPresent() && !observer.stopRequested()) {
+        if (trial.dataFiles().isPresent() && !observer.stopRequested()) {
             // An engine replays its log at the next start. Doing that once now saves doing it for every copy.
             trial.runtime()
                     .start(trial.binding(), load.settings(), load.workload(), observer::warn)

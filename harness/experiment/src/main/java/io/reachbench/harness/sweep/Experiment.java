@@ -111,7 +111,6 @@ public record Experiment(
     }
 
     private void checkBindings() {
-
         if (Set.copyOf(names()).size() < compared.size()) {
             throw new BadInputException(
                     "a binding is named twice in '" + String.join(" ", names()) + "'; see --repeat");

@@ -42,8 +42,6 @@ final class InputDigests {
     /** A cluster makes this file itself, and its content is a secret. */
     private static final String TOKEN_FILE = "token.file";
 
-    private static final String PROGRAM = "switch.program";
-
     /** It also finds those in comments and in branches that are off, which costs only a needless refusal. */
     private static final Pattern INCLUDE = Pattern.compile("include[^\"<\\w;]*+[\"<]([^\">\\r\\n]++)[\">]");
 
@@ -66,16 +64,16 @@ final class InputDigests {
         return digests;
     }
 
-    /** The files that the trial reads. */
+    /** The files that the trial reads. One that the binding reads, such as a P4 program, may include others. */
     static List<Path> namedBy(Trial trial) {
+        List<Setting<?>> ofBinding = trial.binding().settings();
         return trial.declaredSettings().stream()
                 .filter(setting ->
                         !OutputSettings.ALL.contains(setting) && !setting.name().equals(TOKEN_FILE))
                 // Its properties are in the fingerprint already, and without their secrets.
                 .filter(setting -> !setting.equals(ExperimentSettings.WORKLOAD))
                 .flatMap(setting -> pathIn(trial, setting).filter(Files::isRegularFile).stream()
-                        .flatMap(
-                                file -> setting.name().equals(PROGRAM) ? withIncludes(file).stream() : Stream.of(file)))
+                        .flatMap(file -> ofBinding.contains(setting) ? withIncludes(file).stream() : Stream.of(file)))
                 .toList();
     }
 

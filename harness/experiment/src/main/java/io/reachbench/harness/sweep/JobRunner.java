@@ -23,10 +23,11 @@ import java.util.Optional;
 record JobRunner(Datasets datasets, RunObserver observer) {
 
     /** Returns a rate for capped runs. */
-    long probe(List<Trial> probes) {
+    long probe(List<Trial> probes, long seed) {
         List<RunResult> results = new ArrayList<>();
         for (Trial probe : probes) {
-            once(probe, probe.binding().name() + ": a short trial run", observer.withoutWarnings())
+            String label = probe.binding().name() + ": a short trial run";
+            once(probe.with(DriverSettings.SEED, seed), label, observer.withoutWarnings())
                     .ifPresent(results::add);
             results.forEach(result -> InitialLoad.requireSuccess(result, "probing"));
         }

@@ -1,9 +1,9 @@
 package io.reachbench.harness.sweep;
 
 import io.reachbench.api.RunFailedException;
-import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.harness.experiment.RunRecordBuilder;
+import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.results.Fingerprint;
 import io.reachbench.harness.results.Point;
 import io.reachbench.harness.results.Results;
@@ -67,13 +67,12 @@ public final class Sweep {
         StringBuilder all = new StringBuilder().append(repeats).append(inputs);
         for (Comparison comparison : comparisons) {
             all.append(comparison.point().label()).append(comparison.givenRate());
-            // A password could be guessed from its digest.
-            comparison
-                    .entries()
-                    .forEach(entry -> all.append(entry.mode())
-                            .append(entry.name())
-                            .append(entry.trial().extent())
-                            .append(Secrets.maskValues(entry.trial().settings().asMap())));
+            for (Comparison.Entry entry : comparison.entries()) {
+                Trial trial = entry.trial();
+                all.append(entry.mode()).append(entry.name()).append(trial.extent());
+                // A password could be guessed from its digest.
+                all.append(Secrets.maskValues(trial.settings().asMap()));
+            }
         }
         return new Fingerprint(InputDigests.of(all), inputs);
     }
@@ -116,12 +115,8 @@ public final class Sweep {
             observer.step(describeRuns(left.size(), estimate.timeFor(left))
                     + (left.size() < all.size() ? " " + (all.size() - left.size()) + " were made earlier." : ""));
             while (!left.isEmpty() && !observer.stopRequested()) {
-                String progress = String.format(
-                        Locale.ROOT,
-                        "[%d/%d, %s left] ",
-                        all.size() - left.size() + 1,
-                        all.size(),
-                        estimate.timeFor(left));
+                int number = all.size() - left.size() + 1;
+                String progress = "[" + number + "/" + all.size() + ", " + estimate.timeFor(left) + " left] ";
                 Job job = left.remove();
                 long began = Clock.SYSTEM.nanos();
                 try {
@@ -142,12 +137,7 @@ public final class Sweep {
         requireSameInputs(job);
         Comparison comparison = job.comparison();
         if (comparison.needsRate() && !rates.containsKey(job.point())) {
-
-            rates.put(
-                    job.point(),
-                    runner.probe(comparison.probes().stream()
-                            .map(probe -> probe.with(DriverSettings.SEED, results.seed()))
-                            .toList()));
+            rates.put(job.point(), runner.probe(comparison.probes(), results.seed()));
         }
 
         long rate = comparison.givenRate() > 0 ? comparison.givenRate() : rates.getOrDefault(job.point(), 0L);

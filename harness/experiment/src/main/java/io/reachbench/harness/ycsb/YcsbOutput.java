@@ -54,7 +54,7 @@ public final class YcsbOutput implements AutoCloseable {
     private final @Nullable HistogramLogs logs;
     private final @Nullable TimeSeries steps;
     private final @Nullable RawSamples samples;
-    private final TallyCollector ledger;
+    private final TallyCollector collector;
     private boolean exported;
 
     /** Throws {@link BadInputException} if a file that the settings name cannot be written, or is not ours. */
@@ -79,12 +79,12 @@ public final class YcsbOutput implements AutoCloseable {
         logs = logged ? new HistogramLogs(settings, earlier, errors::add) : null;
         steps = formats.contains(Format.TIMESERIES) ? new TimeSeries(settings.get(GRANULARITY)) : null;
         samples = formats.contains(Format.RAW) ? new RawSamples() : null;
-        ledger = new TallyCollector(steps != null ? steps : samples);
+        collector = new TallyCollector(steps != null ? steps : samples);
     }
 
-    /** The ledger that the run must use. */
-    public TallyCollector ledger() {
-        return ledger;
+    /** The collector that the run must use. */
+    public TallyCollector collector() {
+        return collector;
     }
 
     public void progress(Progress progress) {
@@ -190,7 +190,7 @@ public final class YcsbOutput implements AutoCloseable {
         try (Writer file = path.isEmpty() ? null : Files.newBufferedWriter(path.get(), CREATE, APPEND)) {
             for (Section section : sections) {
                 if (section.format() == Format.RAW) {
-                    raw.write(section, ledger.startMillis(), file == null ? out : file);
+                    raw.write(section, collector.startMillis(), file == null ? out : file);
                 }
             }
         } catch (IOException e) {

@@ -102,7 +102,6 @@ public final class BindingFinder {
     }
 
     private Binding stock(String name, String className) {
-
         return add(new StockBinding(name, className, classPath, Catalog.declaredFor(List.of(), List.of())));
     }
 
