@@ -17,7 +17,9 @@ public final class OutcomeTally {
     private static final int MAX_CAUSES = 5;
     private static final String OTHER_CAUSES = "other causes";
 
-    /** In microseconds, by {@link LatencyKey#index}. They appear and grow as needed, so a steady run allocates nothing. */
+    /**
+     * In microseconds, by {@link LatencyKey#index}. They appear and grow as needed, so a steady run allocates nothing.
+     */
     private final @Nullable Histogram[] latencies = new Histogram[LatencyKey.ALL.size()];
 
     private final Map<String, Long> causes = new LinkedHashMap<>();

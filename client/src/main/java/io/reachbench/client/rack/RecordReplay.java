@@ -45,7 +45,7 @@ public final class RecordReplay implements Node {
         this.controllerAddress = controllerAddress;
         this.source = source;
         controller =
-                new ControlPeer(controllerAddress, RecordUploads.WINDOW, 2 * Membership.HEARTBEAT_NANOS, environment);
+                new ControlPeer(controllerAddress, RecordUploads.WINDOW, 2 * RackClient.HEARTBEAT_NANOS, environment);
         uploads = new RecordUploads(controller, environment.counters());
         clock = environment.clock();
         lastAnswer = clock.nanos();

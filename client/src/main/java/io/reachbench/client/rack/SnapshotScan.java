@@ -3,9 +3,10 @@ package io.reachbench.client.rack;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Row;
 import io.reachbench.api.Status;
-import io.reachbench.client.codec.OperationCodec;
 import io.reachbench.client.request.Scan;
 import io.reachbench.protocol.SnapshotSink;
+import io.reachbench.protocol.codec.OperationCodec;
+import io.reachbench.protocol.control.ControlPeer;
 import io.reachbench.protocol.control.Message;
 import io.reachbench.protocol.partition.Partitioning;
 import io.reachbench.protocol.rack.RecordShape;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * the one in its server's snapshot.
  */
 final class SnapshotScan extends Scan {
-    private final Membership membership;
+    private final ControlPeer controller;
     private final OperationCodec codec;
     private final SnapshotSink sink;
     private final Row row = new Row();
@@ -24,17 +25,17 @@ final class SnapshotScan extends Scan {
     SnapshotScan(
             SwitchLanes lanes,
             Partitioning partitioning,
-            Membership membership,
+            ControlPeer controller,
             OperationCodec codec,
             SnapshotSink sink) {
         super(lanes, partitioning);
-        this.membership = membership;
+        this.controller = controller;
         this.codec = codec;
         this.sink = sink;
     }
 
-    void begin() {
-        membership.controller().ask(new Message.Hold(membership.client()), Message.Held.class, held -> {
+    void begin(long client) {
+        controller.ask(new Message.Hold(client), Message.Held.class, held -> {
             sink.taken();
             readHeldSlots(held.cut());
         });
@@ -56,7 +57,7 @@ final class SnapshotScan extends Scan {
     }
 
     private void readHeldSlots(long cut) {
-        membership.controller().ask(new Message.ReadHeldSlots(cut, fromSlots.size()), Message.class, reply -> {
+        controller.ask(new Message.ReadHeldSlots(cut, fromSlots.size()), Message.class, reply -> {
             if (!(reply instanceof Message.HeldSlots page)) {
                 sink.failed(reply instanceof Message.Refused refused ? refused.cause() : reply.toString());
             } else if (page.records().isEmpty()) {

@@ -39,7 +39,7 @@ public final class CachedKeyQueries {
     private long nextDeadline = Node.NEVER;
 
     public CachedKeyQueries(long controllerAddress, Settings settings, Environment environment) {
-        // A peer apart from Membership's: these queries wait for the switch to open, and must not block record uploads.
+        // A peer apart from the lease's: these queries wait for the switch to open, and must not block record uploads.
         controller = new ControlPeer(controllerAddress, WINDOW, RESEND_NANOS, environment);
         clock = environment.clock();
         totalTimeoutNanos = ClientSettings.totalTimeout(settings).toNanos();

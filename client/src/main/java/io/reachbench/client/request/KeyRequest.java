@@ -2,7 +2,7 @@ package io.reachbench.client.request;
 
 import io.reachbench.api.Operation;
 import io.reachbench.api.Status;
-import io.reachbench.client.codec.OperationCodec;
+import io.reachbench.protocol.codec.OperationCodec;
 import io.reachbench.protocol.rack.Op;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;

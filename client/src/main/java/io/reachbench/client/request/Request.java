@@ -1,7 +1,7 @@
 package io.reachbench.client.request;
 
 import io.reachbench.api.Status;
-import io.reachbench.client.codec.StoreCommand;
+import io.reachbench.protocol.codec.StoreCommand;
 import io.reachbench.protocol.partition.KeyDigest;
 import io.reachbench.protocol.partition.Partitioning;
 import io.reachbench.protocol.rack.Op;

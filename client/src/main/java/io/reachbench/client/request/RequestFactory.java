@@ -1,7 +1,7 @@
 package io.reachbench.client.request;
 
 import io.reachbench.api.Operation;
-import io.reachbench.client.codec.OperationCodec;
+import io.reachbench.protocol.codec.OperationCodec;
 import io.reachbench.protocol.partition.Partitioning;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reachbench.api.Bytes;
-import io.reachbench.client.codec.OperationCodec;
 import io.reachbench.client.request.KeyRequest;
 import io.reachbench.client.request.Request;
 import io.reachbench.protocol.Blob;
+import io.reachbench.protocol.codec.OperationCodec;
 import io.reachbench.protocol.control.RecordFolder;
 import io.reachbench.protocol.control.SlotRecord;
 import io.reachbench.protocol.partition.KeyDigest;

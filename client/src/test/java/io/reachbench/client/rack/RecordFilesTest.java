@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reachbench.api.Bytes;
-import io.reachbench.client.codec.OperationCodec;
 import io.reachbench.client.request.KeyRequest;
 import io.reachbench.client.request.Request;
+import io.reachbench.protocol.codec.OperationCodec;
 import io.reachbench.protocol.control.RecordFolder;
 import io.reachbench.protocol.control.RecordHolder;
 import io.reachbench.protocol.partition.KeyDigest;

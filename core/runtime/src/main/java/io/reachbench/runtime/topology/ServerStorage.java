@@ -4,7 +4,7 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Settings;
-import io.reachbench.client.codec.KeyCodec;
+import io.reachbench.protocol.codec.KeyCodec;
 import io.reachbench.protocol.partition.PartitionLayout;
 import io.reachbench.protocol.partition.Partitioning;
 import io.reachbench.server.ServerSettings;

@@ -1,4 +1,4 @@
-package io.reachbench.client.codec;
+package io.reachbench.protocol.codec;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Row;

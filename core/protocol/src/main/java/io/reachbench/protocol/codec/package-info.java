@@ -1,2 +1,2 @@
 /** Between a workload's operations, rows and tables, and the keys and records that are stored. */
-package io.reachbench.client.codec;
+package io.reachbench.protocol.codec;
