@@ -22,6 +22,7 @@
     <module>core/net</module>
     <module>core/protocol</module>
     <module>core/runtime</module>
+    <module>server/engine</module>
     <module>server/xindex</module>
     <module>server/core</module>
     <module>client</module>

@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-net</artifactId>
+      <artifactId>reachbench-engine</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

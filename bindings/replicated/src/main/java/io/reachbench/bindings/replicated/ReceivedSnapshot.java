@@ -4,7 +4,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,9 +63,7 @@ final class ReceivedSnapshot {
     /** Each piece is forced, because the leader would not wait for one force of a large file. */
     private void append(FileChunkProto chunk) throws IOException {
         try (FileChannel file = FileChannel.open(temporary, CREATE, APPEND)) {
-            for (ByteBuffer data = chunk.getData().asReadOnlyByteBuffer(); data.hasRemaining(); ) {
-                file.write(data);
-            }
+            chunk.getData().writeTo(Channels.newOutputStream(file));
             file.force(true);
         }
         digest.update(chunk.getData().asReadOnlyByteBuffer());

@@ -9,13 +9,10 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.IOConsumer;
 
 /** Writes one replica's snapshots, one at a time, while its groups go on applying entries. */
 final class SnapshotScheduler implements AutoCloseable {
-    /** What to do with a snapshot that is whole and on the disk. */
-    interface Publisher {
-        void publish(Path temporary) throws IOException;
-    }
 
     private static final long STOP_SECONDS = 60;
 
@@ -28,15 +25,19 @@ final class SnapshotScheduler implements AutoCloseable {
         thread = Executors.newSingleThreadExecutor(RatisServer.daemons(threadName));
     }
 
-    /** Freezes the state as it is now. A group has at most one snapshot under way, which bounds the queue. */
-    void take(GroupState state, Publisher publisher, Consumer<Throwable> onFailure) {
+    /**
+     * Freezes the state as it is now. A group has at most one snapshot under way, which bounds the queue.
+     *
+     * @param publisher gets the file once it is complete and on the disk
+     */
+    void take(GroupState state, IOConsumer<Path> publisher, Consumer<Throwable> onFailure) {
         Engine.Snapshot frozen = state.freeze();
         thread.execute(() -> {
             try (SnapshotFile.Writer out = new SnapshotFile.Writer(temporary)) {
                 state.copy(frozen, out, () -> closing);
                 if (!closing) {
                     out.finish();
-                    publisher.publish(temporary);
+                    publisher.accept(temporary);
                 }
                 Files.deleteIfExists(temporary);
             } catch (IOException | RuntimeException e) {

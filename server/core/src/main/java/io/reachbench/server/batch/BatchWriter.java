@@ -17,7 +17,7 @@ import java.util.List;
  * Applies the writes of a batch. Updates are merged first, so that the puts follow each other with no read between them,
  * which is what an engine keeps together through a crash.
  */
-public final class BatchWriter {
+final class BatchWriter {
     /** Small updates of large records could otherwise stage a gigabyte. */
     private static final int MAX_STAGED_BYTES = 4 << 20;
 
@@ -42,7 +42,7 @@ public final class BatchWriter {
     private int count;
     private String cause = "";
 
-    public BatchWriter(Engine engine, boolean mayRefuse) {
+    BatchWriter(Engine engine, boolean mayRefuse) {
         this.mayRefuse = mayRefuse;
         this.engine = engine;
     }
@@ -51,7 +51,7 @@ public final class BatchWriter {
      * Leaves {@code results} empty if every write was applied. Otherwise it holds each write's {@link Answers} code, and
      * then why the first refused one was.
      */
-    public void apply(Operations operations, Bytes results) {
+    void apply(Operations operations, Bytes results) {
         count = 0;
         cause = "";
         long bytes = 0;

@@ -25,18 +25,12 @@ import java.util.stream.Stream;
  * <p>An entry is the format (1 byte), the epoch (4) and sequence (8) of its last change, the client (8), the folder's id (8),
  * and the machine and the path as {@link DataOutputStream#writeUTF} gives them.
  */
-public final class HolderList {
+public record HolderList(Engine engine) {
     private static final int FORMAT = 1;
     private static final byte HOLDER = 'H';
     private static final Bytes LENGTH_KEY = Bytes.of("\0N");
 
     private record Entry(int epoch, long sequence, RecordHolder holder) {}
-
-    private final Engine engine;
-
-    public HolderList(Engine engine) {
-        this.engine = engine;
-    }
 
     /** The holders from an index on, in order. */
     public Stream<RecordHolder> from(int firstIndex) {

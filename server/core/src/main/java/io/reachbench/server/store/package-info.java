@@ -1,2 +1,2 @@
-/** What the servers and the engines share: stored records, metadata, group commit, scans and the rate cap. */
+/** What both kinds of server share: stored records, metadata, group commit, scans and the rate cap. */
 package io.reachbench.server.store;

@@ -6,7 +6,7 @@ import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.server.datadir.LogFolder;
-import io.reachbench.server.store.EngineSnapshot;
+import io.reachbench.server.engine.base.EngineSnapshot;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -8,7 +8,7 @@ import io.reachbench.api.Settings;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.ServerSettings.Wal;
 import io.reachbench.server.datadir.LogFolder;
-import io.reachbench.server.store.EngineFactory;
+import io.reachbench.server.engine.base.EngineFactory;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

@@ -3,27 +3,22 @@ package io.reachbench.server.engine.memory;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
 import io.reachbench.metrics.Metrics;
-import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
-import io.reachbench.server.store.EngineSnapshot;
+import io.reachbench.server.engine.base.EngineSnapshot;
+import io.reachbench.server.engine.base.VolatileEngine;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** One thread's handle on a {@link MemoryStore}. A put is visible at once, and there is nothing to commit. */
-final class MemoryEngine implements Engine {
+/** One thread's handle on a {@link MemoryStore}. */
+final class MemoryEngine extends VolatileEngine {
     /** A scan looks up this many entries at a time, and holds no lock while its visitor runs. */
     private static final int SCAN_STEP = 32;
 
     private final MemoryStore store;
     private final boolean ownsStore;
     private final List<MemoryEngine> handles = new CopyOnWriteArrayList<>();
-    private final Counters counters = new Counters();
-    private final Counter puts = counters.declare(Metrics.ENGINE_PUTS);
-    private final Counter removals = counters.declare(Metrics.ENGINE_REMOVALS);
-    private final Counter gets = counters.declare(Metrics.ENGINE_GETS);
-    private final Counter scans = counters.declare(Metrics.ENGINE_SCANS);
+
     private final Counter refusedPuts = counters.declare(Metrics.ENGINE_REFUSED_PUTS);
     private final KeyOrder.Listing found = new KeyOrder.Listing(SCAN_STEP);
     private final Bytes position = new Bytes();
@@ -32,6 +27,8 @@ final class MemoryEngine implements Engine {
 
     MemoryEngine(MemoryStore store) {
         this(store, true);
+        counters.include(() -> Map.of(Metrics.ENGINE_LOST_SNAPSHOTS.name(), store.versions.lost()));
+        counters.include(() -> Map.of(Metrics.ENGINE_MEMORY_BYTES.name(), store.budget.bytes()));
     }
 
     private MemoryEngine(MemoryStore store, boolean ownsStore) {
@@ -107,29 +104,12 @@ final class MemoryEngine implements Engine {
     }
 
     @Override
-    public Optional<Engine> share() {
+    protected Engine newHandle() {
         store.share();
         MemoryEngine handle = new MemoryEngine(store, false);
         handles.add(handle);
-        counters.include(handle::counters);
-        return Optional.of(handle);
+        return handle;
     }
-
-    @Override
-    public Map<String, Long> counters() {
-        Map<String, Long> totals = counters.read();
-        if (ownsStore) {
-            totals.put(Metrics.ENGINE_LOST_SNAPSHOTS.name(), store.versions.lost());
-            totals.put(Metrics.ENGINE_MEMORY_BYTES.name(), store.budget.bytes());
-        }
-        return totals;
-    }
-
-    @Override
-    public void commit() {}
-
-    @Override
-    public void sync() {}
 
     @Override
     public void close() {

@@ -6,7 +6,7 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.EngineProvider;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
-import io.reachbench.server.store.EngineFactory;
+import io.reachbench.server.engine.base.EngineFactory;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Optional;

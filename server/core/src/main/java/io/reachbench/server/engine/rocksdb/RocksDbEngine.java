@@ -8,7 +8,7 @@ import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.server.ServerSettings.Wal;
-import io.reachbench.server.store.EngineSnapshot;
+import io.reachbench.server.engine.base.EngineSnapshot;
 import io.reachbench.server.wal.LogOptions;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;

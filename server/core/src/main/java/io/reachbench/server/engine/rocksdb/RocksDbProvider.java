@@ -4,7 +4,7 @@ import io.reachbench.api.EngineProvider;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.server.ServerSettings.Wal;
-import io.reachbench.server.store.EngineFactory;
+import io.reachbench.server.engine.base.EngineFactory;
 import io.reachbench.server.wal.LogOptions;
 import java.nio.file.Path;
 import java.util.List;

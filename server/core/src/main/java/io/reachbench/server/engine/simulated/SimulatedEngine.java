@@ -3,7 +3,7 @@ package io.reachbench.server.engine.simulated;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
 import io.reachbench.protocol.Blob;
-import io.reachbench.server.store.EngineSnapshot;
+import io.reachbench.server.engine.base.EngineSnapshot;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;

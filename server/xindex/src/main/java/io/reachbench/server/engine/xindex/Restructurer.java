@@ -8,7 +8,7 @@ import java.util.List;
  * Compacts, splits and merges groups, and decides how many models each has. It freezes a buffer and builds the new
  * arrays while readers and writers carry on. Inserts wait only while the keys that came meanwhile are handed over.
  */
-final class Restructurer {
+record Restructurer(Root root, Restructurings counts, MemoryLimit.Account memory, int filterHashes) {
     /** A group with more keys than this in its buffer is split. */
     static final int CROWDED = 256;
 
@@ -24,18 +24,6 @@ final class Restructurer {
 
     /** Ties cost a search whole-key comparisons, so a projection is learned again if more than one in this many tie. */
     private static final int TIED_SHARE = 8;
-
-    private final Root root;
-    private final Restructurings counts;
-    private final MemoryLimit.Account memory;
-    private final int filterHashes;
-
-    Restructurer(Root root, Restructurings counts, MemoryLimit.Account memory, int filterHashes) {
-        this.root = root;
-        this.counts = counts;
-        this.memory = memory;
-        this.filterHashes = filterHashes;
-    }
 
     /**
      * Visits every group, and then retrains the root. Returns whether it found work.

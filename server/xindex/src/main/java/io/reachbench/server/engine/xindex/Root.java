@@ -17,7 +17,7 @@ final class Root {
     private static final int MIN_STALE = 8;
 
     private final Restructurings counts;
-    private volatile Trained trained;
+    volatile Trained trained;
     private int changes;
 
     Root(Restructurings counts) {
@@ -91,11 +91,7 @@ final class Root {
         }
     }
 
-    double meanError() {
-        return trained.model.meanError();
-    }
-
-    private static final class Trained {
+    static final class Trained {
         final Cell[] pivots;
         final RootModel model;
         final AtomicReferenceArray<Group[]> slots;

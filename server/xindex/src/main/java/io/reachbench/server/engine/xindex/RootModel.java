@@ -18,7 +18,7 @@ final class RootModel {
     /** Makes at most 16 sections. */
     private static final int MAX_CUT_DEPTH = 4;
 
-    private final Section[] sections;
+    final Section[] sections;
 
     /** The first pivot must be the empty key. */
     RootModel(Cell[] pivots) {
@@ -63,18 +63,9 @@ final class RootModel {
         return sections[low].floor(key, length);
     }
 
-    double meanError() {
-        return Arrays.stream(sections)
-                        .mapToDouble(section -> section.meanError() * section.pivots.size())
-                        .sum()
-                / Arrays.stream(sections)
-                        .mapToInt(section -> section.pivots.size())
-                        .sum();
-    }
-
-    private static final class Section {
+    static final class Section {
         private final int start;
-        private final Keys pivots;
+        final Keys pivots;
         private final LinearModel firstStage;
         private final LinearModel[] secondStage;
 

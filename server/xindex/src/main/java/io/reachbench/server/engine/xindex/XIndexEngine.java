@@ -4,35 +4,29 @@ import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.metrics.Metrics;
-import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
+import io.reachbench.server.engine.base.EngineSnapshot;
+import io.reachbench.server.engine.base.VolatileEngine;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's handle on an index. Puts take effect at once, so there is nothing to commit. */
-final class XIndexEngine implements Engine {
-    private final Counters counters = new Counters();
-    private final Counter puts = counters.declare(Metrics.ENGINE_PUTS);
-    private final Counter removals = counters.declare(Metrics.ENGINE_REMOVALS);
-    private final Counter gets = counters.declare(Metrics.ENGINE_GETS);
-    private final Counter scans = counters.declare(Metrics.ENGINE_SCANS);
+/** One thread's handle on an index.  */
+final class XIndexEngine extends VolatileEngine {
+
     private final Counter refusedPuts = counters.declare(Metrics.ENGINE_REFUSED_PUTS);
 
     private final RestructuringThread background;
     private final boolean scansReadSnapshots;
-    private final Consumer<XIndex> onClose;
+    private final boolean ownsIndex;
 
     /** Null once closed, so that whoever still reads the counters does not keep the entries in the heap. */
     private volatile @Nullable XIndex index;
 
-    private XIndexEngine(
-            XIndex index, RestructuringThread background, boolean scansReadSnapshots, Consumer<XIndex> onClose) {
+    private XIndexEngine(XIndex index, RestructuringThread background, boolean scansReadSnapshots, boolean ownsIndex) {
         this.index = index;
         this.background = background;
         this.scansReadSnapshots = scansReadSnapshots;
-        this.onClose = onClose;
+        this.ownsIndex = ownsIndex;
     }
 
     /** The first handle on a new index, which ends with it. */
@@ -40,10 +34,7 @@ final class XIndexEngine implements Engine {
             MemoryLimit.Account memory, int filterHashes, boolean scansReadSnapshots, RestructuringThread background) {
         XIndex index = new XIndex(memory, filterHashes, background);
         background.add(index);
-        XIndexEngine engine = new XIndexEngine(index, background, scansReadSnapshots, closing -> {
-            background.remove(closing);
-            closing.close();
-        });
+        XIndexEngine engine = new XIndexEngine(index, background, scansReadSnapshots, true);
         engine.counters.include(index.counts::read);
         engine.counters.include(() -> Map.of(Metrics.ENGINE_MEMORY_BYTES.name(), memory.bytes()));
         return engine;
@@ -86,71 +77,47 @@ final class XIndexEngine implements Engine {
     @Override
     public void scan(Bytes from, Visitor visitor) {
         if (scansReadSnapshots) {
-            try (Snapshot snapshot = snapshot()) {
-                snapshot.scan(from, visitor);
+            long time = index().openSnapshot();
+            try {
+                scan(time, from, visitor);
+            } finally {
+                release(time);
             }
         } else {
-            scans.increment();
-            index().scan(from, Cell.LATEST, visitor);
+            scan(Cell.LATEST, from, visitor);
         }
+    }
+
+    private void scan(long time, Bytes from, Visitor visitor) {
+        scans.increment();
+        index().scan(from, time, visitor);
     }
 
     @Override
     public Snapshot snapshot() {
-        return new IndexSnapshot(index().openSnapshot());
+        long time = index().openSnapshot();
+        return new EngineSnapshot((from, visitor) -> scan(time, from, visitor), () -> release(time));
+    }
+
+    private void release(long time) {
+        XIndex open = index;
+        if (open != null) {
+            open.closeSnapshot(time);
+        }
     }
 
     @Override
-    public void commit() {}
-
-    @Override
-    public void sync() {}
-
-    @Override
-    public Optional<Engine> share() {
-        XIndexEngine handle = new XIndexEngine(index(), background, scansReadSnapshots, stillInUse -> {});
-        counters.include(handle::counters);
-        return Optional.of(handle);
-    }
-
-    @Override
-    public Map<String, Long> counters() {
-        return counters.read();
+    protected Engine newHandle() {
+        return new XIndexEngine(index(), background, scansReadSnapshots, false);
     }
 
     @Override
     public synchronized void close() {
         XIndex closing = index;
-        if (closing != null) {
-            index = null;
-            onClose.accept(closing);
-        }
-    }
-
-    private final class IndexSnapshot implements Snapshot {
-        private final long time;
-        private boolean closed;
-
-        IndexSnapshot(long time) {
-            this.time = time;
-        }
-
-        @Override
-        public void scan(Bytes from, Visitor visitor) {
-            if (closed) {
-                throw new IllegalStateException("the snapshot is closed");
-            }
-            scans.increment();
-            index().scan(from, time, visitor);
-        }
-
-        @Override
-        public void close() {
-            XIndex open = index;
-            if (!closed && open != null) {
-                open.closeSnapshot(time);
-            }
-            closed = true;
+        index = null;
+        if (closing != null && ownsIndex) {
+            background.remove(closing);
+            closing.close();
         }
     }
 }

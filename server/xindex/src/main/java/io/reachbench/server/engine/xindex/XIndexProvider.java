@@ -1,11 +1,10 @@
 package io.reachbench.server.engine.xindex;
 
 import io.reachbench.api.BadInputException;
-import io.reachbench.api.Engine;
 import io.reachbench.api.EngineProvider;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
-import java.nio.file.Path;
+import io.reachbench.server.engine.base.EngineFactory;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -63,18 +62,10 @@ public final class XIndexProvider implements EngineProvider {
                 .mapToObj(i -> new RestructuringThread(name() + ":" + i))
                 .toList();
         AtomicInteger opened = new AtomicInteger();
-        return new Factory() {
-            @Override
-            public Engine open(Path directory) {
-                RestructuringThread thread = threads.get(opened.getAndIncrement() % threads.size());
-                return XIndexEngine.open(memory.open(), filterHashes, snapshots, thread);
-            }
-
-            @Override
-            public void close() {
-                threads.forEach(RestructuringThread::close);
-            }
-        };
+        return new EngineFactory(
+                directory -> XIndexEngine.open(
+                        memory.open(), filterHashes, snapshots, threads.get(opened.getAndIncrement() % threads.size())),
+                () -> threads.forEach(RestructuringThread::close));
     }
 
     private static long limit(Settings settings) {

@@ -49,7 +49,10 @@ class XIndexTest {
                 .allMatch(group -> group.buffered() == 0)
                 .allMatch(group -> group.array.meanError <= Restructurer.MAX_ERROR)
                 .allMatch(group -> group.array.keys.size() <= Restructurer.MAX_KEYS);
-        assertThat(index.root.meanError()).isLessThan(4);
+        double rootErrors = Arrays.stream(index.root.trained.model.sections)
+                .mapToDouble(section -> section.meanError() * section.pivots.size())
+                .sum();
+        assertThat(rootErrors / index.root.trained.pivots.length).isLessThan(4);
         Bytes value = new Bytes();
         for (int i = 0; i < keys; i++) {
             assertTrue(index.get(bytes(shape.keyOrOutlier(i)), value));

@@ -1,4 +1,4 @@
-package io.reachbench.server.store;
+package io.reachbench.server.engine.base;
 
 import io.reachbench.api.Engine;
 import io.reachbench.api.EngineProvider;

@@ -1,4 +1,4 @@
-package io.reachbench.server.store;
+package io.reachbench.server.batch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,8 +7,9 @@ import io.reachbench.api.Engine;
 import io.reachbench.protocol.batch.Operations;
 import io.reachbench.protocol.rack.Op;
 import io.reachbench.protocol.rack.RecordShape;
-import io.reachbench.server.batch.BatchWriter;
 import io.reachbench.server.engine.simulated.SimulatedEngine;
+import io.reachbench.server.store.StoredRecord;
+import io.reachbench.server.store.TombstoneSweep;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,0 +1,2 @@
+/** What the storage engines share. */
+package io.reachbench.server.engine.base;
