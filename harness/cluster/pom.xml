@@ -22,13 +22,6 @@
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-exporter-httpserver</artifactId>
       <version>1.10.0</version>
-      <exclusions>
-        <!-- The protobuf format is 2 MB, and only native histograms need it. -->
-        <exclusion>
-          <groupId>io.prometheus</groupId>
-          <artifactId>prometheus-metrics-exposition-formats</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
   </dependencies>
 </project>
