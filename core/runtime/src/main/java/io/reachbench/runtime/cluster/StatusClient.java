@@ -28,7 +28,7 @@ public final class StatusClient {
      * What a role said.
      *
      * @param listeningSince by this process's {@link Clock#SYSTEM}; early by no more than the request's journey
-     * @param obstacle why it is not ready, or empty if it is
+     * @param notReadyReason why it is not ready, or empty if it is
      */
     public record Answer(
             String kind,
@@ -36,7 +36,7 @@ public final class StatusClient {
             long fingerprint,
             long pid,
             long listeningSince,
-            String obstacle,
+            String notReadyReason,
             Map<String, Long> counters) {}
 
     /**

@@ -3,13 +3,19 @@ package io.reachbench.harness.speed;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.files.AtomicFiles;
 import io.reachbench.harness.config.Installation;
 import io.reachbench.harness.report.Cells;
 import io.reachbench.harness.report.Grid;
+import io.reachbench.harness.results.Estimate;
 import io.reachbench.harness.results.MachineDescription;
 import io.reachbench.harness.results.ResultsJson;
+import io.reachbench.text.FileErrors;
+import java.io.IOException;
 import java.io.PrintWriter;
-import java.util.DoubleSummaryStatistics;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 
@@ -17,28 +23,28 @@ import java.util.Locale;
 public final class SpeedTable {
     private SpeedTable() {}
 
-    public static void print(PrintWriter out, List<SpeedResult> results, MeasuredPeriod window) {
+    public static void print(PrintWriter out, List<SpeedResult> results, MeasuredPeriod period) {
         MachineDescription machine = Installation.machine();
         out.printf(
                 Locale.ROOT,
                 "Each run: %d s after %d s of warm-up (%s)%n%n",
-                window.seconds(),
-                window.warmupSeconds(),
+                period.seconds(),
+                period.warmupSeconds(),
                 machine.describe());
         Grid grid = new Grid(2);
         grid.add("ours", "beside", "op/s", "op/s beside", "ratio", "range", "target", "");
         for (SpeedResult result : results) {
             if (result.skipped().isEmpty()) {
-                DoubleSummaryStatistics ratios = result.pairs().stream()
+                Estimate ratios = Estimate.of(result.pairs().stream()
                         .mapToDouble(SpeedResult.Pair::ratio)
-                        .summaryStatistics();
+                        .toArray());
                 grid.add(
                         result.contest().ours(),
                         result.contest().beside(),
                         Cells.whole(result.median(SpeedResult.Pair::ours)),
                         Cells.whole(result.median(SpeedResult.Pair::beside)),
-                        String.format(Locale.ROOT, "%.2fx", result.median(SpeedResult.Pair::ratio)),
-                        String.format(Locale.ROOT, "%.2f-%.2f", ratios.getMin(), ratios.getMax()),
+                        String.format(Locale.ROOT, "%.2fx", ratios.median()),
+                        String.format(Locale.ROOT, "%.2f-%.2f", ratios.min(), ratios.max()),
                         String.format(Locale.ROOT, "%.2fx", result.contest().target()),
                         result.met() ? "met" : "missed");
             }
@@ -52,11 +58,11 @@ public final class SpeedTable {
                         result -> out.println(result.contest().key() + " was not measured: " + result.skipped() + "."));
     }
 
-    public static String json(List<SpeedResult> results, MeasuredPeriod window) {
+    public static void save(Path file, List<SpeedResult> results, MeasuredPeriod period) {
         ObjectNode root = JsonNodeFactory.instance.objectNode().put("schema", 1);
         root.put("version", Installation.version()).put("commit", Installation.commit());
         root.set("machine", ResultsJson.tree(Installation.machine()));
-        root.set("window", ResultsJson.tree(window));
+        root.set("window", ResultsJson.tree(period));
         ArrayNode contests = root.putArray("contests");
         for (SpeedResult result : results) {
             ObjectNode contest = contests.addObject()
@@ -71,6 +77,12 @@ public final class SpeedTable {
                 contest.put("skipped", result.skipped());
             }
         }
-        return root.toPrettyString() + "\n";
+        try {
+            // In one step, so that a disk that fills leaves the comparisons that were saved before.
+            AtomicFiles.rename(
+                    Files.writeString(file.resolveSibling(".reachbench.speed"), root.toPrettyString() + "\n"), file);
+        } catch (IOException e) {
+            throw new RunFailedException("cannot write " + file + ": " + FileErrors.reason(e), e);
+        }
     }
 }

@@ -67,7 +67,7 @@ final class ClusterCommand {
         if (!absent.isEmpty()) {
             throw new RunFailedException(ClientReplay.explain(absent));
         }
-        return status.obstacle().isEmpty() && status.foreign().isEmpty() ? 0 : Ycsb.FAILED;
+        return status.notReadyReason().isEmpty() && status.foreign().isEmpty() ? 0 : Ycsb.FAILED;
     }
 
     @Command(name = "down", description = "Write any dirty slots back, and stop the processes that up started.")

@@ -13,7 +13,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
-/** What a command on another machine asks of this one. Nobody types these. */
+/** The commands that a ReachBench on another machine runs here through a launcher. */
 @Command(name = "host", hidden = true)
 final class HostCommand {
     @ParentCommand

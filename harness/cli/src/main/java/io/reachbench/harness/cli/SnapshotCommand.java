@@ -1,6 +1,5 @@
 package io.reachbench.harness.cli;
 
-import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
 import io.reachbench.harness.cluster.ClusterFile;
@@ -9,7 +8,6 @@ import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.snapshot.Restore;
 import io.reachbench.harness.snapshot.SnapshotContents;
 import io.reachbench.harness.snapshot.SnapshotWriter;
-import io.reachbench.server.ServerSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,16 +93,8 @@ final class SnapshotCommand {
             given.check(List.of(binding), List.of(), ycsb.catalog(), ycsb.messages()::warn);
             Settings settings = given.settingsFor(binding);
             if (cluster != null) {
-                ClusterFile file = ClusterFile.read(cluster, ycsb.catalog(), ycsb.messages()::warn);
-                file.requireBinding(binding);
-                if (file.isSpread() && !settings.isSet(ServerSettings.DATADIR)) {
-                    throw new BadInputException(
-                            file
-                                    + " keeps its data on other hosts. Add -p datadir=DIR to restore here, and copy DIR to each server host's datadir");
-                }
-                file.requireAgreement(
-                        file.settings().with(file.isSpread() ? settings.without(ServerSettings.DATADIR) : settings));
-                settings = file.settings().with(settings);
+                settings = Restore.settingsFor(
+                        ClusterFile.read(cluster, ycsb.catalog(), ycsb.messages()::warn), binding, settings);
             }
             ycsb.interruption().defer();
             SnapshotContents restored = Restore.run(source, binding, settings, ycsb.messages());

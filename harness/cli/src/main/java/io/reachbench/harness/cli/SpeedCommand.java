@@ -1,7 +1,6 @@
 package io.reachbench.harness.cli;
 
 import io.reachbench.api.BadInputException;
-import io.reachbench.api.RunFailedException;
 import io.reachbench.harness.output.OutputFolder;
 import io.reachbench.harness.output.ResultKind;
 import io.reachbench.harness.speed.MeasuredPeriod;
@@ -9,11 +8,7 @@ import io.reachbench.harness.speed.SpeedComparison;
 import io.reachbench.harness.speed.SpeedResult;
 import io.reachbench.harness.speed.SpeedRunner;
 import io.reachbench.harness.speed.SpeedTable;
-import io.reachbench.text.FileErrors;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -77,7 +72,7 @@ final class SpeedCommand implements Callable<Integer> {
                 try (SpeedRunner runner = new SpeedRunner(folder.path(), period, ycsb.messages())) {
                     results.add(SpeedResult.of(contest, pairs, runner, ycsb.messages()));
                 }
-                save(file, SpeedTable.json(results, period));
+                SpeedTable.save(file, results, period);
             }
             ycsb.messages().say("Saved " + file);
         } finally {
@@ -92,16 +87,6 @@ final class SpeedCommand implements Callable<Integer> {
     private static void require(String option, int value, int min, int max) {
         if (value < min || value > max) {
             throw new BadInputException(option + " " + value + ": expected " + min + " to " + max);
-        }
-    }
-
-    private static void save(Path file, String json) {
-        try {
-            // In one step, so that a disk that fills leaves the contests that were saved before.
-            Path draft = Files.writeString(file.resolveSibling(".reachbench.speed"), json);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException e) {
-            throw new RunFailedException("cannot write " + file + ": " + FileErrors.reason(e), e);
         }
     }
 }

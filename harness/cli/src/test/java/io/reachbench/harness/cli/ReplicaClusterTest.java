@@ -8,6 +8,7 @@ import io.reachbench.harness.cluster.ClusterStatus;
 import io.reachbench.runtime.cluster.Site;
 import io.reachbench.runtime.cluster.StatusClient;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -61,6 +62,10 @@ class ReplicaClusterTest {
             CommandResult down = cluster.run("cluster down").exits(0);
             assertThat(down.out()).contains("Stopped 1 process.");
             assertThat(down.err()).doesNotContain("Starting", "write-back");
+            assertThat(Files.readString(file.runDirectory().resolve("server-1.log"))
+                            + Files.readString(file.runDirectory().resolve("server-2.log")))
+                    .as("the leader's log has Ratis's warnings of its dead peer")
+                    .containsPattern("WARN .*->replica-0");
         }
     }
 

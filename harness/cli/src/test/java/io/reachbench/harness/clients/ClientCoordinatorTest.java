@@ -33,7 +33,10 @@ class ClientCoordinatorTest {
                 List.of(
                         "#!/bin/sh",
                         say(RemoteBuild.current()),
-                        say(afterThePeriod ? new ClientMessage.PeriodEnded() : new ClientMessage.Connected()),
+                        say(
+                                afterThePeriod
+                                        ? new ClientMessage.Reached(ClientState.Stage.PERIOD_ENDED)
+                                        : new ClientMessage.Reached(ClientState.Stage.CONNECTED)),
                         "while " + say(new ClientMessage.Alive()) + "; do sleep 0.1; done"));
         assertThat(program.toFile().setExecutable(true)).isTrue();
         Settings settings = Settings.empty().with("warmup", "0").with("drain", "100ms");
@@ -44,11 +47,11 @@ class ClientCoordinatorTest {
             registry.launch(
                     List.of(new RemoteHost("a", List.of(), home.toString(), List.of(), Map.of(), List.of())), home);
             registry.require(() -> registry.allReached(ClientState.Stage.CONNECTED));
-            registry.members().get(0).roundTripNanos = 0;
+            registry.clients().get(0).roundTripNanos = 0;
             ClientCoordinator coordinator = new ClientCoordinator(
                     registry, List.of(), RunPlan.from(settings, RunPlan.Extent.from(settings, 0)), watch);
 
-            assertThat(coordinator.conduct().errors())
+            assertThat(coordinator.coordinate().errors())
                     .singleElement()
                     .asString()
                     .contains("client 0 on host a was lost", "stuck");

@@ -24,7 +24,7 @@ class RolePlacementTest {
                 "servers=1 place.servers=a,b place.controller=b | server 0 on a; switch on this machine; controller on b"
             })
     void rolesGoToTheirHostsInBlocks(String lines, String expected) {
-        assertThat(read(lines).seating().describe()).isEqualTo(expected);
+        assertThat(read(lines).placement().describe()).isEqualTo(expected);
     }
 
     @ParameterizedTest
@@ -35,7 +35,7 @@ class RolePlacementTest {
         "servers=2, false"
     })
     void aRoleWithoutAPlaceIsOnThisMachine(String lines, boolean allElsewhere) {
-        assertThat(read(lines).seating().isAllElsewhere()).isEqualTo(allElsewhere);
+        assertThat(read(lines).placement().isAllElsewhere()).isEqualTo(allElsewhere);
     }
 
     @Test
@@ -49,15 +49,15 @@ class RolePlacementTest {
     @Test
     void otherHostsAreToldAddressesAndNotNames() {
         ClusterFile file = read("host=localhost place.servers=localhost");
-        assertThat(file.briefing().properties())
+        assertThat(file.remoteConfig().properties())
                 .containsEntry("host", "127.0.0.1")
                 .containsEntry("host.localhost.address", "127.0.0.1");
-        assertThat(ClusterFile.from(file.briefing(), CATALOG).fingerprint()).isEqualTo(file.fingerprint());
+        assertThat(ClusterFile.from(file.remoteConfig(), CATALOG).fingerprint()).isEqualTo(file.fingerprint());
     }
 
     private static HostCpuDemand cpuDemand(ClusterFile file, int client) {
         HostPlacement placement = new HostPlacement(file.settings());
-        return file.seating().demandOn(placement.at(HostPlacement.CLIENTS).get(client), file.settings(), client);
+        return file.placement().demandOn(placement.at(HostPlacement.CLIENTS).get(client), file.settings(), client);
     }
 
     private static ClusterFile read(String lines) {

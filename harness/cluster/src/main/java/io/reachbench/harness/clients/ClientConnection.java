@@ -25,18 +25,18 @@ final class ClientConnection {
     static final Duration SILENCE_LIMIT = Duration.ofSeconds(30);
 
     /** @param message a {@link RemoteBuild} or a {@link ClientMessage}. The last is always a {@link ClientMessage.Failed} */
-    record Heard(int client, Object message) {}
+    record Received(int client, Object message) {}
 
     private final int client;
-    private final BlockingQueue<Heard> inbox;
+    private final BlockingQueue<Received> inbox;
     private final ChildProcess launcher;
     private final Path log;
     private volatile String lastLogLine = "";
     private volatile boolean greeted;
-    private volatile long heardAt;
+    private volatile long receivedAt;
 
     /** @param log takes what the client prints beside its messages, if it can be written */
-    ClientConnection(int client, RemoteHost host, Path log, BlockingQueue<Heard> inbox) {
+    ClientConnection(int client, RemoteHost host, Path log, BlockingQueue<Received> inbox) {
         this.client = client;
         this.log = log;
         this.inbox = inbox;
@@ -46,7 +46,7 @@ final class ClientConnection {
             shell.send(host.script(List.of("host", "client")));
             return shell;
         });
-        heardAt = Clock.SYSTEM.nanos();
+        receivedAt = Clock.SYSTEM.nanos();
         launcher.onExit(status -> deliver(new ClientMessage.Failed(
                 greeted
                         ? "it ended with status " + status + (lastLogLine.isEmpty() ? "" : ": " + lastLogLine)
@@ -62,11 +62,11 @@ final class ClientConnection {
     }
 
     boolean isSilent() {
-        return Clock.SYSTEM.nanos() - heardAt > (greeted ? SILENCE_LIMIT : RemoteCommand.LIMIT).toNanos();
+        return Clock.SYSTEM.nanos() - receivedAt > (greeted ? SILENCE_LIMIT : RemoteCommand.LIMIT).toNanos();
     }
 
     /** Tells the client to stop and close its sessions, if it has not. */
-    void hangUp() {
+    void closeInput() {
         launcher.closeInput();
         if (!greeted) {
             launcher.terminate();
@@ -77,12 +77,12 @@ final class ClientConnection {
         return !launcher.isAlive();
     }
 
-    void cut() {
+    void kill() {
         launcher.kill();
     }
 
     private void parse(String line) {
-        heardAt = Clock.SYSTEM.nanos();
+        receivedAt = Clock.SYSTEM.nanos();
         try {
             Optional<?> message =
                     greeted ? RemoteJson.read(line, ClientMessage.class) : RemoteJson.read(line, RemoteBuild.class);
@@ -97,13 +97,13 @@ final class ClientConnection {
 
     /** Kills the client if the coordinator has stopped taking messages. */
     private void deliver(Object message) {
-        // A heartbeat only updates heardAt. These would fill the inbox while other clients are still logging in.
+        // A heartbeat only updates receivedAt. These would fill the inbox while other clients are still logging in.
         if (message instanceof ClientMessage.Alive) {
             return;
         }
         try {
-            if (!inbox.offer(new Heard(client, message), SILENCE_LIMIT.toSeconds(), TimeUnit.SECONDS)) {
-                cut();
+            if (!inbox.offer(new Received(client, message), SILENCE_LIMIT.toSeconds(), TimeUnit.SECONDS)) {
+                kill();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -52,7 +52,7 @@ final class ClientCoordinator {
         this.watch = watch;
     }
 
-    Measurement conduct() {
+    Measurement coordinate() {
         long warmup = plan.extent().warmup().toNanos();
         if (warmup == 0) {
             sampleRoles(0);
@@ -72,16 +72,16 @@ final class ClientCoordinator {
 
     /** With a target, the clients take turns, as threads do. Returns when the first of them starts. */
     private long startAll() {
-        List<ClientState> members = registry.members();
-        long slowest = members.stream()
+        List<ClientState> clients = registry.clients();
+        long slowest = clients.stream()
                 .mapToLong(client -> client.roundTripNanos)
                 .max()
                 .orElseThrow();
         long origin = Clock.SYSTEM.nanos() + START_DELAY_NANOS + 2 * slowest;
         long stagger = plan.target() == 0
                 ? 0
-                : (long) Math.min(SECOND / plan.target(), (double) MAX_STAGGER_NANOS / members.size());
-        members.forEach(client -> client.line.send(
+                : (long) Math.min(SECOND / plan.target(), (double) MAX_STAGGER_NANOS / clients.size());
+        clients.forEach(client -> client.connection.send(
                 new CoordinatorMessage.Start(origin + client.clockOffsetNanos + client.index * stagger)));
         return origin;
     }
@@ -126,11 +126,11 @@ final class ClientCoordinator {
             registry.expect(oldest.dueNanos(), client -> client.hasReported(oldest.elapsedNanos()));
         }
         while (!samples.isEmpty()
-                && registry.members().stream()
+                && registry.clients().stream()
                         .allMatch(client -> client.hasReported(samples.element().elapsedNanos()))) {
             RoleSample sample = samples.remove();
-            registry.members().forEach(client -> client.advanceTo(sample.elapsedNanos(), watch.collector()));
-            List<ClientMessage.Second> seconds = registry.members().stream()
+            registry.clients().forEach(client -> client.advanceTo(sample.elapsedNanos(), watch.collector()));
+            List<ClientMessage.Second> seconds = registry.clients().stream()
                     .flatMap(client -> Stream.ofNullable(client.latest))
                     .toList();
             IntervalReading reading = merge(
@@ -183,7 +183,7 @@ final class ClientCoordinator {
         long period = 0;
         long warmupFailures = 0;
         List<String> errors = new ArrayList<>();
-        for (ClientState client : registry.members()) {
+        for (ClientState client : registry.clients()) {
             ClientMessage.Done done = client.done;
             if (done != null) {
                 watch.collector().deposit(done.rest().unpack());
@@ -208,7 +208,7 @@ final class ClientCoordinator {
 
     /** A sentence for each client that did not last to the end. */
     List<String> losses() {
-        return registry.members().stream()
+        return registry.clients().stream()
                 .flatMap(client -> Stream.ofNullable(client.failure)
                         .map(failure -> client + " was lost, so the result is incomplete: " + failure.cause()))
                 .toList();

@@ -18,8 +18,9 @@ sealed interface ClientMessage {
     @JsonTypeName("Time")
     record Time(long nanos) implements ClientMessage {}
 
-    @JsonTypeName("Connected")
-    record Connected() implements ClientMessage {}
+    /** For the stages that come with no figures. */
+    @JsonTypeName("Reached")
+    record Reached(ClientState.Stage stage) implements ClientMessage {}
 
     @JsonTypeName("Began")
     record Began(long lateNanos) implements ClientMessage {}
@@ -33,14 +34,6 @@ sealed interface ClientMessage {
     record Second(
             IntervalReading reading, OutcomeTally.Packed tally, long elapsedNanos, long operations, double fraction)
             implements ClientMessage {}
-
-    /** The last {@link Second} has been sent. */
-    @JsonTypeName("PeriodEnded")
-    record PeriodEnded() implements ClientMessage {}
-
-    /** Every operation has ended. */
-    @JsonTypeName("Idle")
-    record Idle() implements ClientMessage {}
 
     /** @param rest the outcomes recorded after the last {@link Second} */
     @JsonTypeName("Done")

@@ -33,8 +33,8 @@ final class ClientRegistry implements AutoCloseable {
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final int CLOCK_READINGS = 8;
 
-    private final List<ClientState> members = new ArrayList<>();
-    private final BlockingQueue<ClientConnection.Heard> inbox = new ArrayBlockingQueue<>(INBOX_SIZE);
+    private final List<ClientState> clients = new ArrayList<>();
+    private final BlockingQueue<ClientConnection.Received> inbox = new ArrayBlockingQueue<>(INBOX_SIZE);
     private final LoadSource.Watch watch;
     private final Duration maxLag;
 
@@ -58,30 +58,30 @@ final class ClientRegistry implements AutoCloseable {
                                             i, hosts.get(i), logs.resolve("client-" + i + ".log"), inbox))),
                     watch.stopRequested());
         } finally {
-            members.addAll(launched.values());
+            clients.addAll(launched.values());
         }
     }
 
-    List<ClientState> members() {
-        return members;
+    List<ClientState> clients() {
+        return clients;
     }
 
-    void sendToAll(CoordinatorMessage order) {
-        members.forEach(client -> client.line.send(order));
+    void sendToAll(CoordinatorMessage message) {
+        clients.forEach(client -> client.connection.send(message));
     }
 
     boolean allReached(ClientState.Stage stage) {
-        return members.stream().allMatch(client -> client.hasReached(stage));
+        return clients.stream().allMatch(client -> client.hasReached(stage));
     }
 
     boolean anyLost() {
-        return members.stream().anyMatch(client -> client.failure != null);
+        return clients.stream().anyMatch(client -> client.failure != null);
     }
 
     /** Waits before the run. Nothing has been measured, so a client that is lost ends it all. */
     void require(BooleanSupplier condition) {
         while (true) {
-            for (ClientState client : members) {
+            for (ClientState client : clients) {
                 ClientMessage.Failed failure = client.failure;
                 if (failure != null) {
                     String message = client + ": " + failure.cause();
@@ -109,7 +109,7 @@ final class ClientRegistry implements AutoCloseable {
     /** Gives up on each client that is too far past the time at which it should have done something. */
     void expect(long dueNanos, Predicate<ClientState> done) {
         if (Clock.SYSTEM.nanos() - dueNanos > maxLag.toNanos() && inbox.isEmpty()) {
-            members.stream()
+            clients.stream()
                     .filter(done.negate())
                     .forEach(client -> client.giveUp("it is alive, but its run is stuck"));
         }
@@ -117,11 +117,11 @@ final class ClientRegistry implements AutoCloseable {
 
     /** Cristian's method: the answer that came soonest was read at about the middle of its round trip. */
     void readClocks() {
-        for (ClientState client : members) {
+        for (ClientState client : clients) {
             for (int i = 0; i < CLOCK_READINGS; i++) {
                 client.time = null;
                 long asked = Clock.SYSTEM.nanos();
-                client.line.send(new CoordinatorMessage.TellTime());
+                client.connection.send(new CoordinatorMessage.TellTime());
                 require(() -> client.time != null);
                 long roundTrip = Clock.SYSTEM.nanos() - asked;
                 if (roundTrip < client.roundTripNanos) {
@@ -135,7 +135,7 @@ final class ClientRegistry implements AutoCloseable {
 
     /** Takes one report, if one comes in time. */
     void listen(long maxWaitNanos) {
-        ClientConnection.Heard received;
+        ClientConnection.Received received;
         try {
             received = inbox.poll(Math.min(POLL_NANOS, maxWaitNanos), TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
@@ -143,10 +143,10 @@ final class ClientRegistry implements AutoCloseable {
             throw new RunFailedException("interrupted while waiting for the clients", e);
         }
         if (received != null) {
-            take(members.get(received.client()), received.message());
+            take(clients.get(received.client()), received.message());
         }
-        for (ClientState client : members) {
-            if (!client.hasReached(ClientState.Stage.DONE) && client.line.isSilent()) {
+        for (ClientState client : clients) {
+            if (!client.hasReached(ClientState.Stage.DONE) && client.connection.isSilent()) {
                 client.giveUp("it has stopped answering");
             }
         }
@@ -161,18 +161,18 @@ final class ClientRegistry implements AutoCloseable {
                 sink.accept(LatencyKey.ALL.get(numbers.next().intValue()), numbers.next(), numbers.next());
             }
         } else {
-            client.hear(message);
+            client.receive(message);
         }
     }
 
     @Override
     public void close() {
-        members.forEach(client -> client.line.hangUp());
+        clients.forEach(client -> client.connection.closeInput());
         long deadline = Clock.SYSTEM.nanos() + CLOSE_LIMIT.toNanos();
-        while (!members.stream().allMatch(client -> client.line.hasEnded()) && Clock.SYSTEM.nanos() < deadline) {
+        while (!clients.stream().allMatch(client -> client.connection.hasEnded()) && Clock.SYSTEM.nanos() < deadline) {
             inbox.clear();
             LockSupport.parkNanos(POLL_NANOS / 10);
         }
-        members.forEach(client -> client.line.cut());
+        clients.forEach(client -> client.connection.kill());
     }
 }

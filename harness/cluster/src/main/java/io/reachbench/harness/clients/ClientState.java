@@ -16,7 +16,9 @@ final class ClientState {
         GREETED,
         PREPARED,
         CONNECTED,
+        /** Its last second has been reported. */
         PERIOD_ENDED,
+        /** Every operation has ended. */
         IDLE,
         DONE,
         LOST
@@ -24,7 +26,7 @@ final class ClientState {
 
     final int index;
     final RemoteHost host;
-    final ClientConnection line;
+    final ClientConnection connection;
 
     /** Its reports of seconds that not every client has reported yet. */
     final Queue<ClientMessage.Second> seconds = new ArrayDeque<>();
@@ -43,17 +45,17 @@ final class ClientState {
     long roundTripNanos = Long.MAX_VALUE;
     long lateNanos;
 
-    ClientState(int index, RemoteHost host, ClientConnection line) {
+    ClientState(int index, RemoteHost host, ClientConnection connection) {
         this.index = index;
         this.host = host;
-        this.line = line;
+        this.connection = connection;
     }
 
     boolean hasReached(Stage wanted) {
         return stage.compareTo(wanted) >= 0;
     }
 
-    void hear(Object message) {
+    void receive(Object message) {
         if (hasReached(Stage.DONE)) {
             return;
         }
@@ -66,16 +68,13 @@ final class ClientState {
             stage = Stage.PREPARED;
         } else if (message instanceof ClientMessage.Time told) {
             time = told;
-        } else if (message instanceof ClientMessage.Connected) {
-            stage = Stage.CONNECTED;
+        } else if (message instanceof ClientMessage.Reached reached) {
+            stage = reached.stage();
         } else if (message instanceof ClientMessage.Began began) {
             lateNanos = began.lateNanos();
         } else if (message instanceof ClientMessage.Second second) {
             seconds.add(second);
-        } else if (message instanceof ClientMessage.PeriodEnded) {
-            stage = Stage.PERIOD_ENDED;
-        } else if (message instanceof ClientMessage.Idle) {
-            stage = Stage.IDLE;
+
         } else if (message instanceof ClientMessage.Done end) {
             done = end;
             stage = Stage.DONE;
@@ -86,8 +85,8 @@ final class ClientState {
     }
 
     void giveUp(String cause) {
-        hear(new ClientMessage.Failed(cause, false));
-        line.cut();
+        receive(new ClientMessage.Failed(cause, false));
+        connection.kill();
     }
 
     /** Whether it has sent its reading of that time, or never will. */

@@ -71,45 +71,45 @@ public final class RemoteClient implements StartBarrier {
 
     /** Returns whether its part was made. What went wrong has been reported. */
     public static boolean serve(InputStream in, PrintWriter out, Attacher attacher) {
-        RemoteClient worker = new RemoteClient(out);
-        worker.say(RemoteBuild.current());
-        DaemonThreads.start("orders", () -> worker.listen(in));
+        RemoteClient client = new RemoteClient(out);
+        client.send(RemoteBuild.current());
+        DaemonThreads.start("coordinator-messages", () -> client.listen(in));
         DaemonThreads.start("alive", () -> {
             while (!out.checkError()) {
                 LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
-                worker.say(new ClientMessage.Alive());
+                client.send(new ClientMessage.Alive());
             }
         });
         try {
-            worker.work(worker.job.join(), attacher);
+            client.work(client.job.join(), attacher);
             return true;
         } catch (BadInputException | RunFailedException e) {
-            worker.say(new ClientMessage.Failed(String.valueOf(e.getMessage()), e instanceof BadInputException));
+            client.send(new ClientMessage.Failed(String.valueOf(e.getMessage()), e instanceof BadInputException));
             return false;
-        } catch (CancellationException conductorGone) {
+        } catch (CancellationException coordinatorGone) {
             return false;
         }
     }
 
-    private void work(CoordinatorMessage.Job order, Attacher attacher) {
+    private void work(CoordinatorMessage.Job message, Attacher attacher) {
 
-        Settings settings = RemoteConfig.settingsOf(order.properties());
-        Consumer<String> warn = sentence -> say(new ClientMessage.Warning(sentence));
+        Settings settings = RemoteConfig.settingsOf(message.properties());
+        Consumer<String> warn = sentence -> send(new ClientMessage.Warning(sentence));
         WorkloadSource workload = TraceWorkload.orCore(settings, warn);
 
-        TallyCollector collector = order.withSamples() ? new TallyCollector(this::sample) : new TallyCollector();
+        TallyCollector collector = message.withSamples() ? new TallyCollector(this::sample) : new TallyCollector();
         deposits = collector.reader();
         LoadSource.Outcome outcome;
         Duration paused;
         try (PauseWatch pauses = PauseWatch.start();
-                Deployment deployment = attacher.attach(order.cluster(), settings, workload, order.cpuDemand())) {
-            say(new ClientMessage.Prepared(deployment.facts()));
+                Deployment deployment = attacher.attach(message.cluster(), settings, workload, message.cpuDemand())) {
+            send(new ClientMessage.Prepared(deployment.facts()));
             connect.join();
             outcome = new LocalLoadSource(deployment, Clock.SYSTEM, workload, this)
                     .drive(
                             settings,
-                            order.phase(),
-                            RunPlan.from(settings, order.extent()),
+                            message.phase(),
+                            RunPlan.from(settings, message.extent()),
                             new LoadSource.Watch(() -> stopped, this::progress, collector, this::read, warn));
             paused = pauses.within(collector.startMillis(), outcome.measured().periodNanos());
         }
@@ -119,29 +119,29 @@ public final class RemoteClient implements StartBarrier {
         if (!paused.isZero()) {
             errors.add(PauseWatch.describe(paused));
         }
-        say(new ClientMessage.Done(
+        send(new ClientMessage.Done(
                 measured.periodNanos(), deposits.get().pack(), measured.warmupFailures(), errors, outcome.hitCurve()));
     }
 
     @Override
     public void awaitStart() {
-        say(new ClientMessage.Connected());
+        send(new ClientMessage.Reached(ClientState.Stage.CONNECTED));
         long at = start.join();
         for (long left; (left = at - Clock.SYSTEM.nanos()) > 0; ) {
             LockSupport.parkNanos(left);
         }
-        say(new ClientMessage.Began(Clock.SYSTEM.nanos() - at));
+        send(new ClientMessage.Began(Clock.SYSTEM.nanos() - at));
     }
 
     @Override
     public void periodEnded() {
         sendReading();
-        say(new ClientMessage.PeriodEnded());
+        send(new ClientMessage.Reached(ClientState.Stage.PERIOD_ENDED));
     }
 
     @Override
     public void awaitClosing() {
-        say(new ClientMessage.Idle());
+        send(new ClientMessage.Reached(ClientState.Stage.IDLE));
         close.join();
     }
 
@@ -160,7 +160,7 @@ public final class RemoteClient implements StartBarrier {
     private void sendReading() {
         if (unsent != null) {
             Progress at = latest == null ? new Progress(0, 0, 0, false, new TallyCollector()) : latest;
-            say(new ClientMessage.Second(
+            send(new ClientMessage.Second(
                     unsent, deposits.get().pack(), at.elapsedNanos(), at.operations(), at.fraction()));
             unsent = null;
         }
@@ -175,7 +175,7 @@ public final class RemoteClient implements StartBarrier {
 
     private void flushSamples() {
         if (!samples.isEmpty()) {
-            say(new ClientMessage.Samples(samples));
+            send(new ClientMessage.Samples(samples));
             samples.clear();
         }
     }
@@ -183,33 +183,33 @@ public final class RemoteClient implements StartBarrier {
     private void listen(InputStream in) {
         try (BufferedReader lines = new BufferedReader(new InputStreamReader(in, StandardCharsets.US_ASCII))) {
             for (String line; (line = lines.readLine()) != null; ) {
-                RemoteJson.read(line, CoordinatorMessage.class).ifPresent(this::obey);
+                RemoteJson.read(line, CoordinatorMessage.class).ifPresent(this::handle);
             }
         } catch (IOException | RunFailedException e) {
-            say(new ClientMessage.Failed("cannot read its orders: " + e.getMessage(), false));
+            send(new ClientMessage.Failed("cannot read the coordinator's messages: " + e.getMessage(), false));
         }
         stopped = true;
         Stream.of(job, connect, start).forEach(step -> step.cancel(false));
         close.complete(new CoordinatorMessage.Close());
     }
 
-    private void obey(CoordinatorMessage order) {
-        if (order instanceof CoordinatorMessage.Job given) {
+    private void handle(CoordinatorMessage message) {
+        if (message instanceof CoordinatorMessage.Job given) {
             job.complete(given);
-        } else if (order instanceof CoordinatorMessage.TellTime) {
-            say(new ClientMessage.Time(Clock.SYSTEM.nanos()));
-        } else if (order instanceof CoordinatorMessage.Connect) {
-            connect.complete(order);
-        } else if (order instanceof CoordinatorMessage.Start at) {
+        } else if (message instanceof CoordinatorMessage.TellTime) {
+            send(new ClientMessage.Time(Clock.SYSTEM.nanos()));
+        } else if (message instanceof CoordinatorMessage.Connect) {
+            connect.complete(message);
+        } else if (message instanceof CoordinatorMessage.Start at) {
             start.complete(at.atNanos());
-        } else if (order instanceof CoordinatorMessage.Stop) {
+        } else if (message instanceof CoordinatorMessage.Stop) {
             stopped = true;
         } else {
-            close.complete(order);
+            close.complete(message);
         }
     }
 
-    private void say(Object message) {
+    private void send(Object message) {
         out.println(RemoteJson.line(message));
     }
 }

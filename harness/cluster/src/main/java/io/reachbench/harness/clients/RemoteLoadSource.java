@@ -49,50 +49,51 @@ public record RemoteLoadSource(
                         hosts.size(),
                         watch.collector().sink().isPresent()))
                 .toList();
-        try (ClientRegistry roster = new ClientRegistry(watch, ClientConnection.SILENCE_LIMIT)) {
-            roster.launch(hosts, logs);
-            roster.require(() -> roster.allReached(ClientState.Stage.GREETED));
-            roster.members().forEach(member -> member.line.send(jobs.get(member.index)));
-            roster.require(() -> roster.allReached(ClientState.Stage.PREPARED));
-            roster.readClocks();
-            roster.sendToAll(new CoordinatorMessage.Connect());
-            roster.require(() -> roster.allReached(ClientState.Stage.CONNECTED));
-            ClientCoordinator conductor = new ClientCoordinator(roster, roles, plan, watch);
-            Measurement measured = conductor.conduct();
-            List<List<HitCurve.Point>> curves = roster.members().stream()
-                    .flatMap(member -> Stream.ofNullable(member.done))
+        try (ClientRegistry registry = new ClientRegistry(watch, ClientConnection.SILENCE_LIMIT)) {
+            registry.launch(hosts, logs);
+            registry.require(() -> registry.allReached(ClientState.Stage.GREETED));
+            registry.clients().forEach(client -> client.connection.send(jobs.get(client.index)));
+            registry.require(() -> registry.allReached(ClientState.Stage.PREPARED));
+            registry.readClocks();
+            registry.sendToAll(new CoordinatorMessage.Connect());
+            registry.require(() -> registry.allReached(ClientState.Stage.CONNECTED));
+            ClientCoordinator coordinator = new ClientCoordinator(registry, roles, plan, watch);
+            Measurement measured = coordinator.coordinate();
+            List<List<HitCurve.Point>> curves = registry.clients().stream()
+                    .flatMap(client -> Stream.ofNullable(client.done))
                     .map(ClientMessage.Done::hitCurve)
                     .toList();
-            return new Outcome(measured, WorkSplit.merge(curves), facts(roster.members(), plan), conductor.losses());
+            return new Outcome(
+                    measured, WorkSplit.merge(curves), facts(registry.clients(), plan), coordinator.losses());
         }
     }
 
-    private static Map<String, String> facts(List<ClientState> members, RunPlan plan) {
+    private static Map<String, String> facts(List<ClientState> clients, RunPlan plan) {
         Map<String, String> facts = new LinkedHashMap<>();
-        for (String name : members.get(0).facts.keySet()) {
-            List<String> values = members.stream()
-                    .map(member -> member.facts.getOrDefault(name, ""))
+        for (String name : clients.get(0).facts.keySet()) {
+            List<String> values = clients.stream()
+                    .map(client -> client.facts.getOrDefault(name, ""))
                     .toList();
             facts.put(
                     name,
                     values.stream().distinct().count() == 1
                             ? values.get(0)
-                            : members.stream()
-                                    .map(member -> member.host.name() + ": " + values.get(member.index))
+                            : clients.stream()
+                                    .map(client -> client.host.name() + ": " + values.get(client.index))
                                     .collect(Collectors.joining("; ")));
         }
-        int threads = plan.threads() / members.size();
+        int threads = plan.threads() / clients.size();
         facts.put(
                 "clients",
-                members.stream().map(member -> member.host.name()).collect(Collectors.joining(", "))
-                        + (members.size() > 1 ? ", each" : ",") + " with " + threads
+                clients.stream().map(client -> client.host.name()).collect(Collectors.joining(", "))
+                        + (clients.size() > 1 ? ", each" : ",") + " with " + threads
                         + (threads == 1 ? " thread" : " threads"));
-        long apart = members.stream()
-                .mapToLong(member -> member.roundTripNanos + member.lateNanos)
+        long apart = clients.stream()
+                .mapToLong(client -> client.roundTripNanos + client.lateNanos)
                 .max()
                 .orElseThrow();
         facts.put("start", String.format(Locale.ROOT, "every client within %.1f ms of its time", apart / 1e6));
-        members.forEach(member -> facts.put(member.host.toString(), member.machine));
+        clients.forEach(client -> facts.put(client.host.toString(), client.machine));
         return facts;
     }
 }

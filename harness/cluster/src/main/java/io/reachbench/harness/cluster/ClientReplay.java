@@ -32,7 +32,7 @@ public record ClientReplay(ClusterFile file, RunObserver observer) {
 
     /** The same as {@link #everywhere}, but it does nothing unless the status shows that it could be of use. */
     public List<AbsentClient> ifNeeded(ClusterStatus status) {
-        return canReplay(status) && status.obstacle().isPresent() ? everywhere() : List.of();
+        return canReplay(status) && status.notReadyReason().isPresent() ? everywhere() : List.of();
     }
 
     void discard(List<AbsentClient> absent) {
@@ -52,7 +52,7 @@ public record ClientReplay(ClusterFile file, RunObserver observer) {
         try (RemoteCommand replay = new RemoteCommand(
                 host,
                 List.of("host", "replay", "--", host.name()),
-                file.briefing().toBytes())) {
+                file.remoteConfig().toBytes())) {
             replay.await(observer::stopRequested).forEach(line -> observer.step("On " + host + ": " + line));
         } catch (RunFailedException e) {
             // It may not be the host that has them.

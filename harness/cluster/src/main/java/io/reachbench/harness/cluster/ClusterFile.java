@@ -36,10 +36,10 @@ public final class ClusterFile {
     private final Settings written;
     private final Settings settings;
     private final WorkloadSource workload;
-    private final RolePlacement seating;
+    private final RolePlacement placement;
     private final Addresses.Hosts hosts;
     private final ClusterPlan plan;
-    private final SharedProperties agreement;
+    private final SharedProperties shared;
     private final long fingerprint;
     private final TokenFile tokenFile;
     private final Consumer<String> warnings;
@@ -63,9 +63,9 @@ public final class ClusterFile {
         new HostPlacement(written).checkHosts(warnings);
         settings = AbsolutePaths.beside(path, written, Catalog.declaredFor(binding, ClusterSettings.ALL));
         workload = TraceWorkload.orCore(settings, warnings);
-        seating = new RolePlacement(
+        placement = new RolePlacement(
                 settings, new ClusterPlan(binding, settings, workload, new Addresses(Settings.empty())));
-        hosts = seating.addresses();
+        hosts = placement.addresses();
         Addresses addresses = new Addresses(settings, hosts);
         plan = new ClusterPlan(binding, settings, workload, addresses);
         addresses.requireAllUsed();
@@ -76,11 +76,11 @@ public final class ClusterFile {
         MetricsServer.requirePorts(settings, plan.sites());
         tokenFile = new TokenFile(
                 settings.get(ClusterSettings.TOKEN_FILE).orElse(runDirectory().resolve("token")));
-        agreement = new SharedProperties(binding);
+        shared = new SharedProperties(binding);
         // Each host's copy of the file may be somewhere else.
         fingerprint = addresses.allLoopback()
-                ? agreement.fingerprint(settings, plan.sites(), AbsolutePaths::absolute)
-                : agreement.fingerprint(written, plan.sites(), Path::normalize);
+                ? shared.fingerprint(settings, plan.sites(), AbsolutePaths::absolute)
+                : shared.fingerprint(written, plan.sites(), Path::normalize);
     }
 
     /** Throws a {@link BadInputException} that names the file, the line and the cause. */
@@ -90,18 +90,18 @@ public final class ClusterFile {
     }
 
     /** The file that another machine read, and has warned of. */
-    public static ClusterFile from(RemoteConfig briefing, Catalog catalog) {
+    public static ClusterFile from(RemoteConfig config, Catalog catalog) {
         ClusterFile file = new ClusterFile(
-                briefing.path(),
-                Path.of(briefing.path()),
-                RemoteConfig.settingsOf(briefing.properties()),
+                config.path(),
+                Path.of(config.path()),
+                RemoteConfig.settingsOf(config.properties()),
                 catalog,
                 warning -> {});
-        file.token = Token.of(briefing.token());
+        file.token = Token.of(config.token());
         return file;
     }
 
-    /** Finds the run directory alone, so that a cluster can be stopped after its file has been edited amiss. */
+    /** Finds the run directory alone, so that a cluster can be stopped after its file has become invalid. */
     static Path runDirectoryOf(Path file, Catalog catalog) {
         Settings written = readProperties(file, catalog);
         Path path = locate(file);
@@ -134,31 +134,31 @@ public final class ClusterFile {
 
     /** Runs some roles of one kind in this process, with the settings of the host that they are on. */
     public HostedRoles host(List<Site> sites, Consumer<String> log) {
-        Optional<RemoteHost> host = seating.hostOf(sites.get(0));
+        Optional<RemoteHost> host = placement.hostOf(sites.get(0));
         return host.map(here -> planWith(here.over(settings)))
                 .orElse(plan)
-                .host(sites, token(), fingerprint, host.map(here -> seating.demandOn(here, settings, 0)), log);
+                .host(sites, token(), fingerprint, host.map(here -> placement.demandOn(here, settings, 0)), log);
     }
 
     ClusterPlan planWith(Settings ofAHost) {
         return new ClusterPlan(binding, ofAHost, workload, new Addresses(settings, hosts));
     }
 
-    /** The plan, if its roles can stand in for each other. */
+    /** The plan, if its roles are replicas. */
     public Optional<Replicas> replicas() {
         return plan.replicas();
     }
 
     /** Whether any role has a place, and so may be on another machine. */
     public boolean isSpread() {
-        return !seating.hosts().isEmpty();
+        return !placement.hosts().isEmpty();
     }
 
-    RolePlacement seating() {
-        return seating;
+    RolePlacement placement() {
+        return placement;
     }
 
-    /** Among how many processes the roles of one kind are dealt. Replicas that shared one would fail together. */
+    /** How many processes share the roles of one kind. Replicas that shared one would fail together. */
     int processes() {
         return replicas().isPresent() && !settings.isSet(ClusterSettings.PROCESSES)
                 ? plan.sites().size()
@@ -182,7 +182,7 @@ public final class ClusterFile {
         return token == null ? Token.NONE : token;
     }
 
-    /** For whoever starts roles. It also keeps other users from the token. A briefing has brought its own. */
+    /** For whoever starts roles. It also keeps other users from the token. A {@link RemoteConfig} carries its own. */
     public synchronized void makeTokenIfMissing() {
         if (token != null) {
             return;
@@ -204,8 +204,9 @@ public final class ClusterFile {
         return tokenFile.path();
     }
 
-    RemoteConfig briefing() {
-        return new RemoteConfig(path.toString(), seating.withAddresses(written).asMap(), token().secret());
+    RemoteConfig remoteConfig() {
+        return new RemoteConfig(
+                path.toString(), placement.withAddresses(written).asMap(), token().secret());
     }
 
     /** Refuses a client of another binding. */
@@ -218,7 +219,7 @@ public final class ClusterFile {
 
     /** Refuses a client's settings, given over this file's, if they change what only the roles can. */
     public void requireAgreement(Settings client) {
-        agreement.require(client, this);
+        shared.require(client, this);
     }
 
     @Override

@@ -104,7 +104,7 @@ public final class ClusterStartup {
                 .filter(process -> !process.isAlive())
                 .toList();
         List<RemoteHost> hosts = missing.stream()
-                .flatMap(site -> file.seating().hostOf(site).stream())
+                .flatMap(site -> file.placement().hostOf(site).stream())
                 .toList();
         if (!hosts.isEmpty()) {
             HostDescriptions.add(file.runDirectory(), HostCheck.of(hosts, observer::stopRequested));
@@ -134,7 +134,7 @@ public final class ClusterStartup {
         Map<Group, List<Site>> groups = new LinkedHashMap<>();
         for (Site site : sites) {
             Group group = new Group(
-                    site.kind(), file.seating().hostOf(site), Address.ip(site.address()), site.index() % processes);
+                    site.kind(), file.placement().hostOf(site), Address.ip(site.address()), site.index() % processes);
             groups.computeIfAbsent(group, unused -> new ArrayList<>()).add(site);
         }
         return groups.values();
@@ -156,7 +156,7 @@ public final class ClusterStartup {
                 child.pid(),
                 child.info().startInstant().orElseGet(Instant::now),
                 log,
-                file.seating().hostOf(first).map(RemoteHost::name));
+                file.placement().hostOf(first).map(RemoteHost::name));
         started.put(process, shell);
         directory.add(process);
         observer.step("Starting " + (sites.size() == 1 ? first.name() : sites.size() + " " + first.kind() + "s")
@@ -178,7 +178,7 @@ public final class ClusterStartup {
         List<Site> waiting = new ArrayList<>(file.plan().sites());
         long nextReplay = Clock.SYSTEM.nanos() + REPLAY_INTERVAL_NANOS;
         while (!waiting.isEmpty()) {
-            poll(waiting, answer -> answer.obstacle().isEmpty());
+            poll(waiting, answer -> answer.notReadyReason().isEmpty());
             if (!waiting.isEmpty() && Clock.SYSTEM.nanos() > nextReplay) {
                 List<AbsentClient> absent = replay();
                 if (!absent.isEmpty()) {
@@ -208,7 +208,7 @@ public final class ClusterStartup {
         started.forEach(ClusterStartup::requireRunning);
         waiting.removeIf(site -> status.of(site).filter(wanted).isPresent());
         if (!waiting.isEmpty()) {
-            keepWaiting(status.obstacle().orElse(""));
+            keepWaiting(status.notReadyReason().orElse(""));
         }
     }
 

@@ -20,12 +20,12 @@ import java.util.stream.Collectors;
  */
 public record ClusterStatus(ClusterFile file, List<Site> asked, Map<Site, Answer> answers, Set<Site> refusing) {
     /** After this long without an answer, a role counts as down. */
-    static final Duration PATIENCE = Duration.ofSeconds(2);
+    static final Duration TIMEOUT = Duration.ofSeconds(2);
 
     private static final int MAX_NAMED = 3;
 
     public static ClusterStatus take(ClusterFile file) {
-        return take(file, file.plan().sites(), PATIENCE);
+        return take(file, file.plan().sites(), TIMEOUT);
     }
 
     static ClusterStatus take(ClusterFile file, List<Site> sites, Duration timeout) {
@@ -51,12 +51,12 @@ public record ClusterStatus(ClusterFile file, List<Site> asked, Map<Site, Answer
     }
 
     /** What the first role that is silent or not ready is waiting for. */
-    public Optional<String> obstacle() {
+    public Optional<String> notReadyReason() {
         if (!silent().isEmpty()) {
             return Optional.of("no answer from " + name(silent()));
         }
         return asked.stream()
-                .flatMap(site -> of(site).map(Answer::obstacle).filter(why -> !why.isEmpty()).stream()
+                .flatMap(site -> of(site).map(Answer::notReadyReason).filter(why -> !why.isEmpty()).stream()
                         .map(why -> site + " is not ready: " + why))
                 .findFirst();
     }

@@ -112,7 +112,7 @@ public final class MetricsServer implements AutoCloseable {
                 exchange.getResponseHeaders().set("Allow", "GET");
                 exchange.sendResponseHeaders(HttpURLConnection.HTTP_BAD_METHOD, -1);
             } else if (path.equals("/health")) {
-                Optional<String> problem = status().obstacle();
+                Optional<String> problem = status().notReadyReason();
                 send(
                         exchange,
                         problem.isEmpty() ? HttpURLConnection.HTTP_OK : HttpURLConnection.HTTP_UNAVAILABLE,
@@ -136,7 +136,7 @@ public final class MetricsServer implements AutoCloseable {
     }
 
     private ClusterStatus status() {
-        return ClusterStatus.take(file, sites, ClusterStatus.PATIENCE);
+        return ClusterStatus.take(file, sites, ClusterStatus.TIMEOUT);
     }
 
     private static void send(HttpExchange exchange, int status, String text) throws IOException {

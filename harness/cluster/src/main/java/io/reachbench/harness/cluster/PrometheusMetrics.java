@@ -32,7 +32,8 @@ final class PrometheusMetrics {
             BiConsumer<Metric, Long> add = (metric, value) ->
                     values.computeIfAbsent(metric, unused -> new HashMap<>()).put(labels, value);
             Optional<Answer> answer = status.of(site);
-            add.accept(READY, answer.isPresent() && answer.get().obstacle().isEmpty() ? 1L : 0L);
+            add.accept(
+                    READY, answer.isPresent() && answer.get().notReadyReason().isEmpty() ? 1L : 0L);
             answer.ifPresent(
                     given -> given.counters().forEach((name, value) -> add.accept(Metrics.named(name), value)));
         }

@@ -81,7 +81,7 @@ final class RemoteRoles {
         List<Site> expected =
                 sites.stream().filter(site -> !silent.contains(site)).toList();
         Map<Site, Answer> answers = new HashMap<>(
-                ClusterStatus.take(file, expected, ClusterStatus.PATIENCE).answers());
+                ClusterStatus.take(file, expected, ClusterStatus.TIMEOUT).answers());
         answers.putAll(ClusterStatus.take(file, silent, SILENT_ROLE_TIMEOUT).answers());
         askedAt = Clock.SYSTEM.nanos();
         unread.addAll(sites);

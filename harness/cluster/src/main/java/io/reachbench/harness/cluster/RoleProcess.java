@@ -62,7 +62,7 @@ public record RoleProcess(
             shell.closeInput();
             return shell;
         };
-        Optional<RemoteHost> host = file.seating().hostOf(sites.get(0));
+        Optional<RemoteHost> host = file.placement().hostOf(sites.get(0));
         if (host.isEmpty()) {
             owner.ifPresent(pid -> arguments.add("--owner=" + pid));
             return starter.apply(Installation.child(arguments));
@@ -70,7 +70,7 @@ public record RoleProcess(
         arguments.add("--config-on-input");
         try {
             return controlPipeOf(log)
-                    .start(host.get(), arguments, file.briefing().toBytes(), owner.isEmpty(), starter);
+                    .start(host.get(), arguments, file.remoteConfig().toBytes(), owner.isEmpty(), starter);
         } catch (RunFailedException noLogin) {
             removeControlFiles(log);
             throw noLogin;

@@ -47,7 +47,7 @@ final class RunningCluster implements RunningSystem, Deployment {
         this.onClose = onClose;
         remote = new RemoteRoles(ClusterStatus.take(file).requireService(warnings), warnings);
         Optional<HostCpuDemand> demand = Optional.of(new HostCpuDemand(settings.get(DriverSettings.THREADS), 0, 0, 0))
-                .filter(clientsAlone -> file.seating().isAllElsewhere());
+                .filter(clientsAlone -> file.placement().isAllElsewhere());
         sessions = file.plan().attach(settings, dataset, file.token(), demand, warnings);
     }
 
@@ -79,9 +79,9 @@ final class RunningCluster implements RunningSystem, Deployment {
         }
         return new RemoteLoadSource(
                 hosts,
-                file.briefing(),
+                file.remoteConfig(),
                 (given, client) -> hosts.get(client).over(AbsolutePaths.fromHere(given, file.binding())),
-                client -> file.seating().demandOn(hosts.get(client), settings, client),
+                client -> file.placement().demandOn(hosts.get(client), settings, client),
                 roles(),
                 file.runDirectory());
     }
@@ -90,7 +90,7 @@ final class RunningCluster implements RunningSystem, Deployment {
     public List<String> serverHosts() {
         return file.plan().sites().stream()
                 .filter(site -> site.kind().equals(Role.SERVER))
-                .map(site -> file.seating().hostOf(site).map(RemoteHost::name).orElse(HostPlacement.LOCAL))
+                .map(site -> file.placement().hostOf(site).map(RemoteHost::name).orElse(HostPlacement.LOCAL))
                 .toList();
     }
 
@@ -110,9 +110,9 @@ final class RunningCluster implements RunningSystem, Deployment {
         Map<String, String> facts = new LinkedHashMap<>(sessions.facts());
         facts.put("cluster", description);
         if (file.isSpread()) {
-            facts.put("placement", file.seating().describe());
+            facts.put("placement", file.placement().describe());
             Map<String, String> machines = HostDescriptions.read(file.runDirectory());
-            file.seating()
+            file.placement()
                     .hosts()
                     .forEach(host -> facts.put(host.toString(), machines.getOrDefault(host.name(), "not known here")));
         }

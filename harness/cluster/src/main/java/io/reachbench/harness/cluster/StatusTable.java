@@ -43,7 +43,7 @@ public final class StatusTable {
                                     : answer.map(StatusTable::state).orElse("down"));
         }
         if (status.file().isSpread()) {
-            out.println("placement: " + status.file().seating().describe());
+            out.println("placement: " + status.file().placement().describe());
         }
         status.file().replicas().ifPresent(replicas -> out.println(leadership(replicas, status)));
         for (Answer answer : status.answers().values()) {
@@ -68,6 +68,6 @@ public final class StatusTable {
     }
 
     private static String state(Answer answer) {
-        return answer.obstacle().isEmpty() ? "ready" : "waiting: " + answer.obstacle();
+        return answer.notReadyReason().isEmpty() ? "ready" : "waiting: " + answer.notReadyReason();
     }
 }

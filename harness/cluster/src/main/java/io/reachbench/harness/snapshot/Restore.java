@@ -9,6 +9,7 @@ import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Session;
 import io.reachbench.api.Settings;
 import io.reachbench.client.workload.CoreWorkload;
+import io.reachbench.harness.cluster.ClusterFile;
 import io.reachbench.harness.experiment.Retention;
 import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.server.ServerSettings;
@@ -19,7 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Inserts a snapshot file's records into a new store, through the binding, so the store may be laid out in any way. */
@@ -51,7 +52,7 @@ public final class Restore {
         SnapshotContents contents = SnapshotContents.survey(
                 file, new CoreWorkload(settings).fieldNames().get(0), observer::stopRequested);
         if (ownsData) {
-            // Checking a large file takes long enough for something else to have moved in.
+            // Checking a large file takes long enough for another command to have written there.
             requireEmpty(settings);
         }
         observer.step(binding.name() + ": inserting the records");
@@ -67,13 +68,21 @@ public final class Restore {
         return contents;
     }
 
+    /** The settings that make the store of a cluster, with the user's over the file's. */
+    public static Settings settingsFor(ClusterFile file, Binding binding, Settings given) {
+        file.requireBinding(binding);
+        if (file.isSpread() && !given.isSet(ServerSettings.DATADIR)) {
+            throw new BadInputException(file + " keeps its data on other hosts. Add -p datadir=DIR to restore here,"
+                    + " and copy DIR to each server host's datadir");
+        }
+        file.requireAgreement(file.settings().with(file.isSpread() ? given.without(ServerSettings.DATADIR) : given));
+        return file.settings().with(given);
+    }
+
     private static void requireEmpty(Settings settings) {
         Path datadir = settings.get(ServerSettings.DATADIR);
-        if (!Files.isDirectory(datadir)) {
-            return;
-        }
-        try (Stream<Path> entries = Files.list(datadir)) {
-            if (entries.findAny().isPresent()) {
+        try {
+            if (Files.isDirectory(datadir) && !PathUtils.isEmptyDirectory(datadir)) {
                 throw new BadInputException(settings.describe(ServerSettings.DATADIR)
                         + ": the directory is not empty, and a snapshot is restored only into a new store");
             }

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
@@ -22,19 +23,9 @@ public record SnapshotContents(long records, Instant taken, String table, String
         implements Dataset {
     private static final int SAMPLE_SIZE = 1 << 16;
 
-    private static final class Sampled {
-        final String table;
-        final byte[] key;
-
-        Sampled(SnapshotReader reader) {
-            table = reader.table();
-            key = reader.row().key().toArray();
-        }
-    }
-
     /** Reads the whole file, and so refuses one that is truncated or damaged. */
     static SnapshotContents survey(Path file, String workloadsFirstField, BooleanSupplier stop) {
-        List<Sampled> sample = new ArrayList<>();
+        List<Map.Entry<String, byte[]>> sample = new ArrayList<>();
         SplittableRandom random = new SplittableRandom(0);
         boolean nameTaken = false;
         long records = 0;
@@ -46,13 +37,15 @@ public record SnapshotContents(long records, Instant taken, String table, String
                 nameTaken |= reader.row().find(workloadsFirstField) != null;
                 long place = random.nextLong(++records);
                 if (sample.size() < SAMPLE_SIZE) {
-                    sample.add(new Sampled(reader));
+                    sample.add(Map.entry(reader.table(), reader.row().key().toArray()));
                 } else if (place < SAMPLE_SIZE) {
-                    sample.set((int) place, new Sampled(reader));
+                    sample.set(
+                            (int) place,
+                            Map.entry(reader.table(), reader.row().key().toArray()));
                 }
             }
-            List<Sampled> largest = sample.stream()
-                    .collect(Collectors.groupingBy(each -> each.table, TreeMap::new, Collectors.toList()))
+            List<Map.Entry<String, byte[]>> largest = sample.stream()
+                    .collect(Collectors.groupingBy(Map.Entry::getKey, TreeMap::new, Collectors.toList()))
                     .values()
                     .stream()
                     .max(Comparator.comparingInt(List::size))
@@ -60,10 +53,10 @@ public record SnapshotContents(long records, Instant taken, String table, String
             return new SnapshotContents(
                     records,
                     reader.taken(),
-                    largest.isEmpty() ? "" : largest.get(0).table,
+                    largest.isEmpty() ? "" : largest.get(0).getKey(),
                     // Two fields must not become one.
                     nameTaken ? "" : workloadsFirstField,
-                    largest.stream().map(each -> each.key).toList());
+                    largest.stream().map(Map.Entry::getValue).toList());
         }
     }
 

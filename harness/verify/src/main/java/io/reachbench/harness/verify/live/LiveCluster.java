@@ -93,7 +93,7 @@ final class LiveCluster implements AutoCloseable {
     /** For a failure: says what keeps the roles from serving, and copies their logs to where they outlast this. */
     String postMortem() {
         String state = ClusterStatus.take(file)
-                .obstacle()
+                .notReadyReason()
                 .map(problem -> "At the end, " + problem + ". ")
                 .orElse("");
         try (Stream<Path> files = Files.list(file.runDirectory())) {
