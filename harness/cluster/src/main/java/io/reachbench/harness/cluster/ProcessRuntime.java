@@ -207,7 +207,7 @@ public final class ProcessRuntime implements ClusterRuntime {
                 () -> false);
         commands.forEach((host, command) -> {
             warnOnFailure(dataOn(host, scratch) + " on " + host, () -> command.await(() -> false));
-            command.abandon();
+            command.close();
         });
     }
 

@@ -55,8 +55,4 @@ public final class RemoteCommand implements AutoCloseable {
     public void close() {
         launcher.terminate();
     }
-
-    public void abandon() {
-        close();
-    }
 }
