@@ -15,7 +15,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The life of one client thread: connect, wait for the start, run its loop, wait for the others, close. */
+/** One client thread. It connects, waits for the start, runs its loop, waits for the others, and closes. */
 final class ClientThread {
     /** A session, the loop that uses it, and the meter of their thread. */
     record Connection(Session session, OperationLoop loop, ThreadMeter meter) {}

@@ -76,7 +76,7 @@ class LoopTest {
             int target = random.nextInt(targets.size());
             byte[] data = new byte[sizes[random.nextInt(sizes.length)]];
             random.nextBytes(data);
-            // The first byte is the format, and a control message's would make this a matter for the gate.
+            // The first byte is the format, and a control message's would be checked for a seal.
             data[0] &= 0x7f;
             sent.get(target).add(data);
             a.send(targets.get(target).address(), data, 0, data.length);
