@@ -11,7 +11,7 @@ import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
 import io.reachbench.runtime.TopologyBinding;
 import io.reachbench.runtime.topology.ClientRole;
-import io.reachbench.runtime.topology.RoleKind;
+import io.reachbench.runtime.topology.DeclaredRole;
 import io.reachbench.runtime.topology.ServerStorage;
 import io.reachbench.runtime.topology.Topology;
 import io.reachbench.server.ServerSettings;
@@ -90,7 +90,7 @@ public final class ModelRack implements TopologyBinding {
             }
 
             @Override
-            public List<RoleKind> roles() {
+            public List<DeclaredRole> roles() {
                 return List.of();
             }
 

@@ -5,7 +5,7 @@ import io.reachbench.client.batch.Routes;
 import io.reachbench.protocol.batch.ClientCheck;
 import io.reachbench.runtime.topology.BatchClientRole;
 import io.reachbench.runtime.topology.ClientRole;
-import io.reachbench.runtime.topology.RoleKind;
+import io.reachbench.runtime.topology.DeclaredRole;
 import io.reachbench.runtime.topology.ServerRole;
 import io.reachbench.runtime.topology.ServerStorage;
 import io.reachbench.runtime.topology.Topology;
@@ -25,7 +25,7 @@ record DirectTopology(ServerStorage storage, int sessions) implements Topology {
     }
 
     @Override
-    public List<RoleKind> roles() {
+    public List<DeclaredRole> roles() {
         return List.of(new ServerRole(storage, (addresses, range, engine, environment) -> {
             new HolderList(engine).requireEmpty();
             return new ClientCheck(

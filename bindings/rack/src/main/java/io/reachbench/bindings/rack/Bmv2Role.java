@@ -14,6 +14,7 @@ import io.reachbench.runtime.threads.NodeDecorator;
 import io.reachbench.runtime.threads.RoleThreads;
 import io.reachbench.runtime.threads.ThreadedRole;
 import io.reachbench.runtime.topology.AddressBook;
+import io.reachbench.runtime.topology.RoleKind;
 import io.reachbench.runtime.topology.RuntimeKind;
 import io.reachbench.softswitch.ManagementPort;
 import java.util.List;
@@ -24,13 +25,8 @@ import java.util.function.Supplier;
 /** BMv2 as the switch, behind the same management port. The other roles bind the far end of its link. */
 record Bmv2Role(Rack rack) implements ThreadedRole {
     @Override
-    public String name() {
-        return SWITCH;
-    }
-
-    @Override
-    public Cpu cpu() {
-        return Cpu.SWITCH;
+    public RoleKind kind() {
+        return RackTopology.SWITCH;
     }
 
     @Override
@@ -50,7 +46,7 @@ record Bmv2Role(Rack rack) implements ThreadedRole {
 
     @Override
     public Map<String, String> facts() {
-        return Map.of(SWITCH, SimpleSwitch.describe());
+        return Map.of(RoleKind.SWITCH, SimpleSwitch.describe());
     }
 
     /** Moves the host into the link's namespace, where every role then binds its ports. */
@@ -65,8 +61,8 @@ record Bmv2Role(Rack rack) implements ThreadedRole {
             warnings.accept("p4c says:\n" + program.warnings());
         }
         host.moveTo(new LinkNetwork(link));
-        LoopThread loop =
-                host.startLoop(SWITCH, host.cores(RackTopology.of(rack)).switchCpu());
+        LoopThread loop = host.startLoop(
+                RoleKind.SWITCH, host.cores(RackTopology.of(rack)).switchCpu());
         Endpoint management = loop.call(on -> on.bind(VethPair.HOSTS));
         // Started from the switch's loop, BMv2 gets the CPU that the software switch would have had.
         SimpleSwitch target = loop.call(on -> new SimpleSwitch(program, link, host::fail));
@@ -80,14 +76,14 @@ record Bmv2Role(Rack rack) implements ThreadedRole {
     private record Threads(LoopThread loop, Endpoint management, SimpleSwitch target) implements RoleThreads {
         @Override
         public Map<String, Long> bindFreePorts() {
-            return Map.of(SWITCH, VethPair.SWITCH, RackTopology.MANAGEMENT, management.address());
+            return Map.of(RoleKind.SWITCH, VethPair.SWITCH, RackTopology.MANAGEMENT, management.address());
         }
 
         @Override
         public List<Role> start(AddressBook addresses, NodeDecorator decorator) {
             loop.run(() -> management.serve(
-                    new ManagementPort(target, addresses.get(CONTROLLER), Host.environment(management))));
-            return List.of(new CountedRole(SWITCH, 0, List.of(management.counters()::read)));
+                    new ManagementPort(target, addresses.get(RoleKind.CONTROLLER), Host.environment(management))));
+            return List.of(new CountedRole(RoleKind.SWITCH, 0, List.of(management.counters()::read)));
         }
     }
 

@@ -5,6 +5,7 @@ import io.reachbench.controller.ControllerConfig;
 import io.reachbench.net.Node;
 import io.reachbench.runtime.topology.NodeRole;
 import io.reachbench.runtime.topology.RoleContext;
+import io.reachbench.runtime.topology.RoleKind;
 import io.reachbench.runtime.topology.RoleNodes;
 import io.reachbench.runtime.topology.RuntimeKind;
 import java.util.List;
@@ -15,18 +16,13 @@ import java.util.function.UnaryOperator;
 /** The cache controller. */
 record ControllerRole(Rack rack, UnaryOperator<ControllerConfig> change) implements NodeRole {
     @Override
-    public String name() {
-        return CONTROLLER;
-    }
-
-    @Override
-    public Cpu cpu() {
-        return Cpu.ANY;
+    public RoleKind kind() {
+        return RoleKind.single(RoleKind.CONTROLLER, RoleKind.Cpu.ANY, RoleKind.CONTROLLER);
     }
 
     @Override
     public Function<RoleContext, RoleNodes> prepare(RuntimeKind runtime) {
-        ControllerConfig config = change.apply(rack.controllerPlan(runtime != RuntimeKind.THREADS));
+        ControllerConfig config = change.apply(rack.controllerConfig(runtime != RuntimeKind.THREADS));
         return context -> new Started(new Controller(
                 rack.settings(),
                 RackTopology.addresses(context.addresses()),

@@ -90,7 +90,7 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
                 "SKETCH_COLUMNS", admits() ? Math.min((1 << halfLifeBits) / SAMPLES_PER_COLUMN, 1 << 20) : 1);
     }
 
-    ControllerConfig controllerPlan(boolean outlivedByClients) {
+    ControllerConfig controllerConfig(boolean outlivedByClients) {
         List<byte[]> preload = slots() > 0 && fitsASlot() ? storage().storedKeys(keysToPreload()) : List.of();
         return new ControllerConfig(
                 slots(),

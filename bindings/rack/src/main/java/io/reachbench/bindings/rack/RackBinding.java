@@ -68,7 +68,7 @@ public abstract class RackBinding implements TopologyBinding, StoringBinding {
 
     @Override
     public final Optional<ScenarioFactory> scenarios(Settings settings, Dataset dataset) {
-        topology(settings, dataset).roles().forEach(kind -> kind.requireSupported(RuntimeKind.VIRTUAL_TIME));
+        topology(settings, dataset).roles().forEach(role -> role.requireSupported(RuntimeKind.VIRTUAL_TIME));
         return Optional.of(new RackScenarios(this, settings, dataset));
     }
 

@@ -134,7 +134,7 @@ final class RackScenarios implements ScenarioFactory {
                     case DEEP -> DEEP;
                 };
         Rack rack = binding.rack(open.with(build.settings()), dataset);
-        ControllerConfig whole = rack.controllerPlan(true);
+        ControllerConfig whole = rack.controllerConfig(true);
         int slots = Math.min(whole.slots(), scale == Scale.WIDE ? MAX_WIDE_SLOTS : SLOTS_IN_USE);
         InitialNumbers origin =
                 switch (scale) {

@@ -7,6 +7,7 @@ import io.reachbench.protocol.Blob;
 import io.reachbench.protocol.rack.RackAddresses;
 import io.reachbench.runtime.topology.AddressBook;
 import io.reachbench.runtime.topology.ClientRole;
+import io.reachbench.runtime.topology.DeclaredRole;
 import io.reachbench.runtime.topology.RoleKind;
 import io.reachbench.runtime.topology.ServerRole;
 import io.reachbench.runtime.topology.ServerStorage;
@@ -23,8 +24,9 @@ import java.util.function.UnaryOperator;
  * @param theSwitch the software switch or BMv2
  * @param controller changes the controller's configuration, as a simulated schedule does
  */
-record RackTopology(Rack rack, RoleKind theSwitch, UnaryOperator<ControllerConfig> controller) implements Topology {
+record RackTopology(Rack rack, DeclaredRole theSwitch, UnaryOperator<ControllerConfig> controller) implements Topology {
     static final String MANAGEMENT = "management";
+    static final RoleKind SWITCH = RoleKind.single(RoleKind.SWITCH, RoleKind.Cpu.SWITCH, RoleKind.SWITCH, MANAGEMENT);
 
     static RackTopology of(Rack rack) {
         return new RackTopology(
@@ -47,7 +49,7 @@ record RackTopology(Rack rack, RoleKind theSwitch, UnaryOperator<ControllerConfi
     }
 
     @Override
-    public List<RoleKind> roles() {
+    public List<DeclaredRole> roles() {
         return List.of(
                 new ServerRole(
                         storage(),
@@ -79,7 +81,7 @@ record RackTopology(Rack rack, RoleKind theSwitch, UnaryOperator<ControllerConfi
 
     @Override
     public List<Blob> preloadedKeys() {
-        return rack.controllerPlan(true).preload();
+        return rack.controllerConfig(true).preload();
     }
 
     @Override

@@ -5,12 +5,12 @@ import io.reachbench.p4.runtime.Program;
 import io.reachbench.protocol.rack.RackAddresses;
 import io.reachbench.runtime.topology.NodeRole;
 import io.reachbench.runtime.topology.RoleContext;
+import io.reachbench.runtime.topology.RoleKind;
 import io.reachbench.runtime.topology.RoleNodes;
 import io.reachbench.runtime.topology.RuntimeKind;
 import io.reachbench.softswitch.DataPlane;
 import io.reachbench.softswitch.LaneGuard;
 import io.reachbench.softswitch.ManagementPort;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -18,18 +18,8 @@ import java.util.function.Function;
 /** The software switch. {@code compiled} replaces the rack's own program. */
 record SwitchRole(Rack rack, Optional<Program> compiled) implements NodeRole {
     @Override
-    public String name() {
-        return SWITCH;
-    }
-
-    @Override
-    public Cpu cpu() {
-        return Cpu.SWITCH;
-    }
-
-    @Override
-    public List<String> ports(int index) {
-        return List.of(SWITCH, RackTopology.MANAGEMENT);
+    public RoleKind kind() {
+        return RackTopology.SWITCH;
     }
 
     @Override
@@ -40,7 +30,7 @@ record SwitchRole(Rack rack, Optional<Program> compiled) implements NodeRole {
 
     @Override
     public Map<String, String> facts() {
-        return Map.of(SWITCH, "software");
+        return Map.of(RoleKind.SWITCH, "software");
     }
 
     @Override

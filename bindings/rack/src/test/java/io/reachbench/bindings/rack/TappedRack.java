@@ -98,7 +98,7 @@ final class TappedRack {
     }
 
     void restartController() {
-        start(at(3), environment -> new Controller(rack.settings(), CLUSTER, rack.controllerPlan(true), environment));
+        start(at(3), environment -> new Controller(rack.settings(), CLUSTER, rack.controllerConfig(true), environment));
     }
 
     Controller controller() {

@@ -11,6 +11,7 @@ import io.reachbench.runtime.threads.RoleThreads;
 import io.reachbench.runtime.threads.ThreadedRole;
 import io.reachbench.runtime.topology.AddressBook;
 import io.reachbench.runtime.topology.Replication;
+import io.reachbench.runtime.topology.RoleKind;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.datadir.DataDirectory;
 import io.reachbench.server.engine.Engines;
@@ -24,7 +25,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /** The replicas. Ratis has threads of its own, so they cannot be simulated. */
 record ReplicaRole(ReplicaTopology system) implements ThreadedRole {
@@ -35,23 +35,8 @@ record ReplicaRole(ReplicaTopology system) implements ThreadedRole {
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     @Override
-    public String name() {
-        return Role.SERVER;
-    }
-
-    @Override
-    public Cpu cpu() {
-        return Cpu.SERVER;
-    }
-
-    @Override
-    public int count() {
-        return system.design().replicas();
-    }
-
-    @Override
-    public boolean numbered() {
-        return true;
+    public RoleKind kind() {
+        return RoleKind.servers(system.design().replicas());
     }
 
     @Override
@@ -99,7 +84,7 @@ record ReplicaRole(ReplicaTopology system) implements ThreadedRole {
                         raftPort(replica.index()),
                         replica.ratis(host.freePort()).address());
                 ports.put(
-                        ports(replica.index()).get(0),
+                        kind().portsOf(replica.index()).get(0),
                         replica.socket(host.freePort()).address());
             }
             return ports;
@@ -117,8 +102,8 @@ record ReplicaRole(ReplicaTopology system) implements ThreadedRole {
         }
 
         private List<PeerAddress> peersOf(int from, AddressBook addresses) {
-            return IntStream.range(0, count())
-                    .mapToObj(to -> {
+            return kind().indexes().stream()
+                    .map(to -> {
                         long udp = addresses.getOrDefault(Replication.link(from, to), addresses.server(to));
                         return new PeerAddress(udp, addresses.getOrDefault(raftPort(to), udp));
                     })

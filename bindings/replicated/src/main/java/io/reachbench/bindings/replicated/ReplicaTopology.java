@@ -7,8 +7,8 @@ import io.reachbench.protocol.partition.Partitioning;
 import io.reachbench.runtime.topology.AddressBook;
 import io.reachbench.runtime.topology.BatchClientRole;
 import io.reachbench.runtime.topology.ClientRole;
+import io.reachbench.runtime.topology.DeclaredRole;
 import io.reachbench.runtime.topology.Replication;
-import io.reachbench.runtime.topology.RoleKind;
 import io.reachbench.runtime.topology.ServerStorage;
 import io.reachbench.runtime.topology.Topology;
 import io.reachbench.server.ServerSettings;
@@ -29,7 +29,7 @@ record ReplicaTopology(ReplicationDesign design, Settings settings, Dataset data
     }
 
     @Override
-    public List<RoleKind> roles() {
+    public List<DeclaredRole> roles() {
         return List.of(new ReplicaRole(this));
     }
 

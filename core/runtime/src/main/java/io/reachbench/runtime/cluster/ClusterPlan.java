@@ -40,26 +40,20 @@ public final class ClusterPlan {
     public ClusterPlan(TopologyBinding binding, Settings settings, Dataset dataset, Addresses ports) {
         this.binding = binding;
         topology = binding.topology(settings, dataset);
-        topology.roles().forEach(kind -> kind.requireSupported(RuntimeKind.PROCESSES));
+        topology.roles().forEach(role -> role.requireSupported(RuntimeKind.PROCESSES));
         Map<String, Long> byName = new HashMap<>();
         // Numbered roles come last, so that the others' ports do not depend on how many servers there are.
-        topology.roles().stream()
+        topology.kinds().stream()
                 .sorted(Comparator.comparing(RoleKind::numbered))
                 .forEach(kind -> {
-                    for (int index = 0; index < kind.count(); index++) {
-                        for (String port : kind.ports(index)) {
-                            byName.put(port, ports.next(port, kind.name(), index));
-                        }
+                    for (int index : kind.indexes()) {
+                        kind.portsOf(index).forEach(port -> byName.put(port, ports.next(port, kind.name(), index)));
                     }
                 });
-        for (RoleKind kind : topology.roles()) {
-            for (int index = 0; index < kind.count(); index++) {
-                List<String> names = kind.ports(index);
-                sites.add(new Site(
-                        kind.name(),
-                        index,
-                        kind.numbered(),
-                        Objects.requireNonNull(byName.get(names.get(names.size() - 1)))));
+        for (RoleKind kind : topology.kinds()) {
+            for (int index : kind.indexes()) {
+                String status = kind.portsOf(index).get(kind.ports().size() - 1);
+                sites.add(new Site(kind.name(), index, kind.numbered(), Objects.requireNonNull(byName.get(status))));
             }
         }
         if (topology.replication().isPresent()) {

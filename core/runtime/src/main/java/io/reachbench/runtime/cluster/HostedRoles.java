@@ -6,6 +6,7 @@ import io.reachbench.runtime.threads.DeadClients;
 import io.reachbench.runtime.threads.Host;
 import io.reachbench.runtime.threads.RoleThreads;
 import io.reachbench.runtime.topology.AddressBook;
+import io.reachbench.runtime.topology.DeclaredRole;
 import io.reachbench.runtime.topology.RoleKind;
 import io.reachbench.runtime.topology.RuntimeKind;
 import io.reachbench.runtime.topology.Topology;
@@ -40,14 +41,15 @@ public final class HostedRoles implements AutoCloseable {
             Consumer<String> log) {
         this.host = host;
         this.log = log;
-        RoleKind kind = topology.roles().stream()
-                .filter(each -> each.name().equals(sites.get(0).kind()))
+        String kind = sites.get(0).kind();
+        DeclaredRole role = topology.roles().stream()
+                .filter(each -> each.kind().name().equals(kind))
                 .findFirst()
                 .orElseThrow();
-        threads = RoleThreads.prepare(topology, kind, RuntimeKind.PROCESSES, host, log, log);
+        threads = RoleThreads.prepare(topology, role, RuntimeKind.PROCESSES, host, log, log);
         threads.open(sites.stream().map(Site::index).toList());
         var unused = threads.start(addresses, StatusHandler.decorator(fingerprint));
-        dead = topology.writesBack() && kind.name().equals(RoleKind.CONTROLLER)
+        dead = topology.writesBack() && kind.equals(RoleKind.CONTROLLER)
                 ? Optional.of(DeadClients.ofCluster(topology.settings(), host, addresses))
                 : Optional.empty();
     }

@@ -8,7 +8,7 @@ import java.util.List;
 public interface ScenarioFactory {
     /** What a schedule needs the system to be. The user's settings override any of it. */
     enum Scale {
-        /** Sizes and settings are drawn, two slots change hands all the time, and faults are injected. */
+        /** Sizes and settings are drawn, two slots keep getting other keys, and faults are injected. */
         SHORT,
         /** The defaults, with every slot in use. Nothing crashes unless the schedule asks. */
         WIDE,

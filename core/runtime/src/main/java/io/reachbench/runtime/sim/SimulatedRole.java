@@ -53,7 +53,7 @@ public final class SimulatedRole {
         if (!sockets.isEmpty()) {
             return;
         }
-        sockets = kind.ports(index).stream()
+        sockets = kind.portsOf(index).stream()
                 .map(port -> simulation.bind(addresses.get(port)))
                 .toList();
         everBound.addAll(sockets);

@@ -13,6 +13,7 @@ import io.reachbench.protocol.control.SlotRecord;
 import io.reachbench.protocol.partition.PartitionLayout;
 import io.reachbench.runtime.topology.AddressBook;
 import io.reachbench.runtime.topology.ClientRole;
+import io.reachbench.runtime.topology.DeclaredRole;
 import io.reachbench.runtime.topology.NodeRole;
 import io.reachbench.runtime.topology.RoleContext;
 import io.reachbench.runtime.topology.RoleKind;
@@ -29,7 +30,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A topology's production nodes on a simulated network and simulated disks. Each role can be killed and started again. */
@@ -53,31 +53,32 @@ public final class VirtualRuntime {
     public VirtualRuntime(Topology topology, Simulation simulation) {
         this.topology = topology;
         this.simulation = simulation;
-        List<RoleKind> kinds = topology.roles();
+
         Map<String, Long> ports = new HashMap<>();
-        for (RoleKind kind : kinds) {
-            IntStream.range(0, kind.count())
-                    .forEach(index ->
-                            kind.ports(index).forEach(port -> ports.put(port, Address.LOOPBACK + 1 + ports.size())));
+        for (RoleKind kind : topology.kinds()) {
+            for (int index : kind.indexes()) {
+                kind.portsOf(index).forEach(port -> ports.put(port, Address.LOOPBACK + 1 + ports.size()));
+            }
         }
         addresses = new AddressBook(ports);
-        kinds.forEach(this::add);
+        topology.roles().forEach(this::add);
         roles.forEach(SimulatedRole::start);
         if (topology.writesBack()) {
             simulation.after(REPLAY_INTERVAL_NANOS, this::replayIfNeeded);
         }
     }
 
-    private void add(RoleKind kind) {
-        kind.requireSupported(RuntimeKind.VIRTUAL_TIME);
-        if (!(kind instanceof NodeRole nodes)) {
+    private void add(DeclaredRole role) {
+        RoleKind kind = role.kind();
+        role.requireSupported(RuntimeKind.VIRTUAL_TIME);
+        if (!(role instanceof NodeRole nodes)) {
             throw new BadInputException("the " + kind.name() + " has threads of its own, so it cannot be simulated");
         }
         Function<RoleContext, RoleNodes> factory = nodes.prepare(RuntimeKind.VIRTUAL_TIME);
         PartitionLayout layout =
                 kind.name().equals(Role.SERVER) ? topology.storage().newLayout() : null;
         boolean logged = topology.settings().get(ServerSettings.WAL) != ServerSettings.Wal.OFF;
-        for (int index = 0; index < kind.count(); index++) {
+        for (int index : kind.indexes()) {
             roles.add(new SimulatedRole(
                     simulation,
                     kind,
@@ -86,10 +87,6 @@ public final class VirtualRuntime {
                     factory,
                     layout == null ? null : new SimulatedRole.Disk(layout.share(index), new SimulatedEngine(logged))));
         }
-    }
-
-    public Simulation simulation() {
-        return simulation;
     }
 
     public AddressBook addresses() {

@@ -10,6 +10,7 @@ import io.reachbench.net.udp.LoopThread;
 import io.reachbench.runtime.topology.AddressBook;
 import io.reachbench.runtime.topology.NodeRole;
 import io.reachbench.runtime.topology.RoleContext;
+import io.reachbench.runtime.topology.RoleKind;
 import io.reachbench.runtime.topology.RoleNodes;
 import io.reachbench.runtime.topology.RuntimeKind;
 import io.reachbench.runtime.topology.Topology;
@@ -38,18 +39,18 @@ final class NodeThreads implements RoleThreads {
     }
 
     private final Topology topology;
-    private final NodeRole kind;
+    private final RoleKind kind;
     private final Host host;
     private final Function<RoleContext, RoleNodes> factory;
     private final List<Placed> placed = new ArrayList<>();
     private final Map<String, Endpoint> bound = new HashMap<>();
     private final List<Started> started = new ArrayList<>();
 
-    NodeThreads(Topology topology, NodeRole kind, RuntimeKind runtime, Host host) {
+    NodeThreads(Topology topology, NodeRole role, RuntimeKind runtime, Host host) {
         this.topology = topology;
-        this.kind = kind;
+        kind = role.kind();
         this.host = host;
-        factory = kind.prepare(runtime);
+        factory = role.prepare(runtime);
     }
 
     @Override
@@ -85,7 +86,7 @@ final class NodeThreads implements RoleThreads {
     public Map<String, Long> bindFreePorts() {
         Map<String, Long> addresses = new HashMap<>();
         for (Placed role : placed) {
-            for (String port : kind.ports(role.index())) {
+            for (String port : kind.portsOf(role.index())) {
                 addresses.put(port, bind(role, port, host.freePort()).address());
             }
         }
@@ -100,7 +101,7 @@ final class NodeThreads implements RoleThreads {
     }
 
     private Started start(Placed role, AddressBook addresses, NodeDecorator decorator) {
-        List<Endpoint> ports = kind.ports(role.index()).stream()
+        List<Endpoint> ports = kind.portsOf(role.index()).stream()
                 .map(port -> bind(role, port, addresses.get(port)))
                 .toList();
         RoleNodes logic = factory.apply(new RoleContext(

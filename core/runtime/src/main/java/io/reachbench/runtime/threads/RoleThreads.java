@@ -2,8 +2,8 @@ package io.reachbench.runtime.threads;
 
 import io.reachbench.api.Role;
 import io.reachbench.runtime.topology.AddressBook;
+import io.reachbench.runtime.topology.DeclaredRole;
 import io.reachbench.runtime.topology.NodeRole;
-import io.reachbench.runtime.topology.RoleKind;
 import io.reachbench.runtime.topology.RuntimeKind;
 import io.reachbench.runtime.topology.Topology;
 import java.util.List;
@@ -38,13 +38,13 @@ public interface RoleThreads {
 
     static RoleThreads prepare(
             Topology topology,
-            RoleKind kind,
+            DeclaredRole role,
             RuntimeKind runtime,
             Host host,
             Consumer<String> log,
             Consumer<String> warnings) {
-        return kind instanceof NodeRole nodes
+        return role instanceof NodeRole nodes
                 ? new NodeThreads(topology, nodes, runtime, host)
-                : ((ThreadedRole) kind).prepare(host, log, warnings);
+                : ((ThreadedRole) role).prepare(host, log, warnings);
     }
 }

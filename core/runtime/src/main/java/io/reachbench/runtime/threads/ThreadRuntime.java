@@ -6,6 +6,7 @@ import io.reachbench.api.Session;
 import io.reachbench.client.rack.RecordFiles;
 import io.reachbench.runtime.topology.AddressBook;
 import io.reachbench.runtime.topology.Replication;
+import io.reachbench.runtime.topology.RoleKind;
 import io.reachbench.runtime.topology.RuntimeKind;
 import io.reachbench.runtime.topology.Topology;
 import io.reachbench.runtime.topology.UnusableCache;
@@ -19,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A running system as its clients see it. Its roles are threads of this process, or else it has none here. */
@@ -57,14 +57,11 @@ public final class ThreadRuntime implements Deployment {
         return Host.start(topology.settings(), host -> {
             // All that can be wrong with the input is found before the data directory is touched.
             List<RoleThreads> threads = topology.roles().stream()
-                    .map(kind -> RoleThreads.prepare(topology, kind, RuntimeKind.THREADS, host, event -> {}, warnings))
+                    .map(role -> RoleThreads.prepare(topology, role, RuntimeKind.THREADS, host, event -> {}, warnings))
                     .toList();
             Map<String, Long> ports = new HashMap<>();
             for (int i = 0; i < threads.size(); i++) {
-                threads.get(i)
-                        .open(IntStream.range(0, topology.roles().get(i).count())
-                                .boxed()
-                                .toList());
+                threads.get(i).open(topology.kinds().get(i).indexes());
                 ports.putAll(threads.get(i).bindFreePorts());
             }
             AddressBook addresses = new AddressBook(ports);
@@ -115,7 +112,7 @@ public final class ThreadRuntime implements Deployment {
     public Map<String, String> facts() {
         Map<String, String> facts = new LinkedHashMap<>();
         if (!threads.isEmpty()) {
-            topology.roles().forEach(kind -> facts.putAll(kind.facts()));
+            topology.roles().forEach(role -> facts.putAll(role.facts()));
         }
         facts.putAll(host.facts(host.cores(topology), !threads.isEmpty(), receiveBufferBytes));
         topology.replication().ifPresent(replication -> facts.put("leaders", describeLeaders(replication)));
@@ -123,8 +120,7 @@ public final class ThreadRuntime implements Deployment {
     }
 
     private String describeLeaders(Replication replication) {
-        List<Integer> servers =
-                IntStream.range(0, addresses.servers().size()).boxed().toList();
+        List<Integer> servers = RoleKind.servers(addresses.servers().size()).indexes();
         Collection<Integer> leaders = replication.leaders(addresses, servers).values();
         return servers.stream()
                 .map(server -> "server " + server + " leads " + Collections.frequency(leaders, server))

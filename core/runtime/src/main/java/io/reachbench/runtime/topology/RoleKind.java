@@ -1,49 +1,42 @@
 package io.reachbench.runtime.topology;
 
-import io.reachbench.api.BadInputException;
+import io.reachbench.api.Role;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.IntStream;
 
-/** The roles of one kind. A {@link NodeRole} runs on every runtime. One that owns threads or a process implements {@code ThreadedRole}, and cannot be simulated. */
-public interface RoleKind {
-    String SWITCH = "switch";
-    String CONTROLLER = "controller";
+/**
+ * How many roles of one kind a system has, and their ports.
+ *
+ * @param name also the name of the command that runs them
+ * @param numbered whether a system can have several, so that a role is called {@code server 3} and not {@code switch}
+ * @param ports the names of each role's ports. It answers for its status at the last
+ */
+public record RoleKind(String name, Cpu cpu, int count, boolean numbered, List<String> ports) {
+    public static final String SWITCH = "switch";
+    public static final String CONTROLLER = "controller";
 
     /** Where a role's event loop is pinned. */
-    enum Cpu {
+    public enum Cpu {
         SERVER,
         SWITCH,
         /** Nowhere, since it is mostly idle. */
         ANY
     }
 
-    /** Also the name of the command that runs it. */
-    String name();
-
-    Cpu cpu();
-
-    default int count() {
-        return 1;
+    public static RoleKind servers(int count) {
+        return new RoleKind(Role.SERVER, Cpu.SERVER, count, true, List.of(Role.SERVER));
     }
 
-    /** Whether a system can have several, so that a role is called {@code server 3} and not {@code switch}. */
-    default boolean numbered() {
-        return false;
+    public static RoleKind single(String name, Cpu cpu, String... ports) {
+        return new RoleKind(name, cpu, 1, false, List.of(ports));
     }
 
-    /** The names of one role's ports in the {@link AddressBook}. It answers for its status at the last. */
-    default List<String> ports(int index) {
-        return List.of(numbered() ? name() + "." + index : name());
+    public List<Integer> indexes() {
+        return IntStream.range(0, count).boxed().toList();
     }
 
-    /** Throws {@link BadInputException} for settings with which it would not start. */
-    default void check() {}
-
-    /** Throws {@link BadInputException} if that runtime cannot run it. */
-    default void requireSupported(RuntimeKind runtime) {}
-
-    /** What belongs with the results when it runs in the clients' process. */
-    default Map<String, String> facts() {
-        return Map.of();
+    /** One role's ports, as the {@link AddressBook} names them. */
+    public List<String> portsOf(int index) {
+        return numbered ? ports.stream().map(port -> port + "." + index).toList() : ports;
     }
 }

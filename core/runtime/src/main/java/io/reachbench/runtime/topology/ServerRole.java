@@ -1,7 +1,6 @@
 package io.reachbench.runtime.topology;
 
 import io.reachbench.api.Engine;
-import io.reachbench.api.Role;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
 import io.reachbench.protocol.partition.TokenRange;
@@ -15,23 +14,8 @@ public record ServerRole(ServerStorage storage, Factory factory) implements Node
     }
 
     @Override
-    public String name() {
-        return Role.SERVER;
-    }
-
-    @Override
-    public Cpu cpu() {
-        return Cpu.SERVER;
-    }
-
-    @Override
-    public int count() {
-        return storage.servers();
-    }
-
-    @Override
-    public boolean numbered() {
-        return true;
+    public RoleKind kind() {
+        return RoleKind.servers(storage.servers());
     }
 
     @Override

@@ -16,13 +16,17 @@ public interface Topology {
     ServerStorage storage();
 
     /** In the order in which they start. They stop in the reverse order. */
-    List<RoleKind> roles();
+    List<DeclaredRole> roles();
 
     ClientRole client();
 
+    default List<RoleKind> kinds() {
+        return roles().stream().map(DeclaredRole::kind).toList();
+    }
+
     /** Throws {@link BadInputException} for what starting it would refuse, short of its data directory. */
     default void check() {
-        roles().forEach(RoleKind::check);
+        roles().forEach(DeclaredRole::check);
         client().check();
         storage().check();
     }
@@ -54,7 +58,7 @@ public interface Topology {
 
     /** How many of its roles need a CPU of this class. */
     default int count(RoleKind.Cpu cpu) {
-        return roles().stream()
+        return kinds().stream()
                 .filter(kind -> kind.cpu() == cpu)
                 .mapToInt(RoleKind::count)
                 .sum();

@@ -44,18 +44,18 @@ final class EventLog {
         return print(last(noteLines(0, Access.OPEN), NOTES_SHOWN));
     }
 
-    /** The last accesses that began before {@code culprit} ended, and the notes among them. */
-    String excerpt(List<Access> accesses, Access culprit) {
+    /** The last accesses that began before {@code impossible} ended, and the notes among them. */
+    String excerpt(List<Access> accesses, Access impossible) {
         List<Access> before = new ArrayList<>(accesses);
-        before.remove(culprit);
+        before.remove(impossible);
         // Scans begin long before they are sent, and would only confuse.
         before.removeIf(access ->
-                access.begin() > culprit.end() || (access.effect() == Effect.READ && access.end() == Access.OPEN));
+                access.begin() > impossible.end() || (access.effect() == Effect.READ && access.end() == Access.OPEN));
         before.sort(Comparator.comparingLong(Access::begin));
         List<Line> lines = new ArrayList<>();
         last(before, ACCESSES_SHOWN).forEach(access -> lines.add(line(access, "")));
-        lines.add(line(culprit, "   <-- impossible"));
-        lines.addAll(last(noteLines(lines.get(0).position(), culprit.end()), NOTES_SHOWN));
+        lines.add(line(impossible, "   <-- impossible"));
+        lines.addAll(last(noteLines(lines.get(0).position(), impossible.end()), NOTES_SHOWN));
         lines.sort(Comparator.comparingLong(Line::position));
         return String.format(Locale.ROOT, "%12s %12s%n", "began (ms)", "ended (ms)") + print(lines);
     }

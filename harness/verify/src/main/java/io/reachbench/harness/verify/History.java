@@ -38,7 +38,7 @@ public final class History {
             key = operation.key().toString();
             state = Values.stateOf(operation.row());
             kept = operation.kind() == Operation.Kind.UPDATE ? Values.FIRST_BITS : 0;
-            begin = timeline.next();
+            begin = events.next();
 
             writes = operation.kind() != Operation.Kind.READ && operation.kind() != Operation.Kind.SCAN;
             label = labels.computeIfAbsent(client + " " + verb(operation), text -> text);
@@ -48,7 +48,7 @@ public final class History {
         public void end(Operation operation) {
             synchronized (History.this) {
                 unended.remove(this);
-                long end = timeline.next();
+                long end = events.next();
                 if (!operation.status().answered()) {
                     // TIMEOUT promises that nothing changed.
                     if (writes && operation.status() != Status.TIMEOUT) {
@@ -92,14 +92,14 @@ public final class History {
 
     private static final int KEY_END_SHOWN = 8;
 
-    private final EventLog timeline;
+    private final EventLog events;
     private final NavigableMap<String, List<Access>> byKey = new TreeMap<>();
     private final Map<String, String> labels = new HashMap<>();
     private final Set<Call> unended = new LinkedHashSet<>();
     private final List<Snapshot> snapshots = new ArrayList<>();
 
     public History(Clock clock) {
-        timeline = new EventLog(clock);
+        events = new EventLog(clock);
     }
 
     /** Records that {@code client} is about to submit a filled operation. */
@@ -111,12 +111,12 @@ public final class History {
 
     /** Records a fault or another event, to be shown beside the operations if the check fails. */
     public synchronized void note(String event) {
-        timeline.note(event);
+        events.note(event);
     }
 
     /** Records that a snapshot is being asked for, and returns its sink. {@code then} hears whether it was read whole. */
     public synchronized SnapshotSink beginSnapshot(Consumer<Boolean> then) {
-        long begin = timeline.next();
+        long begin = events.next();
         Map<String, Long> states = new HashMap<>();
         return new SnapshotSink() {
             private long end;
@@ -124,7 +124,7 @@ public final class History {
             @Override
             public void taken() {
                 synchronized (History.this) {
-                    end = timeline.next();
+                    end = events.next();
                 }
             }
 
@@ -158,7 +158,7 @@ public final class History {
             if (impossible.isPresent()) {
                 return Optional.of(
                         "Key " + brief(key.getKey()) + " is not linearizable: no order of the operations explains the"
-                                + " marked one.\n" + timeline.excerpt(key.getValue(), impossible.get()));
+                                + " marked one.\n" + events.excerpt(key.getValue(), impossible.get()));
             }
         }
         return snapshots.stream()
@@ -168,7 +168,7 @@ public final class History {
 
     /** The last events that were noted, for a failure that is not about one key. */
     public synchronized String recentNotes() {
-        return timeline.recentNotes();
+        return events.recentNotes();
     }
 
     /** A key as a report shows it: a long one by its ends and its length. */
@@ -191,7 +191,7 @@ public final class History {
                 Access read = readOf(snapshot, key, snapshot.begin(), snapshot.end());
                 return Optional.of(
                         "A snapshot shows the store as it was at no one moment. The last key to rule one out is "
-                                + brief(key) + ".\n" + timeline.excerpt(with(key, read), read));
+                                + brief(key) + ".\n" + events.excerpt(with(key, read), read));
             }
             if (instant < fitsUntil.getOrDefault(key, 0L)) {
                 fitting++;

@@ -14,12 +14,12 @@ import java.util.Queue;
  * Decides whether one key's accesses have an order that respects real time and explains every read.
  *
  * <p>It is just-in-time linearization (Lowe, "Testing for linearizability", 2017). It walks the history once, keeping
- * every world that is still possible, and orders pending writes only when an access ends and forces it to. So its cost
+ * every configuration that is still possible, and orders pending writes only when an access ends and forces it to. So its cost
  * grows with the concurrency on a key, and only linearly with the length of the history.
  */
 final class Linearizability {
     /** The key's state, and which of the pending accesses, one bit each, have taken effect. */
-    private record World(long state, long done) {
+    private record Configuration(long state, long done) {
         /** The default would give 0 for every state whose two fields come from one write. */
         @Override
         public int hashCode() {
@@ -28,7 +28,9 @@ final class Linearizability {
 
         @Override
         public boolean equals(Object other) {
-            return other instanceof World world && state == world.state && done == world.done;
+            return other instanceof Configuration configuration
+                    && state == configuration.state
+                    && done == configuration.done;
         }
     }
 
@@ -48,7 +50,7 @@ final class Linearizability {
     private long reads;
     private long writes;
     private long unknownWrites;
-    private List<World> worlds = List.of(new World(Values.ABSENT, 0));
+    private List<Configuration> configurations = List.of(new Configuration(Values.ABSENT, 0));
 
     private Linearizability() {}
 
@@ -100,12 +102,12 @@ final class Linearizability {
         return indexes[slot] == index && ((reads | writes | unknownWrites) >>> slot & 1) != 0;
     }
 
-    /** A scan's reads never end. One that has taken effect in every world can rule none out, and needs no slot. */
+    /** A scan's reads never end. One that has taken effect in every configuration can rule none out, and needs no slot. */
     private void dropExplainedReads() {
-        long explained = worlds.stream().mapToLong(World::done).reduce(reads, (a, b) -> a & b);
+        long explained = configurations.stream().mapToLong(Configuration::done).reduce(reads, (a, b) -> a & b);
         reads &= ~explained;
-        worlds = worlds.stream()
-                .map(world -> new World(world.state(), world.done() & ~explained))
+        configurations = configurations.stream()
+                .map(configuration -> new Configuration(configuration.state(), configuration.done() & ~explained))
                 .toList();
     }
 
@@ -122,8 +124,8 @@ final class Linearizability {
         switch (access.effect()) {
             case READ -> {
                 reads |= 1L << slot;
-                worlds = worlds.stream()
-                        .map(world -> withReads(world.state(), world.done()))
+                configurations = configurations.stream()
+                        .map(configuration -> withReads(configuration.state(), configuration.done()))
                         .toList();
             }
             case WRITE -> writes |= 1L << slot;
@@ -132,30 +134,32 @@ final class Linearizability {
         return slot;
     }
 
-    /** Keeps the worlds in which this access can have taken effect by now, and returns whether any is left. */
+    /** Keeps the configurations in which this access can have taken effect by now, and returns whether any is left. */
     private boolean end(long bit) {
-        worlds = worlds.size() == 1 && (worlds.get(0).done() & bit) != 0
-                ? List.of(new World(worlds.get(0).state(), worlds.get(0).done() & ~bit))
-                : worldsAfter(bit);
+        configurations = configurations.size() == 1 && (configurations.get(0).done() & bit) != 0
+                ? List.of(new Configuration(
+                        configurations.get(0).state(), configurations.get(0).done() & ~bit))
+                : configurationsAfter(bit);
         reads &= ~bit;
         writes &= ~bit;
         unknownWrites &= ~bit;
-        return !worlds.isEmpty();
+        return !configurations.isEmpty();
     }
 
-    private List<World> worldsAfter(long bit) {
+    private List<Configuration> configurationsAfter(long bit) {
         Frontier survivors = new Frontier();
         Frontier visited = new Frontier();
-        Queue<World> queue = new ArrayDeque<>(worlds);
+        Queue<Configuration> queue = new ArrayDeque<>(configurations);
         while (!queue.isEmpty()) {
-            World world = queue.remove();
-            if (((world.done() | unknownWrites) & bit) != 0) {
-                survivors.add(new World(world.state(), world.done() & ~bit));
+            Configuration configuration = queue.remove();
+            if (((configuration.done() | unknownWrites) & bit) != 0) {
+                survivors.add(new Configuration(configuration.state(), configuration.done() & ~bit));
                 continue;
             }
-            for (long left = (writes | unknownWrites) & ~world.done(); left != 0; left &= left - 1) {
+            for (long left = (writes | unknownWrites) & ~configuration.done(); left != 0; left &= left - 1) {
                 Access write = pending[Long.numberOfTrailingZeros(left)];
-                World next = withReads(write.applyTo(world.state()), world.done() | Long.lowestOneBit(left));
+                Configuration next =
+                        withReads(write.applyTo(configuration.state()), configuration.done() | Long.lowestOneBit(left));
                 if (visited.add(next)) {
                     queue.add(next);
                 }
@@ -165,39 +169,40 @@ final class Linearizability {
     }
 
     /** A read changes nothing, so it never hurts to let it take effect as soon as it can. */
-    private World withReads(long state, long done) {
+    private Configuration withReads(long state, long done) {
         long withMatching = done;
         for (long left = reads & ~done; left != 0; left &= left - 1) {
             if (pending[Long.numberOfTrailingZeros(left)].state() == state) {
                 withMatching |= Long.lowestOneBit(left);
             }
         }
-        return new World(state, withMatching);
+        return new Configuration(state, withMatching);
     }
 
-    /** A set of worlds that leaves out any for which a like one has explained more reads with fewer unknown writes. */
+    /** A set of configurations that leaves out any for which a like one has explained more reads with fewer unknown writes. */
     private final class Frontier {
-        private final Map<World, List<World>> byStateAndWrites = new HashMap<>();
+        private final Map<Configuration, List<Configuration>> byStateAndWrites = new HashMap<>();
 
-        boolean add(World world) {
-            List<World> alike = byStateAndWrites.computeIfAbsent(
-                    new World(world.state(), world.done() & writes), unused -> new ArrayList<>(2));
-            for (World other : alike) {
-                if (isAsGood(other, world)) {
+        boolean add(Configuration configuration) {
+            List<Configuration> alike = byStateAndWrites.computeIfAbsent(
+                    new Configuration(configuration.state(), configuration.done() & writes),
+                    unused -> new ArrayList<>(2));
+            for (Configuration other : alike) {
+                if (isAsGood(other, configuration)) {
                     return false;
                 }
             }
-            alike.removeIf(other -> isAsGood(world, other));
-            return alike.add(world);
+            alike.removeIf(other -> isAsGood(configuration, other));
+            return alike.add(configuration);
         }
 
-        List<World> all() {
-            List<World> all = new ArrayList<>();
+        List<Configuration> all() {
+            List<Configuration> all = new ArrayList<>();
             byStateAndWrites.values().forEach(all::addAll);
             return all;
         }
 
-        private boolean isAsGood(World a, World b) {
+        private boolean isAsGood(Configuration a, Configuration b) {
             return (a.done() & ~b.done() & unknownWrites) == 0 && (b.done() & ~a.done() & reads) == 0;
         }
     }

@@ -139,7 +139,7 @@ final class LongSchedule extends Schedule {
             return;
         }
         List<Boolean> outcome = new ArrayList<>();
-        // No cut is made while a slot is changing hands.
+        // No cut is made while a slot is being given to another key.
         awaitService();
         scenario.delaySnapshots(true);
         workers.get(0).client.readSnapshot(history.beginSnapshot(outcome::add));

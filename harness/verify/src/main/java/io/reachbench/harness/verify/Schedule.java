@@ -123,7 +123,7 @@ abstract class Schedule {
     final void readEach(List<String> keys, Worker worker) throws NoProgress {
         await(worker.client::isReady, worker.name + " is never ready");
         for (String key : keys) {
-            insist(
+            retryUntilAnswered(
                     worker,
                     operation -> RandomOperations.start(operation, Operation.Kind.READ, key),
                     "key " + History.brief(key) + " cannot be read");
@@ -131,7 +131,7 @@ abstract class Schedule {
     }
 
     /** The last faults may take a moment to end, so an operation may need more than one try. */
-    final void insist(Worker worker, Consumer<Operation> fill, String otherwise) throws NoProgress {
+    final void retryUntilAnswered(Worker worker, Consumer<Operation> fill, String otherwise) throws NoProgress {
         long deadline = simulation.nanos() + PROGRESS_NANOS;
         List<Status> outcomes = new ArrayList<>();
         while (outcomes.stream().noneMatch(Status::answered)) {

@@ -8,17 +8,17 @@ import io.reachbench.runtime.sim.ScenarioFactory;
 import java.util.List;
 
 /**
- * One short simulated run, decided by its seed. Clients work through a storm of faults. Then the faults stop, and every key
+ * One short simulated run, decided by its seed. Clients work while faults are injected. Then the faults stop, and every key
  * must be readable and writable again. Then the clients leave or die, every role restarts, and every key is read back.
  */
 final class ShortSchedule extends Schedule {
     private static final long POLL_NANOS = MILLISECONDS.toNanos(5);
     private static final long LONGEST_FAULT_NANOS = MILLISECONDS.toNanos(200);
-    private static final long STORM_NANOS = SECONDS.toNanos(10);
+    private static final long FAULTY_NANOS = SECONDS.toNanos(10);
 
     private final List<String> keys;
     private final RandomOperations operations;
-    private final NetworkFaults storm;
+    private final NetworkFaults networkFaults;
     private final long thinkNanos;
     private int operationsLeft;
     private int snapshotsOpen;
@@ -27,7 +27,7 @@ final class ShortSchedule extends Schedule {
         super(seed, system, ScenarioFactory.Scale.SHORT, ScheduleKeys::few);
         keys = dataset.first(dataset.count());
         operations = new RandomOperations(keys, scenario.sizes().valueBytes(), random);
-        storm = new NetworkFaults(
+        networkFaults = new NetworkFaults(
                 oneOf(0, 0.01, 0.05, 0.15),
                 oneOf(0, 0.05, 0.2),
                 (long) (FAIR_DELAY_NANOS * oneOf(1, 3, 8)),
@@ -39,23 +39,23 @@ final class ShortSchedule extends Schedule {
 
     @Override
     String describe() {
-        return scenario.describe() + ", " + storm;
+        return scenario.describe() + ", " + networkFaults;
     }
 
     @Override
     void play() throws NoProgress {
-        runStorm();
+        runWithFaults();
         requireProgress();
         restartEverything(random.nextBoolean());
         readEach(keys, new Worker(1));
     }
 
-    private void runStorm() {
-        simulation.setFaults(storm);
+    private void runWithFaults() {
+        simulation.setFaults(networkFaults);
         for (int clients = random.nextInt(2, 4); clients > 0; clients--) {
             startWorker();
         }
-        simulation.runUntil(() -> operationsLeft <= 0, STORM_NANOS);
+        simulation.runUntil(() -> operationsLeft <= 0, FAULTY_NANOS);
         operationsLeft = 0;
         simulation.setFaults(NetworkFaults.fair(FAIR_DELAY_NANOS));
         history.note("the faults stop");
@@ -84,10 +84,10 @@ final class ShortSchedule extends Schedule {
         }
         operationsLeft--;
         worker.perform(operations::fill, status -> workLater(worker));
-        disturb(worker);
+        injectFault(worker);
     }
 
-    private void disturb(Worker worker) {
+    private void injectFault(Worker worker) {
         int draw = random.nextInt(1000);
         if (draw < 200) {
             scenario.injectFault(1 + random.nextLong(LONGEST_FAULT_NANOS)).ifPresent(this::noteFault);
@@ -131,7 +131,7 @@ final class ShortSchedule extends Schedule {
             readEach(keys, worker);
         }
         String key = simulation.pick(keys);
-        insist(
+        retryUntilAnswered(
                 workers.get(0),
                 operation -> operations.put(operation, key),
                 "key " + History.brief(key) + " cannot be written");
