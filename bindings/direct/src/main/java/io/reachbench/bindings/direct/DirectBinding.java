@@ -48,6 +48,6 @@ public final class DirectBinding implements TopologyBinding, StoringBinding {
 
     @Override
     public Topology topology(Settings settings, Dataset dataset) {
-        return new DirectTopology(new ServerStorage(settings, dataset), Sessions.SEATS);
+        return new DirectTopology(new ServerStorage(settings, dataset), Sessions.MAX_OPEN);
     }
 }

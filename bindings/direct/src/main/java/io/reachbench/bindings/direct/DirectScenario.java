@@ -50,7 +50,7 @@ final class DirectScenario implements Scenario {
         Settings settings = drawn ? simulation.draw(VARIED).with(given) : given;
         storage = new ServerStorage(settings, dataset);
         crashShare = drawn ? simulation.pick(List.of(0.0, 0.05, 0.15, 0.4)) : 0;
-        sessions = drawn ? simulation.pick(List.of(2, 5, Sessions.SEATS)) : Sessions.SEATS;
+        sessions = drawn ? simulation.pick(List.of(2, 5, Sessions.MAX_OPEN)) : Sessions.MAX_OPEN;
         boolean mustAnswer = Stream.of(ClientSettings.TIMEOUT, ClientSettings.RETRIES, ServerSettings.RATE)
                 .noneMatch(given::isSet);
         sizes = new Sizes(0, WINDOW, drawn ? simulation.pick(VALUE_BYTES) : VALUE_BYTES.get(0), mustAnswer);

@@ -3,6 +3,7 @@ package io.reachbench.bindings.replicated;
 import java.util.function.Function;
 import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
 import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.apache.ratis.thirdparty.io.grpc.ForwardingServerCall.SimpleForwardingServerCall;
 import org.apache.ratis.thirdparty.io.grpc.Metadata;
 import org.apache.ratis.thirdparty.io.grpc.ServerCall;
@@ -10,7 +11,7 @@ import org.apache.ratis.thirdparty.io.grpc.ServerCallHandler;
 import org.apache.ratis.thirdparty.io.grpc.ServerInterceptor;
 
 /** Holds a vote back until the {@link RaftDirectory} that records it is on the disk. */
-record DurableVotes(Function<RaftGroupId, GroupMachine> machines) implements ServerInterceptor {
+record DurableVotes(Function<RaftGroupId, GroupStateMachine> machines) implements ServerInterceptor {
     @Override
     public <Q, R> ServerCall.Listener<Q> interceptCall(
             ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
@@ -20,10 +21,9 @@ record DurableVotes(Function<RaftGroupId, GroupMachine> machines) implements Ser
                     public void sendMessage(R message) {
                         if (message instanceof RequestVoteReplyProto vote
                                 && vote.getServerReply().getSuccess()) {
-                            machines.apply(RaftGroupId.valueOf(vote.getServerReply()
-                                            .getRaftGroupId()
-                                            .getId()))
-                                    .forceLogDirectory();
+                            ByteString group =
+                                    vote.getServerReply().getRaftGroupId().getId();
+                            machines.apply(RaftGroupId.valueOf(group)).forceLogDirectory();
                         }
                         super.sendMessage(message);
                     }

@@ -24,12 +24,12 @@ final class RaftGroupReplica {
     private final int self;
     private final RaftServer.Division division;
     private final DivisionInfo info;
-    private final GroupMachine machine;
+    private final GroupStateMachine machine;
     private final List<RaftPeerId> members;
     private final ClientId proposer = ClientId.randomId();
     private final AtomicLong calls = new AtomicLong();
 
-    RaftGroupReplica(int number, int self, RaftServer.Division division, GroupMachine machine) {
+    RaftGroupReplica(int number, int self, RaftServer.Division division, GroupStateMachine machine) {
         this.number = number;
         this.self = self;
         this.division = division;

@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.ratis.RaftConfigKeys;
@@ -46,14 +45,15 @@ final class RatisServer implements AutoCloseable {
 
     private final int index;
     private final Path directory;
-    private final List<GroupMachine> machines;
+    private final List<GroupStateMachine> machines;
     private final RaftProperties properties = new RaftProperties();
     private final RaftAuthInterceptor auth;
     private final RaftServer server;
     private final long address;
 
     /** Listens, and has no groups yet. */
-    RatisServer(Settings settings, Token token, int index, long wanted, Path directory, List<GroupMachine> machines) {
+    RatisServer(
+            Settings settings, Token token, int index, long wanted, Path directory, List<GroupStateMachine> machines) {
         this.index = index;
         this.directory = directory;
         this.machines = machines;
@@ -117,7 +117,7 @@ final class RatisServer implements AutoCloseable {
         RaftServerConfigKeys.RetryCache.setExpiryTime(properties, TimeDuration.ONE_SECOND);
     }
 
-    private GroupMachine machineOf(RaftGroupId id) {
+    private GroupStateMachine machineOf(RaftGroupId id) {
         return machines.get((int) id.getUuid().getLeastSignificantBits());
     }
 
@@ -137,7 +137,7 @@ final class RatisServer implements AutoCloseable {
         RaftServerConfigKeys.setStorageDir(properties, List.of(directory.toFile()));
         List<RaftGroupReplica> groups = new ArrayList<>();
         try {
-            for (GroupMachine machine : machines) {
+            for (GroupStateMachine machine : machines) {
                 RaftGroupId id = RaftGroupId.valueOf(new UUID(1, groups.size()));
                 Path ofGroup = directory.resolve(id.getUuid().toString());
                 TornTail.cut(ofGroup.resolve(RaftStorageDirectory.CURRENT_DIR_NAME), warnings);
@@ -177,13 +177,5 @@ final class RatisServer implements AutoCloseable {
             root = root.getCause();
         }
         return root.getMessage() == null ? root.toString() : root.getMessage();
-    }
-
-    static ThreadFactory daemons(String name) {
-        return task -> {
-            Thread thread = new Thread(task, name);
-            thread.setDaemon(true);
-            return thread;
-        };
     }
 }

@@ -9,6 +9,7 @@ import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
 import io.reachbench.net.udp.Endpoint;
 import io.reachbench.net.udp.LoopThread;
+import io.reachbench.process.DaemonThreads;
 import io.reachbench.protocol.batch.ClientCheck;
 import io.reachbench.protocol.partition.PartitionLayout;
 import io.reachbench.runtime.threads.CountedRole;
@@ -34,7 +35,7 @@ final class Replica {
     private final int index;
     private final Path directory;
     private final List<Supplier<Map<String, Long>>> counted = new ArrayList<>();
-    private final List<GroupMachine> machines = new ArrayList<>();
+    private final List<GroupStateMachine> machines = new ArrayList<>();
 
     private final LoopThread loop;
     private @Nullable RatisServer ratis;
@@ -67,7 +68,7 @@ final class Replica {
         host.onClose(snapshots::close);
         for (GroupState state : states) {
             String name = "server " + index + ", group " + machines.size();
-            GroupMachine machine = new GroupMachine(
+            GroupStateMachine machine = new GroupStateMachine(
                     state,
                     snapshots,
                     system.settings().get(ReplicaSettings.LOG_SIZE),
@@ -114,7 +115,7 @@ final class Replica {
         loop.run(() -> socket.serve(decorator.wrap(server, role, this::notReadyReason, socket)));
         if (design.groups() > 1) {
             ScheduledExecutorService timer =
-                    Executors.newSingleThreadScheduledExecutor(RatisServer.daemons("balancer-" + index));
+                    Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("balancer-" + index));
             host.onClose(timer::shutdownNow);
             var unused = timer.scheduleWithFixedDelay(
                     new LeaderBalancer(design, groups, system.settings().get(ReplicaSettings.ELECTION)),

@@ -2,6 +2,7 @@ package io.reachbench.bindings.replicated;
 
 import io.reachbench.api.Engine;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.process.DaemonThreads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +23,7 @@ final class SnapshotScheduler implements AutoCloseable {
 
     SnapshotScheduler(Path directory, String threadName) {
         temporary = directory.resolve("snapshot.tmp");
-        thread = Executors.newSingleThreadExecutor(RatisServer.daemons(threadName));
+        thread = Executors.newSingleThreadExecutor(DaemonThreads.named(threadName));
     }
 
     /**

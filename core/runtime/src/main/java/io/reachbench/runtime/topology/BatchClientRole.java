@@ -61,9 +61,9 @@ public record BatchClientRole(ServerStorage storage, int partitions, Function<Li
     /** More threads than sessions would keep ending each other's. */
     @Override
     public void check() {
-        if (threads() > Sessions.SEATS) {
+        if (threads() > Sessions.MAX_OPEN) {
             throw new BadInputException(storage.settings().describe(DriverSettings.THREADS) + ": a server keeps "
-                    + Sessions.SEATS + " sessions, one for each thread. Raise window instead");
+                    + Sessions.MAX_OPEN + " sessions, one for each thread. Raise window instead");
         }
     }
 

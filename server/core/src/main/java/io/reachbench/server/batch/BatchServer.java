@@ -35,7 +35,6 @@ public final class BatchServer implements Node {
         store = new BatchStore(engine, share, maxSessions, environment.counters());
         replies = new GroupCommit(engine, settings.get(ServerSettings.BATCH), environment);
         malformed = environment.counters().declare(Metrics.MALFORMED);
-
         cap = new RateCap(settings.get(ServerSettings.RATE), this::serve, environment);
     }
 

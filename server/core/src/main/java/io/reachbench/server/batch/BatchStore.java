@@ -50,7 +50,7 @@ public final class BatchStore {
 
     /** A store that must equal its replicas. A put that only its own engine refuses is therefore a failure. */
     public static BatchStore replicated(Engine engine, TokenRange share, Counters counters) {
-        return new BatchStore(engine, share, Sessions.SEATS, false, counters);
+        return new BatchStore(engine, share, Sessions.MAX_OPEN, false, counters);
     }
 
     private BatchStore(Engine engine, TokenRange share, int maxSessions, boolean mayRefuse, Counters counters) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Sessions {
     /** How many sessions can be in use at once. */
-    public static final int SEATS = 1024;
+    public static final int MAX_OPEN = 1024;
 
     // The kinds of metadata entry.
     private static final byte NEWEST = 'N';
@@ -35,7 +35,6 @@ public final class Sessions {
 
     private final MetadataEntries entries;
     private final @Nullable Slot[] slots;
-
     private long newest;
 
     public Sessions(Engine engine, int slotCount) {

@@ -26,7 +26,6 @@ public final class DataDirectory implements AutoCloseable {
     private final Path datadir;
     private final List<PartitionPaths> partitions;
     private final Map<String, String> stored;
-
     private final FileLocks locks;
 
     private DataDirectory(Path datadir, List<PartitionPaths> partitions, Map<String, String> stored, FileLocks locks) {
@@ -34,7 +33,6 @@ public final class DataDirectory implements AutoCloseable {
         this.datadir = datadir;
         this.partitions = partitions;
         this.stored = Collections.unmodifiableMap(stored);
-
         this.locks = locks;
     }
 
@@ -84,10 +82,8 @@ public final class DataDirectory implements AutoCloseable {
     /** Whether {@link #open} would find nothing there, and start a new data set. */
     public static boolean isUnused(Path datadir) {
         try {
-            return DirectoryContents.read(datadir, List.of(), Map.of())
-                            .existing()
-                            .isEmpty()
-                    && !Files.exists(ExpectedContents.file(datadir));
+            DirectoryContents contents = DirectoryContents.read(datadir, List.of(), Map.of());
+            return contents.existing().isEmpty() && !isAt(datadir);
         } catch (IOException e) {
             throw refusal(datadir, "used", e);
         }

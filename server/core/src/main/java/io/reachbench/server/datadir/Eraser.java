@@ -66,11 +66,10 @@ final class Eraser {
     private static void eraseClientFiles(Path folder) throws IOException {
         if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
             try (Stream<Path> files = Files.list(folder)) {
-                for (Path file : files.filter(each -> CLIENT_FILE
-                                .matcher(each.getFileName().toString())
-                                .matches())
-                        .toList()) {
-                    Files.delete(file);
+                for (Path file : files.toList()) {
+                    if (CLIENT_FILE.matcher(file.getFileName().toString()).matches()) {
+                        Files.delete(file);
+                    }
                 }
             }
             deleteIfEmpty(folder);

@@ -39,7 +39,6 @@ final class ClientRequests {
     private final Packet reply = new Packet();
     private final Fragments fragments = new Fragments();
     private final PageWriter pages = new PageWriter();
-
     private final Bytes key = new Bytes();
     private final StoredRecord incoming = new StoredRecord();
 
@@ -49,7 +48,6 @@ final class ClientRequests {
         this.switchAddress = switchAddress;
         partials = new PartialMessages(
                 environment.clock(), environment.counters().declare(Metrics.ABANDONED_REASSEMBLIES)::increment);
-
         failures = environment.counters().declare(Metrics.FAILED_REQUESTS);
     }
 

@@ -54,7 +54,6 @@ public final class RackServer implements Node, AutoCloseable {
                 PartitionState.open(share, engine, settings.get(ServerSettings.VERSION_CHECK), environment.counters());
         replies = new GroupCommit(engine, settings.get(ServerSettings.BATCH), environment);
         clients = new ClientRequests(partition, replies, cluster.dataPlane(), environment);
-
         cap = new RateCap(settings.get(ServerSettings.RATE), this::serve, environment);
     }
 

@@ -8,17 +8,16 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** A real file. Direct I/O does not empty the disk's own cache, so it is forced like any other. */
 record DiskFile(FileChannel channel, boolean isDirect) implements LogFile {
     static Opener opener(boolean tryDirect) {
         return file -> {
             try {
+                Path folder = file.resolveSibling(".");
                 if (tryDirect
-                        && SegmentFormat.BLOCK
-                                        % Files.getFileStore(file.resolveSibling("."))
-                                                .getBlockSize()
-                                == 0) {
+                        && SegmentFormat.BLOCK % Files.getFileStore(folder).getBlockSize() == 0) {
                     return new DiskFile(FileChannel.open(file, CREATE, WRITE, ExtendedOpenOption.DIRECT), true);
                 }
             } catch (IOException | UnsupportedOperationException e) {

@@ -5,7 +5,8 @@ import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import java.util.concurrent.Semaphore;
 
-/** Threads that sync an engine's own log. All commits that arrive while they are busy share the next sync. */
+/** Threads that sync an engine's own log. All commits that arrive while they are busy share the next sync. RocksDB
+ * buffers its log, and a syncer's {@code flushWal(true)} writes and forces it before a commit is acknowledged. */
 public final class Syncers implements AutoCloseable {
     private final DurableCommits commits = new DurableCommits(0);
     private final WalThreads threads = new WalThreads(commits::fail);

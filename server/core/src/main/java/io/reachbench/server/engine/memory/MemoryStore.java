@@ -60,7 +60,19 @@ final class MemoryStore {
         long hash = hash(key);
         Shard shard = lock(hash);
         try {
-            return put(shard, (int) hash, key, value);
+            // A server keeps a bounded number of its own entries under byte 0, and cannot serve reads without them.
+            boolean exempt = key.length() > 0 && key.array()[0] == 0;
+            int entry = shard.find((int) hash, key);
+            if (entry != NONE) {
+                versions.preserve(entry);
+                return entries.write(entry, value, exempt);
+            }
+            entry = shard.makeRoom(exempt) ? entries.create(key, value, versions.epoch(), exempt) : NONE;
+            if (entry != NONE) {
+                shard.add((int) hash, entry);
+                order.add(entry);
+            }
+            return entry != NONE;
         } finally {
             unlock(shard);
         }
@@ -155,23 +167,6 @@ final class MemoryStore {
     void closeSnapshot(int snapshot) {
         versions.close(snapshot);
         freeDeferred();
-    }
-
-    private boolean put(Shard shard, int hash, Bytes key, Bytes value) {
-        // A server keeps a bounded number of its own entries under byte 0, and cannot serve reads without them.
-        boolean exempt = key.length() > 0 && key.array()[0] == 0;
-        int entry = shard.find(hash, key);
-        if (entry != NONE) {
-            versions.preserve(entry);
-            return entries.write(entry, value, exempt);
-        }
-        entry = shard.makeRoom(exempt) ? entries.create(key, value, versions.epoch(), exempt) : NONE;
-        if (entry == NONE) {
-            return false;
-        }
-        shard.add(hash, entry);
-        order.add(entry);
-        return true;
     }
 
     private Shard lock(long hash) {

@@ -15,7 +15,6 @@ import org.rocksdb.Priority;
 
 /** {@code engine=rocksdb}. Its factory may open engines from several threads at once. */
 public final class RocksDbProvider implements EngineProvider {
-
     static final Setting<Long> MEMORY = Setting.size(
             "rocksdb.memory",
             "1GB",

@@ -12,7 +12,6 @@ import java.util.stream.IntStream;
 
 /** {@code engine=xindex}. Its factory may open engines from several threads at once. */
 public final class XIndexProvider implements EngineProvider {
-
     /** The serial collector keeps long-lived objects in two thirds of the heap, and the harness needs some of that. */
     private static final int MAX_PERCENT_OF_HEAP = 60;
 

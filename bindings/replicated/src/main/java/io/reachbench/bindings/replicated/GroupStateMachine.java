@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * Ratis's view of a {@link GroupState}. Ratis would take snapshots on the thread that applies entries, and count entries to
  * time them. So this takes them in the background, by bytes, and then has Ratis cut the log.
  */
-final class GroupMachine extends BaseStateMachine {
+final class GroupStateMachine extends BaseStateMachine {
     /** The one before the latest may still be on its way to a follower. */
     private static final SnapshotRetentionPolicy KEEP_TWO = new SnapshotRetentionPolicy() {
         @Override
@@ -78,7 +78,7 @@ final class GroupMachine extends BaseStateMachine {
     private volatile long snapshotBytes;
     private volatile boolean snapshotting;
 
-    GroupMachine(
+    GroupStateMachine(
             GroupState state,
             SnapshotScheduler snapshots,
             long logLimitBytes,
