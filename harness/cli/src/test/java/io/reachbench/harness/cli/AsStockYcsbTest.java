@@ -245,14 +245,14 @@ class AsStockYcsbTest {
         assertThat(folder.resolve("results.json")).content().doesNotContain("had not closed");
         assertThat(folder.resolve("earlier")).doesNotExist();
         assertThat(load.row("[OVERALL], Throughput(ops/sec)")).isBetween(1.0, 50.0);
-        assertThat(results(folder).at("/runs/0/throughput").asDouble()).isBetween(1.0, 50.0);
+        assertThat(results(folder).requiredAt("/runs/0/throughput").asDouble()).isBetween(1.0, 50.0);
     }
 
     @Tag("slow")
     @ParameterizedTest
     @CsvSource({"init, cannot open a session", "cleanup, did not close cleanly"})
     void giveupEndsACallThatNeverReturns(String call, String message) throws Exception {
-        String command = "load -db Table -cp " + lib + " -p recordcount=9 -p giveup=1s -p hook=1 --out saved -p " + call
+        String command = "load -db Table -cp " + lib + " -p recordcount=9 -p giveup=5s -p hook=1 --out saved -p " + call
                 + "=" + NEVER;
         try (RunningCommand running = Cli.process(command).in(folder).start()) {
             running.awaitPrinted("in " + call);
@@ -314,7 +314,7 @@ class AsStockYcsbTest {
         Files.writeString(
                 Files.createDirectories(folder.resolve("META-INF/services")).resolve(Binding.class.getName()), "Stuck");
         CommandResult load =
-                ycsb("load stuck -cp {} -p recordcount=9 -p giveup=1s", folder).exits(1);
+                ycsb("load stuck -cp {} -p recordcount=9 -p giveup=5s", folder).exits(1);
         assertThat(load.out()).contains("[INSERT], Return=OK, 9");
         assertThat(load.err()).contains("did not stop cleanly", "giveup");
     }

@@ -47,18 +47,19 @@ class CommandsTest {
     void aRunEndsWithItsDiagnosisAndSavesItsSeriesAndProfile() throws IOException {
         CommandResult ran = cli.run("load plain -p recordcount=300 --profile --out {}", folder)
                 .exits(0);
-        JsonNode run = results(folder).at("/runs/0");
-        assertThat(ran.err()).contains(run.at("/diagnosis/summary").asText("no summary"));
-        assertThat(ran.out()).doesNotContain(run.at("/diagnosis/summary").asText());
-        assertThat(run.at("/series/seconds")).isNotEmpty().hasSameSizeAs(run.at("/series/p99"));
+        JsonNode run = results(folder).requiredAt("/runs/0");
+        assertThat(ran.err()).contains(run.requiredAt("/diagnosis/summary").asText("no summary"));
+        assertThat(ran.out())
+                .doesNotContain(run.requiredAt("/diagnosis/summary").asText());
+        assertThat(run.requiredAt("/series/seconds")).isNotEmpty().hasSameSizeAs(run.requiredAt("/series/p99"));
         long requests = 0;
-        for (JsonNode server : run.at("/series/roles").findValues("requests")) {
+        for (JsonNode server : run.requiredAt("/series/roles").findValues("requests")) {
             for (JsonNode growth : server) {
                 requests += growth.asLong();
             }
         }
         assertThat(requests).isEqualTo(300);
-        assertThat(run.at("/intervalLog").asText()).contains("Tag=INSERT");
+        assertThat(run.requiredAt("/intervalLog").asText()).contains("Tag=INSERT");
         assertThat(RecordingFile.readAllEvents(folder.resolve("profile-1-plain-loading-the-records.jfr")))
                 .extracting(event -> event.getEventType().getName())
                 .isNotEmpty()
@@ -89,7 +90,7 @@ class CommandsTest {
                 .exits(1);
         assertThat(ran.err()).contains("20 of 20 operations failed", "the model is broken");
         assertThat(ran.out()).contains("Throughput(ops/sec), 0.0", "[INSERT], MinLatency(us), 0", "[INSERT-FAILED]");
-        assertThat(results(folder).at("/runs/0/failed").asInt()).isEqualTo(20);
+        assertThat(results(folder).requiredAt("/runs/0/failed").asInt()).isEqualTo(20);
     }
 
     @ParameterizedTest
@@ -129,12 +130,12 @@ class CommandsTest {
                 .exits(0);
         assertThat(ran.err())
                 .contains("Did you mean operationcount?", "wal=off, which is unsafe", "not the rack's capacity");
-        JsonNode run = results(folder).at("/runs/0");
+        JsonNode run = results(folder).requiredAt("/runs/0");
         assertThat(run.get("mode").asText()).isEqualTo("capped");
-        assertThat(run.at("/unsafe/0").asText()).isEqualTo("wal=off");
-        assertThat(run.at("/properties/window").asText()).isEqualTo("16");
-        assertThat(run.at("/properties/seed").asText()).isNotEmpty();
-        assertThat(run.at("/properties/fieldcount").asText()).isEqualTo("10");
+        assertThat(run.requiredAt("/unsafe/0").asText()).isEqualTo("wal=off");
+        assertThat(run.requiredAt("/properties/window").asText()).isEqualTo("16");
+        assertThat(run.requiredAt("/properties/seed").asText()).isNotEmpty();
+        assertThat(run.requiredAt("/properties/fieldcount").asText()).isEqualTo("10");
     }
 
     @Test
@@ -147,7 +148,7 @@ class CommandsTest {
         JsonNode runs = results(folder).get("runs");
         assertThat(runs)
                 .extracting(run -> run.get("binding").asText() + " "
-                        + run.at("/properties/server.rate").asText())
+                        + run.requiredAt("/properties/server.rate").asText())
                 .containsExactly(
                         "plain 0",
                         "cache 0",
@@ -157,13 +158,20 @@ class CommandsTest {
                         "cache 0",
                         "plain 2000",
                         "cache 2000");
-        assertThat(runs.at("/0/serverOps/0").asInt()).isEqualTo(20_000);
-        double hitRatio = runs.at("/1/hitRatio").asDouble();
+        assertThat(runs.requiredAt("/0/serverOps/0").asInt()).isEqualTo(20_000);
+        double hitRatio = runs.requiredAt("/1/hitRatio").asDouble();
         assertThat(hitRatio).isCloseTo(0.685, within(0.01));
-        assertThat(results(folder).at("/gains/0/normalized").asDouble())
-                .isCloseTo((1 / (1 - hitRatio) + 1 / (1 - runs.at("/5/hitRatio").asDouble())) / 2, within(1e-9));
-        assertThat(runs.at("/2/seconds").asDouble()).isEqualTo(0.2);
-        assertThat(runs.at("/2/plan/window").asInt()).isEqualTo(32);
+        assertThat(results(folder).requiredAt("/gains/0/normalized").asDouble())
+                .isCloseTo(
+                        (1 / (1 - hitRatio)
+                                        + 1
+                                                / (1
+                                                        - runs.requiredAt("/5/hitRatio")
+                                                                .asDouble()))
+                                / 2,
+                        within(1e-9));
+        assertThat(runs.requiredAt("/2/seconds").asDouble()).isEqualTo(0.2);
+        assertThat(runs.requiredAt("/2/plan/window").asInt()).isEqualTo(32);
         assertThat(ran.out()).contains("gain over plain", "method calls", "rests on only 20,000", "median of 2 runs");
         assertThat(folder.toFile().list())
                 .contains("results.json", "report.html")
@@ -176,9 +184,9 @@ class CommandsTest {
                 .exits(0);
         JsonNode runs = results(folder).get("runs");
         assertThat(runs).hasSize(4).allMatch(run -> run.get("missing").asInt() == 0);
-        assertThat(runs.at("/2/cap/rate").asLong())
+        assertThat(runs.requiredAt("/2/cap/rate").asLong())
                 .isPositive()
-                .isEqualTo(runs.at("/3/cap/rate").asLong());
+                .isEqualTo(runs.requiredAt("/3/cap/rate").asLong());
         assertThat(plain.deployed.stream()
                         .map(settings -> settings.get(ServerSettings.DATADIR))
                         .distinct())
@@ -196,7 +204,8 @@ class CommandsTest {
                 .exits(1);
 
         assertThat(ran.out()).contains("interrupted");
-        assertThat(results(folder).at("/runs/0/interrupted").asBoolean()).isTrue();
+        assertThat(results(folder).requiredAt("/runs/0/interrupted").asBoolean())
+                .isTrue();
         assertThat(plain.open).isZero();
         assertThat(cache.deployed).isEmpty();
         assertThat(folder.toFile().list())

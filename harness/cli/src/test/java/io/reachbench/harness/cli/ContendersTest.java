@@ -30,10 +30,10 @@ class ContendersTest {
                 .doesNotContain("hit ratio", "normalized", "busiest server");
         assertThat(ran.err()).doesNotContain("server.rate");
         JsonNode results = results(folder);
-        assertThat(results.at("/runs/0/properties/engine").asText()).isEqualTo("memory");
-        assertThat(results.at("/runs/1/properties/engine").asText()).isEqualTo("xindex");
-        assertThat(results.at("/runs/1/operations").asLong()).isEqualTo(1000);
-        assertThat(results.at("/gains/0/normalizedWithheld").asText()).isEqualTo("not_measured");
+        assertThat(results.requiredAt("/runs/0/properties/engine").asText()).isEqualTo("memory");
+        assertThat(results.requiredAt("/runs/1/properties/engine").asText()).isEqualTo("xindex");
+        assertThat(results.requiredAt("/runs/1/operations").asLong()).isEqualTo(1000);
+        assertThat(results.requiredAt("/gains/0/normalizedWithheld").asText()).isEqualTo("not_measured");
     }
 
     @ParameterizedTest

@@ -25,8 +25,9 @@ class EngineCommandsTest {
         CommandResult ran = inFolder("run nocache" + READS + "memory --out {}").exits(0);
         assertThat(ran.err()).contains("loading the records first, since engine=memory keeps nothing on disk");
         assertThat(ran.out()).contains("[READ], Return=OK, 200").doesNotContain("[INSERT]");
-        JsonNode run = results(folder.resolve("out")).at("/runs/0");
-        assertThat(run.at("/serverOps/0").asLong() + run.at("/serverOps/1").asLong())
+        JsonNode run = results(folder.resolve("out")).requiredAt("/runs/0");
+        assertThat(run.requiredAt("/serverOps/0").asLong()
+                        + run.requiredAt("/serverOps/1").asLong())
                 .isBetween(200L, 299L);
     }
 
@@ -60,7 +61,7 @@ class EngineCommandsTest {
         assertThat(inFolder("run nocache" + READS + "memory --out {}").exits(0).out())
                 .contains("[ENGINE], MemoryBytes, ");
         assertThat(results(folder.resolve("out"))
-                        .at("/runs/0/engineMemoryBytes")
+                        .requiredAt("/runs/0/engineMemoryBytes")
                         .asLong())
                 .isGreaterThan(300 * 100);
     }
@@ -89,7 +90,7 @@ class EngineCommandsTest {
         assertThat(ran.err().lines().filter(line -> line.contains("loading the records first")))
                 .hasSize(3);
         assertThat(ran.err()).doesNotContain("record missing");
-        assertThat(results(folder.resolve("out")).at("/runs")).hasSize(3);
+        assertThat(results(folder.resolve("out")).requiredAt("/runs")).hasSize(3);
     }
 
     @Test
@@ -111,10 +112,14 @@ class EngineCommandsTest {
     void aCappedRunTakesItsWindowFromTheRuleOfComparisons() throws IOException {
         String capped = "run nocache" + READS + "null --out {} -p server.rate=5000 -p capped.window=20";
         inFolder(capped).exits(0);
-        assertThat(results(folder.resolve("out")).at("/runs/0/plan/window").asInt())
+        assertThat(results(folder.resolve("out"))
+                        .requiredAt("/runs/0/plan/window")
+                        .asInt())
                 .isEqualTo(40);
         inFolder(capped + " -p server.rate=1000 -p timeout=100ms").exits(0);
-        assertThat(results(folder.resolve("out")).at("/runs/0/plan/window").asInt())
+        assertThat(results(folder.resolve("out"))
+                        .requiredAt("/runs/0/plan/window")
+                        .asInt())
                 .isEqualTo(25);
     }
 

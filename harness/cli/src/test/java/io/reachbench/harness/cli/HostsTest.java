@@ -69,12 +69,15 @@ class HostsTest {
                 .out();
         assertThat(rows.lines().filter(line -> line.startsWith("INSERT,"))).hasSize(501);
         JsonNode run = firstRun("out");
-        assertThat(run.at("/latencyMicros/count").asLong()).isEqualTo(501);
-        assertThat(run.at("/seconds").asDouble()).as("the target is shared").isGreaterThan(1.2);
-        assertThat(run.at("/sessions")).hasSize(2);
-        assertThat(run.at("/serverOps/0").asLong() + run.at("/serverOps/1").asLong())
+        assertThat(run.requiredAt("/latencyMicros/count").asLong()).isEqualTo(501);
+        assertThat(run.requiredAt("/seconds").asDouble())
+                .as("the target is shared")
+                .isGreaterThan(1.2);
+        assertThat(run.requiredAt("/sessions")).hasSize(2);
+        assertThat(run.requiredAt("/serverOps/0").asLong()
+                        + run.requiredAt("/serverOps/1").asLong())
                 .isEqualTo(501);
-        assertThat(run.at("/incomplete").asBoolean(true)).isFalse();
+        assertThat(run.requiredAt("/incomplete").asBoolean(true)).isFalse();
         assertThat(run.toString()).contains("host c2").doesNotContain(token);
         assertThat(cluster.storedRecords()).as("no record was inserted twice").isEqualTo(301 + 501);
 
@@ -115,8 +118,8 @@ class HostsTest {
         CommandResult lost = running.join().exits(1);
         assertThat(lost.out()).contains("[OVERALL], Incomplete, 1");
         assertThat(lost.err()).containsPattern("client \\d on host c\\d was lost");
-        assertThat(firstRun("lost").at("/incomplete").asBoolean()).isTrue();
-        assertThat(firstRun("lost").at("/operations").asLong()).isPositive();
+        assertThat(firstRun("lost").requiredAt("/incomplete").asBoolean()).isTrue();
+        assertThat(firstRun("lost").requiredAt("/operations").asLong()).isPositive();
         assertThat(ProcessHandle.current().children().filter(HostsTest::isClient))
                 .isEmpty();
     }
@@ -173,7 +176,7 @@ class HostsTest {
     }
 
     private JsonNode firstRun(String out) throws IOException {
-        return results(folder.resolve(out)).at("/runs/0");
+        return results(folder.resolve(out)).requiredAt("/runs/0");
     }
 
     private long requests() {

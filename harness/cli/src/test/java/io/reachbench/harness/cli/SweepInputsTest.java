@@ -95,7 +95,7 @@ class SweepInputsTest {
 
         editing.run("sweep store --vary window=1,2 -p trace=" + trace + " --out " + out + QUICK)
                 .exits(1);
-        assertThat(results(out).at("/points/1/error").asText()).contains(trace + " changed");
+        assertThat(results(out).requiredAt("/points/1/error").asText()).contains(trace + " changed");
     }
 
     @Tag("slow")
@@ -103,6 +103,7 @@ class SweepInputsTest {
     void anotherBuildRefusesTheResume() throws Exception {
         String sweep = "sweep null --vary window=1 --out " + out + QUICK;
         ycsb(sweep).exits(0);
+        assertThat(Cli.process(sweep).run().exits(0).err()).contains("1 were made earlier");
         Path more = Files.createDirectory(folder.resolve("classes"));
         Files.writeString(more.resolve("Edited.class"), "");
 
@@ -119,7 +120,7 @@ class SweepInputsTest {
         ycsb(sweep, out).exits(0);
         JsonNode half = results(out);
         ((ArrayNode) half.get("runs")).remove(1);
-        ((ObjectNode) half.at("/runs/0"))
+        ((ObjectNode) half.requiredAt("/runs/0"))
                 .put("commit", "earlier")
                 .withObject("/machine")
                 .put("cpu", "another");
@@ -127,10 +128,13 @@ class SweepInputsTest {
 
         ycsb(sweep, out).exits(0);
 
-        assertThat(results(out).at("/runs/0/commit").asText()).isEqualTo("earlier");
-        assertThat(results(out).at("/runs/1/commit")).isEqualTo(results(out).get("commit"));
-        assertThat(results(out).at("/runs/1/machine")).isEqualTo(results(out).get("machine"));
-        assertThat(results(out).at("/gains/0/uncappedWithheld").asText()).isEqualTo("other_machine");
+        assertThat(results(out).requiredAt("/runs/0/commit").asText()).isEqualTo("earlier");
+        assertThat(results(out).requiredAt("/runs/1/commit"))
+                .isEqualTo(results(out).get("commit"));
+        assertThat(results(out).requiredAt("/runs/1/machine"))
+                .isEqualTo(results(out).get("machine"));
+        assertThat(results(out).requiredAt("/gains/0/uncappedWithheld").asText())
+                .isEqualTo("other_machine");
     }
 
     @Test
@@ -138,8 +142,8 @@ class SweepInputsTest {
         ycsb("sweep embedded -p trace={} --vary operationcount=10,1000 -p warmup=0 --out {}", trace(1000), out)
                 .exits(0);
 
-        assertThat(results(out).at("/runs/1/operations").asInt()).isEqualTo(1000);
-        assertThat(results(out).at("/runs/1/missing").asInt()).isZero();
+        assertThat(results(out).requiredAt("/runs/1/operations").asInt()).isEqualTo(1000);
+        assertThat(results(out).requiredAt("/runs/1/missing").asInt()).isZero();
     }
 
     @Test
@@ -164,7 +168,7 @@ class SweepInputsTest {
         database.run("sweep store -P workloads/workloadc --vary recordcount=100,200 --out " + out
                         + QUICK.replaceAll(" -p recordcount=\\S+", ""))
                 .exits(0);
-        assertThat(results(out).at("/runs/1/missing").asInt(-1)).isZero();
+        assertThat(results(out).requiredAt("/runs/1/missing").asInt(-1)).isZero();
     }
 
     @Test
@@ -186,7 +190,7 @@ class SweepInputsTest {
     void aDatabaseIsLoadedForUpdatesTooAndNotAgainOnResuming() throws IOException {
         String sweep = "sweep store --vary window=1,2 --out " + out + QUICK;
         database.run(sweep).exits(0);
-        assertThat(results(out).at("/runs/0/missing").asInt()).isZero();
+        assertThat(results(out).requiredAt("/runs/0/missing").asInt()).isZero();
         JsonNode half = results(out);
         ((ArrayNode) half.get("runs")).remove(1);
         Files.writeString(out.resolve("results.json"), half.toString());

@@ -53,15 +53,15 @@ class SweepTest {
         JsonNode results = results(folder);
         assertThat(results.get("varied").toString()).isEqualTo("[\"servers\",\"zipfian.theta\"]");
         assertThat(order()).hasSize(24).startsWith("1 1 plain", "1 1 cache", "1 4 plain", "1 4 cache", "2 1 plain");
-        assertThat(results.at("/runs/2/serverOps")).hasSize(4);
-        assertThat(results.at("/runs/5/plan/seed").asInt()).isEqualTo(11);
-        JsonNode figures = results.at("/points/1/figures/1");
+        assertThat(results.requiredAt("/runs/2/serverOps")).hasSize(4);
+        assertThat(results.requiredAt("/runs/5/plan/seed").asInt()).isEqualTo(11);
+        JsonNode figures = results.requiredAt("/points/1/figures/1");
         assertThat(figures.get("repeats").asInt()).isEqualTo(6);
-        assertThat(figures.at("/gain/median").asDouble())
+        assertThat(figures.requiredAt("/gain/median").asDouble())
                 .isStrictlyBetween(
-                        figures.at("/gain/low").asDouble(),
-                        figures.at("/gain/high").asDouble());
-        assertThat(results.at("/points/1/figures/0/gain").isNull()).isTrue();
+                        figures.requiredAt("/gain/low").asDouble(),
+                        figures.requiredAt("/gain/high").asDouble());
+        assertThat(results.requiredAt("/points/1/figures/0/gain").isNull()).isTrue();
         assertThat(ran.out()).startsWith("T (").contains("95% confidence interval for the median");
         assertThat(ran.err()).contains("24 runs to make, in about", "[24/24, about");
     }
@@ -74,7 +74,7 @@ class SweepTest {
                 .run(command, folder)
                 .exits(1);
         assertThat(ran.out()).contains("To resume");
-        JsonNode first = results(folder).at("/runs/0");
+        JsonNode first = results(folder).requiredAt("/runs/0");
 
         String saved = Files.readString(folder.resolve("results.json"));
         ran = cli.run(command + " -p fieldlength=8", folder).exits(2);
@@ -84,10 +84,12 @@ class SweepTest {
         ran = cli.run(command, folder).exits(0);
         assertThat(ran.err()).contains("3 runs to make", "1 were made earlier");
         assertThat(order()).containsExactly("1 1 plain", "1 1 cache", "1 2 plain", "1 2 cache");
-        assertThat(results(folder).at("/runs/0")).isEqualTo(first);
-        assertThat(results(folder).at("/runs/1/cap/rate")).isEqualTo(first.at("/cap/rate"));
-        assertThat(results(folder).at("/runs/3/plan/seed")).isEqualTo(first.at("/plan/seed"));
-        assertThat(results(folder).at("/points/0/figures/1/throughput/low").isNull())
+        assertThat(results(folder).requiredAt("/runs/0")).isEqualTo(first);
+        assertThat(results(folder).requiredAt("/runs/1/cap/rate")).isEqualTo(first.requiredAt("/cap/rate"));
+        assertThat(results(folder).requiredAt("/runs/3/plan/seed")).isEqualTo(first.requiredAt("/plan/seed"));
+        assertThat(results(folder)
+                        .requiredAt("/points/0/figures/1/throughput/low")
+                        .isNull())
                 .isTrue();
 
         Files.writeString(folder.resolve("results.json"), saved.substring(0, 100));
@@ -102,9 +104,10 @@ class SweepTest {
                                 + QUICK,
                         folder)
                 .exits(1);
-        assertThat(results(folder).at("/points/0/error").asText()).contains("loading plain", "the model is broken");
-        assertThat(results(folder).at("/points/1/error").isNull()).isTrue();
-        assertThat(results(folder).at("/points/1/figures")).hasSize(2);
+        assertThat(results(folder).requiredAt("/points/0/error").asText())
+                .contains("loading plain", "the model is broken");
+        assertThat(results(folder).requiredAt("/points/1/error").isNull()).isTrue();
+        assertThat(results(folder).requiredAt("/points/1/figures")).hasSize(2);
         assertThat(ran.out()).contains("model.failing=true: Failed");
         assertThat(folder.toFile().list()).noneMatch(name -> name.startsWith("reachbench-data"));
     }
@@ -148,14 +151,14 @@ class SweepTest {
                 + " --modes uncapped" + QUICK;
         CommandResult ran = cli.run(command, deletes, folder).exits(0);
         assertThat(ran.err()).containsOnlyOnce("loading the records");
-        assertThat(results(folder).at("/runs/1/missing").asInt()).isPositive();
-        assertThat(results(folder).at("/runs/2/missing").asInt()).isZero();
-        assertThat(results(folder).at("/runs/3/missing").asInt()).isZero();
+        assertThat(results(folder).requiredAt("/runs/1/missing").asInt()).isPositive();
+        assertThat(results(folder).requiredAt("/runs/2/missing").asInt()).isZero();
+        assertThat(results(folder).requiredAt("/runs/3/missing").asInt()).isZero();
 
         Files.delete(folder.resolve("results.json"));
         cli.run(command.replace(" farreach", "") + " -p data.keep=true", deletes, folder)
                 .exits(0);
-        assertThat(results(folder).at("/runs/1/missing").asInt()).isPositive();
+        assertThat(results(folder).requiredAt("/runs/1/missing").asInt()).isPositive();
     }
 
     @Tag("slow")
@@ -167,10 +170,10 @@ class SweepTest {
                                 + " -p cache.size=10 -p partition=" + partition + " -p table=" + table + ROUNDS + QUICK,
                         folder)
                 .exits(0);
-        JsonNode run = results(folder).at("/runs/0");
-        assertThat(run.at("/properties/cache.admission").asText()).isEqualTo("false");
+        JsonNode run = results(folder).requiredAt("/runs/0");
+        assertThat(run.requiredAt("/properties/cache.admission").asText()).isEqualTo("false");
         assertThat(run.get("missing").asInt()).isZero();
-        assertThat(run.at("/rotation/rounds"))
+        assertThat(run.requiredAt("/rotation/rounds"))
                 .hasSize(3)
                 .allMatch(round -> round.get("strayRequests").asInt() == 0);
     }
@@ -181,8 +184,8 @@ class SweepTest {
                 .exits(0);
         assertThat(plain.deployed).hasSize(1);
         assertThat(plain.open).isZero();
-        JsonNode run = results(folder).at("/runs/0");
-        JsonNode rounds = run.at("/rotation/rounds");
+        JsonNode run = results(folder).requiredAt("/runs/0");
+        JsonNode rounds = run.requiredAt("/rotation/rounds");
         assertThat(rounds).extracting(round -> round.get("server").asInt()).containsExactlyInAnyOrder(0, 1, 2, 3);
         double mean = 0;
         double others = 0;
@@ -193,7 +196,7 @@ class SweepTest {
         }
         assertThat(run.get("throughput").asDouble()).isCloseTo(mean + others * mean, within(1e-3));
         assertThat(1 + others).isCloseTo(run.get("normalizedThroughput").asDouble(), withinPercentage(15));
-        assertThat(run.at("/latencyMicros/count").asLong())
+        assertThat(run.requiredAt("/latencyMicros/count").asLong())
                 .isEqualTo(run.get("operations").asLong());
         // The model's servers report no work.
         assertThat(ran.out()).contains("4 of 4 rounds of plain were not server-bound", "not saturated");
@@ -208,11 +211,13 @@ class SweepTest {
                         folder)
                 .exits(0);
 
-        JsonNode search = results(folder).at("/runs/0/search");
+        JsonNode search = results(folder).requiredAt("/runs/0/search");
         assertThat(search.get("met").asBoolean()).isFalse();
-        assertThat(search.at("/steps/1/target").asDouble())
+        assertThat(search.requiredAt("/steps/1/target").asDouble())
                 .isCloseTo(search.get("flatOut").asDouble() / 4, within(1.0));
-        assertThat(results(folder).at("/points/0/figures/1/gainWithheld").asText())
+        assertThat(results(folder)
+                        .requiredAt("/points/0/figures/1/gainWithheld")
+                        .asText())
                 .isEqualTo("missed_p99");
     }
 
@@ -223,13 +228,13 @@ class SweepTest {
                 .run("compare store --p99 1h -p search.steps=2 -p search.duration=1s" + QUICK, folder)
                 .exits(0);
 
-        JsonNode run = results(folder).at("/runs/0");
-        assertThat(run.at("/search/flatOut").asDouble()).isEqualTo(4);
-        assertThat(run.at("/search/steps"))
+        JsonNode run = results(folder).requiredAt("/runs/0");
+        assertThat(run.requiredAt("/search/flatOut").asDouble()).isEqualTo(4);
+        assertThat(run.requiredAt("/search/steps"))
                 .extracting(step -> step.get("target").asDouble() + " " + step.get("met"))
                 .containsExactly("2.0 true", "3.0 true");
-        assertThat(run.at("/search/met").asBoolean()).isTrue();
-        assertThat(run.at("/schedule/target").asDouble()).isEqualTo(3);
+        assertThat(run.requiredAt("/search/met").asBoolean()).isTrue();
+        assertThat(run.requiredAt("/schedule/target").asDouble()).isEqualTo(3);
     }
 
     /** Answers at once, except that in a run without a target its fifth answer comes after the measured second. */
@@ -276,7 +281,8 @@ class SweepTest {
         return results(folder)
                 .get("runs")
                 .valueStream()
-                .map(run -> run.get("repeat") + " " + run.at("/point/servers").asText() + " "
+                .map(run -> run.get("repeat") + " "
+                        + run.requiredAt("/point/servers").asText() + " "
                         + run.get("binding").asText())
                 .toList();
     }

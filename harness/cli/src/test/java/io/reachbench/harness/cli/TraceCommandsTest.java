@@ -50,7 +50,7 @@ class TraceCommandsTest {
         String slow = "run basic -p basicdb.verbose=false -p basicdb.simulatedelay=100 -p basicdb.randomizedelay=false";
         CommandResult run = ycsb(slow + " -p trace={} -p trace.speed=2 -p maxexecutiontime=1 --out {}", trace, folder);
         assertThat(run.exits(0).out()).contains("Intended-READ");
-        JsonNode result = results(folder).at("/runs/0");
+        JsonNode result = results(folder).requiredAt("/runs/0");
         assertThat(result.get("operations").asInt() + result.findValue("unsent").asInt())
                 .isEqualTo(2000);
     }
@@ -63,6 +63,6 @@ class TraceCommandsTest {
                         .exits(0)
                         .err())
                 .doesNotContain("Ctrl-C");
-        assertThat(results(folder).at("/runs/0/operations").asInt()).isEqualTo(100);
+        assertThat(results(folder).requiredAt("/runs/0/operations").asInt()).isEqualTo(100);
     }
 }

@@ -120,7 +120,7 @@ class TroublesomeInputsTest {
         assertThat(ran.row("[READ], Return=TIMEOUT")).isOne();
         assertThat(ran.row("[SCHEDULE], MissedTarget")).isOne();
         assertThat(ran.err()).contains("missed its target", "99 of 100 scheduled operations were never sent");
-        JsonNode outcomes = results(folder).at("/runs/0/outcomes");
+        JsonNode outcomes = results(folder).requiredAt("/runs/0/outcomes");
         assertThat(outcomes)
                 .hasToString("{\"scheduled\":100,\"completed\":0,\"failed\":1,\"unknown\":0,\"unsent\":99}");
     }

@@ -59,16 +59,22 @@ class TutorialTest {
 
         // Counts of requests stand in for the gains, which a busy machine may withhold.
         JsonNode first = runs("first");
-        assertThat(first.at("/0/busiestShare").asDouble()).as("an eighth").isBetween(0.115, 0.135);
-        assertThat(first.at("/1/hitRatio").asDouble()).as("the hit ratio").isBetween(0.55, 0.65);
+        assertThat(first.requiredAt("/0/busiestShare").asDouble())
+                .as("an eighth")
+                .isBetween(0.115, 0.135);
+        assertThat(first.requiredAt("/1/hitRatio").asDouble())
+                .as("the hit ratio")
+                .isBetween(0.55, 0.65);
         assertThat(folder.resolve("results/first/report.html")).isNotEmptyFile();
 
         JsonNode servers = runs("servers");
         assertThat(balanceGain(servers, 2)).as("the gain with 16 servers").isGreaterThan(balanceGain(servers, 0));
 
         JsonNode edited = runs("edited");
-        assertThat(edited.at("/0/hitRatio").asDouble()).as("the original").isPositive();
-        assertThat(edited.at("/1/hitRatio").asDouble(-1)).as("the copy").isZero();
+        assertThat(edited.requiredAt("/0/hitRatio").asDouble())
+                .as("the original")
+                .isPositive();
+        assertThat(edited.requiredAt("/1/hitRatio").asDouble(-1)).as("the copy").isZero();
     }
 
     /** Copies what the tutorial reads, and adds a {@code bin/ycsb} that uses the test's classes and builds nothing. */

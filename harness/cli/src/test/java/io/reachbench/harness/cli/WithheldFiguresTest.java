@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -25,6 +26,10 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(value = 5, unit = TimeUnit.MINUTES)
 class WithheldFiguresTest {
     private static final String SMALL = " -p warmup=0 -p recordcount=1000 -p seed=1";
+
+    /** Whether a status line after the first has been printed. A busy machine may skip a second. */
+    private static final Predicate<String> AFTER_A_SECOND =
+            Pattern.compile(" [1-9]\\d* sec: ").asPredicate();
 
     private Cli cli = Cli.with(new ModelRack("plain", 0), new ModelRack("cache", 100));
 
@@ -50,7 +55,7 @@ class WithheldFiguresTest {
                                 + " -p status.interval=1 --out {}",
                         folder)
                 .start()) {
-            run.awaitPrinted(Pattern.compile(" [1-9] sec: ").asPredicate());
+            run.awaitPrinted(AFTER_A_SECOND);
             run.signal("STOP");
             // This sleep is the pause under test.
             Thread.sleep(2000);
@@ -63,7 +68,8 @@ class WithheldFiguresTest {
                             "(paused",
                             "error: the process was stopped for ");
         }
-        assertThat(results(folder).at("/runs/0/pausedSeconds").asDouble()).isGreaterThan(1);
+        assertThat(results(folder).requiredAt("/runs/0/pausedSeconds").asDouble())
+                .isGreaterThan(1);
         assertWithheldEverywhere("paused");
     }
 
@@ -81,11 +87,13 @@ class WithheldFiguresTest {
 
     @Test
     void ctrlCIsHowARunWithoutALimitEnds() throws IOException {
-        cli = cli.interruptedWhen(err -> err.contains(" 1 sec: "));
+        cli = cli.interruptedWhen(AFTER_A_SECOND);
 
         runAndSave("run null -target 200 -s -p status.interval=1" + SMALL);
 
-        assertThat(results(folder).at("/points/0/figures/0/throughput/median").asDouble())
+        assertThat(results(folder)
+                        .requiredAt("/points/0/figures/0/throughput/median")
+                        .asDouble())
                 .isPositive();
     }
 
@@ -97,14 +105,18 @@ class WithheldFiguresTest {
         CommandResult scans =
                 runAndSave(racks + " -P workloads/workloade -p servers=2").exits(0);
 
-        assertThat(results(folder).at("/runs/0/busiestShare").asDouble()).isBetween(0.5, 0.75);
-        assertThat(results(folder).at("/runs/0/normalizedThroughput").isNull()).isTrue();
-        assertThat(results(folder).at("/gains/0/normalizedWithheld").asText()).isEqualTo("scans");
+        assertThat(results(folder).requiredAt("/runs/0/busiestShare").asDouble())
+                .isBetween(0.5, 0.75);
+        assertThat(results(folder).requiredAt("/runs/0/normalizedThroughput").isNull())
+                .isTrue();
+        assertThat(results(folder).requiredAt("/gains/0/normalizedWithheld").asText())
+                .isEqualTo("scans");
         assertThat(scans.out()).containsPattern("\\nfarreach .* scans\\n");
 
         runAndSave(racks + " -P workloads/workloadf -p servers=1").exits(0);
 
-        assertThat(results(folder).at("/runs/0/busiestShare").asDouble()).isOne();
+        assertThat(results(folder).requiredAt("/runs/0/busiestShare").asDouble())
+                .isOne();
     }
 
     @Tag("slow")
@@ -116,8 +128,10 @@ class WithheldFiguresTest {
                                 + " -p capped.settle=0 -p capped.duration=2s -p drain=1m" + SMALL)
                 .exits(0);
 
-        assertThat(results(folder).at("/gains/0/cappedWithheld").asText()).isEqualTo("unsettled");
-        assertThat(results(folder).at("/gains/0/normalizedWithheld").asText()).isEqualTo("unsettled");
+        assertThat(results(folder).requiredAt("/gains/0/cappedWithheld").asText())
+                .isEqualTo("unsettled");
+        assertThat(results(folder).requiredAt("/gains/0/normalizedWithheld").asText())
+                .isEqualTo("unsettled");
         assertThat(ran.out())
                 .containsPattern("\\ncache +unsettled +unsettled\\n")
                 .contains("raise capped.settle");
@@ -133,13 +147,15 @@ class WithheldFiguresTest {
                                 + " -p capped.settle=0 -p capped.duration=400ms" + SMALL)
                 .exits(0);
 
-        JsonNode run = results(folder).at("/runs/0");
+        JsonNode run = results(folder).requiredAt("/runs/0");
         assertThat(ran.out()).containsPattern("p50 +p99 +p50 from due +p99 from due");
         assertThat(rows("points.csv").get(0))
-                .containsEntry("latencyMicros.p50", run.at("/latencyMicros/p50").asText())
+                .containsEntry(
+                        "latencyMicros.p50",
+                        run.requiredAt("/latencyMicros/p50").asText())
                 .containsEntry(
                         "intendedLatencyMicros.p50",
-                        run.at("/intendedLatencyMicros/p50").asText());
+                        run.requiredAt("/intendedLatencyMicros/p50").asText());
     }
 
     @Tag("slow")
@@ -152,14 +168,15 @@ class WithheldFiguresTest {
 
         assertThat(ran.err()).containsSubsequence("will cache nothing", "To measure the cache: ", "[1/2");
         assertThat(ran.out()).containsPattern("\\nfarreach +[0-9.]+x \\([a-z, ]*no cache hits\\)");
-        assertThat(results(folder).at("/gains/0/uncappedMarks").toString()).contains("no_cache_hits");
+        assertThat(results(folder).requiredAt("/gains/0/uncappedMarks").toString())
+                .contains("no_cache_hits");
         assertThat(rows("points.csv").get(1).get("gainMarks")).contains("no_cache_hits");
 
         String advised = ran.err().replaceFirst("(?s).*To measure the cache: bin/ycsb ([^\\n]*).*", "$1");
         ycsb(advised).exits(0);
 
-        assertThat(results(folder).at("/runs/1/hitRatio").asDouble()).isStrictlyBetween(0.0, 0.98);
-        assertThat(results(folder).at("/gains/0/normalized").isNumber()).isTrue();
+        assertThat(results(folder).requiredAt("/runs/1/hitRatio").asDouble()).isStrictlyBetween(0.0, 0.98);
+        assertThat(results(folder).requiredAt("/gains/0/normalized").isNumber()).isTrue();
     }
 
     @Test
@@ -169,7 +186,7 @@ class WithheldFiguresTest {
 
         assertThat(ran.out())
                 .containsPattern("\\ncache +[0-9.]+x \\(too short, unsafe\\) +[0-9.]+x \\(few operations, unsafe\\)");
-        assertThat(results(folder).at("/points/0/figures/1/gainMarks").toString())
+        assertThat(results(folder).requiredAt("/points/0/figures/1/gainMarks").toString())
                 .isEqualTo("[\"too_short\",\"unsafe\"]");
         assertThat(rows("points.csv").get(0))
                 .containsEntry("marks", "too_short | unsafe")
@@ -206,7 +223,7 @@ class WithheldFiguresTest {
                                 + " -p rotation.settle=0 --cluster " + cluster + SMALL)
                 .exits(0);
 
-        assertThat(results(folder).at("/runs/0/rotation/sharedCore").asBoolean())
+        assertThat(results(folder).requiredAt("/runs/0/rotation/sharedCore").asBoolean())
                 .isTrue();
         assertThat(ran.out()).contains("shared one core");
     }
@@ -226,10 +243,10 @@ class WithheldFiguresTest {
 
     private void assertWithheldEverywhere(String why) throws IOException {
         for (String place : List.of("/runs/0", "/points/0/figures/0")) {
-            assertThat(results(folder).at(place + "/throughput").isNull())
+            assertThat(results(folder).requiredAt(place + "/throughput").isNull())
                     .as(place)
                     .isTrue();
-            assertThat(results(folder).at(place + "/withheld").asText()).isEqualTo(why);
+            assertThat(results(folder).requiredAt(place + "/withheld").asText()).isEqualTo(why);
         }
         assertThat(rows("points.csv").get(0))
                 .containsEntry("throughput.median", "")

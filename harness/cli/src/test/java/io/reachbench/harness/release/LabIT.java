@@ -108,12 +108,12 @@ class LabIT {
 
         assertThat(compare.out()).contains("gain over nocache", "client1, client2");
         JsonNode runs = SavedFiles.results(folder.resolve("out")).path("runs");
-        assertThat(runs.at("/1/operations").asLong()).isEqualTo(20_000);
-        assertThat(runs.at("/0/missing").asLong(-1))
+        assertThat(runs.requiredAt("/1/operations").asLong()).isEqualTo(20_000);
+        assertThat(runs.requiredAt("/0/missing").asLong(-1))
                 .as("it reads what was loaded")
                 .isZero();
-        assertThat(runs.at("/0/hitRatio").asDouble()).isZero();
-        assertThat(runs.at("/1/hitRatio").asDouble()).isGreaterThan(0.5);
+        assertThat(runs.requiredAt("/0/hitRatio").asDouble()).isZero();
+        assertThat(runs.requiredAt("/1/hitRatio").asDouble()).isGreaterThan(0.5);
         assertThat(folder.resolve("out/logs/004-farreach/switch-0.log"))
                 .content()
                 .contains("10.77.0.4");
