@@ -26,8 +26,8 @@ import org.junit.jupiter.api.Test;
 class SeriesRecorderTest {
     private static final long MILLI = 1_000_000;
 
-    private final TallyCollector ledger = new TallyCollector();
-    private final SeriesRecorder recorder = new SeriesRecorder(ledger);
+    private final TallyCollector collector = new TallyCollector();
+    private final SeriesRecorder recorder = new SeriesRecorder(collector);
     private long answered = 7;
 
     @Test
@@ -75,7 +75,7 @@ class SeriesRecorderTest {
         RunTimeline timeline = recorder.finish();
 
         RunSeries series = timeline.series();
-        assertThat(series.size()).isEqualTo(250).isLessThanOrEqualTo(SeriesRecorder.MOST_INTERVALS);
+        assertThat(series.size()).isEqualTo(250).isLessThanOrEqualTo(SeriesRecorder.MAX_INTERVALS);
         assertThat(series.throughput()).containsOnly(2.0);
         assertThat(series.stalls()).containsOnly(8L);
         assertThat(series.max()).startsWith(4L, 8L).endsWith(1000L);
@@ -98,9 +98,9 @@ class SeriesRecorderTest {
         answered += operations;
         read(endMillis);
         // As in a run, the latencies come in a little after the counters were read.
-        recorder.watch(new Progress(endMillis * MILLI, 0, 0, false, ledger));
-        ledger.deposit(tally);
-        recorder.watch(new Progress((endMillis + 100) * MILLI, 0, 0, false, ledger));
+        recorder.watch(new Progress(endMillis * MILLI, 0, 0, false, collector));
+        collector.deposit(tally);
+        recorder.watch(new Progress((endMillis + 100) * MILLI, 0, 0, false, collector));
     }
 
     private void read(long millis) {

@@ -33,8 +33,7 @@ public final class Caveats {
             explanationOfMisses(trial, workloadDeletes).ifPresent(why -> caveats.add(misses(trial, measured) + why));
         }
         if (measured.warmupFailures() > 0) {
-            caveats.add(String.format(
-                    Locale.ROOT, "%,d operations of %s failed during the warm-up.", measured.warmupFailures(), name));
+            caveats.add(format("%,d operations of %s failed during the warm-up.", measured.warmupFailures(), name));
         }
         if (measured.interrupted()) {
             return caveats;
@@ -42,31 +41,23 @@ public final class Caveats {
         if (missedTarget(plan, measured)) {
             caveats.add(shortfall(name, plan, measured));
         } else if (measured.tally().maxLagNanos() >= NOTABLE_LAG_NANOS) {
-            caveats.add(String.format(
-                    Locale.ROOT,
+            caveats.add(format(
                     "%s fell up to %,d ms behind its schedule. Only the latency from the schedule includes that wait.",
-                    name,
-                    measured.tally().maxLagNanos() / 1_000_000));
+                    name, measured.tally().maxLagNanos() / 1_000_000));
         }
         if (trial.phase() == Phase.LOAD && measured.operations() < plan.extent().operations()) {
-            caveats.add(String.format(
-                    Locale.ROOT,
+            caveats.add(format(
                     "The load of %s ended after %,d of its %,d records.",
-                    name,
-                    measured.operations(),
-                    plan.extent().operations()));
+                    name, measured.operations(), plan.extent().operations()));
         }
         long rate = RateCapRules.rateOf(trial);
         // A run that keeps to its target is meant to leave the servers room.
         boolean heldBack = plan.target() > 0 && !missedTarget(plan, measured);
         if (rate > 0 && !heldBack && RateCapRules.utilization(rate, measured) < RateCapRules.SATURATED) {
-            caveats.add(String.format(
-                    Locale.ROOT,
+            caveats.add(format(
                     "The busiest server of %s used only %.0f%% of server.rate=%d, so that run's throughput is not the"
                             + " rack's capacity. Try a lower server.rate or a larger window.",
-                    name,
-                    100 * RateCapRules.utilization(rate, measured),
-                    rate));
+                    name, 100 * RateCapRules.utilization(rate, measured), rate));
         }
         if ((long) plan.window() * plan.threads() > RateCapRules.maxOutstanding(trial)) {
             caveats.add("At server.rate=" + rate + ", the window of " + name + " can queue at one server for over a"
@@ -96,11 +87,9 @@ public final class Caveats {
     }
 
     private static String misses(Trial trial, Measurement measured) {
-        return String.format(
-                Locale.ROOT,
+        return format(
                 "%,d operations of %s found their record missing. ",
-                measured.missing(),
-                trial.binding().name());
+                measured.missing(), trial.binding().name());
     }
 
     private static String howToLoad(Trial trial) {
@@ -130,17 +119,15 @@ public final class Caveats {
     private static String shortfall(String name, RunPlan plan, Measurement measured) {
         String unsent = measured.tally().unsent() == 0
                 ? ""
-                : String.format(
-                        Locale.ROOT,
+                : format(
                         " %,d of %,d scheduled operations were never sent, and are in no latency.",
-                        measured.tally().unsent(),
-                        measured.outcomes().scheduled());
-        return String.format(
-                Locale.ROOT,
+                        measured.tally().unsent(), measured.outcomes().scheduled());
+        return format(
                 "%s missed its target: it reached %,.1f of %,.1f op/s.%s",
-                name,
-                measured.throughput(),
-                plan.target(),
-                unsent);
+                name, measured.throughput(), plan.target(), unsent);
+    }
+
+    private static String format(String format, Object... values) {
+        return String.format(Locale.ROOT, format, values);
     }
 }

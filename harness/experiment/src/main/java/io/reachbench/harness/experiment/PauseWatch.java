@@ -1,7 +1,7 @@
 package io.reachbench.harness.experiment;
 
 import com.sun.management.OperatingSystemMXBean;
-import io.reachbench.harness.results.Failures;
+import io.reachbench.harness.results.RunRecord;
 import io.reachbench.net.Clock;
 import io.reachbench.process.DaemonThreads;
 import java.lang.management.GarbageCollectorMXBean;
@@ -48,7 +48,7 @@ public final class PauseWatch implements AutoCloseable {
 
     /** What to tell the user of a pause. */
     public static String describe(Duration paused) {
-        return Failures.ofPause((double) paused.toMillis() / 1e3);
+        return RunRecord.describePause((double) paused.toMillis() / 1e3);
     }
 
     /** How much of a period the process was stopped for. */

@@ -24,7 +24,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalDouble;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +45,11 @@ public final class RunRecordBuilder {
         this.run = run;
         warnings = new ArrayList<>(run.warnings());
         mode = run.mode();
-        throughput = run.throughput();
+
+        // Work that a binding defers to its close counts, except under a cap, which holds only for the period.
+        throughput = mode == RunMode.CAPPED
+                ? run.measured().throughput()
+                : run.measured().overallThroughput();
         operations = run.measured();
         interrupted = operations.interrupted();
         paused = run.paused();
@@ -88,10 +91,15 @@ public final class RunRecordBuilder {
 
     /** @param binding its name in the results, which may hold properties */
     public RunRecord build(String binding, Point point, int repeat) {
+        return build(binding, point, repeat, diagnose(build(binding, point, repeat, null)));
+    }
+
+    private RunRecord build(String binding, Point point, int repeat, @Nullable Finding diagnosis) {
         Measurement measured = run.measured();
         RunTimeline timeline = run.timeline();
         Outcomes outcomes = operations.outcomes();
-        OptionalDouble normalized = run.normalizedThroughput();
+        long requests = measured.serverRequests().stream().reduce(0L, Long::sum)
+                + measured.tally().hitsInPeriod();
         return new RunRecord(
                 binding,
                 mode,
@@ -101,8 +109,8 @@ public final class RunRecordBuilder {
                 Installation.commit(),
                 Installation.machine(),
                 interrupted,
-                seconds(paused),
-                run.cold(),
+                (double) paused.toMillis() / 1e3,
+                JitWarmup.wasCold(run),
                 !losses.isEmpty(),
                 losses,
                 measured.seconds(),
@@ -117,10 +125,10 @@ public final class RunRecordBuilder {
                         .map(each -> new RunRecord.HitPoint(each.operations(), each.hitRatio()))
                         .toList(),
                 measured.serverRequests(),
-                run.requests(),
-                run.busiestShare(),
-                normalized.isPresent() ? normalized.getAsDouble() : null,
-                diagnosis(),
+                requests,
+                requests == 0 ? 0 : (double) run.busiestRequests() / (double) requests,
+                normalizedThroughput(),
+                diagnosis,
                 timeline.backlog(),
                 timeline.engineMemoryBytes(),
                 cap(),
@@ -138,7 +146,7 @@ public final class RunRecordBuilder {
                 operations.tally().causes(),
                 errors,
                 warnings,
-                run.unsafeSettings(),
+                RunResult.unsafeSettings(run.trial()),
                 run.facts(),
                 run.properties(),
                 operations.growth().sessionTotals(),
@@ -153,22 +161,34 @@ public final class RunRecordBuilder {
     }
 
     /** A survey's diagnosis would say nothing of the rounds that a rotation's total comes from. */
-    private @Nullable Finding diagnosis() {
-        if (!paused.isZero()) {
+    private @Nullable Finding diagnose(RunRecord record) {
+        if (record.pausedSeconds() > 0) {
             return Diagnosis.ofPause(
-                    seconds(paused), run.measured().seconds() + (rotation == null ? 0 : operations.seconds()));
+                    record.pausedSeconds(), record.seconds() + (rotation == null ? 0 : operations.seconds()));
         } else if (rotation == null) {
-            return Diagnosis.of(run.observations());
+            return Diagnosis.of(record);
         }
         return interrupted ? null : Diagnosis.ofRotation(rotation);
     }
 
+    /** Operations for each request at the busiest server. Scans have none, since their requests are not alike. */
+    private @Nullable Double normalizedThroughput() {
+        OutcomeTally tally = run.measured().tally();
+        boolean comparable = tally.operations().count(Action.SCAN, Status.OK) == 0
+                && !run.facts().containsKey(RunRecord.OTHER_CLIENTS);
+        return comparable && run.serverBound()
+                ? (double) tally.answeredInPeriod() / (double) run.busiestRequests()
+                : null;
+    }
+
     private RunRecord.@Nullable Cap cap() {
         long rate = run.serverRate();
-        return rate == 0
-                ? null
-                : new RunRecord.Cap(
-                        rate, run.utilization(), RateCapRules.writeBackShare(rate, run.measured()), run.saturated());
+        if (rate == 0) {
+            return null;
+        }
+        double utilization = RateCapRules.utilization(rate, run.measured());
+        double writeBacks = RateCapRules.writeBackShare(rate, run.measured());
+        return new RunRecord.Cap(rate, utilization, writeBacks, utilization >= RateCapRules.SATURATED);
     }
 
     private RunRecord.Schedule schedule() {
@@ -223,9 +243,5 @@ public final class RunRecordBuilder {
                 micros.getValueAtPercentile(99),
                 micros.getValueAtPercentile(99.9),
                 micros.getMaxValue());
-    }
-
-    private static double seconds(Duration time) {
-        return (double) time.toMillis() / 1e3;
     }
 }

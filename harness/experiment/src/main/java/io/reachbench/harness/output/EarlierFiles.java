@@ -34,13 +34,13 @@ public final class EarlierFiles {
     }
 
     /**
-     * Refuses a file that holds anything but our own output, which has {@code mark} in its first kilobyte.
+     * Refuses a file that holds anything but our own output, which has {@code signature} in its first kilobyte.
      *
      * @throws BadInputException naming the file
      */
-    public static void requireOurs(Path file, Pattern mark) {
+    public static void requireOurs(Path file, Pattern signature) {
         try {
-            if (holdsData(file) && !isMarked(file, mark)) {
+            if (holdsData(file) && !hasSignature(file, signature)) {
                 throw notOurs(file);
             }
         } catch (IOException e) {
@@ -98,9 +98,10 @@ public final class EarlierFiles {
         subfolders.clear();
     }
 
-    static boolean isMarked(Path file, Pattern mark) throws IOException {
+    static boolean hasSignature(Path file, Pattern signature) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
-            return mark.matcher(new String(in.readNBytes(HEAD_BYTES), StandardCharsets.UTF_8))
+            return signature
+                    .matcher(new String(in.readNBytes(HEAD_BYTES), StandardCharsets.UTF_8))
                     .find();
         }
     }
@@ -110,7 +111,9 @@ public final class EarlierFiles {
                 file + " is not a result of ReachBench, so it will not be replaced. Move it, or write elsewhere");
     }
 
-    /** {@code /dev/stdout} and its like lead to a regular file when the shell redirects them, but that is the shell's. */
+    /**
+     * {@code /dev/stdout} and its like lead to a regular file when the shell redirects them, but that is the shell's.
+     */
     public static boolean isDescriptor(Path file) {
         return file.toAbsolutePath().normalize().toString().matches("/dev/std(out|err)|/(dev|proc/\\w+)/fd/\\d+");
     }

@@ -27,12 +27,12 @@ public enum ResultKind {
 
     private final String subfolder;
     private final Pattern names;
-    private final Pattern mark;
+    private final Pattern signature;
 
-    ResultKind(String subfolder, String names, String mark) {
+    ResultKind(String subfolder, String names, String signature) {
         this.subfolder = subfolder;
         this.names = Pattern.compile(names);
-        this.mark = Pattern.compile(mark);
+        this.signature = Pattern.compile(signature);
     }
 
     /**
@@ -70,7 +70,7 @@ public enum ResultKind {
                     .toList();
         }
         for (Path file : named) {
-            if (!Files.isRegularFile(file) || (Files.size(file) > 0 && !EarlierFiles.isMarked(file, mark))) {
+            if (!Files.isRegularFile(file) || (Files.size(file) > 0 && !EarlierFiles.hasSignature(file, signature))) {
                 throw EarlierFiles.notOurs(file);
             }
         }

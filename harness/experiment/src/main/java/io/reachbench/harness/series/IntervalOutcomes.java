@@ -15,16 +15,16 @@ final class IntervalOutcomes {
     private long hits;
 
     static IntervalOutcomes of(OutcomeTally tally) {
-        IntervalOutcomes slice = new IntervalOutcomes();
-        slice.requests = tally.requestsInPeriod();
-        slice.hits = tally.hitsInPeriod();
+        IntervalOutcomes outcomes = new IntervalOutcomes();
+        outcomes.requests = tally.requestsInPeriod();
+        outcomes.hits = tally.hitsInPeriod();
         for (Action action : Action.values()) {
             Histogram micros = tally.operations().micros(action::equals, Status::answered);
             if (micros.getTotalCount() > 0) {
-                slice.compressed.put(action, CompressedHistogram.of(micros));
+                outcomes.compressed.put(action, CompressedHistogram.of(micros));
             }
         }
-        return slice;
+        return outcomes;
     }
 
     void add(IntervalOutcomes other) {

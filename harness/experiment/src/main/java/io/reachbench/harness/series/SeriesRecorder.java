@@ -28,23 +28,23 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SeriesRecorder {
 
-    static final int MOST_INTERVALS = 300;
-    private static final int MOST_INTERVALS_OF_A_LARGE_RACK = 60;
-    private static final int MOST_NUMBERS = 250_000;
+    static final int MAX_INTERVALS = 300;
+    private static final int MAX_INTERVALS_OF_A_LARGE_RACK = 60;
+    private static final int MAX_NUMBERS = 250_000;
     private static final long SECOND = 1_000_000_000;
     private static final double MICROS_PER_MILLI = 1000;
 
-    /** Threads hand in their latencies on the second, so they are collected this much after the counters. */
+    /** Threads report their latencies at each whole second, so they are collected this much after the counters. */
     private static final long LAG_NANOS = 50_000_000;
 
-    /** The totals at one moment, and the outcomes since the mark before. */
-    private static final class Mark {
+    /** The totals at one moment, and the outcomes since the sample before. */
+    private static final class Sample {
         final long nanos;
         final long answered;
         final long[] counters;
         final IntervalOutcomes outcomes = new IntervalOutcomes();
 
-        Mark(IntervalReading reading, Columns columns) {
+        Sample(IntervalReading reading, Columns columns) {
             nanos = reading.elapsedNanos();
             answered = reading.answered();
             counters = columns.row(reading.counters());
@@ -52,9 +52,9 @@ public final class SeriesRecorder {
     }
 
     private final TallyCollector collector;
-    private final Supplier<OutcomeTally> deposits;
+    private final Supplier<OutcomeTally> newOutcomes;
     private final Columns columns = new Columns();
-    private final List<Mark> marks = new ArrayList<>();
+    private final List<Sample> samples = new ArrayList<>();
     private @Nullable IntervalReading latest;
     private boolean awaitingOutcomes;
     private long intervalNanos = SECOND;
@@ -62,26 +62,26 @@ public final class SeriesRecorder {
     /** Takes the run's collector before the run starts. */
     public SeriesRecorder(TallyCollector collector) {
         this.collector = collector;
-        deposits = collector.reader();
+        newOutcomes = collector.reader();
     }
 
     public void take(IntervalReading reading) {
         latest = reading;
-        if (marks.isEmpty() || reading.elapsedNanos() / intervalNanos > last().nanos / intervalNanos) {
-            awaitingOutcomes = !marks.isEmpty();
-            marks.add(new Mark(reading, columns));
+        if (samples.isEmpty() || reading.elapsedNanos() / intervalNanos > last().nanos / intervalNanos) {
+            awaitingOutcomes = !samples.isEmpty();
+            samples.add(new Sample(reading, columns));
         }
     }
 
     public void watch(Progress progress) {
         if (awaitingOutcomes && !progress.last() && progress.elapsedNanos() >= last().nanos + LAG_NANOS) {
             awaitingOutcomes = false;
-            last().outcomes.add(IntervalOutcomes.of(deposits.get()));
-            int room = MOST_NUMBERS / Math.max(1, columns.width());
-            int intervals = marks.size() - 1;
+            last().outcomes.add(IntervalOutcomes.of(newOutcomes.get()));
+            int room = MAX_NUMBERS / Math.max(1, columns.width());
+            int intervals = samples.size() - 1;
             if (intervals % 2 == 0
-                    && intervals >= Math.max(MOST_INTERVALS_OF_A_LARGE_RACK, Math.min(MOST_INTERVALS, room))) {
-                for (int i = 1; i < marks.size(); i++) {
+                    && intervals >= Math.max(MAX_INTERVALS_OF_A_LARGE_RACK, Math.min(MAX_INTERVALS, room))) {
+                for (int i = 1; i < samples.size(); i++) {
                     mergeIntoNext(i);
                 }
                 intervalNanos *= 2;
@@ -95,27 +95,27 @@ public final class SeriesRecorder {
             return RunTimeline.NONE;
         }
         if (latest.elapsedNanos() > last().nanos) {
-            marks.add(new Mark(latest, columns));
+            samples.add(new Sample(latest, columns));
         }
-        if (marks.size() < 2) {
+        if (samples.size() < 2) {
             return RunTimeline.NONE;
         }
-        last().outcomes.add(IntervalOutcomes.of(deposits.get()));
-        int beforeLast = marks.size() - 2;
-        // A rate over a sliver of time would be noise.
-        if (beforeLast > 0 && last().nanos - marks.get(beforeLast).nanos < intervalNanos / 4) {
+        last().outcomes.add(IntervalOutcomes.of(newOutcomes.get()));
+        int beforeLast = samples.size() - 2;
+        // A rate over a very short time would be noise.
+        if (beforeLast > 0 && last().nanos - samples.get(beforeLast).nanos < intervalNanos / 4) {
             mergeIntoNext(beforeLast);
         }
         return timeline(latest);
     }
 
-    private void mergeIntoNext(int mark) {
-        IntervalOutcomes earlier = marks.remove(mark).outcomes;
-        marks.get(mark).outcomes.add(earlier);
+    private void mergeIntoNext(int sample) {
+        IntervalOutcomes earlier = samples.remove(sample).outcomes;
+        samples.get(sample).outcomes.add(earlier);
     }
 
-    private Mark last() {
-        return marks.get(marks.size() - 1);
+    private Sample last() {
+        return samples.get(samples.size() - 1);
     }
 
     private RunTimeline timeline(IntervalReading end) {
@@ -127,15 +127,15 @@ public final class SeriesRecorder {
         log.outputBaseTime(collector.startMillis());
         log.outputLegend();
         List<Percentiles> latency = each(i -> writeLatencies(i, log));
-        List<long[]> rows = marks.stream().map(mark -> mark.counters).toList();
+        List<long[]> rows = samples.stream().map(sample -> sample.counters).toList();
         List<RunSeries.OfRole> roles = columns.roles(rows);
         RunSeries series = new RunSeries(
-                each(i -> Math.round(marks.get(i + 1).nanos / 1e3) / 1e6),
-                each(i -> throughput(marks.get(i), marks.get(i + 1))),
+                each(i -> Math.round(samples.get(i + 1).nanos / 1e3) / 1e6),
+                each(i -> throughput(samples.get(i), samples.get(i + 1))),
                 each(i -> latency.get(i).p50()),
                 each(i -> latency.get(i).p99()),
                 each(i -> latency.get(i).max()),
-                each(i -> marks.get(i + 1).outcomes.hitRatio()),
+                each(i -> samples.get(i + 1).outcomes.hitRatio()),
                 each(i -> RunSeries.total(roles, Metrics.GC_PAUSE_NANOS, i) / 1_000_000),
                 each(i -> columns.total(Metrics.ENGINE_DISK_BYTES, rows.get(i + 1))),
                 each(i -> RunSeries.total(roles, Metrics.ENGINE_STALLS, i)),
@@ -163,8 +163,8 @@ public final class SeriesRecorder {
     private record Percentiles(long p50, long p99, long max) {}
 
     private Percentiles writeLatencies(int interval, HistogramLogWriter log) {
-        Mark from = marks.get(interval);
-        Mark to = marks.get(interval + 1);
+        Sample from = samples.get(interval);
+        Sample to = samples.get(interval + 1);
         Histogram all = new Histogram(3);
         to.outcomes.micros().forEach((action, micros) -> {
             all.add(micros);
@@ -174,11 +174,11 @@ public final class SeriesRecorder {
         return new Percentiles(all.getValueAtPercentile(50), all.getValueAtPercentile(99), all.getMaxValue());
     }
 
-    private static double throughput(Mark from, Mark to) {
+    private static double throughput(Sample from, Sample to) {
         return (double) (to.answered - from.answered) * SECOND / (double) (to.nanos - from.nanos);
     }
 
     private <T> List<T> each(IntFunction<T> ofInterval) {
-        return IntStream.range(0, marks.size() - 1).mapToObj(ofInterval).toList();
+        return IntStream.range(0, samples.size() - 1).mapToObj(ofInterval).toList();
     }
 }

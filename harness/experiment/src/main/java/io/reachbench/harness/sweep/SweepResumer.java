@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** Takes up the results that an earlier start of the same sweep left. */
+/** Loads the results that an earlier start of the same sweep left. */
 public final class SweepResumer {
     private SweepResumer() {}
 

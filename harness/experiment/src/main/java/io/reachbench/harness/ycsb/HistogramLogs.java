@@ -22,7 +22,7 @@ import org.HdrHistogram.HistogramLogWriter;
 final class HistogramLogs implements AutoCloseable {
     private record Log(PrintStream file, HistogramLogWriter writer) {}
 
-    private static final Pattern MARK = Pattern.compile("^#\\[Logging for: ");
+    private static final Pattern SIGNATURE = Pattern.compile("^#\\[Logging for: ");
 
     private final Settings settings;
     private final EarlierFiles earlier;
@@ -43,7 +43,8 @@ final class HistogramLogs implements AutoCloseable {
 
     /** Refuses to replace a file that is not such a log, for every section that a run could have. */
     static void requireOurs(Settings settings) {
-        Sections.names(settings).forEach(section -> EarlierFiles.requireOurs(Path.of(pathOf(settings, section)), MARK));
+        Sections.names(settings)
+                .forEach(section -> EarlierFiles.requireOurs(Path.of(pathOf(settings, section)), SIGNATURE));
     }
 
     void at(Progress progress) {

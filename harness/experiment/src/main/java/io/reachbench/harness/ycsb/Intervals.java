@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts one run's measured period into intervals of equal length, and a last one of what remains. */
 final class Intervals {
-    /** Threads hand in their latencies on the second, so an interval is closed this much later. */
+    /** Threads report their latencies at each whole second, so an interval is closed this much later. */
     private static final long LAG_NANOS = 50_000_000;
 
     /** The times are since the measured period began. */

@@ -100,7 +100,7 @@ final class LatencyRows {
     private void returns() {
         for (Status status : Status.values()) {
             long count = LatencyKey.ALL.stream()
-                    .filter(section.returns().and(series -> series.status() == status))
+                    .filter(section.returns().and(key -> key.status() == status))
                     .mapToLong(tally::count)
                     .sum();
             if (count > 0) {

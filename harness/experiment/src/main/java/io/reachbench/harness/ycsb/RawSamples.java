@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Every sample of a run, in a temporary file, so that the heap does not limit them and the run formats no text. */
 final class RawSamples implements SampleSink, AutoCloseable {
     private static final int SAMPLE_BYTES = 16;
-    private static final int SERIES_BITS = 16;
+    private static final int KEY_BITS = 16;
 
     private final FileChannel file;
     private final ByteBuffer buffer = ByteBuffer.allocateDirect(4096 * SAMPLE_BYTES);
@@ -33,8 +33,8 @@ final class RawSamples implements SampleSink, AutoCloseable {
     }
 
     @Override
-    public void accept(LatencyKey series, long endedMillis, long micros) {
-        buffer.putLong((endedMillis << SERIES_BITS) | series.index()).putLong(micros);
+    public void accept(LatencyKey key, long endedMillis, long micros) {
+        buffer.putLong((endedMillis << KEY_BITS) | key.index()).putLong(micros);
         if (!buffer.hasRemaining()) {
             spill();
         }
@@ -47,15 +47,14 @@ final class RawSamples implements SampleSink, AutoCloseable {
             throw new IOException("their temporary file failed: " + failure, failure);
         }
         boolean[] chosen = new boolean[LatencyKey.ALL.size()];
-        LatencyKey.ALL.forEach(
-                series -> chosen[series.index()] = section.timed().test(series));
+        LatencyKey.ALL.forEach(key -> chosen[key.index()] = section.timed().test(key));
         out.write(section.name() + " latency raw data: op, timestamp(ms), latency(us)\n");
         for (long position = 0; file.read(buffer, position) >= SAMPLE_BYTES; buffer.clear()) {
             for (buffer.flip(); buffer.remaining() >= SAMPLE_BYTES; position += SAMPLE_BYTES) {
                 long tag = buffer.getLong();
                 long micros = buffer.getLong();
-                if (chosen[(int) (tag & ((1 << SERIES_BITS) - 1))]) {
-                    out.write(section.name() + "," + (startMillis + (tag >> SERIES_BITS)) + "," + micros + "\n");
+                if (chosen[(int) (tag & ((1 << KEY_BITS) - 1))]) {
+                    out.write(section.name() + "," + (startMillis + (tag >> KEY_BITS)) + "," + micros + "\n");
                 }
             }
         }

@@ -8,12 +8,12 @@ import java.util.function.Predicate;
 /**
  * The rows under one {@code [NAME]}.
  *
- * @param timed the series whose times it reports
- * @param returns the series that its {@code Return=} rows count
+ * @param timed the keys whose times it reports
+ * @param returns the keys that its {@code Return=} rows count
  */
 record Section(String name, Format format, Predicate<LatencyKey> timed, Predicate<LatencyKey> returns) {
     boolean appearsIn(OutcomeTally tally) {
         return LatencyKey.ALL.stream()
-                .anyMatch(series -> tally.count(series) > 0 && timed.or(returns).test(series));
+                .anyMatch(key -> tally.count(key) > 0 && timed.or(returns).test(key));
     }
 }

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Files a run's times under YCSB's section names. */
+/** Groups a run's latencies into YCSB's sections. */
 final class Sections {
     private static final Set<Timing> SERVICE = Set.of(Timing.OPERATION, Timing.STEP);
     private static final Set<Timing> SCHEDULED = Set.of(Timing.SCHEDULED_OPERATION, Timing.SCHEDULED_STEP);
@@ -53,7 +53,7 @@ final class Sections {
         Interval interval = settings.get(OutputSettings.INTERVAL);
         Sections all = new Sections(settings);
         all.addActions("", interval == Interval.INTENDED ? intended : SERVICE);
-        Predicate<LatencyKey> checks = series -> series.timing() == Timing.VERIFY;
+        Predicate<LatencyKey> checks = key -> key.timing() == Timing.VERIFY;
         all.add("VERIFY", checks, checks);
         if (interval == Interval.INTENDED && paced) {
             all.addActions("Service-", SERVICE);
@@ -66,21 +66,20 @@ final class Sections {
     private void addActions(String prefix, Set<Timing> timings) {
         for (Action action : Action.values()) {
             String name = prefix + action.label();
-            Predicate<LatencyKey> all = series -> series.action() == action && timings.contains(series.timing());
+            Predicate<LatencyKey> all = key -> key.action() == action && timings.contains(key.timing());
             // A read-modify-write's statuses are counted under its two requests.
             boolean whole = action == Action.READ_MODIFY_WRITE;
-            Predicate<LatencyKey> good =
-                    series -> series.status().answered() && (whole || series.status() != Status.NOT_FOUND);
-            add(name, all.and(good), prefix.isEmpty() && !whole ? all : series -> false);
+            Predicate<LatencyKey> good = key -> key.status().answered() && (whole || key.status() != Status.NOT_FOUND);
+            add(name, all.and(good), prefix.isEmpty() && !whole ? all : key -> false);
             Predicate<LatencyKey> bad = all.and(good.negate());
-            add(name + "-FAILED", bad.and(series -> !ownSection.contains(series.status())), series -> false);
+            add(name + "-FAILED", bad.and(key -> !ownSection.contains(key.status())), key -> false);
             for (Status status : Status.values()) {
                 if (ownSection.contains(status)) {
-                    add(name + "-" + status, bad.and(series -> series.status() == status), series -> false);
+                    add(name + "-" + status, bad.and(key -> key.status() == status), key -> false);
                 }
             }
         }
-        add(prefix + "CLEANUP", series -> series.timing() == Timing.CLEANUP, series -> false);
+        add(prefix + "CLEANUP", key -> key.timing() == Timing.CLEANUP, key -> false);
     }
 
     private void add(String name, Predicate<LatencyKey> timed, Predicate<LatencyKey> returns) {
@@ -89,7 +88,7 @@ final class Sections {
         } else {
             Format second = formats.get(1);
             sections.add(new Section("Hdr" + name, formats.get(0), timed, returns));
-            sections.add(new Section((second == Format.RAW ? "Raw" : "Bucket") + name, second, timed, series -> false));
+            sections.add(new Section((second == Format.RAW ? "Raw" : "Bucket") + name, second, timed, key -> false));
         }
     }
 }

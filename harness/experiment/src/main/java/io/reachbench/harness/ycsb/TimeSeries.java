@@ -9,7 +9,7 @@ import java.util.function.Predicate;
 final class TimeSeries implements SampleSink {
     static final int MAX_STEPS = 1 << 17;
 
-    /** For each series, the count and then the sum of each step. */
+    /** For each key, the count and then the sum of each step. */
     private final long[][] totals = new long[LatencyKey.ALL.size()][0];
 
     private long stepMillis;
@@ -28,12 +28,12 @@ final class TimeSeries implements SampleSink {
     }
 
     @Override
-    public void accept(LatencyKey series, long endedMillis, long micros) {
+    public void accept(LatencyKey key, long endedMillis, long micros) {
         while (endedMillis / stepMillis >= MAX_STEPS) {
             coarsen();
         }
         int at = 2 * (int) (endedMillis / stepMillis);
-        int index = series.index();
+        int index = key.index();
         if (at >= totals[index].length) {
             totals[index] = Arrays.copyOf(totals[index], Math.min(2 * MAX_STEPS, 2 * at + 2));
         }
@@ -41,11 +41,11 @@ final class TimeSeries implements SampleSink {
         totals[index][at + 1] += micros;
     }
 
-    /** Visits the steps in which any of the chosen series has a sample, in order. */
+    /** Visits the steps in which any of the chosen keys has a sample, in order. */
     void forEach(Predicate<LatencyKey> chosen, Step step) {
         long[] merged = new long[2 * MAX_STEPS];
-        for (LatencyKey series : LatencyKey.ALL.stream().filter(chosen).toList()) {
-            long[] own = totals[series.index()];
+        for (LatencyKey key : LatencyKey.ALL.stream().filter(chosen).toList()) {
+            long[] own = totals[key.index()];
             for (int i = 0; i < own.length; i++) {
                 merged[i] += own[i];
             }

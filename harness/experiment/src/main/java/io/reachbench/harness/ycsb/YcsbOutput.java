@@ -42,7 +42,9 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What one {@code load} or {@code run} prints and writes. It is made before the run, so that a bad path wastes none. */
+/**
+ * What one {@code load} or {@code run} prints and writes. It is made before the run, so that a bad path wastes none.
+ */
 public final class YcsbOutput implements AutoCloseable {
     private static final Pattern OF_ROWS = Pattern.compile("OVERALL");
     private static final Pattern OF_SAMPLES = Pattern.compile("latency raw data");

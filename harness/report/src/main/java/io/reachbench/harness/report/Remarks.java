@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** The words below the tables of {@code compare} and {@code sweep}: what the figures mean, and what to mind. */
+/** The words below the tables of {@code compare} and {@code sweep}: what the figures mean, and what to keep in mind. */
 final class Remarks {
     /** The part of a capped server's rate from which write-backs explain a visible loss. */
     private static final double NOTABLE_WRITE_BACKS = 0.03;

@@ -24,7 +24,10 @@ public record Figures(List<RunRecord> made) {
         return whole.isEmpty() ? made : whole;
     }
 
-    /** Why there are no figures, if so. A failed repeat is not left out, since the rest would flatter the store. */
+    /**
+     * Why there are no figures, if so. A failed repeat is not left out, since the rest would make the store look better
+     * than it is.
+     */
     public Optional<RunMark> withheld() {
         return marksOf(runs())
                 .filter(mark -> mark.withholds(RunMark.Subject.FIGURES))

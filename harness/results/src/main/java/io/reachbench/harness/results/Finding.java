@@ -17,9 +17,6 @@ public record Finding(
         List<String> evidence,
         String remedy,
         List<Finding> also) {
-    public Finding(Cause cause, boolean alarm, String summary, List<String> evidence, String remedy) {
-        this(cause, alarm, cause.inHarness(), summary, evidence, remedy, List.of());
-    }
 
     public Finding with(List<Finding> others) {
         return new Finding(cause, alarm, harnessLimited, summary, evidence, remedy, others);

@@ -4,7 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One binding's gains at one point in {@code results.json}. Each is either a number with its marks, or null with the reason.
+ * One binding's gains at one point in {@code results.json}. Each is either a number with its marks, or null with the
+ * reason.
  */
 public record GainRecord(
         @Nullable Point point,

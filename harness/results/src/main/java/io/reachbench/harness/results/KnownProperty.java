@@ -3,7 +3,8 @@ package io.reachbench.harness.results;
 import java.util.Map;
 
 /**
- * The properties that marks and diagnoses look for among those that a run recorded. Old files hold these names, so they are part of the format. A test checks that the product still declares each.
+ * The properties that marks and diagnoses look for among those that a run recorded. Old files hold these names, so they
+ * are part of the format. A test checks that the product still declares each.
  */
 public enum KnownProperty {
     SERVERS("servers"),

@@ -57,7 +57,8 @@ final class MarkRules {
     }
 
     /**
-     * While a capped server's queue grows, the other servers and the cache answer more than their share. The slowest operations are those in that queue, so their latency shows its length.
+     * While a capped server's queue grows, the other servers and the cache answer more than their share. The slowest
+     * operations are those in that queue, so their latency shows its length.
      */
     private static boolean queueGrew(RunRecord run) {
         RunSeries series = run.series();

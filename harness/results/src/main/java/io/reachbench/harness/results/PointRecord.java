@@ -20,7 +20,8 @@ public record PointRecord(
     /**
      * The medians of one binding in one mode, which are null if {@code withheld} is not. The baseline has no gains.
      *
-     * @param p50 in microseconds, as is {@code p99}. From the schedule if there was one, or the wait to be issued would be hidden
+     * @param p50 in microseconds, as is {@code p99}. From the schedule if there was one, or the wait to be issued would
+     *     be hidden
      */
     public record Medians(
             @Required String binding,

@@ -12,7 +12,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All of {@code results.json}, whose fields docs/reference/results.md describes. The components of this record and of those in it are the file's fields, in order. Fields may be added, but never changed.
+ * All of {@code results.json}, whose fields docs/reference/results.md describes. The components of this record and of
+ * those in it are the file's fields, in order. Fields may be added, but never changed.
  *
  * @param gains and {@code points} follow from the runs
  */
@@ -58,7 +59,8 @@ public record ResultsFile(
     }
 
     /**
-     * For a file of release 0.2.0, which had no marks. The arithmetic is unchanged, so each figure either stays as it was or is withheld.
+     * For a file of release 0.2.0, which had no marks. The arithmetic is unchanged, so each figure either stays as it
+     * was or is withheld.
      */
     ResultsFile withFiguresMarked() {
         List<String> bindings = Stream.concat(

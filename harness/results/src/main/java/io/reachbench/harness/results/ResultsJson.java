@@ -29,7 +29,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 
-/** Writes and reads {@code results.json}. Secrets are masked both ways, since release 0.2.0 saved them as they were given. */
+/**
+ * Writes and reads {@code results.json}. Secrets are masked both ways, since release 0.2.0 saved them as they were
+ * given.
+ */
 public final class ResultsJson {
     public static final String FILE_NAME = "results.json";
 
@@ -142,7 +145,9 @@ public final class ResultsJson {
         }
     }
 
-    /** Names the field as a path such as {@code runs[0].serverOps[1]}, since Jackson's own words are about Java types. */
+    /**
+     * Names the field as a path such as {@code runs[0].serverOps[1]}, since Jackson's own words are about Java types.
+     */
     private static String explain(JsonMappingException e, JsonNode root) {
         StringBuilder path = new StringBuilder();
         JsonNode node = root;

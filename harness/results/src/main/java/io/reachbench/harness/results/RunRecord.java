@@ -7,13 +7,16 @@ import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import io.reachbench.metrics.CounterSample;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run in {@code results.json}. All figures are worked out from this form, so a resumed run counts like a new one. Its marks are written after its components, and never read: they follow from those, whichever release saved them.
+ * One run in {@code results.json}. All figures are worked out from this form, so a resumed run counts like a new one.
+ * Its marks are written after its components, and never read: they follow from those, whichever release saved them.
  *
  * @param machine null in release 0.2.0, as are {@code commit} and {@code requests}
  * @param diagnosis null for an interrupted rotation
@@ -100,13 +103,15 @@ public record RunRecord(
             long seed,
             double warmupSeconds,
             long maxOperations,
-            double maxSeconds) {}
+            double maxSeconds) {
+        public static final Plan UNKNOWN = new Plan(false, 0, 0, 0, 0, 0, 0);
+    }
 
     /** Fills in the parts that an edited file lacks. */
     public RunRecord {
         latencyMicros = requireNonNullElse(latencyMicros, new Latency(0, 0, 0, 0, 0, 0, 0, 0));
         outcomes = requireNonNullElse(outcomes, new OutcomeCounts(0, 0, 0, 0, 0));
-        plan = requireNonNullElse(plan, new Plan(false, 0, 0, 0, 0, 0, 0));
+        plan = requireNonNullElse(plan, Plan.UNKNOWN);
         series = requireNonNullElse(series, RunSeries.NONE);
         point = requireNonNullElse(point, Point.ONLY);
         // Release 0.2.0 divided by the operations, which gives no share if an operation is several requests.
@@ -129,7 +134,9 @@ public record RunRecord(
         return withheld() == null || rotation == null ? rotation : rotation.withoutTotals();
     }
 
-    /** The throughput even if it is withheld, as YCSB's rows give it. 0 if the file that it was read from withheld it. */
+    /**
+     * The throughput even if it is withheld, as YCSB's rows give it. 0 if the file that it was read from withheld it.
+     */
     public double rawThroughput() {
         return requireNonNullElse(throughput, 0.0);
     }
@@ -177,6 +184,25 @@ public record RunRecord(
 
     /** Why the run counts as failed, if it does. */
     public List<String> failures() {
-        return Failures.of(pausedSeconds, failed, operations, failureCauses, errors);
+        List<String> failures = new ArrayList<>();
+        if (pausedSeconds > 0) {
+            failures.add(describePause(pausedSeconds));
+        }
+        if (failed > 0) {
+            StringBuilder text =
+                    new StringBuilder(String.format(Locale.ROOT, "%,d of %,d operations failed:", failed, operations));
+            failureCauses.forEach(
+                    (cause, count) -> text.append(String.format(Locale.ROOT, "%n  %,d x %s", count, cause)));
+            failures.add(text.toString());
+        }
+        failures.addAll(errors);
+        return failures;
+    }
+
+    public static String describePause(double seconds) {
+        return String.format(
+                Locale.ROOT,
+                "the process was stopped for %,.1f s of the measured period, so the run is incomplete",
+                seconds);
     }
 }

@@ -1,14 +1,17 @@
 package io.reachbench.harness.report.diagnosis;
 
+import static io.reachbench.harness.report.diagnosis.FindingBuilder.finding;
+
 import io.reachbench.harness.results.Cause;
 import io.reachbench.harness.results.Finding;
 import io.reachbench.harness.results.RotationRecord;
+import io.reachbench.harness.results.RunRecord;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Finds what limited a run, and what else was wrong with it, by asking the rules in order. */
+/** Finds what limited a run, and what else was wrong with it, by applying the rules in order. */
 public final class Diagnosis {
     /** A shorter run reaches no limit. */
     public static final double SHORTEST_SECONDS = 0.5;
@@ -46,7 +49,12 @@ public final class Diagnosis {
 
     private Diagnosis() {}
 
-    public static Finding of(Observations run) {
+    /** For a run that was neither paused nor a rotation. */
+    public static Finding of(RunRecord run) {
+        return of(Observations.of(run));
+    }
+
+    static Finding of(Observations run) {
         List<Finding> found = new ArrayList<>(apply(LOSSES, run));
         Optional<Finding> bound = apply(BOUNDS, run).stream().findFirst();
         bound.ifPresent(found::add);
@@ -55,7 +63,7 @@ public final class Diagnosis {
             found.addAll(apply(BOTTLENECKS, run));
         }
         Finding limit = found.isEmpty() ? SaturationRules.of(run) : found.get(0);
-        if (run.setup().target() == 0) {
+        if (run.target() == 0) {
             SlowdownRule.of(run).ifPresent(found::add);
         }
         return limit.with(found.stream()
@@ -63,34 +71,29 @@ public final class Diagnosis {
                 .toList());
     }
 
-    /** Timeouts and idle threads follow from a pause, so no rule is asked. */
+    /** Timeouts and idle threads follow from a pause, so no rule is applied. */
     public static Finding ofPause(double pausedSeconds, double seconds) {
-        return new Finding(
-                Cause.PAUSED,
-                true,
-                "The process was stopped, so the figures say nothing about the store.",
-                List.of(Wording.sentence("it did not run for %,.1f s of the %,.1f s", pausedSeconds, seconds)),
-                "Make the run again, without Ctrl-Z, a frozen container or a machine that swaps.");
+        return finding(Cause.PAUSED, true)
+                .summary("The process was stopped, so the figures say nothing about the store.")
+                .evidence("it did not run for %,.1f s of the %,.1f s", pausedSeconds, seconds)
+                .remedy("Make the run again, without Ctrl-Z, a frozen container or a machine that swaps.");
     }
 
     /** A rotation is sound if the busiest partition's server was the limit of its rounds. */
     public static Finding ofRotation(RotationRecord rotation) {
-        List<String> evidence = List.of(Wording.sentence(
-                "%d of its %d rounds were not bound by a server",
-                rotation.roundsNotServerBound(), rotation.rounds().size()));
-        return rotation.saturated()
-                ? new Finding(
-                        Cause.SERVER_CPU,
-                        false,
-                        "The busiest partition's server was the limit, as it should be in a rotation.",
-                        evidence,
-                        "Add servers, or put a cache, or a larger one, in front of the hot keys.")
-                : new Finding(
-                        Cause.ROTATION_UNSATURATED,
-                        true,
-                        "The busiest partition's server was not kept busy, so the total understates the rack.",
-                        evidence,
-                        "Raise window, give the client and the switch cores of their own, or use capped runs.");
+        FindingBuilder limit = rotation.saturated()
+                ? finding(Cause.SERVER_CPU, false)
+                        .summary("The busiest partition's server was the limit, as it should be in a rotation.")
+                : finding(Cause.ROTATION_UNSATURATED, true)
+                        .summary(
+                                "The busiest partition's server was not kept busy, so the total understates the rack.");
+        return limit.evidence(
+                        "%d of its %d rounds were not bound by a server",
+                        rotation.roundsNotServerBound(), rotation.rounds().size())
+                .remedy(
+                        rotation.saturated()
+                                ? "Add servers, or put a cache, or a larger one, in front of the hot keys."
+                                : "Raise window, give the client and the switch cores of their own, or use capped runs.");
     }
 
     private static List<Finding> apply(List<Rule> rules, Observations run) {

@@ -1,5 +1,6 @@
 package io.reachbench.harness.report.diagnosis;
 
+import static io.reachbench.harness.report.diagnosis.FindingBuilder.finding;
 import static io.reachbench.harness.report.diagnosis.Wording.percent;
 import static io.reachbench.harness.report.diagnosis.Wording.sentence;
 
@@ -7,9 +8,7 @@ import io.reachbench.harness.results.Cause;
 import io.reachbench.harness.results.Finding;
 import io.reachbench.harness.results.KnownProperty;
 import io.reachbench.metrics.CounterSample.Part;
-import io.reachbench.metrics.Metric;
 import io.reachbench.metrics.Metrics;
-import java.util.List;
 import java.util.Optional;
 
 /** Limits that come from how much load was offered, and where it went. */
@@ -24,71 +23,59 @@ final class LoadRules {
     /** With fewer outstanding, bursts are too small to share the cost of system calls and wake-ups. */
     private static final long SMALL_WINDOW = 32;
 
-    private static final Metric PROCESS = Metrics.PROCESS_NANOS;
-
     private LoadRules() {}
 
     static Optional<Finding> noAnswers(Observations run) {
         if (run.answered() > 0) {
             return Optional.empty();
         }
-        return Optional.of(new Finding(
-                Cause.NO_ANSWERS,
-                true,
-                "No operation was answered within the measured period.",
-                List.of(sentence("the period lasted %.3f s", run.seconds())),
-                "See the run's errors. If it has none, let it run for longer."));
+        return Optional.of(finding(Cause.NO_ANSWERS, true)
+                .summary("No operation was answered within the measured period.")
+                .evidence("the period lasted %.3f s", run.seconds())
+                .remedy("See the run's errors. If it has none, let it run for longer."));
     }
 
     static Optional<Finding> tooShort(Observations run) {
         if (run.seconds() >= Diagnosis.SHORTEST_SECONDS) {
             return Optional.empty();
         }
-        return Optional.of(
-                new Finding(
-                        Cause.TOO_SHORT,
-                        false,
-                        "The run was too short to reach any limit, so its throughput says little about the store.",
-                        List.of(sentence("it measured %,d operations in %.3f s", run.answered(), run.seconds())),
-                        "Let it last several seconds, as with -p operationcount=0 -p maxexecutiontime=10, or raise recordcount for a load."));
+        return Optional.of(finding(Cause.TOO_SHORT, false)
+                .summary("The run was too short to reach any limit, so its throughput says little about the store.")
+                .evidence("it measured %,d operations in %.3f s", run.answered(), run.seconds())
+                .remedy("Let it last several seconds, as with -p operationcount=0 -p maxexecutiontime=10,"
+                        + " or raise recordcount for a load."));
     }
 
     static Optional<Finding> targetMet(Observations run) {
-        if (!run.setup().targetMet()) {
+        if (!run.targetMet()) {
             return Optional.empty();
         }
-        return Optional.of(new Finding(
-                Cause.TARGET,
-                false,
-                "The store kept up with the target, so the throughput is the target and not its capacity.",
-                List.of(sentence(
-                        "it answered %,.0f of %,.0f op/s",
-                        (double) run.answered() / run.seconds(), run.setup().target())),
-                "Raise -target."));
+        return Optional.of(finding(Cause.TARGET, false)
+                .summary("The store kept up with the target, so the throughput is the target and not its capacity.")
+                .evidence("it answered %,.0f of %,.0f op/s", (double) run.answered() / run.seconds(), run.target())
+                .remedy("Raise -target."));
     }
 
     static Optional<Finding> capReached(Observations run) {
-        return run.busiestServer().filter(busiest -> run.setup().capReached()).map(busiest -> {
+        return run.busiestServer().filter(busiest -> run.capReached()).map(busiest -> {
             double utilization = (double) (busiest.get(Metrics.REQUESTS) + busiest.get(Metrics.WRITE_BACKS))
-                    / ((double) run.setup().serverRate() * run.seconds());
+                    / ((double) run.serverRate() * run.seconds());
             String used = sentence(
-                    "%s used %s of server.rate=%d",
-                    Wording.name(busiest), percent(utilization), run.setup().serverRate());
+                    "%s used %s of server.rate=%d", Wording.name(busiest), percent(utilization), run.serverRate());
             return isOverloaded(run, busiest)
                     ? overloaded(run, busiest, used)
-                    : new Finding(
-                            Cause.SERVER_CAP,
-                            false,
-                            "The busiest server ran at its cap, as it should in a capped run.",
-                            List.of(used, load(run, busiest)),
-                            "Add servers, or raise server.rate.");
+                    : finding(Cause.SERVER_CAP, false)
+                            .summary("The busiest server ran at its cap, as it should in a capped run.")
+                            .evidence(used)
+                            .evidence(load(run, busiest))
+                            .remedy("Add servers, or raise server.rate.");
         });
     }
 
     static Optional<Finding> hotPartition(Observations run) {
         return run.busiestServer()
                 .filter(busiest -> isOverloaded(run, busiest) && working(run, busiest) >= SERVER_BUSY)
-                .filter(busiest -> !run.fellShort() || run.setup().serverRate() == 0)
+                .filter(busiest -> !run.fellShort() || run.serverRate() == 0)
                 .map(busiest -> overloaded(
                         run,
                         busiest,
@@ -100,36 +87,33 @@ final class LoadRules {
         if (run.isEmbedded() || ReplicationRules.threadsBusy(run).isPresent()) {
             return Optional.empty();
         }
-        long outstanding = run.setup().outstanding();
-        boolean capped = run.setup().serverRate() > 0;
+        long outstanding = run.outstanding();
+        boolean capped = run.serverRate() > 0;
         boolean serverWaits = run.busiest(ServingThread::isServer)
                 .filter(SaturationRules::isSaturated)
                 .isEmpty();
         boolean starved = outstanding < SMALL_WINDOW || (run.fellShort() && SaturationRules.hasRoom(run));
         return run.busiestServer().filter(busiest -> serverWaits && starved).map(busiest -> {
             double idle = capped
-                    ? 1
-                            - (double) busiest.get(Metrics.REQUESTS)
-                                    / ((double) run.setup().serverRate() * run.seconds())
+                    ? 1 - (double) busiest.get(Metrics.REQUESTS) / ((double) run.serverRate() * run.seconds())
                     : 1 - working(run, busiest);
-            return new Finding(
-                    Cause.SMALL_WINDOW,
-                    true,
-                    "Too few requests were outstanding, so even the busiest server waited between them.",
-                    List.of(sentence(
+            return finding(Cause.SMALL_WINDOW, true)
+                    .summary("Too few requests were outstanding, so even the busiest server waited between them.")
+                    .evidence(
                             "%s waited %s of the time, with %,d outstanding",
-                            Wording.name(busiest), percent(idle), outstanding)),
-                    "Raise window, or -threads if the binding blocks, unless you are measuring unloaded latency.");
+                            Wording.name(busiest), percent(idle), outstanding)
+                    .remedy(
+                            "Raise window, or -threads if the binding blocks, unless you are measuring unloaded latency.");
         });
     }
 
     private static Finding overloaded(Observations run, Part busiest, String busy) {
-        return new Finding(
-                Cause.HOT_PARTITION,
-                false,
-                "One partition was overloaded: its server was busy while the rest waited.",
-                List.of(busy, load(run, busiest)),
-                (run.value(KnownProperty.PARTITION).equals("range") ? "Set partition=hash, or put" : "Put") + " a cache"
+        return finding(Cause.HOT_PARTITION, false)
+                .summary("One partition was overloaded: its server was busy while the rest waited.")
+                .evidence(busy)
+                .evidence(load(run, busiest))
+                .remedy((run.value(KnownProperty.PARTITION).equals("range") ? "Set partition=hash, or put" : "Put")
+                        + " a cache"
                         + run.ifHas(KnownProperty.CACHE_SIZE, ", or a larger cache.size,")
                         + " in front of the hot keys.");
     }
@@ -158,6 +142,6 @@ final class LoadRules {
     }
 
     private static double working(Observations run, Part server) {
-        return Math.min(1, run.share((double) server.get(PROCESS)));
+        return Math.min(1, run.share((double) server.get(Metrics.PROCESS_NANOS)));
     }
 }

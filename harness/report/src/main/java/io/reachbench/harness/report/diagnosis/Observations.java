@@ -3,12 +3,12 @@ package io.reachbench.harness.report.diagnosis;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.harness.results.KnownProperty;
+import io.reachbench.harness.results.RunRecord;
 import io.reachbench.harness.results.RunSeries;
 import io.reachbench.metrics.CounterSample;
 import io.reachbench.metrics.CounterSample.Part;
 import io.reachbench.metrics.Metric;
 import io.reachbench.metrics.Metrics;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -22,24 +22,36 @@ import java.util.stream.Stream;
  *
  * @param answered operations answered within the period
  * @param growth of the counters over the period
+ * @param outstanding the windows of all client threads together
+ * @param target in op/s, or 0
+ * @param serverRate the cap in op/s, or 0
  */
-public record Observations(Setup setup, double seconds, long answered, CounterSample growth, RunSeries series) {
-    /**
-     * What was asked for, and whether it was reached.
-     *
-     * @param outstanding the windows of all client threads together
-     * @param target in op/s, or 0
-     * @param serverRate the cap in op/s, or 0
-     * @param timeout of a request, or zero if the binding has none
-     */
-    public record Setup(
-            long outstanding,
-            double target,
-            boolean targetMet,
-            long serverRate,
-            boolean capReached,
-            Duration timeout,
-            Map<String, String> properties) {}
+record Observations(
+        double seconds,
+        long answered,
+        CounterSample growth,
+        RunSeries series,
+        long outstanding,
+        double target,
+        boolean targetMet,
+        long serverRate,
+        boolean capReached,
+        Map<String, String> properties) {
+    static Observations of(RunRecord run) {
+        RunRecord.Schedule schedule = run.schedule();
+        RunRecord.Cap cap = run.cap();
+        return new Observations(
+                run.seconds(),
+                run.answeredInPeriod(),
+                new CounterSample(run.roles(), run.sessions()),
+                run.series(),
+                (long) run.plan().threads() * run.plan().window(),
+                schedule == null ? 0 : schedule.target(),
+                schedule != null && schedule.target() > 0 && !schedule.missedTarget(),
+                cap == null ? 0 : cap.rate(),
+                cap != null && cap.saturated(),
+                run.properties());
+    }
 
     /** A part of the period, or of one core's time in it. */
     double share(double nanos) {
@@ -49,6 +61,18 @@ public record Observations(Setup setup, double seconds, long answered, CounterSa
     /** A counter summed over the roles. */
     long total(Metric counter) {
         return sum(growth.roles(), counter);
+    }
+
+    /** A counter's largest value among the roles. */
+    double largest(Metric counter) {
+        return (double) growth.roles().stream()
+                .mapToLong(role -> role.get(counter))
+                .max()
+                .orElse(0);
+    }
+
+    long ofServers(Metric counter) {
+        return sum(growth.servers(), counter);
     }
 
     long ofClients(Metric counter) {
@@ -88,7 +112,9 @@ public record Observations(Setup setup, double seconds, long answered, CounterSa
         return growth.servers().stream().max(Comparator.comparingLong(server -> server.get(Metrics.REQUESTS)));
     }
 
-    /** The CPUs that this process may use, or 0 if the system does not report on them or the run is on several hosts. */
+    /**
+     * The CPUs that this process may use, or 0 if the system does not report on them or the run is on several hosts.
+     */
     int cores() {
         return (int) idleNanos().count();
     }
@@ -110,7 +136,7 @@ public record Observations(Setup setup, double seconds, long answered, CounterSa
 
     /** Whether the run was meant to be limited by a target or a cap, and was not. */
     boolean fellShort() {
-        return (setup.target() > 0 || setup.serverRate() > 0) && !setup.targetMet() && !setup.capReached();
+        return (target > 0 || serverRate > 0) && !targetMet && !capReached;
     }
 
     /** A property as {@code name=value}. */
@@ -119,19 +145,19 @@ public record Observations(Setup setup, double seconds, long answered, CounterSa
     }
 
     String value(KnownProperty property) {
-        return property.in(setup.properties());
+        return property.in(properties);
     }
 
     /** A property parsed as the binding parses it, whichever way it was spelt. */
     <T> T parsed(Setting<T> setting) {
         return Settings.empty()
-                .with(setting.name(), setup.properties().getOrDefault(setting.name(), setting.defaultText()))
+                .with(setting.name(), properties.getOrDefault(setting.name(), setting.defaultText()))
                 .get(setting);
     }
 
     /** Whether the binding has this property. A remedy names no other. */
     boolean has(KnownProperty property) {
-        return property.isIn(setup.properties());
+        return property.isIn(properties);
     }
 
     /** Words of a remedy that hold only for a binding with this property. */
@@ -154,9 +180,9 @@ public record Observations(Setup setup, double seconds, long answered, CounterSa
         return growth.servers().stream().anyMatch(server -> Metrics.LOG_ENTRIES.isIn(server.counters()));
     }
 
-    /** Whether roles or clients were placed on hosts. No one machine's counters then speak for the run. */
+    /** Whether roles or clients were placed on hosts. The counters of one machine then do not describe the run. */
     boolean isSpread() {
-        return setup.properties().entrySet().stream()
+        return properties.entrySet().stream()
                 .anyMatch(property -> property.getKey().startsWith(KnownProperty.PLACE_PREFIX)
                         && !property.getValue().isEmpty());
     }

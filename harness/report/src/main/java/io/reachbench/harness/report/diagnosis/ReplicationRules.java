@@ -1,13 +1,12 @@
 package io.reachbench.harness.report.diagnosis;
 
-import static io.reachbench.harness.report.diagnosis.Wording.sentence;
+import static io.reachbench.harness.report.diagnosis.FindingBuilder.finding;
 
 import io.reachbench.api.Setting;
 import io.reachbench.harness.results.Cause;
 import io.reachbench.harness.results.Finding;
 import io.reachbench.harness.results.KnownProperty;
 import io.reachbench.metrics.Metrics;
-import java.util.List;
 import java.util.Optional;
 
 /** Limits of servers that agree on a log. Its threads are the library's, and report no times of their own. */
@@ -27,14 +26,17 @@ final class ReplicationRules {
         if (terms == 0) {
             return Optional.empty();
         }
-        return Optional.of(new Finding(
-                Cause.ELECTION,
-                true,
-                "A leader changed during the run, and its group served nothing until the new one was ready.",
-                List.of(sentence(
-                        "leaders elected: %,d, with %s. Changes of leader that the clients learnt of: %,d",
-                        terms, run.setting(KnownProperty.RAFT_ELECTION), run.ofClients(Metrics.GUIDANCE_CHANGES))),
-                "Unless a replica was meant to fail, raise raft.election above the longest pause, or lower window."));
+        return Optional.of(
+                finding(Cause.ELECTION, true)
+                        .summary(
+                                "A leader changed during the run, and its group served nothing until the new one was ready.")
+                        .evidence(
+                                "leaders elected: %,d, with %s. Changes of leader that the clients learnt of: %,d",
+                                terms,
+                                run.setting(KnownProperty.RAFT_ELECTION),
+                                run.ofClients(Metrics.GUIDANCE_CHANGES))
+                        .remedy(
+                                "Unless a replica was meant to fail, raise raft.election above the longest pause, or lower window."));
     }
 
     /** Entries are always being committed under load. They limit only a run whose CPUs have room. */
@@ -50,16 +52,13 @@ final class ReplicationRules {
         boolean syncs = run.parsed(SYNC);
         String steps =
                 (syncs ? "synced to disk" : "written") + (run.growth().servers().size() > 1 ? " by a majority" : "");
-        return Optional.of(new Finding(
-                Cause.RAFT_LOG,
-                run.fellShort(),
-                "Requests waited for the Raft log, whose entries are applied once they are " + steps + ".",
-                List.of(
-                        sentence(
-                                "%,d entries took %,.0f us each, and on average %.1f were under way",
-                                commits, (double) nanos / 1e3 / (double) commits, committing),
-                        SaturationRules.use(run)),
-                "Raise window, so that more requests share an entry."
+        return Optional.of(finding(Cause.RAFT_LOG, run.fellShort())
+                .summary("Requests waited for the Raft log, whose entries are applied once they are " + steps + ".")
+                .evidence(
+                        "%,d entries took %,.0f us each, and on average %.1f were under way",
+                        commits, (double) nanos / 1e3 / (double) commits, committing)
+                .evidence(SaturationRules.use(run))
+                .remedy("Raise window, so that more requests share an entry."
                         + (syncs
                                 ? " raft.sync=off, which is unsafe, shows what a faster disk for datadir could gain."
                                 : "")
@@ -74,12 +73,11 @@ final class ReplicationRules {
                 || CpuRules.ofOtherThreads(run) <= workers) {
             return Optional.empty();
         }
-        return Optional.of(new Finding(
-                Cause.REPLICATION_CPU,
-                run.fellShort(),
-                "This machine's CPUs were all busy, most of all with the threads that replicate and apply the log.",
-                List.of(SaturationRules.use(run)),
-                "Use more cores, or raise window and batch so that more requests share an entry."
+        return Optional.of(finding(Cause.REPLICATION_CPU, run.fellShort())
+                .summary(
+                        "This machine's CPUs were all busy, most of all with the threads that replicate and apply the log.")
+                .evidence(SaturationRules.use(run))
+                .remedy("Use more cores, or raise window and batch so that more requests share an entry."
                         + readsBesideTheLog(run)));
     }
 

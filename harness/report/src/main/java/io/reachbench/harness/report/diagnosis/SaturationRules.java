@@ -1,5 +1,6 @@
 package io.reachbench.harness.report.diagnosis;
 
+import static io.reachbench.harness.report.diagnosis.FindingBuilder.finding;
 import static io.reachbench.harness.report.diagnosis.Wording.percent;
 import static io.reachbench.harness.report.diagnosis.Wording.sentence;
 
@@ -9,7 +10,6 @@ import io.reachbench.harness.results.KnownProperty;
 import io.reachbench.metrics.Metrics;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -43,12 +43,10 @@ final class SaturationRules {
 
     static Finding of(Observations run) {
         if (run.workers().isEmpty()) {
-            return new Finding(
-                    Cause.UNKNOWN,
-                    run.fellShort(),
-                    "No counter shows a fault, and this system does not say how busy the threads were.",
-                    List.of("The threads' times come from Linux's /proc."),
-                    "Run on Linux, or look at a recording made with --profile.");
+            return finding(Cause.UNKNOWN, run.fellShort())
+                    .summary("No counter shows a fault, and this system does not say how busy the threads were.")
+                    .evidence("The threads' times come from Linux's /proc.")
+                    .remedy("Run on Linux, or look at a recording made with --profile.");
         }
         Optional<ServingThread> caller =
                 run.busiest(SaturationRules::isSaturated).filter(thread -> run.isEmbedded());
@@ -75,13 +73,11 @@ final class SaturationRules {
     }
 
     private static Finding machine(Observations run) {
-        return new Finding(
-                Cause.MACHINE_CPU,
-                run.fellShort(),
-                "This machine's CPUs were all busy, so the throughput is this machine's"
-                        + (run.isEmbedded() ? "." : " and not a rack's."),
-                List.of(use(run)),
-                run.fellShort() ? askForLess(run) : "Use more cores." + measureARack(run));
+        return finding(Cause.MACHINE_CPU, run.fellShort())
+                .summary("This machine's CPUs were all busy, so the throughput is this machine's"
+                        + (run.isEmbedded() ? "." : " and not a rack's."))
+                .evidence(use(run))
+                .remedy(run.fellShort() ? askForLess(run) : "Use more cores." + measureARack(run));
     }
 
     private static Finding thread(Observations run, ServingThread thread) {
@@ -108,23 +104,23 @@ final class SaturationRules {
                     servers, run.serverThreads().size());
             remedy = "Give them more server.cores." + measureARack(run);
         }
-        return new Finding(
-                cause,
-                run.fellShort(),
-                summary,
-                List.of(thread.describe(), use(run)),
-                run.fellShort() ? askForLess(run) : remedy);
+        return finding(cause, run.fellShort())
+                .summary(summary)
+                .evidence(thread.describe())
+                .evidence(use(run))
+                .remedy(run.fellShort() ? askForLess(run) : remedy);
     }
 
     private static Finding embedded(Observations run, ServingThread thread) {
-        return new Finding(
-                Cause.EMBEDDED_CPU,
-                run.fellShort(),
-                "A client's thread, which runs the engine as well as the workload, was busy nearly all the time.",
-                List.of(thread.describe(), use(run)),
-                run.fellShort()
-                        ? askForLess(run)
-                        : "Raise -threads, if there are cores for them. A run with engine=null shows the workload's own cost.");
+        return finding(Cause.EMBEDDED_CPU, run.fellShort())
+                .summary(
+                        "A client's thread, which runs the engine as well as the workload, was busy nearly all the time.")
+                .evidence(thread.describe())
+                .evidence(use(run))
+                .remedy(
+                        run.fellShort()
+                                ? askForLess(run)
+                                : "Raise -threads, if there are cores for them. A run with engine=null shows the workload's own cost.");
     }
 
     private static String measureARack(Observations run) {
@@ -134,21 +130,18 @@ final class SaturationRules {
     }
 
     private static Finding roundTrip(Observations run) {
-        return new Finding(
-                Cause.ROUND_TRIP,
-                run.fellShort(),
-                "No thread that reports its time was saturated, so the throughput is the window over the round trip.",
-                List.of(
-                        sentence(
-                                "the clients kept at most %,d outstanding",
-                                run.setup().outstanding()),
-                        run.busiest(thread -> true).orElseThrow().describe(),
-                        use(run)),
-                "Raise window, or -threads if the binding blocks. If only the latency grows, the store is the limit.");
+        return finding(Cause.ROUND_TRIP, run.fellShort())
+                .summary(
+                        "No thread that reports its time was saturated, so the throughput is the window over the round trip.")
+                .evidence("the clients kept at most %,d outstanding", run.outstanding())
+                .evidence(run.busiest(thread -> true).orElseThrow().describe())
+                .evidence(use(run))
+                .remedy(
+                        "Raise window, or -threads if the binding blocks. If only the latency grows, the store is the limit.");
     }
 
     private static String askForLess(Observations run) {
-        return "Lower " + (run.setup().target() > 0 ? "-target" : "server.rate") + ", or use more cores.";
+        return "Lower " + (run.target() > 0 ? "-target" : "server.rate") + ", or use more cores.";
     }
 
     /** Where the CPUs' time went, among the parts that this run has. */

@@ -1,13 +1,12 @@
 package io.reachbench.harness.report.diagnosis;
 
+import static io.reachbench.harness.report.diagnosis.FindingBuilder.finding;
 import static io.reachbench.harness.report.diagnosis.Wording.percent;
-import static io.reachbench.harness.report.diagnosis.Wording.sentence;
 
 import io.reachbench.harness.results.Cause;
 import io.reachbench.harness.results.Finding;
 import io.reachbench.harness.results.RunSeries;
 import io.reachbench.metrics.Metrics;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -18,7 +17,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Sets the last half of a long run beside its first tenth, and says what changed if it lost speed. */
+/** Compares the last half of a long run with its first tenth, and says what changed if it lost speed. */
 final class SlowdownRule {
     /** In a shorter run, one flush or snapshot could pass for a trend. */
     private static final double MIN_SECONDS = 60;
@@ -26,26 +25,26 @@ final class SlowdownRule {
     private static final int MIN_INTERVALS = 10;
     private static final double LOST = 0.2;
 
-    /** A change of the hit ratio, or of the part of the time that writes are stalled, that is worth blaming. */
+    /** A change of the hit ratio, or of the part of the time that writes are stalled, that counts as a cause. */
     private static final double SHIFT = 0.05;
 
-    /** By how much an operation must have become dearer for a part. */
-    private static final double DEARER = 1.15;
+    /** The factor by which a part's CPU time for an operation must have grown. */
+    private static final double COST_RISE = 1.15;
 
     private final Observations run;
     private final RunSeries series;
-    private final Stretch early;
-    private final Stretch late;
+    private final Span early;
+    private final Span late;
 
     /** One part's CPU time for an operation, in microseconds. */
     private record Cost(String part, double early, double late) {
         boolean rose() {
-            return late > DEARER * early;
+            return late > COST_RISE * early;
         }
     }
 
     /** Some intervals in a row. */
-    private record Stretch(RunSeries series, int from, int to) {
+    private record Span(RunSeries series, int from, int to) {
         double sum(IntToDoubleFunction ofInterval) {
             return IntStream.range(from, to).mapToDouble(ofInterval).sum();
         }
@@ -66,24 +65,23 @@ final class SlowdownRule {
     private SlowdownRule(Observations run) {
         this.run = run;
         series = run.series();
-        early = new Stretch(series, 0, series.size() / 10);
-        late = new Stretch(series, series.size() / 2, series.size());
+        early = new Span(series, 0, series.size() / 10);
+        late = new Span(series, series.size() / 2, series.size());
     }
 
     static Optional<Finding> of(Observations run) {
         return run.seconds() < MIN_SECONDS || run.series().size() < MIN_INTERVALS
                 ? Optional.empty()
-                : new SlowdownRule(run).finding();
+                : new SlowdownRule(run).compare();
     }
 
-    private Optional<Finding> finding() {
+    private Optional<Finding> compare() {
         double before = early.mean(series.throughput());
         double after = late.mean(series.throughput());
         if (after >= (1 - LOST) * before) {
             return Optional.empty();
         }
-        List<String> evidence = new ArrayList<>();
-        evidence.add(sentence("its first tenth did %,.0f op/s, and its last half %,.0f", before, after));
+
         Cost clients = cost("clients", i -> at(series.clients().get(Metrics.THREAD_CPU_NANOS.name()), i));
         List<Cost> costs = Stream.of(
                         clients,
@@ -92,23 +90,22 @@ final class SlowdownRule {
                         cost("engine threads", i -> (double) series.total(Metrics.ENGINE_THREADS_CPU_NANOS, i)))
                 .filter(cost -> cost.late() > 0)
                 .toList();
+        FindingBuilder slowdown = finding(Cause.SLOWDOWN, true)
+                .summary("the run lost %s of its speed as it went on, %s", percent(1 - after / before), reason(costs))
+                .evidence("its first tenth did %,.0f op/s, and its last half %,.0f", before, after);
         if (!costs.isEmpty()) {
-            evidence.add(sentence(
+            slowdown.evidence(
                     "CPU time for an operation, in microseconds: %s",
                     costs.stream()
                             .map(cost -> String.format(
                                     Locale.ROOT, "%s %.2f to %.2f", cost.part(), cost.early(), cost.late()))
-                            .collect(Collectors.joining(", "))));
+                            .collect(Collectors.joining(", ")));
         }
         if (clients.rose() && !run.isEmbedded()) {
-            evidence.add(
+            slowdown.evidence(
                     "The clients' work does not grow with the data, so batches shrank or the machine itself slowed.");
         }
-        return Optional.of(new Finding(
-                Cause.SLOWDOWN,
-                true,
-                sentence("the run lost %s of its speed as it went on, %s", percent(1 - after / before), reason(costs)),
-                evidence,
+        return Optional.of(slowdown.remedy(
                 "Quote the run's length with its figure, or raise warmup until the report's series is level."));
     }
 
@@ -128,8 +125,8 @@ final class SlowdownRule {
                 .orElse("and no counter shows why");
     }
 
-    private double stalled(Stretch stretch) {
-        return stretch.sum(i -> (double) series.total(Metrics.ENGINE_STALL_NANOS, i)) / 1e9 / stretch.seconds();
+    private double stalled(Span span) {
+        return span.sum(i -> (double) series.total(Metrics.ENGINE_STALL_NANOS, i)) / 1e9 / span.seconds();
     }
 
     private Cost cost(String part, IntToDoubleFunction nanos) {

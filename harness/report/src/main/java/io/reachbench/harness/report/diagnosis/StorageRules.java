@@ -1,7 +1,7 @@
 package io.reachbench.harness.report.diagnosis;
 
+import static io.reachbench.harness.report.diagnosis.FindingBuilder.finding;
 import static io.reachbench.harness.report.diagnosis.Wording.percent;
-import static io.reachbench.harness.report.diagnosis.Wording.sentence;
 
 import io.reachbench.api.Setting;
 import io.reachbench.harness.results.Cause;
@@ -24,7 +24,10 @@ final class StorageRules {
     /** Writing to the log costs CPU too, so it is a limit only if the thread also slept within its bursts. */
     private static final double BLOCKED_IN_LOG = 0.2;
 
-    /** A closed window goes to the disk and back to the client in turns, so syncers that limit it still rest. */
+    /**
+     * A fixed window of writes is at the disk or at the client by turns, so even syncers that limit it are idle at
+     * times.
+     */
     private static final double SYNCERS_BUSY = 0.5;
 
     /** The part of the machine from which the run's own processes may be waiting for CPUs instead. */
@@ -33,7 +36,7 @@ final class StorageRules {
     /** An interval is a dip if its throughput is below this part of the median. */
     private static final double DIP = 0.7;
 
-    /** The log is to blame for a dip if its share rose by this much over its median. */
+    /** The log is the cause of a dip if its share rose by this much over its median. */
     private static final double LOG_RISE = 0.25;
 
     private static final double READS_PER_WRITE = 0.5;
@@ -50,26 +53,19 @@ final class StorageRules {
 
     static Optional<Finding> writeStall(Observations run) {
         // One stalled server soon holds the whole window, however many threads the others have.
-        long worst = run.growth().servers().stream()
-                .mapToLong(server -> server.get(STALL))
-                .max()
-                .orElse(0);
-        double stalled = Math.max(run.share((double) worst), ofServerTime(run, STALL));
+        double stalled = Math.max(run.share(run.largest(STALL)), ofServerTime(run, STALL));
         if (stalled < STALLED) {
             return Optional.empty();
         }
-        return Optional.of(new Finding(
-                Cause.WRITE_STALL,
-                true,
-                "RocksDB stalled writes, because its flushes or compactions could not keep up.",
-                List.of(
-                        sentence(
-                                "%,d stalls held up writes for %s of the time",
-                                run.total(Metrics.ENGINE_STALLS), percent(stalled)),
-                        sentence(
-                                "there were %,d flushes and %,d compactions",
-                                run.total(Metrics.ENGINE_FLUSHES), run.total(Metrics.ENGINE_COMPACTIONS))),
-                "Raise rocksdb.max_write_buffer_number, rocksdb.write_buffer_size, or"
+        return Optional.of(finding(Cause.WRITE_STALL, true)
+                .summary("RocksDB stalled writes, because its flushes or compactions could not keep up.")
+                .evidence(
+                        "%,d stalls held up writes for %s of the time",
+                        run.total(Metrics.ENGINE_STALLS), percent(stalled))
+                .evidence(
+                        "there were %,d flushes and %,d compactions",
+                        run.total(Metrics.ENGINE_FLUSHES), run.total(Metrics.ENGINE_COMPACTIONS))
+                .remedy("Raise rocksdb.max_write_buffer_number, rocksdb.write_buffer_size, or"
                         + " rocksdb.level0_slowdown_writes_trigger and rocksdb.level0_stop_writes_trigger."));
     }
 
@@ -86,30 +82,25 @@ final class StorageRules {
         }
         String who = run.isEmbedded() ? "The clients" : "The servers";
         boolean askedFor = SYNCED.contains(run.value(KnownProperty.WAL).toLowerCase(Locale.ROOT));
-        return Optional.of(new Finding(
-                Cause.WAL,
-                !askedFor || run.fellShort(),
-                askedFor
-                        ? who + " waited for the disk to sync the write-ahead log, as " + run.setting(KnownProperty.WAL)
-                                + " demands."
-                        : who + " waited for the disk while they wrote the write-ahead log.",
-                List.of(sentence(
+        return Optional.of(finding(Cause.WAL, !askedFor || run.fellShort())
+                .summary(
+                        askedFor
+                                ? who + " waited for the disk to sync the write-ahead log, as "
+                                        + run.setting(KnownProperty.WAL) + " demands."
+                                : who + " waited for the disk while they wrote the write-ahead log.")
+                .evidence(
                         "their threads spent %s of the time in the log, and at least %s asleep there",
-                        percent(inLog), percent(blocked))),
-                askedFor ? "Raise window and server.batch, so that more writes share a sync." : LOG_REMEDY));
+                        percent(inLog), percent(blocked))
+                .remedy(askedFor ? "Raise window and server.batch, so that more writes share a sync." : LOG_REMEDY));
     }
 
     /** Syncers are always busy under load, since a sync takes whatever has come. They limit only a run that waits. */
     static Optional<Finding> syncersBusy(Observations run) {
-        long busiest = run.growth().servers().stream()
-                .mapToLong(server -> server.get(Metrics.WAL_SYNCER_NANOS))
-                .max()
-                .orElse(0);
+
         int syncers = run.parsed(SYNCERS);
-        double ofBusiest = run.share((double) busiest) / Math.max(1, syncers);
+        double ofBusiest = run.share(run.largest(Metrics.WAL_SYNCER_NANOS)) / Math.max(1, syncers);
         // A syncer works only for an outstanding write, so a small window is spread over them.
-        long usable = Math.min(
-                (long) syncers * run.growth().servers().size(), run.setup().outstanding());
+        long usable = Math.min((long) syncers * run.growth().servers().size(), run.outstanding());
         double underWay = run.share((double) run.total(Metrics.WAL_SYNCER_NANOS));
         if (Math.max(ofBusiest, underWay / Math.max(1, usable)) < SYNCERS_BUSY
                 || (!run.isSpread()
@@ -117,18 +108,18 @@ final class StorageRules {
                 || run.workers().stream().anyMatch(SaturationRules::isSaturated)) {
             return Optional.empty();
         }
-        return Optional.of(new Finding(
-                Cause.WAL,
-                run.fellShort(),
-                "Writes waited for the disk to sync the write-ahead log, as " + run.setting(KnownProperty.WAL)
-                        + " demands.",
-                List.of(sentence(
-                        "on average %.1f syncers were at work, the busiest log's for %s of the time, and %.1f puts shared a sync",
-                        underWay,
-                        percent(ofBusiest),
-                        (double) run.total(Metrics.ENGINE_PUTS)
-                                / (double) Math.max(1, run.total(Metrics.ENGINE_SYNCS)))),
-                "Raise window, so that more writes share a sync, or wal.syncers; or put wal.dir on a faster disk."));
+        return Optional.of(
+                finding(Cause.WAL, run.fellShort())
+                        .summary("Writes waited for the disk to sync the write-ahead log, as "
+                                + run.setting(KnownProperty.WAL) + " demands.")
+                        .evidence(
+                                "on average %.1f syncers were at work, the busiest log's for %s of the time, and %.1f puts shared a sync",
+                                underWay,
+                                percent(ofBusiest),
+                                (double) run.total(Metrics.ENGINE_PUTS)
+                                        / (double) Math.max(1, run.total(Metrics.ENGINE_SYNCS)))
+                        .remedy(
+                                "Raise window, so that more writes share a sync, or wal.syncers; or put wal.dir on a faster disk."));
     }
 
     static Optional<Finding> walDips(Observations run) {
@@ -144,52 +135,40 @@ final class StorageRules {
                 .toList();
         return dips.stream()
                 .min(Comparator.comparing(series.throughput()::get))
-                .map(worst -> new Finding(
-                        Cause.WAL,
-                        true,
-                        "Throughput dipped while the write-ahead log was switched or written back to the disk.",
-                        List.of(
-                                sentence(
-                                        "%d of %d intervals dipped, the worst to %,.0f op/s at %.0f s from a median of %,.0f",
-                                        dips.size(),
-                                        series.size(),
-                                        series.throughput().get(worst),
-                                        series.seconds().get(worst),
-                                        usual),
-                                sentence(
-                                        "the log then took %s of the time, against %s usually",
-                                        percent(inLog(run, worst)), percent(usualInLog))),
-                        LOG_REMEDY));
+                .map(worst -> finding(Cause.WAL, true)
+                        .summary(
+                                "Throughput dipped while the write-ahead log was switched or written back to the disk.")
+                        .evidence(
+                                "%d of %d intervals dipped, the worst to %,.0f op/s at %.0f s from a median of %,.0f",
+                                dips.size(),
+                                series.size(),
+                                series.throughput().get(worst),
+                                series.seconds().get(worst),
+                                usual)
+                        .evidence(
+                                "the log then took %s of the time, against %s usually",
+                                percent(inLog(run, worst)), percent(usualInLog))
+                        .remedy(LOG_REMEDY));
     }
 
     static Optional<Finding> readBeforeWrite(Observations run) {
         long writes = run.total(Metrics.ENGINE_PUTS);
         long reads = run.total(Metrics.READS_BEFORE_WRITE);
         // A write-back or a resent write carries an old version, so it has to read.
-        long avoidable = reads
-                - run.ofClients(Metrics.RETRIES)
-                - run.growth().servers().stream()
-                        .mapToLong(server -> server.get(Metrics.WRITE_BACKS))
-                        .sum();
+        long avoidable = reads - run.ofClients(Metrics.RETRIES) - run.ofServers(Metrics.WRITE_BACKS);
         boolean serverBusy = run.serverThreads().stream().anyMatch(thread -> thread.awake() >= SERVER_BUSY);
         if (writes == 0 || (double) avoidable < READS_PER_WRITE * (double) writes || !serverBusy) {
             return Optional.empty();
         }
-        return Optional.of(new Finding(
-                Cause.READ_BEFORE_WRITE,
-                true,
-                "The servers read each record's version before they wrote it.",
-                List.of(
-                        sentence("they made %.2f such reads for each write", (double) reads / (double) writes),
-                        sentence("the engine took %s of their time", percent(ofServerTime(run, Metrics.ENGINE_NANOS)))),
-                "Set server.versioncheck=marks, which reads only for a write that may be out of order."));
+        return Optional.of(finding(Cause.READ_BEFORE_WRITE, true)
+                .summary("The servers read each record's version before they wrote it.")
+                .evidence("they made %.2f such reads for each write", (double) reads / (double) writes)
+                .evidence("the engine took %s of their time", percent(ofServerTime(run, Metrics.ENGINE_NANOS)))
+                .remedy("Set server.versioncheck=marks, which reads only for a write that may be out of order."));
     }
 
     private static double ofServerTime(Observations run, Metric counter) {
-        long nanos = run.growth().servers().stream()
-                .mapToLong(server -> server.get(counter))
-                .sum();
-        return run.share((double) nanos) / threads(run);
+        return run.share((double) run.ofServers(counter)) / threads(run);
     }
 
     private static double inLog(Observations run, int interval) {

@@ -1,5 +1,6 @@
 package io.reachbench.harness.report.diagnosis;
 
+import io.reachbench.harness.report.Cells;
 import io.reachbench.metrics.CounterSample.Part;
 import java.util.Locale;
 
@@ -7,10 +8,11 @@ import java.util.Locale;
 final class Wording {
     private Wording() {}
 
-    /** Formats, capitalizes and adds the full stop. */
-    static String sentence(String format, Object... values) {
-        String text = String.format(Locale.ROOT, format, values);
-        return Character.toUpperCase(text.charAt(0)) + text.substring(1) + ".";
+    /**
+     * Formats, capitalizes and adds the full stop. Without values, the text is a finished sentence and stays as it is.
+     */
+    static String sentence(String text, Object... values) {
+        return values.length == 0 ? text : Cells.capitalized(String.format(Locale.ROOT, text, values)) + ".";
     }
 
     static String percent(double share) {

@@ -57,12 +57,12 @@ final class Csv<R> {
             return value;
         } else if (value instanceof String text) {
             return inert(text);
+        } else if (value instanceof Double number) {
+            return plain(number);
         }
         JsonNode json = value instanceof JsonNode node ? node : ResultsJson.tree(value);
         if (json.isFloatingPointNumber()) {
-            return Double.isFinite(json.doubleValue())
-                    ? plain(json.decimalValue().stripTrailingZeros())
-                    : null;
+            return plain(json.doubleValue());
         } else if (json.isIntegralNumber()) {
             return json.numberValue();
         } else if (json.isArray()) {
@@ -73,8 +73,11 @@ final class Csv<R> {
         return json.isNull() || json.isMissingNode() ? null : inert(json.asText());
     }
 
-    private static BigDecimal plain(BigDecimal number) {
-        return number.setScale(Math.max(0, number.scale()));
+    /** Without an exponent or trailing zeros. The result of dividing by zero is an empty cell. */
+    private static @Nullable BigDecimal plain(double number) {
+        return Double.isFinite(number)
+                ? new BigDecimal(BigDecimal.valueOf(number).stripTrailingZeros().toPlainString())
+                : null;
     }
 
     /** Quotes do not stop a spreadsheet from evaluating a cell, but a leading apostrophe does. */

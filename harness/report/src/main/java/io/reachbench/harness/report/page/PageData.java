@@ -12,8 +12,9 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * The part of the results that goes into the page. Every server's counters for every second would make a large sweep too big to open or to send, so the page keeps those of the busiest server and leaves the rest to roles.csv.
- * Seeds become text, since JavaScript would round them and the run could not be repeated with what the page shows.
+ * The part of the results that goes into the page. Every server's counters for every second would make a large sweep
+ * too big to open or to send, so the page keeps those of the busiest server and leaves the rest to roles.csv. Seeds
+ * become text, since JavaScript would round them and the run could not be repeated with what the page shows.
  */
 final class PageData {
     private PageData() {}
@@ -44,6 +45,6 @@ final class PageData {
         ObjectNode json = ResultsJson.object(run).remove(List.of("intervalLog", "roles", "sessions"));
         json.withObjectProperty("series").set("roles", ResultsJson.tree(roles));
         json.withObjectProperty("plan").put("seed", Long.toString(run.plan().seed()));
-        return json;
+        return run.plan().equals(RunRecord.Plan.UNKNOWN) ? json.without("plan") : json;
     }
 }

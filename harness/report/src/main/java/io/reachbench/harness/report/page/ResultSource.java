@@ -25,7 +25,7 @@ public record ResultSource(String name, ResultsFile file) {
     private static final int HEAP_PER_BYTE = 8;
 
     /** A run, with the number from 1 that the page, the tables and the histogram logs all give it. */
-    record Run(String source, int number, RunRecord record, List<RunMark> marks) {}
+    record Run(String source, int number, RunRecord record, JsonNode marks) {}
 
     /** What the report shows beside a figure of the file. */
     private record Details(
@@ -64,7 +64,10 @@ public record ResultSource(String name, ResultsFile file) {
     static List<Run> runs(List<ResultSource> sources) {
         List<Run> runs = new ArrayList<>();
         for (ResultSource source : sources) {
-            source.file.runs().forEach(run -> runs.add(new Run(source.name, runs.size() + 1, run, run.marks())));
+            source.file
+                    .runs()
+                    .forEach(
+                            run -> runs.add(new Run(source.name, runs.size() + 1, run, ResultsJson.tree(run.marks()))));
         }
         return runs;
     }

@@ -4,7 +4,6 @@ import io.reachbench.harness.results.Finding;
 import io.reachbench.harness.results.RunSeries;
 import io.reachbench.metrics.CounterSample;
 import io.reachbench.metrics.CounterSample.Part;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -93,9 +92,17 @@ final class ExampleRun {
     Finding diagnose() {
         List<Part> roles = new ArrayList<>(servers);
         roles.addAll(switched ? List.of(theSwitch, controller, harness) : List.of(harness));
-        Observations.Setup setup = new Observations.Setup(
-                outstanding, target, targetMet, serverRate, capReached, Duration.ofSeconds(5), properties);
-        return Diagnosis.of(new Observations(setup, seconds, answered, new CounterSample(roles, clients), series));
+        return Diagnosis.of(new Observations(
+                seconds,
+                answered,
+                new CounterSample(roles, clients),
+                series,
+                outstanding,
+                target,
+                targetMet,
+                serverRate,
+                capReached,
+                properties));
     }
 
     private static Part part(String kind, int index) {

@@ -3,6 +3,8 @@ package io.reachbench.harness.report.page;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.reachbench.api.BadInputException;
 import java.io.IOException;
@@ -11,6 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVRecord;
@@ -122,6 +125,36 @@ class ReportWriterTest {
             }
         }
         assertThat(refused).isBetween(1, 99);
+    }
+
+    @Test
+    void aFileWithAnyValueReplacedIsReadOrRefusedByName() throws IOException {
+        Random random = new Random(15);
+        JsonNode others =
+                new ObjectMapper().readTree("[null, 0, -1, 0.5, \"NaN\", \"x\", true, [], [null], [1], {}, [{}]]");
+        int refused = 0;
+        for (int i = 0; i < 150; i++) {
+            JsonNode file = new ObjectMapper()
+                    .readTree(MadeUpResults.sweep("farreach", "t", 1, 1).toString());
+            ObjectNode owner;
+            String name;
+            JsonNode value = file;
+            do {
+                owner = (ObjectNode) value;
+                List<String> names =
+                        owner.propertyStream().map(Map.Entry::getKey).toList();
+                name = owner.has("runs") && random.nextBoolean() ? "runs" : names.get(random.nextInt(names.size()));
+                value = owner.get(name).isArray() ? owner.get(name).get(0) : owner.get(name);
+            } while (value.isObject() && random.nextInt(4) > 0);
+            owner.set(name, others.get(random.nextInt(others.size())));
+            try {
+                write((ObjectNode) file);
+            } catch (BadInputException e) {
+                assertThat(e).hasMessageContainingAll("results.json", name);
+                refused++;
+            }
+        }
+        assertThat(refused).isBetween(1, 149);
     }
 
     private void write(ObjectNode json) throws IOException {
