@@ -24,7 +24,7 @@ final class ClientHandler {
 
     private final int epoch;
     private final ControllerConfig config;
-    private final ClientLeases members;
+    private final ClientLeases leases;
     private final LaneOwners owners;
     private final RecordHolders holders;
     private final ServerPeers servers;
@@ -43,7 +43,7 @@ final class ClientHandler {
     ClientHandler(
             int epoch,
             ControllerConfig config,
-            ClientLeases members,
+            ClientLeases leases,
             LaneOwners owners,
             RecordHolders holders,
             ServerPeers servers,
@@ -51,14 +51,14 @@ final class ClientHandler {
             ControllerCounters counters) {
         this.epoch = epoch;
         this.config = config;
-        this.members = members;
+        this.leases = leases;
         this.owners = owners;
         this.holders = holders;
         this.servers = servers;
         this.transport = transport;
         this.counters = counters;
-        members.renumber();
-        members.all().forEach(member -> heartbeat(member, 0));
+        leases.renumber();
+        leases.all().forEach(member -> heartbeat(member, 0));
     }
 
     /** Tells the clients that the switch is open. */
@@ -71,7 +71,7 @@ final class ClientHandler {
     }
 
     boolean allSettled() {
-        return holders.allSettled() && members.all().stream().allMatch(member -> member.settledIn >= epoch);
+        return holders.allSettled() && leases.all().stream().allMatch(member -> member.settledIn >= epoch);
     }
 
     RecordHolders holders() {
@@ -84,19 +84,19 @@ final class ClientHandler {
         if (snapshots == null) {
             return;
         }
-        if (members.departures() != departuresSeen) {
-            departuresSeen = members.departures();
+        if (leases.departures() != departuresSeen) {
+            departuresSeen = leases.departures();
             // Once the switch refuses a silent client, the next snapshot covers all that it can have been told.
             SnapshotCoordinator current = snapshots;
             holders.retireSilent(safe -> owners.afterRevoking(() -> current.afterNext(safe)));
         }
         SnapshotCoordinator.Hold hold = snapshots.currentHold();
-        if (hold != null && !members.isMember(hold.client)) {
+        if (hold != null && !leases.isMember(hold.client)) {
             snapshots.release();
         }
         if (snapshots.covered() != announced) {
             announced = snapshots.covered();
-            members.all().forEach(this::sendLease);
+            leases.all().forEach(this::sendLease);
         }
     }
 
@@ -105,7 +105,7 @@ final class ClientHandler {
             snapshots.wantCovered(wantCovered);
         }
         holders.heard(member, () -> {
-            if (member.equals(members.at(member.address))) {
+            if (member.equals(leases.at(member.address))) {
                 sendLease(member);
             }
         });
@@ -121,7 +121,7 @@ final class ClientHandler {
             MessageCodec.send(id, new Message.HolderStates(page), from, transport);
         } else if (message instanceof Message.Replayed replayed) {
             if (holders.awaits(replayed.client())) {
-                members.leave(replayed.client());
+                leases.leave(replayed.client());
                 holders.remove(replayed.client());
             }
             MessageCodec.send(id, new Message.Done(), from, transport);

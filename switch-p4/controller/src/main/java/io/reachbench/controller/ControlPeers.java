@@ -26,20 +26,20 @@ final class ControlPeers {
 
     private final Map<Long, ControlPeer> byAddress = new LinkedHashMap<>();
 
-    ControlPeers(RackAddresses cluster, ControllerConfig config, Environment environment) {
+    ControlPeers(RackAddresses addresses, ControllerConfig config, Environment environment) {
         boolean capped = !config.cappedTimeout().isZero();
-        int share = ALL_SERVERS_WINDOW / cluster.servers().size();
+        int share = ALL_SERVERS_WINDOW / addresses.servers().size();
         int window = capped ? CAPPED_WINDOW : Math.max(CAPPED_WINDOW, Math.min(SWITCH_WINDOW, share));
         // A repeat would use up a capped server's rate.
         long retry = capped ? config.cappedTimeout().toNanos() : 2 * RETRY_NANOS;
-        for (long address : cluster.servers()) {
+        for (long address : addresses.servers()) {
             servers.add(new ControlPeer(address, window, retry, environment));
             byAddress.put(address, servers.get(servers.size() - 1));
         }
-        management = new ControlPeer(cluster.management(), 1, RETRY_NANOS, environment);
-        dataPlane = new ControlPeer(cluster.dataPlane(), SWITCH_WINDOW, RETRY_NANOS, environment);
-        byAddress.put(cluster.management(), management);
-        byAddress.put(cluster.dataPlane(), dataPlane);
+        management = new ControlPeer(addresses.management(), 1, RETRY_NANOS, environment);
+        dataPlane = new ControlPeer(addresses.dataPlane(), SWITCH_WINDOW, RETRY_NANOS, environment);
+        byAddress.put(addresses.management(), management);
+        byAddress.put(addresses.dataPlane(), dataPlane);
     }
 
     @Nullable

@@ -33,14 +33,14 @@ public final class Controller implements Node {
             HorizonPublisher horizon,
             RecordHolders holders) {}
 
-    private final RackAddresses cluster;
+    private final RackAddresses addresses;
     private final ControllerConfig config;
     private final long snapshotNanos;
     private final long probeNanos;
     private final long probesUntilSuspect;
     private final Environment environment;
     private final ControllerCounters counters;
-    private final ClientLeases members;
+    private final ClientLeases leases;
     private final Packet packet = new Packet();
     private final Bytes key = new Bytes();
     private ControlPeers peers;
@@ -57,18 +57,18 @@ public final class Controller implements Node {
     private boolean stopBegun;
     private boolean stopped;
 
-    public Controller(Settings settings, RackAddresses cluster, ControllerConfig config, Environment environment) {
-        this.cluster = cluster;
+    public Controller(Settings settings, RackAddresses addresses, ControllerConfig config, Environment environment) {
+        this.addresses = addresses;
         this.config = config;
         this.environment = environment;
         snapshotNanos = settings.get(ControllerSettings.SNAPSHOT_PERIOD).toNanos();
         probeNanos = settings.get(ControllerSettings.PROBE_PERIOD).toNanos();
         probesUntilSuspect = 1 + settings.get(ControllerSettings.SUSPECT).toNanos() / probeNanos;
         counters = new ControllerCounters(environment.counters());
-        members = new ClientLeases(
+        leases = new ClientLeases(
                 config.initialNumbers().lane(), config.lanes(), settings.get(ControllerSettings.LEASE), counters);
 
-        peers = new ControlPeers(cluster, config, environment);
+        peers = new ControlPeers(addresses, config, environment);
         warmKeys = config.preload();
 
         lastProbe = environment.random().nextLong() >>> 2;
@@ -98,7 +98,7 @@ public final class Controller implements Node {
     public String notReadyReason() {
         String trouble = peers.trouble();
         if (recovery == null || !switchAnswers()) {
-            return "the switch at " + Address.text(cluster.management()) + " does not answer";
+            return "the switch at " + Address.text(addresses.management()) + " does not answer";
         }
         if (trouble != null) {
             return trouble;
@@ -133,7 +133,7 @@ public final class Controller implements Node {
 
     @Override
     public void receive(long from, byte[] datagram, int length) {
-        if (from == cluster.dataPlane()) {
+        if (from == addresses.dataPlane()) {
             receivePacket(datagram, length);
             return;
         }
@@ -147,7 +147,7 @@ public final class Controller implements Node {
         if (peer == null) {
             receiveFromClient(from, id, message);
         } else if (!peer.answer(id, message)
-                && from == cluster.management()
+                && from == addresses.management()
                 && message instanceof Message.SwitchState state) {
             probed(id, state);
         }
@@ -158,14 +158,14 @@ public final class Controller implements Node {
         long now = environment.clock().nanos();
         if (now >= nextProbe) {
             nextProbe = now + probeNanos;
-            MessageCodec.send(++lastProbe, new Message.Probe(), cluster.management(), environment.transport());
+            MessageCodec.send(++lastProbe, new Message.Probe(), addresses.management(), environment.transport());
         }
         // Recovery is safe at any time. Starting it now gets the clients' records to the servers while the switch is
         // still down, and leaves little to do when it is back. In a local run the switch cannot die alone.
         if (serving != null && config.outlivedByClients() && lastProbe - lastProbeAnswered > probesUntilSuspect) {
             recover(boot);
         }
-        long next = Math.min(nextProbe, members.tick(now));
+        long next = Math.min(nextProbe, leases.tick(now));
         if (serving != null) {
             stopIfWanted(serving);
             next = Math.min(next, serving.snapshots().tick(now));
@@ -195,9 +195,9 @@ public final class Controller implements Node {
     }
 
     private void receiveFromClient(long from, long id, Message message) {
-        ClientLeases.Member sender = members.at(from);
-        if (message instanceof Message.Heartbeat heartbeat && members.matchesAddress(from, heartbeat.client())) {
-            ClientLeases.Member member = members.heartbeat(from, heartbeat);
+        ClientLeases.Member sender = leases.at(from);
+        if (message instanceof Message.Heartbeat heartbeat && leases.matchesAddress(from, heartbeat.client())) {
+            ClientLeases.Member member = leases.heartbeat(from, heartbeat);
             if (member == null) {
                 String cause = "it has no " + heartbeat.lanes() + " free lanes of switch.lanes=" + config.lanes();
                 MessageCodec.send(id, new Message.Refused(cause), from, environment.transport());
@@ -217,7 +217,7 @@ public final class Controller implements Node {
         } else if (sender == null) {
             counters.strangers.increment();
         } else if (message instanceof Message.Leave leave && leave.client() == sender.client) {
-            members.leave(leave.client());
+            leases.leave(leave.client());
             if (clients != null) {
                 clients.holders().remove(leave.client());
             }
@@ -244,8 +244,8 @@ public final class Controller implements Node {
         serving = null;
         clients = null;
         stopBegun = false;
-        peers = new ControlPeers(cluster, config, environment);
-        recovery = new EpochRecovery(cluster, config, peers, boot, counters, new EpochBuilder(recovery != null));
+        peers = new ControlPeers(addresses, config, environment);
+        recovery = new EpochRecovery(addresses, config, peers, boot, counters, new EpochBuilder(recovery != null));
         recovery.start();
     }
 
@@ -269,10 +269,10 @@ public final class Controller implements Node {
 
         @Override
         public BooleanSupplier epochRaised(int epoch, ServerPeers servers, List<RecordHolder> stored) {
-            RecordHolders holders = new RecordHolders(epoch, stored, servers.first(), members);
-            LaneOwners owners = new LaneOwners(cluster.controller(), members, environment);
+            RecordHolders holders = new RecordHolders(epoch, stored, servers.first(), leases);
+            LaneOwners owners = new LaneOwners(addresses.controller(), leases, environment);
             ClientHandler raised = new ClientHandler(
-                    epoch, config, members, owners, holders, servers, environment.transport(), counters);
+                    epoch, config, leases, owners, holders, servers, environment.transport(), counters);
             clients = raised;
             return raised::allSettled;
         }
@@ -298,7 +298,7 @@ public final class Controller implements Node {
                     environment.clock(),
                     counters);
             Admission admission = new Admission(cache, slots, environment.random(), counters);
-            HorizonPublisher horizon = new HorizonPublisher(peers.servers, members);
+            HorizonPublisher horizon = new HorizonPublisher(peers.servers, leases);
             serving = new Serving(epoch, servers, tables, cache, admission, snapshots, horizon, opening.holders());
 
             counters.epochsOpened.increment();

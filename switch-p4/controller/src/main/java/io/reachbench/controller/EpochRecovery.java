@@ -39,7 +39,7 @@ final class EpochRecovery {
         void opened(int epoch, ServerPeers servers, TableUpdater tables, List<Blob> keptKeys);
     }
 
-    private final RackAddresses cluster;
+    private final RackAddresses addresses;
     private final ControllerConfig config;
     private final ControlPeers peers;
     private final long boot;
@@ -49,13 +49,13 @@ final class EpochRecovery {
     private @Nullable Runnable awaitingClients;
 
     EpochRecovery(
-            RackAddresses cluster,
+            RackAddresses addresses,
             ControllerConfig config,
             ControlPeers peers,
             long boot,
             ControllerCounters counters,
             Listener listener) {
-        this.cluster = cluster;
+        this.addresses = addresses;
         this.config = config;
         this.peers = peers;
         this.boot = boot;
@@ -159,7 +159,7 @@ final class EpochRecovery {
     }
 
     private void open(int epoch, ServerPeers servers, TableUpdater claimed, List<Blob> keptKeys) {
-        List<TableChange> changes = TableEntries.opening(epoch, cluster, servers.shares(), config.admission());
+        List<TableChange> changes = TableEntries.opening(epoch, addresses, servers.shares(), config.admission());
         Countdown.forEach(changes, claimed::change, () -> listener.opened(epoch, servers, claimed, keptKeys));
     }
 }

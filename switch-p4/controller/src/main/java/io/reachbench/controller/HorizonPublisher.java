@@ -11,13 +11,13 @@ import java.util.List;
  */
 final class HorizonPublisher {
     private final List<ControlPeer> servers;
-    private final ClientLeases members;
+    private final ClientLeases leases;
     private long announced;
     private boolean announcing;
 
-    HorizonPublisher(List<ControlPeer> servers, ClientLeases members) {
+    HorizonPublisher(List<ControlPeer> servers, ClientLeases leases) {
         this.servers = servers;
-        this.members = members;
+        this.leases = leases;
     }
 
     /** Call while the switch is open. A client that is not a member is not waited for, and its late writes end as unknown. */
@@ -26,7 +26,7 @@ final class HorizonPublisher {
             return;
         }
         long ended =
-                members.all().stream().mapToLong(member -> member.writesEnded).reduce(covered, Math::min);
+                leases.all().stream().mapToLong(member -> member.writesEnded).reduce(covered, Math::min);
         long version = Math.max(Versions.startOf(epoch), ended);
         if (version > announced) {
             announced = version;

@@ -28,15 +28,15 @@ final class LaneOwners {
     }
 
     private final long controller;
-    private final ClientLeases members;
+    private final ClientLeases leases;
     private final Environment environment;
     private final Map<Member, Claim> claims = new LinkedHashMap<>();
     private @Nullable TableUpdater tables;
     private Consumer<Member> onAssigned = member -> {};
 
-    LaneOwners(long controller, ClientLeases members, Environment environment) {
+    LaneOwners(long controller, ClientLeases leases, Environment environment) {
         this.controller = controller;
-        this.members = members;
+        this.leases = leases;
         this.environment = environment;
     }
 
@@ -78,7 +78,7 @@ final class LaneOwners {
 
     /** Call after every event. Every member has a claim, so the numbers differ only if one has gone. */
     void advance() {
-        if (claims.size() != members.all().size()) {
+        if (claims.size() != leases.all().size()) {
             forgetDeparted();
         }
     }
@@ -103,7 +103,7 @@ final class LaneOwners {
     private void forgetDeparted() {
         claims.entrySet().removeIf(entry -> {
             Member member = entry.getKey();
-            boolean departed = !member.equals(members.at(member.address));
+            boolean departed = !member.equals(leases.at(member.address));
             if (departed && tables != null && entry.getValue().proven) {
                 tables.change(new TableChange.AssignLanes(member.firstLane, member.lanes, Address.NONE), () -> {});
             }

@@ -35,7 +35,7 @@ final class RecordHolders {
 
     private final int epoch;
     private final ControlPeer server;
-    private final ClientLeases members;
+    private final ClientLeases leases;
     private final Map<Long, Entry> byClient = new LinkedHashMap<>();
     private final BitSet indexes = new BitSet();
     private Runnable onEmpty = () -> {};
@@ -44,10 +44,10 @@ final class RecordHolders {
     private boolean open;
     private boolean closed;
 
-    RecordHolders(int epoch, List<RecordHolder> stored, ControlPeer server, ClientLeases members) {
+    RecordHolders(int epoch, List<RecordHolder> stored, ControlPeer server, ClientLeases leases) {
         this.epoch = epoch;
         this.server = server;
-        this.members = members;
+        this.leases = leases;
         for (RecordHolder holder : stored) {
             Entry entry = new Entry(holder);
             entry.stored = true;
@@ -102,7 +102,7 @@ final class RecordHolders {
     /** Those that the recovery waits for, and that are silent. */
     List<RecordHolder> absent() {
         return byClient.values().stream()
-                .filter(entry -> !entry.settled && !members.isMember(entry.holder.client()))
+                .filter(entry -> !entry.settled && !leases.isMember(entry.holder.client()))
                 .map(entry -> entry.holder)
                 .toList();
     }
@@ -112,7 +112,7 @@ final class RecordHolders {
                 .filter(entry -> entry.holder.index() >= firstIndex)
                 .sorted(Comparator.comparingInt(entry -> entry.holder.index()))
                 .map(entry ->
-                        new Message.HolderState(entry.holder, !entry.settled, members.isMember(entry.holder.client())))
+                        new Message.HolderState(entry.holder, !entry.settled, leases.isMember(entry.holder.client())))
                 .toList();
     }
 
@@ -125,7 +125,7 @@ final class RecordHolders {
     void open() {
         open = true;
         for (Entry entry : List.copyOf(byClient.values())) {
-            if (!members.isMember(entry.holder.client())) {
+            if (!leases.isMember(entry.holder.client())) {
                 remove(entry.holder.client());
             }
         }
@@ -134,7 +134,7 @@ final class RecordHolders {
     /** Removes the clients whose leases have run out, each after {@code makeSafe} has got their records to the servers. */
     void retireSilent(Consumer<Runnable> makeSafe) {
         for (Entry entry : byClient.values()) {
-            if (open && entry.retiring == null && !members.isMember(entry.holder.client())) {
+            if (open && entry.retiring == null && !leases.isMember(entry.holder.client())) {
                 Object attempt = new Object();
                 entry.retiring = attempt;
                 makeSafe.accept(() -> {

@@ -19,19 +19,19 @@ public final class TableEntries {
 
     /** Takes a switch in any state to serving {@code epoch} with an empty cache. */
     public static List<TableChange> opening(
-            int epoch, RackAddresses cluster, List<TokenRange> shares, boolean reports) {
+            int epoch, RackAddresses addresses, List<TokenRange> shares, boolean reports) {
         List<TableChange> changes = new ArrayList<>();
         changes.add(new TableChange.Clear());
-        changes.add(sender(cluster.controller(), "from_controller"));
+        changes.add(sender(addresses.controller(), "from_controller"));
         for (TokenRange share : shares) {
-            long server = cluster.servers().get(share.server());
+            long server = addresses.servers().get(share.server());
             changes.add(sender(server, "from_server"));
             Field tokens = new Field(number(share.firstToken()), number(share.lastToken()));
             changes.add(new TableChange.Add("partitions", List.of(tokens), "to_server", ipAndPort(server), Blob.EMPTY));
         }
         if (reports) {
             changes.add(new TableChange.Mirror(REPORT_SESSION));
-            changes.add(new TableChange.SetDefault("reports", "report_to", ipAndPort(cluster.controller())));
+            changes.add(new TableChange.SetDefault("reports", "report_to", ipAndPort(addresses.controller())));
         }
         changes.add(new TableChange.SetDefault("mode", "open", List.of(number(epoch))));
         return changes;

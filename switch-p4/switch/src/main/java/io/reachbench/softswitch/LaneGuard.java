@@ -26,9 +26,9 @@ public final class LaneGuard implements Node, TableTarget {
     /** The owner of each lane, up to the highest lane that was ever assigned. */
     private long[] owners = new long[0];
 
-    public LaneGuard(DataPlane program, RackAddresses cluster, Environment environment) {
+    public LaneGuard(DataPlane program, RackAddresses addresses, Environment environment) {
         this.program = program;
-        roles = Stream.concat(Stream.of(cluster.controller()), cluster.servers().stream())
+        roles = Stream.concat(Stream.of(addresses.controller()), addresses.servers().stream())
                 .mapToLong(Long::longValue)
                 .sorted()
                 .toArray();

@@ -47,7 +47,7 @@ final class TrafficGenerator {
     private final boolean reports;
     private final int width;
     private final Random random;
-    private final RackAddresses cluster;
+    private final RackAddresses addresses;
     private final List<TokenRange> shares;
     private final Map<ObservedEvent, Long> events = new EnumMap<>(ObservedEvent.class);
     private final Map<Integer, Blob> residents = new HashMap<>();
@@ -68,7 +68,7 @@ final class TrafficGenerator {
         random = new Random(diff.seed());
         List<Long> servers =
                 IntStream.range(0, SERVERS).mapToObj(i -> host(10 + i)).toList();
-        cluster = new RackAddresses(VethPair.SWITCH, Address.NONE, host(3), servers);
+        addresses = new RackAddresses(VethPair.SWITCH, Address.NONE, host(3), servers);
         shares = IntStream.range(0, SERVERS)
                 .mapToObj(PartitionLayout.hash(SERVERS)::share)
                 .toList();
@@ -79,7 +79,7 @@ final class TrafficGenerator {
 
     /** A cut that is never new, which every program answers and which changes nothing. */
     byte[] fence() {
-        return FrameBuilder.wrap(cluster.controller(), start(Op.CUT), random);
+        return FrameBuilder.wrap(addresses.controller(), start(Op.CUT), random);
     }
 
     Map<ObservedEvent, Long> run(DifferentialChecker switches, BooleanSupplier interrupted) {
@@ -98,7 +98,7 @@ final class TrafficGenerator {
         switches.flush();
         // The highest epochs exercise the top bits of a version.
         epoch = epoch == 0 ? 1 : random.nextInt(2, Versions.MAX_EPOCH);
-        TableEntries.opening(epoch, cluster, shares, reports).forEach(switches::apply);
+        TableEntries.opening(epoch, addresses, shares, reports).forEach(switches::apply);
         residents.clear();
         stored.clear();
         cut = 0;
@@ -161,7 +161,7 @@ final class TrafficGenerator {
         Packet packet = new Packet().startReply(request).version(oneIn(16) ? version + random.nextInt(-2, 3) : version);
         packet.flag((withRecord ? Packet.WITH_RECORD : 0) | (oneIn(32) ? Packet.FAILED : 0));
         finish(packet, key, withRecord);
-        send(switches, cluster.servers().get(random.nextInt(SERVERS)), packet)
+        send(switches, addresses.servers().get(random.nextInt(SERVERS)), packet)
                 .ifPresent(out -> count(ObservedEvent.REPLIED));
     }
 
@@ -236,14 +236,15 @@ final class TrafficGenerator {
     }
 
     private Optional<Packet> ask(DifferentialChecker switches, Packet packet) {
-        return send(switches, cluster.controller(), packet);
+        return send(switches, addresses.controller(), packet);
     }
 
     private Optional<Packet> send(DifferentialChecker switches, long from, Packet packet) {
         if (sent == diff.packets()) {
             return Optional.empty();
         } else if (oneIn(100)) {
-            List<Long> anyone = List.of(cluster.controller(), cluster.servers().get(0), host(100), from + 1);
+            List<Long> anyone =
+                    List.of(addresses.controller(), addresses.servers().get(0), host(100), from + 1);
             count(ObservedEvent.DAMAGED);
             send(switches, FrameBuilder.wrap(anyone.get(random.nextInt(anyone.size())), packet, random));
             return Optional.empty();

@@ -2,12 +2,9 @@ package io.reachbench.p4.stf;
 
 import io.reachbench.p4.compiler.CompiledProgram;
 import io.reachbench.p4.compiler.diagnostics.P4Exception;
+import io.reachbench.p4.compiler.syntax.SourceFile;
 import io.reachbench.p4.runtime.Pipeline;
 import io.reachbench.p4.runtime.Program;
-import io.reachbench.text.UserText;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -82,18 +79,8 @@ public final class Stf {
     }
 
     private static String read(Path file) {
-        if (!Files.isRegularFile(file)) {
-            throw new P4Exception(file + ": no such file", false);
-        }
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MAX_FILE_BYTES + 1);
-            if (bytes.length > MAX_FILE_BYTES) {
-                throw new P4Exception(file + ":1: unsupported: more than " + MAX_FILE_BYTES + " bytes in a test", true);
-            }
-            return UserText.decode(bytes);
-        } catch (IOException e) {
-            throw new P4Exception(file + ": cannot be read: " + e, false);
-        }
+        String tooLong = file + ":1: unsupported: more than " + MAX_FILE_BYTES + " bytes in a test";
+        return SourceFile.readText(file, MAX_FILE_BYTES, tooLong);
     }
 
     private static Result run(Program program, String name, String text, Consumer<String> trace) {

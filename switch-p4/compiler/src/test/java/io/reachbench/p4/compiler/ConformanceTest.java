@@ -14,9 +14,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Holds the compiler to p4c's own test corpus, in the checkout that P4C_SOURCE names. */
+@Tag("slow")
 class ConformanceTest {
     private static final int MIN_PASSING = 180;
 

@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Tag;
 
 /** Damaged input must work or be refused with its position; any other exception fails the test. */
 class FuzzTest {
@@ -90,6 +91,7 @@ class FuzzTest {
         }
     }
 
+    @Tag("slow")
     @Property(seed = "1", tries = 400)
     void damagedPrograms(@ForAll long seed) {
         Random random = new Random(seed);

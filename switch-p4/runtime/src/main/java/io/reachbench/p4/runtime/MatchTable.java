@@ -2,6 +2,7 @@ package io.reachbench.p4.runtime;
 
 import java.math.BigInteger;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** A table of one pipeline: checks what the control plane asks for, and answers the data plane's lookups. */
 final class MatchTable implements Table {
@@ -93,19 +94,11 @@ final class MatchTable implements Table {
     }
 
     private int action(String name) {
-        try {
-            return Names.find("action", name, spec.actions(), TableSpec.Action::name);
-        } catch (IllegalArgumentException e) {
-            throw refusal(e);
-        }
+        return withTableName(() -> Names.find("action", name, spec.actions(), TableSpec.Action::name));
     }
 
     private Rule rule(List<Match> key, int priority) {
-        try {
-            return new Rule(spec, keyWords, key, priority);
-        } catch (IllegalArgumentException e) {
-            throw refusal(e);
-        }
+        return withTableName(() -> new Rule(spec, keyWords, key, priority));
     }
 
     private long[] result(int chosen, List<BigInteger> arguments) {
@@ -120,11 +113,8 @@ final class MatchTable implements Table {
         for (int i = 0; i < arguments.size(); i++) {
             TableSpec.Parameter parameter = action.parameters().get(i);
             int width = parameter.width();
-            try {
-                Arithmetic.store(Rule.fitting(arguments.get(i), width, parameter.name()), result, at, width);
-            } catch (IllegalArgumentException e) {
-                throw refusal(e);
-            }
+            BigInteger argument = arguments.get(i);
+            Arithmetic.store(withTableName(() -> Rule.fitting(argument, width, parameter.name())), result, at, width);
             at += Arithmetic.words(width);
         }
         return result;
@@ -134,7 +124,12 @@ final class MatchTable implements Table {
         return new IllegalArgumentException("table " + spec.name() + ": " + cause);
     }
 
-    private IllegalArgumentException refusal(IllegalArgumentException cause) {
-        return new IllegalArgumentException("table " + spec.name() + ": " + cause.getMessage(), cause);
+    /** Adds the table's name to the message of a check that fails. */
+    private <T> T withTableName(Supplier<T> check) {
+        try {
+            return check.get();
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("table " + spec.name() + ": " + e.getMessage(), e);
+        }
     }
 }

@@ -43,23 +43,27 @@ public record SourceFile(String name, String text, @Nullable Path file) {
             "xdp_model.p4");
 
     public static SourceFile read(Path file) {
+        return new SourceFile(file.toString(), readText(file, Limits.SOURCE_BYTES, tooLong(file.toString())), file);
+    }
+
+    /** Reads a program or a packet test. {@code tooLong} is the message if it has more than {@code maxBytes}. */
+    public static String readText(Path file, int maxBytes, String tooLong) {
         if (!Files.isRegularFile(file)) {
             throw new P4Exception(file + ": no such file", false);
         }
         try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(Limits.SOURCE_BYTES + 1);
-            checkSize(file.toString(), bytes.length);
-            return new SourceFile(file.toString(), UserText.decode(bytes), file);
+            byte[] bytes = in.readNBytes(maxBytes + 1);
+            if (bytes.length > maxBytes) {
+                throw new P4Exception(tooLong, true);
+            }
+            return UserText.decode(bytes);
         } catch (IOException e) {
             throw new P4Exception(file + ": cannot be read: " + e, false);
         }
     }
 
-    private static void checkSize(String name, int size) {
-        if (size > Limits.SOURCE_BYTES) {
-            throw new P4Exception(
-                    name + ":1:1: unsupported: more than " + Limits.SOURCE_BYTES + " bytes in a file", true);
-        }
+    private static String tooLong(String name) {
+        return name + ":1:1: unsupported: more than " + Limits.SOURCE_BYTES + " bytes in a file";
     }
 
     /** Finds a file that this one includes. */
@@ -88,7 +92,9 @@ public record SourceFile(String name, String text, @Nullable Path file) {
 
     /** The tokens, ending with EOF. The lexer accepts any text. */
     List<Token> tokens() {
-        checkSize(name, text.length());
+        if (text.length() > Limits.SOURCE_BYTES) {
+            throw new P4Exception(tooLong(name), true);
+        }
         P4Lexer lexer = new P4Lexer(CharStreams.fromString(text, name));
         List<Token> tokens = new ArrayList<>(lexer.getAllTokens());
         tokens.add(lexer.nextToken());
