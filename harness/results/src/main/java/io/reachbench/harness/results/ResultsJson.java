@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
@@ -78,7 +79,14 @@ public final class ResultsJson {
                 throw new BadInputException("it has schema " + schema + ", and this version reads up to "
                         + ResultsFile.SCHEMA + ". Use a newer ReachBench");
             }
-            ResultsFile results = bind(SecretFields.mask(json, new Secrets()), ResultsFile.class);
+            SecretFields.mask(json, new Secrets());
+            // Each run's record takes the place of its tree, so that the heap need not hold all of both.
+            if (json.get("runs") instanceof ArrayNode runs) {
+                for (int i = 0; i < runs.size() && runs.get(i).isObject(); i++) {
+                    runs.setPOJO(i, bind(runs.get(i), RunRecord.class, "runs[" + i + "]"));
+                }
+            }
+            ResultsFile results = bind(json, ResultsFile.class, "");
             return json.path("points").findValue("marks") == null ? results.withFiguresMarked() : results;
         } catch (BadInputException e) {
             throw new BadInputException("cannot read " + file + ": " + e.getMessage(), e);
@@ -96,7 +104,7 @@ public final class ResultsJson {
     }
 
     static RunRecord masked(RunRecord run, Secrets secrets) {
-        return bind(SecretFields.mask(tree(run), secrets), RunRecord.class);
+        return bind(SecretFields.mask(tree(run), secrets), RunRecord.class, "");
     }
 
     private static ObjectMapper mapper() {
@@ -136,20 +144,20 @@ public final class ResultsJson {
         }
     }
 
-    private static <T> T bind(JsonNode json, Class<T> type) {
+    private static <T> T bind(JsonNode json, Class<T> type, String path) {
         try {
             return MAPPER.treeToValue(json, type);
         } catch (JsonProcessingException e) {
             throw new BadInputException(
-                    e instanceof JsonMappingException misfit ? explain(misfit, json) : e.getOriginalMessage(), e);
+                    e instanceof JsonMappingException misfit ? explain(misfit, json, path) : e.getOriginalMessage(), e);
         }
     }
 
     /**
      * Names the field as a path such as {@code runs[0].serverOps[1]}, since Jackson's own words are about Java types.
      */
-    private static String explain(JsonMappingException e, JsonNode root) {
-        StringBuilder path = new StringBuilder();
+    private static String explain(JsonMappingException e, JsonNode root, String rootPath) {
+        StringBuilder path = new StringBuilder(rootPath);
         JsonNode node = root;
         for (JsonMappingException.Reference step : e.getPath()) {
             String field = step.getFieldName();

@@ -60,7 +60,8 @@ final class CpuRules {
                 .evidence("they had %,.0f involuntary context switches a second", (double) preemptions / run.seconds())
                 .remedy(
                         run.isReplicated()
-                                ? "Give each replica a CPU of its own in server.cores, and use fewer -threads with a larger window."
+                                ? "Give each replica a CPU of its own in server.cores, and use fewer -threads"
+                                        + " with a larger window."
                                 : "Use fewer -threads with a larger window"
                                         + run.ifHas(KnownProperty.SERVER_CORES, " and fewer server.cores")
                                         + run.ifHas(KnownProperty.SERVER_RATE, ", or measure capped") + "."));
@@ -71,13 +72,12 @@ final class CpuRules {
         return run.workers().stream()
                 .max(Comparator.comparingDouble(ServingThread::queued))
                 .filter(thread -> thread.queued() >= MIN_TAKEN)
-                .map(
-                        thread -> finding(Cause.TOO_MANY_THREADS, true)
-                                .summary("A thread had to share its host's CPU with other threads or processes.")
-                                .evidence(thread.describe())
-                                .evidence(waiting(run))
-                                .remedy(
-                                        "Stop what else runs on that host, place less there, or give it more in host.NAME.cores."));
+                .map(thread -> finding(Cause.TOO_MANY_THREADS, true)
+                        .summary("A thread had to share its host's CPU with other threads or processes.")
+                        .evidence(thread.describe())
+                        .evidence(waiting(run))
+                        .remedy("Stop what else runs on that host, place less there, or give it more in"
+                                + " host.NAME.cores."));
     }
 
     /** Where they may run anywhere and no core has room, these threads are just a part of the machine's load. */
@@ -119,8 +119,8 @@ final class CpuRules {
             return Optional.empty();
         }
         return Optional.of(finding(Cause.JIT, run.fellShort())
-                .summary(
-                        "The JVM was still compiling the hot paths, so this is the speed of code that had not warmed up.")
+                .summary("The JVM was still compiling the hot paths, so this is the speed of code"
+                        + " that had not warmed up.")
                 .evidence("the JIT compiler used %.2f cores over the %.1f s", compiling, run.seconds())
                 .remedy("Raise warmup, to 5s at the least, or run for longer."));
     }

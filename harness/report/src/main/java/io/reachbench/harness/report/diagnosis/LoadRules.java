@@ -102,8 +102,8 @@ final class LoadRules {
                     .evidence(
                             "%s waited %s of the time, with %,d outstanding",
                             Wording.name(busiest), percent(idle), outstanding)
-                    .remedy(
-                            "Raise window, or -threads if the binding blocks, unless you are measuring unloaded latency.");
+                    .remedy("Raise window, or -threads if the binding blocks, unless you are measuring"
+                            + " unloaded latency.");
         });
     }
 

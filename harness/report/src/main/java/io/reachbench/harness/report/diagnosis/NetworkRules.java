@@ -35,8 +35,8 @@ final class NetworkRules {
         }
         long slowest = run.series().p99().stream().reduce(0L, Math::max);
         return Optional.of(finding(Cause.TIMEOUT_TOO_SHORT, true)
-                .summary(
-                        "The timeout is too short: requests that were only slow were sent again, which adds to the load.")
+                .summary("The timeout is too short: requests that were only slow were sent again,"
+                        + " which adds to the load.")
                 .evidence(
                         "%,d of %,d timeouts were needless, and %,d late replies were filtered",
                         needless, run.ofClients(Metrics.TIMEOUTS), run.ofClients(Metrics.FILTERED_REPLIES))
@@ -55,8 +55,8 @@ final class NetworkRules {
                 .max(Comparator.comparingLong(part -> part.get(DROPS)))
                 .orElseThrow();
         return Optional.of(finding(Cause.SOCKET_OVERFLOW, true)
-                .summary(
-                        "A socket's receive buffer overflowed, and each dropped request held its lane until the timeout.")
+                .summary("A socket's receive buffer overflowed, and each dropped request held its"
+                        + " lane until the timeout.")
                 .evidence(
                         "the kernel dropped %,d packets, %,d of them at %s",
                         drops, worst.get(DROPS), Wording.name(worst))

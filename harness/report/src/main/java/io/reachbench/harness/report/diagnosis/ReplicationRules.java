@@ -26,17 +26,14 @@ final class ReplicationRules {
         if (terms == 0) {
             return Optional.empty();
         }
-        return Optional.of(
-                finding(Cause.ELECTION, true)
-                        .summary(
-                                "A leader changed during the run, and its group served nothing until the new one was ready.")
-                        .evidence(
-                                "leaders elected: %,d, with %s. Changes of leader that the clients learnt of: %,d",
-                                terms,
-                                run.setting(KnownProperty.RAFT_ELECTION),
-                                run.ofClients(Metrics.GUIDANCE_CHANGES))
-                        .remedy(
-                                "Unless a replica was meant to fail, raise raft.election above the longest pause, or lower window."));
+        return Optional.of(finding(Cause.ELECTION, true)
+                .summary("A leader changed during the run, and its group served nothing until the"
+                        + " new one was ready.")
+                .evidence(
+                        "leaders elected: %,d, with %s. Changes of leader that the clients learnt of: %,d",
+                        terms, run.setting(KnownProperty.RAFT_ELECTION), run.ofClients(Metrics.GUIDANCE_CHANGES))
+                .remedy("Unless a replica was meant to fail, raise raft.election above the longest"
+                        + " pause, or lower window."));
     }
 
     /** Entries are always being committed under load. They limit only a run whose CPUs have room. */
@@ -74,8 +71,8 @@ final class ReplicationRules {
             return Optional.empty();
         }
         return Optional.of(finding(Cause.REPLICATION_CPU, run.fellShort())
-                .summary(
-                        "This machine's CPUs were all busy, most of all with the threads that replicate and apply the log.")
+                .summary("This machine's CPUs were all busy, most of all with the threads that"
+                        + " replicate and apply the log.")
                 .evidence(SaturationRules.use(run))
                 .remedy("Use more cores, or raise window and batch so that more requests share an entry."
                         + readsBesideTheLog(run)));

@@ -113,14 +113,15 @@ final class SaturationRules {
 
     private static Finding embedded(Observations run, ServingThread thread) {
         return finding(Cause.EMBEDDED_CPU, run.fellShort())
-                .summary(
-                        "A client's thread, which runs the engine as well as the workload, was busy nearly all the time.")
+                .summary("A client's thread, which runs the engine as well as the workload, was busy"
+                        + " nearly all the time.")
                 .evidence(thread.describe())
                 .evidence(use(run))
                 .remedy(
                         run.fellShort()
                                 ? askForLess(run)
-                                : "Raise -threads, if there are cores for them. A run with engine=null shows the workload's own cost.");
+                                : "Raise -threads, if there are cores for them. A run with engine=null shows"
+                                        + " the workload's own cost.");
     }
 
     private static String measureARack(Observations run) {
@@ -131,13 +132,13 @@ final class SaturationRules {
 
     private static Finding roundTrip(Observations run) {
         return finding(Cause.ROUND_TRIP, run.fellShort())
-                .summary(
-                        "No thread that reports its time was saturated, so the throughput is the window over the round trip.")
+                .summary("No thread that reports its time was saturated, so the throughput is the"
+                        + " window over the round trip.")
                 .evidence("the clients kept at most %,d outstanding", run.outstanding())
                 .evidence(run.busiest(thread -> true).orElseThrow().describe())
                 .evidence(use(run))
-                .remedy(
-                        "Raise window, or -threads if the binding blocks. If only the latency grows, the store is the limit.");
+                .remedy("Raise window, or -threads if the binding blocks. If only the latency"
+                        + " grows, the store is the limit.");
     }
 
     private static String askForLess(Observations run) {

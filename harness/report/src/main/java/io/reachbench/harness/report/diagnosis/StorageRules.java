@@ -108,18 +108,17 @@ final class StorageRules {
                 || run.workers().stream().anyMatch(SaturationRules::isSaturated)) {
             return Optional.empty();
         }
-        return Optional.of(
-                finding(Cause.WAL, run.fellShort())
-                        .summary("Writes waited for the disk to sync the write-ahead log, as "
-                                + run.setting(KnownProperty.WAL) + " demands.")
-                        .evidence(
-                                "on average %.1f syncers were at work, the busiest log's for %s of the time, and %.1f puts shared a sync",
-                                underWay,
-                                percent(ofBusiest),
-                                (double) run.total(Metrics.ENGINE_PUTS)
-                                        / (double) Math.max(1, run.total(Metrics.ENGINE_SYNCS)))
-                        .remedy(
-                                "Raise window, so that more writes share a sync, or wal.syncers; or put wal.dir on a faster disk."));
+        return Optional.of(finding(Cause.WAL, run.fellShort())
+                .summary("Writes waited for the disk to sync the write-ahead log, as " + run.setting(KnownProperty.WAL)
+                        + " demands.")
+                .evidence(
+                        "on average %.1f syncers were at work, the busiest log's for %s of the"
+                                + " time, and %.1f puts shared a sync",
+                        underWay,
+                        percent(ofBusiest),
+                        (double) run.total(Metrics.ENGINE_PUTS) / (double) Math.max(1, run.total(Metrics.ENGINE_SYNCS)))
+                .remedy("Raise window, so that more writes share a sync, or wal.syncers; or put"
+                        + " wal.dir on a faster disk."));
     }
 
     static Optional<Finding> walDips(Observations run) {

@@ -73,7 +73,7 @@ final class Csv<R> {
         return json.isNull() || json.isMissingNode() ? null : inert(json.asText());
     }
 
-    /** Without an exponent or trailing zeros. The result of dividing by zero is an empty cell. */
+    /** Without trailing zeros. The result of dividing by zero is an empty cell. */
     private static @Nullable BigDecimal plain(double number) {
         return Double.isFinite(number)
                 ? new BigDecimal(BigDecimal.valueOf(number).stripTrailingZeros().toPlainString())

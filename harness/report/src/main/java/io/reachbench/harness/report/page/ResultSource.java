@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A result file, under a short name that tells it from the others in the same report. */
 public record ResultSource(String name, ResultsFile file) {
-    /** A tree of numbers takes about four times its text, and the records and the collector need as much again. */
+    /** Numbers in a tree or in records take about four times their text, and a collector needs as much again. */
     private static final int HEAP_PER_BYTE = 8;
 
     /** A run, with the number from 1 that the page, the tables and the histogram logs all give it. */

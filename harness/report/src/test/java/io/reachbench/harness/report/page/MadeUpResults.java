@@ -15,7 +15,10 @@ final class MadeUpResults {
 
     private MadeUpResults() {}
 
-    /** The first run has an error, the gain at the last size is withheld, and a point after it has failed. {@code text} fills every text field. */
+    /**
+     * The first run has an error, the gain at the last size is withheld, and a point after it has failed. {@code text}
+     * fills every text field.
+     */
     static ObjectNode sweep(String binding, String text, int repeats, int... sizes) {
         ObjectNode file = new ObjectMapper()
                 .createObjectNode()
