@@ -1,6 +1,7 @@
 package io.reachbench.runtime.cluster;
 
 import io.reachbench.api.RunFailedException;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Clock;
 import io.reachbench.runtime.threads.DeadClients;
 import io.reachbench.runtime.threads.Host;
@@ -66,16 +67,16 @@ public final class HostedRoles implements AutoCloseable {
     private void logRecoveriesAndSnapshots() {
         Map<String, Long> counters = threads.settledCounters();
         RecoveryStats latest = RecoveryStats.between(logged, counters);
-        if (latest.recoveries() > 0) {
+        if (latest.get(Metrics.RECOVERIES) > 0) {
             log.accept(latest.describeRecoveries());
         }
         // A snapshot's traffic is counted as it goes, so a reading is kept only once one has ended.
-        if (latest.snapshots() > 0 && latest.snapshotWriteBacks() > 0) {
+        if (latest.get(Metrics.SNAPSHOTS) > 0 && latest.get(Metrics.SNAPSHOT_WRITE_BACKS) > 0) {
             log.accept(latest.describeSnapshots());
         }
         Map<String, Long> kept = new TreeMap<>(logged);
         counters.forEach((name, value) -> {
-            if ((name.startsWith("snapshot") ? latest.snapshots() : latest.recoveries()) > 0) {
+            if ((name.startsWith("snapshot") ? latest.get(Metrics.SNAPSHOTS) : latest.get(Metrics.RECOVERIES)) > 0) {
                 kept.put(name, value);
             }
         });

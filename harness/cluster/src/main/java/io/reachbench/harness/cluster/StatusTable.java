@@ -1,6 +1,7 @@
 package io.reachbench.harness.cluster;
 
 import io.reachbench.api.Role;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Address;
 import io.reachbench.net.Clock;
 import io.reachbench.runtime.cluster.RecoveryStats;
@@ -47,9 +48,9 @@ public final class StatusTable {
         }
         status.file().replicas().ifPresent(replicas -> out.println(leadership(replicas, status)));
         for (Answer answer : status.answers().values()) {
-            if (RecoveryStats.isCountedIn(answer.counters())) {
-                out.println(RecoveryStats.of(answer.counters()).describeRecoveries());
-                out.println(RecoveryStats.of(answer.counters()).describeSnapshots());
+            if (Metrics.RECOVERIES.isIn(answer.counters())) {
+                out.println(new RecoveryStats(answer.counters()).describeRecoveries());
+                out.println(new RecoveryStats(answer.counters()).describeSnapshots());
             }
         }
     }

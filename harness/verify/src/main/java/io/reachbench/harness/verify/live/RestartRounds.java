@@ -5,6 +5,7 @@ import io.reachbench.api.Operation;
 import io.reachbench.harness.cluster.ClusterStatus;
 import io.reachbench.harness.cluster.RoleProcess;
 import io.reachbench.harness.experiment.RunObserver;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Clock;
 import io.reachbench.runtime.cluster.RecoveryStats;
 import io.reachbench.runtime.cluster.Site;
@@ -111,7 +112,7 @@ final class RestartRounds implements FaultRounds {
                     .findFirst()
                     .orElseThrow();
             SwitchOutage outage = new SwitchOutage(
-                    RecoveryStats.between(before, recoveryCounters(status)).recoveredSlots(),
+                    RecoveryStats.between(before, recoveryCounters(status)).get(Metrics.RECOVERED_SLOTS),
                     resumedAt - theSwitch.listeningSince(),
                     resumedAt - killedAt);
             outages.add(outage);
@@ -156,7 +157,7 @@ final class RestartRounds implements FaultRounds {
             load.pass(Operation.Kind.INSERT);
             Map<String, Long> after = recoveryCounters(ClusterStatus.take(cluster.file()));
             // A snapshot meanwhile has made some of them safe.
-            if (sweeps == MAX_WRITE_SWEEPS || RecoveryStats.of(after).equals(RecoveryStats.of(before))) {
+            if (sweeps == MAX_WRITE_SWEEPS || new RecoveryStats(after).equals(new RecoveryStats(before))) {
                 return before;
             }
             before = after;
@@ -166,7 +167,7 @@ final class RestartRounds implements FaultRounds {
     private static Map<String, Long> recoveryCounters(ClusterStatus status) {
         return status.answers().values().stream()
                 .map(Answer::counters)
-                .filter(RecoveryStats::isCountedIn)
+                .filter(Metrics.RECOVERIES::isIn)
                 .findFirst()
                 .orElse(Map.of());
     }
