@@ -35,6 +35,7 @@ class ArchitectureTest {
         "metrics, api",
         "files, api",
         "process, api",
+        "log, api",
         "net, api",
         "protocol, api net",
         "server, api net protocol",
@@ -47,7 +48,7 @@ class ArchitectureTest {
         "controller, api net protocol",
         "bmv2, api net protocol p4.runtime softswitch controller",
         "bindings, api net protocol server client runtime p4 softswitch bmv2 controller",
-        "harness, api net protocol server client runtime p4 softswitch bmv2 controller bindings"
+        "harness, api log net protocol server client runtime p4 softswitch bmv2 controller bindings"
     })
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
         String[] packages = packages(module + " text files process metrics " + allowed);
