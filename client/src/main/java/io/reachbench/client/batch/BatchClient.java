@@ -61,8 +61,8 @@ public final class BatchClient implements ClientNode {
                 connections, partition -> new PartitionConnection(partition, routes instanceof Routes.Replicated));
         discovery = new PartitionDiscovery(connections.length);
         exchanges = routes instanceof Routes.Replicated replicated
-                ? new GuidedExchanges(settings, replicated, connections, new ReplyHandler(), environment)
-                : new FixedExchanges(settings, routes.addresses(), connections, new ReplyHandler(), environment);
+                ? new GuidedExchanges(settings, replicated, connections, this, environment)
+                : new FixedExchanges(settings, routes.addresses(), connections, this, environment);
         requests = new RequestFactory(this::route, new OperationCodec(fieldNames), null);
         batches = environment.counters().declare(Metrics.BATCHES);
     }
@@ -152,26 +152,24 @@ public final class BatchClient implements ClientNode {
         exchanges.start(batch, Frame.BATCH, replyBytes);
     }
 
-    private final class ReplyHandler implements Exchanges.Listener {
-        @Override
-        public boolean replied(OutstandingBatch batch, int outcome, long session, Bytes message) {
-            if (outcome == Frame.FAILED) {
-                batch.connection.refusal = "a server failed: " + message;
-                fail(batch, Status.ERROR, Status.ERROR, batch.connection.refusal);
-            } else if (batch.kind == Frame.OPEN) {
-                return outcome == Frame.SERVED && opened(batch.connection, session, message);
-            } else if (outcome == Frame.EXPIRED) {
-                expired(batch);
-            } else {
-                return outcome == Frame.SERVED && answered(batch, message);
-            }
-            return true;
+    /** Ends a batch with its reply. Returns false if that is malformed, which leaves the batch outstanding. */
+    boolean replied(OutstandingBatch batch, int outcome, long session, Bytes message) {
+        if (outcome == Frame.FAILED) {
+            batch.connection.refusal = "a server failed: " + message;
+            fail(batch, Status.ERROR, Status.ERROR, batch.connection.refusal);
+        } else if (batch.kind == Frame.OPEN) {
+            return outcome == Frame.SERVED && opened(batch.connection, session, message);
+        } else if (outcome == Frame.EXPIRED) {
+            expired(batch);
+        } else {
+            return outcome == Frame.SERVED && answered(batch, message);
         }
+        return true;
+    }
 
-        @Override
-        public void unanswered(OutstandingBatch batch, String cause) {
-            fail(batch, Status.TIMEOUT, Status.UNKNOWN, cause);
-        }
+    /** Ends a batch that is out of retries. As after a reply, its lane is freed afterwards. */
+    void unanswered(OutstandingBatch batch, String cause) {
+        fail(batch, Status.TIMEOUT, Status.UNKNOWN, cause);
     }
 
     private boolean opened(PartitionConnection connection, long session, Bytes share) {

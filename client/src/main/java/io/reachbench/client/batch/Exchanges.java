@@ -17,19 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends batches until they are answered or out of retries, and matches the replies by lane and id. */
 abstract class Exchanges {
-    /** Is told how each batch ends. Its lane is freed afterwards. */
-    interface Listener {
-        /** Returns false if the reply is malformed, which leaves the batch outstanding. */
-        boolean replied(OutstandingBatch batch, int outcome, long session, Bytes message);
-
-        void unanswered(OutstandingBatch batch, String cause);
-    }
 
     final PartitionConnection[] connections;
     final Retries retries;
     final Clock clock;
 
-    private final Listener listener;
+    private final BatchClient owner;
     private final Transport transport;
     private final long client;
     private final Frame out = new Frame();
@@ -40,9 +33,9 @@ abstract class Exchanges {
     private long lastId;
     private long nextSweep = Node.NEVER;
 
-    Exchanges(Settings settings, PartitionConnection[] connections, Listener listener, Environment environment) {
+    Exchanges(Settings settings, PartitionConnection[] connections, BatchClient owner, Environment environment) {
         this.connections = connections;
-        this.listener = listener;
+        this.owner = owner;
         transport = environment.transport();
         clock = environment.clock();
         client = environment.random().nextLong();
@@ -130,7 +123,7 @@ abstract class Exchanges {
                 } else if (retries.mayResend(batch.sends)) {
                     attempt(batch, now);
                 } else {
-                    listener.unanswered(batch, noReplyReason(connection));
+                    owner.unanswered(batch, noReplyReason(connection));
                     release(batch);
                 }
             }
@@ -147,7 +140,7 @@ abstract class Exchanges {
 
     /** Ends a batch with the reply that it has assembled. */
     final void finish(OutstandingBatch batch, int outcome, long session) {
-        if (listener.replied(batch, outcome, session, batch.reply.message())) {
+        if (owner.replied(batch, outcome, session, batch.reply.message())) {
             release(batch);
         } else {
             malformed.increment();

@@ -15,9 +15,9 @@ final class FixedExchanges extends Exchanges {
             Settings settings,
             List<Long> servers,
             PartitionConnection[] connections,
-            Listener listener,
+            BatchClient owner,
             Environment environment) {
-        super(settings, connections, listener, environment);
+        super(settings, connections, owner, environment);
         this.servers = servers;
     }
 

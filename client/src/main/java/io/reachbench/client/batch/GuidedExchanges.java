@@ -47,9 +47,9 @@ final class GuidedExchanges extends Exchanges {
             Settings settings,
             Routes.Replicated routes,
             PartitionConnection[] connections,
-            Listener listener,
+            BatchClient owner,
             Environment environment) {
-        super(settings, connections, listener, environment);
+        super(settings, connections, owner, environment);
         replicas = routes.addresses().stream().mapToLong(Long::longValue).toArray();
         confirmsReads = routes.confirmsReads();
         failoverNanos = Math.min(

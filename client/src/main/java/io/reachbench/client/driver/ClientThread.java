@@ -7,6 +7,7 @@ import io.reachbench.client.measure.Timing;
 import io.reachbench.client.workload.Action;
 import io.reachbench.net.Clock;
 import io.reachbench.net.meter.ThreadMeter;
+import io.reachbench.process.DaemonThreads;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -31,7 +32,7 @@ final class ClientThread {
     private volatile long closedAt;
 
     /**
-     * Prepares a thread that runs once {@code start} gives it the period, or not at all if that is cancelled, and
+     * Starts a thread that runs once {@code start} gives it the period, or not at all if that is cancelled, and
      * closes its session after {@code release}.
      */
     ClientThread(
@@ -41,27 +42,20 @@ final class ClientThread {
             Function<Session, OperationLoop> newLoop,
             CompletableFuture<RunPeriod> start,
             CompletableFuture<@Nullable Void> release) {
-        thread = new Thread(
-                () -> {
-                    try (Session session = connect.get()) {
-                        run(new Connection(session, newLoop.apply(session), ThreadMeter.ofThisThread()), start);
-                        pollUntil(release, session);
-                        release.join();
-                        closingAt = clock.nanos();
-                    } catch (RuntimeException | Error e) {
-                        connected.completeExceptionally(e);
-                        closed.completeExceptionally(e);
-                    }
-                    closedAt = clock.nanos();
-                    closed.complete(null);
-                },
-                "client-" + number);
         // A binding that never returns from a call must not keep the process alive.
-        thread.setDaemon(true);
-    }
-
-    void start() {
-        thread.start();
+        thread = DaemonThreads.start("client-" + number, () -> {
+            try (Session session = connect.get()) {
+                run(new Connection(session, newLoop.apply(session), ThreadMeter.ofThisThread()), start);
+                pollUntil(release, session);
+                release.join();
+                closingAt = clock.nanos();
+            } catch (RuntimeException | Error e) {
+                connected.completeExceptionally(e);
+                closed.completeExceptionally(e);
+            }
+            closedAt = clock.nanos();
+            closed.complete(null);
+        });
     }
 
     /** Records how long the session took to close, if it did. */

@@ -158,7 +158,7 @@ public final class Driver {
                     start,
                     release);
             var unused = WaitLimit.unparkAfter(List.of(thread.ran));
-            thread.start();
+
             threads.add(thread);
         }
         waitLimit.await(threads.stream().map(thread -> thread.connected).toList(), clock, sleeper);

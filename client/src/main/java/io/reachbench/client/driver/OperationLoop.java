@@ -122,9 +122,8 @@ final class OperationLoop {
         SplittableRandom otherStreams = new SplittableRandom(~seed);
         arrivalSeed = otherStreams.nextLong();
         Function<Operation, Transaction> transactions = workload.join(new SplittableRandom(seed));
-        Function<Operation, Transaction> warmups = plan.extent().warmup().isZero()
-                ? null
-                : workload.joinWarmup(otherStreams).orElse(null);
+        Function<Operation, Transaction> warmups =
+                workload.warmsUpApart() && !plan.extent().warmup().isZero() ? workload.join(otherStreams) : null;
         for (int i = 0; i < plan.window(); i++) {
             all.add(new Lane(transactions, warmups));
         }

@@ -33,14 +33,9 @@ public record Measurement(
         return 1000 * tally.micros(key -> key.timing() == Timing.CLEANUP).getMaxValue();
     }
 
-    /** The period and the closing, in which a binding does the work that it put off. */
-    public long runNanos() {
-        return periodNanos + closingNanos();
-    }
-
-    /** As {@link #throughput}, over {@link #runNanos}. */
+    /** As {@link #throughput}, over the period and the closing, in which a binding does the work that it put off. */
     public double overallThroughput() {
-        return periodNanos == 0 ? 0 : tally.answeredInPeriod() * 1e9 / (double) runNanos();
+        return periodNanos == 0 ? 0 : tally.answeredInPeriod() * 1e9 / (double) (periodNanos + closingNanos());
     }
 
     /** The operations issued after the warm-up. */

@@ -1,7 +1,6 @@
 package io.reachbench.client.measure;
 
 import io.reachbench.api.Status;
-import io.reachbench.client.workload.Action;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -55,12 +54,8 @@ public final class OutcomeTally {
         }
     }
 
-    /** Records the time between two readings of the run's clock. */
-    public void record(Timing timing, Action action, Status status, long from, long to) {
-        record(LatencyKey.index(timing, action, status), to - from);
-    }
-
-    void record(int index, long nanos) {
+    /** Records a latency under a {@link LatencyKey#index}. */
+    public void record(int index, long nanos) {
         histogram(index).recordValue(nanos / 1000);
     }
 

@@ -10,6 +10,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.io.function.IOFunction;
 
 /**
  * One client's preserved records in a memory-mapped file. What is stored there is the kernel's at once, so it survives
@@ -46,18 +47,14 @@ public final class RecordFile implements RecordStore {
         }
     }
 
-    /** What to do with the content of a dead client's file. */
-    interface Reader<T> {
-        T read(ByteBuffer content) throws IOException;
-    }
-
-    /** @throws IOException also if its client is alive */
-    static synchronized <T> T ofDeadClient(long client, Path path, Reader<T> reader) throws IOException {
+    /** Gives the content of a dead client's file to {@code reader}. Throws also if the client is alive. */
+    static synchronized <T> T ofDeadClient(long client, Path path, IOFunction<ByteBuffer, T> reader)
+            throws IOException {
         try (FileChannel file = OPEN_HERE.contains(client) ? null : FileChannel.open(path)) {
             if (file == null || file.tryLock(0, Long.MAX_VALUE, true) == null) {
                 throw new IOException("its process is alive, but silent; let it go on, or kill it");
             }
-            return reader.read(file.map(FileChannel.MapMode.READ_ONLY, 0, Math.min(file.size(), Integer.MAX_VALUE)));
+            return reader.apply(file.map(FileChannel.MapMode.READ_ONLY, 0, Math.min(file.size(), Integer.MAX_VALUE)));
         }
     }
 

@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOFunction;
 
 /**
  * The folder in which the clients of one machine keep their {@link RecordFile}s. It has an id of its own. A client
@@ -124,7 +125,7 @@ public final class RecordFiles implements RecordReplay.Source {
         return content.capacity() >= RecordLayout.HEADER_BYTES && content.getLong(RecordLayout.HOME_AT) == home;
     }
 
-    private boolean isDeadAnd(long client, RecordFile.Reader<Boolean> test) {
+    private boolean isDeadAnd(long client, IOFunction<ByteBuffer, Boolean> test) {
         try {
             return RecordFile.ofDeadClient(client, fileOf(directory, client), test);
         } catch (IOException e) {

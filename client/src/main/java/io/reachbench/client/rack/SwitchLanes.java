@@ -25,6 +25,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -184,13 +185,13 @@ final class SwitchLanes implements RequestSender {
     private void start(Request request, long now) {
         int lane = free[--freeCount];
         outstanding[lane] = request;
-        request.id = (long) lease().number() << SEQUENCE_BITS | ++sequence;
+        request.id = (long) Objects.requireNonNull(lease).number() << SEQUENCE_BITS | ++sequence;
         request.sends = 0;
         send(lane, request, now);
     }
 
     private void send(int lane, Request request, long now) {
-        Lease current = lease();
+        Lease current = Objects.requireNonNull(lease);
         request.sends++;
         request.deadline = retries.deadline(now);
         nextSweep = Math.min(nextSweep, request.deadline);
@@ -283,12 +284,5 @@ final class SwitchLanes implements RequestSender {
         reassemblies[lane] = null;
         free[freeCount++] = lane;
         budget.release(request);
-    }
-
-    private Lease lease() {
-        if (lease == null) {
-            throw new IllegalStateException("sending without a lease");
-        }
-        return lease;
     }
 }

@@ -1,6 +1,7 @@
 package io.reachbench.client.request;
 
 import io.reachbench.api.Settings;
+import io.reachbench.api.Status;
 import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Address;
 import io.reachbench.net.Clock;
@@ -18,15 +19,6 @@ public final class CachedKeyQueries {
     private static final int WINDOW = 128;
     private static final long RESEND_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
-    /** Gets exactly one of these calls for each question. */
-    interface Listener {
-        void cachedKeys(Message.CachedKeys answer);
-
-        void scanAgain();
-
-        void unanswered(String cause);
-    }
-
     private record Question(long id, long deadline) {}
 
     private final ControlPeer controller;
@@ -34,7 +26,7 @@ public final class CachedKeyQueries {
     private final long totalTimeoutNanos;
     private final String noAnswer;
     private final Counter asked;
-    private final Map<Listener, Question> open = new LinkedHashMap<>();
+    private final Map<OperationScan, Question> open = new LinkedHashMap<>();
     private long covered;
     private long nextDeadline = Node.NEVER;
 
@@ -62,20 +54,21 @@ public final class CachedKeyQueries {
         return clock.nanos() + totalTimeoutNanos;
     }
 
-    void ask(Message.ReadCachedKeys question, long deadline, Listener listener) {
+    /** The scan gets exactly one call for each question: the keys, a request to scan again, or no answer. */
+    void ask(Message.ReadCachedKeys question, long deadline, OperationScan scan) {
         asked.increment();
         long id = controller.ask(question, Message.class, reply -> {
-            open.remove(listener);
+            open.remove(scan);
             if (reply instanceof Message.CachedKeys keys) {
-                listener.cachedKeys(keys);
+                scan.cachedKeys(keys);
             } else if (reply instanceof Message.ScanAgain again) {
                 cover(again.covered());
-                listener.scanAgain();
+                scan.scanAgain();
             } else {
-                listener.unanswered(noAnswer);
+                scan.stepFailed(Status.TIMEOUT, noAnswer);
             }
         });
-        open.put(listener, new Question(id, deadline));
+        open.put(scan, new Question(id, deadline));
         nextDeadline = Math.min(nextDeadline, deadline);
     }
 
@@ -84,7 +77,7 @@ public final class CachedKeyQueries {
         return controller.answer(id, message);
     }
 
-    /** Forgets every question without telling its listener. */
+    /** Forgets every question without telling its scan. */
     public void abandon() {
         open.values().forEach(question -> controller.withdraw(question.id()));
         open.clear();
@@ -93,13 +86,13 @@ public final class CachedKeyQueries {
     public long tick(long now) {
         if (now >= nextDeadline) {
             nextDeadline = Node.NEVER;
-            new LinkedHashMap<>(open).forEach((listener, question) -> {
+            new LinkedHashMap<>(open).forEach((scan, question) -> {
                 if (question.deadline() > now) {
                     nextDeadline = Math.min(nextDeadline, question.deadline());
                 } else {
-                    open.remove(listener);
+                    open.remove(scan);
                     controller.withdraw(question.id());
-                    listener.unanswered(noAnswer);
+                    scan.stepFailed(Status.TIMEOUT, noAnswer);
                 }
             });
         }

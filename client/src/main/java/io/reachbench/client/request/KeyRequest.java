@@ -5,6 +5,7 @@ import io.reachbench.api.Status;
 import io.reachbench.protocol.codec.OperationCodec;
 import io.reachbench.protocol.rack.Op;
 import java.util.Deque;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An operation on one key. It returns to its pool when it ends. */
@@ -48,10 +49,7 @@ public final class KeyRequest extends Request {
     }
 
     private Operation end() {
-        Operation ended = operation;
-        if (ended == null) {
-            throw new IllegalStateException("a request ended twice");
-        }
+        Operation ended = Objects.requireNonNull(operation, "a request ended twice");
         operation = null;
         pool.push(this);
         return ended;

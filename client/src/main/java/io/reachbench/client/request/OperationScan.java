@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * last absorbed write. If the servers had that one when the scan began, their pages are enough. Otherwise the
  * controller names the cached keys of the range, and those are read through the switch.
  */
-final class OperationScan extends Scan implements CachedKeyQueries.Listener {
+final class OperationScan extends Scan {
     private static final long NOT_ASKED = -1;
 
     private final class SlotRead extends Request {
@@ -96,8 +96,7 @@ final class OperationScan extends Scan implements CachedKeyQueries.Listener {
         controller.ask(new Message.ReadCachedKeys(coveredAtStart, from, through, keys), deadline, this);
     }
 
-    @Override
-    public void cachedKeys(Message.CachedKeys answer) {
+    void cachedKeys(Message.CachedKeys answer) {
         deadline = NOT_ASKED;
         lastKeysRead = answer.keys().size();
         unreadSlots = answer.next().length() == 0 ? null : answer.next();
@@ -108,18 +107,12 @@ final class OperationScan extends Scan implements CachedKeyQueries.Listener {
         stepEnded();
     }
 
-    @Override
-    public void scanAgain() {
+    void scanAgain() {
         coveredAtStart = Objects.requireNonNull(queries).covered();
         Blob from = Objects.requireNonNull(unreadSlots);
         command.key().set(from.array());
         restart(from);
         stepEnded();
-    }
-
-    @Override
-    public void unanswered(String cause) {
-        stepFailed(Status.TIMEOUT, cause);
     }
 
     @Override

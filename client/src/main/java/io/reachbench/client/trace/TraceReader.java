@@ -7,7 +7,6 @@ import io.reachbench.api.Bytes;
 import io.reachbench.api.Operation;
 import io.reachbench.text.UserText;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
@@ -16,6 +15,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * Reads a trace's requests one by one, without allocating. A key may hold commas, so the columns after it are counted
@@ -127,11 +127,7 @@ final class TraceReader implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            lines.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Uncheck.run(lines::close);
     }
 
     /** Returns false for a line that holds no request. Joined files have headers anywhere. */

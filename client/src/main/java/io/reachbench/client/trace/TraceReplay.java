@@ -10,6 +10,7 @@ import io.reachbench.client.workload.RandomValues;
 import io.reachbench.client.workload.RecordedOperations;
 import io.reachbench.client.workload.Transaction;
 import io.reachbench.client.workload.Workload;
+import io.reachbench.process.DaemonThreads;
 import java.util.SplittableRandom;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -54,9 +55,7 @@ final class TraceReplay implements Workload {
         this.dataset = dataset;
         this.timed = timed;
         passed = new AtomicLongArray(threads);
-        Thread reader = new Thread(() -> produce(producer), "trace-reader");
-        reader.setDaemon(true);
-        reader.start();
+        DaemonThreads.start("trace-reader", () -> produce(producer));
     }
 
     @Override

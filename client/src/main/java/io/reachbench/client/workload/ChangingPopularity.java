@@ -39,7 +39,8 @@ final class ChangingPopularity implements Popularity {
         this.seed = seed;
         pattern = settings.get(PATTERN);
         keys = settings.get(KEYS);
-        hotSet = hotSet(settings, records);
+        // Leaves at least as many cold records as hot ones.
+        hotSet = (int) Math.min(settings.get(HOT_SET), records.count() / 2);
         periodNanos = settings.get(PERIOD).toNanos();
         periodRequests = settings.get(REQUESTS).orElse(0L);
     }
@@ -109,11 +110,6 @@ final class ChangingPopularity implements Popularity {
                 return ranking.holder(rank, changes);
             }
         };
-    }
-
-    /** Leaves at least as many cold records as hot ones. */
-    private static int hotSet(Settings settings, RecordRange records) {
-        return (int) Math.min(settings.get(HOT_SET), records.count() / 2);
     }
 
     private long changesByTime() {

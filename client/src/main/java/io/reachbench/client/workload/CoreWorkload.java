@@ -179,12 +179,12 @@ public final class CoreWorkload implements WorkloadSource {
 
     @Override
     public int minFieldBytes() {
-        return table.fields().minBytes();
+        return table.fields().lengths().min();
     }
 
     @Override
     public int maxFieldBytes() {
-        return table.fields().maxBytes();
+        return table.fields().lengths().max();
     }
 
     @Override
@@ -194,10 +194,7 @@ public final class CoreWorkload implements WorkloadSource {
 
     @Override
     public List<byte[]> hottestKeys(int limit) {
-        return Popularity.from(settings, records)
-                .hottest(records, limit)
-                .mapToObj(table.keys()::of)
-                .toList();
+        return popularity().hottest(records, limit).mapToObj(table.keys()::of).toList();
     }
 
     @Override

@@ -47,12 +47,8 @@ final class Fields {
         return names;
     }
 
-    int maxBytes() {
-        return lengths.max();
-    }
-
-    int minBytes() {
-        return lengths.min();
+    Lengths lengths() {
+        return lengths;
     }
 
     /** A checker for one thread, or null if values are random. */

@@ -21,7 +21,7 @@ record Lengths(int min, int max, ToIntFunction<SplittableRandom> draw) {
         return switch (settings.get(FIELD_LENGTHS)) {
             case CONSTANT -> new Lengths(length, length, random -> length);
             case UNIFORM -> uniform(settings, MIN_FIELD_LENGTH, FIELD_LENGTH);
-            case ZIPFIAN -> zipfian(settings, MIN_FIELD_LENGTH, FIELD_LENGTH);
+            case ZIPFIAN -> uniform(settings, MIN_FIELD_LENGTH, FIELD_LENGTH).zipfian();
             case HISTOGRAM -> LengthHistogram.read(settings.get(FIELD_LENGTH_HISTOGRAM));
         };
     }
@@ -29,7 +29,7 @@ record Lengths(int min, int max, ToIntFunction<SplittableRandom> draw) {
     static Lengths ofScans(Settings settings) {
         return switch (settings.get(SCAN_LENGTHS)) {
             case UNIFORM -> uniform(settings, MIN_SCAN_LENGTH, MAX_SCAN_LENGTH);
-            case ZIPFIAN -> zipfian(settings, MIN_SCAN_LENGTH, MAX_SCAN_LENGTH);
+            case ZIPFIAN -> uniform(settings, MIN_SCAN_LENGTH, MAX_SCAN_LENGTH).zipfian();
         };
     }
 
@@ -39,21 +39,16 @@ record Lengths(int min, int max, ToIntFunction<SplittableRandom> draw) {
 
     private static Lengths uniform(Settings settings, Setting<Integer> least, Setting<Integer> most) {
         int min = settings.get(least);
-        int choices = choices(settings, least, most);
-        return new Lengths(min, settings.get(most), random -> min + random.nextInt(choices));
-    }
-
-    private static Lengths zipfian(Settings settings, Setting<Integer> least, Setting<Integer> most) {
-        int min = settings.get(least);
-        GrayZipf ranks = new GrayZipf(choices(settings, least, most));
-        return new Lengths(min, settings.get(most), random -> min + (int) ranks.next(random));
-    }
-
-    private static int choices(Settings settings, Setting<Integer> least, Setting<Integer> most) {
-        int choices = settings.get(most) - settings.get(least) + 1;
-        if (choices < 1) {
+        int max = settings.get(most);
+        if (min > max) {
             throw new BadInputException(settings.describe(least) + " must not exceed " + settings.describe(most));
         }
-        return choices;
+        return new Lengths(min, max, random -> min + random.nextInt(max - min + 1));
+    }
+
+    /** The same range, with the shortest lengths the likeliest. */
+    private Lengths zipfian() {
+        GrayZipf ranks = new GrayZipf(max - min + 1);
+        return new Lengths(min, max, random -> min + (int) ranks.next(random));
     }
 }

@@ -52,7 +52,7 @@ interface Popularity {
 
     static Popularity from(Settings settings, RecordRange records) {
         return switch (settings.get(DISTRIBUTION)) {
-            case UNIFORM -> new Uniform(records.first(), records.count());
+            case UNIFORM -> random -> existing -> records.first() + random.nextLong(records.count());
             case EXACTZIPFIAN ->
                 new Zipf(records.first(), records.count(), new ExactZipf(records.count(), exponent(settings)));
             case ZIPFIAN -> {
@@ -80,13 +80,6 @@ interface Popularity {
 
     private static LongStream newestFirst(RecordRange records, int limit) {
         return LongStream.range(0, Math.min(limit, records.total())).map(age -> records.total() - 1 - age);
-    }
-
-    record Uniform(long first, long count) implements Popularity {
-        @Override
-        public Chooser chooser(SplittableRandom random) {
-            return existing -> first + random.nextLong(count);
-        }
     }
 
     record Zipf(long first, long ranks, ExactZipf law) implements Ranked {

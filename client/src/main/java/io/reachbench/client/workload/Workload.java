@@ -1,7 +1,6 @@
 package io.reachbench.client.workload;
 
 import io.reachbench.api.Operation;
-import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 
@@ -15,12 +14,9 @@ public interface Workload extends AutoCloseable {
      */
     Function<Operation, Transaction> join(SplittableRandom random);
 
-    /**
-     * Joins a thread for the warm-up, with choices apart from those that are measured. If it is empty, the measured
-     * period goes on from wherever the warm-up got to.
-     */
-    default Optional<Function<Operation, Transaction>> joinWarmup(SplittableRandom random) {
-        return Optional.empty();
+    /** Whether a thread joins again for the warm-up. If not, the measured period goes on from where the warm-up got to. */
+    default boolean warmsUpApart() {
+        return false;
     }
 
     /** Ends its work in the background, and throws if that cut the run short. */
@@ -35,8 +31,8 @@ public interface Workload extends AutoCloseable {
         }
 
         @Override
-        public Optional<Function<Operation, Transaction>> joinWarmup(SplittableRandom random) {
-            return Optional.of(join(random));
+        public boolean warmsUpApart() {
+            return true;
         }
     }
 }

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
  */
 public record CpuTopology(List<List<Integer>> cores, int quota) {
     /** Those that this process may use. */
-    public static final CpuTopology HERE = read(Path.of("/sys/devices/system/cpu"), Cpus.allowed(), Cpus.quota());
+    public static final CpuTopology HERE = read(Path.of("/sys/devices/system/cpu"), Cpus.allowed(), Cpus.QUOTA);
 
     /** A CPU of which the kernel says nothing counts as a core of its own. */
     public static CpuTopology read(Path cpuDirectory, List<Integer> allowed, int quota) {

@@ -26,8 +26,11 @@ public final class Cpus {
     private static final Pattern RANGE = Pattern.compile("(\\d{1,4})(?:-(\\d{1,4}))?");
     private static final List<Integer> ALLOWED = readAllowed();
 
-    /** The JVM knows a container's quota, but counts only the asking thread's CPUs. None has been pinned yet. */
-    private static final int QUOTA = Runtime.getRuntime().availableProcessors();
+    /**
+     * How many CPUs the process can keep busy. The JVM knows a container's quota, but counts only the asking thread's
+     * CPUs. None has been pinned yet.
+     */
+    static final int QUOTA = Runtime.getRuntime().availableProcessors();
 
     private static volatile boolean anyPinned;
 
@@ -36,11 +39,6 @@ public final class Cpus {
     /** The set that the process started with, in ascending order, whichever thread asks. */
     public static List<Integer> allowed() {
         return ALLOWED;
-    }
-
-    /** How many CPUs the process can keep busy. */
-    static int quota() {
-        return QUOTA;
     }
 
     /** Declares an optional list of CPUs, such as {@code 2-5,8}, that must lie within {@link #allowed}. */

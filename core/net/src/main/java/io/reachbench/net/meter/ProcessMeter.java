@@ -37,6 +37,8 @@ public final class ProcessMeter {
 
     ProcessMeter(Path process) {
         this.process = process;
+        threadTotals.put(Metrics.JIT_NANOS.name(), 0L);
+        threadTotals.put(Metrics.ENGINE_THREADS_CPU_NANOS.name(), 0L);
     }
 
     /** May be called from any thread. */
@@ -55,10 +57,7 @@ public final class ProcessMeter {
             }
         } else {
             addUpThreads(tasks);
-            totals.put(Metrics.JIT_NANOS.name(), threadTotals.getOrDefault(Metrics.JIT_NANOS.name(), 0L));
-            totals.put(
-                    Metrics.ENGINE_THREADS_CPU_NANOS.name(),
-                    threadTotals.getOrDefault(Metrics.ENGINE_THREADS_CPU_NANOS.name(), 0L));
+            totals.putAll(threadTotals);
         }
         KernelFiles.numberAfter("\nwrite_bytes:", KernelFiles.read(process.resolve("io")))
                 .ifPresent(bytes -> totals.put(Metrics.DISK_WRITTEN_BYTES.name(), bytes));

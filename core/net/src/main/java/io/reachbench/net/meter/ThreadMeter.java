@@ -9,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How Linux's scheduler has divided one thread's time: running, ready but kept from a Metrics.THREAD_CPU_NANOS.name(),
+ * How Linux's scheduler has divided one thread's time: running, ready but kept from a CPU,
  * and asleep.
  */
 public final class ThreadMeter {

@@ -51,7 +51,7 @@ public final class Endpoint implements Transport, AutoCloseable {
         sender = new Sender(channel, options.mode(), addresses, counters, this::schedule);
         counters.include(bursts::read);
         counters.include(new SocketDrops(channel)::read);
-        channel.pipeline().addLast(new Inbound(channel.config().getRecvByteBufAllocator(), loop.datagramArray()));
+        channel.pipeline().addLast(new Inbound());
     }
 
     /** The bound {@link Address}, with its real port. */
@@ -193,13 +193,8 @@ public final class Endpoint implements Transport, AutoCloseable {
     }
 
     private final class Inbound extends ChannelInboundHandlerAdapter {
-        private final ReceiveBuffer.Reads reads;
-        private final byte[] datagram;
-
-        Inbound(ReceiveBuffer.Reads reads, byte[] datagram) {
-            this.reads = reads;
-            this.datagram = datagram;
-        }
+        private final ReceiveBuffer.Reads reads = channel.config().getRecvByteBufAllocator();
+        private final byte[] datagram = loop.datagram;
 
         /** The packet is a view of the loop's {@link ReceiveBuffer}, and needs no release. */
         @Override

@@ -8,6 +8,7 @@ import io.netty.channel.nio.NioIoHandler;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Node;
+import io.reachbench.net.Transport;
 import io.reachbench.net.meter.ThreadMeter;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class Loop implements AutoCloseable {
     private static final long LONGEST_WAIT_NANOS = TimeUnit.MINUTES.toNanos(1);
     private static final long NIO_RESOLUTION_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+    /** The array in which each datagram is lent to its node. */
+    final byte[] datagram = new byte[Transport.MAX_DATAGRAM];
 
     private final UdpOptions options;
     private final ManualIoEventLoop eventLoop;
@@ -167,10 +171,6 @@ public final class Loop implements AutoCloseable {
         } else if (!nodeFailure.equals(failure)) {
             nodeFailure.addSuppressed(failure);
         }
-    }
-
-    byte[] datagramArray() {
-        return receiveBuffer.datagramArray();
     }
 
     boolean isOwnThread() {

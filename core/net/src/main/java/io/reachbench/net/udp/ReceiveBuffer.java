@@ -4,9 +4,9 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelConfig;
+import io.netty.channel.FixedRecvByteBufAllocator;
 import io.netty.channel.RecvByteBufAllocator;
 import io.netty.util.UncheckedBooleanSupplier;
-import io.reachbench.net.Transport;
 import java.util.Arrays;
 
 /**
@@ -32,7 +32,6 @@ final class ReceiveBuffer {
     private final ByteBuf memory;
     private final ByteBuf lent;
     private final ByteBuf[] lentSlots;
-    private final byte[] datagramArray = new byte[Transport.MAX_DATAGRAM];
 
     ReceiveBuffer(TransportMode mode) {
         this.mode = mode;
@@ -46,11 +45,6 @@ final class ReceiveBuffer {
 
     int slotBytes() {
         return slotBytes;
-    }
-
-    /** The array that is lent to nodes. */
-    byte[] datagramArray() {
-        return datagramArray;
     }
 
     void free() {
@@ -101,11 +95,15 @@ final class ReceiveBuffer {
     }
 
     /** One socket's progress through a burst. */
-    abstract static class Reads implements RecvByteBufAllocator, RecvByteBufAllocator.ExtendedHandle {
+    abstract static class Reads extends RecvByteBufAllocator.DelegatingHandle
+            implements RecvByteBufAllocator, RecvByteBufAllocator.ExtendedHandle {
         int datagrams;
         private int calls;
-        private int lastBytes;
-        private int attemptedBytes;
+
+        Reads() {
+            // Netty's handle only remembers the size of each read.
+            super(new FixedRecvByteBufAllocator(DATAGRAM_SLOT_BYTES).newHandle());
+        }
 
         /** The system calls of this burst that returned something. */
         int calls() {
@@ -133,33 +131,5 @@ final class ReceiveBuffer {
         public boolean continueReading(UncheckedBooleanSupplier maybeMore) {
             return continueReading();
         }
-
-        @Override
-        public int guess() {
-            return DATAGRAM_SLOT_BYTES;
-        }
-
-        @Override
-        public void lastBytesRead(int bytes) {
-            lastBytes = bytes;
-        }
-
-        @Override
-        public int lastBytesRead() {
-            return lastBytes;
-        }
-
-        @Override
-        public void attemptedBytesRead(int bytes) {
-            attemptedBytes = bytes;
-        }
-
-        @Override
-        public int attemptedBytesRead() {
-            return attemptedBytes;
-        }
-
-        @Override
-        public void readComplete() {}
     }
 }

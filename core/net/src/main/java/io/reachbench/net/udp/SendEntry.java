@@ -15,12 +15,6 @@ import org.jspecify.annotations.Nullable;
  * serve again and sending makes no garbage.
  */
 final class SendEntry {
-    /** Told how each write ended. */
-    interface Outcome {
-        void sent(SendEntry entry);
-
-        void refused(SendEntry entry);
-    }
 
     private static final InetSocketAddress NOWHERE = new InetSocketAddress(0);
 
@@ -30,12 +24,13 @@ final class SendEntry {
     private final DatagramPacket train;
     private final ChannelPromise promise;
 
-    private InetSocketAddress destination = NOWHERE;
-    private int offset;
-    private int datagramBytes;
-    private int datagrams;
+    // What was last written.
+    InetSocketAddress destination = NOWHERE;
+    int offset;
+    int datagramBytes;
+    int datagrams;
 
-    SendEntry(Channel channel, ByteBuf unreleasableMemory, Outcome outcome) {
+    SendEntry(Channel channel, ByteBuf unreleasableMemory, Sender sender) {
         this.channel = channel;
         view = unreleasableMemory.duplicate();
         single = new DatagramPacket(view, NOWHERE) {
@@ -58,20 +53,20 @@ final class SendEntry {
         promise = new DefaultChannelPromise(channel) {
             @Override
             public boolean trySuccess(@Nullable Void result) {
-                outcome.sent(SendEntry.this);
+                sender.sent(SendEntry.this);
                 return true;
             }
 
             @Override
             public boolean tryFailure(Throwable cause) {
-                outcome.refused(SendEntry.this);
+                sender.refused(SendEntry.this);
                 return true;
             }
         };
     }
 
-    /** Queues datagrams that lie end to end in the memory. This entry is taken until its outcome is told. */
-    @SuppressWarnings("FutureReturnValueIgnored") // It is the promise, which reports to the Outcome.
+    /** Queues datagrams that lie end to end in the memory. This entry is taken until the sender is told how that ended. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It is the promise, which reports to the sender.
     void write(InetSocketAddress destination, int offset, int datagramBytes, int datagrams) {
         this.destination = destination;
         this.offset = offset;
@@ -79,21 +74,5 @@ final class SendEntry {
         this.datagrams = datagrams;
         view.setIndex(offset, offset + datagramBytes * datagrams);
         channel.write(datagrams == 1 ? single : train, promise);
-    }
-
-    InetSocketAddress destination() {
-        return destination;
-    }
-
-    int offset() {
-        return offset;
-    }
-
-    int datagramBytes() {
-        return datagramBytes;
-    }
-
-    int datagrams() {
-        return datagrams;
     }
 }

@@ -14,7 +14,7 @@ import java.util.List;
  * The sending half of an endpoint. At most one flush is with Netty at a time. While the socket cannot take all of it,
  * later datagrams stay in the outbox, and those that do not fit there are dropped and counted.
  */
-final class Sender implements SendEntry.Outcome {
+final class Sender {
     private static final int MAX_TRAIN_DATAGRAMS = 64;
     private static final int MAX_TRAIN_BYTES = 65_507;
 
@@ -105,7 +105,7 @@ final class Sender implements SendEntry.Outcome {
         }
         retryingTrains = true;
         for (SendEntry train : refusedTrains) {
-            write(train.destination(), train.offset(), train.datagramBytes(), train.datagrams(), 1);
+            write(train.destination, train.offset, train.datagramBytes, train.datagrams, 1);
         }
         refusedTrains.clear();
         flushChannel();
@@ -130,25 +130,23 @@ final class Sender implements SendEntry.Outcome {
         flushing = false;
     }
 
-    @Override
-    public void sent(SendEntry entry) {
-        datagramsOut.add(entry.datagrams());
+    void sent(SendEntry entry) {
+        datagramsOut.add(entry.datagrams);
         if (retryingTrains && segmenting) {
             segmenting = false;
             offloadFallbacks.increment();
         }
         if (!segmenting && mode == TransportMode.OFFLOAD) {
-            unsegmented.add(entry.datagrams());
+            unsegmented.add(entry.datagrams);
         }
         finishOne();
     }
 
-    @Override
-    public void refused(SendEntry entry) {
-        if (entry.datagrams() > 1 && channel.isOpen()) {
+    void refused(SendEntry entry) {
+        if (entry.datagrams > 1 && channel.isOpen()) {
             refusedTrains.add(entry);
         } else {
-            sendFailures.add(entry.datagrams());
+            sendFailures.add(entry.datagrams);
         }
         finishOne();
     }
@@ -165,16 +163,14 @@ final class Sender implements SendEntry.Outcome {
 
     /** Drops and counts what has not been handed to Netty. */
     void discard() {
-        for (int i = 0; i < outbox.groupCount(); i++) {
-            sendFailures.add(outbox.group(i).count());
-        }
+        sendFailures.add(outbox.datagramCount());
         outbox.clear();
     }
 
     /** Call it once the channel is closed. */
     void free() {
         discard();
-        refusedTrains.forEach(train -> sendFailures.add(train.datagrams()));
+        refusedTrains.forEach(train -> sendFailures.add(train.datagrams));
         refusedTrains.clear();
         memory.release();
     }

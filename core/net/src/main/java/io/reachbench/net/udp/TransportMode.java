@@ -1,7 +1,7 @@
 package io.reachbench.net.udp;
 
 /** How datagrams cross into the kernel, from slowest to fastest. */
-enum TransportMode {
+public enum TransportMode {
     /** One datagram per system call. Works wherever Java does. */
     NIO,
     /** Many datagrams per system call, each of which goes through the network stack alone. */

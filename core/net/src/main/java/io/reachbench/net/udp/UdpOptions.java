@@ -10,8 +10,12 @@ import io.reachbench.net.auth.Token;
 import io.reachbench.net.meter.Cpus;
 import java.util.List;
 
-/** What the user asked of the transport, narrowed to what this machine can do. */
-public final class UdpOptions {
+/**
+ * What the user asked of the transport, narrowed to what this machine can do.
+ *
+ * @param receiveBufferBytes the size asked for. See {@link Endpoint#receiveBufferBytes} for the size granted
+ */
+public record UdpOptions(TransportMode mode, boolean pinWanted, int receiveBufferBytes, Token token) {
     /** Whether loops are tied to CPUs. */
     public enum Pin {
         AUTO,
@@ -49,18 +53,6 @@ public final class UdpOptions {
         System.getProperties().putIfAbsent("io.netty.machineId", "02:00:00:00:00:01");
     }
 
-    private final TransportMode mode;
-    private final boolean pinWanted;
-    private final int receiveBufferBytes;
-    private final Token token;
-
-    UdpOptions(TransportMode mode, boolean pinWanted, int receiveBufferBytes, Token token) {
-        this.mode = mode;
-        this.pinWanted = pinWanted;
-        this.receiveBufferBytes = receiveBufferBytes;
-        this.token = token;
-    }
-
     /** @throws BadInputException if a value is wrong, or epoll is demanded where there is none */
     public static UdpOptions from(Settings settings) {
         boolean pinWanted = settings.get(PIN) == Pin.AUTO;
@@ -86,10 +78,6 @@ public final class UdpOptions {
         return new UdpOptions(mode, pinWanted, receiveBufferBytes, required);
     }
 
-    public Token token() {
-        return token;
-    }
-
     /** Whether threads should be pinned: it is wanted, and it works here. */
     public boolean pin() {
         return pinWanted && mode != TransportMode.NIO && Cpus.canPin();
@@ -100,11 +88,6 @@ public final class UdpOptions {
         return mode == TransportMode.OFFLOAD;
     }
 
-    /** The size asked for. See {@link Endpoint#receiveBufferBytes} for the size granted. */
-    public int receiveBufferBytes() {
-        return receiveBufferBytes;
-    }
-
     /** What each socket starts with, as in {@code epoll, recvmmsg/sendmmsg, GSO/GRO}. */
     public String describe() {
         return switch (mode) {
@@ -112,9 +95,5 @@ public final class UdpOptions {
             case BATCHED -> "epoll, recvmmsg/sendmmsg";
             case OFFLOAD -> "epoll, recvmmsg/sendmmsg, " + OFFLOADS;
         };
-    }
-
-    TransportMode mode() {
-        return mode;
     }
 }

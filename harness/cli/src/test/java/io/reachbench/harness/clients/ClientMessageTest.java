@@ -52,8 +52,7 @@ class ClientMessageTest {
         OutcomeTally tally = new OutcomeTally();
         for (int left = random.nextInt(12); left > 0; left--) {
             LatencyKey series = LatencyKey.ALL.get(random.nextInt(LatencyKey.ALL.size()));
-            tally.record(
-                    series.timing(), series.action(), series.status(), 0, random.nextLong(1L << random.nextInt(40)));
+            tally.record(series.index(), random.nextLong(1L << random.nextInt(40)));
             tally.countAnsweredOperation();
             tally.countAnsweredRequest(random.nextBoolean());
             tally.countFailure(Status.ERROR, "cause " + random.nextInt(8));

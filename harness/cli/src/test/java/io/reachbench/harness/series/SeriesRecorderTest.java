@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reachbench.api.Status;
 import io.reachbench.client.driver.Progress;
 import io.reachbench.client.measure.IntervalReading;
+import io.reachbench.client.measure.LatencyKey;
 import io.reachbench.client.measure.OutcomeTally;
 import io.reachbench.client.measure.TallyCollector;
 import io.reachbench.client.measure.Timing;
@@ -92,7 +93,7 @@ class SeriesRecorderTest {
     private void interval(long endMillis, int operations, long micros) {
         OutcomeTally tally = new OutcomeTally();
         for (int i = 0; i < operations; i++) {
-            tally.record(Timing.OPERATION, Action.READ, Status.OK, 0, micros * 1000);
+            tally.record(new LatencyKey(Timing.OPERATION, Action.READ, Status.OK).index(), micros * 1000);
             tally.countAnsweredRequest(i % 2 == 0);
         }
         answered += operations;
