@@ -8,23 +8,13 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 
-/** A program as p4c compiles it for BMv2. */
-public final class Bmv2Program {
+/** A program as p4c compiles it for BMv2. {@code warnings} is all that p4c printed: nothing for a clean program. */
+public record Bmv2Program(String json, Schema schema, String warnings) {
     private static final String MAIN = "reachbench-main.p4";
     private static final String OUTPUT = "program.json";
 
     /** An exit status above this says that a signal ended the process. */
     private static final int SIGNALLED = 128;
-
-    private final String json;
-    private final String warnings;
-    private final Schema schema;
-
-    private Bmv2Program(String json, String warnings) throws IOException {
-        this.json = json;
-        this.warnings = warnings;
-        schema = new Schema(json);
-    }
 
     /**
      * Runs p4c.
@@ -46,7 +36,8 @@ public final class Bmv2Program {
             } else if (result.status() != 0) {
                 throw new BadInputException("p4c refuses " + file + ":\n" + result.output());
             }
-            return new Bmv2Program(Files.readString(files.directory().resolve(OUTPUT)), result.output());
+            String json = Files.readString(files.directory().resolve(OUTPUT));
+            return new Bmv2Program(json, new Schema(json), result.output());
         } catch (IOException e) {
             throw ToolDirectory.failure(e);
         }
@@ -65,22 +56,5 @@ public final class Bmv2Program {
             text.append("#define ").append(name).append(' ').append(value).append('\n');
         });
         return text.append("#include \"").append(file).append("\"\n").toString();
-    }
-
-    /** All that p4c printed, which is nothing for a clean program. */
-    public String warnings() {
-        return warnings;
-    }
-
-    public boolean hasTable(String name) {
-        return schema.hasTable(name);
-    }
-
-    String json() {
-        return json;
-    }
-
-    Schema schema() {
-        return schema;
     }
 }

@@ -35,17 +35,7 @@ public final class DifferentialChecker implements TableTarget, AutoCloseable {
     private static final Duration FRAME_TIMEOUT = Duration.ofSeconds(10);
 
     /** A packet that is on its way through BMv2, and what is still to come of it. */
-    private static final class Sent {
-        final String name;
-        final byte[] frame;
-        final List<Blob> awaited;
-
-        Sent(String name, byte[] frame, List<byte[]> outputs) {
-            this.name = name;
-            this.frame = frame;
-            awaited = new ArrayList<>(outputs.stream().map(Blob::of).toList());
-        }
-    }
+    private record Sent(String name, Blob frame, List<Blob> awaited) {}
 
     private final DataPlane software;
     private final VethPair link;
@@ -128,7 +118,10 @@ public final class DifferentialChecker implements TableTarget, AutoCloseable {
             }
             outputs.add(Arrays.copyOf(out, length));
         });
-        batch.add(new Sent(name, frame, outputs));
+        batch.add(new Sent(
+                name,
+                Blob.of(frame),
+                new ArrayList<>(outputs.stream().map(Blob::of).toList())));
         socket.send(frame);
         return outputs;
     }
@@ -153,7 +146,7 @@ public final class DifferentialChecker implements TableTarget, AutoCloseable {
         return "the switches differ at " + sent.name
                 + received.map(frame -> ", from byte " + Arrays.mismatch(expected, frame) + " of the frame")
                         .orElse("")
-                + "\n  in:       " + hex.formatHex(sent.frame)
+                + "\n  in:       " + hex.formatHex(sent.frame.array())
                 + "\n  software: " + hex.formatHex(expected)
                 + "\n  BMv2:     "
                 + received.map(hex::formatHex).orElse("nothing in " + FRAME_TIMEOUT.toSeconds() + " s")

@@ -33,7 +33,7 @@ final class FrameSocket implements AutoCloseable {
             throw new BadInputException("cannot open a packet socket, which takes CAP_NET_RAW: " + e.getMessage(), e);
         }
         try {
-            int index = link.namespace().inside(() -> C.interfaceIndex(VethPair.HOST_END));
+            int index = link.namespace().inside(() -> C.if_nametoindex(VethPair.HOST_END));
             byte[] address = new byte[ADDRESS_BYTES];
             struct(address).putShort(AF_PACKET).put(EVERY_PROTOCOL).putInt(index);
             C.setsockopt(socket, SOL_SOCKET, SO_RCVBUF, new int[] {RECEIVE_BUFFER_BYTES}, Integer.BYTES);

@@ -1,18 +1,15 @@
 package io.reachbench.bmv2;
 
-import com.sun.jna.FunctionMapper;
 import com.sun.jna.LastErrorException;
 import com.sun.jna.Library;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLong;
 import com.sun.jna.Platform;
 import com.sun.jna.Pointer;
-import java.util.Map;
 
 /** The Linux calls for namespaces, offloads and raw frames, which the JDK does not offer. */
 interface Libc extends Library {
-    Libc C = Native.load(Platform.C_LIBRARY_NAME, Libc.class, Map.of(OPTION_FUNCTION_MAPPER, (FunctionMapper)
-            (library, method) -> method.getName().equals("interfaceIndex") ? "if_nametoindex" : method.getName()));
+    Libc C = Native.load(Platform.C_LIBRARY_NAME, Libc.class);
 
     int CLOSE_ON_EXEC = 0x80000;
 
@@ -28,7 +25,7 @@ interface Libc extends Library {
 
     int ioctl(int descriptor, NativeLong request, Pointer argument) throws LastErrorException;
 
-    int interfaceIndex(String name) throws LastErrorException;
+    int if_nametoindex(String name) throws LastErrorException;
 
     int bind(int descriptor, byte[] address, int length) throws LastErrorException;
 

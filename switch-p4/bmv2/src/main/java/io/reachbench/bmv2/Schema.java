@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /** The tables in p4c's output. BMv2 takes only full names, and numbers of exactly the right width. */
-final class Schema {
+public final class Schema {
     record Key(String matchKind, int bits) {}
 
     record Action(String name, List<Integer> parameterBits) {}
@@ -44,7 +44,7 @@ final class Schema {
         return tables.get(Names.find("table", suffix, tables, Table::name));
     }
 
-    boolean hasTable(String suffix) {
+    public boolean hasTable(String suffix) {
         return tables.stream().anyMatch(table -> ("." + table.name()).endsWith("." + suffix));
     }
 

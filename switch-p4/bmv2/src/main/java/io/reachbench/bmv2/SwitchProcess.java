@@ -40,7 +40,6 @@ final class SwitchProcess implements AutoCloseable {
         try (ToolDirectory files = new ToolDirectory()) {
             files.write("program.json", program.json());
             process = Tool.SETSID.start(files.directory(), command());
-
             try {
                 thrift = connect();
             } catch (RuntimeException e) {

@@ -1,6 +1,7 @@
 package io.reachbench.controller;
 
 import io.reachbench.protocol.Blob;
+import io.reachbench.protocol.control.TableChange;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -104,7 +105,7 @@ final class Cache {
         changing++;
         keys.add(key);
         victim.settled = false;
-        LongConsumer remove = version -> tables.change(TableEntries.remove(victim), () -> {
+        LongConsumer remove = version -> tables.change(TableEntries.remove(victim.key), () -> {
             counters.evictions.increment();
             keys.remove(victim.key);
             index.depart(victim.key, version);
@@ -129,6 +130,7 @@ final class Cache {
             installed++;
             changing--;
         };
-        slots.reset(resident, frequency, () -> tables.change(TableEntries.add(resident), added));
+        TableChange entry = TableEntries.add(resident.key, resident.slot, resident.toCookie());
+        slots.reset(resident, frequency, () -> tables.change(entry, added));
     }
 }

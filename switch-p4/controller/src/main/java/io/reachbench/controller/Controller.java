@@ -67,10 +67,8 @@ public final class Controller implements Node {
         counters = new ControllerCounters(environment.counters());
         leases = new ClientLeases(
                 config.initialNumbers().lane(), config.lanes(), settings.get(ControllerSettings.LEASE), counters);
-
         peers = new ControlPeers(addresses, config, environment);
         warmKeys = config.preload();
-
         lastProbe = environment.random().nextLong() >>> 2;
         lastProbeAnswered = lastProbe;
     }
@@ -298,7 +296,7 @@ public final class Controller implements Node {
                     environment.clock(),
                     counters);
             Admission admission = new Admission(cache, slots, environment.random(), counters);
-            HorizonPublisher horizon = new HorizonPublisher(peers.servers, leases);
+            HorizonPublisher horizon = new HorizonPublisher(servers, leases);
             serving = new Serving(epoch, servers, tables, cache, admission, snapshots, horizon, opening.holders());
 
             counters.epochsOpened.increment();

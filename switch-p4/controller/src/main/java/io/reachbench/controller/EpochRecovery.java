@@ -11,6 +11,7 @@ import io.reachbench.protocol.rack.Versions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -142,20 +143,16 @@ final class EpochRecovery {
 
     private void drain(int oldEpoch, List<CachedKey> residents, ServerPeers servers, Runnable then) {
         SlotRegisters slots = new SlotRegisters(peers.dataPlane, oldEpoch, config.inlineWidth());
-        Countdown all = new Countdown(then);
-        for (CachedKey resident : residents) {
-            Runnable drained = all.add();
-            slots.evict(resident, slot -> {
-                if (slot.dirty()) {
-                    counters.recoveredRecords.increment();
-                    counters.recoveredSlots.increment();
-                    servers.writeBack(slot.recordOf(resident), drained);
-                } else {
-                    drained.run();
-                }
-            });
-        }
-        all.seal();
+        BiConsumer<CachedKey, Runnable> evict = (resident, drained) -> slots.evict(resident, slot -> {
+            if (slot.dirty()) {
+                counters.recoveredRecords.increment();
+                counters.recoveredSlots.increment();
+                servers.writeBack(slot.recordOf(resident), drained);
+            } else {
+                drained.run();
+            }
+        });
+        Countdown.forEach(residents, evict, then);
     }
 
     private void open(int epoch, ServerPeers servers, TableUpdater claimed, List<Blob> keptKeys) {

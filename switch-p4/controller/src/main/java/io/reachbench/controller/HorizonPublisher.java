@@ -1,21 +1,19 @@
 package io.reachbench.controller;
 
-import io.reachbench.protocol.control.ControlPeer;
 import io.reachbench.protocol.control.Message;
 import io.reachbench.protocol.rack.Versions;
-import java.util.List;
 
 /**
  * Tells the servers, during one epoch, the version up to which no write can still need applying: the slots' are on the servers,
  * and no client will send one again. Tombstones up to it can be dropped.
  */
 final class HorizonPublisher {
-    private final List<ControlPeer> servers;
+    private final ServerPeers servers;
     private final ClientLeases leases;
     private long announced;
     private boolean announcing;
 
-    HorizonPublisher(List<ControlPeer> servers, ClientLeases leases) {
+    HorizonPublisher(ServerPeers servers, ClientLeases leases) {
         this.servers = servers;
         this.leases = leases;
     }
@@ -31,11 +29,7 @@ final class HorizonPublisher {
         if (version > announced) {
             announced = version;
             announcing = true;
-            Message raise = new Message.RaiseHorizon(version);
-            Countdown.forEach(
-                    servers,
-                    (server, end) -> server.ask(raise, Message.Done.class, done -> end.run()),
-                    () -> announcing = false);
+            servers.askAll(new Message.RaiseHorizon(version), () -> announcing = false);
         }
     }
 }

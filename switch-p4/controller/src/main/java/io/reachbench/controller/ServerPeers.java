@@ -83,7 +83,11 @@ final class ServerPeers {
     /** Has every server take its part of the snapshot. Later write-backs carry the cut, so none is included in it. */
     void takeSnapshot(long cut, long keep, Runnable then) {
         lastCut = cut;
-        Message take = new Message.TakeSnapshot(cut, keep);
-        Countdown.forEach(peers, (peer, end) -> peer.ask(take, Message.Done.class, done -> end.run()), then);
+        askAll(new Message.TakeSnapshot(cut, keep), then);
+    }
+
+    /** Runs {@code then} once every server has done what the message asks. */
+    void askAll(Message message, Runnable then) {
+        Countdown.forEach(peers, (peer, end) -> peer.ask(message, Message.Done.class, done -> end.run()), then);
     }
 }

@@ -41,16 +41,8 @@ public final class TableEntries {
         return new TableChange.SetDefault("mode", "closed", List.of(number(epoch)));
     }
 
-    static TableChange add(CachedKey resident) {
-        return add(resident.key, resident.slot, resident.toCookie());
-    }
-
     public static TableChange add(Blob key, int slot, Blob cookie) {
         return new TableChange.Add("lookup", digest(key), "cached", List.of(number(slot)), cookie);
-    }
-
-    static TableChange remove(CachedKey resident) {
-        return remove(resident.key);
     }
 
     public static TableChange remove(Blob key) {

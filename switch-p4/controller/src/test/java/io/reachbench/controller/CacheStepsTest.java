@@ -49,7 +49,7 @@ class CacheStepsTest {
                         "remove",
                         "reset 11",
                         "add new at 11");
-        assertThat(rack.applied).contains(TableEntries.remove(victim));
+        assertThat(rack.applied).contains(TableEntries.remove(victim.key));
         assertThat(rack.cache.keys()).containsExactly(key("a"), key("new"));
         assertThat(rack.cache.residents().get(1).generation).isGreaterThan(victim.generation);
     }

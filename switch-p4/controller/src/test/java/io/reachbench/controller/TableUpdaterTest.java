@@ -19,7 +19,8 @@ class TableUpdaterTest {
         List<TableChange> confirmed = new ArrayList<>();
         for (int i = 0; i < 300; i++) {
             // Keys this long fill a datagram before the batch is full.
-            TableChange change = TableEntries.add(new CachedKey(ControllerFixture.key("k".repeat(i % 200) + i), i, 1));
+            CachedKey cached = new CachedKey(ControllerFixture.key("k".repeat(i % 200) + i), i, 1);
+            TableChange change = TableEntries.add(cached.key, cached.slot, cached.toCookie());
             asked.add(change);
             rack.tables.change(change, () -> {
                 assertThat(rack.applied).contains(change);

@@ -4,6 +4,7 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.bmv2.Bmv2Program;
 import io.reachbench.bmv2.DifferentialChecker;
+import io.reachbench.bmv2.Schema;
 import io.reachbench.p4.runtime.Program;
 import io.reachbench.protocol.rack.Packet;
 import java.util.Map;
@@ -36,8 +37,8 @@ public record ProgramDiff(Map<String, String> defines, long packets, long seed) 
 
     /** @throws RunFailedException at the first difference, or once {@code interrupted} holds */
     public Agreement run(Program program, Bmv2Program sameProgram, BooleanSupplier interrupted) {
-        TrafficGenerator traffic =
-                new TrafficGenerator(this, sameProgram.hasTable("lookup"), sameProgram.hasTable("reports"));
+        Schema schema = sameProgram.schema();
+        TrafficGenerator traffic = new TrafficGenerator(this, schema.hasTable("lookup"), schema.hasTable("reports"));
         try (DifferentialChecker switches = new DifferentialChecker(program, sameProgram, traffic::fence)) {
             Map<ObservedEvent, Long> events = traffic.run(switches, interrupted);
             switches.flush();

@@ -10,7 +10,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -24,13 +26,33 @@ public final class Stf {
     private static final int BYTES_PER_PACKET_KEPT = 64;
     private static final int MAX_DIGITS_WITHOUT_HINT = 16;
     private static final long SEED = 1;
+    private static final Set<String> UNSUPPORTED = Set.of(
+            "check_counter",
+            "no_packet",
+            "remove",
+            "mirroring_add_mc",
+            "mirroring_delete",
+            "mirroring_get",
+            "mc_mgrp_destroy",
+            "mc_node_update",
+            "mc_node_dissociate",
+            "mc_node_destroy",
+            "register_read",
+            "register_write",
+            "register_reset",
+            "counter_read",
+            "counter_write",
+            "meter_set_rates",
+            "meter_array_set_rates");
 
     private final String name;
     private final Pipeline pipeline;
     private final Consumer<String> trace;
     private final Map<Integer, Port> ports = new TreeMap<>();
     private final Map<Integer, List<Pipeline.Replica>> groups = new HashMap<>();
-    private final List<StfCommand.CreateNode> nodes = new ArrayList<>();
+    /** The copies that each multicast node makes. Nodes are numbered from zero in the order of their creation. */
+    private final List<List<Pipeline.Replica>> nodes = new ArrayList<>();
+
     private int packetsIn;
     private int packetsOut;
     private long outputBytes;
@@ -42,7 +64,8 @@ public final class Stf {
         }
     }
 
-    private record Expected(int line, StfCommand.Expect packet) {}
+    /** {@code *} stands for any digit. Unless {@code exactLength}, the packet may go on after the pattern. */
+    private record Expected(int line, String pattern, boolean exactLength) {}
 
     /** {@code line} is that of the packet which caused this one. */
     private record Received(int line, String hex) {}
@@ -89,7 +112,7 @@ public final class Stf {
         for (int i = 0; i < lines.size(); i++) {
             int line = i + 1;
             try {
-                StfReader.read(lines.get(i)).ifPresent(command -> test.execute(line, command));
+                test.execute(line, new StfReader(lines.get(i)));
             } catch (IllegalArgumentException e) {
                 throw new P4Exception(test.at(line) + e.getMessage(), false);
             } catch (UnsupportedOperationException e) {
@@ -101,35 +124,58 @@ public final class Stf {
         return new Result(test.packetsIn, test.packetsOut, List.copyOf(failures));
     }
 
-    private void execute(int line, StfCommand command) {
-        if (command instanceof StfCommand.Packet packet) {
-            byte[] frame = HexFormat.of().parseHex(packet.hex());
-            packetsIn++;
-            int sent = packetsOut;
-            trace.accept(at(line) + "port " + packet.port() + " receives " + packet.hex());
-            pipeline.process(
-                    packet.port(), frame, frame.length, (port, out, length) -> receive(line, port, out, length));
-            if (packetsOut == sent) {
-                trace.accept("  dropped");
-            }
-        } else if (command instanceof StfCommand.Expect expect) {
-            port(expect.port()).expected.add(new Expected(line, expect));
-        } else if (command instanceof StfCommand.ExpectAnything anything) {
-            port(anything.port()).takesAnything = true;
-        } else if (command instanceof StfCommand.Add add) {
-            StfEntries.add(pipeline.table(add.table()), add);
-        } else if (command instanceof StfCommand.SetDefault set) {
-            StfEntries.setDefault(pipeline.table(set.table()), set.action());
-        } else if (command instanceof StfCommand.Mirror mirror) {
-            pipeline.mirror(mirror.session(), mirror.port());
-        } else if (command instanceof StfCommand.CreateGroup create) {
-            pipeline.multicast(create.group(), List.of());
-            groups.put(create.group(), new ArrayList<>());
-        } else if (command instanceof StfCommand.CreateNode node) {
-            nodes.add(node);
-        } else if (command instanceof StfCommand.Associate associate) {
-            associate(associate.group(), associate.node());
+    private void execute(int line, StfReader words) {
+        String verb = words.hasNext() ? words.next().toLowerCase(Locale.ROOT) : "wait";
+        if (UNSUPPORTED.contains(verb)) {
+            throw new UnsupportedOperationException("the command " + verb);
         }
+        switch (verb) {
+            case "wait" -> {} // Each packet runs to completion, so there is nothing to wait for.
+            case "packet" -> send(line, words.integer(), words.packet());
+            case "expect" -> expect(line, port(words.integer()), words.pattern());
+            case "add" -> StfEntries.add(pipeline, words);
+            case "setdefault" -> StfEntries.setDefault(pipeline, words);
+            case "mirroring_add" -> pipeline.mirror(words.integer(), words.lastInteger());
+            case "mc_mgrp_create" -> createGroup(words.lastInteger());
+            case "mc_node_create" -> createNode(words.integer(), words);
+            case "mc_node_associate" -> associate(words.integer(), words.lastInteger());
+            default -> throw new IllegalArgumentException("unknown command " + verb);
+        }
+    }
+
+    private void send(int line, int port, String hex) {
+        byte[] frame = HexFormat.of().parseHex(hex);
+        packetsIn++;
+        int sent = packetsOut;
+        trace.accept(at(line) + "port " + port + " receives " + hex);
+        pipeline.process(port, frame, frame.length, (outPort, out, length) -> receive(line, outPort, out, length));
+        if (packetsOut == sent) {
+            trace.accept("  dropped");
+        }
+    }
+
+    /** Without a pattern, any packets, or none, may come out of the port. */
+    private static void expect(int line, Port port, String pattern) {
+        if (pattern.isEmpty()) {
+            port.takesAnything = true;
+        } else {
+            port.expected.add(new Expected(line, pattern.replace("$", ""), pattern.endsWith("$")));
+        }
+    }
+
+    private void createGroup(int group) {
+        pipeline.multicast(group, List.of());
+        groups.put(group, new ArrayList<>());
+    }
+
+    private void createNode(int replicaId, StfReader words) {
+        Set<Integer> numbers = new TreeSet<>();
+        while (words.hasNext()) {
+            numbers.add(words.integer());
+        }
+        nodes.add(numbers.stream()
+                .map(port -> new Pipeline.Replica(port, replicaId))
+                .toList());
     }
 
     private void associate(int group, int handle) {
@@ -138,8 +184,7 @@ public final class Stf {
             throw new IllegalArgumentException(
                     (replicas == null ? "group " + group : "node " + handle) + " has not been created");
         }
-        StfCommand.CreateNode node = nodes.get(handle);
-        new TreeSet<>(node.ports()).forEach(port -> replicas.add(new Pipeline.Replica(port, node.replicaId())));
+        replicas.addAll(nodes.get(handle));
         pipeline.multicast(group, replicas);
     }
 
@@ -162,11 +207,11 @@ public final class Stf {
         for (int i = 0; i < port.expected.size(); i++) {
             Expected expected = port.expected.get(i);
             String found = i < port.received.size() ? port.received.get(i).hex() : null;
-            if (found == null || !matches(expected.packet(), found)) {
+            if (found == null || !matches(expected, found)) {
                 failures.add(at(expected.line()) + "port " + number + " sent " + (found == null ? "nothing" : found)
-                        + ", expected " + expected.packet().pattern()
-                        + (expected.packet().exactLength() ? "$" : "")
-                        + (found == null ? "" : hint(expected.packet().pattern(), found)));
+                        + ", expected " + expected.pattern()
+                        + (expected.exactLength() ? "$" : "")
+                        + (found == null ? "" : hint(expected.pattern(), found)));
             }
         }
         for (int i = port.expected.size(); i < port.received.size() && !port.takesAnything; i++) {
@@ -175,7 +220,7 @@ public final class Stf {
         }
     }
 
-    private static boolean matches(StfCommand.Expect expected, String hex) {
+    private static boolean matches(Expected expected, String hex) {
         String pattern = expected.pattern();
         return matchingDigits(pattern, hex) == pattern.length()
                 && (!expected.exactLength() || hex.length() == pattern.length());

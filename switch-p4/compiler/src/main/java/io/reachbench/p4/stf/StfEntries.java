@@ -2,25 +2,33 @@ package io.reachbench.p4.stf;
 
 import io.reachbench.p4.runtime.Arithmetic;
 import io.reachbench.p4.runtime.Match;
+import io.reachbench.p4.runtime.MatchTable;
 import io.reachbench.p4.runtime.Names;
-import io.reachbench.p4.runtime.Table;
+import io.reachbench.p4.runtime.Pipeline;
 import io.reachbench.p4.runtime.TableSpec;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Applies {@code add} and {@code setdefault}, which name fields and parameters, to a table, which takes them in order. */
 final class StfEntries {
     private StfEntries() {}
 
-    static void add(Table table, StfCommand.Add command) {
+    static void add(Pipeline pipeline, StfReader words) {
+        String tableName = words.next();
+        int priority = words.priority();
+        Map<String, String> values = words.key();
+        String action = words.next();
+        Map<String, String> arguments = words.arguments();
+        MatchTable table = pipeline.table(tableName);
         List<TableSpec.Key> fields = table.spec().keys();
         List<Match> key =
                 new ArrayList<>(fields.stream().map(StfEntries::wildcard).toList());
         Set<Integer> given = new HashSet<>();
-        command.key().forEach((name, text) -> {
+        values.forEach((name, text) -> {
             int position = Names.find("key field", name.replaceAll("\\$(\\d+)", "[$1]"), fields, TableSpec.Key::name);
             key.set(position, match(fields.get(position), text));
             given.add(position);
@@ -32,23 +40,26 @@ final class StfEntries {
             }
         }
         // In STF the highest priority wins.
-        table.add(key, command.action().name(), arguments(table, command.action()), -command.priority());
+        table.add(key, action, inOrder(table, action, arguments), -priority);
     }
 
-    static void setDefault(Table table, StfCommand.Invocation action) {
-        table.setDefault(action.name(), arguments(table, action));
+    static void setDefault(Pipeline pipeline, StfReader words) {
+        String tableName = words.next();
+        String action = words.next();
+        Map<String, String> arguments = words.arguments();
+        MatchTable table = pipeline.table(tableName);
+        table.setDefault(action, inOrder(table, action, arguments));
     }
 
-    private static List<BigInteger> arguments(Table table, StfCommand.Invocation call) {
+    private static List<BigInteger> inOrder(MatchTable table, String name, Map<String, String> arguments) {
         List<TableSpec.Action> actions = table.spec().actions();
-        TableSpec.Action action = actions.get(Names.find("action", call.name(), actions, TableSpec.Action::name));
+        TableSpec.Action action = actions.get(Names.find("action", name, actions, TableSpec.Action::name));
         List<String> names =
                 action.parameters().stream().map(TableSpec.Parameter::name).toList();
-        if (!call.arguments().keySet().equals(new HashSet<>(names))) {
-            throw new IllegalArgumentException(action.name() + " takes " + names + ", not "
-                    + call.arguments().keySet());
+        if (!arguments.keySet().equals(new HashSet<>(names))) {
+            throw new IllegalArgumentException(action.name() + " takes " + names + ", not " + arguments.keySet());
         }
-        return names.stream().map(call.arguments()::get).map(StfReader::number).toList();
+        return names.stream().map(arguments::get).map(StfReader::number).toList();
     }
 
     private static Match wildcard(TableSpec.Key field) {

@@ -63,7 +63,7 @@ public final class Arithmetic {
     }
 
     /** Applies an operator to two values in memory. This is the one path that allocates. */
-    static void wide(long[] memory, int operator, int result, int left, int right, int width, boolean signed) {
+    public static void wide(long[] memory, int operator, int result, int left, int right, int width, boolean signed) {
         BigInteger a = wrap(load(memory, left, width), width, signed);
         BigInteger b = wrap(load(memory, right, width), width, signed);
         store(wrap(exact(OPERATORS[operator], a, b, width, signed), width, false), memory, result, width);

@@ -6,14 +6,14 @@ import java.util.random.RandomGenerator;
  * The state of a pipeline that records its branches. A check starts many thousands of these and uses a few cells of
  * each, so registers are allocated a page at a time, when first touched.
  */
-final class CoveragePipelineState extends PipelineState {
+public final class CoveragePipelineState extends PipelineState {
     private static final int PAGE_CELLS = 128;
 
     private final boolean[] reached;
     private final long[][][] pages;
 
     CoveragePipelineState(ProgramDescriptor descriptor, RandomGenerator random, boolean[] reached) {
-        super(descriptor, random, line -> {}, false);
+        super(descriptor, random, false);
         this.reached = reached;
         pages = descriptor.arrays().stream()
                 .map(cells -> new long[cells.size() / PAGE_CELLS + 1][])
@@ -21,7 +21,6 @@ final class CoveragePipelineState extends PipelineState {
     }
 
     /** Pipelines on many threads share the flags, so one that is set is not written again. */
-    @Override
     public void reach(int branch, boolean taken) {
         if (taken && !reached[branch]) {
             reached[branch] = true;

@@ -1,9 +1,10 @@
 package io.reachbench.p4.runtime;
 
-import java.util.zip.CRC32;
-
-/** The algorithms of v1model's {@code HashAlgorithm}, with the results BMv2 gives. */
-final class Hashes {
+/**
+ * The algorithms of v1model's {@code HashAlgorithm}, with the results BMv2 gives. Generated code writes
+ * the data to the state's output, and then calls one of these by name.
+ */
+public final class Hashes {
     private static final int CRC16_POLYNOMIAL_REFLECTED = 0xa001;
     private static final char[] CRC16_TABLE = new char[256];
 
@@ -19,14 +20,15 @@ final class Hashes {
 
     private Hashes() {}
 
-    static long crc32(CRC32 crc, BitBuffer data) {
-        crc.reset();
-        crc.update(data.bytes(), 0, data.length());
-        return crc.getValue();
+    public static long crc32(PipelineState state) {
+        state.crc.reset();
+        state.crc.update(state.output.bytes(), 0, state.output.length());
+        return state.crc.getValue();
     }
 
     /** CRC-16/ARC. */
-    static long crc16(BitBuffer data) {
+    public static long crc16(PipelineState state) {
+        BitBuffer data = state.output;
         byte[] bytes = data.bytes();
         int crc = 0;
         for (int i = 0; i < data.length(); i++) {
@@ -36,7 +38,8 @@ final class Hashes {
     }
 
     /** The Internet checksum of RFC 1071. */
-    static long csum16(BitBuffer data) {
+    public static long csum16(PipelineState state) {
+        BitBuffer data = state.output;
         long sum = 0;
         for (int at = 0; at < data.length(); at += 8) {
             long word = paddedWord(data, at);
@@ -48,7 +51,8 @@ final class Hashes {
         return sum ^ 0xffff;
     }
 
-    static long xor16(BitBuffer data) {
+    public static long xor16(PipelineState state) {
+        BitBuffer data = state.output;
         long sum = 0;
         for (int at = 0; at < data.length(); at += 8) {
             sum ^= paddedWord(data, at);
@@ -58,7 +62,8 @@ final class Hashes {
     }
 
     /** The first eight bytes. */
-    static long identity(BitBuffer data) {
+    public static long identity(PipelineState state) {
+        BitBuffer data = state.output;
         return data.length() == 0 ? 0 : data.get(0, 0, 8 * Math.min(8, data.length()));
     }
 

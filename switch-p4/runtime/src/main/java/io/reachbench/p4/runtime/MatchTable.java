@@ -4,8 +4,11 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** A table of one pipeline: checks what the control plane asks for, and answers the data plane's lookups. */
-final class MatchTable implements Table {
+/**
+ * A table of one pipeline. The public methods are the control plane's: they take an action's full name or a unique dotted
+ * suffix, and throw {@link IllegalArgumentException}, changing nothing, if their arguments do not fit the table.
+ */
+public final class MatchTable {
     private final TableSpec spec;
     private final int keyWords;
     private final int resultWords;
@@ -27,12 +30,9 @@ final class MatchTable implements Table {
                         rule(entry.key(), entry.priority()),
                         result(entry.call().action(), entry.call().arguments()));
             }
-        }
-    }
-
-    void checkConstantEntriesDistinct() {
-        if (spec.constantEntries() != null && spec.constantEntries().size() != index.size()) {
-            throw refusal("two entries have the same key");
+            if (spec.constantEntries().size() != index.size()) {
+                throw refusal("two entries have the same key");
+            }
         }
     }
 
@@ -47,7 +47,12 @@ final class MatchTable implements Table {
         return false;
     }
 
-    @Override
+    /**
+     * Adds an entry, or replaces the one with the same key and priority. Refused if the table is full.
+     *
+     * @param priority among overlapping entries the <em>lowest</em> number wins, as in BMv2's own API; ignored unless
+     *     the table has a ternary, optional or range key
+     */
     public void add(List<Match> key, String action, List<BigInteger> arguments, int priority) {
         checkMutable();
         int chosen = action(action);
@@ -61,13 +66,13 @@ final class MatchTable implements Table {
         index.put(rule, result(chosen, arguments));
     }
 
-    @Override
+    /** Removes an entry, and says whether it was there. */
     public boolean remove(List<Match> key, int priority) {
         checkMutable();
         return index.remove(rule(key, priority));
     }
 
-    @Override
+    /** Sets the action that runs on a miss. */
     public void setDefault(String action, List<BigInteger> arguments) {
         int chosen = action(action);
         if (spec.constantDefault()) {
@@ -79,7 +84,7 @@ final class MatchTable implements Table {
         defaultResult = result(chosen, arguments);
     }
 
-    @Override
+    /** The table's keys, actions and size. */
     public TableSpec spec() {
         return spec;
     }

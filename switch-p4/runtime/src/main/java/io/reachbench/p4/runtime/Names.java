@@ -1,6 +1,5 @@
 package io.reachbench.p4.runtime;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
@@ -14,25 +13,18 @@ public final class Names {
      * @throws IllegalArgumentException if there is none, or several
      */
     public static <T> int find(String what, String name, List<T> items, Function<T, String> nameOf) {
-        List<String> fitting = new ArrayList<>();
-        int found = -1;
-        for (int i = 0; i < items.size(); i++) {
-            String full = nameOf.apply(items.get(i));
-            if (full.equals(name)) {
-                return i;
-            }
-            if (full.endsWith(name) && full.charAt(full.length() - name.length() - 1) == '.') {
-                fitting.add(full);
-                found = i;
-            }
+        List<String> names = items.stream().map(nameOf).toList();
+        if (names.contains(name)) {
+            return names.indexOf(name);
         }
+        List<String> fitting =
+                names.stream().filter(full -> full.endsWith("." + name)).toList();
         if (fitting.size() == 1) {
-            return found;
+            return names.indexOf(fitting.get(0));
         }
         throw new IllegalArgumentException(
                 fitting.isEmpty()
-                        ? "no " + what + " is named '" + name + "'; the choices are "
-                                + items.stream().map(nameOf).toList()
+                        ? "no " + what + " is named '" + name + "'; the choices are " + names
                         : "the " + what + " name '" + name + "' is ambiguous: it fits " + fitting);
     }
 }

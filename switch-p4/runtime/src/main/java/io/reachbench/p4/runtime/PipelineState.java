@@ -1,8 +1,6 @@
 package io.reachbench.p4.runtime;
 
-import java.math.BigInteger;
 import java.util.Arrays;
-import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.zip.CRC32;
 
@@ -10,12 +8,13 @@ import java.util.zip.CRC32;
  * The state of one pipeline, and the operations on it that generated code calls by name. Addresses are those of
  * {@link ProgramDescriptor}; offsets and widths are in bits.
  */
-public sealed class PipelineState permits CoveragePipelineState {
+public sealed class PipelineState permits CoveragePipelineState, TracingPipelineState {
     final long[] memory;
     final MatchTable[] tables;
     /** Each register or counter has its cells in this or in one of the narrower arrays below. */
     final long[][] arrays;
 
+    final CRC32 crc = new CRC32();
     final BitBuffer input = new BitBuffer();
     /** Collects the deparser's output, and before that the input of each hash. */
     final BitBuffer output = new BitBuffer();
@@ -25,16 +24,10 @@ public sealed class PipelineState permits CoveragePipelineState {
     private final byte[][] arrays8;
     private final short[][] arrays16;
     private final int[][] arrays32;
-    private final ProgramDescriptor descriptor;
-    private final Tracer tracer;
     private final RandomGenerator random;
-    private final CRC32 crc = new CRC32();
 
     /** Without {@code denseRegisters} it allocates only the counters, and a subclass must hold the registers. */
-    PipelineState(
-            ProgramDescriptor descriptor, RandomGenerator random, Consumer<String> trace, boolean denseRegisters) {
-        this.descriptor = descriptor;
-        tracer = new Tracer(descriptor, trace);
+    PipelineState(ProgramDescriptor descriptor, RandomGenerator random, boolean denseRegisters) {
         this.random = random;
         memory = new long[descriptor.memoryWords()];
         tables = new MatchTable[descriptor.tables().size()];
@@ -63,10 +56,6 @@ public sealed class PipelineState permits CoveragePipelineState {
 
     public void clear(int address, int words) {
         Arrays.fill(memory, address, address + words, 0);
-    }
-
-    public void wide(int operator, int result, int left, int right, int width, boolean signed) {
-        Arithmetic.wide(memory, operator, result, left, right, width, signed);
     }
 
     public long remainingBits() {
@@ -134,26 +123,6 @@ public sealed class PipelineState permits CoveragePipelineState {
 
     public void writePayload() {
         output.putBytes(input.bytes(), cursor, input.length());
-    }
-
-    public long crc32() {
-        return Hashes.crc32(crc, output);
-    }
-
-    public long crc16() {
-        return Hashes.crc16(output);
-    }
-
-    public long csum16() {
-        return Hashes.csum16(output);
-    }
-
-    public long xor16() {
-        return Hashes.xor16(output);
-    }
-
-    public long identity() {
-        return Hashes.identity(output);
     }
 
     /** Brings a hash below {@code max}, taking a max of zero as one, as BMv2 does. */
@@ -226,34 +195,5 @@ public sealed class PipelineState permits CoveragePipelineState {
     public void count(int array, int index) {
         arrays[array][2 * index]++;
         arrays[array][2 * index + 1] += input.length();
-    }
-
-    /** Only code that was generated to record its branches calls this. */
-    public void reach(int branch, boolean taken) {}
-
-    public void traceLabel(int label) {
-        tracer.label(label);
-    }
-
-    public void traceLookup(int table, boolean hit) {
-        tracer.lookup(table, hit, memory);
-    }
-
-    public void traceBeforeWrite(int array, int index) {
-        tracer.beforeWrite(cell(array, index));
-    }
-
-    public void traceAfterWrite(int array, int index) {
-        tracer.afterWrite(array, index, cell(array, index));
-    }
-
-    private BigInteger cell(int array, int index) {
-        ProgramDescriptor.Cells cells = descriptor.arrays().get(array);
-        return switch (cells.storedBits()) {
-            case 8 -> BigInteger.valueOf(readCell8(array, index));
-            case 16 -> BigInteger.valueOf(readCell16(array, index));
-            case 32 -> BigInteger.valueOf(readCell32(array, index));
-            default -> Arithmetic.load(arrays[array], index * Arithmetic.words(cells.width()), cells.width());
-        };
     }
 }

@@ -33,16 +33,16 @@ public record ProgramDescriptor(
 
     /** The program that runs this code. */
     public Program program(Stages stages) {
-        return traced(stages, line -> {});
+        return random -> new Pipeline(this, stages, new PipelineState(this, random, true));
     }
 
-    /** The program whose code calls {@link PipelineState}'s trace methods, which write to {@code lines}. */
+    /** The program whose code calls {@link TracingPipelineState}, which writes to {@code lines}. */
     public Program traced(Stages tracing, Consumer<String> lines) {
-        return random -> new V1Switch(this, tracing, new PipelineState(this, random, lines, true));
+        return random -> new Pipeline(this, tracing, new TracingPipelineState(this, random, lines));
     }
 
-    /** The program whose code calls {@link PipelineState#reach}, which sets the flags in {@code reached}. */
+    /** The program whose code calls {@link CoveragePipelineState#reach}, which sets the flags in {@code reached}. */
     public Program covered(Stages recording, boolean[] reached) {
-        return random -> new V1Switch(this, recording, new CoveragePipelineState(this, random, reached));
+        return random -> new Pipeline(this, recording, new CoveragePipelineState(this, random, reached));
     }
 }

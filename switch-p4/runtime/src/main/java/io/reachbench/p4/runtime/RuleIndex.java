@@ -25,9 +25,7 @@ final class RuleIndex implements Index {
         fieldEnds = table.keys().stream()
                 .mapToInt(key -> Arithmetic.words(key.width()))
                 .toArray();
-        for (int i = 1; i < fieldEnds.length; i++) {
-            fieldEnds[i] += fieldEnds[i - 1];
-        }
+        Arrays.parallelPrefix(fieldEnds, Integer::sum);
         wholeField = Arithmetic.ones(table.keys().get(0).width()).longValue();
     }
 

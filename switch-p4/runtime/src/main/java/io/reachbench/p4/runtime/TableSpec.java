@@ -56,7 +56,8 @@ public record TableSpec(
      * @throws IllegalArgumentException if not
      */
     public void validate() {
-        new MatchTable(this).checkConstantEntriesDistinct();
+        // The constructor installs them, and throws if it cannot.
+        new MatchTable(this);
     }
 
     public int keyWords() {

@@ -9,13 +9,17 @@ import io.reachbench.p4.compiler.ir.Ir.Op;
 import io.reachbench.p4.compiler.ir.Ir.Stmt;
 import io.reachbench.p4.compiler.syntax.P4Parser.ProgramContext;
 import io.reachbench.p4.runtime.Arithmetic;
+import io.reachbench.p4.runtime.CoveragePipelineState;
+import io.reachbench.p4.runtime.Hashes;
 import io.reachbench.p4.runtime.PipelineState;
 import io.reachbench.p4.runtime.Stages;
+import io.reachbench.p4.runtime.TracingPipelineState;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.objectweb.asm.ClassTooLargeException;
@@ -37,10 +41,16 @@ public final class BytecodeGenerator {
     private static final Map<String, Method> RUNTIME = new HashMap<>();
 
     static {
-        for (Class<?> owner : List.of(PipelineState.class, Arithmetic.class)) {
+        // PipelineState comes before its subclasses, so that a name stands for its method and not for an override.
+        for (Class<?> owner : List.of(
+                PipelineState.class,
+                TracingPipelineState.class,
+                CoveragePipelineState.class,
+                Arithmetic.class,
+                Hashes.class)) {
             for (Method method : owner.getDeclaredMethods()) {
                 if (Modifier.isPublic(method.getModifiers())) {
-                    RUNTIME.put(method.getName(), method);
+                    RUNTIME.putIfAbsent(method.getName(), method);
                 }
             }
         }
@@ -275,27 +285,29 @@ public final class BytecodeGenerator {
         }
     }
 
-    /** Returns the type that the call leaves on the stack. */
+    /** Returns the type that the call leaves on the stack. The state and the memory are passed without being named. */
     private Class<?> call(Ir.Call call) {
         Method method = requireNonNull(RUNTIME.get(call.method()), call.method());
+        String owner = Type.getInternalName(method.getDeclaringClass());
         boolean isStatic = Modifier.isStatic(method.getModifiers());
         if (!isStatic) {
             out.visitVarInsn(Opcodes.ALOAD, STATE);
-        }
-        Class<?>[] parameters = method.getParameterTypes();
-        for (int i = 0; i < parameters.length; i++) {
-            if (parameters[i] == long.class) {
-                push(call.arguments().get(i));
-            } else {
-                pushInt(call.arguments().get(i));
+            if (method.getDeclaringClass() != PipelineState.class) {
+                out.visitTypeInsn(Opcodes.CHECKCAST, owner);
             }
         }
-        out.visitMethodInsn(
-                isStatic ? Opcodes.INVOKESTATIC : Opcodes.INVOKEVIRTUAL,
-                Type.getInternalName(method.getDeclaringClass()),
-                method.getName(),
-                Type.getMethodDescriptor(method),
-                false);
+        Iterator<Expr> arguments = call.arguments().iterator();
+        for (Class<?> parameter : method.getParameterTypes()) {
+            if (parameter == long.class) {
+                push(arguments.next());
+            } else if (parameter.isPrimitive()) {
+                pushInt(arguments.next());
+            } else {
+                out.visitVarInsn(Opcodes.ALOAD, parameter == PipelineState.class ? STATE : MEMORY);
+            }
+        }
+        int opcode = isStatic ? Opcodes.INVOKESTATIC : Opcodes.INVOKEVIRTUAL;
+        out.visitMethodInsn(opcode, owner, method.getName(), Type.getMethodDescriptor(method), false);
         return method.getReturnType();
     }
 }

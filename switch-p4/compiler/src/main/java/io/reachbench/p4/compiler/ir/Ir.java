@@ -37,7 +37,7 @@ public final class Ir {
 
     public record Choose(Expr condition, Expr yes, Expr no) implements Expr {}
 
-    /** A call of a public method of the runtime's {@code PipelineState} or {@code Arithmetic}. */
+    /** A call of a public method of the runtime's pipeline state, {@code Arithmetic} or {@code Hashes}. */
     public record Call(String method, List<Expr> arguments) implements Expr {}
 
     public sealed interface Stmt {}

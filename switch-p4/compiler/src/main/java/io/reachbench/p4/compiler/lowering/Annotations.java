@@ -5,7 +5,6 @@ import static io.reachbench.p4.compiler.diagnostics.Diagnostics.invalid;
 import io.reachbench.p4.compiler.syntax.P4Parser.AnnotationContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.ExpressionContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.StringContext;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -30,20 +29,15 @@ final class Annotations {
     }
 
     static List<Integer> numbers(LoweringContext c, List<AnnotationContext> annotations, String name, int max) {
-        List<Integer> numbers = new ArrayList<>();
-        for (ExpressionContext argument : arguments(annotations, name)) {
-            numbers.add(ExpressionLowering.integer(c, argument, "@" + name, 0, max));
-        }
-        return numbers;
+        return arguments(annotations, name).stream()
+                .map(argument -> ExpressionLowering.integer(c, argument, "@" + name, 0, max))
+                .toList();
     }
 
     private static List<ExpressionContext> arguments(List<AnnotationContext> annotations, String name) {
-        List<ExpressionContext> arguments = new ArrayList<>();
-        for (AnnotationContext annotation : annotations) {
-            if (annotation.name().getText().equals(name)) {
-                arguments.addAll(annotation.expression());
-            }
-        }
-        return arguments;
+        return annotations.stream()
+                .filter(annotation -> annotation.name().getText().equals(name))
+                .flatMap(annotation -> annotation.expression().stream())
+                .toList();
     }
 }

@@ -8,6 +8,7 @@ import io.reachbench.p4.compiler.types.Type.Stack;
 import io.reachbench.p4.compiler.types.Type.Struct;
 import io.reachbench.p4.compiler.types.Value;
 import io.reachbench.p4.compiler.types.Value.Choice;
+import io.reachbench.p4.compiler.types.Value.Computed;
 import io.reachbench.p4.compiler.types.Value.Constant;
 import io.reachbench.p4.compiler.types.Value.Group;
 import io.reachbench.p4.compiler.types.Value.Place;
@@ -59,9 +60,7 @@ final class Assignments {
     private static void storeWords(IrBuilder code, Place place, List<Expr> words) {
         List<Expr> saved =
                 words.size() == 1 ? words : words.stream().map(code::save).toList();
-        for (int i = 0; i < saved.size(); i++) {
-            code.store(place.address(i), saved.get(i));
-        }
+        initialize(code, place, new Computed(place.type(), saved));
     }
 
     static Place inMemory(IrBuilder code, Value value) {

@@ -106,7 +106,7 @@ final class CallInliner {
             LoweringContext inner = bound.within(instance.path(), body).nested();
             declaration.declaration().forEach(local -> DeclarationChecker.declare(inner, local));
             if (declaration.block() == null) {
-                ParserLowering.states(inner, declaration);
+                new ParserLowering(code).lower(inner, declaration);
             } else {
                 StatementLowering.block(inner, declaration.block());
             }

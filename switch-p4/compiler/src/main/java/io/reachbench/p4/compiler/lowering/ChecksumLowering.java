@@ -41,21 +41,16 @@ final class ChecksumLowering {
 
     /** The arguments are the condition, the data, the checksum and the algorithm. */
     static void update(IrBuilder code, CallContext node, List<Value> arguments, boolean withPayload) {
-        Value checksum = arguments.get(2);
-        code.when(WordOps.low(arguments.get(0)), () -> {
-            Expr computed = checksum(code, node, arguments, withPayload);
-            Assignments.assign(code, checksum, narrowed(code, node, computed, checksum.type()));
-        });
+        code.when(
+                WordOps.low(arguments.get(0)),
+                () -> Assignments.assign(code, arguments.get(2), checksum(code, node, arguments, withPayload)));
     }
 
     static void verify(IrBuilder code, CallContext node, List<Value> arguments, boolean withPayload) {
-        Value checksum = arguments.get(2);
         code.when(WordOps.low(arguments.get(0)), () -> {
-            Expr computed = checksum(code, node, arguments, withPayload);
-            Value expected = narrowed(code, node, computed, checksum.type());
-            code.when(
-                    Ir.not(WordOps.equal(code, WordOps.of(expected), WordOps.of(checksum))),
-                    () -> code.store(Intrinsic.CHECKSUM_ERROR, Ir.ONE));
+            Value expected = checksum(code, node, arguments, withPayload);
+            Expr correct = WordOps.equal(code, WordOps.of(expected), WordOps.of(arguments.get(2)));
+            code.when(Ir.not(correct), () -> code.store(Intrinsic.CHECKSUM_ERROR, Ir.ONE));
         });
     }
 
@@ -67,7 +62,7 @@ final class ChecksumLowering {
     }
 
     /** BMv2 leaves the fields of invalid headers out of a checksum. It cannot for a hash, which p4c feeds from copies. */
-    private static Expr checksum(IrBuilder code, CallContext node, List<Value> arguments, boolean withPayload) {
+    private static Value checksum(IrBuilder code, CallContext node, List<Value> arguments, boolean withPayload) {
         List<Value> fields = fields(node, arguments.get(1));
         code.run("startHash");
         for (int start = 0, end = 0; start < fields.size(); start = end) {
@@ -81,7 +76,8 @@ final class ChecksumLowering {
         if (withPayload) {
             code.run("writePayload");
         }
-        return finish(code, node, arguments.get(3));
+        Value stored = arguments.get(2);
+        return narrowed(code, node, finish(code, node, arguments.get(3)), stored.type());
     }
 
     private static List<Value> fields(CallContext node, Value data) {

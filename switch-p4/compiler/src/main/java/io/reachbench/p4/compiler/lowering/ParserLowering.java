@@ -29,13 +29,9 @@ final class ParserLowering {
     private final int stateAddress;
     private final int acceptLabel;
 
-    private ParserLowering(IrBuilder code) {
+    ParserLowering(IrBuilder code) {
         stateAddress = code.allocate(1);
         acceptLabel = code.label();
-    }
-
-    static void states(LoweringContext c, BlockDeclarationContext parser) {
-        new ParserLowering(c.code()).lower(c, parser);
     }
 
     /** Ends parsing with an error of core.p4 unless a condition holds. */
@@ -52,7 +48,7 @@ final class ParserLowering {
         });
     }
 
-    private void lower(LoweringContext c, BlockDeclarationContext parser) {
+    void lower(LoweringContext c, BlockDeclarationContext parser) {
         IrBuilder code = c.code();
         for (StateContext state : parser.state()) {
             String name = state.name().getText();

@@ -14,6 +14,7 @@ import io.reachbench.p4.runtime.Arithmetic;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Moves the bits of scalars of any width about, by building an expression for each word. Nothing here allocates at run time. */
 final class WordOps {
@@ -84,11 +85,9 @@ final class WordOps {
 
     /** Applies a bitwise operator to values of equal length. */
     static List<Expr> zip(Op op, List<Expr> left, List<Expr> right) {
-        List<Expr> result = new ArrayList<>();
-        for (int i = 0; i < left.size(); i++) {
-            result.add(Ir.op(op, left.get(i), right.get(i)));
-        }
-        return result;
+        return IntStream.range(0, left.size())
+                .mapToObj(i -> Ir.op(op, left.get(i), right.get(i)))
+                .toList();
     }
 
     /** A value of {@code width} bits with ones from bit {@code low} up to, and not including, bit {@code high}. */

@@ -93,10 +93,8 @@ final class MacroExpander {
     }
 
     List<Token> expand(List<Token> tokens) {
-        List<Pending> input = new ArrayList<>();
-        for (Token token : tokens) {
-            input.add(new Pending(token, Set.of()));
-        }
+        List<Pending> input =
+                tokens.stream().map(token -> new Pending(token, Set.of())).toList();
         return expand(input, 0).stream().map(Pending::token).toList();
     }
 

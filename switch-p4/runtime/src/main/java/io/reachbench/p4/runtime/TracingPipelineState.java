@@ -4,45 +4,58 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
 
-/** Writes the lines of a trace. Only code that was generated for tracing calls it. */
-final class Tracer {
+/** The state of a pipeline whose code was generated for tracing, and calls these methods to write the trace. */
+public final class TracingPipelineState extends PipelineState {
     private final ProgramDescriptor descriptor;
     private final Consumer<String> lines;
     private BigInteger overwritten = BigInteger.ZERO;
 
-    Tracer(ProgramDescriptor descriptor, Consumer<String> lines) {
+    TracingPipelineState(ProgramDescriptor descriptor, RandomGenerator random, Consumer<String> lines) {
+        super(descriptor, random, true);
         this.descriptor = descriptor;
         this.lines = lines;
     }
 
-    void label(int label) {
+    public void traceLabel(int label) {
         lines.accept(descriptor.labels().get(label));
     }
 
-    void lookup(int number, boolean hit, long[] memory) {
+    public void traceLookup(int number, boolean hit) {
         TableSpec table = descriptor.tables().get(number);
         TableSpec.Action action = table.actions().get((int) memory[table.resultAddress()]);
         List<TableSpec.Parameter> key = table.keys().stream()
                 .map(field -> new TableSpec.Parameter(field.name(), field.width()))
                 .toList();
-        lines.accept("table " + table.name() + "(" + values(key, memory, table.keyAddress()) + ") "
+        lines.accept("table " + table.name() + "(" + values(key, table.keyAddress()) + ") "
                 + (hit ? "hit" : "miss") + ": " + action.name() + "("
-                + values(action.parameters(), memory, table.resultAddress() + 1) + ")");
+                + values(action.parameters(), table.resultAddress() + 1) + ")");
     }
 
-    void beforeWrite(BigInteger value) {
-        overwritten = value;
+    public void traceBeforeWrite(int array, int index) {
+        overwritten = cell(array, index);
     }
 
-    void afterWrite(int array, int index, BigInteger value) {
+    public void traceAfterWrite(int array, int index) {
+        BigInteger value = cell(array, index);
         if (!value.equals(overwritten)) {
             lines.accept("register " + descriptor.arrays().get(array).name() + "[" + index + "]: " + hex(overwritten)
                     + " -> " + hex(value));
         }
     }
 
-    private static String values(List<TableSpec.Parameter> fields, long[] memory, int start) {
+    private BigInteger cell(int array, int index) {
+        ProgramDescriptor.Cells cells = descriptor.arrays().get(array);
+        return switch (cells.storedBits()) {
+            case 8 -> BigInteger.valueOf(readCell8(array, index));
+            case 16 -> BigInteger.valueOf(readCell16(array, index));
+            case 32 -> BigInteger.valueOf(readCell32(array, index));
+            default -> Arithmetic.load(arrays[array], index * Arithmetic.words(cells.width()), cells.width());
+        };
+    }
+
+    private String values(List<TableSpec.Parameter> fields, int start) {
         List<String> values = new ArrayList<>();
         int address = start;
         for (TableSpec.Parameter field : fields) {
