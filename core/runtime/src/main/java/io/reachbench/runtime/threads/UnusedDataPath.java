@@ -1,13 +1,11 @@
 package io.reachbench.runtime.threads;
 
 import io.reachbench.api.RunFailedException;
+import io.reachbench.files.Directories;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.UUID;
-import java.util.stream.Stream;
 
 /**
  * A name in {@code datadir} for an engine that keeps nothing, which exists only if a log is written there. Closing
@@ -33,11 +31,9 @@ public final class UnusedDataPath implements AutoCloseable {
         if (!Files.exists(own)) {
             return;
         }
-        try (Stream<Path> tree = Files.walk(own)) {
-            for (Path file : tree.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
-        } catch (IOException | UncheckedIOException e) {
+        try {
+            Directories.deleteTree(own);
+        } catch (IOException e) {
             throw new RunFailedException("cannot remove " + own + ": " + e.getMessage(), e);
         }
         // This fails, as it should, if another process has put something there since.

@@ -2,15 +2,16 @@ package io.reachbench.harness.cluster;
 
 import com.sun.security.auth.module.UnixSystem;
 import io.reachbench.api.BadInputException;
+import io.reachbench.files.AtomicFiles;
 import io.reachbench.files.PrivateFiles;
 import io.reachbench.net.auth.Token;
 import io.reachbench.text.FileErrors;
 import io.reachbench.text.UserText;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Optional;
 
 /** A cluster's token on one line, which only its owner may read. */
@@ -38,7 +39,7 @@ record TokenFile(Path path) {
             return;
         }
         try {
-            Path draft = draft(Token.generate());
+            Path draft = Files.write(Files.createTempFile(createDirectory(), "token", ".new"), line(Token.generate()));
             try {
                 Files.createLink(path, draft);
             } catch (FileAlreadyExistsException madeMeanwhile) {
@@ -55,7 +56,8 @@ record TokenFile(Path path) {
     void write(Token token) {
         if (read().filter(present -> present.admits(token.secret())).isEmpty()) {
             try {
-                Files.move(draft(token), path, StandardCopyOption.ATOMIC_MOVE);
+                createDirectory();
+                AtomicFiles.replacePrivate(path, line(token));
             } catch (IOException e) {
                 throw failure("write", e);
             }
@@ -84,9 +86,12 @@ record TokenFile(Path path) {
         }
     }
 
-    private Path draft(Token token) throws IOException {
-        Path directory = PrivateFiles.createDirectory(path.resolveSibling(".").normalize());
-        return Files.writeString(Files.createTempFile(directory, "token", ".new"), token.secret() + "\n");
+    private Path createDirectory() throws IOException {
+        return PrivateFiles.createDirectory(path.resolveSibling(".").normalize());
+    }
+
+    private static byte[] line(Token token) {
+        return (token.secret() + "\n").getBytes(StandardCharsets.UTF_8);
     }
 
     private BadInputException failure(String verb, IOException cause) {
