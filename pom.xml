@@ -52,6 +52,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Surefire and Failsafe leave out the tests with this tag, unless -Pslow is given. -->
     <excludedGroups>slow</excludedGroups>
+    <test.jvm.options/>
     <antlr.version>4.13.2</antlr.version>
     <ratis.version>3.2.2</ratis.version>
     <jmh.version>1.37</jmh.version>
@@ -156,7 +157,7 @@
           <version>3.5.4</version>
           <configuration>
             <!-- The home is a JVM option, so that the processes that tests start inherit it. -->
-            <argLine>-Xmx1g -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED "-Dreachbench.home=${maven.multiModuleProjectDirectory}"</argLine>
+            <argLine>${test.jvm.options} -Xmx1g -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED "-Dreachbench.home=${maven.multiModuleProjectDirectory}"</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <properties>
               <configurationParameters>

@@ -11,6 +11,11 @@
   <artifactId>reachbench-cli</artifactId>
   <description>The commands behind bin/ycsb.</description>
 
+  <properties>
+    <!-- The quick tests and the JVMs that they start end before the optimizing compiler has paid for itself. -->
+    <test.jvm.options>-XX:TieredStopAtLevel=1</test.jvm.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.reachbench</groupId>
@@ -97,6 +102,13 @@
   </build>
 
   <profiles>
+    <!-- With the slow tests, all tests run on the JIT compilers that users have. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <test.jvm.options/>
+      </properties>
+    </profile>
     <!-- The release archive. Not with -Dquick, which bin/ycsb builds with. -->
     <profile>
       <id>release</id>
@@ -128,7 +140,7 @@
               </execution>
             </executions>
           </plugin>
-          <!-- The tests named *IT run the archive. -->
+          <!-- The tests named *IT run the archive. They are all slow, so they need -Pslow. -->
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
             <version>3.5.4</version>

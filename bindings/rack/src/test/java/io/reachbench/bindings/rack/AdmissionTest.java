@@ -19,6 +19,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -46,6 +47,7 @@ class AdmissionTest {
     }
 
     /** A small hot-out change costs few hits even if nothing is done about it, so this one takes every cached key. */
+    @Tag("slow")
     @Test
     void forgetsKeysThatHaveGoneCold() {
         Run run = new Run(new FarReach(), "popularity.change=hot-out popularity.keys=160 popularity.requests=50000");
@@ -55,6 +57,7 @@ class AdmissionTest {
         assertThat(run.hitRatio(10_000)).isGreaterThan(0.85 * IDEAL);
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"hot-in", "random"})
     void followsChanges(String pattern) {
@@ -67,6 +70,7 @@ class AdmissionTest {
         assertThat(run.count("evictions")).isGreaterThan(30);
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(ints = {10 * SLOTS, 1000 * SLOTS})
     void staysQuietWhenNoKeyIsHotterThanAnother(int records) {

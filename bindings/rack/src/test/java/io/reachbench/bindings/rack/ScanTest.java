@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -92,6 +93,7 @@ class ScanTest {
         assertThat(scan.cause()).contains("the controller");
     }
 
+    @Tag("slow")
     @Test
     void stepsOverNoTombstoneOnceASnapshotHasPassed() {
         TappedRack rack = new TappedRack(TappedRack.SETTINGS.with("snapshot.period", "1s"));

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Tag;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
@@ -40,6 +41,7 @@ class TornTailTest {
                 .isEqualTo(whole.length + zeros);
     }
 
+    @Tag("slow")
     @Property(seed = "1", tries = 150)
     void damageBeforeTheLastEntryIsNeverCut(
             @ForAll @Size(min = 2, max = 4) List<@IntRange(max = 300) Integer> lengths, @ForAll long seed)

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -29,6 +30,7 @@ class TraceCommandsTest {
                         .toList());
     }
 
+    @Tag("slow")
     @Test
     void everyBindingIsComparedOnTheWholeLoadedTrace() throws IOException {
         CommandResult compared = ycsb(

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +46,7 @@ class UnfitProgramTest {
                 .exits(0);
     }
 
+    @Tag("slow")
     @Test
     void aClusterAndAComparisonRefuseItToo() throws IOException {
         Path program = edit("partition.p4", "if (pass.refused) {", "if (true) {");

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Random;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVRecord;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -127,6 +128,7 @@ class ReportWriterTest {
         assertThat(refused).isBetween(1, 99);
     }
 
+    @Tag("slow")
     @Test
     void aFileWithAnyValueReplacedIsReadOrRefusedByName() throws IOException {
         Random random = new Random(15);
