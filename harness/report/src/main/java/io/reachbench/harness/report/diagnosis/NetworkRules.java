@@ -3,6 +3,7 @@ package io.reachbench.harness.report.diagnosis;
 import static io.reachbench.harness.report.diagnosis.FindingBuilder.finding;
 import static io.reachbench.harness.report.diagnosis.Wording.percent;
 
+import io.reachbench.api.BadInputException;
 import io.reachbench.api.Setting;
 import io.reachbench.harness.results.Cause;
 import io.reachbench.harness.results.Finding;
@@ -22,7 +23,8 @@ final class NetworkRules {
     /** The part of the window's time that went on waiting for lost datagrams. */
     private static final double STALLED = 0.005;
 
-    private static final Setting<Duration> TIMEOUT = Setting.duration(KnownProperty.TIMEOUT.key(), "0", "0", "1h", "");
+    private static final Setting<Duration> TIMEOUT =
+            Setting.duration(KnownProperty.TIMEOUT.key(), "0", "0", "10000h", "");
     private static final Metric DROPS = Metrics.SOCKET_DROPS;
     private static final Metric LOST = Metrics.LOST_PACKETS;
 
@@ -83,9 +85,18 @@ final class NetworkRules {
         return run.requestPath().stream().mapToLong(part -> part.get(DROPS)).sum();
     }
 
+    /** Zero if it is no duration. A user's binding may have a {@code timeout} of any form. */
+    private static Duration timeout(Observations run) {
+        try {
+            return run.parsed(TIMEOUT);
+        } catch (BadInputException notADuration) {
+            return Duration.ZERO;
+        }
+    }
+
     /** A loss holds a lane for the timeout, or on average for half of a period that is shorter. */
     private static double stalledShare(Observations run, long losses) {
-        double heldNanos = Math.min((double) run.parsed(TIMEOUT).toNanos(), run.seconds() * 1e9 / 2);
+        double heldNanos = Math.min((double) timeout(run).toNanos(), run.seconds() * 1e9 / 2);
         return Math.min(1, run.share((double) losses * heldNanos) / (double) run.outstanding());
     }
 }

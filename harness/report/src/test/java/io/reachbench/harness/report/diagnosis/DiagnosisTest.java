@@ -95,6 +95,15 @@ class DiagnosisTest {
     }
 
     @Test
+    void aBindingsOwnTimeoutCountsOnlyIfItIsADuration() {
+        run.count(client, "lostPackets", 300);
+        run.properties.put("timeout", "2h");
+        assertAlarm(Cause.PACKET_LOSS);
+        run.properties.put("timeout", "5000");
+        assertThat(run.diagnose().cause()).isNotEqualTo(Cause.PACKET_LOSS);
+    }
+
+    @Test
     void needlessTimeoutsDropsAndOtherLossesAreToldApart() {
         run.count(client, "lostPackets", 300);
         assertAlarm(Cause.PACKET_LOSS);
