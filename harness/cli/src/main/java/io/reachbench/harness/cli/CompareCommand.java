@@ -12,7 +12,6 @@ import io.reachbench.harness.results.Results;
 import io.reachbench.harness.sweep.Points;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -33,11 +32,7 @@ import picocli.CommandLine.Command;
             "  ycsb compare --modes rotation",
             "  ycsb compare --modes capped --p99 20ms"
         })
-final class CompareCommand extends ExperimentCommand implements Callable<Integer> {
-    @Override
-    public Integer call() {
-        return run(experiment());
-    }
+final class CompareCommand extends ExperimentCommand {
 
     @Override
     List<Points.Choice> points(Settings given) {

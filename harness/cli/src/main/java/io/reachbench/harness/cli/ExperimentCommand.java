@@ -6,6 +6,8 @@ import io.reachbench.api.Settings;
 import io.reachbench.harness.cluster.ProcessRuntime;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.ExperimentSettings;
+import io.reachbench.harness.config.HarnessSettings;
+import io.reachbench.harness.config.PropertyFile;
 import io.reachbench.harness.experiment.RateCapRules;
 import io.reachbench.harness.experiment.TrialRuntime;
 import io.reachbench.harness.output.OutputFolder;
@@ -22,6 +24,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -34,7 +37,7 @@ import picocli.CommandLine.ParentCommand;
 
 /** What {@code compare} and {@code sweep} share. Each option wins over its {@code experiment.} property. */
 @Command
-abstract class ExperimentCommand {
+abstract class ExperimentCommand implements Callable<Integer> {
     @ParentCommand
     Ycsb ycsb;
 
@@ -95,8 +98,9 @@ abstract class ExperimentCommand {
     abstract void print(Results results, Path folder);
 
     Experiment experiment() {
-        ycsb.bindings().useDb(workload.assignedDb());
-        Settings given = workload.shared(ycsb.catalog());
+        Settings assigned = workload.assignedToAll();
+        ycsb.bindings().useDb(assigned.get(HarnessSettings.DB));
+        Settings given = PropertyFile.readAll(workload.files).with(assigned);
         List<String> named = bindings(given);
         List<Binding> bindings = ycsb.bindings()
                 .several(named.stream().map(ComparedBinding::bindingOf).toList(), ycsb.messages()::warn);
@@ -107,12 +111,9 @@ abstract class ExperimentCommand {
         List<ComparedBinding> compared = IntStream.range(0, bindings.size())
                 .mapToObj(i -> ComparedBinding.of(bindings.get(i), runtime, i < named.size() ? named.get(i) : ""))
                 .toList();
-        Configuration properties =
-                workload.configure(ycsb, bindings.stream().distinct().toList(), runtime, Settings.empty());
-        if (p99 != null) {
-            properties = new Configuration(
-                    properties.shared().with(ExperimentSettings.P99.name(), p99, "--p99"), properties.perBinding());
-        }
+        Configuration properties = workload.configure(
+                        ycsb, bindings.stream().distinct().toList(), runtime, Settings.empty())
+                .with(ExperimentSettings.P99, p99, "--p99");
         return new Experiment(
                 runtime,
                 compared,
@@ -133,7 +134,9 @@ abstract class ExperimentCommand {
                 ycsb.messages());
     }
 
-    int run(Experiment experiment) {
+    @Override
+    public Integer call() {
+        Experiment experiment = experiment();
         Experiment.Plan plan = plan(experiment);
         if (cluster != null && workload.profile) {
             throw new BadInputException(

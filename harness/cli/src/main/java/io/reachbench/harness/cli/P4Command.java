@@ -3,7 +3,6 @@ package io.reachbench.harness.cli;
 import io.reachbench.bindings.rack.BundledPrograms;
 import io.reachbench.p4.compiler.CompiledProgram;
 import io.reachbench.p4.compiler.CompiledProgram.Memory;
-import io.reachbench.p4.compiler.diagnostics.P4Exception;
 import io.reachbench.p4.stf.Conformance;
 import io.reachbench.p4.stf.Conformance.Outcome;
 import io.reachbench.p4.stf.Conformance.Verdict;
@@ -15,7 +14,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.function.ToIntFunction;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -27,22 +25,9 @@ import picocli.CommandLine.ParentCommand;
         description = "Work with P4 programs.",
         subcommands = {P4Command.Check.class, P4Command.PacketTest.class, P4Command.Corpus.class, P4DiffCommand.class})
 final class P4Command {
-    private static final int UNSUPPORTED = 3;
-    private static final int FAILED = 1;
 
     @ParentCommand
     Ycsb ycsb;
-
-    /** Runs a subcommand on standard output, and turns a refusal into its message and exit status. */
-    int run(ToIntFunction<PrintWriter> body) {
-        try {
-            return body.applyAsInt(ycsb.out());
-        } catch (P4Exception e) {
-            ycsb.out().flush();
-            ycsb.messages().say(String.valueOf(e.getMessage()));
-            return e.unsupported() ? UNSUPPORTED : Ycsb.BAD_INPUT;
-        }
-    }
 
     @Command
     static final class Source {
@@ -77,15 +62,14 @@ final class P4Command {
 
         @Override
         public Integer call() {
-            return p4.run(out -> {
-                CompiledProgram program = source.compile();
-                List<String> warnings = program.warnings();
-                warnings.forEach(p4.ycsb.messages()::say);
-                out.println(source.file + ": OK");
-                print(program.memory(), out);
-                out.println("Register order: " + warnings.size() + (warnings.size() == 1 ? " warning" : " warnings"));
-                return 0;
-            });
+            PrintWriter out = p4.ycsb.out();
+            CompiledProgram program = source.compile();
+            List<String> warnings = program.warnings();
+            warnings.forEach(p4.ycsb.messages()::say);
+            out.println(source.file + ": OK");
+            print(program.memory(), out);
+            out.println("Register order: " + warnings.size() + (warnings.size() == 1 ? " warning" : " warnings"));
+            return 0;
         }
 
         private static void print(List<Memory> memory, PrintWriter out) {
@@ -133,14 +117,13 @@ final class P4Command {
 
         @Override
         public Integer call() {
-            return p4.run(out -> {
-                CompiledProgram program = source.compile();
-                Stf.Result result = trace ? Stf.trace(program, test, out::println) : Stf.run(program, test);
-                result.failures().forEach(out::println);
-                out.println(test + ": " + (result.passed() ? "PASS" : "FAIL") + " (packets: " + result.packetsIn()
-                        + " in, " + result.packetsOut() + " out)");
-                return result.passed() ? 0 : FAILED;
-            });
+            PrintWriter out = p4.ycsb.out();
+            CompiledProgram program = source.compile();
+            Stf.Result result = trace ? Stf.trace(program, test, out::println) : Stf.run(program, test);
+            result.failures().forEach(out::println);
+            out.println(test + ": " + (result.passed() ? "PASS" : "FAIL") + " (packets: " + result.packetsIn() + " in, "
+                    + result.packetsOut() + " out)");
+            return result.passed() ? 0 : Ycsb.FAILED;
         }
     }
 
@@ -163,16 +146,15 @@ final class P4Command {
 
         @Override
         public Integer call() {
-            return p4.run(out -> {
-                List<Outcome> outcomes = Conformance.run(checkout);
-                for (Outcome outcome : outcomes) {
-                    if (outcome.verdict() != Verdict.PASSED) {
-                        out.println(outcome.verdict() + " " + outcome.test() + ": " + outcome.cause());
-                    }
+            PrintWriter out = p4.ycsb.out();
+            List<Outcome> outcomes = Conformance.run(checkout);
+            for (Outcome outcome : outcomes) {
+                if (outcome.verdict() != Verdict.PASSED) {
+                    out.println(outcome.verdict() + " " + outcome.test() + ": " + outcome.cause());
                 }
-                out.println(Conformance.summary(outcomes));
-                return outcomes.stream().anyMatch(Outcome::failed) ? FAILED : 0;
-            });
+            }
+            out.println(Conformance.summary(outcomes));
+            return outcomes.stream().anyMatch(Outcome::failed) ? Ycsb.FAILED : 0;
         }
     }
 }

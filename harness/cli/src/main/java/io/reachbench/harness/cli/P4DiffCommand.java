@@ -47,15 +47,13 @@ final class P4DiffCommand implements Callable<Integer> {
         }
         ProgramDiff diff = new ProgramDiff(source.defines, packets, seed);
         Prerequisites.require("p4 diff");
-        return p4.run(out -> compare(diff, source.file, out));
-    }
-
-    private int compare(ProgramDiff diff, Path file, PrintWriter out) {
+        Path file = source.file;
         Program program = BundledPrograms.compile(file, diff.defines());
         Interruption interruption = p4.ycsb.interruption();
         interruption.defer();
         Bmv2Program sameProgram = BundledPrograms.compileForBmv2(file, diff.defines());
 
+        PrintWriter out = p4.ycsb.out();
         out.println("macros: " + diff.defines());
         out.println("p4c: " + (sameProgram.warnings().isEmpty() ? "no warnings" : "\n" + sameProgram.warnings()));
         ProgramDiff.Agreement agreement = diff.run(program, sameProgram, interruption::requested);

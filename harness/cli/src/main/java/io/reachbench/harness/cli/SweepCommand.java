@@ -15,7 +15,6 @@ import io.reachbench.harness.sweep.SweepResumer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -33,7 +32,7 @@ import picocli.CommandLine.Option;
             "  ycsb sweep --vary servers=4,16 --vary partition=hash,range --repeat 6 --out results/layout",
             "  ycsb sweep farreach --point 'label=default' --point 'label=plain udp.offload=off pin=off'"
         })
-final class SweepCommand extends ExperimentCommand implements Callable<Integer> {
+final class SweepCommand extends ExperimentCommand {
     /** Lists an option before the inherited ones in the help. */
     private static final int FIRST = -2;
 
@@ -60,7 +59,7 @@ final class SweepCommand extends ExperimentCommand implements Callable<Integer> 
     @Override
     public Integer call() {
         if (!dryRun) {
-            return run(experiment());
+            return super.call();
         }
         Experiment.Plan plan = plan(experiment());
         plan.results().points().forEach(point -> ycsb.out().println(point.label()));

@@ -7,6 +7,7 @@ import io.reachbench.harness.cluster.AttachedRuntime;
 import io.reachbench.harness.cluster.ClusterFile;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.HarnessSettings;
+import io.reachbench.harness.config.PropertyFile;
 import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.experiment.Retention;
 import io.reachbench.harness.experiment.Trial;
@@ -40,11 +41,9 @@ final class TargetOptions {
 
     Target resolve(Ycsb ycsb) {
         // As in YCSB, -p db wins over the name, and the name over a file.
-        ycsb.bindings().useDb(workload.assignedDb());
+        ycsb.bindings().useDb(workload.assignedToAll().get(HarnessSettings.DB));
         if (bindingName == null) {
-            Settings ofFiles = Configuration.read(workload.files, List.of(), ycsb.catalog())
-                    .shared();
-            ycsb.bindings().useDb(ofFiles.get(HarnessSettings.DB));
+            ycsb.bindings().useDb(PropertyFile.readAll(workload.files).get(HarnessSettings.DB));
         }
         Binding named = ycsb.bindings().one(bindingName);
         Optional<ClusterFile> file =

@@ -47,24 +47,12 @@ final class WorkloadOptions {
     @Option(names = "--profile", description = "Record each run with Java Flight Recorder, into the output folder.")
     boolean profile;
 
-    /** The last {@code -p db=CLASS}, or nothing. It is needed before the bindings, and so the properties, are known. */
-    String assignedDb() {
-        return Configuration.read(
-                        List.of(),
-                        assignments.stream()
-                                .filter(text -> text.matches("(?s)\\s*db\\s*=.*"))
-                                .toList(),
-                        new Catalog(List.of()))
-                .shared()
-                .get(HarnessSettings.DB);
-    }
-
-    /** The properties for all bindings. Those for one cannot be read yet, since naming a binding may add it to the catalog. */
-    Settings shared(Catalog catalog) {
+    /** The properties of {@code -p} that are for all bindings. Those for one cannot be read yet, since naming a binding may add it to the catalog. */
+    Settings assignedToAll() {
         List<String> shared = assignments.stream()
                 .filter(assignment -> !assignment.matches("(?s)[^=]*:.*"))
                 .toList();
-        return Configuration.read(files, shared, catalog).shared();
+        return Configuration.read(List.of(), shared, new Catalog(List.of())).shared();
     }
 
     /** Opens the output folder: {@code out}, or else a new one. */
@@ -84,25 +72,15 @@ final class WorkloadOptions {
                     .asMap()
                     .forEach(ycsb.messages().secrets()::learn);
         }
-        Settings shared = given.shared();
-        if (threads != null) {
-            shared = shared.with(DriverSettings.THREADS.name(), threads, "-threads");
-        }
-        if (target != null) {
-            shared = shared.with(DriverSettings.TARGET.name(), target, "-target");
-        }
-        if (status) {
-            shared = shared.with(HarnessSettings.STATUS.name(), "true", "-s");
-        }
-        if (label != null) {
-            shared = shared.with(HarnessSettings.LABEL.name(), label, "-l");
-        }
-
-        Configuration configuration = new Configuration(shared, given.perBinding());
+        Configuration configuration = given.with(DriverSettings.THREADS, threads, "-threads")
+                .with(DriverSettings.TARGET, target, "-target")
+                .with(HarnessSettings.STATUS, status ? "true" : null, "-s")
+                .with(HarnessSettings.LABEL, label, "-l");
         configuration.check(bindings, runtime.settings(), ycsb.catalog(), ycsb.messages()::warn);
-        if (defaults.with(shared).get(HarnessSettings.STATUS)) {
-            ycsb.messages().showStatus(defaults.with(shared));
+        Configuration complete = configuration.over(defaults);
+        if (complete.shared().get(HarnessSettings.STATUS)) {
+            ycsb.messages().showStatus(complete.shared());
         }
-        return configuration.over(defaults);
+        return complete;
     }
 }

@@ -9,6 +9,7 @@ import io.reachbench.harness.experiment.TrialRuntime;
 import io.reachbench.harness.interop.BindingFinder;
 import io.reachbench.harness.output.OutputFolder;
 import io.reachbench.harness.results.Results;
+import io.reachbench.p4.compiler.diagnostics.P4Exception;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.Charset;
@@ -67,6 +68,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Ycsb {
     static final int FAILED = 1;
     static final int BAD_INPUT = 2;
+    static final int UNSUPPORTED_P4 = 3;
 
     @Option(names = "-cp", paramLabel = "JARS", description = "The commands' -cp, which may also come first.")
     List<String> classPaths = new ArrayList<>();
@@ -219,6 +221,11 @@ public final class Ycsb {
     }
 
     private int report(Exception e) {
+        if (e instanceof P4Exception refusal) {
+            out.flush();
+            messages.say(String.valueOf(e.getMessage()));
+            return refusal.unsupported() ? UNSUPPORTED_P4 : BAD_INPUT;
+        }
         if (!(e instanceof BadInputException || e instanceof RunFailedException)) {
             // A fault of ours or of a binding, for which a stack trace is the right report.
             StringWriter trace = new StringWriter();

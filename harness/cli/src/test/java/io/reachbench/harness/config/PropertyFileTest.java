@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import net.jqwik.api.ForAll;
@@ -46,21 +47,22 @@ class PropertyFileTest {
     void readsWhatEditorsSave(Charset charset, boolean marked, @TempDir Path folder) throws IOException {
         String text = (marked ? "\uFEFF" : "") + "recordcount = 10 \r\n\r\ntable=caf\u00e9\r\n";
         Path file = Files.writeString(folder.resolve("my workload"), text, charset);
-        assertThat(PropertyFile.read(file).asMap()).isEqualTo(Map.of("recordcount", "10", "table", "caf\u00e9"));
+        assertThat(PropertyFile.readAll(List.of(file)).asMap())
+                .isEqualTo(Map.of("recordcount", "10", "table", "caf\u00e9"));
     }
 
     @Test
     void aBadByteInACommentChangesNoValue(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("w"), "# caf\u00e9\n", StandardCharsets.ISO_8859_1);
         Files.writeString(file, "datadir=donn\u00e9es\n", StandardOpenOption.APPEND);
-        assertThat(PropertyFile.read(file).asMap()).isEqualTo(Map.of("datadir", "donn\u00e9es"));
+        assertThat(PropertyFile.readAll(List.of(file)).asMap()).isEqualTo(Map.of("datadir", "donn\u00e9es"));
     }
 
     @ParameterizedTest
     @CsvSource({"ISO-8859-1, 2", "UTF-16LE, 1", "UTF-16BE, 1"})
     void anotherEncodingIsRefusedAndNotGuessed(Charset charset, int line, @TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("w"), "a=1\ndatadir=donn\u00e9es\n", charset);
-        assertThatThrownBy(() -> PropertyFile.read(file))
+        assertThatThrownBy(() -> PropertyFile.readAll(List.of(file)))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageStartingWith(file + ":" + line + ": ")
                 .hasMessageContaining("save the file as UTF-8");

@@ -3,7 +3,11 @@ package io.reachbench.harness.experiment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.reachbench.api.Binding;
+import io.reachbench.api.Dataset;
+import io.reachbench.api.Deployment;
 import io.reachbench.api.Role;
+import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.RunPlan;
 import io.reachbench.client.measure.Measurement;
@@ -21,6 +25,7 @@ import io.reachbench.harness.results.RunRecord;
 import io.reachbench.harness.results.Summary;
 import io.reachbench.harness.series.RunTimeline;
 import io.reachbench.metrics.CounterSample;
+import io.reachbench.server.ServerSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -158,6 +163,37 @@ class SummaryTest {
                         run("cache", 0, 99_000, 50_000, 3333, 0),
                         run("all", 0, 99_000, 99_000, 0, 0))))
                 .isEqualTo(1200);
+    }
+
+    @Test
+    void theWindowUnderACapFollowsABindingsOwnTimeout() {
+        Binding own = new Binding() {
+            @Override
+            public String name() {
+                return "own";
+            }
+
+            @Override
+            public String summary() {
+                return "A user's binding.";
+            }
+
+            @Override
+            public List<Setting<?>> settings() {
+                return List.of(ServerSettings.RATE, Setting.duration("timeout", "2s", "1ms", "1m", "Its own."));
+            }
+
+            @Override
+            public Deployment deploy(Settings settings, Dataset dataset, Consumer<String> warnings) {
+                throw new UnsupportedOperationException();
+            }
+        };
+        Trial trial = Trial.of(
+                new InProcessRuntime(binding -> false, () -> false),
+                own,
+                Settings.empty().with("server.rate", "100"),
+                Phase.RUN);
+        assertThat(RateCapRules.maxOutstanding(trial)).isEqualTo(50);
     }
 
     /** The ranks are those of the usual table of the sign test. */

@@ -21,6 +21,7 @@ import io.reachbench.harness.experiment.PauseWatch;
 import io.reachbench.harness.remote.RemoteBuild;
 import io.reachbench.harness.remote.RemoteConfig;
 import io.reachbench.harness.remote.RemoteJson;
+import io.reachbench.harness.series.SeriesRecorder;
 import io.reachbench.net.Clock;
 import io.reachbench.process.DaemonThreads;
 import io.reachbench.runtime.threads.HostCpuDemand;
@@ -48,9 +49,6 @@ public final class RemoteClient implements StartBarrier {
     public interface Attacher {
         Deployment attach(RemoteConfig cluster, Settings settings, Dataset dataset, HostCpuDemand cpuDemand);
     }
-
-    /** Threads hand in their latencies on the second, so they are collected this much after the counters. */
-    private static final long LAG_NANOS = 50_000_000;
 
     private static final int SAMPLE_NUMBERS = 3 * 4096;
 
@@ -152,7 +150,7 @@ public final class RemoteClient implements StartBarrier {
 
     private void progress(Progress progress) {
         latest = progress;
-        if (unsent != null && progress.elapsedNanos() >= unsent.elapsedNanos() + LAG_NANOS) {
+        if (unsent != null && progress.elapsedNanos() >= unsent.elapsedNanos() + SeriesRecorder.LAG_NANOS) {
             sendReading();
         }
     }

@@ -3,6 +3,7 @@ package io.reachbench.harness.config;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Setting;
+import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.trace.TraceSettings;
 import io.reachbench.client.workload.ChangeSettings;
@@ -14,7 +15,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /** The bindings that are installed, and every property that is declared. Validation, help and results all use it. */
@@ -58,6 +62,20 @@ public record Catalog(List<Binding> bindings) {
         return declared;
     }
 
+    public static boolean declares(List<Setting<?>> declared, String property) {
+        return declared.stream().anyMatch(setting -> setting.declares(property));
+    }
+
+    /** The text of each of these properties, given or not. A family counts with the members that are given. */
+    public static SortedMap<String, String> valuesOf(List<Setting<?>> declared, Settings settings) {
+        SortedMap<String, String> values = new TreeMap<>(settings.asMap());
+        values.keySet().removeIf(name -> !declares(declared, name));
+        declared.stream()
+                .filter(setting -> !setting.name().endsWith("*"))
+                .forEach(setting -> values.putIfAbsent(setting.name(), setting.defaultText()));
+        return values;
+    }
+
     public List<String> names() {
         return bindings.stream().map(Binding::name).toList();
     }
@@ -74,11 +92,15 @@ public record Catalog(List<Binding> bindings) {
                 .orElse("");
     }
 
-    /** Throws {@link BadInputException} if there is no such binding. */
-    public Binding binding(String name) {
+    public Optional<Binding> find(String name) {
         return bindings.stream()
                 .filter(binding -> binding.name().equalsIgnoreCase(name))
-                .findFirst()
+                .findFirst();
+    }
+
+    /** Throws {@link BadInputException} if there is no such binding. */
+    public Binding binding(String name) {
+        return find(name)
                 .orElseThrow(() -> new BadInputException("there is no binding named '" + name + "'."
                         + suggest(name, names()) + " The bindings are: " + String.join(", ", names())));
     }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The properties on a command line: those for every binding, and those given as {@code BINDING:name=value}.
@@ -19,10 +20,7 @@ import java.util.function.Consumer;
 public record Configuration(Settings shared, Map<String, Settings> perBinding) {
     /** Later files win over earlier ones, and {@code name=value} assignments over all files. */
     public static Configuration read(List<Path> files, List<String> assignments, Catalog catalog) {
-        Settings shared = Settings.empty();
-        for (Path file : files) {
-            shared = shared.with(PropertyFile.read(file));
-        }
+        Settings shared = PropertyFile.readAll(files);
         Map<String, Settings> perBinding = new LinkedHashMap<>();
         for (String assignment : assignments) {
             int equals = assignment.indexOf('=');
@@ -44,6 +42,11 @@ public record Configuration(Settings shared, Map<String, Settings> perBinding) {
     /** A copy in which {@code defaults} apply where the user gave nothing. */
     public Configuration over(Settings defaults) {
         return new Configuration(defaults.with(shared), perBinding);
+    }
+
+    /** A copy with one property set for every binding, unless {@code text} is null. */
+    public Configuration with(Setting<?> setting, @Nullable String text, String origin) {
+        return text == null ? this : new Configuration(shared.with(setting.name(), text, origin), perBinding);
     }
 
     /** For a user who gives none. */
@@ -82,11 +85,9 @@ public record Configuration(Settings shared, Map<String, Settings> perBinding) {
         List<Setting<?>> read = Catalog.declaredFor(bindings, ofRuntime);
         List<Setting<?>> known = Catalog.declaredFor(catalog.bindings(), List.of());
         for (String name : settings.asMap().keySet()) {
-            if (read.stream().anyMatch(setting -> setting.declares(name))) {
+            if (Catalog.declares(read, name)) {
                 warnIfOnlyPassedOn(name, read, warnings);
-                continue;
-            }
-            if (known.stream().anyMatch(setting -> setting.declares(name))) {
+            } else if (Catalog.declares(known, name)) {
                 List<String> names = bindings.stream().map(Binding::name).toList();
                 warnings.accept("The property " + name + " has no effect on " + String.join(" or ", names) + ".");
             } else {

@@ -82,17 +82,14 @@ public final class Installation {
 
     /** The same for another main class on our class path. */
     public static ProcessBuilder child(String mainClass, List<String> arguments) {
-        return child(jvmOptions(), mainClass, arguments);
-    }
-
-    /** Options that hold a secret are not on its command line, which every user of the machine can see. */
-    static ProcessBuilder child(List<String> jvmOptions, String mainClass, List<String> arguments) {
+        List<String> jvmOptions = jvmOptions();
         ProcessBuilder builder = new ProcessBuilder();
         List<String> command = builder.command();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         if (Secrets.maskArguments(jvmOptions).equals(jvmOptions)) {
             command.addAll(jvmOptions);
         } else {
+            // Options that hold a secret stay off the command line, which every user of the machine can see.
             command.addAll(0, List.of("/bin/sh", "-c", WITH_ARGUMENT_FILE));
             builder.environment()
                     .put(

@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads Java property files one entry at a time, so that an error about a value can give its line. */
-final class PropertyFile {
+public final class PropertyFile {
     private static final int MAX_PROPERTIES = 2000;
     private static final Pattern PATH_SEPARATOR =
             Pattern.compile("\\\\(?!u\\p{XDigit}{4}|[tnrf](?![\\p{L}\\d]))[\\p{L}\\d]");
@@ -22,8 +22,13 @@ final class PropertyFile {
 
     private PropertyFile() {}
 
-    static Settings read(Path file) {
-        return parse(file.toString(), UserText.read(Installation.resolve(file), "property file"));
+    /** Later files win over earlier ones. */
+    public static Settings readAll(List<Path> files) {
+        Settings all = Settings.empty();
+        for (Path file : files) {
+            all = all.with(parse(file.toString(), UserText.read(Installation.resolve(file), "property file")));
+        }
+        return all;
     }
 
     static Settings parse(String name, String text) {

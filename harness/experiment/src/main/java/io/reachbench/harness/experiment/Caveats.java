@@ -3,7 +3,6 @@ package io.reachbench.harness.experiment;
 import io.reachbench.client.driver.DriverSettings.Arrivals;
 import io.reachbench.client.driver.RunPlan;
 import io.reachbench.client.measure.Measurement;
-import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.harness.config.ExperimentSettings;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,20 +17,18 @@ public final class Caveats {
 
     private Caveats() {}
 
-    static List<String> of(Trial trial, RunPlan plan, Measurement measured, boolean workloadDeletes) {
+    static List<String> of(Trial trial, RunPlan plan, Measurement measured) {
         String name = trial.binding().name();
         List<String> caveats = new ArrayList<>();
-        List<String> unsafe = RunResult.unsafeSettings(trial);
+        List<String> unsafe = trial.unsafeSettings();
         if (!unsafe.isEmpty()) {
             caveats.add(name + " ran with " + String.join(" and ", unsafe) + ", which is unsafe.");
         }
-        boolean replay = TraceWorkload.isNamedIn(trial.settings());
-        if (replay && trial.phase() == Phase.RUN && measured.operations() == 0 && !measured.interrupted()) {
+        if (trial.isTrace() && trial.phase() == Phase.RUN && measured.operations() == 0 && !measured.interrupted()) {
             caveats.add("No request of the trace came after the warm-up, so nothing of " + name + " was measured.");
         }
-        if (measured.missing() > 0 && trial.retention() != Retention.NONE) {
-            explanationOfMisses(trial, workloadDeletes).ifPresent(why -> caveats.add(misses(trial, measured) + why));
-        }
+        misses(trial, measured)
+                .ifPresent(misses -> explanationOfMisses(trial).ifPresent(why -> caveats.add(misses + why)));
         if (measured.warmupFailures() > 0) {
             caveats.add(format("%,d operations of %s failed during the warm-up.", measured.warmupFailures(), name));
         }
@@ -67,18 +64,16 @@ public final class Caveats {
     }
 
     /** The error of a run that missed records which should have been there. A miss is far cheaper than a read. */
-    public static Optional<String> unexplainedMisses(Trial trial, Measurement measured, boolean workloadDeletes) {
-        return measured.missing() > 0
-                        && trial.retention() != Retention.NONE
-                        && explanationOfMisses(trial, workloadDeletes).isEmpty()
-                ? Optional.of(misses(trial, measured) + howToLoad(trial))
-                : Optional.empty();
+    public static Optional<String> unexplainedMisses(Trial trial, Measurement measured) {
+        return misses(trial, measured)
+                .filter(misses -> explanationOfMisses(trial).isEmpty())
+                .map(misses -> misses + howToLoad(trial));
     }
 
-    private static Optional<String> explanationOfMisses(Trial trial, boolean workloadDeletes) {
-        if (TraceWorkload.isNamedIn(trial.settings())) {
+    private static Optional<String> explanationOfMisses(Trial trial) {
+        if (trial.isTrace()) {
             return Optional.of("A trace has misses of its own, and more if it was not loaded first.");
-        } else if (workloadDeletes) {
+        } else if (trial.workload().deletes()) {
             return Optional.of("The workload deletes records, so some are expected.");
         }
         return trial.settings().get(ExperimentSettings.KEEP)
@@ -86,10 +81,12 @@ public final class Caveats {
                 : Optional.empty();
     }
 
-    private static String misses(Trial trial, Measurement measured) {
-        return format(
-                "%,d operations of %s found their record missing. ",
-                measured.missing(), trial.binding().name());
+    private static Optional<String> misses(Trial trial, Measurement measured) {
+        if (measured.missing() == 0 || trial.retention() == Retention.NONE) {
+            return Optional.empty();
+        }
+        String name = trial.binding().name();
+        return Optional.of(format("%,d operations of %s found their record missing. ", measured.missing(), name));
     }
 
     private static String howToLoad(Trial trial) {

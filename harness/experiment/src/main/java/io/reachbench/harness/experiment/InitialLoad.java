@@ -40,7 +40,7 @@ public final class InitialLoad {
     public static void requireSuccess(RunResult preparation, String what) {
         // A pause spoils a measurement, but not the records of a load.
         boolean served = preparation.trial().phase() == Phase.LOAD
-                ? preparation.faultless()
+                ? preparation.measured().failed() == 0 && preparation.errors().isEmpty()
                 : preparation.failures().isEmpty();
         if (!served && !preparation.measured().interrupted()) {
             throw new RunFailedException(

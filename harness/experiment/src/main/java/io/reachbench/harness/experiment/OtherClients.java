@@ -5,7 +5,6 @@ import io.reachbench.client.driver.RunPlan;
 import io.reachbench.client.measure.Latencies;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.workload.Action;
-import io.reachbench.harness.results.RunRecord;
 import io.reachbench.metrics.Metrics;
 import java.util.Arrays;
 import java.util.Locale;
@@ -13,7 +12,6 @@ import java.util.Optional;
 
 /** Tells from a shared cluster's counters whether it served other clients during a run. Counts per server are then not the run's. */
 final class OtherClients {
-    static final String FACT = RunRecord.OTHER_CLIENTS;
 
     /** The servers' counters are read over the network, a little before and after the period. */
     private static final double READING_SECONDS = 0.1;

@@ -3,6 +3,7 @@ package io.reachbench.harness.experiment;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Deployment;
 import io.reachbench.api.Role;
+import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.measure.Measurement;
@@ -17,7 +18,6 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.ToLongFunction;
 
 /** The rules of capped runs: their rate, their window, and whether the cap was really the limit. */
@@ -107,15 +107,14 @@ public final class RateCapRules {
     /** As many requests as one server can serve in a quarter of the timeout. */
     static long maxOutstanding(Trial trial) {
         long rate = rateOf(trial);
-        return timeout(trial)
-                .filter(timeout -> rate > 0)
-                .map(timeout -> (long) (timeout.toNanos() / 4e9 * rate))
-                .orElse(Long.MAX_VALUE);
-    }
-
-    static Optional<Duration> timeout(Trial trial) {
-        return Optional.of(ClientSettings.TIMEOUT)
-                .filter(trial.binding().settings()::contains)
-                .map(trial.settings()::get);
+        for (Setting<?> setting : trial.binding().settings()) {
+            // By name, since a user's binding may declare its own.
+            if (rate > 0
+                    && setting.name().equals(ClientSettings.TIMEOUT.name())
+                    && trial.settings().get(setting) instanceof Duration timeout) {
+                return (long) (timeout.toNanos() / 4e9 * rate);
+            }
+        }
+        return Long.MAX_VALUE;
     }
 }

@@ -6,8 +6,8 @@ import io.reachbench.client.measure.Latencies;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.measure.OutcomeTally;
 import io.reachbench.client.measure.Outcomes;
-import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.Action;
+import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Installation;
 import io.reachbench.harness.report.diagnosis.Diagnosis;
 import io.reachbench.harness.results.Finding;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class RunRecordBuilder {
     private final RunResult run;
     private final List<String> warnings;
-    private RunMode mode;
+
     private double throughput;
     private Measurement operations;
     private boolean interrupted;
@@ -44,10 +44,8 @@ public final class RunRecordBuilder {
     public RunRecordBuilder(RunResult run) {
         this.run = run;
         warnings = new ArrayList<>(run.warnings());
-        mode = run.mode();
-
         // Work that a binding defers to its close counts, except under a cap, which holds only for the period.
-        throughput = mode == RunMode.CAPPED
+        throughput = run.mode() == RunMode.CAPPED
                 ? run.measured().throughput()
                 : run.measured().overallThroughput();
         operations = run.measured();
@@ -80,7 +78,7 @@ public final class RunRecordBuilder {
         this.rotation = rotation;
         this.paused = paused;
         this.losses = losses;
-        mode = RunMode.ROTATION;
+
         throughput = total;
         operations = rounds;
         interrupted = rounds.interrupted();
@@ -102,9 +100,9 @@ public final class RunRecordBuilder {
                 + measured.tally().hitsInPeriod();
         return new RunRecord(
                 binding,
-                mode,
+                rotation == null ? run.mode() : RunMode.ROTATION,
                 run.trial().phase().toString(),
-                TraceWorkload.orCore(run.trial().settings(), warning -> {}).summary(),
+                run.trial().workload().summary(),
                 run.started().toString(),
                 Installation.commit(),
                 Installation.machine(),
@@ -146,9 +144,9 @@ public final class RunRecordBuilder {
                 operations.tally().causes(),
                 errors,
                 warnings,
-                RunResult.unsafeSettings(run.trial()),
+                run.trial().unsafeSettings(),
                 run.facts(),
-                run.properties(),
+                Catalog.valuesOf(run.trial().declaredSettings(), run.trial().settings()),
                 operations.growth().sessionTotals(),
                 measured.growth().sessions(),
                 measured.growth().roles(),

@@ -1,6 +1,5 @@
 package io.reachbench.harness.experiment;
 
-import io.reachbench.api.Setting;
 import io.reachbench.client.driver.RunPlan;
 import io.reachbench.client.measure.HitCurve;
 import io.reachbench.client.measure.Measurement;
@@ -12,8 +11,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
 
 /**
  * One finished trial: what was asked, what was measured, and the figures that follow.
@@ -76,29 +73,5 @@ public record RunResult(
     /** Why the run counts as failed, if it does. */
     public List<String> failures() {
         return record().failures();
-    }
-
-    /** Whether every operation did what it should, however long it took. */
-    boolean faultless() {
-        return measured.failed() == 0 && errors.isEmpty();
-    }
-
-    /** The value of every declared property, given or not. */
-    public SortedMap<String, String> properties() {
-        List<Setting<?>> declared = trial.declaredSettings();
-        SortedMap<String, String> properties = new TreeMap<>(trial.settings().asMap());
-        properties.keySet().removeIf(name -> declared.stream().noneMatch(setting -> setting.declares(name)));
-        declared.stream()
-                .filter(setting -> !setting.name().endsWith("*"))
-                .forEach(setting -> properties.putIfAbsent(setting.name(), setting.defaultText()));
-        return properties;
-    }
-
-    /** The settings that gave up a safety promise, as {@code name=value}. */
-    static List<String> unsafeSettings(Trial trial) {
-        return trial.declaredSettings().stream()
-                .filter(setting -> trial.settings().isUnsafe(setting))
-                .map(setting -> setting.name() + "=" + trial.settings().text(setting))
-                .toList();
     }
 }

@@ -80,19 +80,21 @@ public record Trial(
     }
 
     public Trial with(Setting<?> setting, Object value) {
-        return new Trial(
-                runtime,
-                binding,
-                settings.with(setting.name(), value.toString()),
-                phase,
-                extent,
-                cappedWindow,
-                loadsFirst);
+        Settings changed = settings.with(setting.name(), value.toString());
+        return new Trial(runtime, binding, changed, phase, extent, cappedWindow, loadsFirst);
     }
 
     /** Every property that the trial reads. */
     public List<Setting<?>> declaredSettings() {
         return Catalog.declaredFor(binding, runtime.settings());
+    }
+
+    /** The settings that give up a safety promise, as {@code name=value}. */
+    List<String> unsafeSettings() {
+        return declaredSettings().stream()
+                .filter(settings::isUnsafe)
+                .map(setting -> setting.name() + "=" + settings.text(setting))
+                .toList();
     }
 
     /** The workload, without its warnings, which the run gives. */

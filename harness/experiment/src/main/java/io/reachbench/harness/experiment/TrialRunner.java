@@ -10,6 +10,7 @@ import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.measure.TallyCollector;
 import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.WorkloadSource;
+import io.reachbench.harness.results.RunRecord;
 import io.reachbench.harness.series.Profile;
 import io.reachbench.harness.series.RunTimeline;
 import io.reachbench.harness.series.SeriesRecorder;
@@ -128,8 +129,7 @@ public final class TrialRunner {
 
             paused = pauses.within(collector.startMillis(), outcome.measured().periodNanos());
             errors.addAll(outcome.measured().errors());
-            Caveats.unexplainedMisses(windowed, outcome.measured(), workload.deletes())
-                    .ifPresent(errors::add);
+            Caveats.unexplainedMisses(windowed, outcome.measured()).ifPresent(errors::add);
             losses.addAll(outcome.losses());
             losses.addAll(system.losses());
             facts.putAll(system.deployment().facts());
@@ -145,12 +145,12 @@ public final class TrialRunner {
         }
         facts.putAll(outcome.facts());
         if (system.countsOtherClients()) {
-            OtherClients.find(plan, measured).ifPresent(others -> facts.put(OtherClients.FACT, others));
+            OtherClients.find(plan, measured).ifPresent(others -> facts.put(RunRecord.OTHER_CLIENTS, others));
         }
         if (ownsSystem && trial.loadsFirst()) {
             facts.put("loaded", "just before the run, in the same deployment");
         }
-        Caveats.of(windowed, plan, measured, workload.deletes()).forEach(this::warn);
+        Caveats.of(windowed, plan, measured).forEach(this::warn);
         return new RunResult(
                 windowed,
                 plan,

@@ -19,6 +19,7 @@ import io.reachbench.harness.experiment.Caveats;
 import io.reachbench.harness.experiment.JitWarmup;
 import io.reachbench.harness.experiment.PauseWatch;
 import io.reachbench.harness.experiment.RunObserver;
+import io.reachbench.harness.experiment.RunRecordBuilder;
 import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.RunningSystem;
 import io.reachbench.harness.experiment.Trial;
@@ -104,12 +105,12 @@ public final class Rotation {
         return lengthOfRound(settings).multipliedBy(settings.get(ServerSettings.SERVERS));
     }
 
-    /** Takes the trial that {@link #survey} gave. */
-    public static RotationResult run(Trial survey, RunObserver observer) {
+    /** Takes the trial that {@link #survey} gave. In its record, the rounds replace the throughput and the operations. */
+    public static RunRecordBuilder run(Trial survey, RunObserver observer) {
         return new Rotation(survey, observer).run();
     }
 
-    private RotationResult run() {
+    private RunRecordBuilder run() {
         RunningSystem system = TrialRunner.start(trial, workload, observer, this::warn);
         RunResult survey;
         int busiest;
@@ -132,15 +133,19 @@ public final class Rotation {
         if (!paused.isZero()) {
             losses.add(PauseWatch.describe(paused));
         }
-        return new RotationResult(
-                survey,
-                busiest,
-                List.copyOf(rounds),
-                merged,
-                sharing,
-                List.copyOf(warnings),
-                List.copyOf(losses),
-                paused);
+        RotationResult result = new RotationResult(busiest, List.copyOf(rounds), sharing);
+        // A rotation that was cut short has no total to qualify.
+        if (!merged.interrupted() && losses.isEmpty()) {
+            warnings.addAll(result.caveats(survey.binding()));
+        }
+        return new RunRecordBuilder(survey)
+                .rotation(
+                        result.record(survey.measured().throughput()),
+                        result.throughput(),
+                        merged,
+                        paused,
+                        List.copyOf(losses),
+                        List.copyOf(warnings));
     }
 
     /** Also warms the code for the rounds. */
@@ -210,7 +215,7 @@ public final class Rotation {
             sessions.addAll(measured.growth().sessions());
             nanos += measured.periodNanos();
             errors.addAll(measured.errors());
-            Caveats.unexplainedMisses(trial, measured, workload.deletes()).ifPresent(errors::add);
+            Caveats.unexplainedMisses(trial, measured).ifPresent(errors::add);
             if (pool.ranOut()) {
                 warn("A round of " + survey.binding() + " used up the requests drawn for it, and sent some twice.");
             }

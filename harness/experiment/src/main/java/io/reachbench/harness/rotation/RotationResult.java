@@ -2,36 +2,22 @@ package io.reachbench.harness.rotation;
 
 import io.reachbench.api.Role;
 import io.reachbench.client.measure.Measurement;
-import io.reachbench.harness.experiment.RunRecordBuilder;
-import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.results.RotationRecord;
 import io.reachbench.harness.results.RotationRecord.Round;
 import io.reachbench.metrics.CounterSample;
 import io.reachbench.metrics.Metrics;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A finished rotation.
+ * What the rounds of a rotation add up to.
  *
- * @param survey the run of the whole workload that found the busiest server
- * @param rounds first that server alone, and then beside each other one
- * @param merged the rounds' operations, latencies and errors
+ * @param rounds first the busiest server alone, and then beside each other one
  * @param sharing whether the two servers of a round took turns on one core
- * @param losses and {@code paused} are as in {@link RunResult}, for the survey and the rounds together
  */
-public record RotationResult(
-        RunResult survey,
-        int busiest,
-        List<Round> rounds,
-        Measurement merged,
-        boolean sharing,
-        List<String> warnings,
-        List<String> losses,
-        Duration paused) {
+record RotationResult(int busiest, List<Round> rounds, boolean sharing) {
     /** Less than a capped run asks for, since a server's time in the kernel's receive path is not counted as work. */
     private static final double SATURATED = 0.8;
 
@@ -54,53 +40,44 @@ public record RotationResult(
                 (sharing ? first + second : Math.max(first, second)) >= SATURATED);
     }
 
-    /** The survey's record, in which the rounds replace the throughput, the operations and their latency. */
-    public RunRecordBuilder record() {
-        RotationRecord rotation = new RotationRecord(
+    RotationRecord record(double surveyThroughput) {
+        // The total stands for the servers' capacity if most rounds do.
+        boolean saturated = 2 * roundsNotServerBound() < rounds.size();
+        return new RotationRecord(
                 busiest,
-                saturated(),
+                saturated,
                 roundsNotServerBound(),
                 sharing,
-                survey.measured().throughput(),
+                surveyThroughput,
                 fromAlone(),
-                atFullLoad().isPresent() ? atFullLoad().getAsDouble() : null,
+                atFullLoad(),
                 rounds);
-        return new RunRecordBuilder(survey).rotation(rotation, throughput(), merged, paused, losses, caveats());
     }
 
     /** With B the busiest server's mean throughput: B, plus each other server's throughput scaled to that B. */
-    public double throughput() {
+    double throughput() {
         return rounds.stream().mapToDouble(Round::busiestThroughput).average().orElse(0) * multiple();
     }
 
     /** The same sum with B taken from the first round, in which the busiest server shares nothing. */
-    public double fromAlone() {
+    private double fromAlone() {
         return rounds.isEmpty() ? 0 : rounds.get(0).busiestThroughput() * multiple();
     }
 
     /** The same sum with B the busiest server's operations per second of its work: an estimate, not a measurement. */
-    public OptionalDouble atFullLoad() {
+    private @Nullable Double atFullLoad() {
         double work = rounds.stream().mapToDouble(Round::busiestUtilization).sum();
         double done = rounds.stream().mapToDouble(Round::busiestThroughput).sum();
-        return work == 0 ? OptionalDouble.empty() : OptionalDouble.of(done / work * multiple());
+        return work == 0 ? null : done / work * multiple();
     }
 
-    public long roundsNotServerBound() {
+    private long roundsNotServerBound() {
         return rounds.stream().filter(round -> !round.serverBound()).count();
     }
 
-    /** Whether the total stands for the servers' capacity, as it does if most rounds do. */
-    public boolean saturated() {
-        return 2 * roundsNotServerBound() < rounds.size();
-    }
-
-    /** The warnings given on the way, and what a reader must know before quoting the total. */
-    public List<String> caveats() {
-        List<String> caveats = new ArrayList<>(warnings);
-        if (merged.interrupted() || !losses.isEmpty()) {
-            // There is no total to qualify.
-            return caveats;
-        }
+    /** What a reader must know before quoting the total. */
+    List<String> caveats(String binding) {
+        List<String> caveats = new ArrayList<>();
         if (roundsNotServerBound() > 0) {
             caveats.add(String.format(
                     Locale.ROOT,
@@ -108,7 +85,7 @@ public record RotationResult(
                             + " the total understates what they can do.",
                     roundsNotServerBound(),
                     rounds.size(),
-                    survey.binding()));
+                    binding));
         }
         if (sharing && rounds.size() > 1) {
             caveats.add("The two servers of a round shared one core, which lowers the total, and the more so the more"

@@ -34,8 +34,8 @@ public final class SeriesRecorder {
     private static final long SECOND = 1_000_000_000;
     private static final double MICROS_PER_MILLI = 1000;
 
-    /** Threads report their latencies at each whole second, so they are collected this much after the counters. */
-    private static final long LAG_NANOS = 50_000_000;
+    /** Threads report their latencies at each whole second, so they are collected this much later. */
+    public static final long LAG_NANOS = 50_000_000;
 
     /** The totals at one moment, and the outcomes since the sample before. */
     private static final class Sample {

@@ -47,7 +47,7 @@ public record ComparedBinding(String name, Binding binding, Settings own) {
 
     /** Whether a run reads the property. Those that describe the whole experiment cannot differ between its runs. */
     static boolean canVary(String property, List<Setting<?>> declared) {
-        return !property.startsWith("experiment.") && declared.stream().anyMatch(setting -> setting.declares(property));
+        return !property.startsWith("experiment.") && Catalog.declares(declared, property);
     }
 
     Settings settingsIn(Configuration configuration) {

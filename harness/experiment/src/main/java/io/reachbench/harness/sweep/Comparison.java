@@ -21,6 +21,7 @@ import io.reachbench.harness.results.Point;
 import io.reachbench.harness.results.RunMode;
 import io.reachbench.harness.rotation.Rotation;
 import io.reachbench.server.ServerSettings;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -39,8 +40,8 @@ final class Comparison {
 
     private static final Duration LENGTHENED_DURATION = Duration.ofSeconds(5);
 
-    /** One binding in one mode. A capped trial gets its rate later, from the probes. */
-    record Entry(String name, RunMode mode, Trial trial) {
+    /** One binding in one mode, with the files that it reads. A capped trial gets its rate later, from the probes. */
+    record Entry(String name, RunMode mode, Trial trial, Datasets.Key data, List<Path> files) {
         Optional<Duration> p99() {
             return trial.settings().get(ExperimentSettings.P99);
         }
@@ -180,7 +181,7 @@ final class Comparison {
             if (made.endless()) {
                 throw new BadInputException("an uncapped run would never end: set operationcount or maxexecutiontime");
             }
-            entries.add(new Entry(name, mode, made));
+            entries.add(new Entry(name, mode, made, Datasets.keyOf(made), InputDigests.namedBy(made)));
         }
     }
 

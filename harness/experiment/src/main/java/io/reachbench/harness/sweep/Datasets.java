@@ -7,6 +7,7 @@ import io.reachbench.api.Settings;
 import io.reachbench.client.trace.TraceSettings;
 import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.WorkloadSettings;
+import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.experiment.InitialLoad;
 import io.reachbench.harness.experiment.Retention;
@@ -35,7 +36,7 @@ import java.util.stream.Stream;
 /** Gives each run its data. Records are loaded once, and every run that needs them gets a copy. An engine that keeps nothing on disk is loaded for each run instead. */
 final class Datasets implements AutoCloseable {
     /** Trials with equal keys can start from the same files. */
-    record Key(Map<String, String> settings, boolean loaded, boolean kept, Path parent) {}
+    record Key(Map<String, String> settings, boolean loaded, boolean kept) {}
 
     private final Path place;
     private final RunObserver observer;
@@ -52,7 +53,7 @@ final class Datasets implements AutoCloseable {
         this.observer = observer;
     }
 
-    Key keyOf(Trial trial) {
+    static Key keyOf(Trial trial) {
         Settings settings = trial.settings();
         Map<String, String> shape = new TreeMap<>();
         Optional<StoringBinding> files = trial.dataFiles();
@@ -62,26 +63,20 @@ final class Datasets implements AutoCloseable {
             List<Setting<?>> read = new ArrayList<>(trial.binding().settings());
             read.addAll(trial.runtime().settings());
             read.remove(ServerSettings.RATE);
-            read.forEach(setting -> shape.put(setting.name(), settings.text(setting)));
-            // The members of a family, such as an engine's options.
-            settings.asMap().forEach((name, text) -> {
-                if (read.stream().anyMatch(setting -> setting.declares(name))) {
-                    shape.put(name, text);
-                }
-            });
+            shape.putAll(Catalog.valuesOf(read, settings));
             shape.put("", trial.binding().name());
         }
         shape.putAll(recordsOf(settings));
-        Path parent = settings.isSet(ServerSettings.DATADIR) ? settings.get(ServerSettings.DATADIR) : place;
-        return new Key(shape, InitialLoad.isNeeded(trial), settings.get(ExperimentSettings.KEEP), parent);
+        String datadir = ServerSettings.DATADIR.name();
+        shape.put(datadir, settings.asMap().getOrDefault(datadir, ""));
+        return new Key(shape, InitialLoad.isNeeded(trial), settings.get(ExperimentSettings.KEEP));
     }
 
     /** The properties that decide which records a load stores. */
     static Map<String, String> recordsOf(Settings settings) {
-        Map<String, String> records = new TreeMap<>();
-        Stream.concat(WorkloadSettings.OF_RECORDS.stream(), TraceSettings.ALL.stream())
-                .filter(setting -> !setting.name().equals(TraceSettings.REPEAT.name()))
-                .forEach(setting -> records.put(setting.name(), settings.text(setting)));
+        Map<String, String> records = Catalog.valuesOf(WorkloadSettings.OF_RECORDS, settings);
+        records.putAll(Catalog.valuesOf(TraceSettings.ALL, settings));
+        records.remove(TraceSettings.REPEAT.name());
         if (TraceWorkload.isNamedIn(settings)) {
             // A trace is loaded only as far as it will be replayed.
             records.put(WorkloadSettings.OPERATION_COUNT.name(), settings.text(WorkloadSettings.OPERATION_COUNT));
@@ -91,8 +86,7 @@ final class Datasets implements AutoCloseable {
 
     /** Removes the data that commands which were killed left where these trials keep theirs. */
     void removeAbandoned(List<Trial> trials) {
-        Map<Path, List<Trial>> byPlace = trials.stream()
-                .collect(Collectors.groupingBy(trial -> keyOf(trial).parent()));
+        Map<Path, List<Trial>> byPlace = trials.stream().collect(Collectors.groupingBy(this::placeOf));
         byPlace.forEach((parent, there) -> ScratchDirectory.removeAbandoned(parent, observer::warn, abandoned -> {
             observer.step("Removing " + abandoned + ", which a command that was killed left behind.");
             Set<Binding> asked = new HashSet<>();
@@ -123,17 +117,17 @@ final class Datasets implements AutoCloseable {
         if (key.kept()) {
             return unlessStopped(inDirectory(trial, sharedData(key, trial)), run);
         }
-        try (ScratchDirectory data = scratch(key, trial)) {
-            if (key.loaded() && trial.retention() == Retention.WHILE_RUNNING) {
-                return unlessStopped(inDirectory(trial, data.path()).loadingFirst(), run);
-            }
+        try (ScratchDirectory data = scratch(trial)) {
+            Trial placed = inDirectory(trial, data.path());
             Optional<StoringBinding> files = trial.dataFiles();
-            if (key.loaded() && files.isPresent()) {
+            if (key.loaded() && trial.retention() == Retention.WHILE_RUNNING) {
+                placed = placed.loadingFirst();
+            } else if (key.loaded() && files.isPresent()) {
                 copy(sharedData(key, trial), data.path(), files.get());
             } else if (key.loaded()) {
-                load(inDirectory(trial, data.path()));
+                load(placed);
             }
-            return unlessStopped(inDirectory(trial, data.path()), run);
+            return unlessStopped(placed, run);
         }
     }
 
@@ -155,14 +149,20 @@ final class Datasets implements AutoCloseable {
         return observer.stopRequested() ? Optional.empty() : Optional.of(run.apply(trial));
     }
 
-    private ScratchDirectory scratch(Key key, Trial trial) {
+    private Path placeOf(Trial trial) {
+        return trial.settings().isSet(ServerSettings.DATADIR) ? trial.settings().get(ServerSettings.DATADIR) : place;
+    }
+
+    private ScratchDirectory scratch(Trial trial) {
         return new ScratchDirectory(
-                key.parent(), observer::warn, path -> trial.runtime().discard(trial.binding(), trial.settings(), path));
+                placeOf(trial),
+                observer::warn,
+                path -> trial.runtime().discard(trial.binding(), trial.settings(), path));
     }
 
     private Path sharedData(Key key, Trial trial) {
         return stored.computeIfAbsent(key, unused -> {
-                    ScratchDirectory data = scratch(key, trial);
+                    ScratchDirectory data = scratch(trial);
                     try {
                         if (key.loaded()) {
                             load(inDirectory(trial, data.path()));

@@ -129,8 +129,7 @@ public record Experiment(
                 .forEach(setting -> observer.warn("The property " + setting.name() + " is for load and run only."));
         // The experiment has one seed, whatever a point's workload file says. A random one stays out of the properties,
         // so that a resumed sweep can keep its earlier one.
-        Settings shared = given.with(DriverSettings.SEED.name(), given.text(DriverSettings.SEED));
-        Configuration base = new Configuration(shared, properties.perBinding());
+        Configuration base = properties.with(DriverSettings.SEED, given.text(DriverSettings.SEED), "");
         boolean hasWorkload = hasFiles
                 || TraceWorkload.isNamedIn(given)
                 || TraceWorkload.isNamedIn(runtime.defaults())

@@ -10,9 +10,7 @@ import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.experiment.TrialRunner;
 import io.reachbench.harness.results.RunMode;
-import io.reachbench.harness.results.SearchRecord;
 import io.reachbench.harness.rotation.Rotation;
-import io.reachbench.harness.rotation.RotationResult;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,20 +37,19 @@ record JobRunner(Datasets datasets, RunObserver observer) {
         Optional<Duration> p99 = job.entry().p99();
         if (p99.isPresent()) {
             observer.step(label);
-            return RateSearch.run(
-                            trial,
-                            p99.get(),
-                            step -> JitWarmup.untilWarm(
-                                    observer, () -> once(step, "  " + pace(step), observer.withoutWarnings())))
-                    .map(outcome -> describe(outcome, p99.get()));
+            return RateSearch.run(trial, p99.get(), step -> warm(step, "  " + pace(step), observer.withoutWarnings()));
         }
         if (job.mode() == RunMode.ROTATION) {
             return datasets.use(trial, placed -> {
                 observer.step(label);
-                return describe(Rotation.run(placed, observer));
+                return Rotation.run(placed, observer);
             });
         }
-        return JitWarmup.untilWarm(observer, () -> once(trial, label, observer)).map(RunRecordBuilder::new);
+        return warm(trial, label, observer).map(RunRecordBuilder::new);
+    }
+
+    private Optional<RunResult> warm(Trial trial, String label, RunObserver listener) {
+        return JitWarmup.untilWarm(observer, () -> once(trial, label, listener));
     }
 
     private Optional<RunResult> once(Trial trial, String label, RunObserver listener) {
@@ -65,18 +62,5 @@ record JobRunner(Datasets datasets, RunObserver observer) {
     private static String pace(Trial trial) {
         double target = trial.settings().get(DriverSettings.TARGET);
         return target == 0 ? "flat out" : String.format(Locale.ROOT, "at %,.0f op/s", target);
-    }
-
-    private RunRecordBuilder describe(RateSearch.Outcome outcome, Duration limit) {
-        outcome.run().warnings().forEach(observer::warn);
-        return new RunRecordBuilder(outcome.run())
-                .search(
-                        new SearchRecord(limit.toNanos() / 1000, outcome.met(), outcome.flatOut(), outcome.steps()),
-                        outcome.interrupted());
-    }
-
-    private RunRecordBuilder describe(RotationResult rotated) {
-        rotated.caveats().forEach(observer::warn);
-        return rotated.record();
     }
 }

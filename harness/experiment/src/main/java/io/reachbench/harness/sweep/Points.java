@@ -5,6 +5,7 @@ import io.reachbench.api.Settings;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.ExperimentSettings;
+import io.reachbench.harness.config.PropertyFile;
 import io.reachbench.harness.results.Point;
 import io.reachbench.text.Secrets;
 import java.nio.file.InvalidPathException;
@@ -44,8 +45,7 @@ public final class Points {
             Configuration own = Configuration.read(List.of(), assignments, catalog);
             Map<String, Settings> perBinding = new LinkedHashMap<>(base.perBinding());
             own.perBinding().forEach((binding, settings) -> perBinding.merge(binding, settings, Settings::with));
-            Settings workload =
-                    Configuration.read(files(base), List.of(), catalog).shared();
+            Settings workload = PropertyFile.readAll(files(base));
             return new Configuration(workload.with(base.shared()).with(own.shared()), perBinding);
         }
 

@@ -4,8 +4,10 @@ import io.reachbench.api.RunFailedException;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.experiment.InitialLoad;
+import io.reachbench.harness.experiment.RunRecordBuilder;
 import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.Trial;
+import io.reachbench.harness.results.SearchRecord;
 import io.reachbench.harness.results.SearchRecord.Step;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,36 +21,32 @@ import java.util.function.Function;
  */
 final class RateSearch {
 
-    /**
-     * @param run at the highest rate that met the limit, or at the lowest tried if none did
-     * @param interrupted whether the user stopped the search
-     */
-    record Outcome(RunResult run, boolean met, boolean interrupted, double flatOut, List<Step> steps) {}
-
     private RateSearch() {}
 
-    /** @param runner makes one run, or none if the user has interrupted */
-    static Optional<Outcome> run(Trial trial, Duration limit, Function<Trial, Optional<RunResult>> runner) {
-        return runner.apply(trial).map(flatOut -> {
-            if (!flatOut.losses().isEmpty()) {
-                return new Outcome(flatOut, false, false, flatOut.measured().throughput(), List.of());
-            }
-            InitialLoad.requireSuccess(flatOut, "running flat out,");
-            if (flatOut.measured().throughput() == 0 && !flatOut.measured().interrupted()) {
-                throw new RunFailedException(flatOut.binding() + " answered nothing within search.duration. Raise it");
-            }
-            return bisect(trial, limit, flatOut, runner);
-        });
+    /**
+     * The record is of the run at the highest rate that met the limit, or at the lowest tried if none did.
+     *
+     * @param runner makes one run, or none if the user has interrupted
+     */
+    static Optional<RunRecordBuilder> run(Trial trial, Duration limit, Function<Trial, Optional<RunResult>> runner) {
+        return runner.apply(trial).map(flatOut -> bisect(trial, limit, flatOut, runner));
     }
 
-    private static Outcome bisect(
+    private static RunRecordBuilder bisect(
             Trial trial, Duration limit, RunResult flatOut, Function<Trial, Optional<RunResult>> runner) {
+        double fastest = flatOut.measured().throughput();
+        if (flatOut.losses().isEmpty()) {
+            InitialLoad.requireSuccess(flatOut, "running flat out,");
+            if (fastest == 0 && !flatOut.measured().interrupted()) {
+                throw new RunFailedException(flatOut.binding() + " answered nothing within search.duration. Raise it");
+            }
+        }
         int wanted = trial.settings().get(ExperimentSettings.STEPS);
         List<Step> steps = new ArrayList<>();
         RunResult chosen = flatOut;
         double low = 0;
-        double high = flatOut.measured().throughput();
-        while (steps.size() < wanted) {
+        double high = fastest;
+        while (steps.size() < wanted && chosen.losses().isEmpty()) {
             double rate = Math.max(1, Math.rint((low + high) / 2));
             Optional<RunResult> made = runner.apply(trial.with(DriverSettings.TARGET, rate))
                     .filter(run -> !run.measured().interrupted());
@@ -58,7 +56,8 @@ final class RateSearch {
             RunResult run = made.get();
             if (!run.losses().isEmpty()) {
                 // It would pass for a rate that is too high, and mislead every later step.
-                return new Outcome(run, false, false, flatOut.measured().throughput(), steps);
+                chosen = run;
+                break;
             }
             long p99 = run.measured().intendedLatencyMicros().getValueAtPercentile(99);
             // Operations that failed or were never sent are in no percentile.
@@ -73,7 +72,8 @@ final class RateSearch {
             low = met ? rate : low;
             high = met ? high : rate;
         }
-        return new Outcome(
-                chosen, low > 0, steps.size() < wanted, flatOut.measured().throughput(), steps);
+        boolean complete = chosen.losses().isEmpty();
+        SearchRecord search = new SearchRecord(limit.toNanos() / 1000, complete && low > 0, fastest, steps);
+        return new RunRecordBuilder(chosen).search(search, complete && steps.size() < wanted);
     }
 }

@@ -34,8 +34,9 @@ public final class Sweep {
     private final int repeats;
     private final boolean loadsExternal;
     private final RunObserver observer;
+    private final List<Job> jobs = new ArrayList<>();
     private final Map<String, String> inputs;
-    private final Map<Comparison.Entry, List<Path>> filesOf = new HashMap<>();
+
     private final Map<Point, Long> rates = new HashMap<>();
 
     /**
@@ -52,13 +53,18 @@ public final class Sweep {
         this.repeats = repeats;
         this.loadsExternal = loadsExternal;
         this.observer = observer;
-        inputs = new TreeMap<>(code);
-        for (Comparison comparison : comparisons) {
-            for (Comparison.Entry entry : comparison.entries()) {
-                List<Path> files = InputDigests.namedBy(entry.trial());
-                files.forEach(file -> inputs.computeIfAbsent(file.toString(), unused -> InputDigests.of(file)));
-                filesOf.put(entry, files);
+        for (int repeat = 1; repeat <= repeats; repeat++) {
+            for (Comparison comparison : comparisons) {
+                for (Comparison.Entry entry : comparison.entries()) {
+                    jobs.add(new Job(comparison, entry, repeat));
+                }
             }
+        }
+        inputs = new TreeMap<>(code);
+        for (Job job : jobs) {
+            job.entry()
+                    .files()
+                    .forEach(file -> inputs.computeIfAbsent(file.toString(), unused -> InputDigests.of(file)));
         }
     }
 
@@ -79,10 +85,7 @@ public final class Sweep {
 
     /** How many runs there are, and how long they may take. */
     public String describePlan() {
-        List<Job> jobs = jobs();
-        try (Datasets datasets = new Datasets(Path.of(""), loadsExternal, observer)) {
-            return describeRuns(jobs.size(), new TimeEstimate(jobs, datasets).timeFor(jobs));
-        }
+        return describeRuns(jobs.size(), new TimeEstimate(jobs).timeFor(jobs));
     }
 
     /**
@@ -93,10 +96,7 @@ public final class Sweep {
      * @param failed takes what kept a point's run from being made. If it returns, the other points go on
      */
     public void run(Path place, Results results, Runnable save, BiConsumer<Point, RuntimeException> failed) {
-        List<Job> all = jobs();
-        Deque<Job> left = all.stream()
-                .filter(job -> results.runsOf(job.point()).stream().noneMatch(job::made))
-                .collect(Collectors.toCollection(ArrayDeque::new));
+
         for (RunRecord run : results.runs()) {
             if (run.mode() == RunMode.CAPPED && run.cap() != null) {
                 rates.put(run.point(), run.cap().rate());
@@ -104,19 +104,22 @@ public final class Sweep {
         }
         try (Datasets datasets = new Datasets(place, loadsExternal, observer)) {
             datasets.removeAbandoned(
-                    filesOf.keySet().stream().map(Comparison.Entry::trial).toList());
-            all.stream()
-                    .filter(job -> results.runsOf(job.point()).stream().anyMatch(job::made))
-                    .forEach(job -> datasets.noteEarlierRun(job.entry().trial()));
+                    jobs.stream().map(job -> job.entry().trial()).toList());
+            Deque<Job> left = new ArrayDeque<>();
+            for (Job job : jobs) {
+                if (results.runsOf(job.point()).stream().anyMatch(job::made)) {
+                    datasets.noteEarlierRun(job.entry().trial());
+                } else {
+                    left.add(job);
+                }
+            }
             JobRunner runner = new JobRunner(datasets, observer);
-            TimeEstimate estimate = new TimeEstimate(left, datasets);
-            Map<Comparison.Entry, Datasets.Key> keys = new HashMap<>();
-            left.forEach(job -> keys.computeIfAbsent(job.entry(), entry -> datasets.keyOf(entry.trial())));
+            TimeEstimate estimate = new TimeEstimate(left);
             observer.step(describeRuns(left.size(), estimate.timeFor(left))
-                    + (left.size() < all.size() ? " " + (all.size() - left.size()) + " were made earlier." : ""));
+                    + (left.size() < jobs.size() ? " " + (jobs.size() - left.size()) + " were made earlier." : ""));
             while (!left.isEmpty() && !observer.stopRequested()) {
-                int number = all.size() - left.size() + 1;
-                String progress = "[" + number + "/" + all.size() + ", " + estimate.timeFor(left) + " left] ";
+                int number = jobs.size() - left.size() + 1;
+                String progress = "[" + number + "/" + jobs.size() + ", " + estimate.timeFor(left) + " left] ";
                 Job job = left.remove();
                 long began = Clock.SYSTEM.nanos();
                 try {
@@ -127,8 +130,7 @@ public final class Sweep {
                     left.removeIf(other -> other.point().equals(job.point()));
                 }
                 save.run();
-                datasets.retain(
-                        left.stream().map(other -> keys.get(other.entry())).collect(Collectors.toSet()));
+                datasets.retain(left.stream().map(other -> other.entry().data()).collect(Collectors.toSet()));
             }
         }
     }
@@ -147,13 +149,17 @@ public final class Sweep {
                 + (repeats == 1 ? "" : ", " + job.repeat() + " of " + repeats);
         Optional<RunRecordBuilder> made = runner.run(job, job.trial(results.seed(), rate), label);
         requireSameInputs(job);
-        made.ifPresent(run -> results.add(run.build(job.binding(), job.point(), job.repeat())));
+        made.map(run -> run.build(job.binding(), job.point(), job.repeat())).ifPresent(run -> {
+            // Those of a search's chosen step and of a rotation's total have not been shown yet.
+            run.warnings().forEach(observer::warn);
+            results.add(run);
+        });
     }
 
     /** Each run reads its files anew, so an edit while the sweep is under way would mix two experiments. */
     private void requireSameInputs(Job job) {
         List<Path> files = InputDigests.namedBy(job.entry().trial());
-        for (Path file : Stream.concat(filesOf.getOrDefault(job.entry(), List.of()).stream(), files.stream())
+        for (Path file : Stream.concat(job.entry().files().stream(), files.stream())
                 .distinct()
                 .toList()) {
             if (!files.contains(file) || !InputDigests.of(file).equals(inputs.get(file.toString()))) {
@@ -162,18 +168,6 @@ public final class Sweep {
                                 + " changed after the first run was planned, so later runs could not be compared with earlier ones");
             }
         }
-    }
-
-    private List<Job> jobs() {
-        List<Job> jobs = new ArrayList<>();
-        for (int repeat = 1; repeat <= repeats; repeat++) {
-            for (Comparison comparison : comparisons) {
-                for (Comparison.Entry entry : comparison.entries()) {
-                    jobs.add(new Job(comparison, entry, repeat));
-                }
-            }
-        }
-        return jobs;
     }
 
     private static String describeRuns(int runs, String time) {

@@ -26,7 +26,7 @@ final class TimeEstimate {
     private final Map<Job, Double> guesses = new HashMap<>();
 
     /** A point's probes and a data set's load count towards the first job that needs them. */
-    TimeEstimate(Collection<Job> jobs, Datasets datasets) {
+    TimeEstimate(Collection<Job> jobs) {
         Set<Comparison> probed = new HashSet<>();
         Set<Datasets.Key> loaded = new HashSet<>();
         for (Job job : jobs) {
@@ -42,7 +42,8 @@ final class TimeEstimate {
                         .sum();
             }
             if (InitialLoad.isNeeded(trial)
-                    && (trial.retention() == Retention.WHILE_RUNNING || loaded.add(datasets.keyOf(trial)))) {
+                    && (trial.retention() == Retention.WHILE_RUNNING
+                            || loaded.add(job.entry().data()))) {
                 seconds += guess(InitialLoad.before(trial));
             }
             guesses.put(job, seconds);

@@ -2,14 +2,13 @@ package io.reachbench.harness.ycsb;
 
 import io.reachbench.client.driver.Progress;
 import io.reachbench.client.measure.OutcomeTally;
+import io.reachbench.harness.series.SeriesRecorder;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts one run's measured period into intervals of equal length, and a last one of what remains. */
 final class Intervals {
-    /** Threads report their latencies at each whole second, so an interval is closed this much later. */
-    private static final long LAG_NANOS = 50_000_000;
 
     /** The times are since the measured period began. */
     record Interval(long fromNanos, long toNanos, OutcomeTally tally) {}
@@ -25,7 +24,7 @@ final class Intervals {
     /** The interval that has just ended, if one has. */
     Optional<Interval> at(Progress progress) {
         long nanos = progress.elapsedNanos();
-        if (!progress.last() && nanos < closedAt + lengthNanos + LAG_NANOS) {
+        if (!progress.last() && nanos < closedAt + lengthNanos + SeriesRecorder.LAG_NANOS) {
             return Optional.empty();
         }
         if (reader == null) {

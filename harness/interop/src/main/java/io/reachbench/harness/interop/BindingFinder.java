@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +51,7 @@ public final class BindingFinder {
     /** The binding of a command that runs one. As in YCSB, {@code -db} wins over the name. */
     public Binding one(@Nullable String name) {
         if (dbClass != null) {
-            return stock(name == null || find(name).isPresent() ? simpleName(dbClass) : name, dbClass);
+            return stock(name == null || catalog().find(name).isPresent() ? simpleName(dbClass) : name, dbClass);
         }
         if (name == null) {
             throw new BadInputException("name a binding, or give -db CLASS. The bindings are: "
@@ -85,7 +84,7 @@ public final class BindingFinder {
             known.removeIf(binding -> binding.name().equals(shortName)
                     && !(binding instanceof StockBinding || registeredByUser.contains(binding)));
         }
-        return find(name).orElseGet(() -> {
+        return catalog().find(name).orElseGet(() -> {
             if (className != null) {
                 return stock(shortName, className);
             }
@@ -95,18 +94,12 @@ public final class BindingFinder {
         });
     }
 
-    private Optional<Binding> find(String name) {
-        return catalog().bindings().stream()
-                .filter(binding -> binding.name().equalsIgnoreCase(name))
-                .findFirst();
-    }
-
     private Binding stock(String name, String className) {
         return add(new StockBinding(name, className, classPath, Catalog.declaredFor(List.of(), List.of())));
     }
 
     private Binding add(Binding binding) {
-        if (find(binding.name()).isPresent()) {
+        if (catalog().find(binding.name()).isPresent()) {
             throw new BadInputException("two bindings are named '" + binding.name() + "'");
         }
         known.add(binding);
