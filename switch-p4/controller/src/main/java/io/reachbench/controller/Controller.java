@@ -4,6 +4,7 @@ import io.reachbench.api.Bytes;
 import io.reachbench.api.Settings;
 import io.reachbench.net.Address;
 import io.reachbench.net.Environment;
+import io.reachbench.net.Lifecycle;
 import io.reachbench.net.Node;
 import io.reachbench.protocol.Blob;
 import io.reachbench.protocol.control.ControlPeer;
@@ -15,11 +16,12 @@ import io.reachbench.protocol.rack.Packet;
 import io.reachbench.protocol.rack.RackAddresses;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Watches the switch, starts an {@link EpochRecovery} for each boot of it, and routes what arrives to the current epoch. */
-public final class Controller implements Node {
+public final class Controller implements Node, Lifecycle {
     private static final int MAX_UNANSWERED_PROBES = 25;
 
     /** The parts that exist while the switch is open. */
@@ -74,25 +76,28 @@ public final class Controller implements Node {
     }
 
     /** Whether the switch is open, and the preloaded keys have their slots. */
+    @Override
     public boolean isReady() {
         return serving != null && serving.cache().isWarm() && switchAnswers();
     }
 
     /** Starts closing the switch and writing every dirty slot back. */
+    @Override
     public void beginStopping() {
         stopWanted = true;
     }
 
+    @Override
     public boolean hasStopped() {
         return stopped;
     }
 
-    /** A number that rises while the controller is making progress. */
+    @Override
     public long progress() {
         return counters.progress();
     }
 
-    /** What it is waiting for, for an error message. */
+    @Override
     public String notReadyReason() {
         String trouble = peers.trouble();
         if (recovery == null || !switchAnswers()) {
@@ -110,19 +115,29 @@ public final class Controller implements Node {
         return serving == null ? "clients have not handed over their records" : "the cache is being filled or emptied";
     }
 
+    @Override
+    public boolean awaitsClientRecords() {
+        return !absentHolders().isEmpty();
+    }
+
+    @Override
+    public Optional<String> refusal() {
+        String cause = serversRefusal();
+        return serving == null || cause == null
+                ? Optional.empty()
+                : Optional.of("the acknowledged writes to at least "
+                        + serving.servers().unwritten() + " records have not reached the servers, because " + cause);
+    }
+
+    private @Nullable String serversRefusal() {
+        return serving == null || serving.servers().unwritten() == 0
+                ? null
+                : serving.servers().refusal();
+    }
+
     /** The silent clients whose records a recovery is waiting for. */
-    public List<RecordHolder> absentHolders() {
+    private List<RecordHolder> absentHolders() {
         return clients == null ? List.of() : clients.holders().absent();
-    }
-
-    /** Why write-backs are stuck if a server refuses them, as a full one does, and otherwise null. They are still repeated. */
-    public @Nullable String refusal() {
-        return serving == null || unwritten() == 0 ? null : serving.servers().refusal();
-    }
-
-    /** Records that are known to be newer in the switch than on their servers. */
-    public int unwritten() {
-        return serving == null ? 0 : serving.servers().unwritten();
     }
 
     private boolean switchAnswers() {
@@ -201,7 +216,7 @@ public final class Controller implements Node {
                 MessageCodec.send(id, new Message.Refused(cause), from, environment.transport());
             } else if (clients != null) {
                 clients.heartbeat(member, heartbeat.wantCovered());
-                String refusal = heartbeat.wantCovered() == 0 ? null : refusal();
+                String refusal = heartbeat.wantCovered() == 0 ? null : serversRefusal();
                 if (refusal != null) {
                     MessageCodec.send(id, new Message.Refused(refusal), from, environment.transport());
                 }

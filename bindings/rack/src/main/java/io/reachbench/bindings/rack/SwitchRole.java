@@ -1,16 +1,17 @@
 package io.reachbench.bindings.rack;
 
 import io.reachbench.net.Environment;
+import io.reachbench.net.Node;
 import io.reachbench.p4.runtime.Program;
 import io.reachbench.protocol.rack.RackAddresses;
 import io.reachbench.runtime.topology.NodeRole;
 import io.reachbench.runtime.topology.RoleContext;
 import io.reachbench.runtime.topology.RoleKind;
-import io.reachbench.runtime.topology.RoleNodes;
 import io.reachbench.runtime.topology.RuntimeKind;
 import io.reachbench.softswitch.DataPlane;
 import io.reachbench.softswitch.LaneGuard;
 import io.reachbench.softswitch.ManagementPort;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -34,14 +35,14 @@ record SwitchRole(Rack rack, Optional<Program> compiled) implements NodeRole {
     }
 
     @Override
-    public Function<RoleContext, RoleNodes> prepare(RuntimeKind runtime) {
+    public Function<RoleContext, List<Node>> prepare(RuntimeKind runtime) {
         Program cold = compiled.orElseGet(() -> ProgramCheck.compile(rack));
         Program program = runtime == RuntimeKind.PROCESSES ? SwitchWarmup.warm(rack, cold) : cold;
         return context -> {
             RackAddresses addresses = RackTopology.addresses(context.addresses());
             Environment data = context.ports().get(0);
             LaneGuard guard = new LaneGuard(new DataPlane(program, addresses.dataPlane(), data), addresses, data);
-            return RoleNodes.of(
+            return List.of(
                     guard,
                     new ManagementPort(
                             guard, addresses.controller(), context.ports().get(1)));

@@ -62,7 +62,7 @@ class DeadClientTest {
         rack.restartController();
         rack.simulation.runFor(SECOND);
         assertThat(rack.controller().isReady()).isFalse();
-        assertThat(rack.controller().absentHolders()).isEmpty();
+        assertThat(rack.controller().awaitsClientRecords()).isFalse();
 
         rack.simulation.sever(slotReads, false);
 

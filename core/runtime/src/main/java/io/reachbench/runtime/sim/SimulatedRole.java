@@ -1,12 +1,13 @@
 package io.reachbench.runtime.sim;
 
 import io.reachbench.metrics.Metric;
+import io.reachbench.net.Lifecycle;
+import io.reachbench.net.Node;
 import io.reachbench.net.sim.Simulation;
 import io.reachbench.protocol.partition.TokenRange;
 import io.reachbench.runtime.topology.AddressBook;
 import io.reachbench.runtime.topology.RoleContext;
 import io.reachbench.runtime.topology.RoleKind;
-import io.reachbench.runtime.topology.RoleNodes;
 import io.reachbench.server.engine.simulated.SimulatedEngine;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,18 +25,18 @@ public final class SimulatedRole {
     private final RoleKind kind;
     private final int index;
     private final AddressBook addresses;
-    private final Function<RoleContext, RoleNodes> factory;
+    private final Function<RoleContext, List<Node>> factory;
     private final @Nullable Disk disk;
     private final List<Simulation.Socket> everBound = new ArrayList<>();
     private List<Simulation.Socket> sockets = List.of();
-    private RoleNodes nodes = RoleNodes.of();
+    private Lifecycle lifecycle = Lifecycle.NONE;
 
     SimulatedRole(
             Simulation simulation,
             RoleKind kind,
             int index,
             AddressBook addresses,
-            Function<RoleContext, RoleNodes> factory,
+            Function<RoleContext, List<Node>> factory,
             @Nullable Disk disk) {
         this.simulation = simulation;
         this.kind = kind;
@@ -60,14 +61,15 @@ public final class SimulatedRole {
         if (disk != null) {
             disk.engine().restart();
         }
-        nodes = factory.apply(new RoleContext(
+        List<Node> nodes = factory.apply(new RoleContext(
                 index,
                 addresses,
                 sockets.stream().map(Simulation.Socket::environment).toList(),
                 Optional.ofNullable(disk).map(kept -> new RoleContext.Partition(kept.range(), kept.engine()))));
         for (int i = 0; i < sockets.size(); i++) {
-            sockets.get(i).serve(nodes.nodes().get(i));
+            sockets.get(i).serve(nodes.get(i));
         }
+        lifecycle = Lifecycle.of(nodes.get(nodes.size() - 1));
     }
 
     public void kill() {
@@ -107,7 +109,7 @@ public final class SimulatedRole {
     }
 
     boolean awaitsClientRecords() {
-        return nodes.awaitsClientRecords();
+        return lifecycle.awaitsClientRecords();
     }
 
     @Override

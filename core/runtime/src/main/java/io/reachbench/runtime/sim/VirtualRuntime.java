@@ -6,6 +6,7 @@ import io.reachbench.client.rack.RecordReplay;
 import io.reachbench.client.rack.RecordStore;
 import io.reachbench.client.request.ClientNode;
 import io.reachbench.net.Address;
+import io.reachbench.net.Node;
 import io.reachbench.net.sim.Simulation;
 import io.reachbench.protocol.control.RecordFolder;
 import io.reachbench.protocol.control.RecordHolder;
@@ -17,7 +18,6 @@ import io.reachbench.runtime.topology.DeclaredRole;
 import io.reachbench.runtime.topology.NodeRole;
 import io.reachbench.runtime.topology.RoleContext;
 import io.reachbench.runtime.topology.RoleKind;
-import io.reachbench.runtime.topology.RoleNodes;
 import io.reachbench.runtime.topology.RuntimeKind;
 import io.reachbench.runtime.topology.Topology;
 import io.reachbench.server.ServerSettings;
@@ -74,7 +74,7 @@ public final class VirtualRuntime {
         if (!(role instanceof NodeRole nodes)) {
             throw new BadInputException("the " + kind.name() + " has threads of its own, so it cannot be simulated");
         }
-        Function<RoleContext, RoleNodes> factory = nodes.prepare(RuntimeKind.VIRTUAL_TIME);
+        Function<RoleContext, List<Node>> factory = nodes.prepare(RuntimeKind.VIRTUAL_TIME);
         PartitionLayout layout =
                 kind.name().equals(Role.SERVER) ? topology.storage().newLayout() : null;
         boolean logged = topology.settings().get(ServerSettings.WAL) != ServerSettings.Wal.OFF;

@@ -4,6 +4,7 @@ import io.reachbench.api.Role;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.client.request.ClientSettings;
 import io.reachbench.net.Clock;
+import io.reachbench.net.Lifecycle;
 import io.reachbench.net.Node;
 import io.reachbench.net.udp.Endpoint;
 import io.reachbench.net.udp.LoopThread;
@@ -11,7 +12,6 @@ import io.reachbench.runtime.topology.AddressBook;
 import io.reachbench.runtime.topology.NodeRole;
 import io.reachbench.runtime.topology.RoleContext;
 import io.reachbench.runtime.topology.RoleKind;
-import io.reachbench.runtime.topology.RoleNodes;
 import io.reachbench.runtime.topology.RuntimeKind;
 import io.reachbench.runtime.topology.Topology;
 import java.util.ArrayList;
@@ -32,16 +32,16 @@ final class NodeThreads implements RoleThreads {
 
     private record Placed(int index, int cpu, LoopThread loop, Optional<RoleContext.Partition> partition) {}
 
-    private record Started(LoopThread loop, List<Endpoint> ports, RoleNodes nodes, Role role) {
-        <T> T ask(Function<RoleNodes, T> question) {
-            return loop.call(on -> question.apply(nodes));
+    private record Started(LoopThread loop, List<Endpoint> ports, Lifecycle lifecycle, Role role) {
+        <T> T ask(Function<Lifecycle, T> question) {
+            return loop.call(on -> question.apply(lifecycle));
         }
     }
 
     private final Topology topology;
     private final RoleKind kind;
     private final Host host;
-    private final Function<RoleContext, RoleNodes> factory;
+    private final Function<RoleContext, List<Node>> factory;
     private final List<Placed> placed = new ArrayList<>();
     private final Map<String, Endpoint> bound = new HashMap<>();
     private final List<Started> started = new ArrayList<>();
@@ -104,9 +104,9 @@ final class NodeThreads implements RoleThreads {
         List<Endpoint> ports = kind.portsOf(role.index()).stream()
                 .map(port -> bind(role, port, addresses.get(port)))
                 .toList();
-        RoleNodes logic = factory.apply(new RoleContext(
+        List<Node> nodes = factory.apply(new RoleContext(
                 role.index(), addresses, ports.stream().map(Host::environment).toList(), role.partition()));
-        List<Node> nodes = logic.nodes();
+
         host.onClose(() -> role.loop().run(() -> {
             ports.forEach(Endpoint::close);
             nodes.forEach(Node::close);
@@ -120,13 +120,17 @@ final class NodeThreads implements RoleThreads {
         Role counted = new CountedRole(kind.name(), role.index(), counters);
 
         int last = ports.size() - 1;
+        Lifecycle lifecycle = Lifecycle.of(nodes.get(last));
         for (int i = 0; i < last; i++) {
             ports.get(i).serve(nodes.get(i));
         }
         ports.get(last)
                 .serve(decorator.wrap(
-                        nodes.get(last), counted, () -> logic.isReady() ? "" : logic.waitsFor(), ports.get(last)));
-        return new Started(role.loop(), ports, logic, counted);
+                        nodes.get(last),
+                        counted,
+                        () -> lifecycle.isReady() ? "" : lifecycle.notReadyReason(),
+                        ports.get(last)));
+        return new Started(role.loop(), ports, lifecycle, counted);
     }
 
     private Endpoint bind(Placed role, String port, long address) {
@@ -137,42 +141,42 @@ final class NodeThreads implements RoleThreads {
     public void awaitReady(AddressBook addresses, Runnable replay) {
         String failure = "the " + kind.name() + " did not start";
         for (Started role : started) {
-            await(role, nodes -> nodes.isReady() || nodes.awaitsClientRecords(), failure);
-            if (role.ask(RoleNodes::awaitsClientRecords)) {
+            await(role, state -> state.isReady() || state.awaitsClientRecords(), failure);
+            if (role.ask(Lifecycle::awaitsClientRecords)) {
                 replay.run();
             }
-            await(role, RoleNodes::isReady, failure);
+            await(role, Lifecycle::isReady, failure);
         }
     }
 
     @Override
     public boolean awaitsClientRecords() {
-        return started.stream().anyMatch(role -> role.ask(RoleNodes::awaitsClientRecords));
+        return started.stream().anyMatch(role -> role.ask(Lifecycle::awaitsClientRecords));
     }
 
     @Override
     public Map<String, Long> settledCounters() {
         return started.size() == 1
-                ? started.get(0).ask(nodes -> started.get(0).role().counters())
+                ? started.get(0).ask(unused -> started.get(0).role().counters())
                 : Map.of();
     }
 
     @Override
     public void writeBack() {
         for (Started role : started) {
-            role.loop().run(role.nodes()::beginStopping);
+            role.loop().run(role.lifecycle()::beginStopping);
             role.ports().forEach(Endpoint::wake);
-            await(role, RoleNodes::hasStopped, "the dirty slots could not be written back");
+            await(role, Lifecycle::hasStopped, "the dirty slots could not be written back");
         }
     }
 
-    private void await(Started role, Predicate<RoleNodes> condition, String failure) {
+    private void await(Started role, Predicate<Lifecycle> condition, String failure) {
         long progress = -1;
         long since = 0;
         while (!role.ask(condition::test)) {
             host.supervise();
-            long latest = role.ask(RoleNodes::progress);
-            Optional<String> refusal = role.ask(RoleNodes::refusal);
+            long latest = role.ask(Lifecycle::progress);
+            Optional<String> refusal = role.ask(Lifecycle::refusal);
             long stalled = Clock.SYSTEM.nanos() - since;
             if (latest != progress) {
                 progress = latest;
@@ -180,7 +184,7 @@ final class NodeThreads implements RoleThreads {
             } else if (refusal.isPresent() && stalled > DeadClients.REFUSAL_LIMIT.toNanos()) {
                 throw new RunFailedException(failure + ": " + refusal.get());
             } else if (stalled > ClientSettings.stallLimit(topology.settings()).toNanos()) {
-                throw new RunFailedException(failure + ": " + role.ask(RoleNodes::waitsFor));
+                throw new RunFailedException(failure + ": " + role.ask(Lifecycle::notReadyReason));
             }
             LockSupport.parkNanos(POLL_NANOS);
         }

@@ -4,6 +4,7 @@ import io.reachbench.api.Engine;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
 import io.reachbench.protocol.partition.TokenRange;
+import java.util.List;
 import java.util.function.Function;
 
 /** One server for each partition, at the port {@code server.N}. */
@@ -19,10 +20,10 @@ public record ServerRole(ServerStorage storage, Factory factory) implements Node
     }
 
     @Override
-    public Function<RoleContext, RoleNodes> prepare(RuntimeKind runtime) {
+    public Function<RoleContext, List<Node>> prepare(RuntimeKind runtime) {
         return context -> {
             RoleContext.Partition partition = context.partition().orElseThrow();
-            return RoleNodes.of(factory.create(
+            return List.of(factory.create(
                     context.addresses(),
                     partition.range(),
                     partition.engine(),

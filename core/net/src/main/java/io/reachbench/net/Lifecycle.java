@@ -1,29 +1,26 @@
-package io.reachbench.runtime.topology;
+package io.reachbench.net;
 
-import io.reachbench.net.Node;
-import java.util.List;
 import java.util.Optional;
 
-/** A started {@link NodeRole}. Only its event loop calls it. */
-public interface RoleNodes {
-    /** A role that is ready at once and holds nothing that it must hand over. */
-    static RoleNodes of(Node... nodes) {
-        return () -> List.of(nodes);
-    }
+/** A {@link Node} that takes time to become ready, or must hand something over as it stops. Only its thread calls it. */
+public interface Lifecycle {
+    /** That of a node which is ready at once and holds nothing. */
+    Lifecycle NONE = new Lifecycle() {};
 
-    /** One for each port. */
-    List<Node> nodes();
+    static Lifecycle of(Node node) {
+        return node instanceof Lifecycle own ? own : NONE;
+    }
 
     default boolean isReady() {
         return true;
     }
 
     /** What keeps it from becoming ready, or from stopping. */
-    default String waitsFor() {
+    default String notReadyReason() {
         return "";
     }
 
-    /** A number that changes while it gets on with either, so that a long wait can be told from a stall. */
+    /** A number that changes while it makes progress, so that a long wait can be told from a stall. */
     default long progress() {
         return 0;
     }
@@ -40,7 +37,7 @@ public interface RoleNodes {
         return true;
     }
 
-    /** Why the servers refuse its write-backs, if they do. */
+    /** Why its write-backs are stuck, if a server refuses them. They are still repeated. */
     default Optional<String> refusal() {
         return Optional.empty();
     }
