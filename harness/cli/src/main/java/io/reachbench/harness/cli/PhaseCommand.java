@@ -101,11 +101,11 @@ abstract class PhaseCommand {
         RunRecord record = result.record();
         Diagnoses.lines(record.diagnosis()).forEach(messages::say);
         unwritten.forEach(messages::error);
-        result.failures().forEach(messages::error);
+        record.failures().forEach(messages::error);
         if (folder != null) {
             messages.say("Saved " + ycsb.save(folder, Results.of(record)));
         }
-        return result.failures().isEmpty() && unwritten.isEmpty() ? 0 : Ycsb.FAILED;
+        return record.failures().isEmpty() && unwritten.isEmpty() ? 0 : Ycsb.FAILED;
     }
 
     private void saveSoFar(RunResult soFar, YcsbOutput output, @Nullable OutputFolder folder) {

@@ -59,9 +59,8 @@ class SummaryTest {
                 run("base", 0, 1000, 0, 500, 0),
                 run("cache", 0, 2000, 10, 200, 0),
                 run("base", 0, 10, 0, 5, 0));
-        assertThat(summary.gain("cache", RunMode.UNCAPPED)).isEqualTo(new Gain.Ratio(Estimate.of(9, 3, 2), List.of()));
-        assertThat(summary.normalizedGain("cache"))
-                .isEqualTo(new Gain.Ratio(Estimate.of(5), List.of(RunMark.FEW_OPERATIONS)));
+        assertThat(summary.gain("cache", RunMode.UNCAPPED)).isEqualTo(Gain.of(Estimate.of(9, 3, 2), List.of()));
+        assertThat(summary.normalizedGain("cache")).isEqualTo(Gain.of(Estimate.of(5), List.of(RunMark.FEW_OPERATIONS)));
         assertThat(summary.gain("cache", RunMode.CAPPED)).isEqualTo(Gain.NOT_MEASURED);
     }
 
@@ -69,9 +68,9 @@ class SummaryTest {
     void writeBacksCountTowardsSaturationAndAnIdleServerWithholdsTheGain() {
         RunResult base = run("base", 100, 200, 0, 100, 0);
         assertThat(summary(base, run("cache", 100, 800, 10, 80, 15)).gain("cache", RunMode.CAPPED))
-                .isEqualTo(new Gain.Ratio(Estimate.of(4), List.of()));
+                .isEqualTo(Gain.of(Estimate.of(4), List.of()));
         assertThat(summary(base, run("cache", 100, 800, 10, 80, 0)).gain("cache", RunMode.CAPPED))
-                .isEqualTo(new Gain.Withheld(RunMark.NOT_SATURATED));
+                .isEqualTo(Gain.withheld(RunMark.NOT_SATURATED));
     }
 
     @Test
@@ -99,12 +98,12 @@ class SummaryTest {
                 run("cache", 0, 10, 0, 5, 0));
 
         Summary summary = withLastRun(whole, run -> run.put("pausedSeconds", 47).put("failed", 3));
-        assertThat(summary.gain("cache", RunMode.UNCAPPED)).isEqualTo(new Gain.Ratio(Estimate.of(2), List.of()));
+        assertThat(summary.gain("cache", RunMode.UNCAPPED)).isEqualTo(Gain.of(Estimate.of(2), List.of()));
         assertThat(summary.figures("cache", RunMode.UNCAPPED).orElseThrow().marks())
                 .contains(RunMark.PAUSED);
 
         summary = withLastRun(whole, run -> run.put("failed", 3));
-        assertThat(summary.gain("cache", RunMode.UNCAPPED)).isEqualTo(new Gain.Withheld(RunMark.FAILED));
+        assertThat(summary.gain("cache", RunMode.UNCAPPED)).isEqualTo(Gain.withheld(RunMark.FAILED));
         assertThat(summary.figures("cache", RunMode.UNCAPPED).orElseThrow().withheld())
                 .contains(RunMark.FAILED);
     }
@@ -115,8 +114,8 @@ class SummaryTest {
                 summary(run("base", 0, 100, 0, 50, 0), run("cache", 0, 200, 0, 50, 0)),
                 run -> run.putObject("schedule").put("target", 200).put("missedTarget", false));
 
-        assertThat(summary.gain("cache", RunMode.UNCAPPED)).isEqualTo(new Gain.Withheld(RunMark.MET_TARGET));
-        assertThat(summary.normalizedGain("cache")).isInstanceOf(Gain.Ratio.class);
+        assertThat(summary.gain("cache", RunMode.UNCAPPED)).isEqualTo(Gain.withheld(RunMark.MET_TARGET));
+        assertThat(summary.normalizedGain("cache").estimate()).isNotNull();
     }
 
     /** The p99 of each second, in milliseconds. */
@@ -146,7 +145,7 @@ class SummaryTest {
     void aCacheThatAnswersNearlyAllGetsNoNormalizedGain() {
         assertThat(summary(run("base", 0, 1000, 0, 500, 0), run("cache", 0, 1000, 999, 1, 0))
                         .normalizedGain("cache"))
-                .isEqualTo(new Gain.Withheld(RunMark.NOT_SERVER_BOUND));
+                .isEqualTo(Gain.withheld(RunMark.NOT_SERVER_BOUND));
     }
 
     @Test

@@ -180,7 +180,7 @@ public final class RunRecordBuilder {
     }
 
     private RunRecord.@Nullable Cap cap() {
-        long rate = run.serverRate();
+        long rate = RateCapRules.rateOf(run.trial());
         if (rate == 0) {
             return null;
         }

@@ -40,12 +40,7 @@ public record RunResult(
     }
 
     public RunMode mode() {
-        return serverRate() > 0 ? RunMode.CAPPED : RunMode.UNCAPPED;
-    }
-
-    /** The cap on each server in op/s, or 0. */
-    public long serverRate() {
-        return RateCapRules.rateOf(trial);
+        return RateCapRules.rateOf(trial) > 0 ? RunMode.CAPPED : RunMode.UNCAPPED;
     }
 
     /** The requests at the busiest server. */

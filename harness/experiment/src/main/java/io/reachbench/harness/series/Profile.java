@@ -9,7 +9,7 @@ import jdk.jfr.Configuration;
 import jdk.jfr.Recording;
 
 /** A Java Flight Recorder recording of this process, whose threads are named after their roles. */
-public final class Profile implements AutoCloseable {
+public record Profile(Recording recording, Path file) implements AutoCloseable {
     /** Beyond this, the oldest part is dropped. */
     public static final long MAX_BYTES = 256 << 20;
 
@@ -25,14 +25,6 @@ public final class Profile implements AutoCloseable {
     private static final List<String> NEWER_PRIVATE_EVENTS =
             List.of("jdk.JavaAgent", "jdk.NativeAgent", "jdk.InitialSecurityProperty");
 
-    private final Recording recording;
-    private final Path file;
-
-    private Profile(Recording recording, Path file) {
-        this.recording = recording;
-        this.file = file;
-    }
-
     /** Records until it is closed, and then replaces {@code file}. */
     public static Profile start(Path file) {
         try {
@@ -45,10 +37,6 @@ public final class Profile implements AutoCloseable {
         } catch (IOException | ParseException | IllegalStateException e) {
             throw new RunFailedException("--profile: cannot start Java Flight Recorder: " + e.getMessage(), e);
         }
-    }
-
-    public Path file() {
-        return file;
     }
 
     @Override

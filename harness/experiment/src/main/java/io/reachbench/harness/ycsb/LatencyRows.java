@@ -7,8 +7,10 @@ import io.reachbench.client.measure.OutcomeTally;
 import io.reachbench.harness.config.OutputSettings;
 import io.reachbench.harness.report.ycsb.Rows;
 import java.util.List;
+import java.util.Objects;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.HistogramIterationValue;
+import org.jspecify.annotations.Nullable;
 
 /** One section's rows, in each of YCSB's measurement types. A section without samples has zeros. */
 final class LatencyRows {
@@ -28,7 +30,17 @@ final class LatencyRows {
         micros = tally.micros(section.timed());
     }
 
-    void hdrHistogram() {
+    /** @param steps may be null unless the section is a time series */
+    void add(@Nullable TimeSeries steps) {
+        switch (section.format()) {
+            case HDRHISTOGRAM -> hdrHistogram();
+            case HISTOGRAM -> histogram();
+            case TIMESERIES -> timeSeries(Objects.requireNonNull(steps));
+            case RAW -> raw();
+        }
+    }
+
+    private void hdrHistogram() {
         countAndMean();
         range();
         settings.get(OutputSettings.PERCENTILES).forEach(this::percentile);
@@ -42,7 +54,7 @@ final class LatencyRows {
     }
 
     /** The percentiles are not rounded down to their bucket, which would make them 0 for any fast store. */
-    void histogram() {
+    private void histogram() {
         countAndMean();
         rows.add(section.name(), "LatencyVariance(us)", Math.pow(micros.getStdDeviation(), 2));
         range();
@@ -62,14 +74,14 @@ final class LatencyRows {
         }
     }
 
-    void timeSeries(TimeSeries steps) {
+    private void timeSeries(TimeSeries steps) {
         countAndMean();
         range();
         returns();
         steps.forEach(section.timed(), (millis, mean) -> rows.add(section.name(), Long.toString(millis), mean));
     }
 
-    void raw() {
+    private void raw() {
         String name = section.name();
         rows.add(name, "Total Operations", micros.getTotalCount());
         if (micros.getTotalCount() > 0 && !settings.get(OutputSettings.RAW_NO_SUMMARY)) {
@@ -93,8 +105,8 @@ final class LatencyRows {
     }
 
     private void percentile(double percentile) {
-        rows.add(
-                section.name(), ordinal(percentile) + "PercentileLatency(us)", micros.getValueAtPercentile(percentile));
+        String name = ordinal(percentile) + "PercentileLatency(us)";
+        rows.add(section.name(), name, micros.getValueAtPercentile(percentile));
     }
 
     private void returns() {

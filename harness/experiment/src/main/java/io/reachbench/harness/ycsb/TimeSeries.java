@@ -3,6 +3,7 @@ package io.reachbench.harness.ycsb;
 import io.reachbench.client.measure.LatencyKey;
 import io.reachbench.client.measure.SampleSink;
 import java.util.Arrays;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 
 /** The mean latency in each step of time. A run that outlasts the steps makes them twice as long. */
@@ -13,11 +14,6 @@ final class TimeSeries implements SampleSink {
     private final long[][] totals = new long[LatencyKey.ALL.size()][0];
 
     private long stepMillis;
-
-    /** Takes the mean of one step. */
-    interface Step {
-        void accept(long startMillis, double meanMicros);
-    }
 
     TimeSeries(int stepMillis) {
         this.stepMillis = stepMillis;
@@ -41,8 +37,8 @@ final class TimeSeries implements SampleSink {
         totals[index][at + 1] += micros;
     }
 
-    /** Visits the steps in which any of the chosen keys has a sample, in order. */
-    void forEach(Predicate<LatencyKey> chosen, Step step) {
+    /** Gives the start and the mean of each step in which any of the chosen keys has a sample, in order. */
+    void forEach(Predicate<LatencyKey> chosen, BiConsumer<Long, Double> step) {
         long[] merged = new long[2 * MAX_STEPS];
         for (LatencyKey key : LatencyKey.ALL.stream().filter(chosen).toList()) {
             long[] own = totals[key.index()];

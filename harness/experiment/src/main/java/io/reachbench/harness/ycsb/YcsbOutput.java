@@ -34,7 +34,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -146,12 +145,12 @@ public final class YcsbOutput implements AutoCloseable {
 
     private Rows rowsOf(RunResult run) {
         OutcomeTally tally = run.measured().tally();
-        List<Section> sections = Sections.of(settings, tally);
+
         Rows rows = new Rows();
         RunRecord record = run.record();
         RunRows.overall(rows, record);
         ProcessRows.garbageCollection(rows);
-        sections.forEach(section -> add(new LatencyRows(rows, settings, section, tally), section.format()));
+        Sections.of(settings, tally).forEach(section -> new LatencyRows(rows, settings, section, tally).add(steps));
         RunRows.outcomes(rows, record, run.plan().target(), run.missedTarget());
         RunRows.system(rows, record);
         return rows;
@@ -176,15 +175,6 @@ public final class YcsbOutput implements AutoCloseable {
             rows.writeJson(settings.get(EXPORTER) == Exporter.JSON_ARRAY, out);
         }
         out.flush();
-    }
-
-    private void add(LatencyRows rows, Format format) {
-        switch (format) {
-            case HDRHISTOGRAM -> rows.hdrHistogram();
-            case HISTOGRAM -> rows.histogram();
-            case TIMESERIES -> rows.timeSeries(Objects.requireNonNull(steps));
-            case RAW -> rows.raw();
-        }
     }
 
     private void writeSamples(RawSamples raw, List<Section> sections, Writer out) {

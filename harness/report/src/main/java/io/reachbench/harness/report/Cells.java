@@ -10,6 +10,7 @@ import io.reachbench.harness.results.RunRecord.Latency;
 import io.reachbench.metrics.Metric;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
@@ -69,16 +70,14 @@ public final class Cells {
     }
 
     static String gain(Gain gain) {
-        if (gain instanceof Gain.Ratio ratio) {
-            return withInterval(
-                            ratio.estimate(),
-                            value -> String.format(Locale.ROOT, value < 10 ? "%.2f" : "%.1f", value),
-                            "x")
-                    + (ratio.marks().isEmpty() ? "" : " (" + marks(ratio.marks()) + ")");
+        if (gain.estimate() == null) {
+            return gain.equals(Gain.NOT_MEASURED)
+                    ? NONE
+                    : Objects.requireNonNull(gain.withheld()).words();
         }
-        return gain.equals(Gain.NOT_MEASURED)
-                ? NONE
-                : ((Gain.Withheld) gain).why().words();
+        DoubleFunction<String> times = value -> String.format(Locale.ROOT, value < 10 ? "%.2f" : "%.1f", value);
+        return withInterval(gain.estimate(), times, "x")
+                + (gain.marks().isEmpty() ? "" : " (" + marks(gain.marks()) + ")");
     }
 
     static String marks(List<RunMark> marks) {

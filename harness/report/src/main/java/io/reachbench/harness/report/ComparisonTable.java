@@ -10,10 +10,12 @@ import io.reachbench.metrics.Metric;
 import io.reachbench.metrics.Metrics;
 import java.io.PrintWriter;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -38,7 +40,9 @@ public final class ComparisonTable {
         table.figures();
         table.gains();
         table.legend();
-        table.notes();
+        out.println();
+        summary.figures().forEach(figures -> out.println(counts(figures)));
+        Remarks.notes(summary).forEach(out::println);
         Diagnoses.print(out, summary.runs());
         out.flush();
     }
@@ -58,16 +62,18 @@ public final class ComparisonTable {
 
     /** Adds a row with the value or, if they differ, one for each value with the bindings that have it. */
     private void describe(Grid grid, String name, Function<RunRecord, String> value) {
-        Map<String, String> byBinding = new LinkedHashMap<>();
-        summary.runs().forEach(run -> byBinding.putIfAbsent(run.binding(), value.apply(run)));
-        Map<String, List<String>> byText = byBinding.keySet().stream()
-                .collect(Collectors.groupingBy(
-                        binding -> byBinding.getOrDefault(binding, ""), LinkedHashMap::new, Collectors.toList()));
+        Map<String, List<String>> byText = new LinkedHashMap<>();
+        Set<String> seen = new HashSet<>();
+        for (RunRecord run : summary.runs()) {
+            if (seen.add(run.binding())) {
+                byText.computeIfAbsent(value.apply(run), text -> new ArrayList<>())
+                        .add(run.binding());
+            }
+        }
+        String label = Cells.capitalized(Cells.words(name));
         byText.forEach((text, bindings) -> {
             if (!text.isEmpty()) {
-                grid.add(
-                        Cells.capitalized(Cells.words(name)),
-                        byText.size() == 1 ? text : String.join(", ", bindings) + ": " + text);
+                grid.add(label, byText.size() == 1 ? text : String.join(", ", bindings) + ": " + text);
             }
         });
     }
@@ -100,8 +106,8 @@ public final class ComparisonTable {
         List<Column<String>> columns = new ArrayList<>();
         columns.add(new Column<>("gain over " + summary.baseline(), binding -> binding));
         for (RunMode mode : RunMode.values()) {
-            boolean made = summary.runs().stream().anyMatch(run -> run.mode() == mode);
-            columns.add(new Column<>(mode.toString(), made, binding -> Cells.gain(summary.gain(binding, mode))));
+
+            columns.add(new Column<>(mode.toString(), summary.has(mode), each -> Cells.gain(summary.gain(each, mode))));
         }
         columns.add(new Column<>(
                 "normalized", summary.hasNormalizedGains(), binding -> Cells.gain(summary.normalizedGain(binding))));
@@ -116,12 +122,6 @@ public final class ComparisonTable {
         }
         out.println();
         grid.print(out);
-    }
-
-    private void notes() {
-        out.println();
-        summary.figures().forEach(figures -> out.println(counts(figures)));
-        Remarks.notes(summary).forEach(out::println);
     }
 
     private static String counts(Figures figures) {

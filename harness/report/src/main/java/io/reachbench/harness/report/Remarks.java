@@ -12,9 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The words below the tables of {@code compare} and {@code sweep}: what the figures mean, and what to keep in mind. */
@@ -33,10 +31,12 @@ final class Remarks {
                 points.stream().flatMap(point -> point.figures().stream()).toList();
         List<RunRecord> runs =
                 figures.stream().flatMap(each -> each.runs().stream()).toList();
-        Map<RunMode, String> modes = new TreeMap<>();
-        runs.forEach(run -> modes.computeIfAbsent(run.mode(), mode -> meaning(mode, runs)));
         Grid grid = new Grid(2);
-        modes.forEach((mode, meaning) -> grid.add(mode.toString(), meaning));
+        runs.stream()
+                .map(RunRecord::mode)
+                .distinct()
+                .sorted()
+                .forEach(mode -> grid.add(mode.toString(), meaning(mode, runs)));
         if (points.stream().anyMatch(Summary::hasNormalizedGains)) {
             grid.add("normalized", "Operations per request at the busiest server: the gain that load balance allows.");
         }
@@ -77,7 +77,7 @@ final class Remarks {
         return Stream.concat(
                 summary.figures().stream().flatMap(figures -> figures.marks().stream()),
                 gains.filter(gain -> !gain.equals(Gain.NOT_MEASURED))
-                        .flatMap(gain -> Stream.concat(gain.marks().stream(), Stream.ofNullable(gain.why()))));
+                        .flatMap(gain -> Stream.concat(gain.marks().stream(), Stream.ofNullable(gain.withheld()))));
     }
 
     static List<String> notes(Summary summary) {

@@ -1,5 +1,6 @@
 package io.reachbench.harness.results;
 
+import io.reachbench.harness.results.RunMark.Subject;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -29,16 +30,12 @@ public record Figures(List<RunRecord> made) {
      * than it is.
      */
     public Optional<RunMark> withheld() {
-        return marksOf(runs())
-                .filter(mark -> mark.withholds(RunMark.Subject.FIGURES))
-                .findFirst();
+        return marksOf(runs()).filter(mark -> mark.withholds(Subject.FIGURES)).findFirst();
     }
 
     /** What goes beside the figures, which includes why a repeat was left out. */
     public List<RunMark> marks() {
-        return marksOf(made)
-                .filter(mark -> mark.concerns(RunMark.Subject.FIGURES))
-                .toList();
+        return marksOf(made).filter(mark -> mark.concerns(Subject.FIGURES)).toList();
     }
 
     /** Each once, the gravest first. */

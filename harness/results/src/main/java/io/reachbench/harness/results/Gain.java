@@ -3,46 +3,28 @@ package io.reachbench.harness.results;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One binding's figure over the baseline's, or the reason why such a ratio would mislead. */
-public sealed interface Gain {
-    Gain NOT_MEASURED = new Withheld(RunMark.NOT_MEASURED);
+/**
+ * One binding's figure over the baseline's, or the reason why such a ratio would mislead. It has one of the two.
+ *
+ * @param estimate over the repeats, each of which gives one ratio
+ * @param marks of either binding's runs, which go wherever the ratio does
+ */
+public record Gain(
+        @Nullable Estimate estimate,
+        List<RunMark> marks,
+        @Nullable RunMark withheld) {
+    public static final Gain NOT_MEASURED = withheld(RunMark.NOT_MEASURED);
 
-    /**
-     * Over the repeats, each of which gives one ratio.
-     *
-     * @param marks of either binding's runs, which go wherever the ratio does
-     */
-    record Ratio(Estimate estimate, List<RunMark> marks) implements Gain {
-        @Override
-        public Double median() {
-            return estimate.median();
-        }
-
-        @Override
-        public @Nullable RunMark why() {
-            return null;
-        }
+    public static Gain of(Estimate estimate, List<RunMark> marks) {
+        return new Gain(estimate, marks, null);
     }
 
-    record Withheld(RunMark why) implements Gain {
-        @Override
-        public @Nullable Double median() {
-            return null;
-        }
-
-        @Override
-        public List<RunMark> marks() {
-            return List.of();
-        }
+    public static Gain withheld(RunMark why) {
+        return new Gain(null, List.of(), why);
     }
 
     /** Null if it is withheld. */
-    @Nullable
-    Double median();
-
-    List<RunMark> marks();
-
-    /** Why it is withheld, or null if it is not. */
-    @Nullable
-    RunMark why();
+    public @Nullable Double median() {
+        return estimate == null ? null : estimate.median();
+    }
 }

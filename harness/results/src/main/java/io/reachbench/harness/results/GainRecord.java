@@ -42,22 +42,22 @@ public record GainRecord(
                 binding,
                 summary.baseline(),
                 uncapped.median(),
-                uncapped.why(),
+                uncapped.withheld(),
                 marks(uncapped),
                 capped.median(),
-                capped.why(),
+                capped.withheld(),
                 marks(capped),
                 rotation.median(),
-                rotation.why(),
+                rotation.withheld(),
                 marks(rotation),
                 normalized.median(),
-                normalized.why(),
+                normalized.withheld(),
                 marks(normalized),
                 summary.normalizedFrom(binding),
                 summary.normalizedOperations(binding));
     }
 
     private static @Nullable List<RunMark> marks(Gain gain) {
-        return gain instanceof Gain.Ratio ? gain.marks() : null;
+        return gain.withheld() == null ? gain.marks() : null;
     }
 }

@@ -40,13 +40,9 @@ public record PointRecord(
             List<RunMark> normalizedMarks) {}
 
     static PointRecord of(Point point, @Nullable String error, Summary summary) {
-        return new PointRecord(
-                point,
-                point.label(),
-                error,
-                summary.figures().stream()
-                        .map(figures -> medians(summary, figures))
-                        .toList());
+        List<Medians> medians =
+                summary.figures().stream().map(each -> medians(summary, each)).toList();
+        return new PointRecord(point, point.label(), error, medians);
     }
 
     private static Medians medians(Summary summary, Figures figures) {
@@ -68,8 +64,8 @@ public record PointRecord(
                 shown ? figures.median(RunRecord::hitRatio) : null,
                 shown ? figures.median(latency, Latency::p50) : null,
                 shown ? figures.median(latency, Latency::p99) : null,
-                gain instanceof Gain.Ratio ratio ? ratio.estimate() : null,
-                baseline ? null : gain.why(),
+                gain.estimate(),
+                baseline ? null : gain.withheld(),
                 gain.marks(),
                 normalized.median(),
                 normalized.marks());

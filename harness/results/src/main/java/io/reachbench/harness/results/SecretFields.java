@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.reachbench.text.Secrets;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -18,6 +19,9 @@ final class SecretFields {
     private static final Set<String> SENTENCES = Set.of("error", "errors", "warnings", "losses", "failureCauses");
 
     private final Secrets secrets;
+
+    /** The runs of a file have mostly the same properties, and it is slow to search one for secrets. */
+    private final Set<Map.Entry<String, JsonNode>> learnt = new HashSet<>();
 
     private SecretFields(Secrets secrets) {
         this.secrets = secrets;
@@ -37,7 +41,8 @@ final class SecretFields {
         } else if (node.isArray()) {
             node.forEach(element -> learn(name, element));
         } else if (name.equals("properties")) {
-            node.properties()
+            node.propertyStream()
+                    .filter(learnt::add)
                     .forEach(field ->
                             secrets.learn(field.getKey(), field.getValue().asText()));
         } else {

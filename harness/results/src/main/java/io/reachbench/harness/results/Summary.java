@@ -16,7 +16,8 @@ import java.util.stream.Stream;
  * The figures of one point.
  *
  * @param bindings their names; gains are over the first
- * @param normalizedIn the runs that normalized gains are counted in, if that is not to be chosen here
+ * @param normalizedIn the runs that a file of release 0.2.0 counted its normalized gains in. Only its runs give those
+ *     gains marks. Empty for any other results
  */
 public record Summary(List<String> bindings, List<RunRecord> runs, Optional<RunMode> normalizedIn) {
     /** Fewer operations leave the busiest server's share noticeably to chance. */
@@ -53,12 +54,9 @@ public record Summary(List<String> bindings, List<RunRecord> runs, Optional<RunM
 
     /** The gain in operations for each request at the busiest server. */
     public Gain normalizedGain(String binding) {
-        if (runs.stream()
-                .anyMatch(run -> !run.partitioned()
-                        && (run.binding().equals(binding) || run.binding().equals(baseline())))) {
-            return Gain.NOT_MEASURED;
-        }
-        return normalizedGain(binding, normalizedFrom(binding));
+        List<String> pair = List.of(baseline(), binding);
+        boolean applies = runs.stream().allMatch(run -> run.partitioned() || !pair.contains(run.binding()));
+        return applies ? normalizedGain(binding, normalizedFrom(binding)) : Gain.NOT_MEASURED;
     }
 
     /** Whether a normalized gain applies to any of the bindings. */
@@ -68,14 +66,21 @@ public record Summary(List<String> bindings, List<RunRecord> runs, Optional<RunM
 
     /** The runs that a normalized gain is counted in: the longest of those that can be compared at all. */
     public RunMode normalizedFrom(String binding) {
-        return normalizedIn
-                .or(() -> Arrays.stream(RunMode.values())
-                        .filter(mode -> runs.stream().anyMatch(run -> run.mode() == mode))
-                        .max(Comparator.comparing((RunMode mode) ->
-                                        !(normalizedGain(binding, mode) instanceof Gain.Withheld withheld
-                                                && withheld.why().withholds(Subject.TIMED_GAIN)))
-                                .thenComparingLong(mode -> operations(binding, mode))))
-                .orElse(RunMode.CAPPED);
+        return normalizedIn.orElseGet(() -> Arrays.stream(RunMode.values())
+                .filter(this::has)
+                .max(Comparator.comparing((RunMode mode) -> comparable(binding, mode))
+                        .thenComparingLong(mode -> operations(binding, mode)))
+                .orElse(RunMode.CAPPED));
+    }
+
+    /** Whether any run was made in that mode. */
+    public boolean has(RunMode mode) {
+        return runs.stream().anyMatch(run -> run.mode() == mode);
+    }
+
+    private boolean comparable(String binding, RunMode mode) {
+        RunMark why = normalizedGain(binding, mode).withheld();
+        return why == null || !why.withholds(Subject.TIMED_GAIN);
     }
 
     /** The operations in the shorter of the two runs that a normalized gain rests on. */
@@ -84,11 +89,8 @@ public record Summary(List<String> bindings, List<RunRecord> runs, Optional<RunM
     }
 
     private Gain normalizedGain(String binding, RunMode mode) {
-        return compare(
-                binding,
-                mode,
-                Subject.NORMALIZED_GAIN,
-                run -> Objects.requireNonNullElse(run.normalizedThroughput(), 0.0));
+        ToDoubleFunction<RunRecord> figure = run -> Objects.requireNonNullElse(run.normalizedThroughput(), 0.0);
+        return compare(binding, mode, Subject.NORMALIZED_GAIN, figure);
     }
 
     private long operations(String binding, RunMode mode) {
@@ -116,7 +118,7 @@ public record Summary(List<String> bindings, List<RunRecord> runs, Optional<RunM
         }
         Set<RunMark> marks = EnumSet.noneOf(RunMark.class);
         Figures.marksOf(Stream.concat(base.stream(), other.stream()).toList()).forEach(marks::add);
-        if (operations(binding, mode) < ENOUGH_OPERATIONS) {
+        if (normalizedIn.isEmpty() && operations(binding, mode) < ENOUGH_OPERATIONS) {
             marks.add(RunMark.FEW_OPERATIONS);
         }
         DoubleStream.Builder paired = DoubleStream.builder();
@@ -133,13 +135,12 @@ public record Summary(List<String> bindings, List<RunRecord> runs, Optional<RunM
         Optional<RunMark> reason =
                 marks.stream().filter(mark -> mark.withholds(subject)).findFirst();
         if (reason.isPresent()) {
-            return new Gain.Withheld(reason.get());
+            return Gain.withheld(reason.get());
         }
         double[] ratios = paired.build().toArray();
+        marks.removeIf(mark -> !mark.concerns(subject));
         return ratios.length > 0 && Arrays.stream(ratios).allMatch(Double::isFinite)
-                ? new Gain.Ratio(
-                        Estimate.of(ratios),
-                        marks.stream().filter(mark -> mark.concerns(subject)).toList())
+                ? Gain.of(Estimate.of(ratios), List.copyOf(marks))
                 : Gain.NOT_MEASURED;
     }
 }

@@ -81,6 +81,21 @@ class ResultsJsonTest {
                 .hasMessageContaining("edited.json: runs[0]." + message);
     }
 
+    @Test
+    void theFiguresOfRelease020AreKeptAndMarkedByItsRunsAlone() throws IOException {
+        String run = """
+    {"binding": "%s", "mode": "capped", "answeredInPeriod": 9, "throughput": 5, "normalizedThroughput": %d,
+     "serverOps": [9], "properties": {"server.rate": "5"}}""";
+        String json = """
+    {"schema": 1, "points": [{"point": {}}], "runs": [%s, %s],
+     "gains": [{"point": {}, "binding": "b", "baseline": "a", "normalizedFrom": "capped"}]}""".formatted(run.formatted("a", 1), run.formatted("b", 3));
+        GainRecord gain = ResultsJson.read(Files.writeString(folder.resolve("old.json"), json))
+                .gains()
+                .get(0);
+        assertThat(gain.normalized()).isEqualTo(3);
+        assertThat(gain.normalizedMarks()).isEmpty();
+    }
+
     private RunRecord readRun(String fields) throws IOException {
         String json = "{\"schema\": 1, \"runs\": [{\"binding\": \"a\", \"mode\": \"capped\", " + fields + "}]}";
         return ResultsJson.read(Files.writeString(folder.resolve("edited.json"), json))

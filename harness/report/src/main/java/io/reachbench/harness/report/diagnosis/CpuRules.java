@@ -7,7 +7,6 @@ import static io.reachbench.harness.report.diagnosis.Wording.sentence;
 import io.reachbench.harness.results.Cause;
 import io.reachbench.harness.results.Finding;
 import io.reachbench.harness.results.KnownProperty;
-import io.reachbench.metrics.Metric;
 import io.reachbench.metrics.Metrics;
 import io.reachbench.net.meter.Cpus;
 import java.util.Collections;
@@ -47,7 +46,7 @@ final class CpuRules {
         }
         List<ServingThread> workers = run.workers();
         double competing = Math.max(0, ofOtherProcesses(run))
-                + cores(run, Metrics.JIT_NANOS)
+                + run.share(Metrics.JIT_NANOS)
                 + (run.isReplicated() ? ofOtherThreads(run) : 0);
         if (workers.size() <= Math.max(3, run.cores()) || queued(run) - competing < MIN_WAITING) {
             return Optional.empty();
@@ -82,7 +81,7 @@ final class CpuRules {
 
     /** Where they may run anywhere and no core has room, these threads are just a part of the machine's load. */
     static Optional<Finding> engineThreads(Observations run) {
-        double background = cores(run, Metrics.ENGINE_THREADS_CPU_NANOS);
+        double background = run.share(Metrics.ENGINE_THREADS_CPU_NANOS);
         return run.busiest(ServingThread::isServer)
                 .filter(thread -> Math.min(background, thread.queued()) >= MIN_ENGINE_CORES)
                 .filter(thread ->
@@ -114,7 +113,7 @@ final class CpuRules {
     }
 
     static Optional<Finding> jit(Observations run) {
-        double compiling = run.isSpread() ? run.share(run.largest(Metrics.JIT_NANOS)) : cores(run, Metrics.JIT_NANOS);
+        double compiling = run.isSpread() ? run.share(run.largest(Metrics.JIT_NANOS)) : run.share(Metrics.JIT_NANOS);
         if (compiling < MIN_JIT_CORES) {
             return Optional.empty();
         }
@@ -125,23 +124,18 @@ final class CpuRules {
                 .remedy("Raise warmup, to 5s at the least, or run for longer."));
     }
 
-    static double cores(Observations run, Metric counter) {
-        return run.share((double) run.total(counter));
-    }
-
     static double ofOtherProcesses(Observations run) {
-        return run.cores() == 0 ? 0 : cores(run, Metrics.MACHINE_USED_NANOS) - cores(run, Metrics.PROCESS_CPU_NANOS);
+        return run.cores() == 0 ? 0 : run.share(Metrics.MACHINE_USED_NANOS) - run.share(Metrics.PROCESS_CPU_NANOS);
     }
 
     /**
      * What our processes used beside the workers, the engines' threads and the JIT: Ratis, syncers and the collector.
      */
     static double ofOtherThreads(Observations run) {
-        double known =
-                run.workers().stream().mapToDouble(ServingThread::running).sum()
-                        + cores(run, Metrics.ENGINE_THREADS_CPU_NANOS)
-                        + cores(run, Metrics.JIT_NANOS);
-        return Math.max(0, cores(run, Metrics.PROCESS_CPU_NANOS) - known);
+        double known = run.running(thread -> true)
+                + run.share(Metrics.ENGINE_THREADS_CPU_NANOS)
+                + run.share(Metrics.JIT_NANOS);
+        return Math.max(0, run.share(Metrics.PROCESS_CPU_NANOS) - known);
     }
 
     private static boolean pinnedTogether(Observations run) {

@@ -58,6 +58,19 @@ record Observations(
         return seconds == 0 ? 0 : nanos / 1e9 / seconds;
     }
 
+    /** The same for a counter of nanoseconds, summed over the roles. */
+    double share(Metric counter) {
+        return share((double) total(counter));
+    }
+
+    /** The cores that some of the workers used. */
+    double running(Predicate<ServingThread> among) {
+        return workers().stream()
+                .filter(among)
+                .mapToDouble(ServingThread::running)
+                .sum();
+    }
+
     /** A counter summed over the roles. */
     long total(Metric counter) {
         return sum(growth.roles(), counter);

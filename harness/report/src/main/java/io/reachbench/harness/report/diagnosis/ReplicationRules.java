@@ -63,8 +63,7 @@ final class ReplicationRules {
     }
 
     static Optional<Finding> threadsBusy(Observations run) {
-        double workers =
-                run.workers().stream().mapToDouble(ServingThread::running).sum();
+        double workers = run.running(thread -> true);
         if (!run.isReplicated()
                 || !SaturationRules.isMachineSaturated(run)
                 || CpuRules.ofOtherThreads(run) <= workers) {

@@ -13,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -64,7 +63,7 @@ final class SaturationRules {
 
     /** A client and a switch that share a core can fill it between them. The larger user is named. */
     private static Optional<ServingThread> onTheBusyCore(Observations run) {
-        if (run.busiestCore() < SATURATED || running(run, thread -> !thread.isServer()) < 0.8 * SATURATED) {
+        if (run.busiestCore() < SATURATED || run.running(thread -> !thread.isServer()) < 0.8 * SATURATED) {
             return Optional.empty();
         }
         return run.workers().stream()
@@ -148,17 +147,17 @@ final class SaturationRules {
     /** Where the CPUs' time went, among the parts that this run has. */
     static String use(Observations run) {
         Map<String, Double> cores = new LinkedHashMap<>();
-        cores.put("clients", running(run, ServingThread::isClient));
+        cores.put("clients", run.running(ServingThread::isClient));
         if (run.hasSwitch()) {
-            cores.put("switch", running(run, ServingThread::isSwitch));
+            cores.put("switch", run.running(ServingThread::isSwitch));
         }
         if (!run.serverThreads().isEmpty()) {
-            cores.put("servers", running(run, ServingThread::isServer));
+            cores.put("servers", run.running(ServingThread::isServer));
         }
         if (!run.growth().servers().isEmpty()) {
-            cores.put("engine threads", CpuRules.cores(run, Metrics.ENGINE_THREADS_CPU_NANOS));
+            cores.put("engine threads", run.share(Metrics.ENGINE_THREADS_CPU_NANOS));
         }
-        cores.put("JIT", CpuRules.cores(run, Metrics.JIT_NANOS));
+        cores.put("JIT", run.share(Metrics.JIT_NANOS));
         cores.put(run.isReplicated() ? "Ratis and other threads" : "other threads", CpuRules.ofOtherThreads(run));
         return sentence(
                 "%s: %s",
@@ -168,12 +167,5 @@ final class SaturationRules {
                 cores.entrySet().stream()
                         .map(part -> String.format(Locale.ROOT, "%s %.2f", part.getKey(), part.getValue()))
                         .collect(Collectors.joining(", ")));
-    }
-
-    private static double running(Observations run, Predicate<ServingThread> among) {
-        return run.workers().stream()
-                .filter(among)
-                .mapToDouble(ServingThread::running)
-                .sum();
     }
 }

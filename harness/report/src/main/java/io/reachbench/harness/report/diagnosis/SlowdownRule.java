@@ -15,7 +15,6 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Compares the last half of a long run with its first tenth, and says what changed if it lost speed. */
 final class SlowdownRule {
@@ -40,6 +39,10 @@ final class SlowdownRule {
     private record Cost(String part, double early, double late) {
         boolean rose() {
             return late > COST_RISE * early;
+        }
+
+        String describe() {
+            return String.format(Locale.ROOT, "%s %.2f to %.2f", part, early, late);
         }
     }
 
@@ -82,11 +85,12 @@ final class SlowdownRule {
             return Optional.empty();
         }
 
-        Cost clients = cost("clients", i -> at(series.clients().get(Metrics.THREAD_CPU_NANOS.name()), i));
+        List<Long> ofClients = series.clients().get(Metrics.THREAD_CPU_NANOS.name());
+        Cost clients = cost("clients", i -> ofClients == null ? 0 : (double) ofClients.get(i));
         List<Cost> costs = Stream.of(
                         clients,
-                        cost("switch", i -> threadNanos("switch", i)),
-                        cost("servers", i -> threadNanos("server", i)),
+                        cost("switch", threadNanos("switch")),
+                        cost("servers", threadNanos("server")),
                         cost("engine threads", i -> (double) series.total(Metrics.ENGINE_THREADS_CPU_NANOS, i)))
                 .filter(cost -> cost.late() > 0)
                 .toList();
@@ -94,12 +98,8 @@ final class SlowdownRule {
                 .summary("the run lost %s of its speed as it went on, %s", percent(1 - after / before), reason(costs))
                 .evidence("its first tenth did %,.0f op/s, and its last half %,.0f", before, after);
         if (!costs.isEmpty()) {
-            slowdown.evidence(
-                    "CPU time for an operation, in microseconds: %s",
-                    costs.stream()
-                            .map(cost -> String.format(
-                                    Locale.ROOT, "%s %.2f to %.2f", cost.part(), cost.early(), cost.late()))
-                            .collect(Collectors.joining(", ")));
+            String each = costs.stream().map(Cost::describe).collect(Collectors.joining(", "));
+            slowdown.evidence("CPU time for an operation, in microseconds: %s", each);
         }
         if (clients.rose() && !run.isEmbedded()) {
             slowdown.evidence(
@@ -133,14 +133,9 @@ final class SlowdownRule {
         return new Cost(part, early.microsEach(nanos), late.microsEach(nanos));
     }
 
-    private double threadNanos(String kind, int interval) {
-        return series.roles().stream()
-                .filter(role -> role.kind().equals(kind))
-                .mapToDouble(role -> at(role.counters().get(Metrics.THREAD_CPU_NANOS.name()), interval))
-                .sum();
-    }
-
-    private static double at(@Nullable List<Long> growth, int interval) {
-        return growth == null ? 0 : (double) growth.get(interval);
+    private IntToDoubleFunction threadNanos(String kind) {
+        List<RunSeries.OfRole> roles =
+                series.roles().stream().filter(role -> role.kind().equals(kind)).toList();
+        return interval -> (double) RunSeries.total(roles, Metrics.THREAD_CPU_NANOS, interval);
     }
 }

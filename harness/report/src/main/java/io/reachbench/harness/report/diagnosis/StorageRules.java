@@ -101,10 +101,9 @@ final class StorageRules {
         double ofBusiest = run.share(run.largest(Metrics.WAL_SYNCER_NANOS)) / Math.max(1, syncers);
         // A syncer works only for an outstanding write, so a small window is spread over them.
         long usable = Math.min((long) syncers * run.growth().servers().size(), run.outstanding());
-        double underWay = run.share((double) run.total(Metrics.WAL_SYNCER_NANOS));
+        double underWay = run.share(Metrics.WAL_SYNCER_NANOS);
         if (Math.max(ofBusiest, underWay / Math.max(1, usable)) < SYNCERS_BUSY
-                || (!run.isSpread()
-                        && CpuRules.cores(run, Metrics.PROCESS_CPU_NANOS) >= CPUS_BUSY * Math.max(1, run.cores()))
+                || (!run.isSpread() && run.share(Metrics.PROCESS_CPU_NANOS) >= CPUS_BUSY * Math.max(1, run.cores()))
                 || run.workers().stream().anyMatch(SaturationRules::isSaturated)) {
             return Optional.empty();
         }

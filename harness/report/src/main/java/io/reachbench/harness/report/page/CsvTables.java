@@ -52,11 +52,9 @@ final class CsvTables {
     CsvTables(List<ResultSource> sources) {
         this.sources = sources;
         runs = ResultSource.runs(sources);
-        for (ResultSource source : sources) {
-            source.file()
-                    .points()
-                    .forEach(point -> varied.addAll(point.point().values().keySet()));
-        }
+        sources.stream()
+                .flatMap(source -> source.file().points().stream())
+                .forEach(point -> varied.addAll(point.point().values().keySet()));
     }
 
     void points(Writer out) throws IOException {

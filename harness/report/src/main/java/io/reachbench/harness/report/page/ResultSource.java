@@ -64,19 +64,16 @@ public record ResultSource(String name, ResultsFile file) {
     static List<Run> runs(List<ResultSource> sources) {
         List<Run> runs = new ArrayList<>();
         for (ResultSource source : sources) {
-            source.file
-                    .runs()
-                    .forEach(
-                            run -> runs.add(new Run(source.name, runs.size() + 1, run, ResultsJson.tree(run.marks()))));
+            for (RunRecord run : source.file.runs()) {
+                runs.add(new Run(source.name, runs.size() + 1, run, ResultsJson.tree(run.marks())));
+            }
         }
         return runs;
     }
 
     /** The point's figures as JSON, each with its {@link Details}. */
     List<JsonNode> figures(PointRecord point) {
-        List<RunRecord> runs = file.runs().stream()
-                .filter(run -> run.point().equals(point.point()))
-                .toList();
+
         List<JsonNode> figures = new ArrayList<>();
         for (Medians figure : point.figures()) {
             RunMark normalizedWithheld = file.gains().stream()
@@ -85,8 +82,9 @@ public record ResultSource(String name, ResultsFile file) {
                     .findFirst()
                     .map(GainRecord::normalizedWithheld)
                     .orElse(null);
-            Figures own = new Figures(runs.stream()
-                    .filter(run -> run.binding().equals(figure.binding()) && run.mode() == figure.mode())
+            Figures own = new Figures(file.runs().stream()
+                    .filter(run -> run.mode() == figure.mode() && run.binding().equals(figure.binding()))
+                    .filter(run -> run.point().equals(point.point()))
                     .toList());
             List<String> unsafe = own.runs().stream()
                     .flatMap(run -> run.unsafe().stream())

@@ -1,7 +1,9 @@
 package io.reachbench.harness.report.ycsb;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.SequenceWriter;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
@@ -12,7 +14,8 @@ import java.util.stream.Collectors;
 
 /** YCSB's rows of section, name and value. Every value is a finite number. */
 public final class Rows {
-    private record Row(String section, String name, BigDecimal value) {}
+    /** Its components have the names of YCSB's JSON. */
+    private record Row(String metric, String measurement, BigDecimal value) {}
 
     private final List<Row> rows = new ArrayList<>();
 
@@ -26,35 +29,25 @@ public final class Rows {
     }
 
     public Set<String> sections() {
-        return rows.stream().map(Row::section).collect(Collectors.toSet());
+        return rows.stream().map(Row::metric).collect(Collectors.toSet());
     }
 
     /** Writes numbers without an exponent, which shell scripts cannot read. */
     public void writeText(Writer out) throws IOException {
         for (Row row : rows) {
-            out.write("[" + row.section() + "], " + row.name() + ", "
+            out.write("[" + row.metric() + "], " + row.measurement() + ", "
                     + row.value().toPlainString() + "\n");
         }
     }
 
     /** Writes an object for each row, within an array or one after the other. */
     public void writeJson(boolean array, Writer out) throws IOException {
-        try (JsonGenerator json = new JsonFactory().createGenerator(out)) {
-            json.useDefaultPrettyPrinter().disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
-            if (array) {
-                json.writeStartArray();
-            }
-            for (Row row : rows) {
-                json.writeStartObject();
-                json.writeStringField("metric", row.section());
-                json.writeStringField("measurement", row.name());
-                json.writeFieldName("value");
-                json.writeNumber(row.value().toPlainString());
-                json.writeEndObject();
-            }
-            if (array) {
-                json.writeEndArray();
-            }
+        ObjectWriter writer = new ObjectMapper()
+                .writerWithDefaultPrettyPrinter()
+                .with(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN)
+                .without(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
+        try (SequenceWriter json = array ? writer.writeValuesAsArray(out) : writer.writeValues(out)) {
+            json.writeAll(rows);
         }
         out.write("\n");
     }
