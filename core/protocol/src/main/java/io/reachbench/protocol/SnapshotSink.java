@@ -7,10 +7,10 @@ public interface SnapshotSink {
     /** The snapshot's moment lies between the request for it and this call. */
     void taken();
 
-    /** Takes the next record, in key order within its table. The row is lent for the call. */
-    void record(String table, Row row);
+    /** Takes the next record, in key order within its table. The row is lent for the call. By default it is dropped. */
+    default void record(String table, Row row) {}
 
-    void ended();
+    default void ended() {}
 
     void failed(String cause);
 }

@@ -17,6 +17,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.TeeInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -129,11 +130,8 @@ public final class ChildProcess implements AutoCloseable {
     }
 
     public void closeInput() {
-        try {
-            process.getOutputStream().close();
-        } catch (IOException ended) {
-            // It had stopped reading already.
-        }
+        // This fails only if it has stopped reading already.
+        IOUtils.closeQuietly(process.getOutputStream());
     }
 
     /** The start of what it has printed so far, on both streams or into the file that its output is redirected to. */
@@ -210,7 +208,6 @@ public final class ChildProcess implements AutoCloseable {
     }
 
     private void read(InputStream stream, @Nullable Consumer<String> lines) {
-
         try (InputStream in = new TeeInputStream(stream, output)) {
             if (lines == null) {
                 in.transferTo(OutputStream.nullOutputStream());

@@ -3,7 +3,6 @@ package io.reachbench.bindings.rack;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Operation;
-import io.reachbench.api.Row;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Status;
 import io.reachbench.net.sim.NetworkFaults;
@@ -131,12 +130,6 @@ final class ProgramCheck {
         public void taken() {
             taken = true;
         }
-
-        @Override
-        public void record(String table, Row row) {}
-
-        @Override
-        public void ended() {}
 
         @Override
         public void failed(String cause) {}

@@ -31,9 +31,9 @@ public enum SpeedComparison {
 
     record Sides(SpeedSide ours, SpeedSide beside) {}
 
-    private final String ours;
-    private final String beside;
-    private final double target;
+    final String ours;
+    final String beside;
+    final double target;
 
     SpeedComparison(String ours, String beside, double target) {
         this.ours = ours;
@@ -99,18 +99,6 @@ public enum SpeedComparison {
 
     public String key() {
         return name().toLowerCase(Locale.ROOT);
-    }
-
-    public String ours() {
-        return ours;
-    }
-
-    public String beside() {
-        return beside;
-    }
-
-    public double target() {
-        return target;
     }
 
     /** A larger window makes larger write batches, which can help a rack without a cache the most. */

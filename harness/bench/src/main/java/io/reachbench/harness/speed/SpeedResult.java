@@ -30,7 +30,7 @@ public record SpeedResult(
         if (skipped.isPresent()) {
             return new SpeedResult(contest, skipped.get(), "", "", List.of());
         }
-        observer.step(contest.key() + ": " + contest.ours() + ", beside " + contest.beside());
+        observer.step(contest.key() + ": " + contest.ours + ", beside " + contest.beside);
         SpeedComparison.Sides sides = contest.prepare(runner);
         return new SpeedResult(
                 contest,
@@ -59,6 +59,6 @@ public record SpeedResult(
     }
 
     public boolean met() {
-        return !pairs.isEmpty() && median(Pair::ratio) >= contest.target();
+        return !pairs.isEmpty() && median(Pair::ratio) >= contest.target;
     }
 }

@@ -60,16 +60,12 @@ public final class SpeedRunner implements AutoCloseable {
                         ? Installation.home().resolve(word).toString()
                         : word)
                 .toList();
-        return new SpeedSide(
-                String.join(
-                                " ",
-                                Stream.concat(Stream.of("java"), Stream.of(jvmOptions))
-                                        .toList()) + " " + STOCK_CLIENT + " " + timed,
-                () -> {
-                    ProcessBuilder child = Installation.child(STOCK_CLIENT, arguments);
-                    child.command().addAll(child.command().indexOf(STOCK_CLIENT), List.of(jvmOptions));
-                    return Throughputs.ofStatusLines(run(child), period);
-                });
+        String java = Stream.concat(Stream.of("java"), Stream.of(jvmOptions)).collect(Collectors.joining(" "));
+        return new SpeedSide(java + " " + STOCK_CLIENT + " " + timed, () -> {
+            ProcessBuilder child = Installation.child(STOCK_CLIENT, arguments);
+            child.command().addAll(child.command().indexOf(STOCK_CLIENT), List.of(jvmOptions));
+            return Throughputs.ofStatusLines(run(child), period);
+        });
     }
 
     /** A class whose {@code main} takes a {@link MeasuredPeriod}. */
@@ -106,7 +102,8 @@ public final class SpeedRunner implements AutoCloseable {
         }
         ClusterFile file = ClusterFile.read(scratch.path().resolve(CLUSTER), Catalog.installed(), observer::warn);
         clusterUp = true;
-        ClusterStartup.up(file, Optional.of(ProcessHandle.current().pid()), observer);
+        ClusterStartup.up(
+                file, Optional.of(ProcessHandle.current().pid()), ClusterStartup.LostClients.REFUSE, observer);
         run(Installation.child(List.of("load", binding, "--cluster", CLUSTER)));
     }
 

@@ -39,13 +39,13 @@ public final class SpeedTable {
                         .mapToDouble(SpeedResult.Pair::ratio)
                         .toArray());
                 grid.add(
-                        result.contest().ours(),
-                        result.contest().beside(),
+                        result.contest().ours,
+                        result.contest().beside,
                         Cells.whole(result.median(SpeedResult.Pair::ours)),
                         Cells.whole(result.median(SpeedResult.Pair::beside)),
                         String.format(Locale.ROOT, "%.2fx", ratios.median()),
                         String.format(Locale.ROOT, "%.2f-%.2f", ratios.min(), ratios.max()),
-                        String.format(Locale.ROOT, "%.2fx", result.contest().target()),
+                        String.format(Locale.ROOT, "%.2fx", result.contest().target),
                         result.met() ? "met" : "missed");
             }
         }
@@ -65,9 +65,8 @@ public final class SpeedTable {
         root.set("window", ResultsJson.tree(period));
         ArrayNode contests = root.putArray("contests");
         for (SpeedResult result : results) {
-            ObjectNode contest = contests.addObject()
-                    .put("name", result.contest().key())
-                    .put("target", result.contest().target());
+            ObjectNode contest =
+                    contests.addObject().put("name", result.contest().key()).put("target", result.contest().target);
             if (result.skipped().isEmpty()) {
                 contest.put("ratio", result.median(SpeedResult.Pair::ratio))
                         .put("ours", result.oursCommand())

@@ -6,7 +6,6 @@ import io.reachbench.api.Settings;
 import io.reachbench.harness.cluster.ProcessRuntime;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.verify.Verification;
-import io.reachbench.harness.verify.live.LiveReport;
 import io.reachbench.harness.verify.live.LiveVerification;
 import io.reachbench.runtime.TopologyBinding;
 import io.reachbench.text.Secrets;
@@ -100,14 +99,14 @@ final class VerifyCommand implements Callable<Integer> {
         ProcessRuntime runtime = cluster == null
                 ? ProcessRuntime.here(ycsb.catalog(), ycsb.messages())
                 : ProcessRuntime.read(cluster, List.of(binding), ycsb.catalog(), ycsb.messages());
-        LiveReport report = LiveVerification.run(
+        LiveVerification.Report report = LiveVerification.run(
                 binding, settings, kills == null ? DEFAULT_KILLS : kills, liveSeed, runtime, ycsb.messages());
         PrintWriter out = ycsb.out();
         out.println(binding.name()
                 + (report.failure().isPresent() ? ": FAILED" : ": linearizable, and no acknowledged write was lost,")
                 + " with seed " + liveSeed + ".");
         report.failure().ifPresent(out::println);
-        report.describe().forEach(out::println);
+        report.lines().forEach(out::println);
         return report.failure().isPresent() ? Ycsb.FAILED : 0;
     }
 

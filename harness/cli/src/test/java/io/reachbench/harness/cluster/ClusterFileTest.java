@@ -114,7 +114,11 @@ class ClusterFileTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"reachbench-cluster-state 3, state:1", "reachbench-cluster-state 1;switch 0 pid=, state:2"})
+    @CsvSource({
+        "reachbench-cluster-state 3, state:1",
+        "reachbench-cluster-state 1, state:1",
+        "reachbench-cluster-state 2;switch 0 pid=, state:2"
+    })
     void aStateFileThatCannotBeReadIsRefused(String lines, String place) throws IOException {
         ClusterFile file = read("binding=nocache");
         Files.writeString(Files.createDirectory(file.runDirectory()).resolve("state"), lines.replace(';', '\n'));

@@ -6,7 +6,6 @@ import io.reachbench.process.ChildProcess;
 import io.reachbench.process.ExitStatusFile;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
@@ -79,26 +78,6 @@ class RoleProcessTest {
             assertThat(role.stop(Duration.ofMinutes(1))).isTrue();
             assertThat(role.stoppedCleanly()).isEqualTo(clean);
             assertThat(role.describeExit()).isEqualTo("ended with status " + status + ". See " + log);
-        }
-    }
-
-    @ParameterizedTest
-    @CsvSource({"stopped, true", "stopping, false"})
-    void aRunDirectoryOfRelease020StillStopsItsProcesses(String lastLine, boolean clean) throws IOException {
-        Files.writeString(folder.resolve("server-0.log"), "2026-01-01T00:00:00Z " + lastLine + "\n");
-        try (ChildProcess sleep = ChildProcess.start("sleep", new ProcessBuilder("sleep", "600"))) {
-            long started = sleep.handle().info().startInstant().orElseThrow().toEpochMilli();
-            Files.write(
-                    folder.resolve("state"),
-                    List.of(
-                            "reachbench-cluster-state 2",
-                            "server 0,1 rank=0 pid=" + sleep.handle().pid() + " started=" + started));
-            try (RunDirectory directory = RunDirectory.open(folder)) {
-                RoleProcess role = directory.processes().get(0);
-                assertThat(role.isAlive()).isTrue();
-                assertThat(role.stop(Duration.ofMinutes(1))).isTrue();
-                assertThat(role.stoppedCleanly()).isEqualTo(clean);
-            }
         }
     }
 

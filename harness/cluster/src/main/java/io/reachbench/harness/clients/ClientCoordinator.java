@@ -140,23 +140,22 @@ final class ClientCoordinator {
             last = reading;
             watch.readings().accept(reading);
             if (sample.elapsedNanos() != END) {
-                watch.progress()
-                        .accept(new Progress(
-                                seconds.stream()
-                                        .mapToLong(ClientMessage.Second::elapsedNanos)
-                                        .max()
-                                        .orElse(0),
-                                seconds.stream()
-                                        .mapToLong(ClientMessage.Second::operations)
-                                        .sum(),
-                                seconds.stream()
-                                        .mapToDouble(ClientMessage.Second::fraction)
-                                        .average()
-                                        .orElse(0),
-                                false,
-                                watch.collector()));
+                watch.progress().accept(progressOf(seconds));
             }
         }
+    }
+
+    private Progress progressOf(List<ClientMessage.Second> seconds) {
+        // Negative in the warm-up.
+        long elapsed = seconds.isEmpty() ? 0 : Long.MIN_VALUE;
+        long operations = 0;
+        double fraction = 0;
+        for (ClientMessage.Second second : seconds) {
+            elapsed = Math.max(elapsed, second.elapsedNanos());
+            operations += second.operations();
+            fraction += second.fraction();
+        }
+        return new Progress(elapsed, operations, fraction / Math.max(1, seconds.size()), false, watch.collector());
     }
 
     /** The sessions are numbered through, and each client's process follows the roles. */

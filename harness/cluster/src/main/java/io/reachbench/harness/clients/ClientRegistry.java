@@ -21,6 +21,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -47,16 +48,11 @@ final class ClientRegistry implements AutoCloseable {
     void launch(List<RemoteHost> hosts, Path logs) {
         Map<Integer, ClientState> launched = new ConcurrentSkipListMap<>();
         try {
-            Logins.forEach(
-                    IntStream.range(0, hosts.size()).boxed().toList(),
-                    i -> launched.put(
-                            i,
-                            new ClientState(
-                                    i,
-                                    hosts.get(i),
-                                    new ClientConnection(
-                                            i, hosts.get(i), logs.resolve("client-" + i + ".log"), inbox))),
-                    watch.stopRequested());
+            Consumer<Integer> login = i -> {
+                Path log = logs.resolve("client-" + i + ".log");
+                launched.put(i, new ClientState(i, hosts.get(i), new ClientConnection(i, hosts.get(i), log, inbox)));
+            };
+            Logins.forEach(IntStream.range(0, hosts.size()).boxed().toList(), login, watch.stopRequested());
         } finally {
             clients.addAll(launched.values());
         }

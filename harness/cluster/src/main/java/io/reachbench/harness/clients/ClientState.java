@@ -74,7 +74,6 @@ final class ClientState {
             lateNanos = began.lateNanos();
         } else if (message instanceof ClientMessage.Second second) {
             seconds.add(second);
-
         } else if (message instanceof ClientMessage.Done end) {
             done = end;
             stage = Stage.DONE;

@@ -61,7 +61,7 @@ public final class RemoteClient implements StartBarrier {
     private volatile boolean stopped;
     private Supplier<OutcomeTally> deposits = OutcomeTally::new;
     private @Nullable IntervalReading unsent;
-    private @Nullable Progress latest;
+    private Progress latest = new Progress(0, 0, 0, false, new TallyCollector());
 
     private RemoteClient(PrintWriter out) {
         this.out = out;
@@ -90,7 +90,6 @@ public final class RemoteClient implements StartBarrier {
     }
 
     private void work(CoordinatorMessage.Job message, Attacher attacher) {
-
         Settings settings = RemoteConfig.settingsOf(message.properties());
         Consumer<String> warn = sentence -> send(new ClientMessage.Warning(sentence));
         WorkloadSource workload = TraceWorkload.orCore(settings, warn);
@@ -157,9 +156,8 @@ public final class RemoteClient implements StartBarrier {
 
     private void sendReading() {
         if (unsent != null) {
-            Progress at = latest == null ? new Progress(0, 0, 0, false, new TallyCollector()) : latest;
             send(new ClientMessage.Second(
-                    unsent, deposits.get().pack(), at.elapsedNanos(), at.operations(), at.fraction()));
+                    unsent, deposits.get().pack(), latest.elapsedNanos(), latest.operations(), latest.fraction()));
             unsent = null;
         }
     }

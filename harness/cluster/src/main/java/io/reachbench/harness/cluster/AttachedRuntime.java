@@ -29,8 +29,6 @@ public record AttachedRuntime(ClusterFile file) implements ClusterRuntime {
 
     @Override
     public Runnable profileRoles(Path folder, Consumer<String> warnings) {
-        RoleProfiles profiles = new RoleProfiles(warnings);
-        profiles.start(file, folder);
-        return profiles::close;
+        return RoleProfiles.start(file, folder, warnings);
     }
 }

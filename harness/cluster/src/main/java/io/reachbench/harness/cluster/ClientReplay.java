@@ -8,6 +8,7 @@ import io.reachbench.harness.remote.Logins;
 import io.reachbench.harness.remote.RemoteCommand;
 import io.reachbench.harness.remote.RemoteHost;
 import io.reachbench.metrics.Metrics;
+import io.reachbench.runtime.topology.RoleKind;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -66,7 +67,7 @@ public record ClientReplay(ClusterFile file, RunObserver observer) {
                 status.answers().values().stream().anyMatch(answer -> Metrics.EPOCHS_OPENED.in(answer.counters()) > 0);
         return status.foreign().isEmpty()
                 && status.silent().stream()
-                        .allMatch(site -> hasServed && site.kind().equals(HostPlacement.SWITCH));
+                        .allMatch(site -> hasServed && site.kind().equals(RoleKind.SWITCH));
     }
 
     private static String list(List<AbsentClient> absent) {

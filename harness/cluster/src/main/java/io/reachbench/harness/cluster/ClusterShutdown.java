@@ -1,7 +1,6 @@
 package io.reachbench.harness.cluster;
 
 import io.reachbench.api.BadInputException;
-import io.reachbench.api.Row;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.client.rack.AbsentClient;
 import io.reachbench.harness.config.Catalog;
@@ -109,12 +108,6 @@ public final class ClusterShutdown {
         public void taken() {
             done = true;
         }
-
-        @Override
-        public void record(String table, Row row) {}
-
-        @Override
-        public void ended() {}
 
         @Override
         public void failed(String cause) {

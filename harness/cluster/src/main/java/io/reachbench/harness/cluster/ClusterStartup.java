@@ -74,16 +74,12 @@ public final class ClusterStartup {
     }
 
     /**
-     * Brings the cluster up, or else stops what it has started and throws. Roles without an owner that only wait for a dead
-     * client's records are left running, so that another machine can replay those.
+     * Brings the cluster up, or else stops what it has started and throws. Roles without an owner that only wait for a
+     * dead client's records are left running, so that another machine can replay those.
      *
      * @param owner a process that the new roles must not outlive
      * @return the processes that have been started for this cluster, now or earlier
      */
-    public static List<RoleProcess> up(ClusterFile file, Optional<Long> owner, RunObserver observer) {
-        return up(file, owner, LostClients.REFUSE, observer);
-    }
-
     public static List<RoleProcess> up(
             ClusterFile file, Optional<Long> owner, LostClients lostClients, RunObserver observer) {
         try (RunDirectory directory = RunDirectory.open(file.runDirectory())) {

@@ -8,7 +8,6 @@ import java.util.Map;
 
 /** One role's counters across its restarts. Totals go on from where the last process's ended, and gauges start again. */
 final class CounterHistory {
-
     private Map<String, Long> beforeRestarts = Map.of();
     private Answer latest;
 

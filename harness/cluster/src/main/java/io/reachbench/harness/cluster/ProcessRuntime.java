@@ -166,7 +166,8 @@ public final class ProcessRuntime implements ClusterRuntime {
     /** Starts what is not running, and prints only warnings. The roles end with this process even if it is killed. */
     public List<RoleProcess> up(ClusterFile file) {
         try {
-            return ClusterStartup.up(file, Optional.of(ProcessHandle.current().pid()), observer.withoutSteps());
+            Optional<Long> owner = Optional.of(ProcessHandle.current().pid());
+            return ClusterStartup.up(file, owner, ClusterStartup.LostClients.REFUSE, observer.withoutSteps());
         } catch (BadInputException e) {
             // The user has never seen this cluster's file or token, so a complaint about those would not help.
             ClusterStatus.take(file).requirePortsFree();

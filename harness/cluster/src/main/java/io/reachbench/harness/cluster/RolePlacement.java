@@ -12,6 +12,7 @@ import io.reachbench.runtime.cluster.Addresses;
 import io.reachbench.runtime.cluster.ClusterPlan;
 import io.reachbench.runtime.cluster.Site;
 import io.reachbench.runtime.threads.HostCpuDemand;
+import io.reachbench.runtime.topology.RoleKind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -92,7 +93,7 @@ final class RolePlacement {
         return new HostCpuDemand(
                 threadsEach * Collections.frequency(clients, host),
                 threadsEach * Collections.frequency(clients.subList(0, client), host),
-                Collections.frequency(kinds, HostPlacement.SWITCH),
+                Collections.frequency(kinds, RoleKind.SWITCH),
                 Collections.frequency(kinds, Role.SERVER));
     }
 
@@ -132,7 +133,7 @@ final class RolePlacement {
                         replicated
                                 ? List.of(HostPlacement.REPLICAS, HostPlacement.SERVERS)
                                 : List.of(HostPlacement.SERVERS);
-                    case HostPlacement.CONTROLLER -> List.of(HostPlacement.CONTROLLER, HostPlacement.SWITCH);
+                    case RoleKind.CONTROLLER -> List.of(RoleKind.CONTROLLER, RoleKind.SWITCH);
                     default -> List.of(kind);
                 };
         long count = sites.stream().filter(site -> site.kind().equals(kind)).count();

@@ -13,7 +13,6 @@ import io.reachbench.runtime.cluster.Site;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -129,11 +128,7 @@ public record RoleProcess(
 
     /** Whether it ended as it should after {@link #stop}. */
     boolean stoppedCleanly() {
-        ExitStatusFile status = statusFileOf(log);
-        // A run directory of 0.2.0 has no such file, and only its logs tell.
-        return Files.exists(status.path())
-                ? status.await().equals(Optional.of(CLEAN_STOP))
-                : lastLine().endsWith(" stopped");
+        return statusFileOf(log).await().equals(Optional.of(CLEAN_STOP));
     }
 
     /** How it ended, and why if its log says. It completes "the server process 42 ...". */

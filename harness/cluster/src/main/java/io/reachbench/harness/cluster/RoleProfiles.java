@@ -10,26 +10,21 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Records the processes that {@code cluster up} started, through the JDK's {@code jcmd}. A failure is a warning. */
-public final class RoleProfiles implements AutoCloseable {
+final class RoleProfiles {
     private static final String NAME =
             "name=reachbench-" + ProcessHandle.current().pid();
     private static final Duration JCMD_LIMIT = Duration.ofSeconds(30);
 
-    private final Consumer<String> warnings;
-    private final List<RoleProcess> recorded = new ArrayList<>();
-    private Path folder = Path.of("");
+    private RoleProfiles() {}
 
-    public RoleProfiles(Consumer<String> warnings) {
-        this.warnings = warnings;
-    }
-
-    void start(ClusterFile file, Path outputFolder) {
-        folder = outputFolder.toAbsolutePath();
+    /** Returns what stops the recordings and saves them in {@code folder}. */
+    static Runnable start(ClusterFile file, Path folder, Consumer<String> warnings) {
+        List<RoleProcess> recorded = new ArrayList<>();
         List<String> command = new ArrayList<>(List.of("JFR.start", NAME, "settings=profile"));
         command.add("maxsize=" + Profile.MAX_BYTES);
         Profile.PRIVATE_EVENTS.forEach(event -> command.add(event + "#enabled=false"));
         for (RoleProcess process : processes(file.runDirectory())) {
-            if (jcmd(process, command, "Started recording")) {
+            if (jcmd(process, command, "Started recording", warnings)) {
                 recorded.add(process);
             }
         }
@@ -39,15 +34,13 @@ public final class RoleProfiles implements AutoCloseable {
                     + " others with -XX:StartFlightRecording=settings=profile,filename=FILE in "
                     + (file.isSpread() ? "the cluster file's jvm." : "-jvm-args."));
         }
+        return () -> recorded.forEach(process -> save(process, folder.toAbsolutePath(), warnings));
     }
 
-    @Override
-    public void close() {
-        for (RoleProcess process : recorded) {
-            Path file = folder.resolve(
-                    "profile-" + process.kind() + "-" + process.indexes().get(0) + ".jfr");
-            jcmd(process, List.of("JFR.stop", NAME, "filename=\"" + file + "\""), "written to");
-        }
+    private static void save(RoleProcess process, Path folder, Consumer<String> warnings) {
+        Path file = folder.resolve(
+                "profile-" + process.kind() + "-" + process.indexes().get(0) + ".jfr");
+        jcmd(process, List.of("JFR.stop", NAME, "filename=\"" + file + "\""), "written to", warnings);
     }
 
     private static List<RoleProcess> processes(Path runDirectory) {
@@ -62,7 +55,7 @@ public final class RoleProfiles implements AutoCloseable {
     }
 
     /** {@code jcmd} exits with 0 even when its command fails, so its answer is searched for {@code success}. */
-    private boolean jcmd(RoleProcess process, List<String> command, String success) {
+    private static boolean jcmd(RoleProcess process, List<String> command, String success, Consumer<String> warnings) {
         ProcessBuilder jcmd = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(), "" + process.pid());
         jcmd.command().addAll(command);

@@ -6,7 +6,6 @@ import io.reachbench.files.AtomicFiles;
 import io.reachbench.files.PrivateFiles;
 import io.reachbench.text.FileErrors;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.charset.StandardCharsets;
@@ -21,6 +20,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.commons.io.function.Uncheck;
 
 /** The roles' logs and the list of the processes that were started. One command at a time has it open. */
 final class RunDirectory implements AutoCloseable {
@@ -90,11 +90,7 @@ final class RunDirectory implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            lock.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Uncheck.run(lock::close);
     }
 
     private void lockAndRead() throws IOException {

@@ -9,6 +9,7 @@ import io.reachbench.protocol.partition.KeyDigest;
 import io.reachbench.runtime.TopologyBinding;
 import io.reachbench.runtime.cluster.Addresses;
 import io.reachbench.runtime.cluster.Site;
+import io.reachbench.runtime.topology.RoleKind;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,7 +28,7 @@ final class SharedProperties {
         fixed = new ArrayList<>(binding.settings());
         fixed.removeAll(binding.clientSettings());
         fixed.addAll(Addresses.SETTINGS);
-        Stream.of(HostPlacement.SWITCH, HostPlacement.CONTROLLER, HostPlacement.SERVERS, HostPlacement.REPLICAS)
+        Stream.of(RoleKind.SWITCH, RoleKind.CONTROLLER, HostPlacement.SERVERS, HostPlacement.REPLICAS)
                 .forEach(place -> fixed.add(Setting.text("place." + place, "", "")));
     }
 

@@ -6,6 +6,7 @@ import io.reachbench.api.Settings;
 import io.reachbench.harness.config.Installation;
 import io.reachbench.net.meter.Cpus;
 import io.reachbench.runtime.cluster.Addresses;
+import io.reachbench.runtime.topology.RoleKind;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -18,8 +19,6 @@ public final class HostPlacement {
     public static final String LOCAL = "local";
 
     public static final String CLIENTS = "clients";
-    public static final String SWITCH = "switch";
-    public static final String CONTROLLER = "controller";
     public static final String SERVERS = "servers";
     public static final String REPLICAS = "replicas";
 
@@ -29,7 +28,8 @@ public final class HostPlacement {
     private static final String JVM = "jvm";
     private static final String ADDRESS = "address";
     private static final String CORES = "cores";
-    private static final List<String> PLACE_NAMES = List.of(CLIENTS, SWITCH, CONTROLLER, SERVERS, REPLICAS);
+    private static final List<String> PLACE_NAMES =
+            List.of(CLIENTS, RoleKind.SWITCH, RoleKind.CONTROLLER, SERVERS, REPLICAS);
 
     /** The properties that can differ from host to host. */
     private static final List<String> OVERRIDES =
@@ -64,7 +64,7 @@ public final class HostPlacement {
             if (!PLACE_NAMES.contains(place)) {
                 throw new BadInputException(settings.describe(names(place)) + ": expected place. and one of "
                         + String.join(", ", PLACE_NAMES));
-            } else if (names.size() > 1 && (place.equals(SWITCH) || place.equals(CONTROLLER))) {
+            } else if (names.size() > 1 && (place.equals(RoleKind.SWITCH) || place.equals(RoleKind.CONTROLLER))) {
                 throw new BadInputException(settings.describe(names(place)) + ": a cluster has one " + place);
             }
             places.put(place, names.stream().map(this::host).toList());

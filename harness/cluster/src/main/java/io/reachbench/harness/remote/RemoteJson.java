@@ -8,9 +8,9 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.reachbench.api.RunFailedException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.commons.io.function.Uncheck;
 
 /** The messages between this process and one that it started on another host. Each is ASCII on one line, whatever the locale. */
 public final class RemoteJson {
@@ -28,11 +28,7 @@ public final class RemoteJson {
 
     /** A record after the tag that its {@link JsonTypeName} gives, with no line ending. */
     public static String line(Object value) {
-        try {
-            return MARK + tagOf(value.getClass()) + " " + MAPPER.writeValueAsString(value);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return MARK + tagOf(value.getClass()) + " " + Uncheck.get(() -> MAPPER.writeValueAsString(value));
     }
 
     /**

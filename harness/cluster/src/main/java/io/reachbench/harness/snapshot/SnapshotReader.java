@@ -9,13 +9,13 @@ import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
+import org.apache.commons.io.function.Uncheck;
 
 /** Reads a {@link SnapshotFormat snapshot file} one record at a time. Every refusal is a {@link BadInputException}. */
 final class SnapshotReader implements AutoCloseable {
@@ -97,11 +97,7 @@ final class SnapshotReader implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            in.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Uncheck.run(in::close);
     }
 
     private void readHeader() throws IOException {

@@ -22,14 +22,11 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 
 /** Streams a snapshot into a temporary file, which takes the target's place only once it is whole and on the disk. */
 public final class SnapshotWriter implements SnapshotSink, AutoCloseable {
-    private interface Write {
-        void run() throws IOException;
-    }
-
     private final Path target;
     private final Path temporary;
     private final EarlierFiles earlier;
@@ -132,7 +129,7 @@ public final class SnapshotWriter implements SnapshotSink, AutoCloseable {
         out.write(bytes.array(), 0, bytes.length());
     }
 
-    private void write(Write write) {
+    private void write(IORunnable write) {
         try {
             write.run();
         } catch (IOException e) {

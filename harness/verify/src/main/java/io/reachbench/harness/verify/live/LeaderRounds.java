@@ -105,11 +105,12 @@ final class LeaderRounds implements FaultRounds {
         lines.add("Cuts in which the old leader still claimed to lead when it was sent reads of overwritten keys: "
                 + readsAtDeposed + ".");
         if (!failoverNanos.isEmpty()) {
-            lines.add("From a leader's death to service: " + RangeText.of(failoverNanos, nanos -> nanos, 1e6, " ms"));
+            lines.add("From a leader's death to service: "
+                    + FaultRounds.range(failoverNanos, nanos -> nanos, 1e6, " ms"));
         }
         if (replicas.groups() > 1 && !rebalanceNanos.isEmpty()) {
             lines.add("From a restarted replica being ready to evenly spread leaders: "
-                    + RangeText.of(rebalanceNanos, nanos -> nanos, 1e6, " ms"));
+                    + FaultRounds.range(rebalanceNanos, nanos -> nanos, 1e6, " ms"));
         }
         return lines;
     }
@@ -157,7 +158,7 @@ final class LeaderRounds implements FaultRounds {
     private String pause(Site victim, LiveClient reader) {
         load.history.note(victim.name() + " is paused");
         KeySweep reads;
-        ActiveFault pause = ProcessPause.of(processOf(victim), victim, cluster.file());
+        ProcessPause pause = ProcessPause.of(processOf(victim), victim, cluster.file());
         try (pause) {
             reads = overwriteAndRead(reader);
         }

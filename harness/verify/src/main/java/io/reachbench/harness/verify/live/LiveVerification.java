@@ -14,11 +14,11 @@ import io.reachbench.harness.cluster.ProcessRuntime;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.experiment.Retention;
 import io.reachbench.harness.experiment.RunObserver;
-import io.reachbench.harness.remote.HostPlacement;
 import io.reachbench.harness.verify.Values;
 import io.reachbench.runtime.TopologyBinding;
 import io.reachbench.runtime.cluster.Addresses;
 import io.reachbench.runtime.cluster.ClusterPlan;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -57,6 +57,9 @@ public final class LiveVerification {
             .with("fieldcount", "1")
             .with("requestdistribution", "exactzipfian");
 
+    /** @param lines what was done and measured, whether or not it failed */
+    public record Report(Optional<String> failure, List<String> lines) {}
+
     private final LiveCluster cluster;
     private final Settings settings;
     private final CoreWorkload dataset;
@@ -77,7 +80,7 @@ public final class LiveVerification {
     }
 
     /** The seed decides the order of the kills and the clients' choices. Timing decides the rest. */
-    public static LiveReport run(
+    public static Report run(
             Binding binding,
             Settings assigned,
             int killsOfEach,
@@ -93,7 +96,7 @@ public final class LiveVerification {
                 Catalog.general().values().stream().flatMap(List::stream).toList()) {
             given = given.without(setting);
         }
-        given = given.with(assigned).with("place." + HostPlacement.CLIENTS, "");
+        given = runtime.withLocalClients(given.with(assigned));
         Settings settings = DEFAULTS.with(given).with(FIXED);
         ClusterPlan plan =
                 new ClusterPlan(declared, settings, new CoreWorkload(settings), new Addresses(Settings.empty()));
@@ -134,7 +137,7 @@ public final class LiveVerification {
         }
     }
 
-    private LiveReport verify(int killsOfEach) {
+    private Report verify(int killsOfEach) {
         FaultRounds rounds = cluster.file()
                 .replicas()
                 .<FaultRounds>map(replicas -> new LeaderRounds(cluster, replicas, load, random, observer))
@@ -158,8 +161,15 @@ public final class LiveVerification {
             load.pace = RecordedLoad.Pace.ABANDONED;
         }
         failure = failure.map(cause -> cause + System.lineSeparator() + cluster.postMortem());
-        return new LiveReport(
-                rounds.faults(), load.keys.size(), load.answered.get(), load.unknown.get(), rounds.findings(), failure);
+        String operations = String.format(
+                Locale.ROOT,
+                "%,d operations on %,d keys were answered, and %,d writes ended as unknown.",
+                load.answered.get(),
+                load.keys.size(),
+                load.unknown.get());
+        List<String> lines = new ArrayList<>(List.of(rounds.faults(), operations));
+        lines.addAll(rounds.findings());
+        return new Report(failure, lines);
     }
 
     /** Closed clients keep nothing, so all that they were told must now be in the servers' logs. */

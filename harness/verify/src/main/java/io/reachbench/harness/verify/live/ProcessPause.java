@@ -16,7 +16,7 @@ import java.util.concurrent.locks.LockSupport;
  * Holds a role with SIGSTOP until it is closed. Java cannot send that signal, so a shell does. The shell sends SIGCONT when
  * its input ends, so the role is not left stopped even if this process is killed.
  */
-final class ProcessPause implements ActiveFault {
+record ProcessPause(Runnable resume) implements AutoCloseable {
     private static final String SCRIPT =
             "trap '' INT TERM HUP PIPE; kill -STOP \"$1\" || exit; echo paused; read -r line; kill -CONT \"$1\"";
 
@@ -25,15 +25,12 @@ final class ProcessPause implements ActiveFault {
 
     private static final int MAX_STATUS_REQUESTS = 100;
 
-    private final RoleProcess role;
-    private final ChildProcess shell;
-
     /** Returns once the role has stopped. */
-    static ActiveFault of(RoleProcess role, Site site, ClusterFile file) {
+    static ProcessPause of(RoleProcess role, Site site, ClusterFile file) {
         role.requireAlive();
         Optional<RemoteControlPipe> pipe = role.controlPipe();
         if (pipe.isEmpty()) {
-            return new ProcessPause(role);
+            return onThisMachine(role);
         }
         pipe.get().send(RemoteControlPipe.Signal.STOP);
         for (int asked = 0;
@@ -46,23 +43,25 @@ final class ProcessPause implements ActiveFault {
             }
             LockSupport.parkNanos(SILENCE.toNanos());
         }
-        return () -> pipe.get().send(RemoteControlPipe.Signal.CONT);
+        return new ProcessPause(() -> pipe.get().send(RemoteControlPipe.Signal.CONT));
     }
 
-    private ProcessPause(RoleProcess role) {
-        this.role = role;
-        shell = ChildProcess.start(
+    private static ProcessPause onThisMachine(RoleProcess role) {
+        ChildProcess shell = ChildProcess.start(
                 "a shell", new ProcessBuilder("/bin/sh", "-c", SCRIPT, "sh", Long.toString(role.pid())));
         if (shell.awaitExit(Duration.ofMinutes(1), () -> shell.output().contains("paused"))) {
             throw new RunFailedException("cannot pause " + role + ": SIGSTOP was refused");
         }
+        return new ProcessPause(() -> {
+            shell.closeInput();
+            if (shell.exitStatus() != 0) {
+                throw new RunFailedException("cannot resume " + role + ": SIGCONT was refused");
+            }
+        });
     }
 
     @Override
     public void close() {
-        shell.closeInput();
-        if (shell.exitStatus() != 0) {
-            throw new RunFailedException("cannot resume " + role + ": SIGCONT was refused");
-        }
+        resume.run();
     }
 }

@@ -10,6 +10,7 @@ import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.verify.History;
 import io.reachbench.net.Clock;
+import io.reachbench.process.DaemonThreads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +41,10 @@ final class RecordedLoad {
     final int valueBytes;
     final AtomicInteger writes = new AtomicInteger();
     final AtomicLong answered = new AtomicLong();
+
+    /** The writes that were outstanding when an epoch or a session ended. */
     final AtomicLong unknown = new AtomicLong();
+
     volatile Pace pace = Pace.NONE;
     volatile KeySweep pass = new KeySweep(Operation.Kind.READ, 0);
     volatile long outageBegan;
@@ -138,11 +142,8 @@ final class RecordedLoad {
 
     private void add(Deployment deployment, LiveClient client) {
         int number = clients.size();
-        Thread thread = new Thread(() -> serve(client, deployment, number), "live-client-" + number);
-        thread.setDaemon(true);
         clients.add(client);
-        threads.add(thread);
-        thread.start();
+        threads.add(DaemonThreads.start("live-client-" + number, () -> serve(client, deployment, number)));
     }
 
     private void serve(LiveClient client, Deployment deployment, int number) {

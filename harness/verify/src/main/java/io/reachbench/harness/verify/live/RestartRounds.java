@@ -10,6 +10,7 @@ import io.reachbench.net.Clock;
 import io.reachbench.runtime.cluster.RecoveryStats;
 import io.reachbench.runtime.cluster.Site;
 import io.reachbench.runtime.cluster.StatusClient.Answer;
+import io.reachbench.runtime.topology.RoleKind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -25,7 +26,6 @@ import java.util.stream.Collectors;
  * dirties every slot. After it every key is read, before the next writes can hide a loss.
  */
 final class RestartRounds implements FaultRounds {
-    private static final String SWITCH = "switch";
     private static final String TOGETHER = "switch and client together";
     private static final int MAX_WRITE_SWEEPS = 3;
 
@@ -57,7 +57,7 @@ final class RestartRounds implements FaultRounds {
                 .map(Site::kind)
                 .distinct()
                 .forEach(kind -> victims.addAll(Collections.nCopies(ofEach, kind)));
-        if (victims.contains(SWITCH)) {
+        if (victims.contains(RoleKind.SWITCH)) {
             victims.addAll(Collections.nCopies(ofEach, TOGETHER));
         }
         Collections.shuffle(victims, new Random(random.nextLong()));
@@ -80,11 +80,11 @@ final class RestartRounds implements FaultRounds {
             return List.of();
         }
         return List.of(
-                "Dirty slots at a kill of the switch: " + RangeText.of(outages, SwitchOutage::dirtySlots, 1, ""),
+                "Dirty slots at a kill of the switch: " + FaultRounds.range(outages, SwitchOutage::dirtySlots, 1, ""),
                 "From the new switch listening to service: "
-                        + RangeText.of(outages, SwitchOutage::nanosFromListening, 1e6, " ms"),
+                        + FaultRounds.range(outages, SwitchOutage::nanosFromListening, 1e6, " ms"),
                 "From the kill to service, with the JVM's start: "
-                        + RangeText.of(outages, SwitchOutage::nanosFromKill, 1e6, " ms"));
+                        + FaultRounds.range(outages, SwitchOutage::nanosFromKill, 1e6, " ms"));
     }
 
     /** Returns what happened, in a few words. */
@@ -105,10 +105,10 @@ final class RestartRounds implements FaultRounds {
         load.history.note("the cluster is ready again");
         long resumedAt = load.awaitResumption();
         String outcome = kind;
-        if (kind.equals(SWITCH)) {
+        if (kind.equals(RoleKind.SWITCH)) {
             ClusterStatus status = ClusterStatus.take(cluster.file()).requireRunning();
             Answer theSwitch = status.answers().values().stream()
-                    .filter(answer -> answer.kind().equals(SWITCH))
+                    .filter(answer -> answer.kind().equals(RoleKind.SWITCH))
                     .findFirst()
                     .orElseThrow();
             SwitchOutage outage = new SwitchOutage(
@@ -136,7 +136,7 @@ final class RestartRounds implements FaultRounds {
             cluster.requireAllAlive();
             load.history.note(victims + " are killed");
             cluster.processes().stream()
-                    .filter(process -> process.kind().equals(SWITCH))
+                    .filter(process -> process.kind().equals(RoleKind.SWITCH))
                     .forEach(RoleProcess::kill);
         }
         if (everyRole) {

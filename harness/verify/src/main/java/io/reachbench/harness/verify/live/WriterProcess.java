@@ -54,7 +54,6 @@ final class WriterProcess implements AutoCloseable {
 
     /** Puts every key, and returns once the last put is sent. Up to a window of them are still outstanding then. */
     void writeEveryKey() {
-
         for (int key = 0; key < load.keys.size(); key++) {
             load.await(
                     () -> outstanding.size() < LiveClient.WINDOW || !process.isAlive(),
