@@ -1,4 +1,4 @@
-package io.reachbench.harness.output;
+package io.reachbench.harness.cli;
 
 import static io.reachbench.harness.cli.SavedFiles.contents;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,10 +6,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Status;
-import io.reachbench.harness.cli.Cli;
-import io.reachbench.harness.cli.CommandResult;
-import io.reachbench.harness.cli.FakeStore;
-import io.reachbench.harness.cli.Launch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -16,7 +16,7 @@ import java.net.SocketTimeoutException;
 import org.junit.jupiter.api.Test;
 
 class RelayTest {
-    private static final int PATIENCE_MILLIS = 10_000;
+    private static final int TIMEOUT_MILLIS = 10_000;
     private static final int SILENCE_MILLIS = 100;
 
     private final int port = FreePorts.find(3);
@@ -28,8 +28,8 @@ class RelayTest {
         try (Relay relay = Relay.open(address(2), from, to);
                 DatagramSocket near = new DatagramSocket(socket(0));
                 DatagramSocket far = new DatagramSocket(socket(1))) {
-            near.setSoTimeout(PATIENCE_MILLIS);
-            far.setSoTimeout(PATIENCE_MILLIS);
+            near.setSoTimeout(TIMEOUT_MILLIS);
+            far.setSoTimeout(TIMEOUT_MILLIS);
             assertThat(cross(near, far)).isEqualTo(socket(2));
             assertThat(cross(far, near)).isEqualTo(socket(2));
 
@@ -42,7 +42,7 @@ class RelayTest {
     }
 
     @Test
-    void aCutHoldsAConnectionsBytesUntilItIsMended() throws IOException {
+    void aCutHoldsAConnectionsBytesUntilItIsRestored() throws IOException {
         try (Relay relay = Relay.open(address(2), from, to);
                 ServerSocket listener = new ServerSocket(port + 1, 1, socket(1).getAddress());
                 Socket near = new Socket(socket(2).getAddress(), port + 2);
@@ -53,7 +53,7 @@ class RelayTest {
             for (Socket end : new Socket[] {near, far}) {
                 end.setSoTimeout(SILENCE_MILLIS);
                 assertThatThrownBy(() -> end.getInputStream().read()).isInstanceOf(SocketTimeoutException.class);
-                end.setSoTimeout(PATIENCE_MILLIS);
+                end.setSoTimeout(TIMEOUT_MILLIS);
             }
 
             relay.setCut(false);
