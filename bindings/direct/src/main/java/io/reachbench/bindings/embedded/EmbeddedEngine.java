@@ -5,6 +5,7 @@ import io.reachbench.api.Engine;
 import io.reachbench.api.Role;
 import io.reachbench.api.Session;
 import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters;
 import io.reachbench.runtime.threads.CountedRole;
 import io.reachbench.runtime.threads.Host;
@@ -13,11 +14,8 @@ import io.reachbench.runtime.topology.ServerStorage;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.rack.HolderList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The open engine, which gives each client thread a handle of its own. */
@@ -27,10 +25,11 @@ final class EmbeddedEngine implements Deployment {
     private final ServerStorage storage;
     private final Host host;
     private final Engine engine;
+    private final SynchronizedEngine synchronizedEngine;
     private final boolean alone;
     private final List<Object> stripes;
     private final EmbeddedScans scans;
-    private final List<Counters> ofSessions = new CopyOnWriteArrayList<>();
+    private final Counters counters = new Counters();
 
     EmbeddedEngine(ServerStorage storage, Host host, Consumer<String> warnings) {
         this.storage = storage;
@@ -38,6 +37,9 @@ final class EmbeddedEngine implements Deployment {
         engine = Objects.requireNonNull(
                 OpenStorage.open(storage, host, List.of(0), List.of()).engines().get(0));
         new HolderList(engine).requireEmpty();
+        synchronizedEngine = new SynchronizedEngine(engine);
+        // Reported as 0 until a session connects.
+        counters.declare(Metrics.REQUESTS);
         alone = storage.settings().get(DriverSettings.THREADS) == 1;
         scans = new EmbeddedScans(alone);
         host.onClose(() -> scans.removeTombstones(engine));
@@ -55,27 +57,19 @@ final class EmbeddedEngine implements Deployment {
 
     @Override
     public Session connect(int thread, int window) {
-        Counters counters = new Counters();
-        ofSessions.add(counters);
         int group = Math.min(window, storage.settings().get(ServerSettings.BATCH));
         List<String> fields = storage.dataset().fieldNames();
         if (alone && thread == 0) {
             // An engine that was never shared takes no locks.
             return new EmbeddedSession(engine, () -> {}, fields, stripes, scans, group, counters);
         }
-        Engine handle = engine.share().orElseGet(() -> new SynchronizedEngine(engine));
+        Engine handle = engine.share().orElse(synchronizedEngine);
         return new EmbeddedSession(handle, handle::close, fields, stripes, scans, group, counters);
     }
 
     @Override
     public List<Role> roles() {
-        List<Supplier<Map<String, Long>>> parts = List.of(engine::counters, () -> {
-            long served = ofSessions.stream()
-                    .mapToLong(session -> session.read().getOrDefault(Role.REQUESTS, 0L))
-                    .sum();
-            return Map.of(Role.REQUESTS, served);
-        });
-        return List.of(new CountedRole(Role.SERVER, 0, parts));
+        return List.of(new CountedRole(Role.SERVER, 0, List.of(engine::counters, counters::read)));
     }
 
     @Override

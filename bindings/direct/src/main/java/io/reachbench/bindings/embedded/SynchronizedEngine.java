@@ -3,7 +3,7 @@ package io.reachbench.bindings.embedded;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
 
-/** A handle on an engine that cannot be shared. Closing it leaves the engine open. */
+/** The one handle of all threads on an engine that cannot be shared. Closing it leaves the engine open. */
 final class SynchronizedEngine implements Engine {
     private final Engine engine;
 
@@ -12,52 +12,38 @@ final class SynchronizedEngine implements Engine {
     }
 
     @Override
-    public boolean get(Bytes key, Bytes value) {
-        synchronized (engine) {
-            return engine.get(key, value);
-        }
+    public synchronized boolean get(Bytes key, Bytes value) {
+        return engine.get(key, value);
     }
 
     @Override
-    public void put(Bytes key, Bytes value) {
-        synchronized (engine) {
-            engine.put(key, value);
-        }
+    public synchronized void put(Bytes key, Bytes value) {
+        engine.put(key, value);
     }
 
     @Override
-    public boolean remove(Bytes key) {
-        synchronized (engine) {
-            return engine.remove(key);
-        }
+    public synchronized boolean remove(Bytes key) {
+        return engine.remove(key);
     }
 
     @Override
-    public void scan(Bytes from, Visitor visitor) {
-        synchronized (engine) {
-            engine.scan(from, visitor);
-        }
+    public synchronized void scan(Bytes from, Visitor visitor) {
+        engine.scan(from, visitor);
     }
 
     @Override
-    public Snapshot snapshot() {
-        synchronized (engine) {
-            return engine.snapshot();
-        }
+    public synchronized Snapshot snapshot() {
+        return engine.snapshot();
     }
 
     @Override
-    public void commit() {
-        synchronized (engine) {
-            engine.commit();
-        }
+    public synchronized void commit() {
+        engine.commit();
     }
 
     @Override
-    public void sync() {
-        synchronized (engine) {
-            engine.sync();
-        }
+    public synchronized void sync() {
+        engine.sync();
     }
 
     @Override

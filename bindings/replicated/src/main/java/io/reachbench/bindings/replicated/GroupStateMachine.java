@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto.SnapshotChunkProto;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.protocol.Message;
@@ -177,11 +178,7 @@ final class GroupStateMachine extends BaseStateMachine {
     }
 
     private RaftServer.Division division() {
-        try {
-            return getServer().join().getDivision(getGroupId());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Uncheck.apply(getServer().join()::getDivision, getGroupId());
     }
 
     /** Ratis closes a group that has failed and goes on with the others, which would leave a replica that only seems up. */

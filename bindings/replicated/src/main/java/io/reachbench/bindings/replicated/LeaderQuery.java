@@ -15,17 +15,13 @@ import java.net.SocketTimeoutException;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.apache.commons.io.function.Uncheck;
 
 /** Asks the replicas who leads, from outside any event loop. */
 record LeaderQuery(ReplicationDesign design, List<Long> replicas) {
     private static final int TIMEOUT_MILLIS = 200;
 
-    /** By group, the replica that says that it leads, in the highest term in which any does. */
-    SortedMap<Integer, Integer> ask() {
-        return ask(replicas);
-    }
-
-    /** The same, among some of the replicas. */
+    /** By group, the one of {@code asked} that says that it leads, in the highest term in which any does. */
     SortedMap<Integer, Integer> ask(List<Long> asked) {
         SortedMap<Integer, Integer> leaders = new TreeMap<>();
         long[] terms = new long[design.groups()];
@@ -33,9 +29,11 @@ record LeaderQuery(ReplicationDesign design, List<Long> replicas) {
         try (DatagramSocket socket =
                 new DatagramSocket(Address.toSocketAddress(ClientSocket.facing(replicas.get(0))))) {
             socket.setSoTimeout(TIMEOUT_MILLIS);
+            Transport transport = (to, data, offset, length) ->
+                    Uncheck.accept(socket::send, new DatagramPacket(data, offset, length, Address.toSocketAddress(to)));
             for (int group = 0; group < design.groups(); group++) {
                 for (long replica : asked) {
-                    frame.start(Frame.PROBE, group, 0, 0, 1).send(new Bytes(), replica, transportOf(socket));
+                    frame.start(Frame.PROBE, group, 0, 0, 1).send(new Bytes(), replica, transport);
                 }
             }
             DatagramPacket packet = new DatagramPacket(new byte[Transport.MAX_DATAGRAM], Transport.MAX_DATAGRAM);
@@ -60,21 +58,11 @@ record LeaderQuery(ReplicationDesign design, List<Long> replicas) {
     }
 
     boolean areBalanced() {
-        SortedMap<Integer, Integer> leaders = ask();
+        SortedMap<Integer, Integer> leaders = ask(replicas);
         return leaders.size() == design.groups()
                 && (design.groups() == 1
                         || leaders.entrySet().stream()
                                 .allMatch(led -> led.getValue()
                                         .equals(design.succession(led.getKey()).get(0))));
-    }
-
-    private static Transport transportOf(DatagramSocket socket) {
-        return (to, data, offset, length) -> {
-            try {
-                socket.send(new DatagramPacket(data, offset, length, Address.toSocketAddress(to)));
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        };
     }
 }

@@ -55,21 +55,14 @@ final class Replica {
         this.index = index;
         this.directory = directory;
         ReplicationDesign design = system.design();
-        List<GroupState> states = new ArrayList<>();
+        SnapshotScheduler snapshots = new SnapshotScheduler(directory, "snapshots-" + index);
         for (int group = 0; group < design.groups(); group++) {
             Engine engine = engines.open(directory.resolve("group-" + group));
             host.onClose(engine::close);
             Counters counters = new Counters();
-            states.add(
-                    new GroupState(engine, PartitionLayout.hash(design.groups()).share(group), counters));
-            counted.addAll(List.of(counters::read, engine::counters));
-        }
-        SnapshotScheduler snapshots = new SnapshotScheduler(directory, "snapshots-" + index);
-        host.onClose(snapshots::close);
-        for (GroupState state : states) {
-            String name = "server " + index + ", group " + machines.size();
+            String name = "server " + index + ", group " + group;
             GroupStateMachine machine = new GroupStateMachine(
-                    state,
+                    new GroupState(engine, PartitionLayout.hash(design.groups()).share(group), counters),
                     snapshots,
                     system.settings().get(ReplicaSettings.LOG_SIZE),
                     system.settings().get(ReplicaSettings.SYNC),
@@ -77,8 +70,10 @@ final class Replica {
                     cause -> host.fail(
                             new RunFailedException(name + " has stopped: " + RatisServer.reason(cause), cause)));
             machines.add(machine);
-            counted.add(machine::counters);
+            counted.addAll(List.of(counters::read, engine::counters, machine::counters));
         }
+        // Registered after the engines, so that it closes before them.
+        host.onClose(snapshots::close);
 
         List<Integer> cpus = host.cores(system).servers();
         loop = host.startLoop("server-loop-" + index, cpus.get(index % cpus.size()));

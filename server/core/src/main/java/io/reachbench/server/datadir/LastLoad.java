@@ -3,7 +3,6 @@ package io.reachbench.server.datadir;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.text.FileErrors;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 
@@ -30,7 +29,7 @@ public final class LastLoad {
     /** Empty if there is none that can be read. */
     public static Map<String, String> read(Path datadir) {
         try {
-            return Files.exists(file(datadir)) ? Manifest.read(file(datadir)) : Map.of();
+            return Manifest.read(file(datadir));
         } catch (IOException e) {
             return Map.of();
         }

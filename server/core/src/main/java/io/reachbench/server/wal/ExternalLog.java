@@ -9,7 +9,6 @@ import io.reachbench.server.datadir.LogFolder;
 import io.reachbench.text.FileErrors;
 import java.io.IOException;
 import java.util.ArrayDeque;
-import java.util.Map;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -29,13 +28,13 @@ final class ExternalLog {
         long last;
     }
 
+    final LogFolder folder;
     final DurableCommits commits;
+    final Counters counters = new Counters();
 
-    private final LogFolder folder;
     private final LogOptions options;
     private final Segments segments;
     private final WalThreads threads = new WalThreads(this::fail);
-    private final Counters counters = new Counters();
     private final Counter checkpoints = counters.declare(Metrics.WAL_CHECKPOINTS);
 
     private final Lock lock = new ReentrantLock();
@@ -176,10 +175,6 @@ final class ExternalLog {
     void fail(Throwable cause) {
         commits.fail(cause);
         stop();
-    }
-
-    Map<String, Long> counters() {
-        return counters.read();
     }
 
     /** Ends the threads. Commits that are still queued are never written. The files stay. */

@@ -3,7 +3,6 @@ package io.reachbench.server.wal;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
 import io.reachbench.metrics.Metrics;
-import io.reachbench.net.Counters;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.server.datadir.LogFolder;
 import io.reachbench.server.engine.base.EngineSnapshot;
@@ -32,17 +31,14 @@ final class LoggedEngine implements Engine {
     /** What the handles have in common. Its monitor orders their commits. */
     private static final class Shared {
         final ExternalLog log;
-        final LogFolder folder;
         final boolean keepsData;
-        final Counters counters = new Counters();
         final List<LoggedEngine> shares = new CopyOnWriteArrayList<>();
         final AtomicLong numberPuts = new AtomicLong();
         final AtomicLong probeRemovals = new AtomicLong();
         Optional<Engine> checkpointHandle = Optional.empty();
 
-        Shared(ExternalLog log, LogFolder folder, boolean keepsData) {
+        Shared(ExternalLog log, boolean keepsData) {
             this.log = log;
-            this.folder = folder;
             this.keepsData = keepsData;
         }
     }
@@ -69,14 +65,14 @@ final class LoggedEngine implements Engine {
         this.isOwner = isOwner;
         log = shared.log;
         flush = engine::sync;
-        waitNanos = shared.counters.declare(Metrics.ENGINE_WAL_NANOS);
+        waitNanos = log.counters.declare(Metrics.ENGINE_WAL_NANOS);
     }
 
     /** Starts a log in an empty folder. Closing the result closes {@code engine}. */
     static Engine around(
             Engine engine, boolean keepsData, LogFolder folder, LogOptions options, LogFile.Opener opener) {
         long last = keepsData ? LogRecords.lastAppliedTo(engine) : 0;
-        Shared shared = new Shared(new ExternalLog(folder, options, opener, last, keepsData), folder, keepsData);
+        Shared shared = new Shared(new ExternalLog(folder, options, opener, last, keepsData), keepsData);
         if (keepsData) {
             shared.checkpointHandle = engine.share();
             shared.checkpointHandle.ifPresent(handle -> shared.log.checkpointInBackground(handle::sync));
@@ -234,8 +230,7 @@ final class LoggedEngine implements Engine {
             totals.computeIfPresent(Metrics.ENGINE_PUTS.name(), (name, puts) -> puts - shared.numberPuts.get());
             totals.computeIfPresent(
                     Metrics.ENGINE_REMOVALS.name(), (name, removals) -> removals - shared.probeRemovals.get());
-            shared.counters.read().forEach((name, value) -> totals.merge(name, value, Long::sum));
-            log.counters().forEach((name, value) -> totals.merge(name, value, Long::sum));
+            log.counters.read().forEach((name, value) -> totals.merge(name, value, Long::sum));
         }
         return totals;
     }
@@ -265,13 +260,13 @@ final class LoggedEngine implements Engine {
             log.close();
             shared.checkpointHandle.ifPresent(Engine::close);
             if (!shared.keepsData) {
-                shared.folder.remove();
+                log.folder.remove();
             }
         }
         log.commits.requireHealthy();
         if (shared.keepsData) {
             engine.sync();
-            shared.folder.remove();
+            log.folder.remove();
         }
     }
 }

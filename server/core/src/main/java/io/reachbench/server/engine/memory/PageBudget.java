@@ -8,7 +8,6 @@ final class PageBudget {
 
     private final BitSet held = new BitSet();
     private volatile long bytes;
-    private long count;
 
     PageBudget(Pages pages) {
         this.pages = pages;
@@ -24,14 +23,14 @@ final class PageBudget {
         int page = pages.take(exempt);
         if (page != Pages.NONE) {
             held.set(number(page));
-            bytes = ++count * Pages.PAGE_BYTES;
+            bytes += Pages.PAGE_BYTES;
         }
         return page;
     }
 
     synchronized void release(int page) {
         held.clear(number(page));
-        bytes = --count * Pages.PAGE_BYTES;
+        bytes -= Pages.PAGE_BYTES;
         pages.release(page);
     }
 

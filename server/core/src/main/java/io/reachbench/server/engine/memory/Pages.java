@@ -26,7 +26,6 @@ final class Pages {
     private final long[][] tags = new long[chunks.length][];
     private int chunkCount;
     private int firstFree = NONE;
-    private long free;
     private long inUse;
     private boolean jvmIsFull;
 
@@ -76,12 +75,11 @@ final class Pages {
      * @param exempt whether the limit does not apply
      */
     synchronized int take(boolean exempt) {
-        if ((!exempt && (inUse + 1) * PAGE_BYTES > limitBytes) || (free == 0 && !grow())) {
+        if ((!exempt && (inUse + 1) * PAGE_BYTES > limitBytes) || (firstFree == NONE && !grow())) {
             return NONE;
         }
         int page = firstFree;
         firstFree = (int) tag(page);
-        free--;
         inUse++;
         return page;
     }
@@ -130,6 +128,5 @@ final class Pages {
     private void addFree(int page) {
         tag(page, firstFree);
         firstFree = page;
-        free++;
     }
 }

@@ -5,6 +5,7 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 
@@ -57,11 +58,7 @@ final class RocksDbStats {
 
     private long diskBytes() {
         File[] files = directory.listFiles();
-        long bytes = 0;
-        for (File file : files == null ? new File[0] : files) {
-            bytes += file.length();
-        }
-        return bytes;
+        return files == null ? 0 : Stream.of(files).mapToLong(File::length).sum();
     }
 
     private static double number(Map<String, String> properties, String name) {
