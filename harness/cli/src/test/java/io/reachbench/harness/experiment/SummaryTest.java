@@ -34,7 +34,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -209,7 +208,7 @@ class SummaryTest {
         ObjectNode last = ResultsJson.object(runs.remove(runs.size() - 1));
         edit.accept(last);
         runs.add(readBack(last));
-        return new Summary(summary.bindings(), runs, Optional.empty());
+        return new Summary(summary.bindings(), runs, List.of());
     }
 
     private RunRecord readBack(ObjectNode run) throws IOException {

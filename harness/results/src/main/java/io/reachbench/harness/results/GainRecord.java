@@ -57,6 +57,15 @@ public record GainRecord(
                 summary.normalizedOperations(binding));
     }
 
+    @Nullable
+    RunMark withheld(RunMode mode) {
+        return switch (mode) {
+            case UNCAPPED -> uncappedWithheld;
+            case CAPPED -> cappedWithheld;
+            case ROTATION -> rotationWithheld;
+        };
+    }
+
     private static @Nullable List<RunMark> marks(Gain gain) {
         return gain.withheld() == null ? gain.marks() : null;
     }

@@ -104,7 +104,7 @@ public record Results(
     }
 
     public Summary summary(Point point) {
-        return new Summary(bindings, runsOf(point), Optional.empty());
+        return new Summary(bindings, runsOf(point), List.of());
     }
 
     public Optional<String> error(Point point) {

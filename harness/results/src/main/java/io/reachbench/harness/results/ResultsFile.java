@@ -6,7 +6,6 @@ import com.fasterxml.jackson.annotation.Nulls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,8 +58,8 @@ public record ResultsFile(
     }
 
     /**
-     * For a file of release 0.2.0, which had no marks. The arithmetic is unchanged, so each figure either stays as it
-     * was or is withheld.
+     * For a file of release 0.2.0, which had no marks. The arithmetic is unchanged, so a figure stays as it was
+     * unless a mark withholds it or leaves out one of its repeats.
      */
     ResultsFile withFiguresMarked() {
         List<String> bindings = Stream.concat(
@@ -72,12 +71,10 @@ public record ResultsFile(
         List<GainRecord> newGains = new ArrayList<>();
         List<PointRecord> newPoints = new ArrayList<>();
         for (PointRecord point : points) {
-            // That release chose the runs for a normalized gain by another rule.
-            Optional<RunMode> normalizedFrom = gains.stream()
+            List<GainRecord> saved = gains.stream()
                     .filter(gain -> point.point().equals(gain.point()))
-                    .findFirst()
-                    .map(GainRecord::normalizedFrom);
-            Summary summary = new Summary(bindings, byPoint.getOrDefault(point.point(), List.of()), normalizedFrom);
+                    .toList();
+            Summary summary = new Summary(bindings, byPoint.getOrDefault(point.point(), List.of()), saved);
             newGains.addAll(GainRecord.of(point.point(), summary));
             newPoints.add(PointRecord.of(point.point(), point.error(), summary));
         }

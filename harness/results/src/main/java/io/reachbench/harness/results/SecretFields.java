@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.reachbench.text.Secrets;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -20,8 +21,9 @@ final class SecretFields {
 
     private final Secrets secrets;
 
-    /** The runs of a file have mostly the same properties, and it is slow to search one for secrets. */
+    // The runs of a file have mostly the same properties, and it is slow to search one for secrets.
     private final Set<Map.Entry<String, JsonNode>> learnt = new HashSet<>();
+    private final Map<Map.Entry<String, JsonNode>, JsonNode> maskedTexts = new HashMap<>();
 
     private SecretFields(Secrets secrets) {
         this.secrets = secrets;
@@ -66,7 +68,8 @@ final class SecretFields {
         } else if (node.isObject()) {
             node.properties().forEach(field -> field.setValue(mask(field.getKey(), field.getValue())));
         } else if (node.isTextual() && !name.equals("intervalLog")) {
-            return TextNode.valueOf(maskText(name, node.asText()));
+            return maskedTexts.computeIfAbsent(
+                    Map.entry(name, node), field -> TextNode.valueOf(maskText(name, node.asText())));
         }
         return node;
     }

@@ -16,10 +16,10 @@ import java.util.stream.Stream;
  * The figures of one point.
  *
  * @param bindings their names; gains are over the first
- * @param normalizedIn the runs that a file of release 0.2.0 counted its normalized gains in. Only its runs give those
- *     gains marks. Empty for any other results
+ * @param saved the gains that a file of release 0.2.0 holds for the point, and otherwise empty. What that release
+ *     withheld stays withheld, and only the runs give the rest marks
  */
-public record Summary(List<String> bindings, List<RunRecord> runs, Optional<RunMode> normalizedIn) {
+public record Summary(List<String> bindings, List<RunRecord> runs, List<GainRecord> saved) {
     /** Fewer operations leave the busiest server's share noticeably to chance. */
     public static final long ENOUGH_OPERATIONS = 1_000_000;
 
@@ -49,14 +49,20 @@ public record Summary(List<String> bindings, List<RunRecord> runs, Optional<RunM
 
     /** The gain in throughput. */
     public Gain gain(String binding, RunMode mode) {
-        return compare(binding, mode, Subject.TIMED_GAIN, RunRecord::rawThroughput);
+        return saved(binding)
+                .map(gains -> gains.withheld(mode))
+                .map(Gain::withheld)
+                .orElseGet(() -> compare(binding, mode, Subject.TIMED_GAIN, RunRecord::rawThroughput));
     }
 
     /** The gain in operations for each request at the busiest server. */
     public Gain normalizedGain(String binding) {
         List<String> pair = List.of(baseline(), binding);
         boolean applies = runs.stream().allMatch(run -> run.partitioned() || !pair.contains(run.binding()));
-        return applies ? normalizedGain(binding, normalizedFrom(binding)) : Gain.NOT_MEASURED;
+        return saved(binding)
+                .map(GainRecord::normalizedWithheld)
+                .map(Gain::withheld)
+                .orElseGet(() -> applies ? normalizedGain(binding, normalizedFrom(binding)) : Gain.NOT_MEASURED);
     }
 
     /** Whether a normalized gain applies to any of the bindings. */
@@ -66,16 +72,23 @@ public record Summary(List<String> bindings, List<RunRecord> runs, Optional<RunM
 
     /** The runs that a normalized gain is counted in: the longest of those that can be compared at all. */
     public RunMode normalizedFrom(String binding) {
-        return normalizedIn.orElseGet(() -> Arrays.stream(RunMode.values())
-                .filter(this::has)
-                .max(Comparator.comparing((RunMode mode) -> comparable(binding, mode))
-                        .thenComparingLong(mode -> operations(binding, mode)))
-                .orElse(RunMode.CAPPED));
+        // Release 0.2.0 chose them by another rule.
+        return saved(binding)
+                .map(GainRecord::normalizedFrom)
+                .orElseGet(() -> Arrays.stream(RunMode.values())
+                        .filter(this::has)
+                        .max(Comparator.comparing((RunMode mode) -> comparable(binding, mode))
+                                .thenComparingLong(mode -> operations(binding, mode)))
+                        .orElse(RunMode.CAPPED));
     }
 
     /** Whether any run was made in that mode. */
     public boolean has(RunMode mode) {
         return runs.stream().anyMatch(run -> run.mode() == mode);
+    }
+
+    private Optional<GainRecord> saved(String binding) {
+        return saved.stream().filter(gains -> gains.binding().equals(binding)).findFirst();
     }
 
     private boolean comparable(String binding, RunMode mode) {
@@ -118,7 +131,7 @@ public record Summary(List<String> bindings, List<RunRecord> runs, Optional<RunM
         }
         Set<RunMark> marks = EnumSet.noneOf(RunMark.class);
         Figures.marksOf(Stream.concat(base.stream(), other.stream()).toList()).forEach(marks::add);
-        if (normalizedIn.isEmpty() && operations(binding, mode) < ENOUGH_OPERATIONS) {
+        if (saved.isEmpty() && operations(binding, mode) < ENOUGH_OPERATIONS) {
             marks.add(RunMark.FEW_OPERATIONS);
         }
         DoubleStream.Builder paired = DoubleStream.builder();

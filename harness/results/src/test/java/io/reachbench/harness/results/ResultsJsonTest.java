@@ -82,18 +82,21 @@ class ResultsJsonTest {
     }
 
     @Test
-    void theFiguresOfRelease020AreKeptAndMarkedByItsRunsAlone() throws IOException {
+    void theGainsOfRelease020StayShownOrWithheldAsTheyWere() throws IOException {
         String run = """
     {"binding": "%s", "mode": "capped", "answeredInPeriod": 9, "throughput": 5, "normalizedThroughput": %d,
      "serverOps": [9], "properties": {"server.rate": "5"}}""";
         String json = """
     {"schema": 1, "points": [{"point": {}}], "runs": [%s, %s],
-     "gains": [{"point": {}, "binding": "b", "baseline": "a", "normalizedFrom": "capped"}]}""".formatted(run.formatted("a", 1), run.formatted("b", 3));
+     "gains": [{"point": {}, "binding": "b", "baseline": "a", "normalizedFrom": "capped",
+                           "cappedWithheld": "failed"}]}""".formatted(run.formatted("a", 1), run.formatted("b", 3));
         GainRecord gain = ResultsJson.read(Files.writeString(folder.resolve("old.json"), json))
                 .gains()
                 .get(0);
         assertThat(gain.normalized()).isEqualTo(3);
         assertThat(gain.normalizedMarks()).isEmpty();
+        assertThat(gain.capped()).isNull();
+        assertThat(gain.cappedWithheld()).isEqualTo(RunMark.FAILED);
     }
 
     private RunRecord readRun(String fields) throws IOException {
