@@ -6,6 +6,7 @@ import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
 import io.reachbench.client.request.ClientNode;
+import io.reachbench.client.request.ClientSize;
 import io.reachbench.client.request.Request;
 import io.reachbench.client.request.RequestFactory;
 import io.reachbench.metrics.Metrics;
@@ -29,13 +30,6 @@ import org.jspecify.annotations.Nullable;
  * wait for one partition as a batch. It never waits to fill one, so a lone request leaves at once.
  */
 public final class BatchClient implements ClientNode {
-    /**
-     * What a client is sized for.
-     *
-     * @param datagrams how many may be in flight, requests and expected replies together. One batch may always go
-     * @param recordBytes about how large a record is
-     */
-    public record Sizing(int datagrams, int recordBytes) {}
 
     public static final Setting<Integer> BATCH = Setting.integer(
             "batch", 64, 1, Operations.MAX_COUNT, "Most operations in one request. Large records make it smaller.");
@@ -52,10 +46,10 @@ public final class BatchClient implements ClientNode {
     private int firstToSend;
 
     public BatchClient(
-            Settings settings, Routes routes, List<String> fieldNames, Sizing sizing, Environment environment) {
+            Settings settings, Routes routes, List<String> fieldNames, ClientSize size, Environment environment) {
         batchLimit = settings.get(BATCH);
-        datagramLimit = sizing.datagrams();
-        recordBytes = sizing.recordBytes();
+        datagramLimit = size.datagrams();
+        recordBytes = size.recordBytes();
         connections = new PartitionConnection[routes.partitions()];
         Arrays.setAll(
                 connections, partition -> new PartitionConnection(partition, routes instanceof Routes.Replicated));

@@ -6,6 +6,7 @@ import io.reachbench.api.Status;
 import io.reachbench.client.request.CachedKeyQueries;
 import io.reachbench.client.request.ClientNode;
 import io.reachbench.client.request.ClientSettings;
+import io.reachbench.client.request.ClientSize;
 import io.reachbench.client.request.RequestFactory;
 import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Address;
@@ -33,15 +34,6 @@ import org.jspecify.annotations.Nullable;
  * restarted needs no list of clients.
  */
 public final class RackClient implements ClientNode {
-    /**
-     * What a client is sized for.
-     *
-     * @param lanes requests in flight; a scan of hash partitions uses one for each server, if they are free
-     * @param extraDatagrams how many datagrams may be in flight beyond one for each request
-     * @param recordBytes about how large a record is
-     * @param slotBytes the width of a slot's value, or 0 if the switch has no slots
-     */
-    public record Sizing(int lanes, int extraDatagrams, int recordBytes, int slotBytes) {}
 
     static final long HEARTBEAT_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
@@ -71,27 +63,29 @@ public final class RackClient implements ClientNode {
     private long nextHeartbeat;
     private long lastProgress;
 
+    /** @param slotBytes the width of a slot's value, or 0 if the switch has no slots */
     public RackClient(
             Settings settings,
             RackAddresses cluster,
             List<String> fieldNames,
-            Sizing sizing,
+            ClientSize size,
+            int slotBytes,
             RecordStore store,
             Environment environment) {
         switchAddress = cluster.dataPlane();
         controllerAddress = cluster.controller();
-        laneCount = sizing.lanes();
+        laneCount = size.window();
         client = store.client();
         folder = store.folder();
         transport = environment.transport();
         clock = environment.clock();
         codec = new OperationCodec(fieldNames);
-        preserved = new PreservedRecords(store, sizing.slotBytes(), sizing.lanes());
-        BurstBudget budget = new BurstBudget(sizing.extraDatagrams(), sizing.recordBytes());
+        preserved = new PreservedRecords(store, slotBytes, size.window());
+        BurstBudget budget = new BurstBudget(size.datagrams(), size.recordBytes());
         lanes = new SwitchLanes(laneCount, switchAddress, settings, preserved, budget, environment);
         queries = new CachedKeyQueries(controllerAddress, settings, environment);
         boolean scansReadSlots =
-                sizing.slotBytes() > 0 && settings.get(ClientSettings.SCANS) == ClientSettings.ScanConsistency.LATEST;
+                slotBytes > 0 && settings.get(ClientSettings.SCANS) == ClientSettings.ScanConsistency.LATEST;
         requests = new RequestFactory(lanes, codec, scansReadSlots ? queries : null);
         controller = new ControlPeer(controllerAddress, RecordUploads.WINDOW, 2 * HEARTBEAT_NANOS, environment);
         uploads = new RecordUploads(controller, environment.counters());

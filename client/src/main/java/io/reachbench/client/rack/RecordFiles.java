@@ -28,8 +28,11 @@ import org.apache.commons.io.function.IOFunction;
 /**
  * The folder in which the clients of one machine keep their {@link RecordFile}s. It has an id of its own. A client
  * deletes its file only when it holds nothing, so that folder without the file shows that nothing is missing.
+ *
+ * @param home identifies the store's location, since several stores may share a folder
+ * @param inStore whether the folder lies in the store's data directory, and so goes wherever that goes
  */
-public final class RecordFiles implements RecordReplay.Source {
+public record RecordFiles(Path directory, long home, boolean inStore) implements RecordReplay.Source {
     private static final String ID_FILE = "folder.id";
     private static final String SUFFIX = ".records";
     private static final String DRAFT = ".tmp";
@@ -37,18 +40,8 @@ public final class RecordFiles implements RecordReplay.Source {
     private static final HexFormat HEX = HexFormat.of();
     private static final SecureRandom IDS = new SecureRandom();
 
-    private final Path directory;
-    private final long home;
-    private final boolean inStore;
-
-    /**
-     * @param home identifies the store's location, since several stores may share a folder
-     * @param inStore whether the folder lies in the store's data directory, and so goes wherever that goes
-     */
-    public RecordFiles(Path directory, long home, boolean inStore) {
-        this.inStore = inStore;
-        this.directory = directory.toAbsolutePath();
-        this.home = home;
+    public RecordFiles {
+        directory = directory.toAbsolutePath();
     }
 
     /** Makes a new client's file, and the folder if this is its first. */

@@ -6,6 +6,7 @@ import io.reachbench.api.Bytes;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
+import io.reachbench.client.request.ClientSize;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Environment;
 import io.reachbench.protocol.batch.Answers;
@@ -36,7 +37,7 @@ class GuidanceTest {
             Settings.empty(),
             new Routes.Replicated(List.of(100L, 101L, 102L), 1, true, Duration.ofMillis(250)),
             List.of("field0"),
-            new BatchClient.Sizing(100, 0),
+            new ClientSize(1, 100, 0),
             new Environment(this::record, () -> now, new SplittableRandom(1), new Counters()));
 
     @BeforeEach

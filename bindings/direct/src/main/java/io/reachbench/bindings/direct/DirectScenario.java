@@ -3,13 +3,13 @@ package io.reachbench.bindings.direct;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Settings;
 import io.reachbench.client.request.ClientSettings;
+import io.reachbench.client.request.ClientSize;
 import io.reachbench.net.sim.Simulation;
 import io.reachbench.runtime.sim.Scenario;
 import io.reachbench.runtime.sim.ScenarioFactory.Scale;
 import io.reachbench.runtime.sim.SimulatedClient;
 import io.reachbench.runtime.sim.SimulatedRole;
 import io.reachbench.runtime.sim.VirtualRuntime;
-import io.reachbench.runtime.topology.ClientRole;
 import io.reachbench.runtime.topology.ServerStorage;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.batch.Sessions;
@@ -74,7 +74,7 @@ final class DirectScenario implements Scenario {
 
     @Override
     public SimulatedClient connect(int window) {
-        return system.connect(new ClientRole.Size(window, simulation.pick(List.of(1, 4, 100)), 0));
+        return system.connect(new ClientSize(window, simulation.pick(List.of(1, 4, 100)), 0));
     }
 
     @Override

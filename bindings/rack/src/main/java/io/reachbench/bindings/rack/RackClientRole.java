@@ -6,6 +6,7 @@ import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.rack.RackClient;
 import io.reachbench.client.rack.RecordStore;
 import io.reachbench.client.request.ClientNode;
+import io.reachbench.client.request.ClientSize;
 import io.reachbench.net.Environment;
 import io.reachbench.runtime.topology.AddressBook;
 import io.reachbench.runtime.topology.ClientRole;
@@ -20,19 +21,20 @@ record RackClientRole(Rack rack) implements ClientRole {
     private static final int TRAIN_DATAGRAMS = 64;
 
     @Override
-    public ClientNode start(AddressBook addresses, Size size, RecordStore records, Environment environment) {
+    public ClientNode start(AddressBook addresses, ClientSize size, RecordStore records, Environment environment) {
         return new RackClient(
                 rack.settings(),
                 RackTopology.addresses(addresses),
                 rack.dataset().fieldNames(),
-                new RackClient.Sizing(size.window(), size.datagrams(), size.recordBytes(), rack.slotBytes()),
+                size,
+                rack.slotBytes(),
                 records,
                 environment);
     }
 
     @Override
-    public Size size(int window, int datagrams) {
-        return new Size(lanesFor(window), datagrams, rack.storage().recordBytes());
+    public ClientSize size(int window, int datagrams) {
+        return new ClientSize(lanesFor(window), datagrams, rack.storage().recordBytes());
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Role;
+import io.reachbench.client.request.ClientSize;
 import io.reachbench.controller.ControllerConfig;
 import io.reachbench.controller.ControllerSettings;
 import io.reachbench.controller.InitialNumbers;
@@ -14,7 +15,6 @@ import io.reachbench.runtime.sim.Scenario;
 import io.reachbench.runtime.sim.SimulatedClient;
 import io.reachbench.runtime.sim.SimulatedRole;
 import io.reachbench.runtime.sim.VirtualRuntime;
-import io.reachbench.runtime.topology.ClientRole;
 import io.reachbench.runtime.topology.RoleKind;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -79,7 +79,7 @@ final class RackScenario implements Scenario {
 
     @Override
     public SimulatedClient connect(int window) {
-        SimulatedClient client = system.connect(new ClientRole.Size(window, 4, 0));
+        SimulatedClient client = system.connect(new ClientSize(window, 4, 0));
         clients.add(client);
         return client;
     }

@@ -3,6 +3,7 @@ package io.reachbench.bindings.rack;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Settings;
 import io.reachbench.client.request.ClientSettings;
+import io.reachbench.client.request.ClientSize;
 import io.reachbench.net.Address;
 import io.reachbench.net.Node;
 import io.reachbench.net.Transport;
@@ -15,7 +16,6 @@ import io.reachbench.p4.runtime.Pipeline;
 import io.reachbench.p4.runtime.Program;
 import io.reachbench.runtime.sim.SimulatedClient;
 import io.reachbench.runtime.sim.VirtualRuntime;
-import io.reachbench.runtime.topology.ClientRole;
 import io.reachbench.server.ServerSettings;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
@@ -60,7 +60,7 @@ final class SwitchWarmup {
                 .with(SwitchSettings.CACHE_SIZE.name(), Integer.toString(slots));
         Rack smallRack = new Rack(rack.binding(), rack.caches(), small, rack.dataset());
         return new VirtualRuntime(RackTopology.of(smallRack, program, UnaryOperator.identity()), simulation)
-                .connect(new ClientRole.Size(1, 0, 0));
+                .connect(new ClientSize(1, 0, 0));
     }
 
     private static void simulate(Rack rack, Program program) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Operation;
 import io.reachbench.api.Settings;
+import io.reachbench.client.request.ClientSize;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.Transaction;
 import io.reachbench.metrics.Metrics;
@@ -11,7 +12,6 @@ import io.reachbench.net.sim.NetworkFaults;
 import io.reachbench.net.sim.Simulation;
 import io.reachbench.runtime.sim.SimulatedClient;
 import io.reachbench.runtime.sim.VirtualRuntime;
-import io.reachbench.runtime.topology.ClientRole;
 import io.reachbench.runtime.topology.RoleKind;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -122,7 +122,7 @@ class AdmissionTest {
             }
             CoreWorkload workload = new CoreWorkload(settings);
             system = new VirtualRuntime(binding.topology(settings, workload), simulation);
-            client = system.connect(new ClientRole.Size(WINDOW, 4, 0));
+            client = system.connect(new ClientSize(WINDOW, 4, 0));
             Function<Operation, Transaction> transactions =
                     workload.runPhase(simulation, 1).join(new SplittableRandom(1));
             IntStream.range(0, WINDOW).forEach(lane -> idle.add(new Lane(transactions)));

@@ -11,6 +11,7 @@ import io.reachbench.api.Status;
 import io.reachbench.bindings.rack.TappedRack.Sent;
 import io.reachbench.client.rack.RackClient;
 import io.reachbench.client.rack.RecordStore;
+import io.reachbench.client.request.ClientSize;
 import io.reachbench.net.Address;
 import io.reachbench.net.Node;
 import io.reachbench.net.auth.Token;
@@ -119,7 +120,8 @@ class StrayTrafficTest {
                 settings,
                 cluster,
                 List.of(TestStore.FIELD),
-                new RackClient.Sizing(1, 0, 0, 128),
+                new ClientSize(1, 0, 0),
+                128,
                 new RecordStore.InMemory(1, RecordFolder.NONE),
                 Host.environment(clientPort));
         clientLoop.run(() -> clientPort.serve(client));

@@ -9,6 +9,7 @@ import io.reachbench.api.Settings;
 import io.reachbench.client.rack.RackClient;
 import io.reachbench.client.rack.RecordReplay;
 import io.reachbench.client.rack.RecordStore;
+import io.reachbench.client.request.ClientSize;
 import io.reachbench.controller.Controller;
 import io.reachbench.net.Address;
 import io.reachbench.net.Environment;
@@ -117,11 +118,17 @@ final class TappedRack {
 
     Client join(int lanes, RecordStore store) {
         long address = at(nextPort++);
-        RackClient.Sizing sizing = new RackClient.Sizing(lanes, 16, 16, rack.slotBytes());
+
         start(
                 address,
-                environment ->
-                        new RackClient(rack.settings(), CLUSTER, List.of(TestStore.FIELD), sizing, store, environment));
+                environment -> new RackClient(
+                        rack.settings(),
+                        CLUSTER,
+                        List.of(TestStore.FIELD),
+                        new ClientSize(lanes, 16, 16),
+                        rack.slotBytes(),
+                        store,
+                        environment));
         simulation.runFor(SECOND / 100);
         return new Client(address, (RackClient) nodes.get(address));
     }

@@ -3,67 +3,38 @@ package io.reachbench.bindings.replicated;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
-import io.reachbench.runtime.StoringBinding;
-import io.reachbench.runtime.TopologyBinding;
-import io.reachbench.runtime.threads.CoreMap;
-import io.reachbench.runtime.topology.BatchClientRole;
+import io.reachbench.client.batch.BatchClient;
+import io.reachbench.client.request.ClientSettings;
+import io.reachbench.runtime.ServerBinding;
 import io.reachbench.runtime.topology.Topology;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.engine.Engines;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** What the three bindings share, which is all but their {@link ReplicationDesign}. */
-public abstract class ReplicatedBinding implements TopologyBinding, StoringBinding {
-    private final String name;
-    private final String summary;
-    private final List<Setting<?>> ofReplicas;
-    private final List<Setting<?>> ofClients;
+public abstract class ReplicatedBinding extends ServerBinding {
+    private static final List<Setting<?>> OF_ALL = List.of(
+            ServerSettings.DATADIR,
+            ServerSettings.ENGINE,
+            ReplicaSettings.SYNC,
+            ReplicaSettings.LOG_SIZE,
+            ReplicaSettings.ELECTION);
 
     ReplicatedBinding(String name, String summary, List<Setting<?>> ofReplicas, List<Setting<?>> ofClients) {
-        this.name = name;
-        this.summary = summary;
-        this.ofReplicas = ofReplicas;
-        this.ofClients = ofClients;
+        super(
+                name,
+                summary,
+                List.of(ofReplicas, OF_ALL, Engines.settings()),
+                List.of(ofClients, List.of(ReplicaSettings.FAILOVER, BatchClient.BATCH), ClientSettings.ALL));
     }
 
     abstract ReplicationDesign design(Settings settings);
 
     @Override
-    public final String name() {
-        return name;
-    }
-
-    @Override
-    public final String summary() {
-        return summary;
-    }
-
-    @Override
-    public final List<Setting<?>> settings() {
-        List<Setting<?>> ofAll = List.of(
-                ServerSettings.DATADIR,
-                ServerSettings.ENGINE,
-                ReplicaSettings.SYNC,
-                ReplicaSettings.LOG_SIZE,
-                ReplicaSettings.ELECTION);
-        return Stream.of(ofReplicas, ofAll, Engines.settings(), clientSettings(), CoreMap.SETTINGS)
-                .flatMap(List::stream)
-                .toList();
-    }
-
-    @Override
-    public final List<Setting<?>> clientSettings() {
-        return Stream.of(ofClients, List.<Setting<?>>of(ReplicaSettings.FAILOVER), BatchClientRole.SETTINGS)
-                .flatMap(List::stream)
-                .toList();
-    }
-
-    @Override
     public final Map<String, String> storedForm(Settings settings) {
-        Map<String, String> form = new TreeMap<>(StoringBinding.super.storedForm(settings));
+        Map<String, String> form = new TreeMap<>(super.storedForm(settings));
         form.putAll(ReplicaTopology.storedLayout(design(settings)));
         return form;
     }

@@ -18,36 +18,20 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 /** Wraps a role's node and answers status requests itself, so that none waits in the role's queues. */
-public final class StatusHandler implements Node {
+public record StatusHandler(
+        Node node,
+        Role role,
+        long fingerprint,
+        Supplier<String> notReadyReason,
+        long listeningSince,
+        Environment environment)
+        implements Node {
     private static final Blob PADDING = Blob.of(new byte[1400]);
     private static final int MIN_REQUEST_BYTES = request(0, 0).length;
     private static final int MAX_COUNTER_BYTES = 900;
     private static final int COUNT_OVERHEAD_BYTES = 12;
     private static final int MAX_REASON_BYTES = 380;
     private static final long PID = ProcessHandle.current().pid();
-
-    private final Node node;
-    private final Role role;
-    private final long fingerprint;
-    private final Supplier<String> notReadyReason;
-    private final Environment environment;
-    private final long listeningSince;
-
-    /** {@code notReadyReason} says, on the node's thread, why the role is not ready, and is empty if it is. */
-    private StatusHandler(
-            Node node,
-            Role role,
-            long fingerprint,
-            Supplier<String> notReadyReason,
-            long listeningSince,
-            Environment environment) {
-        this.node = node;
-        this.role = role;
-        this.fingerprint = fingerprint;
-        this.notReadyReason = notReadyReason;
-        this.listeningSince = listeningSince;
-        this.environment = environment;
-    }
 
     /** For roles whose sockets are about to be bound. The first role also reports on the process. */
     public static NodeDecorator decorator(long fingerprint) {

@@ -5,6 +5,7 @@ import io.reachbench.api.Role;
 import io.reachbench.client.rack.RecordReplay;
 import io.reachbench.client.rack.RecordStore;
 import io.reachbench.client.request.ClientNode;
+import io.reachbench.client.request.ClientSize;
 import io.reachbench.net.Address;
 import io.reachbench.net.Node;
 import io.reachbench.net.sim.Simulation;
@@ -13,7 +14,6 @@ import io.reachbench.protocol.control.RecordHolder;
 import io.reachbench.protocol.control.SlotRecord;
 import io.reachbench.protocol.partition.PartitionLayout;
 import io.reachbench.runtime.topology.AddressBook;
-import io.reachbench.runtime.topology.ClientRole;
 import io.reachbench.runtime.topology.DeclaredRole;
 import io.reachbench.runtime.topology.NodeRole;
 import io.reachbench.runtime.topology.RoleContext;
@@ -102,7 +102,7 @@ public final class VirtualRuntime {
         return roles.stream().filter(role -> role.kind().equals(kind)).toList();
     }
 
-    public SimulatedClient connect(ClientRole.Size size) {
+    public SimulatedClient connect(ClientSize size) {
         Simulation.Socket socket = simulation.bind(FIRST_CLIENT_ADDRESS + clients++);
         RecordStore.InMemory file =
                 new RecordStore.InMemory(socket.environment().random().nextLong(), FOLDER);

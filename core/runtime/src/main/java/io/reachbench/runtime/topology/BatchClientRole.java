@@ -1,44 +1,37 @@
 package io.reachbench.runtime.topology;
 
 import io.reachbench.api.BadInputException;
-import io.reachbench.api.Setting;
 import io.reachbench.client.batch.BatchClient;
 import io.reachbench.client.batch.Routes;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.rack.RecordStore;
 import io.reachbench.client.request.ClientNode;
-import io.reachbench.client.request.ClientSettings;
+import io.reachbench.client.request.ClientSize;
 import io.reachbench.net.Environment;
-import io.reachbench.net.udp.UdpOptions;
 import io.reachbench.server.batch.Sessions;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** A client that sends batches straight to the servers. */
 public record BatchClientRole(ServerStorage storage, int partitions, Function<List<Long>, Routes> routes)
         implements ClientRole {
-    public static final List<Setting<?>> SETTINGS = Stream.of(
-                    List.<Setting<?>>of(BatchClient.BATCH), ClientSettings.ALL, UdpOptions.SETTINGS)
-            .flatMap(List::stream)
-            .toList();
 
     private static final int FLUSHES_PER_WINDOW = 4;
 
     @Override
-    public ClientNode start(AddressBook addresses, Size size, RecordStore records, Environment environment) {
+    public ClientNode start(AddressBook addresses, ClientSize size, RecordStore records, Environment environment) {
         return new BatchClient(
                 storage.settings(),
                 routes.apply(addresses.servers()),
                 storage.dataset().fieldNames(),
-                new BatchClient.Sizing(size.datagrams(), size.recordBytes()),
+                size,
                 environment);
     }
 
     /** All client threads send to the same servers, so they share the room in those buffers. */
     @Override
-    public Size size(int window, int datagrams) {
-        return new Size(window, Math.max(1, datagrams / threads()), storage.recordBytes());
+    public ClientSize size(int window, int datagrams) {
+        return new ClientSize(window, Math.max(1, datagrams / threads()), storage.recordBytes());
     }
 
     @Override

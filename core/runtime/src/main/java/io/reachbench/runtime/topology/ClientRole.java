@@ -3,6 +3,7 @@ package io.reachbench.runtime.topology;
 import io.reachbench.api.BadInputException;
 import io.reachbench.client.rack.RecordStore;
 import io.reachbench.client.request.ClientNode;
+import io.reachbench.client.request.ClientSize;
 import io.reachbench.net.Environment;
 import java.util.function.Consumer;
 
@@ -11,20 +12,11 @@ public interface ClientRole {
     /** What the kernel charges a socket buffer for one full datagram. */
     int BUFFER_BYTES_PER_DATAGRAM = 2304;
 
-    /**
-     * What one client is sized for.
-     *
-     * @param window the most requests in flight
-     * @param datagrams how many its socket's buffers have room for
-     * @param recordBytes about how large a record is
-     */
-    record Size(int window, int datagrams, int recordBytes) {}
-
     /** @param records where it keeps the records of writes that the servers may lack */
-    ClientNode start(AddressBook addresses, Size size, RecordStore records, Environment environment);
+    ClientNode start(AddressBook addresses, ClientSize size, RecordStore records, Environment environment);
 
     /** The size of a client on a real socket, whose thread keeps up to {@code window} operations outstanding. */
-    Size size(int window, int datagrams);
+    ClientSize size(int window, int datagrams);
 
     /** Where its requests go first, which decides the local address that it binds. */
     long peer(AddressBook addresses);

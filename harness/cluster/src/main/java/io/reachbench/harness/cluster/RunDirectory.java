@@ -3,15 +3,13 @@ package io.reachbench.harness.cluster;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.files.AtomicFiles;
+import io.reachbench.files.LockFile;
 import io.reachbench.files.PrivateFiles;
 import io.reachbench.text.FileErrors;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,7 +18,6 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.commons.io.function.Uncheck;
 
 /** The roles' logs and the list of the processes that were started. One command at a time has it open. */
 final class RunDirectory implements AutoCloseable {
@@ -30,10 +27,10 @@ final class RunDirectory implements AutoCloseable {
             "([a-z]+) (\\d{1,6}(?:,\\d{1,6})*+) rank=(\\d{1,6}) pid=(\\d{1,18}) started=(\\d{1,18})(?: host=(\\S+))?");
 
     private final Path directory;
-    private final FileChannel lock;
+    private final LockFile lock;
     private final List<RoleProcess> processes = new ArrayList<>();
 
-    private RunDirectory(Path directory, FileChannel lock) {
+    private RunDirectory(Path directory, LockFile lock) {
         this.directory = directory;
         this.lock = lock;
     }
@@ -52,9 +49,11 @@ final class RunDirectory implements AutoCloseable {
             PrivateFiles.createDirectory(directory);
             RunDirectory opened = new RunDirectory(
                     directory,
-                    FileChannel.open(directory.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE));
+                    LockFile.tryLock(directory.resolve("lock"))
+                            .orElseThrow(() -> new RunFailedException(
+                                    "another command is starting or stopping the cluster of " + directory)));
             try {
-                opened.lockAndRead();
+                opened.read();
             } catch (IOException | RuntimeException e) {
                 opened.close();
                 throw e;
@@ -90,13 +89,11 @@ final class RunDirectory implements AutoCloseable {
 
     @Override
     public void close() {
-        Uncheck.run(lock::close);
+        lock.close();
     }
 
-    private void lockAndRead() throws IOException {
-        if (!tryLock()) {
-            throw new RunFailedException("another command is starting or stopping the cluster of " + directory);
-        }
+    private void read() throws IOException {
+
         Path state = stateFile(directory);
         List<String> lines = hasState(directory) ? Files.readAllLines(state) : List.of(HEADER);
         if (lines.isEmpty() || !lines.get(0).equals(HEADER)) {
@@ -118,14 +115,6 @@ final class RunDirectory implements AutoCloseable {
                     Instant.ofEpochMilli(Long.parseLong(line.group(5))),
                     logOf(line.group(1), indexes.get(0)),
                     Optional.ofNullable(line.group(6))));
-        }
-    }
-
-    private boolean tryLock() throws IOException {
-        try {
-            return lock.tryLock() != null;
-        } catch (OverlappingFileLockException heldInThisProcess) {
-            return false;
         }
     }
 

@@ -2,19 +2,16 @@ package io.reachbench.harness.experiment;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.files.Directories;
+import io.reachbench.files.LockFile;
 import io.reachbench.server.datadir.DataDirectory;
 import io.reachbench.text.FileErrors;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /**
@@ -26,12 +23,8 @@ public final class ScratchDirectory implements AutoCloseable {
 
     private static final String LOCK = ".lock";
 
-    /** The lock files that this process has open. Closing a second channel of one would release its lock. */
-    private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
-
     private final Path path;
-    private final Path lockFile;
-    private final FileChannel lock;
+    private final LockFile lock;
     private final Consumer<String> warnings;
     private final Consumer<Path> beforeRemoval;
 
@@ -46,10 +39,8 @@ public final class ScratchDirectory implements AutoCloseable {
         this.beforeRemoval = beforeRemoval;
         Path parent = nearestDirectory(place);
         try {
-            lockFile = Files.createTempFile(parent, PREFIX, LOCK);
-            OPEN.add(lockFile.getFileName());
-            lock = FileChannel.open(lockFile, StandardOpenOption.WRITE);
-            var unused = lock.lock();
+            Path lockFile = Files.createTempFile(parent, PREFIX, LOCK);
+            lock = LockFile.tryLock(lockFile).orElseThrow(() -> new IOException(lockFile + " is locked"));
             path = Files.createDirectory(
                     directoryOf(lockFile),
                     PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
@@ -70,12 +61,11 @@ public final class ScratchDirectory implements AutoCloseable {
     public void close() {
         beforeRemoval.accept(path);
         remove(path, warnings);
-        try (lock) {
-            Files.deleteIfExists(lockFile);
+        try {
+            lock.delete();
         } catch (IOException e) {
-            warnings.accept("Could not remove " + lockFile + ": " + FileErrors.reason(e));
+            warnings.accept("Could not remove " + path + LOCK + ": " + FileErrors.reason(e));
         }
-        OPEN.remove(lockFile.getFileName());
     }
 
     /** Removes those of this user's that were made for {@code place} by processes which have ended. */
@@ -83,13 +73,7 @@ public final class ScratchDirectory implements AutoCloseable {
         Path parent = nearestDirectory(place);
         try (DirectoryStream<Path> lockFiles = Files.newDirectoryStream(parent, PREFIX + "*" + LOCK)) {
             for (Path lockFile : lockFiles) {
-                if (OPEN.add(lockFile.getFileName())) {
-                    try {
-                        removeIfAbandoned(lockFile, warnings, beforeRemoval);
-                    } finally {
-                        OPEN.remove(lockFile.getFileName());
-                    }
-                }
+                removeIfAbandoned(lockFile, warnings, beforeRemoval);
             }
         } catch (IOException | DirectoryIteratorException e) {
             warnings.accept("Could not look for abandoned data in " + parent + ": " + e.getMessage());
@@ -104,11 +88,11 @@ public final class ScratchDirectory implements AutoCloseable {
                 || !Files.getOwner(directory).getName().equals(System.getProperty("user.name"))) {
             return;
         }
-        try (FileChannel channel = FileChannel.open(lockFile, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS)) {
-            if (channel.tryLock() != null) {
+        try (LockFile abandoned = LockFile.tryLock(lockFile).orElse(null)) {
+            if (abandoned != null) {
                 beforeRemoval.accept(directory);
                 remove(directory, warnings);
-                Files.deleteIfExists(lockFile);
+                abandoned.delete();
             }
         }
     }

@@ -3,6 +3,7 @@ package io.reachbench.harness.output;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.files.Directories;
+import io.reachbench.files.LockFile;
 import io.reachbench.harness.config.Installation;
 import io.reachbench.harness.report.page.ReportWriter;
 import io.reachbench.harness.report.page.ResultSource;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +34,7 @@ public final class OutputFolder implements AutoCloseable {
 
     private final Path path;
     private final List<File> made;
-    private final FolderLock lock;
+    private final LockFile lock;
     private final Consumer<String> notes;
     private EarlierFiles earlier;
     private List<ResultKind> movedAside = List.of();
@@ -40,7 +42,7 @@ public final class OutputFolder implements AutoCloseable {
     private boolean saved;
     private int profiles;
 
-    private OutputFolder(Path path, List<File> made, FolderLock lock, Consumer<String> notes) {
+    private OutputFolder(Path path, List<File> made, LockFile lock, Consumer<String> notes) {
         this.path = path;
         this.made = made;
         this.lock = lock;
@@ -65,7 +67,7 @@ public final class OutputFolder implements AutoCloseable {
             if (path.toFile().getUsableSpace() < MIN_FREE_BYTES) {
                 throw new IOException("its disk is full. Results need 2 MB or more");
             }
-            FolderLock lock = FolderLock.take(path)
+            LockFile lock = LockFile.tryLock(path.resolve(".reachbench.lock"))
                     .orElseThrow(() -> new IOException("another command is writing there. Choose another --out"));
             return new OutputFolder(path, made, lock, notes);
         } catch (IOException e) {
@@ -165,7 +167,7 @@ public final class OutputFolder implements AutoCloseable {
     /** Writes the report of what was saved last. A command that wrote nothing leaves the folder as it found it. */
     @Override
     public void close() {
-        try (lock) {
+        try {
             if (saved) {
                 reportSaved();
             } else if (!movedAside.isEmpty()
@@ -176,6 +178,8 @@ public final class OutputFolder implements AutoCloseable {
             throw new RunFailedException(
                     "cannot move the earlier results back to " + path + ": " + FileErrors.reason(e), e);
         } finally {
+            // A lock file that stays behind is taken by the next command.
+            IOUtils.closeQuietly(lock::delete);
             removeIfEmpty(made);
         }
     }

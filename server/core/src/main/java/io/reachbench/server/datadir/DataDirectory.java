@@ -1,7 +1,6 @@
 package io.reachbench.server.datadir;
 
 import io.reachbench.api.BadInputException;
-import io.reachbench.api.RunFailedException;
 import io.reachbench.files.Directories;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -167,10 +166,6 @@ public final class DataDirectory implements AutoCloseable {
     /** Releases the locks. Close the engines first. */
     @Override
     public void close() {
-        try {
-            locks.close();
-        } catch (IOException e) {
-            throw new RunFailedException("cannot unlock data directory " + datadir + ": " + e.getMessage(), e);
-        }
+        locks.close();
     }
 }

@@ -1,33 +1,23 @@
 package io.reachbench.server.datadir;
 
 import io.reachbench.api.BadInputException;
+import io.reachbench.files.LockFile;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 
-/** File locks, which the system releases when their process dies. */
+/** The locks that one user of a data directory holds. */
 final class FileLocks implements Closeable {
     private static final Duration GUARD_TIMEOUT = Duration.ofSeconds(60);
     private static final Duration GUARD_RETRY = Duration.ofMillis(5);
 
-    /** POSIX drops a process's lock when it closes any descriptor of the file, so a held file is never opened again. */
-    private static final Set<Path> HELD_BY_THIS_PROCESS = ConcurrentHashMap.newKeySet();
-
-    private final Map<Path, FileChannel> held = new HashMap<>();
+    private final Map<Path, LockFile> held = new HashMap<>();
 
     static Path guardFile(Path datadir) {
         return datadir.resolve("reachbench.lock");
@@ -62,48 +52,10 @@ final class FileLocks implements Closeable {
     }
 
     private boolean tryLock(Path file) throws IOException {
-        Path key = file.resolveSibling(".").toRealPath().resolve(file.getFileName());
-        if (held.containsKey(key)) {
-            return true;
+        if (!held.containsKey(file)) {
+            LockFile.tryLock(file).ifPresent(lock -> held.put(file, lock));
         }
-        if (!HELD_BY_THIS_PROCESS.add(key)) {
-            return false;
-        }
-        boolean locked = false;
-        try {
-            held.put(
-                    key,
-                    FileChannel.open(
-                            key, StandardOpenOption.CREATE, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS));
-            // An erase may remove the file meanwhile, and a lock on a removed file keeps nobody out.
-            Object opened = identity(key);
-            locked = Objects.requireNonNull(held.get(key)).tryLock() != null && opened.equals(identity(key));
-            return locked;
-        } finally {
-            if (!locked) {
-                release(key);
-            }
-        }
-    }
-
-    private static Object identity(Path file) throws IOException {
-        try {
-            return Objects.requireNonNullElse(
-                    Files.readAttributes(file, BasicFileAttributes.class).fileKey(), file);
-        } catch (NoSuchFileException e) {
-            return new Object();
-        }
-    }
-
-    private void release(Path key) throws IOException {
-        try {
-            FileChannel channel = held.remove(key);
-            if (channel != null) {
-                channel.close();
-            }
-        } finally {
-            HELD_BY_THIS_PROCESS.remove(key);
-        }
+        return held.containsKey(file);
     }
 
     /** Hands the locks to a new owner, and leaves this one empty. */
@@ -115,9 +67,8 @@ final class FileLocks implements Closeable {
     }
 
     @Override
-    public void close() throws IOException {
-        for (Path key : List.copyOf(held.keySet())) {
-            release(key);
-        }
+    public void close() {
+        held.values().forEach(LockFile::close);
+        held.clear();
     }
 }
