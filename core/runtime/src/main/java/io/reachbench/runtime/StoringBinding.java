@@ -4,7 +4,6 @@ import io.reachbench.api.Binding;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.protocol.partition.Partitioning;
-import io.reachbench.runtime.topology.ServerStorage;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.datadir.DataDirectory;
 import io.reachbench.server.engine.Engines;
@@ -14,7 +13,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** A binding whose whole state, once it is stopped, is a {@link ServerStorage} in {@code datadir}. A copy of those files spares a load. */
+/** A binding whose whole state, once stopped, is the files in {@code datadir}. A copy of them spares a load. */
 public interface StoringBinding extends Binding {
     default Path datadir(Settings settings) {
         return settings.get(ServerSettings.DATADIR);

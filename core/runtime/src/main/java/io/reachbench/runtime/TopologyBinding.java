@@ -30,7 +30,10 @@ public interface TopologyBinding extends Binding {
         return true;
     }
 
-    /** The settings with everything switched off that adapts to the traffic. A cache that saw only two partitions' requests would give them all its room. */
+    /**
+     * The settings with everything switched off that adapts to the traffic. A cache that saw only two partitions'
+     * requests would give them all its room.
+     */
     default Settings frozen(Settings settings) {
         return settings;
     }

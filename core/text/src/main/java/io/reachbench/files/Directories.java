@@ -13,7 +13,7 @@ import org.apache.commons.io.file.PathUtils;
 public final class Directories {
     private Directories() {}
 
-    /** Makes the names in a directory durable. Forcing a file does not force its name, so this follows a create, rename or delete. */
+    /** Makes the names in a directory durable after a create, rename or delete. Forcing a file does not. */
     public static void force(Path directory) throws IOException {
         // An interrupted thread cannot use a channel.
         boolean interrupted = Thread.interrupted();

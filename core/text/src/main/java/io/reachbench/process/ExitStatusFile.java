@@ -20,7 +20,7 @@ public record ExitStatusFile(Path path) {
     private static final Duration RECORD_LIMIT = Duration.ofSeconds(5);
     private static final long POLL_NANOS = 1_000_000;
 
-    /** Changes the command to run under such a shell, with its errors merged into its output. The shell ends with the same status. */
+    /** Runs the command under such a shell, which merges its errors into its output and ends with its status. */
     public ProcessBuilder recording(ProcessBuilder command) {
         command.command()
                 .addAll(

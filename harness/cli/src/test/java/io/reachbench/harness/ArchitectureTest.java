@@ -79,7 +79,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"config", "experiment", "report", "sweep", "rotation", "cluster", "verify"})
+    @ValueSource(strings = {"config", "experiment", "report", "sweep", "cluster", "verify"})
     void theHarnessKnowsNoParticularBinding(String part) {
         noClasses()
                 .that()

@@ -26,7 +26,7 @@ public final class DirectBinding extends ServerBinding {
 
     @Override
     public Optional<ScenarioFactory> scenarios(Settings settings, Dataset dataset) {
-        return Optional.of((simulation, keys, scale) -> new DirectScenario(settings, keys, simulation, scale));
+        return Optional.of((simulation, keys, scale) -> DirectScenario.draw(settings, keys, simulation, scale));
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.reachbench.bindings.direct;
 
-import io.reachbench.api.Settings;
 import io.reachbench.client.batch.Routes;
 import io.reachbench.protocol.batch.ClientCheck;
 import io.reachbench.runtime.topology.BatchClientRole;
@@ -19,10 +18,6 @@ import java.util.List;
  * @param sessions how many clients' sessions a server keeps
  */
 record DirectTopology(ServerStorage storage, int sessions) implements Topology {
-    @Override
-    public Settings settings() {
-        return storage.settings();
-    }
 
     @Override
     public List<DeclaredRole> roles() {

@@ -11,7 +11,7 @@ import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.controller.ControllerConfig;
 import io.reachbench.controller.InitialNumbers;
 import io.reachbench.p4.compiler.CompiledProgram;
-import io.reachbench.p4.compiler.diagnostics.P4Exception;
+import io.reachbench.p4.compiler.syntax.P4Exception;
 import io.reachbench.protocol.Blob;
 import io.reachbench.protocol.rack.Packet;
 import io.reachbench.runtime.topology.ServerStorage;

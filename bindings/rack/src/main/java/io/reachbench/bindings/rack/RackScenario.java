@@ -12,49 +12,40 @@ import io.reachbench.protocol.rack.Op;
 import io.reachbench.protocol.rack.Packet;
 import io.reachbench.protocol.rack.RackAddresses;
 import io.reachbench.runtime.sim.Scenario;
+import io.reachbench.runtime.sim.ScenarioFactory.Scale;
 import io.reachbench.runtime.sim.SimulatedClient;
 import io.reachbench.runtime.sim.SimulatedRole;
-import io.reachbench.runtime.sim.VirtualRuntime;
 import io.reachbench.runtime.topology.RoleKind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.random.RandomGenerator;
 
 /** A small rack and its faults. Any roles and clients may die at any moment, alone or together. */
-final class RackScenario implements Scenario {
+final class RackScenario extends Scenario {
 
     private final Rack rack;
-    private final Simulation simulation;
-    private final RandomGenerator random;
-    private final VirtualRuntime system;
+
     private final RackAddresses addresses;
     private final InitialNumbers origin;
-    private final Sizes sizes;
-    private final double crashShare;
+
     private final List<SimulatedClient> clients = new ArrayList<>();
 
     RackScenario(
             Rack rack,
-            ControllerConfig plan,
+            ControllerConfig config,
             Program program,
             Simulation simulation,
-            double crashShare,
+            Scale scale,
             boolean mustAnswer) {
+        super(
+                RackTopology.of(rack, program, unused -> config),
+                simulation,
+                scale,
+                new Sizes(config.slots(), config.lanes(), config.inlineWidth(), mustAnswer));
         this.rack = rack;
-        this.simulation = simulation;
-        this.crashShare = crashShare;
-        origin = plan.initialNumbers();
-        sizes = new Sizes(plan.slots(), plan.lanes(), plan.inlineWidth(), mustAnswer);
-        random = simulation.random();
-        system = new VirtualRuntime(RackTopology.of(rack, program, unused -> plan), simulation);
+        origin = config.initialNumbers();
         addresses = RackTopology.addresses(system.addresses());
-    }
-
-    @Override
-    public VirtualRuntime system() {
-        return system;
     }
 
     @Override
@@ -63,18 +54,8 @@ final class RackScenario implements Scenario {
     }
 
     @Override
-    public Sizes sizes() {
-        return sizes;
-    }
-
-    @Override
     public void delaySnapshots(boolean delay) {
         simulation.sever(new Simulation.Link(addresses.dataPlane(), addresses.controller()), delay);
-    }
-
-    @Override
-    public boolean takesSnapshots() {
-        return true;
     }
 
     @Override

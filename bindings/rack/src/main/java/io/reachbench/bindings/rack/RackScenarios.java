@@ -142,10 +142,10 @@ final class RackScenarios implements ScenarioFactory {
                     case WIDE -> new InitialNumbers(whole.slots() - slots, 0, 0, 0, 0);
                     case DEEP -> InitialNumbers.ZERO;
                 };
-        double crashShare = scale == Scale.SHORT ? simulation.pick(List.of(0.0, 0.05, 0.15, 0.4)) : 0;
+
         boolean mustAnswer = DEADLINES.stream().noneMatch(given::isSet);
         return new RackScenario(
-                rack, whole.withSlotsAndNumbers(slots, origin), build.program(), simulation, crashShare, mustAnswer);
+                rack, whole.withSlotsAndNumbers(slots, origin), build.program(), simulation, scale, mustAnswer);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.reachbench.bindings.rack;
 
-import io.reachbench.api.Settings;
 import io.reachbench.controller.ControllerConfig;
 import io.reachbench.p4.runtime.Program;
 import io.reachbench.protocol.Blob;
@@ -62,11 +61,6 @@ record RackTopology(Rack rack, DeclaredRole theSwitch, UnaryOperator<ControllerC
     @Override
     public ClientRole client() {
         return new RackClientRole(rack);
-    }
-
-    @Override
-    public Settings settings() {
-        return rack.settings();
     }
 
     @Override

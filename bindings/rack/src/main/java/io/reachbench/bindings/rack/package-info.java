@@ -1,2 +1,2 @@
-/** The bindings that put a P4 switch between the clients and the servers. They differ only in the program. {@link RackTopology} declares their roles, and this package holds no protocol logic. */
+/** The bindings with a P4 switch, which differ only in its program. {@link RackTopology} declares their roles. */
 package io.reachbench.bindings.rack;

@@ -6,6 +6,9 @@ import io.reachbench.net.Address;
 import io.reachbench.net.Transport;
 import io.reachbench.protocol.batch.Frame;
 import io.reachbench.runtime.threads.ClientSocket;
+import io.reachbench.runtime.topology.AddressBook;
+import io.reachbench.runtime.topology.Replication;
+import io.reachbench.runtime.topology.RoleKind;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.DatagramPacket;
@@ -18,11 +21,17 @@ import java.util.TreeMap;
 import org.apache.commons.io.function.Uncheck;
 
 /** Asks the replicas who leads, from outside any event loop. */
-record LeaderQuery(ReplicationDesign design, List<Long> replicas) {
+record LeaderQuery(ReplicationDesign design) implements Replication {
     private static final int TIMEOUT_MILLIS = 200;
 
-    /** By group, the one of {@code asked} that says that it leads, in the highest term in which any does. */
-    SortedMap<Integer, Integer> ask(List<Long> asked) {
+    @Override
+    public int groups() {
+        return design.groups();
+    }
+
+    @Override
+    public SortedMap<Integer, Integer> leaders(AddressBook addresses, List<Integer> asked) {
+        List<Long> replicas = addresses.servers();
         SortedMap<Integer, Integer> leaders = new TreeMap<>();
         long[] terms = new long[design.groups()];
         Frame frame = new Frame();
@@ -32,8 +41,8 @@ record LeaderQuery(ReplicationDesign design, List<Long> replicas) {
             Transport transport = (to, data, offset, length) ->
                     Uncheck.accept(socket::send, new DatagramPacket(data, offset, length, Address.toSocketAddress(to)));
             for (int group = 0; group < design.groups(); group++) {
-                for (long replica : asked) {
-                    frame.start(Frame.PROBE, group, 0, 0, 1).send(new Bytes(), replica, transport);
+                for (int replica : asked) {
+                    frame.start(Frame.PROBE, group, 0, 0, 1).send(new Bytes(), replicas.get(replica), transport);
                 }
             }
             DatagramPacket packet = new DatagramPacket(new byte[Transport.MAX_DATAGRAM], Transport.MAX_DATAGRAM);
@@ -57,8 +66,9 @@ record LeaderQuery(ReplicationDesign design, List<Long> replicas) {
         return leaders;
     }
 
-    boolean areBalanced() {
-        SortedMap<Integer, Integer> leaders = ask(replicas);
+    boolean areBalanced(AddressBook addresses) {
+        SortedMap<Integer, Integer> leaders =
+                leaders(addresses, RoleKind.servers(design.replicas()).indexes());
         return leaders.size() == design.groups()
                 && (design.groups() == 1
                         || leaders.entrySet().stream()

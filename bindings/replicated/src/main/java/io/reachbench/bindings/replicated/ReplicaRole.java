@@ -119,7 +119,7 @@ record ReplicaRole(ReplicaTopology system) implements ThreadedRole {
                 throw new RunFailedException(
                         "the replicas elected no leader within " + READY_LIMIT.toMinutes() + " minutes");
             }
-            if (!await(new LeaderQuery(system.design(), addresses.servers())::areBalanced, BALANCE_LIMIT)) {
+            if (!await(() -> new LeaderQuery(system.design()).areBalanced(addresses), BALANCE_LIMIT)) {
                 warnings.accept("The leaders were not yet spread evenly over the replicas when the run began.");
             }
         }

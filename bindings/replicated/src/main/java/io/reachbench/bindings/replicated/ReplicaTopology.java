@@ -4,7 +4,6 @@ import io.reachbench.api.Dataset;
 import io.reachbench.api.Settings;
 import io.reachbench.client.batch.Routes;
 import io.reachbench.protocol.partition.Partitioning;
-import io.reachbench.runtime.topology.AddressBook;
 import io.reachbench.runtime.topology.BatchClientRole;
 import io.reachbench.runtime.topology.ClientRole;
 import io.reachbench.runtime.topology.DeclaredRole;
@@ -15,10 +14,9 @@ import io.reachbench.server.ServerSettings;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
 
 /** Replicas that each hold every group of keys, and clients that send batches to the groups' leaders. */
-record ReplicaTopology(ReplicationDesign design, Settings settings, Dataset dataset) implements Topology, Replication {
+record ReplicaTopology(ReplicationDesign design, Settings settings, Dataset dataset) implements Topology {
     /** Each group has an engine on each replica. The Raft log makes a write durable, so they keep no log of their own. */
     @Override
     public ServerStorage storage() {
@@ -44,18 +42,7 @@ record ReplicaTopology(ReplicationDesign design, Settings settings, Dataset data
 
     @Override
     public Optional<Replication> replication() {
-        return Optional.of(this);
-    }
-
-    @Override
-    public int groups() {
-        return design.groups();
-    }
-
-    @Override
-    public SortedMap<Integer, Integer> leaders(AddressBook addresses, List<Integer> asked) {
-        return new LeaderQuery(design, addresses.servers())
-                .ask(asked.stream().map(addresses::server).toList());
+        return Optional.of(new LeaderQuery(design));
     }
 
     /** What a data directory must have been written with. No binding without a Raft log gives these values. */

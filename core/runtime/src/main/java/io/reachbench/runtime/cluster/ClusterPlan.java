@@ -15,6 +15,7 @@ import io.reachbench.runtime.threads.HostCpuDemand;
 import io.reachbench.runtime.threads.ThreadRuntime;
 import io.reachbench.runtime.threads.UdpSession;
 import io.reachbench.runtime.topology.AddressBook;
+import io.reachbench.runtime.topology.PlainDataset;
 import io.reachbench.runtime.topology.Replication;
 import io.reachbench.runtime.topology.RoleKind;
 import io.reachbench.runtime.topology.RuntimeKind;
@@ -117,7 +118,8 @@ public final class ClusterPlan {
     }
 
     /**
-     * Replays the files of dead clients that this machine can read, if a recovery needs them. The controller and the servers must be running.
+     * Replays the files of dead clients that this machine can read, if a recovery needs them. The controller and the
+     * servers must be running.
      *
      * @return the clients that it still waits for
      */
@@ -137,44 +139,21 @@ public final class ClusterPlan {
         }
     }
 
-    /** Takes a point-in-time snapshot and reads it, until it has ended or failed or {@code stop} holds. A field that is stored without a name, which a client takes for its workload's first, has the empty name. */
+    /**
+     * Takes a point-in-time snapshot and reads it, until it has ended or failed or {@code stop} holds. A field that is
+     * stored without a name, which a client takes for its workload's first, has the empty name.
+     */
     public void readSnapshot(Token token, SnapshotSink sink, BooleanSupplier stop) {
         if (!writesBack()) {
             throw new BadInputException("this binding takes no point-in-time snapshots. Those with a switch do");
         }
         Settings settings = topology.settings().with(UdpOptions.PIN.name(), "off");
+        // A client with these sees each field under the name that is stored.
+        Dataset storedNames = new PlainDataset("", List.of(""), 0, List.of());
         try (Host host = new Host(settings, token, Optional.empty());
                 UdpSession session =
-                        new UdpSession(binding.topology(settings, new StoredNames()), host, addresses, null, 0, 1)) {
+                        new UdpSession(binding.topology(settings, storedNames), host, addresses, null, 0, 1)) {
             session.readSnapshot(sink, stop);
-        }
-    }
-
-    /** No workload: a client with it sees each field under the name that is stored. */
-    private static final class StoredNames implements Dataset {
-        @Override
-        public String table() {
-            return "";
-        }
-
-        @Override
-        public List<String> fieldNames() {
-            return List.of("");
-        }
-
-        @Override
-        public int minFieldBytes() {
-            return 0;
-        }
-
-        @Override
-        public List<byte[]> hottestKeys(int limit) {
-            return List.of();
-        }
-
-        @Override
-        public List<byte[]> sampleKeys() {
-            return List.of();
         }
     }
 }

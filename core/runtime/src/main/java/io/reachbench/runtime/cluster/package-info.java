@@ -1,2 +1,2 @@
-/** Runs a topology as processes: where each role listens, what one process hosts, and the status that each role reports. Start at {@link ClusterPlan}. */
+/** Runs a topology as processes, each of which reports its status. Start at {@link ClusterPlan}. */
 package io.reachbench.runtime.cluster;

@@ -1,10 +1,13 @@
 package io.reachbench.runtime.sim;
 
+import io.reachbench.net.sim.Simulation;
+import io.reachbench.runtime.topology.Topology;
+import java.util.List;
 import java.util.Optional;
+import java.util.random.RandomGenerator;
 
 /** A system running in a simulation, with the faults under which it must keep its promises. */
-public interface Scenario {
-
+public abstract class Scenario {
     /**
      * What a schedule needs to know to reach the system's edges.
      *
@@ -13,38 +16,54 @@ public interface Scenario {
      * @param valueBytes the longest value that counts as small, which is a slot's width if it has slots
      * @param mustAnswer whether it must answer every operation while the network is fair and nothing crashes
      */
-    record Sizes(int slots, int lanes, int valueBytes, boolean mustAnswer) {}
+    public record Sizes(int slots, int lanes, int valueBytes, boolean mustAnswer) {}
 
-    VirtualRuntime system();
+    public final Sizes sizes;
+    protected final Topology topology;
+    protected final Simulation simulation;
+    protected final RandomGenerator random;
+    protected final VirtualRuntime system;
 
-    /** The choices that were drawn, for the report of a failure. */
-    String describe();
+    /** The share of {@link #injectFault}'s calls that kill a role. */
+    protected final double crashShare;
 
-    Sizes sizes();
-
-    boolean takesSnapshots();
-
-    /** While this is on, a snapshot makes its cut and gets no further. */
-    default void delaySnapshots(boolean delay) {}
-
-    /** Kills the first role of a kind for a while, if the system has one, and names the fault. */
-    default Optional<String> crash(String kind, long durationNanos) {
-        return system().roles(kind).stream().findFirst().flatMap(role -> role.killFor(durationNanos));
+    protected Scenario(Topology topology, Simulation simulation, ScenarioFactory.Scale scale, Sizes sizes) {
+        this.sizes = sizes;
+        this.topology = topology;
+        this.simulation = simulation;
+        random = simulation.random();
+        crashShare = scale == ScenarioFactory.Scale.SHORT ? simulation.pick(List.of(0.0, 0.05, 0.15, 0.4)) : 0;
+        system = new VirtualRuntime(topology, simulation);
     }
 
-    SimulatedClient connect(int window);
+    /** The choices that were drawn, for the report of a failure. */
+    public abstract String describe();
+
+    public abstract SimulatedClient connect(int window);
 
     /** Starts a random fault that ends by itself within {@code durationNanos}, and names it. Empty if none began. */
-    Optional<String> injectFault(long durationNanos);
+    public abstract Optional<String> injectFault(long durationNanos);
 
     /** As {@link #injectFault}, just after clients have died: kills the roles whose state those shared. */
-    default Optional<String> killWithClients(long durationNanos) {
+    public Optional<String> killWithClients(long durationNanos) {
         return injectFault(durationNanos);
     }
 
+    /** While this is on, a snapshot makes its cut and gets no further. */
+    public void delaySnapshots(boolean delay) {}
+
+    public final boolean takesSnapshots() {
+        return topology.writesBack();
+    }
+
+    /** Kills the first role of a kind for a while, if the system has one, and names the fault. */
+    public final Optional<String> crash(String kind, long durationNanos) {
+        return system.roles(kind).stream().findFirst().flatMap(role -> role.killFor(durationNanos));
+    }
+
     /** Crashes and restarts every role at once. */
-    default void restartEverything() {
-        system().roles().forEach(SimulatedRole::kill);
-        system().roles().forEach(SimulatedRole::start);
+    public final void restartEverything() {
+        system.roles().forEach(SimulatedRole::kill);
+        system.roles().forEach(SimulatedRole::start);
     }
 }

@@ -60,7 +60,8 @@ public final class Host implements AutoCloseable {
     private @Nullable Network namespace;
 
     /**
-     * A host for some of a cluster's roles or clients. They cannot avoid other runs' cores, because the cluster's processes must agree.
+     * A host for some of a cluster's roles or clients. They cannot avoid other runs' cores, because the cluster's
+     * processes must agree.
      *
      * @param demand what the cluster has placed on this machine, or empty if that is all of it
      */

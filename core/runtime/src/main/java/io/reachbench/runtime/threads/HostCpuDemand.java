@@ -5,7 +5,8 @@ import io.reachbench.runtime.topology.RoleKind;
 import io.reachbench.runtime.topology.Topology;
 
 /**
- * What is placed on one machine, so that a cluster's processes there choose different CPUs and leave none idle for roles that are elsewhere.
+ * What is placed on one machine, so that a cluster's processes there choose different CPUs and leave none idle for
+ * roles that are elsewhere.
  *
  * @param clientThreads of all the clients here
  * @param firstThread this process's first among them

@@ -50,7 +50,10 @@ public final class ThreadRuntime implements Deployment {
         topology.client().warnOfSmallBuffers(receiveBufferBytes, warnings);
     }
 
-    /** Starts every role on free ports, and returns once all can serve. They share a token that never leaves the process, so no other user of the machine is served. */
+    /**
+     * Starts every role on free ports, and returns once all can serve. They share a token that never leaves the
+     * process, so no other user of the machine is served.
+     */
     public static ThreadRuntime start(Topology topology, Consumer<String> warnings) {
         topology.client().check();
         topology.unusableCache().map(UnusableCache::warning).ifPresent(warnings);

@@ -24,7 +24,7 @@ public interface ClientRole {
     /** The window to use when the user sets none. */
     int preferredWindow(long receiveBufferBytes);
 
-    /** After how many submitted operations it sends. A window that left all at once would come back all at once, and the roles would take turns to idle. */
+    /** After how many operations it sends. If a whole window left at once, the roles would take turns to idle. */
     int flushAt(int window);
 
     /** Whether it ever has records to keep, and so needs a file for them. */

@@ -3,7 +3,10 @@ package io.reachbench.runtime.topology;
 import io.reachbench.api.BadInputException;
 import java.util.Map;
 
-/** What the roles of one kind run. A {@link NodeRole} runs on every runtime. One that owns threads or a process implements {@code ThreadedRole}, and cannot be simulated. */
+/**
+ * What the roles of one kind run. A {@link NodeRole} runs on every runtime. One that owns threads or a process
+ * implements {@code ThreadedRole}, and cannot be simulated.
+ */
 public interface DeclaredRole {
     RoleKind kind();
 

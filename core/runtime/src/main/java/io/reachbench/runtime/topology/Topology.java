@@ -10,7 +10,9 @@ import java.util.function.ToIntFunction;
 
 /** A system under one set of settings. Every process of a cluster works out the same one. */
 public interface Topology {
-    Settings settings();
+    default Settings settings() {
+        return storage().settings();
+    }
 
     /** The servers' data. */
     ServerStorage storage();
@@ -41,7 +43,10 @@ public interface Topology {
         return storage().serverOfKey();
     }
 
-    /** Whether a write can be acknowledged before a server has it. Clients then keep records, and the role {@value RoleKind#CONTROLLER} recovers writes from them and takes snapshots. */
+    /**
+     * Whether a write can be acknowledged before a server has it. Clients then keep records, and the role
+     * {@value RoleKind#CONTROLLER} recovers writes from them and takes snapshots.
+     */
     default boolean writesBack() {
         return false;
     }

@@ -4,20 +4,15 @@ import io.reachbench.harness.jmh.JmhRunner;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = BenchCommand.NAME,
         description = "Run the JMH benchmarks of the harness's own hot paths.",
         footer = {"", "Examples:", "  ycsb bench -l", "  ycsb bench KeyGenerator -prof gc"})
-final class BenchCommand implements Callable<Integer> {
+final class BenchCommand extends Subcommand {
     static final String NAME = "bench";
-
-    @ParentCommand
-    Ycsb ycsb;
 
     @Parameters(
             paramLabel = "JMH_OPTION",

@@ -1,18 +1,15 @@
 package io.reachbench.harness.cli;
 
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "classpath",
         description = "Print ReachBench's class path, to compile a binding or to let YCSB's own client drive ours.",
         footer = {"", "Example:", "  javac -cp \"$(ycsb classpath)\" -d classes Memory.java"})
-final class ClasspathCommand implements Runnable {
-    @ParentCommand
-    Ycsb ycsb;
-
+final class ClasspathCommand extends Subcommand {
     @Override
-    public void run() {
+    public Integer call() {
         ycsb.out().println(System.getProperty("java.class.path"));
+        return 0;
     }
 }

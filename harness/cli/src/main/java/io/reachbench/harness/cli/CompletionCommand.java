@@ -9,22 +9,18 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
-import picocli.CommandLine.ParentCommand;
 import picocli.CommandLine.Spec;
 
 @Command(
         name = "completion",
         description = "Print a script that completes commands, options, bindings and properties in bash and zsh.",
         footer = {"", "Example:", "  source <(bin/ycsb completion)"})
-final class CompletionCommand implements Runnable {
-    @ParentCommand
-    Ycsb ycsb;
-
+final class CompletionCommand extends Subcommand {
     @Spec
     CommandSpec self;
 
     @Override
-    public void run() {
+    public Integer call() {
         ycsb.out().print(AutoComplete.bash("ycsb", new CommandLine(withCandidates(self.root()))));
         // A property's value follows its name directly.
         ycsb.out().println("""
@@ -33,6 +29,7 @@ final class CompletionCommand implements Runnable {
                   if [[ ${COMPREPLY[*]} == *= ]] && type compopt >/dev/null 2>&1; then compopt -o nospace; fi
                 }
                 complete -F _reachbench_complete -o default ycsb bin/ycsb""");
+        return 0;
     }
 
     /** A copy of a command's syntax, in which bindings and properties have their names as candidates. */

@@ -6,10 +6,8 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "doctor",
@@ -17,10 +15,7 @@ import picocli.CommandLine.ParentCommand;
             "Check whether this machine is fit to measure on.",
             "It prints remedies and applies none. The exit status is 1 only if runs would fail."
         })
-final class DoctorCommand implements Callable<Integer> {
-    @ParentCommand
-    Ycsb ycsb;
-
+final class DoctorCommand extends Subcommand {
     @Option(names = "--datadir", paramLabel = "DIR", description = "Where the data will go (default: ./data).")
     Path datadir = Path.of("data");
 

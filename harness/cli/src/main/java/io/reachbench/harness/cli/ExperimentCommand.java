@@ -24,7 +24,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -33,14 +32,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 /** What {@code compare} and {@code sweep} share. Each option wins over its {@code experiment.} property. */
 @Command
-abstract class ExperimentCommand implements Callable<Integer> {
-    @ParentCommand
-    Ycsb ycsb;
-
+abstract class ExperimentCommand extends Subcommand {
     @Mixin
     WorkloadOptions workload;
 

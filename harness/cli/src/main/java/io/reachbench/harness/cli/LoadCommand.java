@@ -2,7 +2,6 @@ package io.reachbench.harness.cli;
 
 import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.experiment.Trial;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -15,7 +14,7 @@ import picocli.CommandLine.Option;
             "  ycsb load farreach -P workloads/workloada -p recordcount=100000 --fresh",
             "  ycsb load nocache -p recordcount=1e6 -p fieldcount=1 -threads 2 -s"
         })
-final class LoadCommand extends PhaseCommand implements Callable<Integer> {
+final class LoadCommand extends PhaseCommand {
     @Option(names = "--fresh", description = "First remove the data that the binding stored in datadir.")
     boolean fresh;
 

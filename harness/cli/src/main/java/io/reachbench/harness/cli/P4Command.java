@@ -13,21 +13,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "p4",
         description = "Work with P4 programs.",
         subcommands = {P4Command.Check.class, P4Command.PacketTest.class, P4Command.Corpus.class, P4DiffCommand.class})
 final class P4Command {
-
-    @ParentCommand
-    Ycsb ycsb;
 
     @Command
     static final class Source {
@@ -53,19 +48,17 @@ final class P4Command {
                 "",
                 "Exit status: 0 it compiles, 2 it is invalid, 3 it is valid P4 but uses an unsupported construct."
             })
-    static final class Check implements Callable<Integer> {
-        @ParentCommand
-        P4Command p4;
+    static final class Check extends Subcommand {
 
         @Mixin
         Source source;
 
         @Override
         public Integer call() {
-            PrintWriter out = p4.ycsb.out();
+            PrintWriter out = ycsb.out();
             CompiledProgram program = source.compile();
             List<String> warnings = program.warnings();
-            warnings.forEach(p4.ycsb.messages()::say);
+            warnings.forEach(ycsb.messages()::say);
             out.println(source.file + ": OK");
             print(program.memory(), out);
             out.println("Register order: " + warnings.size() + (warnings.size() == 1 ? " warning" : " warnings"));
@@ -102,9 +95,7 @@ final class P4Command {
                 "",
                 "Exit status: 0 it passes, 1 it fails, 2 the program or test is invalid, 3 either is unsupported."
             })
-    static final class PacketTest implements Callable<Integer> {
-        @ParentCommand
-        P4Command p4;
+    static final class PacketTest extends Subcommand {
 
         @Mixin
         Source source;
@@ -117,7 +108,7 @@ final class P4Command {
 
         @Override
         public Integer call() {
-            PrintWriter out = p4.ycsb.out();
+            PrintWriter out = ycsb.out();
             CompiledProgram program = source.compile();
             Stf.Result result = trace ? Stf.trace(program, test, out::println) : Stf.run(program, test);
             result.failures().forEach(out::println);
@@ -137,16 +128,14 @@ final class P4Command {
                 "",
                 "Exit status: 0 each test passes or is unsupported, 1 one is wrong or crashes, 2 there are no tests."
             })
-    static final class Corpus implements Callable<Integer> {
-        @ParentCommand
-        P4Command p4;
+    static final class Corpus extends Subcommand {
 
         @Parameters(paramLabel = "P4C_CHECKOUT", description = "A directory that has testdata/p4_16_samples.")
         Path checkout;
 
         @Override
         public Integer call() {
-            PrintWriter out = p4.ycsb.out();
+            PrintWriter out = ycsb.out();
             List<Outcome> outcomes = Conformance.run(checkout);
             for (Outcome outcome : outcomes) {
                 if (outcome.verdict() != Verdict.PASSED) {

@@ -10,11 +10,9 @@ import io.reachbench.p4.runtime.Program;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "diff",
@@ -27,9 +25,7 @@ import picocli.CommandLine.ParentCommand;
             "It needs p4c-bm2-ss, simple_switch and the right to make a network namespace. See docs/guides/bmv2.md.",
             "Exit status: 0 the same, 1 they differ, 2 an invalid program or something missing, 3 an unsupported construct."
         })
-final class P4DiffCommand implements Callable<Integer> {
-    @ParentCommand
-    P4Command p4;
+final class P4DiffCommand extends Subcommand {
 
     @Option(names = "--packets", paramLabel = "N", description = "How many packets to send (default 100000).")
     long packets = 100_000;
@@ -49,11 +45,11 @@ final class P4DiffCommand implements Callable<Integer> {
         Prerequisites.require("p4 diff");
         Path file = source.file;
         Program program = BundledPrograms.compile(file, diff.defines());
-        Interruption interruption = p4.ycsb.interruption();
+        Interruption interruption = ycsb.interruption();
         interruption.defer();
         Bmv2Program sameProgram = BundledPrograms.compileForBmv2(file, diff.defines());
 
-        PrintWriter out = p4.ycsb.out();
+        PrintWriter out = ycsb.out();
         out.println("macros: " + diff.defines());
         out.println("p4c: " + (sameProgram.warnings().isEmpty() ? "no warnings" : "\n" + sameProgram.warnings()));
         ProgramDiff.Agreement agreement = diff.run(program, sameProgram, interruption::requested);

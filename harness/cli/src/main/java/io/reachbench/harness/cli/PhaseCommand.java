@@ -23,14 +23,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 
 /** What {@code load} and {@code run} share: one phase against one binding, printed as YCSB prints it. */
 @Command
-abstract class PhaseCommand {
-    @ParentCommand
-    Ycsb ycsb;
-
+abstract class PhaseCommand extends Subcommand {
     @Mixin
     TargetOptions options;
 

@@ -9,16 +9,12 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "properties",
         description = "List the bindings, and every property with its default and meaning.",
         footer = {"", "Example:", "  ycsb properties farreach"})
-final class PropertiesCommand implements Runnable {
-    @ParentCommand
-    Ycsb ycsb;
-
+final class PropertiesCommand extends Subcommand {
     @Parameters(paramLabel = "BINDING", description = "Leave out the other bindings' properties.")
     List<String> names = new ArrayList<>();
 
@@ -26,11 +22,12 @@ final class PropertiesCommand implements Runnable {
     boolean markdown;
 
     @Override
-    public void run() {
+    public Integer call() {
         Catalog catalog = ycsb.catalog();
         List<Binding> bindings = names.isEmpty()
                 ? catalog.bindings()
                 : names.stream().map(catalog::binding).toList();
         new PropertiesPage(ycsb.out(), markdown).print(bindings, ClusterSettings.ALL);
+        return 0;
     }
 }

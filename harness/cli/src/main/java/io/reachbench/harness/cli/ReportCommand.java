@@ -9,12 +9,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "report",
@@ -28,12 +26,9 @@ import picocli.CommandLine.ParentCommand;
             "  ycsb report results/scaling/results.json",
             "  ycsb report results/before results/after --out results/both"
         })
-final class ReportCommand implements Callable<Integer> {
+final class ReportCommand extends Subcommand {
     /** The charts have this many patterns to tell files apart by. */
     private static final int MAX_FILES = 6;
-
-    @ParentCommand
-    Ycsb ycsb;
 
     @Parameters(
             paramLabel = "RESULTS.json",

@@ -9,22 +9,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 import picocli.CommandLine.Spec;
 
 /** Runs the roles of the kind that the command is named after, until Ctrl-C or SIGTERM. */
 @Command
-abstract class RoleCommand implements Callable<Integer> {
-
-    @ParentCommand
-    Ycsb ycsb;
+abstract class RoleCommand extends Subcommand {
 
     @Spec
     CommandSpec spec;

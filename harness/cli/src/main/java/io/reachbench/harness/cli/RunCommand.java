@@ -4,7 +4,6 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.harness.experiment.InitialLoad;
 import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.experiment.Trial;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -19,7 +18,7 @@ import picocli.CommandLine.Option;
             "  ycsb run nocache -P workloads/workloadb -p engine=memory",
             "  ycsb run nocache -P workloads/workloadc -p exporter=JSONArray -p exportfile=rows.json"
         })
-final class RunCommand extends PhaseCommand implements Callable<Integer> {
+final class RunCommand extends PhaseCommand {
     @Option(
             names = "--load",
             description = "Load the records first, unmeasured. That is the default if the engine keeps nothing on disk,"

@@ -13,22 +13,17 @@ import io.reachbench.harness.interop.BlockingClient;
 import io.reachbench.harness.interop.Shell;
 import io.reachbench.runtime.TopologyBinding;
 import java.io.PrintWriter;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "shell",
         description = "Read and write single records, from a terminal or a pipe. `help` lists the commands.",
         footer = {"", "Examples:", "  ycsb shell farreach", "  echo 'scan user 5' | ycsb shell nocache -p datadir=data"
         })
-final class ShellCommand implements Callable<Integer> {
-
-    @ParentCommand
-    Ycsb ycsb;
+final class ShellCommand extends Subcommand {
 
     @Mixin
     TargetOptions options;

@@ -12,13 +12,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "snapshot",
@@ -31,13 +29,9 @@ import picocli.CommandLine.ParentCommand;
             "  ycsb snapshot restore nocache monday.snapshot -p datadir=restored -p servers=4"
         })
 final class SnapshotCommand {
-    @ParentCommand
-    Ycsb ycsb;
 
     @Command(name = "save", description = "Save a snapshot of the switch and the servers, without pausing traffic.")
-    static final class Save implements Callable<Integer> {
-        @ParentCommand
-        SnapshotCommand parent;
+    static final class Save extends Subcommand {
 
         @Mixin
         ClusterCommand.FileOption cluster;
@@ -49,7 +43,6 @@ final class SnapshotCommand {
 
         @Override
         public Integer call() {
-            Ycsb ycsb = parent.ycsb;
             ClusterFile file = cluster.read(ycsb);
             ycsb.interruption().defer();
             try (SnapshotWriter writer = new SnapshotWriter(target, ycsb.messages()::say)) {
@@ -62,9 +55,7 @@ final class SnapshotCommand {
     }
 
     @Command(name = "restore", description = "Insert a snapshot's records into a new, empty store.")
-    static final class RestoreInto implements Callable<Integer> {
-        @ParentCommand
-        SnapshotCommand parent;
+    static final class RestoreInto extends Subcommand {
 
         @Parameters(index = "0", paramLabel = "BINDING", description = "The system to restore into, such as nocache.")
         String bindingName;
@@ -87,7 +78,6 @@ final class SnapshotCommand {
 
         @Override
         public Integer call() {
-            Ycsb ycsb = parent.ycsb;
             Binding binding = ycsb.catalog().binding(bindingName);
             Configuration given = Configuration.read(files, assignments, ycsb.catalog());
             given.check(List.of(binding), List.of(), ycsb.catalog(), ycsb.messages()::warn);

@@ -11,12 +11,10 @@ import io.reachbench.harness.speed.SpeedTable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "speed",
@@ -25,12 +23,9 @@ import picocli.CommandLine.ParentCommand;
             "All contests take about 45 minutes. A missed target is no failure, so the exit status is 0."
         },
         footer = {"", "Examples:", "  ycsb speed", "  ycsb speed driver echo --pairs 3"})
-final class SpeedCommand implements Callable<Integer> {
+final class SpeedCommand extends Subcommand {
     private static final int MAX_PAIRS = 1000;
     private static final int MAX_SECONDS = 3600;
-
-    @ParentCommand
-    Ycsb ycsb;
 
     @Parameters(
             paramLabel = "CONTEST",

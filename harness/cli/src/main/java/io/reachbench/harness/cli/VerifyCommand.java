@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +21,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -36,12 +34,9 @@ import picocli.CommandLine.Spec;
             "  ycsb verify morphling --live",
             "  ycsb verify farreach -p switch.program=mine.p4"
         })
-final class VerifyCommand implements Callable<Integer> {
+final class VerifyCommand extends Subcommand {
     private static final long PROGRESS_NANOS = TimeUnit.SECONDS.toNanos(10);
     private static final int DEFAULT_KILLS = 20;
-
-    @ParentCommand
-    Ycsb ycsb;
 
     @Parameters(paramLabel = "BINDING", description = "The system to check, such as farreach.")
     String bindingName;

@@ -47,7 +47,10 @@ final class WorkloadOptions {
     @Option(names = "--profile", description = "Record each run with Java Flight Recorder, into the output folder.")
     boolean profile;
 
-    /** The properties of {@code -p} that are for all bindings. Those for one cannot be read yet, since naming a binding may add it to the catalog. */
+    /**
+     * The properties of {@code -p} that are for all bindings. Those for one cannot be read yet, since naming a binding
+     * may add it to the catalog.
+     */
     Settings assignedToAll() {
         List<String> shared = assignments.stream()
                 .filter(assignment -> !assignment.matches("(?s)[^=]*:.*"))

@@ -9,7 +9,7 @@ import io.reachbench.harness.experiment.TrialRuntime;
 import io.reachbench.harness.interop.BindingFinder;
 import io.reachbench.harness.output.OutputFolder;
 import io.reachbench.harness.results.Results;
-import io.reachbench.p4.compiler.diagnostics.P4Exception;
+import io.reachbench.p4.compiler.syntax.P4Exception;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.Charset;
@@ -25,10 +25,12 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.RunLast;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** The entry point. To add a command, list its class here; it can reach this object as its {@code @ParentCommand}. */
+/** The entry point. To add a command, extend {@link Subcommand} and list the class here. */
 @Command(
         name = "ycsb",
         description = "ReachBench: a YCSB-style benchmark harness for key-value stores and in-switch caches.",
@@ -124,6 +126,7 @@ public final class Ycsb {
                 .setPosixClusteredShortOptionsAllowed(false)
                 .setOverwrittenOptionsAllowed(true)
                 .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionStrategy(this::start)
                 .setParameterExceptionHandler((e, unused) -> refuse(e))
                 .setExecutionExceptionHandler((e, command, parsed) -> report(e));
         line.getSubcommands().forEach((name, command) -> {
@@ -188,6 +191,15 @@ public final class Ycsb {
 
     Path save(OutputFolder folder, Results results) {
         return folder.save(results, messages.secrets(), arguments, interruption.requested(), messages.warnings());
+    }
+
+    private int start(ParseResult parsed) {
+        for (CommandLine command : parsed.asCommandLineList()) {
+            if (command.getCommand() instanceof Subcommand subcommand) {
+                subcommand.ycsb = this;
+            }
+        }
+        return new RunLast().execute(parsed);
     }
 
     private List<String> userClassPath() {

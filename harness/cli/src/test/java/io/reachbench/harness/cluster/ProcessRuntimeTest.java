@@ -9,7 +9,7 @@ import io.reachbench.harness.experiment.InitialLoad;
 import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.harness.experiment.Trial;
-import io.reachbench.harness.rotation.Rotation;
+import io.reachbench.harness.sweep.Rotation;
 import io.reachbench.server.ServerSettings;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -43,7 +43,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The client's side: makes its part of one run, as {@link CoordinatorMessage}s say. If they end, it stops and closes its sessions. */
+/** Makes one client's part of a run, as {@link CoordinatorMessage}s say. If they end, it closes its sessions. */
 public final class RemoteClient implements StartBarrier {
     /** Finds the running cluster. */
     public interface Attacher {

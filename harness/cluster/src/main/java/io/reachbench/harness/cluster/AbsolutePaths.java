@@ -16,7 +16,7 @@ final class AbsolutePaths {
     static Settings beside(Path file, Settings written, List<Setting<?>> declared) {
         Settings resolved = written;
         for (Setting<?> setting : declared) {
-            Optional<Path> path = in(written.get(setting));
+            Optional<Path> path = Catalog.pathIn(written.get(setting));
             if (path.isPresent()) {
                 String described = written.describe(setting);
                 int originEnd = described.lastIndexOf(": " + setting.name() + "=" + written.text(setting));
@@ -32,12 +32,6 @@ final class AbsolutePaths {
     /** Every path is taken from the caller's directory. */
     static Settings fromHere(Settings given, Binding binding) {
         return beside(Path.of("any").toAbsolutePath(), given, Catalog.declaredFor(binding));
-    }
-
-    /** The path that a property's value is or holds, if any. */
-    static Optional<Path> in(Object value) {
-        Optional<?> present = value instanceof Optional<?> optional ? optional : Optional.of(value);
-        return present.filter(Path.class::isInstance).map(Path.class::cast);
     }
 
     static Path absolute(Path path) {

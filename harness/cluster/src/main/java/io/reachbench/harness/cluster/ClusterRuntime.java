@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** What the runtimes whose roles are other processes have in common. */
-sealed interface ClusterRuntime extends TrialRuntime permits ProcessRuntime, AttachedRuntime {
+public sealed interface ClusterRuntime extends TrialRuntime permits ProcessRuntime, AttachedRuntime {
     /** A host for each client process. Empty if this process is the client. */
     static List<RemoteHost> clientHosts(Settings settings) {
         return new HostPlacement(settings).at(HostPlacement.CLIENTS);

@@ -65,7 +65,7 @@ public final class ClusterShutdown {
                 .toList();
     }
 
-    /** A write-back needs every role, so dead ones are restarted. If some were started by hand and keep running, it is requested here. */
+    /** Restarts dead roles, which a write-back needs, and asks for it here if roles started by hand will stay. */
     private static void prepare(Path clusterFile, Catalog catalog, RunDirectory directory, RunObserver observer) {
         boolean someDied = !directory.processes().stream().allMatch(RoleProcess::isAlive);
         try {

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The hosts' descriptions of their machines from when roles were last started there, kept in the run directory for the results. */
+/** What the hosts said of their machines when roles last started there, kept in the run directory for the results. */
 final class HostDescriptions {
     private static final String HEADER = "reachbench-cluster-machines 1";
 

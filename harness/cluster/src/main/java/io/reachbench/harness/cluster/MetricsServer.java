@@ -23,8 +23,8 @@ import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serves one process's roles at {@code /metrics}, through the Prometheus client library, and at {@code /health}. It asks them as any
- * client would, so a role whose loop is stuck is not healthy.
+ * Serves one process's roles at {@code /metrics}, through the Prometheus client library, and at {@code /health}. It
+ * asks them as any client would, so a role whose loop is stuck is not healthy.
  */
 public final class MetricsServer implements AutoCloseable {
     private static final int MAX_PORT = 65_535;

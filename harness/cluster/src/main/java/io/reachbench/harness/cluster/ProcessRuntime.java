@@ -133,7 +133,7 @@ public final class ProcessRuntime implements ClusterRuntime {
         return moved;
     }
 
-    /** Writes the file of a cluster that belongs to {@code scratch}. Takes settings that went through {@link #withDataOnHosts}. */
+    /** Writes the file of the cluster of {@code scratch}, from settings that {@link #withDataOnHosts} gave. */
     public ClusterFile write(Binding binding, Settings settings, Path scratch) {
         Settings own = fileFor(binding, settings, scratch);
         if (logs != null) {

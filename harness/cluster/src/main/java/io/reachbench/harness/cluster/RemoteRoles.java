@@ -4,6 +4,7 @@ import io.reachbench.api.Role;
 import io.reachbench.net.Clock;
 import io.reachbench.runtime.cluster.Site;
 import io.reachbench.runtime.cluster.StatusClient.Answer;
+import io.reachbench.runtime.threads.CountedRole;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -44,29 +45,14 @@ final class RemoteRoles {
     }
 
     List<Role> roles() {
-        return sites.stream().<Role>map(site -> new Remote(this, site)).toList();
+        return sites.stream()
+                .<Role>map(site -> new CountedRole(site.kind(), site.index(), List.of(() -> read(site))))
+                .toList();
     }
 
     /** A sentence for each time that a role was found silent or restarted. */
     synchronized List<String> losses() {
         return List.copyOf(losses);
-    }
-
-    private record Remote(RemoteRoles all, Site site) implements Role {
-        @Override
-        public String kind() {
-            return site.kind();
-        }
-
-        @Override
-        public int index() {
-            return site.index();
-        }
-
-        @Override
-        public Map<String, Long> counters() {
-            return all.read(site);
-        }
     }
 
     private synchronized Map<String, Long> read(Site site) {

@@ -29,7 +29,8 @@ import java.util.stream.Collectors;
  * ended, so it is known by its id and start time together.
  *
  * @param rank processes are stopped in falling order of this
- * @param host where the roles run, if they have a place. The process is then their launcher, which controls them through a {@link RemoteControlPipe}
+ * @param host where the roles run, if they have a place. The process is then their launcher, which controls them
+ *     through a {@link RemoteControlPipe}
  */
 public record RoleProcess(
         String kind, List<Integer> indexes, int rank, long pid, Instant started, Path log, Optional<String> host) {
@@ -45,7 +46,10 @@ public record RoleProcess(
     private static final int MAX_KILLS_SENT = 50;
     private static final String ERROR = "error: ";
 
-    /** Starts {@code ycsb KIND}, and returns the shell that records its exit status. A process with an {@code owner} ends when that does, however it ends. */
+    /**
+     * Starts {@code ycsb KIND}, and returns the shell that records its exit status. A process with an {@code owner}
+     * ends when that does, however it ends.
+     */
     static ChildProcess start(ClusterFile file, List<Site> sites, Path log, Optional<Long> owner) {
         List<String> arguments = new ArrayList<>(
                 List.of(sites.get(0).kind(), "--cluster", file.path().toString(), "--fail-unclean-stop"));

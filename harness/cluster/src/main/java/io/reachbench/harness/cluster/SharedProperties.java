@@ -3,6 +3,7 @@ package io.reachbench.harness.cluster;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
+import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Installation;
 import io.reachbench.harness.remote.HostPlacement;
 import io.reachbench.protocol.partition.KeyDigest;
@@ -65,8 +66,7 @@ final class SharedProperties {
         });
         fixed.stream().filter(setting -> !setting.name().endsWith("*")).forEach(setting -> {
             Object value = of.get(setting);
-            values.put(
-                    setting.name(), AbsolutePaths.in(value).<Object>map(paths).orElse(value));
+            values.put(setting.name(), Catalog.pathIn(value).<Object>map(paths).orElse(value));
         });
         values.put(
                 ClusterSettings.BINDING.name(), of.get(ClusterSettings.BINDING).toLowerCase(Locale.ROOT));

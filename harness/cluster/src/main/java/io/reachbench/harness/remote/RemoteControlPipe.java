@@ -13,9 +13,9 @@ import java.util.function.Function;
 import org.apache.commons.io.IOUtils;
 
 /**
- * Controls a command on another host through its launcher's standard input, which is a named pipe here. A later command can write a
- * signal into that pipe, so nothing needs to find a process by its id on the other host. And when the launcher ends, the
- * command is killed, so none is left behind.
+ * Controls a command on another host through its launcher's standard input, which is a named pipe here. A later command
+ * can write a signal into that pipe, so nothing needs to find a process by its id on the other host. And when the
+ * launcher ends, the command is killed, so none is left behind.
  */
 public record RemoteControlPipe(Path pipe) {
 

@@ -30,13 +30,13 @@ public final class Restore {
 
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
-    private final SnapshotContents contents;
+    private final String firstField;
     private final RunObserver observer;
     private final Deque<Operation> idle = new ArrayDeque<>();
     private @Nullable String failure;
 
     private Restore(SnapshotContents contents, RunObserver observer) {
-        this.contents = contents;
+        firstField = contents.dataset().fieldNames().get(0);
         this.observer = observer;
     }
 
@@ -56,7 +56,7 @@ public final class Restore {
             requireEmpty(settings);
         }
         observer.step(binding.name() + ": inserting the records");
-        Deployment deployment = binding.deploy(settings, contents, observer::warn);
+        Deployment deployment = binding.deploy(settings, contents.dataset(), observer::warn);
         try (deployment) {
             new Restore(contents, observer).insertAll(file, deployment);
         } catch (RuntimeException e) {
@@ -111,8 +111,7 @@ public final class Restore {
     private void copy(Row from, Row to) {
         to.key().set(from.key());
         for (int i = 0; i < from.fieldCount(); i++) {
-            to.add(from.name(i).isEmpty() ? contents.firstField() : from.name(i))
-                    .set(from.value(i));
+            to.add(from.name(i).isEmpty() ? firstField : from.name(i)).set(from.value(i));
         }
     }
 

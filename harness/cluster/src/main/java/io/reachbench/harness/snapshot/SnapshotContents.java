@@ -2,6 +2,7 @@ package io.reachbench.harness.snapshot;
 
 import io.reachbench.api.Dataset;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.runtime.topology.PlainDataset;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -16,11 +17,9 @@ import java.util.stream.Collectors;
 /**
  * What a first reading of a snapshot file found. A store is planned from it as it would be from a workload.
  *
- * @param table the one with the most records
- * @param firstField the name under which to insert the field that has none
+ * @param dataset the table with the most records, and the name under which to insert the field that has none
  */
-public record SnapshotContents(long records, Instant taken, String table, String firstField, List<byte[]> sampleKeys)
-        implements Dataset {
+public record SnapshotContents(long records, Instant taken, Dataset dataset) {
     private static final int SAMPLE_SIZE = 1 << 16;
 
     /** Reads the whole file, and so refuses one that is truncated or damaged. */
@@ -50,28 +49,11 @@ public record SnapshotContents(long records, Instant taken, String table, String
                     .stream()
                     .max(Comparator.comparingInt(List::size))
                     .orElse(List.of());
-            return new SnapshotContents(
-                    records,
-                    reader.taken(),
-                    largest.isEmpty() ? "" : largest.get(0).getKey(),
-                    // Two fields must not become one.
-                    nameTaken ? "" : workloadsFirstField,
-                    largest.stream().map(Map.Entry::getValue).toList());
+            String table = largest.isEmpty() ? "" : largest.get(0).getKey();
+            // Two fields must not become one.
+            List<String> fields = List.of(nameTaken ? "" : workloadsFirstField);
+            List<byte[]> keys = largest.stream().map(Map.Entry::getValue).toList();
+            return new SnapshotContents(records, reader.taken(), new PlainDataset(table, fields, 0, keys));
         }
-    }
-
-    @Override
-    public List<String> fieldNames() {
-        return List.of(firstField);
-    }
-
-    @Override
-    public int minFieldBytes() {
-        return 0;
-    }
-
-    @Override
-    public List<byte[]> hottestKeys(int limit) {
-        return List.of();
     }
 }

@@ -74,12 +74,15 @@ class SnapshotFileTest {
 
     @Test
     void theUnnamedFieldIsNotGivenTheNameOfAnother() {
-        assertThat(SnapshotContents.survey(file, "f0", () -> false).firstField())
+        assertThat(SnapshotContents.survey(file, "f0", () -> false)
+                        .dataset()
+                        .fieldNames()
+                        .get(0))
                 .isEqualTo("f0");
         SnapshotContents contents = SnapshotContents.survey(file, "field0", () -> false);
-        assertThat(contents.firstField()).isEmpty();
-        assertThat(contents.table()).isEqualTo("t");
-        assertThat(contents.sampleKeys()).hasSize(3);
+        assertThat(contents.dataset().fieldNames().get(0)).isEmpty();
+        assertThat(contents.dataset().table()).isEqualTo("t");
+        assertThat(contents.dataset().sampleKeys()).hasSize(3);
     }
 
     @Test

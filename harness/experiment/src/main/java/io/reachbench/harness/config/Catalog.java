@@ -8,6 +8,7 @@ import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.trace.TraceSettings;
 import io.reachbench.client.workload.ChangeSettings;
 import io.reachbench.client.workload.WorkloadSettings;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -103,5 +104,11 @@ public record Catalog(List<Binding> bindings) {
         return find(name)
                 .orElseThrow(() -> new BadInputException("there is no binding named '" + name + "'."
                         + suggest(name, names()) + " The bindings are: " + String.join(", ", names())));
+    }
+
+    /** The path that a property's value is or holds, if any. */
+    public static Optional<Path> pathIn(Object value) {
+        Optional<?> present = value instanceof Optional<?> optional ? optional : Optional.of(value);
+        return present.filter(Path.class::isInstance).map(Path.class::cast);
     }
 }

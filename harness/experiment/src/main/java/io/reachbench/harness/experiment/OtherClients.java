@@ -10,7 +10,10 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Tells from a shared cluster's counters whether it served other clients during a run. Counts per server are then not the run's. */
+/**
+ * Tells from a shared cluster's counters whether it served other clients during a run. Counts per server are then not
+ * the run's.
+ */
 final class OtherClients {
 
     /** The servers' counters are read over the network, a little before and after the period. */

@@ -24,7 +24,8 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The folder in which a command saves its results. It is locked against other commands, and is made before any run, so that a bad path or a full disk does not waste one.
+ * The folder in which a command saves its results. It is locked against other commands, and is made before any run, so
+ * that a bad path or a full disk does not waste one.
  */
 public final class OutputFolder implements AutoCloseable {
     /** The page alone takes more than half of this. */

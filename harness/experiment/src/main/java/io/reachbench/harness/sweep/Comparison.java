@@ -19,7 +19,6 @@ import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.experiment.TrialRuntime;
 import io.reachbench.harness.results.Point;
 import io.reachbench.harness.results.RunMode;
-import io.reachbench.harness.rotation.Rotation;
 import io.reachbench.server.ServerSettings;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -33,7 +33,10 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Gives each run its data. Records are loaded once, and every run that needs them gets a copy. An engine that keeps nothing on disk is loaded for each run instead. */
+/**
+ * Gives each run its data. Records are loaded once, and every run that needs them gets a copy. An engine that keeps
+ * nothing on disk is loaded for each run instead.
+ */
 final class Datasets implements AutoCloseable {
     /** Trials with equal keys can start from the same files. */
     record Key(Map<String, String> settings, boolean loaded, boolean kept) {}

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Setting;
+import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.config.OutputSettings;
 import io.reachbench.harness.experiment.Trial;
@@ -72,7 +73,7 @@ final class InputDigests {
                         !OutputSettings.ALL.contains(setting) && !setting.name().equals(TOKEN_FILE))
                 // Its properties are in the fingerprint already, and without their secrets.
                 .filter(setting -> !setting.equals(ExperimentSettings.WORKLOAD))
-                .flatMap(setting -> pathIn(trial, setting).filter(Files::isRegularFile).stream()
+                .flatMap(setting -> Catalog.pathIn(trial.settings().get(setting)).filter(Files::isRegularFile).stream()
                         .flatMap(file -> ofBinding.contains(setting) ? withIncludes(file).stream() : Stream.of(file)))
                 .toList();
     }
@@ -90,12 +91,6 @@ final class InputDigests {
 
     static String of(CharSequence text) {
         return UUID.nameUUIDFromBytes(text.toString().getBytes(UTF_8)).toString();
-    }
-
-    private static Optional<Path> pathIn(Trial trial, Setting<?> setting) {
-        Object value = trial.settings().get(setting);
-        Optional<?> present = value instanceof Optional<?> optional ? optional : Optional.of(value);
-        return present.filter(Path.class::isInstance).map(Path.class::cast);
     }
 
     /** An included file that is not beside its includer is a bundled one, and so a part of the build. */

@@ -10,7 +10,6 @@ import io.reachbench.harness.experiment.RunResult;
 import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.experiment.TrialRunner;
 import io.reachbench.harness.results.RunMode;
-import io.reachbench.harness.rotation.Rotation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -7,7 +7,6 @@ import io.reachbench.harness.experiment.InitialLoad;
 import io.reachbench.harness.experiment.Retention;
 import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.results.RunMode;
-import io.reachbench.harness.rotation.Rotation;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;

@@ -1,5 +1,5 @@
 /**
- * Comparisons and sweeps. {@code Experiment} checks what was asked for and plans a {@code Comparison} for each point.
+ * Comparisons, sweeps and rotation. {@code Experiment} checks what was asked for and plans a {@code Comparison} for each point.
  * {@code Sweep} makes the runs in turn through {@code JobRunner}, on data from {@code Datasets}.
  */
 package io.reachbench.harness.sweep;

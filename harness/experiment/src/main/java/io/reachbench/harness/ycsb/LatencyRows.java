@@ -5,7 +5,7 @@ import io.reachbench.api.Status;
 import io.reachbench.client.measure.LatencyKey;
 import io.reachbench.client.measure.OutcomeTally;
 import io.reachbench.harness.config.OutputSettings;
-import io.reachbench.harness.report.ycsb.Rows;
+import io.reachbench.harness.report.Rows;
 import java.util.List;
 import java.util.Objects;
 import org.HdrHistogram.Histogram;

@@ -1,7 +1,7 @@
 package io.reachbench.harness.ycsb;
 
 import io.reachbench.bindings.stock.StockBinding;
-import io.reachbench.harness.report.ycsb.Rows;
+import io.reachbench.harness.report.Rows;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.List;

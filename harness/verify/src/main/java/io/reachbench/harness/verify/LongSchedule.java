@@ -63,7 +63,7 @@ final class LongSchedule extends Schedule {
     LongSchedule(long seed, ScenarioFactory system, Scale scale) {
         super(seed, system, scale, scale == Scale.WIDE ? random -> ScheduleKeys.many() : ScheduleKeys::few);
         this.scale = scale;
-        sizes = scenario.sizes();
+        sizes = scenario.sizes;
         cached = dataset.first(Math.max(sizes.slots(), MIN_WIDE_KEYS));
         keys.addAll(cached);
         Arrays.setAll(nextLength, unused -> random.nextInt(sizes.valueBytes()));

@@ -26,7 +26,7 @@ final class ShortSchedule extends Schedule {
     ShortSchedule(long seed, ScenarioFactory system) {
         super(seed, system, ScenarioFactory.Scale.SHORT, ScheduleKeys::few);
         keys = dataset.first(dataset.count());
-        operations = new RandomOperations(keys, scenario.sizes().valueBytes(), random);
+        operations = new RandomOperations(keys, scenario.sizes.valueBytes(), random);
         networkFaults = new NetworkFaults(
                 oneOf(0, 0.01, 0.05, 0.15),
                 oneOf(0, 0.05, 0.2),

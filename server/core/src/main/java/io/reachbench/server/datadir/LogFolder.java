@@ -15,9 +15,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The folder of one partition's log, and a note (a properties file) among the engine's files that says where it is. Every start makes a new
- * folder with a random name, and a clean close removes both. So data at rest is whole by itself and may be copied, no
- * data can meet a log that is not its own, and data that has a note cannot be opened without its log.
+ * The folder of one partition's log, and a note (a properties file) among the engine's files that says where it is.
+ * Every start makes a new folder with a random name, and a clean close removes both. So data at rest is whole by itself
+ * and may be copied, no data can meet a log that is not its own, and data that has a note cannot be opened without its
+ * log.
  */
 public final class LogFolder {
     /** Who reads the log. */

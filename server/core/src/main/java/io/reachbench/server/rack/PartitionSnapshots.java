@@ -5,7 +5,10 @@ import io.reachbench.api.RunFailedException;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The partition's part of the point-in-time snapshots: the latest until the controller has said whether it is wanted, and at most one that is being saved. An open one keeps the engine from freeing what it shows. */
+/**
+ * The partition's part of the point-in-time snapshots: the latest until the controller has said whether it is wanted,
+ * and at most one that is being saved. An open one keeps the engine from freeing what it shows.
+ */
 final class PartitionSnapshots {
     private final Engine engine;
     private final ServerMetadata metadata;

@@ -12,8 +12,9 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 
 /**
- * Removes tombstones from the engine once the {@linkplain ServerMetadata#horizon horizon} has passed them, since no older write is
- * applied after that. It remembers the latest deletes. Any other tombstone goes when a scan steps over it.
+ * Removes tombstones from the engine once the {@linkplain ServerMetadata#horizon horizon} has passed them, since no
+ * older write is applied after that. It remembers the latest deletes. Any other tombstone goes when a scan steps over
+ * it.
  */
 final class Tombstones {
     static final int MAX_REMEMBERED = 16_384;

@@ -8,8 +8,8 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bytes of a segment, as {@code docs/internals/wal.md} lays them out. Everything starts on a block of its own, so a torn write
- * cannot harm an earlier batch. A batch starts with its log's random id, so no stored value passes for one.
+ * The bytes of a segment, as {@code docs/internals/wal.md} lays them out. Everything starts on a block of its own, so a
+ * torn write cannot harm an earlier batch. A batch starts with its log's random id, so no stored value passes for one.
  */
 final class SegmentFormat {
     static final int BLOCK = 4096;

@@ -1,7 +1,7 @@
 package io.reachbench.p4.stf;
 
 import io.reachbench.p4.compiler.P4Compiler;
-import io.reachbench.p4.compiler.diagnostics.P4Exception;
+import io.reachbench.p4.compiler.syntax.P4Exception;
 import io.reachbench.text.UserText;
 import java.io.IOException;
 import java.nio.file.Files;

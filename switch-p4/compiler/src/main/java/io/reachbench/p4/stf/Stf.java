@@ -1,7 +1,7 @@
 package io.reachbench.p4.stf;
 
 import io.reachbench.p4.compiler.CompiledProgram;
-import io.reachbench.p4.compiler.diagnostics.P4Exception;
+import io.reachbench.p4.compiler.syntax.P4Exception;
 import io.reachbench.p4.compiler.syntax.SourceFile;
 import io.reachbench.p4.runtime.Pipeline;
 import io.reachbench.p4.runtime.Program;

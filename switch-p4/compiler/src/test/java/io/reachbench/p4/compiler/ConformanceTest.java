@@ -3,7 +3,7 @@ package io.reachbench.p4.compiler;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.reachbench.p4.compiler.diagnostics.P4Exception;
+import io.reachbench.p4.compiler.syntax.P4Exception;
 import io.reachbench.p4.runtime.Program;
 import io.reachbench.p4.stf.Conformance;
 import io.reachbench.p4.stf.Conformance.Verdict;

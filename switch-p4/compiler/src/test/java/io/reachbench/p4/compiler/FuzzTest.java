@@ -2,7 +2,7 @@ package io.reachbench.p4.compiler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reachbench.p4.compiler.diagnostics.P4Exception;
+import io.reachbench.p4.compiler.syntax.P4Exception;
 import io.reachbench.p4.runtime.Pipeline;
 import io.reachbench.p4.runtime.Program;
 import io.reachbench.p4.stf.Stf;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.reachbench.p4.compiler.diagnostics.P4Exception;
+import io.reachbench.p4.compiler.syntax.P4Exception;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.reachbench.p4.compiler.Samples;
-import io.reachbench.p4.compiler.diagnostics.P4Exception;
+import io.reachbench.p4.compiler.syntax.P4Exception;
 import io.reachbench.p4.runtime.Program;
 import java.util.List;
 import java.util.Random;

@@ -5,9 +5,9 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * What the runtime needs to know about a program besides its code. P4 has no recursion, so every variable has a fixed address in one array of 64-bit words:
- * first the {@link Intrinsic} words, then the user's metadata, the headers, and last the locals. A value takes as many
- * words as it needs, least significant first, with unused bits zero.
+ * What the runtime needs to know about a program besides its code. P4 has no recursion, so every variable has a fixed
+ * address in one array of 64-bit words: first the {@link Intrinsic} words, then the user's metadata, the headers, and
+ * last the locals. A value takes as many words as it needs, least significant first, with unused bits zero.
  *
  * @param metadataEnd the address after the user's metadata
  * @param headersEnd the address after the headers; what lies below it travels with a packet

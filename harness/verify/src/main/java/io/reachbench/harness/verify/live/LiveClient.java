@@ -12,7 +12,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** One client thread of a {@link RecordedLoad}. It works on its own pass, then on the shared one, and does random operations besides. */
+/** A thread of a {@link RecordedLoad}: its own pass first, then the shared one, and random operations besides. */
 final class LiveClient {
     static final int WINDOW = 32;
     static final long NOT_YET = Long.MAX_VALUE;

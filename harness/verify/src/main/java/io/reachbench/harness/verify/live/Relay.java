@@ -17,8 +17,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.io.IOUtils;
 
 /**
- * Forwards one replica's TCP and UDP traffic to another, so that their link can be cut without root. A cut is silent, like a pulled cable:
- * datagrams are lost, and connections stay open and deliver what they hold once the link is restored.
+ * Forwards one replica's TCP and UDP traffic to another, so that their link can be cut without root. A cut is silent,
+ * like a pulled cable: datagrams are lost, and connections stay open and deliver what they hold once the link is
+ * restored.
  */
 final class Relay implements AutoCloseable {
     private static final int CHUNK_BYTES = 64 << 10;

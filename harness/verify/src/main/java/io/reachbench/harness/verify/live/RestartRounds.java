@@ -22,8 +22,9 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
- * Kills the roles, one process at a time or the switch together with a client, and starts each again at once. Before each kill every key is written, which
- * dirties every slot. After it every key is read, before the next writes can hide a loss.
+ * Kills the roles, one process at a time or the switch together with a client, and starts each again at once. Before
+ * each kill every key is written, which dirties every slot. After it every key is read, before the next writes can hide
+ * a loss.
  */
 final class RestartRounds implements FaultRounds {
     private static final String TOGETHER = "switch and client together";

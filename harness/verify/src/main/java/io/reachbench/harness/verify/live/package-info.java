@@ -1,2 +1,2 @@
-/** {@code verify --live}: real processes, sockets and storage, put through faults under load, and the history checked afterwards. */
+/** {@code verify --live}: puts real processes through faults under load, and then checks the history. */
 package io.reachbench.harness.verify.live;

@@ -5,11 +5,11 @@ import java.util.Arrays;
 import java.util.zip.CRC32C;
 
 /**
- * The puts and removals that wait for a commit. A get sees them without anything being written, which matters because under skew most
- * bursts read a key that they also wrote. Keys are indexed only when a get asks.
+ * The puts and removals that wait for a commit. A get sees them without anything being written, which matters because
+ * under skew most bursts read a key that they also wrote. Keys are indexed only when a get asks.
  *
- * <p>They go to RocksDB in key order, and each key once. Most of a put's cost is its search of the memtable, and a search
- * that follows its neighbour's finds much of its path in the CPU's cache.
+ * <p>They go to RocksDB in key order, and each key once. Most of a put's cost is its search of the memtable, and a
+ * search that follows its neighbour's finds much of its path in the CPU's cache.
  */
 final class PendingPuts {
     static final int MAX_PUTS = 512;

@@ -23,7 +23,7 @@ import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 
-/** A handle on a RocksDB. Puts gather in a {@link WriteBuffer}, so that a whole burst costs one log write and at most one sync. */
+/** A handle on a RocksDB. A burst's puts gather in a {@link WriteBuffer}, and share one log write and one sync. */
 final class RocksDbEngine implements Engine {
     private final Database database;
     private final DeleteMarkers markers;

@@ -1,8 +1,8 @@
 package io.reachbench.p4.compiler.analysis;
 
 import io.reachbench.p4.compiler.analysis.RegisterAccesses.Access;
-import io.reachbench.p4.compiler.diagnostics.Limits;
 import io.reachbench.p4.compiler.ir.Ir.Stmt;
+import io.reachbench.p4.compiler.syntax.Limits;
 import io.reachbench.p4.runtime.ProgramDescriptor;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

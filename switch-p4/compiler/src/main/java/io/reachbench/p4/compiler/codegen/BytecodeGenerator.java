@@ -1,6 +1,6 @@
 package io.reachbench.p4.compiler.codegen;
 
-import static io.reachbench.p4.compiler.diagnostics.Diagnostics.tooLarge;
+import static io.reachbench.p4.compiler.syntax.Diagnostics.tooLarge;
 import static java.util.Objects.requireNonNull;
 
 import io.reachbench.p4.compiler.ir.Ir;

@@ -1,7 +1,7 @@
 package io.reachbench.p4.compiler.lowering;
 
-import static io.reachbench.p4.compiler.diagnostics.Diagnostics.invalid;
-import static io.reachbench.p4.compiler.diagnostics.Diagnostics.unsupported;
+import static io.reachbench.p4.compiler.syntax.Diagnostics.invalid;
+import static io.reachbench.p4.compiler.syntax.Diagnostics.unsupported;
 
 import io.reachbench.p4.compiler.lowering.ArgumentPassing.Argument;
 import io.reachbench.p4.compiler.syntax.P4Parser.ActionDeclarationContext;

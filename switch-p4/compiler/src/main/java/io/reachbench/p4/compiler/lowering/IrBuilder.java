@@ -1,12 +1,12 @@
 package io.reachbench.p4.compiler.lowering;
 
-import static io.reachbench.p4.compiler.diagnostics.Diagnostics.tooLarge;
+import static io.reachbench.p4.compiler.syntax.Diagnostics.tooLarge;
 
-import io.reachbench.p4.compiler.diagnostics.Limits;
 import io.reachbench.p4.compiler.ir.Branch;
 import io.reachbench.p4.compiler.ir.Ir;
 import io.reachbench.p4.compiler.ir.Ir.Expr;
 import io.reachbench.p4.compiler.ir.Ir.Stmt;
+import io.reachbench.p4.compiler.syntax.Limits;
 import io.reachbench.p4.compiler.types.Type;
 import io.reachbench.p4.compiler.types.Value.Place;
 import java.util.ArrayList;

@@ -1,13 +1,13 @@
 package io.reachbench.p4.compiler.lowering;
 
-import static io.reachbench.p4.compiler.diagnostics.Diagnostics.invalid;
-import static io.reachbench.p4.compiler.diagnostics.Diagnostics.tooLarge;
-import static io.reachbench.p4.compiler.diagnostics.Diagnostics.unsupported;
+import static io.reachbench.p4.compiler.syntax.Diagnostics.invalid;
+import static io.reachbench.p4.compiler.syntax.Diagnostics.tooLarge;
+import static io.reachbench.p4.compiler.syntax.Diagnostics.unsupported;
 
-import io.reachbench.p4.compiler.diagnostics.Limits;
 import io.reachbench.p4.compiler.ir.Ir;
 import io.reachbench.p4.compiler.ir.Ir.Expr;
 import io.reachbench.p4.compiler.ir.Ir.Op;
+import io.reachbench.p4.compiler.syntax.Limits;
 import io.reachbench.p4.compiler.types.Type;
 import io.reachbench.p4.compiler.types.Type.Bits;
 import io.reachbench.p4.compiler.types.Type.Bool;

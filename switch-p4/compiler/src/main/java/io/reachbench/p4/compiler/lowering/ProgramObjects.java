@@ -1,9 +1,9 @@
 package io.reachbench.p4.compiler.lowering;
 
-import static io.reachbench.p4.compiler.diagnostics.Diagnostics.invalid;
-import static io.reachbench.p4.compiler.diagnostics.Diagnostics.tooLarge;
+import static io.reachbench.p4.compiler.syntax.Diagnostics.invalid;
+import static io.reachbench.p4.compiler.syntax.Diagnostics.tooLarge;
 
-import io.reachbench.p4.compiler.diagnostics.Limits;
+import io.reachbench.p4.compiler.syntax.Limits;
 import io.reachbench.p4.compiler.syntax.P4Parser.BlockDeclarationContext;
 import io.reachbench.p4.compiler.types.Symbol.BlockType;
 import io.reachbench.p4.compiler.types.Type.Enumeration;

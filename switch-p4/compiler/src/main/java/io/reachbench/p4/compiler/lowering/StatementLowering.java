@@ -1,6 +1,6 @@
 package io.reachbench.p4.compiler.lowering;
 
-import static io.reachbench.p4.compiler.diagnostics.Diagnostics.invalid;
+import static io.reachbench.p4.compiler.syntax.Diagnostics.invalid;
 
 import io.reachbench.p4.compiler.ir.Branch;
 import io.reachbench.p4.compiler.ir.Ir;

@@ -1,10 +1,10 @@
 package io.reachbench.p4.compiler.lowering;
 
-import static io.reachbench.p4.compiler.diagnostics.Diagnostics.invalid;
-import static io.reachbench.p4.compiler.diagnostics.Diagnostics.tooLarge;
-import static io.reachbench.p4.compiler.diagnostics.Diagnostics.unsupported;
+import static io.reachbench.p4.compiler.syntax.Diagnostics.invalid;
+import static io.reachbench.p4.compiler.syntax.Diagnostics.tooLarge;
+import static io.reachbench.p4.compiler.syntax.Diagnostics.unsupported;
 
-import io.reachbench.p4.compiler.diagnostics.Limits;
+import io.reachbench.p4.compiler.syntax.Limits;
 import io.reachbench.p4.compiler.syntax.P4Parser.EnumDeclarationContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.EnumMemberContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.FieldContext;

@@ -1,10 +1,9 @@
 package io.reachbench.p4.compiler.syntax;
 
-import static io.reachbench.p4.compiler.diagnostics.Diagnostics.invalid;
-import static io.reachbench.p4.compiler.diagnostics.Diagnostics.tooLarge;
-import static io.reachbench.p4.compiler.diagnostics.Diagnostics.unsupported;
+import static io.reachbench.p4.compiler.syntax.Diagnostics.invalid;
+import static io.reachbench.p4.compiler.syntax.Diagnostics.tooLarge;
+import static io.reachbench.p4.compiler.syntax.Diagnostics.unsupported;
 
-import io.reachbench.p4.compiler.diagnostics.Limits;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

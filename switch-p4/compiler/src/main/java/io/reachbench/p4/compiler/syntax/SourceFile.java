@@ -1,10 +1,8 @@
 package io.reachbench.p4.compiler.syntax;
 
-import static io.reachbench.p4.compiler.diagnostics.Diagnostics.invalid;
-import static io.reachbench.p4.compiler.diagnostics.Diagnostics.unsupported;
+import static io.reachbench.p4.compiler.syntax.Diagnostics.invalid;
+import static io.reachbench.p4.compiler.syntax.Diagnostics.unsupported;
 
-import io.reachbench.p4.compiler.diagnostics.Limits;
-import io.reachbench.p4.compiler.diagnostics.P4Exception;
 import io.reachbench.text.UserText;
 import java.io.IOException;
 import java.io.InputStream;

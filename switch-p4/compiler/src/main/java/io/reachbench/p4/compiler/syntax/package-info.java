@@ -1,2 +1,2 @@
-/** Turns source text into a parse tree: the preprocessor, then the parser that ANTLR generates from P4.g4. */
+/** The preprocessor, the parser that ANTLR generates from P4.g4, and the errors that point into the source. */
 package io.reachbench.p4.compiler.syntax;

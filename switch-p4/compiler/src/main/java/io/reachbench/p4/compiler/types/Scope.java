@@ -1,6 +1,6 @@
 package io.reachbench.p4.compiler.types;
 
-import static io.reachbench.p4.compiler.diagnostics.Diagnostics.invalid;
+import static io.reachbench.p4.compiler.syntax.Diagnostics.invalid;
 
 import io.reachbench.p4.compiler.syntax.P4Parser.NameContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.ReferenceContext;

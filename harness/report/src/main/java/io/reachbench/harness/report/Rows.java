@@ -1,4 +1,4 @@
-package io.reachbench.harness.report.ycsb;
+package io.reachbench.harness.report;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.ObjectMapper;

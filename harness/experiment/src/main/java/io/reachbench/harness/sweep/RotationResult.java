@@ -1,4 +1,4 @@
-package io.reachbench.harness.rotation;
+package io.reachbench.harness.sweep;
 
 import io.reachbench.api.Role;
 import io.reachbench.client.measure.Measurement;

@@ -1,4 +1,4 @@
-package io.reachbench.p4.compiler.diagnostics;
+package io.reachbench.p4.compiler.syntax;
 
 /** The limits that bound the time and memory that any input can take. docs/reference/p4-subset.md lists these. */
 public final class Limits {

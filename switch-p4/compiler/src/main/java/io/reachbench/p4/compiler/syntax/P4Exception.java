@@ -1,4 +1,4 @@
-package io.reachbench.p4.compiler.diagnostics;
+package io.reachbench.p4.compiler.syntax;
 
 /** A program or a packet test was refused. The message gives the place and the cause, and is ready to print. */
 public final class P4Exception extends RuntimeException {

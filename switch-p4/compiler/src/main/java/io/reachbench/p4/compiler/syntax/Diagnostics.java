@@ -1,4 +1,4 @@
-package io.reachbench.p4.compiler.diagnostics;
+package io.reachbench.p4.compiler.syntax;
 
 import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.ParserRuleContext;

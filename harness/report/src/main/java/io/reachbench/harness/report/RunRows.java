@@ -1,6 +1,5 @@
-package io.reachbench.harness.report.ycsb;
+package io.reachbench.harness.report;
 
-import io.reachbench.harness.report.Cells;
 import io.reachbench.harness.results.RunRecord;
 import io.reachbench.metrics.CounterSample;
 import io.reachbench.metrics.Metrics;
