@@ -1,6 +1,7 @@
 package io.reachbench.client.driver;
 
 import io.reachbench.api.Setting;
+import io.reachbench.text.DeclaredSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -44,8 +45,7 @@ public final class DriverSettings {
             "24h",
             "End the run when the store has answered nothing, or has been opening or closing, for this long. 0 is never.");
 
-    public static final List<Setting<?>> ALL =
-            List.of(THREADS, WINDOW, TARGET, ARRIVALS, MAX_SECONDS, WARMUP, SEED, DRAIN, GIVE_UP);
+    public static final List<Setting<?>> ALL = DeclaredSettings.in(DriverSettings.class);
 
     private DriverSettings() {}
 }

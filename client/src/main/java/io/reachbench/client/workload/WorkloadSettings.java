@@ -1,6 +1,7 @@
 package io.reachbench.client.workload;
 
 import io.reachbench.api.Setting;
+import io.reachbench.text.DeclaredSettings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -137,46 +138,7 @@ public final class WorkloadSettings {
     static final Setting<Double> LOAD_RETRY_SECONDS = Setting.decimal(
             "core_workload_insertion_retry_interval", 3, 0, 3600, "Seconds before load repeats a failed insert.");
 
-    public static final List<Setting<?>> ALL = List.of(
-            WORKLOAD,
-            RECORD_COUNT,
-            OPERATION_COUNT,
-            INSERT_START,
-            INSERT_COUNT,
-            CLIENT_COUNT,
-            CLIENT_INDEX,
-            INSERT_OFFSET,
-            TABLE,
-            FIELD_COUNT,
-            FIELD_NAME_PREFIX,
-            FIELD_LENGTH,
-            MIN_FIELD_LENGTH,
-            FIELD_LENGTHS,
-            FIELD_LENGTH_HISTOGRAM,
-            READ_ALL_FIELDS,
-            READ_ALL_FIELDS_BY_NAME,
-            WRITE_ALL_FIELDS,
-            DATA_INTEGRITY,
-            READS,
-            UPDATES,
-            INSERTS,
-            SCANS,
-            DELETES,
-            READ_MODIFY_WRITES,
-            DISTRIBUTION,
-            ZIPFIAN_CONSTANT,
-            THETA,
-            HOT_DATA,
-            HOT_OPERATIONS,
-            EXPONENTIAL_PERCENTILE,
-            EXPONENTIAL_FRACTION,
-            INSERT_ORDER,
-            ZERO_PADDING,
-            MIN_SCAN_LENGTH,
-            MAX_SCAN_LENGTH,
-            SCAN_LENGTHS,
-            LOAD_RETRIES,
-            LOAD_RETRY_SECONDS);
+    public static final List<Setting<?>> ALL = DeclaredSettings.in(WorkloadSettings.class);
 
     /** Those that decide which records a load stores. */
     public static final List<Setting<?>> OF_RECORDS = List.of(

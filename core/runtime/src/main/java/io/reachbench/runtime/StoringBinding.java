@@ -3,7 +3,6 @@ package io.reachbench.runtime;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
-import io.reachbench.protocol.partition.Partitioning;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.datadir.DataDirectory;
 import io.reachbench.server.engine.Engines;
@@ -24,7 +23,7 @@ public interface StoringBinding extends Binding {
         Map<String, String> form = new TreeMap<>(settings.asMap());
         List<Setting<?>> ofEngines = Engines.settings();
         form.keySet().removeIf(name -> ofEngines.stream().noneMatch(setting -> setting.declares(name)));
-        Stream.of(ServerSettings.SERVERS, Partitioning.SCHEME, ServerSettings.ENGINE)
+        Stream.of(ServerSettings.SERVERS, ServerSettings.PARTITION, ServerSettings.ENGINE)
                 .forEach(setting -> form.put(setting.name(), settings.text(setting)));
         return form;
     }

@@ -2,6 +2,7 @@ package io.reachbench.server;
 
 import io.reachbench.api.Setting;
 import io.reachbench.protocol.partition.Partitioning;
+import io.reachbench.text.DeclaredSettings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +25,7 @@ public final class ServerSettings {
 
     public static final Setting<Integer> SERVERS = Setting.integer(
             "servers", 16, 1, Partitioning.MAX_SERVERS, "Number of servers. Each stores one partition.");
+    public static final Setting<Partitioning.Scheme> PARTITION = Partitioning.SCHEME;
     public static final Setting<Path> DATADIR = Setting.path("datadir", "./data", "Where stored data lives.");
     public static final Setting<String> ENGINE = Setting.text("engine", "rocksdb", "The servers' storage engine.");
     public static final Setting<Wal> WAL = Setting.choice(
@@ -67,19 +69,7 @@ public final class ServerSettings {
             VersionCheck.MARKS,
             "marks reads before a write only if a high-water mark cannot prove it newest. always reads every time.");
 
-    public static final List<Setting<?>> ALL = List.of(
-            SERVERS,
-            Partitioning.SCHEME,
-            DATADIR,
-            ENGINE,
-            WAL,
-            WAL_SYNCERS,
-            WAL_DIR,
-            WAL_DIRECT,
-            WAL_SIZE,
-            RATE,
-            BATCH,
-            VERSION_CHECK);
+    public static final List<Setting<?>> ALL = DeclaredSettings.in(ServerSettings.class);
 
     private ServerSettings() {}
 }

@@ -5,7 +5,6 @@ import io.reachbench.api.Deployment;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.net.udp.UdpOptions;
-import io.reachbench.protocol.partition.Partitioning;
 import io.reachbench.runtime.StoringBinding;
 import io.reachbench.runtime.threads.Host;
 import io.reachbench.runtime.topology.ServerStorage;
@@ -19,8 +18,8 @@ import java.util.stream.Stream;
 
 /** The binding. Its data is that of a single server, so {@code servers=1} reads it under any other. */
 public class EmbeddedBinding implements StoringBinding {
-    private static final List<Setting<?>> OF_SEVERAL_SERVERS =
-            List.of(ServerSettings.SERVERS, Partitioning.SCHEME, ServerSettings.RATE, ServerSettings.VERSION_CHECK);
+    private static final List<Setting<?>> OF_SEVERAL_SERVERS = List.of(
+            ServerSettings.SERVERS, ServerSettings.PARTITION, ServerSettings.RATE, ServerSettings.VERSION_CHECK);
 
     @Override
     public String name() {
@@ -64,6 +63,6 @@ public class EmbeddedBinding implements StoringBinding {
 
     /** A comparison gives every binding the same properties, and those of other bindings' servers must not count. */
     Settings ofOneServer(Settings given) {
-        return given.with(ServerSettings.SERVERS.name(), "1").with(Partitioning.SCHEME.name(), "hash");
+        return given.with(ServerSettings.SERVERS.name(), "1").with(ServerSettings.PARTITION.name(), "hash");
     }
 }

@@ -1,18 +1,13 @@
 package io.reachbench.bindings.rack;
 
 import io.reachbench.api.BadInputException;
-import io.reachbench.api.Bytes;
-import io.reachbench.api.Operation;
 import io.reachbench.api.RunFailedException;
-import io.reachbench.api.Status;
 import io.reachbench.net.sim.NetworkFaults;
 import io.reachbench.net.sim.Simulation;
 import io.reachbench.p4.compiler.CompiledProgram;
 import io.reachbench.protocol.SnapshotSink;
 import io.reachbench.runtime.sim.SimulatedClient;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -23,6 +18,7 @@ import java.util.concurrent.TimeUnit;
  */
 final class ProgramCheck {
     private static final String HEADER = "kv_h";
+    private static final int REQUESTS = 32;
     private static final long VIRTUAL_LIMIT_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private ProgramCheck() {}
@@ -89,7 +85,8 @@ final class ProgramCheck {
         Simulation simulation = new Simulation(0, NetworkFaults.fair(1000));
         try {
             SimulatedClient client = SwitchWarmup.connect(rack, program, simulation);
-            if (!answersAClient(rack, simulation, client)) {
+            // One answer is enough, since a program may mean to drop some kinds of request, or some keys.
+            if (!SwitchWarmup.send(rack, client, REQUESTS)) {
                 return Optional.of("in a trial, no read or write came back through this program. Does it drop them,"
                         + " or send them elsewhere? ycsb p4 test --trace shows what it does with a packet");
             }
@@ -102,25 +99,6 @@ final class ProgramCheck {
         } catch (RunFailedException e) {
             return Optional.of(String.valueOf(e.getMessage()));
         }
-    }
-
-    /** One answer is enough, since a program may mean to drop some kinds of request, or some keys. */
-    private static boolean answersAClient(Rack rack, Simulation simulation, SimulatedClient client) {
-        List<byte[]> keys = new ArrayList<>(rack.dataset().hottestKeys(8));
-        keys.add(Bytes.of("trial").toArray());
-        List<Operation> ended = new ArrayList<>();
-        for (byte[] key : keys) {
-            for (Operation.Kind kind : List.of(Operation.Kind.INSERT, Operation.Kind.READ)) {
-                Operation operation =
-                        new Operation(ended::add).reset(kind, rack.dataset().table());
-                operation.key().set(key);
-                operation.row().add(rack.dataset().fieldNames().get(0)).append((byte) 1);
-                client.submit(operation);
-            }
-        }
-        simulation.runUntil(() -> ended.size() == 2 * keys.size(), VIRTUAL_LIMIT_NANOS);
-        return ended.stream()
-                .anyMatch(done -> Status.OK.equals(done.status()) || Status.NOT_FOUND.equals(done.status()));
     }
 
     private static final class Taken implements SnapshotSink {

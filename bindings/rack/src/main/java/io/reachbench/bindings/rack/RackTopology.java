@@ -1,13 +1,18 @@
 package io.reachbench.bindings.rack;
 
+import io.reachbench.controller.Controller;
 import io.reachbench.controller.ControllerConfig;
+import io.reachbench.net.Node;
 import io.reachbench.p4.runtime.Program;
 import io.reachbench.protocol.Blob;
 import io.reachbench.protocol.rack.RackAddresses;
 import io.reachbench.runtime.topology.AddressBook;
 import io.reachbench.runtime.topology.ClientRole;
 import io.reachbench.runtime.topology.DeclaredRole;
+import io.reachbench.runtime.topology.NodeRole;
+import io.reachbench.runtime.topology.RoleContext;
 import io.reachbench.runtime.topology.RoleKind;
+import io.reachbench.runtime.topology.RuntimeKind;
 import io.reachbench.runtime.topology.ServerRole;
 import io.reachbench.runtime.topology.ServerStorage;
 import io.reachbench.runtime.topology.Topology;
@@ -15,6 +20,7 @@ import io.reachbench.runtime.topology.UnusableCache;
 import io.reachbench.server.rack.RackServer;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
@@ -81,5 +87,23 @@ record RackTopology(Rack rack, DeclaredRole theSwitch, UnaryOperator<ControllerC
     @Override
     public Optional<UnusableCache> unusableCache() {
         return rack.unusableCache();
+    }
+
+    /** The cache controller. */
+    private record ControllerRole(Rack rack, UnaryOperator<ControllerConfig> change) implements NodeRole {
+        @Override
+        public RoleKind kind() {
+            return RoleKind.single(RoleKind.CONTROLLER, RoleKind.Cpu.ANY, RoleKind.CONTROLLER);
+        }
+
+        @Override
+        public Function<RoleContext, List<Node>> prepare(RuntimeKind runtime) {
+            ControllerConfig config = change.apply(rack.controllerConfig(runtime != RuntimeKind.THREADS));
+            return context -> List.of(new Controller(
+                    rack.settings(),
+                    RackTopology.addresses(context.addresses()),
+                    config,
+                    context.ports().get(0)));
+        }
     }
 }

@@ -2,6 +2,7 @@ package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Operation;
 import io.reachbench.api.Settings;
+import io.reachbench.api.Status;
 import io.reachbench.client.request.ClientSettings;
 import io.reachbench.client.request.ClientSize;
 import io.reachbench.net.Address;
@@ -19,7 +20,7 @@ import io.reachbench.runtime.sim.VirtualRuntime;
 import io.reachbench.server.ServerSettings;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.SplittableRandom;
@@ -40,7 +41,7 @@ final class SwitchWarmup {
 
     /** Returns the same program, with its first pipelines made. */
     static Program warm(Rack rack, Program program) {
-        simulate(rack, program);
+        send(rack, connect(rack, program, new Simulation(0, NetworkFaults.fair(1000))), OPERATIONS);
         echo(UdpOptions.from(rack.settings()));
         // The switch boots with one pipeline and is opened with another. Megabytes of registers are best made now.
         Queue<Pipeline> ready = new ArrayDeque<>(
@@ -54,7 +55,7 @@ final class SwitchWarmup {
         Settings small = rack.settings()
                 .with(ServerSettings.SERVERS.name(), "1")
                 .with(ServerSettings.RATE.name(), "0")
-                .with("partition", "hash")
+                .with(ServerSettings.PARTITION.name(), "hash")
                 .with(ClientSettings.TIMEOUT.name(), "10ms")
                 .with(ClientSettings.RETRIES.name(), "20")
                 .with(SwitchSettings.CACHE_SIZE.name(), Integer.toString(slots));
@@ -63,24 +64,31 @@ final class SwitchWarmup {
                 .connect(new ClientSize(1, 0, 0));
     }
 
-    private static void simulate(Rack rack, Program program) {
-        Simulation simulation = new Simulation(0, NetworkFaults.fair(1000));
-        SimulatedClient client = connect(rack, program, simulation);
+    /** Reads and writes hot and cold keys in turn, and returns whether any request was answered. */
+    static boolean send(Rack rack, SimulatedClient client, int requests) {
         List<byte[]> hottest = rack.dataset().hottestKeys(KEYS);
-        Deque<Operation> idle = new ArrayDeque<>();
-        for (int i = 0; i < WINDOW; i++) {
-            idle.add(new Operation(idle::add));
-        }
-        for (int i = 0; i < OPERATIONS && simulation.runUntil(() -> !idle.isEmpty(), VIRTUAL_LIMIT_NANOS); i++) {
-            Operation operation = idle.remove()
+        List<Operation> ended = new ArrayList<>();
+        for (int i = 0; i < requests; i++) {
+            Operation operation = new Operation(ended::add)
                     .reset(
                             i % 3 == 0 ? Operation.Kind.READ : Operation.Kind.INSERT,
                             rack.dataset().table());
-            int key = i % (2 * KEYS);
-            operation.key().set(key < hottest.size() ? hottest.get(key) : ("k" + key).getBytes(StandardCharsets.UTF_8));
+            int key = i / 2 % KEYS;
+            operation
+                    .key()
+                    .set(
+                            i % 2 == 0 && key < hottest.size()
+                                    ? hottest.get(key)
+                                    : ("k" + key).getBytes(StandardCharsets.UTF_8));
             operation.row().add(rack.dataset().fieldNames().get(0)).append((byte) i);
             client.submit(operation);
+            int sent = i + 1;
+            if (sent % WINDOW == 0 || sent == requests) {
+                client.simulation().runUntil(() -> ended.size() == sent, VIRTUAL_LIMIT_NANOS);
+            }
         }
+        return ended.stream()
+                .anyMatch(done -> Status.OK.equals(done.status()) || Status.NOT_FOUND.equals(done.status()));
     }
 
     /** The same for the socket code, with datagrams that a loopback socket sends to itself. */

@@ -3,7 +3,6 @@ package io.reachbench.bindings.replicated;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Settings;
 import io.reachbench.client.batch.Routes;
-import io.reachbench.protocol.partition.Partitioning;
 import io.reachbench.runtime.topology.BatchClientRole;
 import io.reachbench.runtime.topology.ClientRole;
 import io.reachbench.runtime.topology.DeclaredRole;
@@ -50,7 +49,7 @@ record ReplicaTopology(ReplicationDesign design, Settings settings, Dataset data
         return Map.of(
                 ServerSettings.SERVERS.name(),
                 Integer.toString(design.replicas()),
-                Partitioning.SCHEME.name(),
+                ServerSettings.PARTITION.name(),
                 "raft-groups-" + design.groups());
     }
 }

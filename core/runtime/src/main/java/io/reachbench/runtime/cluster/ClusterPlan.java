@@ -112,11 +112,6 @@ public final class ClusterPlan {
                 .closingOnFailure(host -> ThreadRuntime.attach(ofClient, host, addresses, warnings));
     }
 
-    /** Whether a role holds writes that it hands to others as it stops, so that all must be running by then. */
-    public boolean writesBack() {
-        return topology.writesBack();
-    }
-
     /**
      * Replays the files of dead clients that this machine can read, if a recovery needs them. The controller and the
      * servers must be running.
@@ -125,7 +120,7 @@ public final class ClusterPlan {
      */
     public List<AbsentClient> replayClientRecords(Token token, Consumer<String> log) {
         try (Host host = new Host(topology.settings(), token, Optional.empty())) {
-            return writesBack()
+            return topology.writesBack()
                     ? DeadClients.ofCluster(topology.settings(), host, addresses)
                             .replay(log)
                     : List.of();
@@ -144,7 +139,7 @@ public final class ClusterPlan {
      * stored without a name, which a client takes for its workload's first, has the empty name.
      */
     public void readSnapshot(Token token, SnapshotSink sink, BooleanSupplier stop) {
-        if (!writesBack()) {
+        if (!topology.writesBack()) {
             throw new BadInputException("this binding takes no point-in-time snapshots. Those with a switch do");
         }
         Settings settings = topology.settings().with(UdpOptions.PIN.name(), "off");

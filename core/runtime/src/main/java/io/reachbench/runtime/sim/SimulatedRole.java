@@ -9,7 +9,6 @@ import io.reachbench.runtime.topology.AddressBook;
 import io.reachbench.runtime.topology.RoleContext;
 import io.reachbench.runtime.topology.RoleKind;
 import io.reachbench.server.engine.simulated.SimulatedEngine;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -27,7 +26,7 @@ public final class SimulatedRole {
     private final AddressBook addresses;
     private final Function<RoleContext, List<Node>> factory;
     private final @Nullable Disk disk;
-    private final List<Simulation.Socket> everBound = new ArrayList<>();
+
     private List<Simulation.Socket> sockets = List.of();
     private Lifecycle lifecycle = Lifecycle.NONE;
 
@@ -57,12 +56,11 @@ public final class SimulatedRole {
         sockets = kind.portsOf(index).stream()
                 .map(port -> simulation.bind(addresses.get(port)))
                 .toList();
-        everBound.addAll(sockets);
+
         if (disk != null) {
             disk.engine().restart();
         }
         List<Node> nodes = factory.apply(new RoleContext(
-                index,
                 addresses,
                 sockets.stream().map(Simulation.Socket::environment).toList(),
                 Optional.ofNullable(disk).map(kept -> new RoleContext.Partition(kept.range(), kept.engine()))));
@@ -101,9 +99,9 @@ public final class SimulatedRole {
         return Optional.of(this + " dies at its next commit");
     }
 
-    /** A counter's total over all its restarts. */
+    /** A counter's total since it last started. */
     public long total(Metric counter) {
-        return everBound.stream()
+        return sockets.stream()
                 .mapToLong(socket -> counter.in(socket.environment().counters().read()))
                 .sum();
     }

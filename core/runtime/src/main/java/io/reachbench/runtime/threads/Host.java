@@ -55,7 +55,11 @@ public final class Host implements AutoCloseable {
     private final Deque<Runnable> stops = new ArrayDeque<>();
     private final AtomicReference<@Nullable RunFailedException> failure = new AtomicReference<>();
     private final CpuClaims claims = new CpuClaims();
-    private final Function<Topology, CoreMap> planner;
+    private final Optional<HostCpuDemand> demand;
+
+    /** Whether it has a whole system, and so can keep away from other runs' cores. */
+    private final boolean alone;
+
     private @Nullable CoreMap cores;
     private @Nullable Network namespace;
 
@@ -66,26 +70,19 @@ public final class Host implements AutoCloseable {
      * @param demand what the cluster has placed on this machine, or empty if that is all of it
      */
     public Host(Settings settings, Token token, Optional<HostCpuDemand> demand) {
-        udp = UdpOptions.from(settings).with(token);
-        planner = topology -> CoreMap.around(
-                List.of(), topology.settings(), CpuTopology.HERE, demand.orElseGet(() -> HostCpuDemand.of(topology)));
-        stops.push(claims::close);
+        this(settings, token, demand, false);
     }
 
-    /** A host for a whole system, which keeps away from other runs' cores. */
-    private Host(Settings settings) {
-        udp = UdpOptions.from(settings).with(Token.generate());
-        planner = topology -> {
-            Function<List<Integer>, CoreMap> around =
-                    taken -> CoreMap.around(taken, topology.settings(), CpuTopology.HERE, HostCpuDemand.of(topology));
-            return udp.pin() ? claims.claim(around) : around.apply(List.of());
-        };
+    private Host(Settings settings, Token token, Optional<HostCpuDemand> demand, boolean alone) {
+        udp = UdpOptions.from(settings).with(token);
+        this.demand = demand;
+        this.alone = alone;
         stops.push(claims::close);
     }
 
     /** Calls {@code start} with a new host for a whole system. */
     public static <T> T start(Settings settings, Function<Host, T> start) {
-        return new Host(settings).closingOnFailure(start);
+        return new Host(settings, Token.generate(), Optional.empty(), true).closingOnFailure(start);
     }
 
     public <T> T closingOnFailure(Function<Host, T> start) {
@@ -109,7 +106,10 @@ public final class Host implements AutoCloseable {
     /** Where the loops go, which the first call decides. May be called from any thread. */
     public synchronized CoreMap cores(Topology topology) {
         if (cores == null) {
-            cores = planner.apply(topology);
+            HostCpuDemand here = demand.orElseGet(() -> HostCpuDemand.of(topology));
+            Function<List<Integer>, CoreMap> around =
+                    taken -> CoreMap.around(taken, topology.settings(), CpuTopology.HERE, here);
+            cores = alone && udp.pin() ? claims.claim(around) : around.apply(List.of());
         }
         return cores;
     }

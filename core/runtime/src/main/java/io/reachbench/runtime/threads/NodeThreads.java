@@ -104,8 +104,8 @@ final class NodeThreads implements RoleThreads {
         List<Endpoint> ports = kind.portsOf(role.index()).stream()
                 .map(port -> bind(role, port, addresses.get(port)))
                 .toList();
-        List<Node> nodes = factory.apply(new RoleContext(
-                role.index(), addresses, ports.stream().map(Host::environment).toList(), role.partition()));
+        List<Node> nodes = factory.apply(
+                new RoleContext(addresses, ports.stream().map(Host::environment).toList(), role.partition()));
 
         host.onClose(() -> role.loop().run(() -> {
             ports.forEach(Endpoint::close);

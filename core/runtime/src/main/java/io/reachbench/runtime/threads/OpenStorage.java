@@ -5,7 +5,6 @@ import io.reachbench.api.Engine;
 import io.reachbench.api.EngineProvider;
 import io.reachbench.net.meter.Cpus;
 import io.reachbench.protocol.partition.PartitionLayout;
-import io.reachbench.protocol.partition.Partitioning;
 import io.reachbench.runtime.topology.ServerStorage;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.datadir.DataDirectory;
@@ -64,9 +63,9 @@ public record OpenStorage(PartitionLayout layout, SortedMap<Integer, Engine> eng
                 partitions,
                 Map.of(
                         ServerSettings.SERVERS.name(), Integer.toString(storage.servers()),
-                        Partitioning.SCHEME.name(),
+                        ServerSettings.PARTITION.name(),
                                 storage.settings()
-                                        .get(Partitioning.SCHEME)
+                                        .get(ServerSettings.PARTITION)
                                         .name()
                                         .toLowerCase(Locale.ROOT),
                         ServerSettings.ENGINE.name(), provider.name()),
@@ -76,7 +75,7 @@ public record OpenStorage(PartitionLayout layout, SortedMap<Integer, Engine> eng
     private static PartitionLayout storedLayout(ServerStorage storage, DataDirectory data) {
         try {
             return PartitionLayout.fromStored(
-                    storage.settings().get(Partitioning.SCHEME), storage.servers(), data.stored());
+                    storage.settings().get(ServerSettings.PARTITION), storage.servers(), data.stored());
         } catch (IllegalArgumentException e) {
             throw new BadInputException(
                     storage.settings().describe(ServerSettings.DATADIR) + ": the stored range boundaries are damaged: "

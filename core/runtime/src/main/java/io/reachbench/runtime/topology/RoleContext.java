@@ -13,7 +13,7 @@ import java.util.Optional;
  * @param ports in the order of {@link RoleKind#ports}
  * @param partition present for a {@link Role#SERVER}
  */
-public record RoleContext(int index, AddressBook addresses, List<Environment> ports, Optional<Partition> partition) {
+public record RoleContext(AddressBook addresses, List<Environment> ports, Optional<Partition> partition) {
     /** One server's share of the {@link Topology#storage}. */
     public record Partition(TokenRange range, Engine engine) {}
 }

@@ -29,7 +29,7 @@ public record ServerStorage(Settings settings, Dataset dataset) {
 
     /** The layout for data that does not exist yet. */
     public PartitionLayout newLayout() {
-        return settings.get(Partitioning.SCHEME) == Partitioning.Scheme.HASH
+        return settings.get(ServerSettings.PARTITION) == Partitioning.Scheme.HASH
                 ? PartitionLayout.hash(servers())
                 : PartitionLayout.range(servers(), storedKeys(dataset.sampleKeys()));
     }

@@ -21,7 +21,7 @@ final class BenchCommand extends Subcommand {
 
     @Override
     public Integer call() throws IOException {
-        JmhRunner.run(arguments, ycsb.messages()::say);
+        JmhRunner.run(arguments, ycsb.messages::say);
         return 0;
     }
 }

@@ -9,7 +9,7 @@ import picocli.CommandLine.Command;
 final class ClasspathCommand extends Subcommand {
     @Override
     public Integer call() {
-        ycsb.out().println(System.getProperty("java.class.path"));
+        ycsb.out.println(System.getProperty("java.class.path"));
         return 0;
     }
 }

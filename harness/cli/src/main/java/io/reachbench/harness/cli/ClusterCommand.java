@@ -38,7 +38,7 @@ final class ClusterCommand {
         Path path;
 
         ClusterFile read(Ycsb ycsb) {
-            return ClusterFile.read(path, ycsb.catalog(), ycsb.messages()::warn);
+            return ClusterFile.read(path, ycsb.catalog(), ycsb.messages::warn);
         }
     }
 
@@ -51,19 +51,18 @@ final class ClusterCommand {
                                     "Give up the records of dead clients that are out of reach, and the writes among them.")
                     boolean discard) {
         ClusterFile file = cluster.read(ycsb);
-        ycsb.interruption().defer();
-        ClusterStartup.up(file, Optional.empty(), discard ? LostClients.DISCARD : LostClients.REFUSE, ycsb.messages());
-        ycsb.out()
-                .println("The " + file.binding().name() + " cluster is ready. Its logs are in " + file.runDirectory());
+        ycsb.interruption.defer();
+        ClusterStartup.up(file, Optional.empty(), discard ? LostClients.DISCARD : LostClients.REFUSE, ycsb.messages);
+        ycsb.out.println("The " + file.binding().name() + " cluster is ready. Its logs are in " + file.runDirectory());
         return 0;
     }
 
     @Command(name = "status", description = "Show each role's state. The exit status is 1 unless all are ready.")
     int status(@Mixin FileOption cluster) {
         ClusterStatus status = ClusterStatus.take(cluster.read(ycsb));
-        StatusTable.print(ycsb.out(), status);
-        ycsb.out().flush();
-        List<AbsentClient> absent = new ClientReplay(status.file(), ycsb.messages()).ifNeeded(status);
+        StatusTable.print(ycsb.out, status);
+        ycsb.out.flush();
+        List<AbsentClient> absent = new ClientReplay(status.file(), ycsb.messages).ifNeeded(status);
         if (!absent.isEmpty()) {
             throw new RunFailedException(ClientReplay.explain(absent));
         }
@@ -75,15 +74,14 @@ final class ClusterCommand {
             @Mixin FileOption cluster,
             @Option(names = "--force", description = "Kill them. The next start replays what was not written back.")
                     boolean force) {
-        ycsb.interruption().defer();
+        ycsb.interruption.defer();
         int stopped = force
                 ? ClusterShutdown.kill(cluster.path, ycsb.catalog())
-                : ClusterShutdown.down(cluster.path, ycsb.catalog(), ycsb.messages());
-        ycsb.out()
-                .println(
-                        stopped == 0
-                                ? "Nothing that cluster up started is running."
-                                : "Stopped " + stopped + (stopped == 1 ? " process." : " processes."));
+                : ClusterShutdown.down(cluster.path, ycsb.catalog(), ycsb.messages);
+        ycsb.out.println(
+                stopped == 0
+                        ? "Nothing that cluster up started is running."
+                        : "Stopped " + stopped + (stopped == 1 ? " process." : " processes."));
         return 0;
     }
 }

@@ -55,9 +55,9 @@ final class CompareCommand extends ExperimentCommand {
 
     @Override
     void print(Results results, Path folder) {
-        ComparisonTable.print(ycsb.out(), results.summary(Point.ONLY), Installation.machine());
-        if (ycsb.interruption().requested()) {
-            ycsb.out().println("The comparison was interrupted, so it is incomplete.");
+        ComparisonTable.print(ycsb.out, results.summary(Point.ONLY), Installation.machine());
+        if (ycsb.interruption.requested()) {
+            ycsb.out.println("The comparison was interrupted, so it is incomplete.");
         }
     }
 }

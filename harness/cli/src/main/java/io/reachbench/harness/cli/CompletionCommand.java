@@ -21,9 +21,9 @@ final class CompletionCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        ycsb.out().print(AutoComplete.bash("ycsb", new CommandLine(withCandidates(self.root()))));
+        ycsb.out.print(AutoComplete.bash("ycsb", new CommandLine(withCandidates(self.root()))));
         // A property's value follows its name directly.
-        ycsb.out().println("""
+        ycsb.out.println("""
                 _reachbench_complete() {
                   _complete_ycsb "$@"
                   if [[ ${COMPREPLY[*]} == *= ]] && type compopt >/dev/null 2>&1; then compopt -o nospace; fi

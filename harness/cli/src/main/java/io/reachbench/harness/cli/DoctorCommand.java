@@ -22,7 +22,7 @@ final class DoctorCommand extends Subcommand {
     @Override
     public Integer call() {
         List<Check> checks = Doctor.examine(datadir);
-        PrintWriter out = ycsb.out();
+        PrintWriter out = ycsb.out;
         for (Check check : checks) {
             out.printf(
                     "%-9s%-16s%s%n", check.verdict().name().toLowerCase(Locale.ROOT), check.subject(), check.found());

@@ -98,10 +98,10 @@ abstract class ExperimentCommand extends Subcommand {
         Settings given = PropertyFile.readAll(workload.files).with(assigned);
         List<String> named = bindings(given);
         List<Binding> bindings = ycsb.bindings()
-                .several(named.stream().map(ComparedBinding::bindingOf).toList(), ycsb.messages()::warn);
+                .several(named.stream().map(ComparedBinding::bindingOf).toList(), ycsb.messages::warn);
         TrialRuntime runtime = cluster == null
                 ? ycsb.inProcess()
-                : ProcessRuntime.read(cluster, bindings, ycsb.catalog(), ycsb.messages());
+                : ProcessRuntime.read(cluster, bindings, ycsb.catalog(), ycsb.messages);
         // The binding of -db comes last, and has no name on the command line.
         List<ComparedBinding> compared = IntStream.range(0, bindings.size())
                 .mapToObj(i -> ComparedBinding.of(bindings.get(i), runtime, i < named.size() ? named.get(i) : ""))
@@ -123,10 +123,7 @@ abstract class ExperimentCommand extends Subcommand {
 
     Experiment.Plan plan(Experiment experiment) {
         return experiment.plan(
-                ycsb.catalog(),
-                ycsb.bindings().classPathEntries(),
-                ycsb.messages().secrets(),
-                ycsb.messages());
+                ycsb.catalog(), ycsb.bindings().classPathEntries(), ycsb.messages.secrets(), ycsb.messages);
     }
 
     @Override
@@ -137,7 +134,7 @@ abstract class ExperimentCommand extends Subcommand {
             throw new BadInputException(
                     "--profile records this process, and --cluster runs others. Add jvm=-XX:StartFlightRecording=... to the cluster file");
         }
-        ycsb.interruption().defer();
+        ycsb.interruption.defer();
         try (OutputFolder folder = workload.folder(ycsb, out)) {
             experiment.runtime().keepLogsIn(folder.path().resolve("logs"));
             Results results = begin(folder, plan.results());
@@ -161,7 +158,7 @@ abstract class ExperimentCommand extends Subcommand {
     /** A sweep gets no command to try, since its points may set the very properties that the remedy would. */
     private void warnOf(Experiment.UnusedCache unused) {
         if (!unused.point().equals(Point.ONLY)) {
-            ycsb.messages().warn(unused.point().label() + ": " + unused.cause().warning());
+            ycsb.messages.warn(unused.point().label() + ": " + unused.cause().warning());
             return;
         }
         String command = Stream.concat(
@@ -169,18 +166,18 @@ abstract class ExperimentCommand extends Subcommand {
                         unused.cause().remedy().stream().flatMap(property -> Stream.of("-p", property)))
                 .map(word -> word.matches("[\\w@%+=:,./-]+") ? word : ShellWords.quote(word))
                 .collect(Collectors.joining(" "));
-        ycsb.messages().warn(unused.cause().warning());
-        ycsb.messages().warn("To measure the cache: bin/ycsb " + command);
+        ycsb.messages.warn(unused.cause().warning());
+        ycsb.messages.warn("To measure the cache: bin/ycsb " + command);
     }
 
     private void report(Results results, OutputFolder folder) {
-        ycsb.messages().say("");
+        ycsb.messages.say("");
         print(results, folder.path());
         for (RunRecord run : results.runs()) {
             String name = (run.point().label() + " " + run.mode() + " " + run.binding()).strip();
-            run.failures().forEach(failure -> ycsb.messages().error(name + ": " + failure));
+            run.failures().forEach(failure -> ycsb.messages.error(name + ": " + failure));
         }
-        ycsb.messages().say("Saved " + ycsb.save(folder, results));
+        ycsb.messages.say("Saved " + ycsb.save(folder, results));
     }
 
     private List<String> bindings(Settings given) {

@@ -21,7 +21,7 @@ final class HostCommand {
 
     @Command(name = "describe")
     int describe() {
-        ycsb.out().println(RemoteJson.line(RemoteBuild.current()));
+        ycsb.out.println(RemoteJson.line(RemoteBuild.current()));
         return 0;
     }
 
@@ -29,7 +29,7 @@ final class HostCommand {
     int client() {
         boolean made = RemoteClient.serve(
                 System.in,
-                ycsb.out(),
+                ycsb.out,
                 (config, settings, dataset, cpuDemand) ->
                         new ClientHost(ClusterFile.from(config, ycsb.catalog())).attach(settings, dataset, cpuDemand));
         return made ? 0 : Ycsb.FAILED;
@@ -37,8 +37,7 @@ final class HostCommand {
 
     @Command(name = "replay")
     int replay(@Parameters(paramLabel = "HOST") String host) {
-        new ClientHost(ClusterFile.from(RemoteConfig.read(System.in), ycsb.catalog()))
-                .replay(host, ycsb.out()::println);
+        new ClientHost(ClusterFile.from(RemoteConfig.read(System.in), ycsb.catalog())).replay(host, ycsb.out::println);
         return 0;
     }
 

@@ -22,7 +22,7 @@ final class LoadCommand extends PhaseCommand {
     public Integer call() {
         TargetOptions.Target target = options.resolve(ycsb);
         Trial trial = target.trial(Phase.LOAD);
-        options.warnIfNothingLasts(target, ycsb.messages());
+        options.warnIfNothingLasts(target, ycsb.messages);
         return perform(trial, fresh);
     }
 }

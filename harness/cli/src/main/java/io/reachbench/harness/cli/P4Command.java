@@ -55,10 +55,10 @@ final class P4Command {
 
         @Override
         public Integer call() {
-            PrintWriter out = ycsb.out();
+            PrintWriter out = ycsb.out;
             CompiledProgram program = source.compile();
             List<String> warnings = program.warnings();
-            warnings.forEach(ycsb.messages()::say);
+            warnings.forEach(ycsb.messages::say);
             out.println(source.file + ": OK");
             print(program.memory(), out);
             out.println("Register order: " + warnings.size() + (warnings.size() == 1 ? " warning" : " warnings"));
@@ -108,7 +108,7 @@ final class P4Command {
 
         @Override
         public Integer call() {
-            PrintWriter out = ycsb.out();
+            PrintWriter out = ycsb.out;
             CompiledProgram program = source.compile();
             Stf.Result result = trace ? Stf.trace(program, test, out::println) : Stf.run(program, test);
             result.failures().forEach(out::println);
@@ -135,7 +135,7 @@ final class P4Command {
 
         @Override
         public Integer call() {
-            PrintWriter out = ycsb.out();
+            PrintWriter out = ycsb.out;
             List<Outcome> outcomes = Conformance.run(checkout);
             for (Outcome outcome : outcomes) {
                 if (outcome.verdict() != Verdict.PASSED) {

@@ -45,11 +45,11 @@ final class P4DiffCommand extends Subcommand {
         Prerequisites.require("p4 diff");
         Path file = source.file;
         Program program = BundledPrograms.compile(file, diff.defines());
-        Interruption interruption = ycsb.interruption();
+        Interruption interruption = ycsb.interruption;
         interruption.defer();
         Bmv2Program sameProgram = BundledPrograms.compileForBmv2(file, diff.defines());
 
-        PrintWriter out = ycsb.out();
+        PrintWriter out = ycsb.out;
         out.println("macros: " + diff.defines());
         out.println("p4c: " + (sameProgram.warnings().isEmpty() ? "no warnings" : "\n" + sameProgram.warnings()));
         ProgramDiff.Agreement agreement = diff.run(program, sameProgram, interruption::requested);

@@ -44,12 +44,12 @@ abstract class PhaseCommand extends Subcommand {
         Preflight.check(trial);
 
         boolean profile = options.workload.profile;
-        Messages messages = ycsb.messages();
+        Messages messages = ycsb.messages;
         boolean load = trial.phase() == Phase.LOAD;
         if (load ? runFlag : loadFlag) {
             messages.warn((load ? "-t" : "-load") + " has no effect: as in YCSB's bin/ycsb, the command decides.");
         }
-        ycsb.interruption().defer();
+        ycsb.interruption.defer();
         try (OutputFolder folder = out == null && !profile ? null : options.workload.folder(ycsb, out);
                 YcsbOutput output = new YcsbOutput(trial.settings(), messages::warn, messages::say);
                 InsertOffsetLock inserts = new InsertOffsetLock(messages::warn)) {
@@ -84,7 +84,7 @@ abstract class PhaseCommand extends Subcommand {
     }
 
     private int report(RunResult result, YcsbOutput output, @Nullable OutputFolder folder) {
-        Messages messages = ycsb.messages();
+        Messages messages = ycsb.messages;
         Binding binding = result.trial().binding();
         result.facts().forEach((name, value) -> messages.say(name + ": " + value));
         if (result.mode() == RunMode.CAPPED) {
@@ -92,8 +92,8 @@ abstract class PhaseCommand extends Subcommand {
         }
         messages.eraseBar();
         List<String> unwritten = output.finish(
-                result, () -> binding instanceof StockBinding stock ? stock.measured() : List.of(), ycsb.out());
-        ycsb.out().flush();
+                result, () -> binding instanceof StockBinding stock ? stock.measured() : List.of(), ycsb.out);
+        ycsb.out.flush();
         RunRecord record = result.record();
         Diagnoses.lines(record.diagnosis()).forEach(messages::say);
         unwritten.forEach(messages::error);
@@ -105,7 +105,7 @@ abstract class PhaseCommand extends Subcommand {
     }
 
     private void saveSoFar(RunResult soFar, YcsbOutput output, @Nullable OutputFolder folder) {
-        Messages messages = ycsb.messages();
+        Messages messages = ycsb.messages;
         messages.say("Waiting for " + soFar.binding() + " to close. Measured so far: "
                 + soFar.measured().operations() + " operations in "
                 + soFar.measured().periodNanos() / 1_000_000 + " ms, with a median latency of "

@@ -27,7 +27,7 @@ final class PropertiesCommand extends Subcommand {
         List<Binding> bindings = names.isEmpty()
                 ? catalog.bindings()
                 : names.stream().map(catalog::binding).toList();
-        new PropertiesPage(ycsb.out(), markdown).print(bindings, ClusterSettings.ALL);
+        new PropertiesPage(ycsb.out, markdown).print(bindings, ClusterSettings.ALL);
         return 0;
     }
 }

@@ -56,8 +56,8 @@ final class ReportCommand extends Subcommand {
         Path beside = files.size() > 1
                 ? null
                 : Objects.requireNonNullElse(files.get(0).getParent(), Path.of("."));
-        try (OutputFolder folder = OutputFolder.open(out == null ? beside : out, ycsb.messages()::say)) {
-            ycsb.out().println(folder.report(results));
+        try (OutputFolder folder = OutputFolder.open(out == null ? beside : out, ycsb.messages::say)) {
+            ycsb.out.println(folder.report(results));
         }
         return 0;
     }

@@ -102,17 +102,17 @@ abstract class RoleCommand extends Subcommand {
                     file + ": a cluster of " + file.binding().name() + " has no " + spec.name());
         }
         List<Site> sites = choose(ofThisKind);
-        ycsb.interruption().defer();
+        ycsb.interruption.defer();
         if (failUncleanStop) {
-            ycsb.interruption().failUnless(() -> stoppedCleanly);
+            ycsb.interruption.failUnless(() -> stoppedCleanly);
         }
         RoleRunner.run(
                 file,
                 sites,
                 Optional.ofNullable(owner),
-                ycsb.interruption()::requested,
-                ycsb.messages()::say,
-                ycsb.messages().secrets());
+                ycsb.interruption::requested,
+                ycsb.messages::say,
+                ycsb.messages.secrets());
         stoppedCleanly = true;
         return 0;
     }

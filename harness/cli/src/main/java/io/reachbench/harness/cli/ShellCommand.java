@@ -38,7 +38,7 @@ final class ShellCommand extends Subcommand {
             throw new BadInputException("--profile records a run, and shell makes none");
         }
         TargetOptions.Target target = options.resolve(ycsb);
-        options.warnIfNothingLasts(target, ycsb.messages());
+        options.warnIfNothingLasts(target, ycsb.messages);
         Binding binding = target.binding();
         boolean keysUnknown = options.cluster == null && !target.settings().isSet(WorkloadSettings.RECORD_COUNT);
         Settings settings = TopologyBinding.of(binding)
@@ -46,17 +46,17 @@ final class ShellCommand extends Subcommand {
                 .map(declared -> declared.forUnknownKeys(target.settings()))
                 .orElse(target.settings());
         Dataset dataset = new CoreWorkload(settings);
-        WaitLimit limit = new WaitLimit(settings.get(DriverSettings.GIVE_UP), ycsb.interruption()::overdue);
-        PrintWriter out = ycsb.out();
-        ycsb.interruption().defer();
+        WaitLimit limit = new WaitLimit(settings.get(DriverSettings.GIVE_UP), ycsb.interruption::overdue);
+        PrintWriter out = ycsb.out;
+        ycsb.interruption.defer();
         out.println("YCSB Command Line client");
         out.println("Type \"help\" for command line help");
         out.println("Start with \"-help\" for usage info");
-        try (RunningSystem system = target.runtime().start(binding, settings, dataset, ycsb.messages()::warn);
+        try (RunningSystem system = target.runtime().start(binding, settings, dataset, ycsb.messages::warn);
                 BlockingClient client = new BlockingClient(system.deployment(), 0, limit)) {
             out.println("Connected.");
-            Shell shell = new Shell(client, table == null ? dataset.table() : table, out, ycsb.messages()::error);
-            return shell.run(System.in, ycsb.interruption()::requested) ? 0 : Ycsb.FAILED;
+            Shell shell = new Shell(client, table == null ? dataset.table() : table, out, ycsb.messages::error);
+            return shell.run(System.in, ycsb.interruption::requested) ? 0 : Ycsb.FAILED;
         }
     }
 }

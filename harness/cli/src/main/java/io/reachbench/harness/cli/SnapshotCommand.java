@@ -44,11 +44,11 @@ final class SnapshotCommand {
         @Override
         public Integer call() {
             ClusterFile file = cluster.read(ycsb);
-            ycsb.interruption().defer();
-            try (SnapshotWriter writer = new SnapshotWriter(target, ycsb.messages()::say)) {
+            ycsb.interruption.defer();
+            try (SnapshotWriter writer = new SnapshotWriter(target, ycsb.messages::say)) {
                 ClusterStatus.take(file).requireRunning();
-                file.plan().readSnapshot(file.token(), writer, ycsb.interruption()::requested);
-                ycsb.out().printf(Locale.ROOT, "Saved %,d records in %s%n", writer.commit(), target);
+                file.plan().readSnapshot(file.token(), writer, ycsb.interruption::requested);
+                ycsb.out.printf(Locale.ROOT, "Saved %,d records in %s%n", writer.commit(), target);
             }
             return 0;
         }
@@ -80,20 +80,16 @@ final class SnapshotCommand {
         public Integer call() {
             Binding binding = ycsb.catalog().binding(bindingName);
             Configuration given = Configuration.read(files, assignments, ycsb.catalog());
-            given.check(List.of(binding), List.of(), ycsb.catalog(), ycsb.messages()::warn);
+            given.check(List.of(binding), List.of(), ycsb.catalog(), ycsb.messages::warn);
             Settings settings = given.settingsFor(binding);
             if (cluster != null) {
                 settings = Restore.settingsFor(
-                        ClusterFile.read(cluster, ycsb.catalog(), ycsb.messages()::warn), binding, settings);
+                        ClusterFile.read(cluster, ycsb.catalog(), ycsb.messages::warn), binding, settings);
             }
-            ycsb.interruption().defer();
-            SnapshotContents restored = Restore.run(source, binding, settings, ycsb.messages());
-            ycsb.out()
-                    .printf(
-                            Locale.ROOT,
-                            "Restored %,d records as they were at %s%n",
-                            restored.records(),
-                            restored.taken());
+            ycsb.interruption.defer();
+            SnapshotContents restored = Restore.run(source, binding, settings, ycsb.messages);
+            ycsb.out.printf(
+                    Locale.ROOT, "Restored %,d records as they were at %s%n", restored.records(), restored.taken());
             return 0;
         }
     }

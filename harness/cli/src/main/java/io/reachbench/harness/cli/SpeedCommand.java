@@ -58,22 +58,22 @@ final class SpeedCommand extends Subcommand {
         require("--seconds", seconds, 1, MAX_SECONDS);
         require("--warmup", warmup, 0, MAX_SECONDS);
         MeasuredPeriod period = new MeasuredPeriod(warmup, seconds);
-        ycsb.interruption().defer();
+        ycsb.interruption.defer();
         List<SpeedResult> results = new ArrayList<>();
-        try (OutputFolder folder = OutputFolder.open(out, ycsb.messages()::say)) {
+        try (OutputFolder folder = OutputFolder.open(out, ycsb.messages::say)) {
             folder.startAnew(List.of(ResultKind.SPEED));
             Path file = folder.path().resolve("speed.json");
             for (SpeedComparison contest : contests) {
-                try (SpeedRunner runner = new SpeedRunner(folder.path(), period, ycsb.messages())) {
-                    results.add(SpeedResult.of(contest, pairs, runner, ycsb.messages()));
+                try (SpeedRunner runner = new SpeedRunner(folder.path(), period, ycsb.messages)) {
+                    results.add(SpeedResult.of(contest, pairs, runner, ycsb.messages));
                 }
                 SpeedTable.save(file, results, period);
             }
-            ycsb.messages().say("Saved " + file);
+            ycsb.messages.say("Saved " + file);
         } finally {
             // What was measured before a failure or an interruption is worth having.
             if (!results.isEmpty()) {
-                SpeedTable.print(ycsb.out(), results, period);
+                SpeedTable.print(ycsb.out, results, period);
             }
         }
         return 0;

@@ -62,8 +62,8 @@ final class SweepCommand extends ExperimentCommand {
             return super.call();
         }
         Experiment.Plan plan = plan(experiment());
-        plan.results().points().forEach(point -> ycsb.out().println(point.label()));
-        ycsb.out().println(plan.sweep().describePlan());
+        plan.results().points().forEach(point -> ycsb.out.println(point.label()));
+        ycsb.out.println(plan.sweep().describePlan());
         return 0;
     }
 
@@ -89,15 +89,15 @@ final class SweepCommand extends ExperimentCommand {
     void failed(Results results, Point point, RuntimeException failure) {
         boolean explained = failure instanceof RunFailedException || failure instanceof BadInputException;
         String why = explained ? String.valueOf(failure.getMessage()) : failure.toString();
-        results.fail(point, ycsb.messages().secrets().maskMessage(why));
-        ycsb.messages().error(point.label() + ": " + why);
+        results.fail(point, ycsb.messages.secrets().maskMessage(why));
+        ycsb.messages.error(point.label() + ": " + why);
     }
 
     @Override
     void print(Results results, Path folder) {
-        SweepTable.print(ycsb.out(), results, Installation.machine());
-        if (ycsb.interruption().requested()) {
-            ycsb.out().println("The sweep was interrupted. To resume it, repeat the command with --out " + folder);
+        SweepTable.print(ycsb.out, results, Installation.machine());
+        if (ycsb.interruption.requested()) {
+            ycsb.out.println("The sweep was interrupted. To resume it, repeat the command with --out " + folder);
         }
     }
 }

@@ -47,7 +47,7 @@ final class TargetOptions {
         }
         Binding named = ycsb.bindings().one(bindingName);
         Optional<ClusterFile> file =
-                Optional.ofNullable(cluster).map(path -> ClusterFile.read(path, ycsb.catalog(), ycsb.messages()::warn));
+                Optional.ofNullable(cluster).map(path -> ClusterFile.read(path, ycsb.catalog(), ycsb.messages::warn));
         file.ifPresent(running -> running.requireBinding(named));
         TrialRuntime runtime = file.<TrialRuntime>map(AttachedRuntime::new).orElseGet(ycsb::inProcess);
         Settings settings = workload.configure(ycsb, List.of(named), runtime, runtime.defaults())

@@ -77,9 +77,9 @@ final class VerifyCommand extends Subcommand {
     public Integer call() {
         Binding binding = ycsb.catalog().binding(bindingName);
         Configuration configuration = Configuration.read(List.of(), assignments, ycsb.catalog());
-        configuration.check(List.of(binding), List.of(), ycsb.catalog(), ycsb.messages()::warn);
+        configuration.check(List.of(binding), List.of(), ycsb.catalog(), ycsb.messages::warn);
         long firstSeed = seed == null ? ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE) : seed;
-        ycsb.interruption().defer();
+        ycsb.interruption.defer();
         if (live ? spec.commandLine().getParseResult().hasMatchedOption("--schedules") : kills != null) {
             throw new BadInputException(live ? "--schedules does not go with --live" : "--kills needs --live");
         }
@@ -92,11 +92,11 @@ final class VerifyCommand extends Subcommand {
 
     private int verifyLive(Binding binding, Settings settings, long liveSeed) {
         ProcessRuntime runtime = cluster == null
-                ? ProcessRuntime.here(ycsb.catalog(), ycsb.messages())
-                : ProcessRuntime.read(cluster, List.of(binding), ycsb.catalog(), ycsb.messages());
+                ? ProcessRuntime.here(ycsb.catalog(), ycsb.messages)
+                : ProcessRuntime.read(cluster, List.of(binding), ycsb.catalog(), ycsb.messages);
         LiveVerification.Report report = LiveVerification.run(
-                binding, settings, kills == null ? DEFAULT_KILLS : kills, liveSeed, runtime, ycsb.messages());
-        PrintWriter out = ycsb.out();
+                binding, settings, kills == null ? DEFAULT_KILLS : kills, liveSeed, runtime, ycsb.messages);
+        PrintWriter out = ycsb.out;
         out.println(binding.name()
                 + (report.failure().isPresent() ? ": FAILED" : ": linearizable, and no acknowledged write was lost,")
                 + " with seed " + liveSeed + ".");
@@ -112,8 +112,8 @@ final class VerifyCommand extends Subcommand {
             throw new BadInputException("--schedules " + schedules + ": expected at least 1");
         }
         Verification.Result result = Verification.run(declared, settings, firstSeed, schedules, this::goOn);
-        result.warnings().forEach(ycsb.messages()::warn);
-        PrintWriter out = ycsb.out();
+        result.warnings().forEach(ycsb.messages::warn);
+        PrintWriter out = ycsb.out;
         if (result.failure().isPresent()) {
             Verification.Failure failure = result.failure().get();
             out.println(binding.name() + ": FAILED with seed " + failure.seed());
@@ -130,10 +130,9 @@ final class VerifyCommand extends Subcommand {
                 firstSeed,
                 result.coverage().describe());
         if (result.coverage().cutShort() > 0) {
-            ycsb.messages()
-                    .warn(
-                            result.coverage().cutShort()
-                                    + " of the long schedules stopped early, at an operation that failed within the deadlines that you set.");
+            ycsb.messages.warn(
+                    result.coverage().cutShort()
+                            + " of the long schedules stopped early, at an operation that failed within the deadlines that you set.");
         } else if (result.coverage().longSchedules() < 2) {
             out.printf(
                     Locale.ROOT,
@@ -150,8 +149,8 @@ final class VerifyCommand extends Subcommand {
     private synchronized boolean goOn(long begun) {
         if (System.nanoTime() - nextProgress >= 0) {
             nextProgress = System.nanoTime() + PROGRESS_NANOS;
-            ycsb.messages().say(String.format(Locale.ROOT, "%,d of %,d schedules", begun, schedules));
+            ycsb.messages.say(String.format(Locale.ROOT, "%,d of %,d schedules", begun, schedules));
         }
-        return !ycsb.interruption().requested();
+        return !ycsb.interruption.requested();
     }
 }

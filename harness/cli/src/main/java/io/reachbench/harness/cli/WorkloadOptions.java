@@ -60,9 +60,9 @@ final class WorkloadOptions {
 
     /** Opens the output folder: {@code out}, or else a new one. */
     OutputFolder folder(Ycsb ycsb, @Nullable Path out) {
-        OutputFolder folder = OutputFolder.open(out, ycsb.messages()::say);
+        OutputFolder folder = OutputFolder.open(out, ycsb.messages::say);
         if (profile) {
-            ycsb.messages().profileInto(folder);
+            ycsb.messages.profileInto(folder);
         }
         return folder;
     }
@@ -71,18 +71,16 @@ final class WorkloadOptions {
     Configuration configure(Ycsb ycsb, List<Binding> bindings, TrialRuntime runtime, Settings defaults) {
         Configuration given = Configuration.read(files, assignments, ycsb.catalog());
         for (Binding binding : bindings) {
-            defaults.with(given.settingsFor(binding))
-                    .asMap()
-                    .forEach(ycsb.messages().secrets()::learn);
+            defaults.with(given.settingsFor(binding)).asMap().forEach(ycsb.messages.secrets()::learn);
         }
         Configuration configuration = given.with(DriverSettings.THREADS, threads, "-threads")
                 .with(DriverSettings.TARGET, target, "-target")
                 .with(HarnessSettings.STATUS, status ? "true" : null, "-s")
                 .with(HarnessSettings.LABEL, label, "-l");
-        configuration.check(bindings, runtime.settings(), ycsb.catalog(), ycsb.messages()::warn);
+        configuration.check(bindings, runtime.settings(), ycsb.catalog(), ycsb.messages::warn);
         Configuration complete = configuration.over(defaults);
         if (complete.shared().get(HarnessSettings.STATUS)) {
-            ycsb.messages().showStatus(complete.shared());
+            ycsb.messages.showStatus(complete.shared());
         }
         return complete;
     }

@@ -77,9 +77,12 @@ public final class Ycsb {
 
     private final BindingOptions bindingOptions = new BindingOptions();
     private final Catalog installed;
-    private final Interruption interruption;
-    private final PrintWriter out;
-    private final Messages messages;
+    final Interruption interruption;
+    final Messages messages;
+
+    /** Standard output, which is for results alone. */
+    final PrintWriter out;
+
     private List<String> arguments = List.of();
     private @Nullable BindingFinder bindings;
 
@@ -170,19 +173,6 @@ public final class Ycsb {
 
     TrialRuntime inProcess() {
         return new InProcessRuntime(bindings()::isRegisteredByUser, interruption::overdue);
-    }
-
-    Interruption interruption() {
-        return interruption;
-    }
-
-    /** Standard output, which is for results alone. */
-    PrintWriter out() {
-        return out;
-    }
-
-    Messages messages() {
-        return messages;
     }
 
     List<String> arguments() {

@@ -70,7 +70,7 @@ public final class ClusterShutdown {
         boolean someDied = !directory.processes().stream().allMatch(RoleProcess::isAlive);
         try {
             ClusterFile file = ClusterFile.read(clusterFile, catalog, warning -> {});
-            if (!file.plan().writesBack()) {
+            if (!file.plan().topology().writesBack()) {
                 return;
             }
             if (someDied) {

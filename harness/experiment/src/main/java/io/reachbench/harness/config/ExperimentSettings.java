@@ -1,6 +1,7 @@
 package io.reachbench.harness.config;
 
 import io.reachbench.api.Setting;
+import io.reachbench.text.DeclaredSettings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -57,22 +58,7 @@ public final class ExperimentSettings {
     public static final Setting<Duration> STEP =
             Setting.duration("search.duration", "3s", "10ms", "1h", "How long a search measures each rate.");
 
-    public static final List<Setting<?>> ALL = List.of(
-            TITLE,
-            BINDINGS,
-            MODES,
-            REPEAT,
-            WORKLOAD,
-            VARY,
-            POINTS,
-            LOAD,
-            KEEP,
-            SURVEY,
-            ROUND,
-            ROUND_SETTLE,
-            P99,
-            STEPS,
-            STEP);
+    public static final List<Setting<?>> ALL = DeclaredSettings.in(ExperimentSettings.class);
 
     private ExperimentSettings() {}
 }

@@ -1,6 +1,7 @@
 package io.reachbench.harness.config;
 
 import io.reachbench.api.Setting;
+import io.reachbench.text.DeclaredSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -37,17 +38,7 @@ public final class HarnessSettings {
     public static final Setting<Boolean> TRANSACTIONS = Setting.flag(
             "dotransactions", "true", "For YCSB's bindings: true in run, false in load, whatever is given.");
 
-    public static final List<Setting<?>> ALL = List.of(
-            CAPPED_DURATION,
-            CAPPED_SETTLE,
-            CAPPED_PROBE,
-            CAPPED_WINDOW,
-            STATUS_SECONDS,
-            STATUS,
-            LABEL,
-            HIT_INTERVAL,
-            DB,
-            TRANSACTIONS);
+    public static final List<Setting<?>> ALL = DeclaredSettings.in(HarnessSettings.class);
 
     private HarnessSettings() {}
 }

@@ -2,6 +2,7 @@ package io.reachbench.harness.config;
 
 import io.reachbench.api.Setting;
 import io.reachbench.api.Status;
+import io.reachbench.text.DeclaredSettings;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -98,21 +99,7 @@ public final class OutputSettings {
                     "exportfile", "", "The file that the rows replace. Unset: standard output.")
             .optional();
 
-    public static final List<Setting<?>> ALL = List.of(
-            TYPE,
-            INTERVAL,
-            PERCENTILES,
-            HDR_FILES,
-            HDR_PATH,
-            VERBOSE,
-            BUCKETS,
-            GRANULARITY,
-            RAW_FILE,
-            RAW_NO_SUMMARY,
-            EACH_ERROR,
-            TRACKED_ERRORS,
-            EXPORTER,
-            EXPORT_FILE);
+    public static final List<Setting<?>> ALL = DeclaredSettings.in(OutputSettings.class);
 
     private OutputSettings() {}
 

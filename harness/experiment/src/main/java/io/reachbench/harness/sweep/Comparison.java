@@ -46,10 +46,15 @@ final class Comparison {
         }
     }
 
-    private final Point point;
-    private final List<Entry> entries = new ArrayList<>();
-    private final List<Trial> probes = new ArrayList<>();
-    private final long givenRate;
+    final Point point;
+
+    /** In the order to run them. */
+    final List<Entry> entries = new ArrayList<>();
+
+    /** The rate of the capped runs, or 0 if it is to be chosen from the short runs that are its probes. */
+    final long givenRate;
+
+    final List<Trial> probes = new ArrayList<>();
 
     /**
      * Throws {@link BadInputException} if the comparison could not be made. Nothing starts yet.
@@ -90,27 +95,8 @@ final class Comparison {
         }
     }
 
-    Point point() {
-        return point;
-    }
-
-    /** In the order to run them. */
-    List<Entry> entries() {
-        return entries;
-    }
-
-    /** The rate of the capped runs, or 0 if it is to be chosen. */
-    long givenRate() {
-        return givenRate;
-    }
-
     boolean needsRate() {
         return givenRate == 0 && entries.stream().anyMatch(entry -> entry.mode() == RunMode.CAPPED);
-    }
-
-    /** The short runs from which that rate is chosen. */
-    List<Trial> probes() {
-        return probes;
     }
 
     private static Trial lengthenIfPlaceholder(Trial trial, Consumer<String> warnings) {

@@ -11,7 +11,7 @@ import io.reachbench.server.ServerSettings;
 record Job(Comparison comparison, Comparison.Entry entry, int repeat) {
 
     Point point() {
-        return comparison.point();
+        return comparison.point;
     }
 
     RunMode mode() {

@@ -55,7 +55,7 @@ public final class Sweep {
         this.observer = observer;
         for (int repeat = 1; repeat <= repeats; repeat++) {
             for (Comparison comparison : comparisons) {
-                for (Comparison.Entry entry : comparison.entries()) {
+                for (Comparison.Entry entry : comparison.entries) {
                     jobs.add(new Job(comparison, entry, repeat));
                 }
             }
@@ -72,8 +72,8 @@ public final class Sweep {
     Fingerprint fingerprint() {
         StringBuilder all = new StringBuilder().append(repeats).append(inputs);
         for (Comparison comparison : comparisons) {
-            all.append(comparison.point().label()).append(comparison.givenRate());
-            for (Comparison.Entry entry : comparison.entries()) {
+            all.append(comparison.point.label()).append(comparison.givenRate);
+            for (Comparison.Entry entry : comparison.entries) {
                 Trial trial = entry.trial();
                 all.append(entry.mode()).append(entry.name()).append(trial.extent());
                 // A password could be guessed from its digest.
@@ -139,10 +139,10 @@ public final class Sweep {
         requireSameInputs(job);
         Comparison comparison = job.comparison();
         if (comparison.needsRate() && !rates.containsKey(job.point())) {
-            rates.put(job.point(), runner.probe(comparison.probes(), results.seed()));
+            rates.put(job.point(), runner.probe(comparison.probes, results.seed()));
         }
 
-        long rate = comparison.givenRate() > 0 ? comparison.givenRate() : rates.getOrDefault(job.point(), 0L);
+        long rate = comparison.givenRate > 0 ? comparison.givenRate : rates.getOrDefault(job.point(), 0L);
         String label = progress
                 + (job.point().label() + " " + job.binding()).strip() + ": " + job.mode()
                 + (job.mode() == RunMode.CAPPED ? String.format(Locale.ROOT, " at %,d op/s a server", rate) : "")

@@ -36,7 +36,7 @@ final class TimeEstimate {
                 seconds += (double) Rotation.lengthOfRounds(trial.settings()).toMillis() / 1e3;
             }
             if (job.comparison().needsRate() && probed.add(job.comparison())) {
-                seconds += job.comparison().probes().stream()
+                seconds += job.comparison().probes.stream()
                         .mapToDouble(TimeEstimate::guess)
                         .sum();
             }

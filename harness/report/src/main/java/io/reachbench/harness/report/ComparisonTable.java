@@ -20,18 +20,10 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Prints a comparison so that it can be read without the manual: the figures, the gains, and what each means. */
-public final class ComparisonTable {
+public record ComparisonTable(PrintWriter out, Summary summary) {
     /** The client counters that tell whether a run was clean. The rest are in results.json. */
     private static final List<Metric> SHOWN_COUNTERS =
             List.of(Metrics.TIMEOUTS, Metrics.RETRIES, Metrics.FILTERED_REPLIES);
-
-    private final PrintWriter out;
-    private final Summary summary;
-
-    private ComparisonTable(PrintWriter out, Summary summary) {
-        this.out = out;
-        this.summary = summary;
-    }
 
     /** Takes a summary with at least one run. */
     public static void print(PrintWriter out, Summary summary, MachineDescription machine) {

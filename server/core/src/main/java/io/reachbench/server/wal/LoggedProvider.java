@@ -17,17 +17,10 @@ import java.util.Optional;
  * Gives any engine {@code wal=external}. In every mode it first replays the external log that a crash left, and in the
  * other modes it then returns the engine itself.
  */
-public final class LoggedProvider implements EngineProvider {
-    private final EngineProvider provider;
-    private final Optional<LogFile.Opener> opener;
+public record LoggedProvider(EngineProvider provider, Optional<LogFile.Opener> opener) implements EngineProvider {
 
     public LoggedProvider(EngineProvider provider) {
         this(provider, Optional.empty());
-    }
-
-    LoggedProvider(EngineProvider provider, Optional<LogFile.Opener> opener) {
-        this.provider = provider;
-        this.opener = opener;
     }
 
     @Override
