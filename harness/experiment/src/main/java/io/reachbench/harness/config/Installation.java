@@ -1,6 +1,7 @@
 package io.reachbench.harness.config;
 
 import com.sun.management.OperatingSystemMXBean;
+import io.reachbench.api.Binding;
 import io.reachbench.harness.results.MachineDescription;
 import io.reachbench.net.meter.KernelFiles;
 import io.reachbench.text.Secrets;
@@ -22,8 +23,9 @@ public final class Installation {
 
     private Installation() {}
 
+    /** From the API's jar, whose package no other jar or folder shares. */
     public static String version() {
-        return Objects.requireNonNullElse(Installation.class.getPackage().getImplementationVersion(), "unpackaged");
+        return Objects.requireNonNullElse(Binding.class.getPackage().getImplementationVersion(), "unpackaged");
     }
 
     /** The commit that it was built from, or null if that is not known. It ends in "-dirty" after an edit. */
