@@ -180,16 +180,42 @@
         <excludedGroups/>
       </properties>
     </profile>
-    <!-- The formatter, Error Prone and the type checks. On unless -Dquick is given, on the JDKs
-         whose compiler internals these tools support. -->
+    <!-- The format check. On unless -Dquick is given, on the JDKs whose compiler internals the formatter supports. -->
     <profile>
-      <id>lint</id>
+      <id>format</id>
       <activation>
         <jdk>[17,26)</jdk>
         <property>
           <name>!quick</name>
         </property>
       </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.diffplug.spotless</groupId>
+            <artifactId>spotless-maven-plugin</artifactId>
+            <version>3.5.1</version>
+            <configuration>
+              <java>
+                <palantirJavaFormat>
+                  <version>2.89.0</version>
+                </palantirJavaFormat>
+              </java>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Error Prone, NullAway and javac's warnings as errors. They start anew for each module, which takes minutes. -->
+    <profile>
+      <id>lint</id>
       <build>
         <plugins>
           <plugin>
@@ -231,25 +257,6 @@
                     <arg>${errorprone.flags} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <groupId>com.diffplug.spotless</groupId>
-            <artifactId>spotless-maven-plugin</artifactId>
-            <version>3.5.1</version>
-            <configuration>
-              <java>
-                <palantirJavaFormat>
-                  <version>2.89.0</version>
-                </palantirJavaFormat>
-              </java>
-            </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>check</goal>
-                </goals>
               </execution>
             </executions>
           </plugin>

@@ -13,7 +13,7 @@ public interface Deployment extends AutoCloseable {
      */
     Session connect(int thread, int window);
 
-    /** Hears whether the sessions that are opened next load the records or run on them. */
+    /** Is told whether the sessions that are opened next load the records or run on them. */
     default void beginPhase(boolean load) {}
 
     /** The window to use when the user sets none. 1 means that sessions block, and a larger window gains nothing. */

@@ -43,7 +43,7 @@ public final class Operation {
     private long roomForResults = Long.MAX_VALUE;
     private @Nullable Consumer<Row> dropped;
 
-    /** Makes an operation whose {@code listener} hears of each outcome. The listener must not call the session. */
+    /** Makes an operation whose {@code listener} is told each outcome. The listener must not call the session. */
     public Operation(Consumer<Operation> listener) {
         this.listener = listener;
     }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -54,6 +55,7 @@ class RoleLogTest {
         assertThat(entries).as("a later outage is news").hasSize(19);
     }
 
+    @Tag("slow")
     @Test
     void librariesCannotFillTheDiskOrSilenceTheRole() {
         long[] written = {0};

@@ -14,9 +14,11 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.thrift.protocol.TType;
+import org.jspecify.annotations.Nullable;
 
 /** BMv2's {@code simple_switch} running a program at one end of a link. A change has taken effect once it returns. */
 public final class SimpleSwitch implements TableTarget, AutoCloseable {
+    private static @Nullable String version;
     static final int PORT = 0;
 
     private static final int CONTEXT = 0;
@@ -53,10 +55,17 @@ public final class SimpleSwitch implements TableTarget, AutoCloseable {
         process = link.namespace().inside(() -> new SwitchProcess(program, onExit));
     }
 
-    /** As in {@code BMv2 simple_switch 1.15.0}. */
-    public static String describe() {
-        String version = Tool.SIMPLE_SWITCH.run("--version").output();
-        return "BMv2 simple_switch " + version.lines().findFirst().orElse("");
+    /** As in {@code BMv2 simple_switch 1.15.0}. Only the first call runs the program. */
+    public static synchronized String describe() {
+        if (version == null) {
+            version = Tool.SIMPLE_SWITCH
+                    .run("--version")
+                    .output()
+                    .lines()
+                    .findFirst()
+                    .orElse("");
+        }
+        return "BMv2 simple_switch " + version;
     }
 
     @Override

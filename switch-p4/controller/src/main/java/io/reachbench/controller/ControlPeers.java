@@ -57,12 +57,12 @@ final class ControlPeers {
 
     /** Names the first role that refuses or does not answer, if there is one. */
     @Nullable
-    String trouble() {
+    String problem() {
         for (ControlPeer peer : byAddress.values()) {
-            String trouble = peer.problem();
-            if (trouble != null) {
+            String problem = peer.problem();
+            if (problem != null) {
                 int server = servers.indexOf(peer);
-                return (server < 0 ? "the switch " : "server " + server + " ") + trouble;
+                return (server < 0 ? "the switch " : "server " + server + " ") + problem;
             }
         }
         return null;

@@ -99,12 +99,12 @@ public final class Controller implements Node, Lifecycle {
 
     @Override
     public String notReadyReason() {
-        String trouble = peers.trouble();
+        String problem = peers.problem();
         if (recovery == null || !switchAnswers()) {
             return "the switch at " + Address.text(addresses.management()) + " does not answer";
         }
-        if (trouble != null) {
-            return trouble;
+        if (problem != null) {
+            return problem;
         }
         List<RecordHolder> absent = absentHolders();
         if (!absent.isEmpty()) {

@@ -53,6 +53,8 @@ record Bmv2Role(Rack rack) implements ThreadedRole {
     @Override
     public RoleThreads prepare(Host host, Consumer<String> log, Consumer<String> warnings) {
         check();
+        // Asked now, so that a failure cannot cost a finished run.
+        var unused = facts();
         VethPair link = VethPair.forSockets();
         host.onClose(link::close);
         Bmv2Program program = rack.compileForBmv2();

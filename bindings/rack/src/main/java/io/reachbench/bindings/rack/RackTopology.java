@@ -2,6 +2,7 @@ package io.reachbench.bindings.rack;
 
 import io.reachbench.controller.Controller;
 import io.reachbench.controller.ControllerConfig;
+import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
 import io.reachbench.p4.runtime.Program;
 import io.reachbench.protocol.Blob;
@@ -18,7 +19,11 @@ import io.reachbench.runtime.topology.ServerStorage;
 import io.reachbench.runtime.topology.Topology;
 import io.reachbench.runtime.topology.UnusableCache;
 import io.reachbench.server.rack.RackServer;
+import io.reachbench.softswitch.DataPlane;
+import io.reachbench.softswitch.LaneGuard;
+import io.reachbench.softswitch.ManagementPort;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -101,9 +106,44 @@ record RackTopology(Rack rack, DeclaredRole theSwitch, UnaryOperator<ControllerC
             ControllerConfig config = change.apply(rack.controllerConfig(runtime != RuntimeKind.THREADS));
             return context -> List.of(new Controller(
                     rack.settings(),
-                    RackTopology.addresses(context.addresses()),
+                    addresses(context.addresses()),
                     config,
                     context.ports().get(0)));
+        }
+    }
+
+    /** The software switch. {@code compiled} replaces the rack's own program. */
+    private record SwitchRole(Rack rack, Optional<Program> compiled) implements NodeRole {
+        @Override
+        public RoleKind kind() {
+            return SWITCH;
+        }
+
+        @Override
+        public void check() {
+            var unused = rack.settings().get(SwitchSettings.PROGRAM).isPresent()
+                    ? ProgramCheck.compile(rack)
+                    : rack.defines();
+        }
+
+        @Override
+        public Map<String, String> facts() {
+            return Map.of(RoleKind.SWITCH, "software");
+        }
+
+        @Override
+        public Function<RoleContext, List<Node>> prepare(RuntimeKind runtime) {
+            Program cold = compiled.orElseGet(() -> ProgramCheck.compile(rack));
+            Program program = runtime == RuntimeKind.PROCESSES ? SwitchWarmup.warm(rack, cold) : cold;
+            return context -> {
+                RackAddresses addresses = addresses(context.addresses());
+                Environment data = context.ports().get(0);
+                LaneGuard guard = new LaneGuard(new DataPlane(program, addresses.dataPlane(), data), addresses, data);
+                return List.of(
+                        guard,
+                        new ManagementPort(
+                                guard, addresses.controller(), context.ports().get(1)));
+            };
         }
     }
 }

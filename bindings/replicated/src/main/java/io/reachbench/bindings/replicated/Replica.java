@@ -98,6 +98,8 @@ final class Replica {
         groups = ratis(address).join(peers, warnings);
         // Bound only now, when it can serve, unless it took a free port.
         Endpoint socket = socket(address);
+        // It goes silent before Ratis closes.
+        host.onClose(() -> loop.run(socket::close));
         counted.add(socket.counters()::read);
         Role role = new CountedRole(Role.SERVER, index, List.copyOf(counted));
         List<Long> others = peers.stream()

@@ -49,6 +49,7 @@ import org.apache.ratis.thirdparty.io.grpc.stub.StreamObserver;
 import org.apache.ratis.util.MD5FileUtil;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -114,6 +115,7 @@ class SnapshotOfferTest {
         assertThat(append(10)).isEqualTo(AppendResult.SUCCESS);
     }
 
+    @Tag("slow")
     @Test
     void aReceivedSnapshotAndItsNameAreForcedBeforeRatisCutsTheLog() throws Exception {
         assertThat(append(0)).isEqualTo(AppendResult.SUCCESS);

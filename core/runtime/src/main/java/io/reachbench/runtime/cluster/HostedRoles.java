@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Some of a cluster's roles of one kind, as all that this process does. Each answers for its status. */
 public final class HostedRoles implements AutoCloseable {
@@ -26,8 +27,8 @@ public final class HostedRoles implements AutoCloseable {
     private final RoleThreads threads;
     private final Consumer<String> log;
 
-    /** Present in the process of the role that recovers writes. */
-    private final Optional<DeadClients> dead;
+    /** Present for the role that recovers writes. It is made anew each time, since the data directory may come later. */
+    private final Optional<Supplier<DeadClients>> dead;
 
     private Map<String, Long> logged = Map.of();
     private long nextReplay = Clock.SYSTEM.nanos();
@@ -51,7 +52,7 @@ public final class HostedRoles implements AutoCloseable {
         threads.open(sites.stream().map(Site::index).toList());
         var unused = threads.start(addresses, StatusHandler.decorator(fingerprint));
         dead = topology.writesBack() && kind.equals(RoleKind.CONTROLLER)
-                ? Optional.of(DeadClients.ofCluster(topology.settings(), host, addresses))
+                ? Optional.of(() -> DeadClients.ofCluster(topology.settings(), host, addresses))
                 : Optional.empty();
     }
 
@@ -84,12 +85,12 @@ public final class HostedRoles implements AutoCloseable {
     }
 
     /** Dead clients' files that this machine can read need no command to replay them. */
-    private void replayIfNeeded(DeadClients clients) {
+    private void replayIfNeeded(Supplier<DeadClients> clients) {
         if (Clock.SYSTEM.nanos() - nextReplay < 0 || !threads.awaitsClientRecords()) {
             return;
         }
         try {
-            var unused = clients.replay(log);
+            var unused = clients.get().replay(log);
         } catch (RunFailedException e) {
             host.supervise();
             String failure = String.valueOf(e.getMessage());

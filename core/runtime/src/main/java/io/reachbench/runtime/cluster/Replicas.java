@@ -18,10 +18,6 @@ public record Replicas(Replication replication, AddressBook addresses, List<Site
                 .toList();
     }
 
-    public int groups() {
-        return replication.groups();
-    }
-
     /** Whether this site says that it leads a group. One that is cut off may, although another has taken over. */
     public boolean claimsToLead(Site site) {
         return !replication.leaders(addresses, List.of(site.index())).isEmpty();

@@ -27,7 +27,7 @@ public final class StatusClient {
     /**
      * What a role said.
      *
-     * @param listeningSince by this process's {@link Clock#SYSTEM}; early by no more than the request's journey
+     * @param listeningSince by this process's {@link Clock#SYSTEM}; early by no more than the request's delay
      * @param notReadyReason why it is not ready, or empty if it is
      */
     public record Answer(

@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Which loop runs on which CPU. Each server CPU runs one loop, and the servers are dealt out among the loops.
+ * Which loop runs on which CPU. Each server CPU runs one loop, and the servers are assigned to the loops in turn.
  *
  * @param switchCpu -1 if there is no switch
  * @param background where the engine's own threads go, or empty if no CPU is spare

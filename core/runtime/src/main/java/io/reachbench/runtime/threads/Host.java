@@ -29,7 +29,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Owns what the roles in this process have started, stops it in reverse order, and hears if one of them fails. */
+/** Owns what the roles in this process have started, stops it in reverse order, and notes if one fails. */
 public final class Host implements AutoCloseable {
     /** The fact that says how many threads the servers share. They are assigned round-robin. */
     public static final String SERVER_LOOPS = "serverLoops";

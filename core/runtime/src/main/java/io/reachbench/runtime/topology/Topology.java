@@ -60,12 +60,4 @@ public interface Topology {
     default Optional<UnusableCache> unusableCache() {
         return Optional.empty();
     }
-
-    /** How many of its roles need a CPU of this class. */
-    default int count(RoleKind.Cpu cpu) {
-        return kinds().stream()
-                .filter(kind -> kind.cpu() == cpu)
-                .mapToInt(RoleKind::count)
-                .sum();
-    }
 }

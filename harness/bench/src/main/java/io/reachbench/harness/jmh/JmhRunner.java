@@ -25,7 +25,7 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 public final class JmhRunner {
     private JmhRunner() {}
 
-    /** @param notes hears where earlier result files are moved */
+    /** @param notes is told where earlier result files are moved */
     public static void run(List<String> arguments, Consumer<String> notes) throws IOException {
         String[] args = arguments.toArray(String[]::new);
         try {

@@ -6,6 +6,7 @@ import io.reachbench.harness.interop.ReachBenchDB;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -29,7 +30,7 @@ public enum SpeedComparison {
     /** As many outstanding operations as the bare echo has. */
     private static final String ECHO_WINDOW = " -p window=1024";
 
-    record Sides(SpeedSide ours, SpeedSide beside) {}
+    record Sides(Side ours, Side beside) {}
 
     final String ours;
     final String beside;
@@ -108,7 +109,14 @@ public enum SpeedComparison {
                 atBestWindow(runner, "nocache " + options, 512, 2048, 4096));
     }
 
-    private static SpeedSide atBestWindow(SpeedRunner runner, String run, int... windows) {
+    private static Side atBestWindow(SpeedRunner runner, String run, int... windows) {
         return runner.fastest(IntStream.of(windows).mapToObj(window -> runner.ours(run + " -p window=" + window)));
+    }
+
+    /** One half of a pair. Each measurement starts a JVM of its own, so that neither side inherits the other's JIT profile. */
+    record Side(String command, DoubleSupplier measure) {
+        double operationsPerSecond() {
+            return measure.getAsDouble();
+        }
     }
 }

@@ -44,15 +44,15 @@ public final class SpeedRunner implements AutoCloseable {
     }
 
     /** {@code ycsb run}, on data of its own unless that is a cluster's. */
-    SpeedSide ours(String words) {
+    SpeedComparison.Side ours(String words) {
         String timed = "run " + words + " -p operationcount=0 -p warmup=" + period.warmupSeconds()
                 + "s -p maxexecutiontime=" + period.seconds();
-        return new SpeedSide(
+        return new SpeedComparison.Side(
                 "bin/ycsb " + timed, () -> Throughputs.overall(onFreshData(Installation.child(split(timed)))));
     }
 
     /** Stock YCSB has no warm-up, so its status lines are read instead of its total. */
-    SpeedSide stock(String db, String words, String... jvmOptions) {
+    SpeedComparison.Side stock(String db, String words, String... jvmOptions) {
         String timed = "-t -s -db " + db + " " + words + " -p operationcount=" + Integer.MAX_VALUE
                 + " -p status.interval=1 -p maxexecutiontime=" + (period.warmupSeconds() + period.seconds() + 1);
         List<String> arguments = split(timed).stream()
@@ -61,7 +61,7 @@ public final class SpeedRunner implements AutoCloseable {
                         : word)
                 .toList();
         String java = Stream.concat(Stream.of("java"), Stream.of(jvmOptions)).collect(Collectors.joining(" "));
-        return new SpeedSide(java + " " + STOCK_CLIENT + " " + timed, () -> {
+        return new SpeedComparison.Side(java + " " + STOCK_CLIENT + " " + timed, () -> {
             ProcessBuilder child = Installation.child(STOCK_CLIENT, arguments);
             child.command().addAll(child.command().indexOf(STOCK_CLIENT), List.of(jvmOptions));
             return Throughputs.ofStatusLines(run(child), period);
@@ -69,18 +69,18 @@ public final class SpeedRunner implements AutoCloseable {
     }
 
     /** A class whose {@code main} takes a {@link MeasuredPeriod}. */
-    SpeedSide peer(Class<?> main) {
-        return new SpeedSide(
+    SpeedComparison.Side peer(Class<?> main) {
+        return new SpeedComparison.Side(
                 "java " + main.getName() + " " + String.join(" ", period.toArguments()),
                 () -> Throughputs.overall(onFreshData(Installation.child(main.getName(), period.toArguments()))));
     }
 
     /** Tries each once. That measurement is not used again, since the best of several is a lucky one. */
-    SpeedSide fastest(Stream<SpeedSide> sides) {
-        List<SpeedSide> candidates = sides.toList();
-        SpeedSide best = candidates.get(0);
+    SpeedComparison.Side fastest(Stream<SpeedComparison.Side> sides) {
+        List<SpeedComparison.Side> candidates = sides.toList();
+        SpeedComparison.Side best = candidates.get(0);
         double most = 0;
-        for (SpeedSide candidate : candidates) {
+        for (SpeedComparison.Side candidate : candidates) {
             double measured = candidate.operationsPerSecond();
             observer.step(String.format(Locale.ROOT, "  %,.0f op/s from %s", measured, candidate.command()));
             best = measured > most ? candidate : best;

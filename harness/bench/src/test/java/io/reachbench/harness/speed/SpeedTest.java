@@ -37,11 +37,11 @@ class SpeedTest {
         Iterator<Double> ours = List.of(10.0, 40.0, 90.0).iterator();
         Iterator<Double> beside = List.of(1.0, 20.0, 10.0).iterator();
         SpeedComparison.Sides sides = new SpeedComparison.Sides(
-                new SpeedSide("", () -> {
+                new SpeedComparison.Side("", () -> {
                     order.append('o');
                     return ours.next();
                 }),
-                new SpeedSide("", () -> {
+                new SpeedComparison.Side("", () -> {
                     order.append('b');
                     return beside.next();
                 }));

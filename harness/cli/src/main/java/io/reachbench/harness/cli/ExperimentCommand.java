@@ -87,7 +87,7 @@ abstract class ExperimentCommand extends Subcommand {
     /** Prepares the folder, and returns the results to add the runs to. */
     abstract Results begin(OutputFolder folder, Results planned);
 
-    /** Hears why a point's run could not be made. If it returns, the other points go on. */
+    /** Is told why a point's run could not be made. If it returns, the other points go on. */
     abstract void failed(Results results, Point point, RuntimeException failure);
 
     abstract void print(Results results, Path folder);

@@ -92,6 +92,9 @@ abstract class RoleCommand extends Subcommand {
 
     @Override
     public Integer call() {
+        if (failUncleanStop) {
+            ycsb.interruption.failUnless(() -> stoppedCleanly);
+        }
         ClusterFile file =
                 configOnInput ? ClusterFile.from(RemoteConfig.read(System.in), ycsb.catalog()) : cluster.read(ycsb);
         List<Site> ofThisKind = file.plan().sites().stream()
@@ -103,9 +106,7 @@ abstract class RoleCommand extends Subcommand {
         }
         List<Site> sites = choose(ofThisKind);
         ycsb.interruption.defer();
-        if (failUncleanStop) {
-            ycsb.interruption.failUnless(() -> stoppedCleanly);
-        }
+
         RoleRunner.run(
                 file,
                 sites,

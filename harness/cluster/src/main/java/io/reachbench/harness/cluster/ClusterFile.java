@@ -18,7 +18,6 @@ import io.reachbench.runtime.TopologyBinding;
 import io.reachbench.runtime.cluster.Addresses;
 import io.reachbench.runtime.cluster.ClusterPlan;
 import io.reachbench.runtime.cluster.HostedRoles;
-import io.reachbench.runtime.cluster.Replicas;
 import io.reachbench.runtime.cluster.Site;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -144,11 +143,6 @@ public final class ClusterFile {
         return new ClusterPlan(binding, ofAHost, workload, new Addresses(settings, hosts));
     }
 
-    /** The plan, if its roles are replicas. */
-    public Optional<Replicas> replicas() {
-        return plan.replicas();
-    }
-
     /** Whether any role has a place, and so may be on another machine. */
     public boolean isSpread() {
         return !placement.hosts().isEmpty();
@@ -160,7 +154,7 @@ public final class ClusterFile {
 
     /** How many processes share the roles of one kind. Replicas that shared one would fail together. */
     int processes() {
-        return replicas().isPresent() && !settings.isSet(ClusterSettings.PROCESSES)
+        return plan.replicas().isPresent() && !settings.isSet(ClusterSettings.PROCESSES)
                 ? plan.sites().size()
                 : settings.get(ClusterSettings.PROCESSES);
     }

@@ -20,7 +20,7 @@ public final class ClusterSettings {
             1,
             1,
             1024,
-            "Among how many processes cluster up deals one host's roles of one kind. Unset, each replica has its own.");
+            "How many processes cluster up starts for one host's roles of one kind. Unset, each replica has its own.");
     static final Setting<Optional<Path>> TOKEN_FILE = Setting.path(
                     "token.file", "", "The cluster's secret, which is made if it is missing. Unset: token in rundir.")
             .optional();

@@ -102,7 +102,7 @@ public record ClusterStatus(ClusterFile file, List<Site> asked, Map<Site, Answer
 
     /** Like {@link #requireRunning}, but a minority of replicas that is down is only a warning. */
     ClusterStatus requireService(Consumer<String> warnings) {
-        if (file.replicas().isEmpty() || requireNoneForeign().silent().isEmpty()) {
+        if (file.plan().replicas().isEmpty() || requireNoneForeign().silent().isEmpty()) {
             return requireRunning();
         } else if (lacksMajority()) {
             throw new RunFailedException("there is no majority: no answer from " + name(silent())
@@ -115,7 +115,7 @@ public record ClusterStatus(ClusterFile file, List<Site> asked, Map<Site, Answer
 
     /** Whether the roles are replicas, of which too few answered to serve. */
     boolean lacksMajority() {
-        return file.replicas().isPresent()
+        return file.plan().replicas().isPresent()
                 && 2 * answers.size() <= file.plan().sites().size();
     }
 

@@ -97,7 +97,7 @@ final class RunningCluster implements RunningSystem, Deployment {
     /** Replicas cannot tell, since several of them count one request. */
     @Override
     public boolean countsOtherClients() {
-        return file.replicas().isEmpty();
+        return file.plan().replicas().isEmpty();
     }
 
     @Override

@@ -46,7 +46,7 @@ public final class StatusTable {
         if (status.file().isSpread()) {
             out.println("placement: " + status.file().placement().describe());
         }
-        status.file().replicas().ifPresent(replicas -> out.println(leadership(replicas, status)));
+        status.file().plan().replicas().ifPresent(replicas -> out.println(leadership(replicas, status)));
         for (Answer answer : status.answers().values()) {
             if (Metrics.RECOVERIES.isIn(answer.counters())) {
                 out.println(new RecoveryStats(answer.counters()).describeRecoveries());
@@ -60,12 +60,13 @@ public final class StatusTable {
             return "leaders: none that can serve, because there is no majority";
         }
         List<Site> leaders = replicas.leaders();
-        if (replicas.groups() == 1) {
+        if (replicas.replication().groups() == 1) {
             return "leader: " + (leaders.isEmpty() ? "none" : leaders.get(0).name());
         }
         return status.asked().stream()
                 .map(site -> site.name() + " leads " + Collections.frequency(leaders, site))
-                .collect(Collectors.joining(", ", "leaders: ", " of " + replicas.groups() + " groups"));
+                .collect(Collectors.joining(
+                        ", ", "leaders: ", " of " + replicas.replication().groups() + " groups"));
     }
 
     private static String state(Answer answer) {

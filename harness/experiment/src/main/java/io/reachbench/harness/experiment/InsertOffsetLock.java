@@ -37,7 +37,7 @@ public final class InsertOffsetLock implements AutoCloseable {
     /**
      * The trial, with its inserts moved if another client is making the same ones. Call it once.
      *
-     * @param notes hears how to separate clients on other machines, which the lock cannot
+     * @param notes is told how to separate clients on other machines, which the lock cannot
      */
     public Trial apply(Trial trial, Consumer<String> notes) {
         Settings settings = trial.settings();

@@ -4,7 +4,7 @@ import io.reachbench.client.driver.Progress;
 import io.reachbench.harness.series.Profile;
 import org.jspecify.annotations.Nullable;
 
-/** The user's side of a run: hears what happens, and may ask for it to stop. */
+/** The user's side of a run: is told what happens, and may ask for it to stop. */
 public interface RunObserver {
     /** Announces what is about to be done, in a few words. */
     void step(String what);
@@ -31,7 +31,7 @@ public interface RunObserver {
         return new Filtered(this, false, true);
     }
 
-    /** Passes on part of what it hears. Progress goes with the steps. */
+    /** Passes on part of what it is told. Progress goes with the steps. */
     record Filtered(RunObserver user, boolean showsSteps, boolean showsWarnings) implements RunObserver {
         @Override
         public void step(String what) {

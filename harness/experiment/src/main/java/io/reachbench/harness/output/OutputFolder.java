@@ -55,7 +55,7 @@ public final class OutputFolder implements AutoCloseable {
      * Then call {@link #startAnew}, {@link #resume} or {@link #report}.
      *
      * @param named null for a new folder under {@code results/}, named for the time
-     * @param notes hears where files are moved or written
+     * @param notes is told where files are moved or written
      */
     public static OutputFolder open(@Nullable Path named, Consumer<String> notes) {
         Path path = named == null ? Path.of("results") : named;

@@ -114,7 +114,7 @@ public final class History {
         events.note(event);
     }
 
-    /** Records that a snapshot is being asked for, and returns its sink. {@code then} hears whether it was read whole. */
+    /** Records that a snapshot is being asked for, and returns its sink. {@code then} learns whether it was read whole. */
     public synchronized SnapshotSink beginSnapshot(Consumer<Boolean> then) {
         long begin = events.next();
         Map<String, Long> states = new HashMap<>();

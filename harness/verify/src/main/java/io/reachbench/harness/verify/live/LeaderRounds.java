@@ -108,7 +108,7 @@ final class LeaderRounds implements FaultRounds {
             lines.add("From a leader's death to service: "
                     + FaultRounds.range(failoverNanos, nanos -> nanos, 1e6, " ms"));
         }
-        if (replicas.groups() > 1 && !rebalanceNanos.isEmpty()) {
+        if (replicas.replication().groups() > 1 && !rebalanceNanos.isEmpty()) {
             lines.add("From a restarted replica being ready to evenly spread leaders: "
                     + FaultRounds.range(rebalanceNanos, nanos -> nanos, 1e6, " ms"));
         }
@@ -211,7 +211,7 @@ final class LeaderRounds implements FaultRounds {
         IntSummaryStatistics led = cluster.file().plan().sites().stream()
                 .mapToInt(site -> Collections.frequency(leaders, site))
                 .summaryStatistics();
-        return leaders.size() == replicas.groups() && led.getMax() - led.getMin() <= 1;
+        return leaders.size() == replicas.replication().groups() && led.getMax() - led.getMin() <= 1;
     }
 
     private RoleProcess processOf(Site site) {

@@ -49,7 +49,7 @@ final class LiveCluster implements AutoCloseable {
         scratch = new ScratchDirectory(place, observer::warn);
         try {
             ClusterFile plain = runtime.write(binding, settings, scratch.path());
-            file = plain.replicas().isPresent() ? withRelays(plain.plan().sites()) : plain;
+            file = plain.plan().replicas().isPresent() ? withRelays(plain.plan().sites()) : plain;
         } catch (RuntimeException e) {
             relays.forEach(Relay::close);
             scratch.close();

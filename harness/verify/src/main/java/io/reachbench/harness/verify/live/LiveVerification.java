@@ -139,6 +139,7 @@ public final class LiveVerification {
 
     private Report verify(int killsOfEach) {
         FaultRounds rounds = cluster.file()
+                .plan()
                 .replicas()
                 .<FaultRounds>map(replicas -> new LeaderRounds(cluster, replicas, load, random, observer))
                 .orElseGet(() -> new RestartRounds(cluster, load, random, observer));

@@ -109,7 +109,7 @@ final class Group {
         return buffer.arrivals();
     }
 
-    /** How much a compaction would tidy up: buffered keys and dead cells. */
+    /** How much a compaction would merge or drop: buffered keys and dead cells. */
     int backlog() {
         return buffered() + deadCells;
     }

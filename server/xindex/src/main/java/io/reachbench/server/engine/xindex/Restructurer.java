@@ -19,7 +19,7 @@ record Restructurer(Root root, Restructurings counts, MemoryLimit.Account memory
     /** Bounds the work of one compaction, however well the models fit. */
     static final int MAX_KEYS = 4096;
 
-    /** While keys are arriving, a compaction must tidy up one key in this many, which bounds its cost for each. */
+    /** While keys are arriving, a compaction must merge or drop one key in this many, which bounds its cost for each. */
     private static final int WORTHWHILE_SHARE = 8;
 
     /** Ties cost a search whole-key comparisons, so a projection is learned again if more than one in this many tie. */

@@ -30,7 +30,7 @@ final class XIndex {
 
     private volatile boolean changedSinceSweep;
     private volatile boolean hasNewDeadCells;
-    private boolean tidy = true;
+    private boolean settled = true;
     private boolean closed;
 
     /**
@@ -203,7 +203,7 @@ final class XIndex {
         }
     }
 
-    /** One round of background work. Returns false if the index is tidy, and there is no need for another. */
+    /** One round of background work. Returns false if the index is settled, and there is no need for another. */
     boolean sweep() {
         synchronized (backgroundLock) {
             if (closed) {
@@ -211,11 +211,11 @@ final class XIndex {
             }
             versioned.reclaim(this::noteDeadCell);
             boolean quiet = !changedSinceSweep;
-            if (!quiet || !tidy) {
+            if (!quiet || !settled) {
                 changedSinceSweep = false;
-                tidy = !restructurer.sweep(quiet) && quiet;
+                settled = !restructurer.sweep(quiet) && quiet;
             }
-            return !tidy;
+            return !settled;
         }
     }
 
