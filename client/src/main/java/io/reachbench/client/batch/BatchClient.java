@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
  * wait for one partition as a batch. It never waits to fill one, so a lone request leaves at once.
  */
 public final class BatchClient implements ClientNode {
-
     public static final Setting<Integer> BATCH = Setting.integer(
             "batch", 64, 1, Operations.MAX_COUNT, "Most operations in one request. Large records make it smaller.");
 

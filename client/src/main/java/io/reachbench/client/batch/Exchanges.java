@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends batches until they are answered or out of retries, and matches the replies by lane and id. */
 abstract class Exchanges {
-
     final PartitionConnection[] connections;
     final Retries retries;
     final Clock clock;

@@ -62,7 +62,6 @@ public final class HitCurve {
     }
 
     private final class Watched extends Transaction {
-
         private final Transaction transaction;
         private long point;
 

@@ -34,7 +34,6 @@ import org.jspecify.annotations.Nullable;
  * restarted needs no list of clients.
  */
 public final class RackClient implements ClientNode {
-
     static final long HEARTBEAT_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
     private final long switchAddress;

@@ -18,7 +18,6 @@ import java.util.List;
  * @param sessions how many clients' sessions a server keeps
  */
 record DirectTopology(ServerStorage storage, int sessions) implements Topology {
-
     @Override
     public List<DeclaredRole> roles() {
         return List.of(new ServerRole(storage, (addresses, range, engine, environment) -> {

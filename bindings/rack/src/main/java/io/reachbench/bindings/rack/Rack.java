@@ -29,7 +29,6 @@ import java.util.stream.IntStream;
 
 /** What the roles of one rack must agree on, worked out from the settings. It starts nothing. */
 record Rack(String binding, boolean caches, Settings settings, Dataset dataset) {
-
     private static final int HALF_LIFE_PER_SLOT = 25;
 
     /** With fewer, the cache answers nearly everything. */

@@ -15,7 +15,6 @@ import java.util.Optional;
 
 /** Clients, a switch that runs the P4 program of the binding's name, a controller and servers. */
 public abstract class RackBinding extends ServerBinding {
-
     private final boolean caches;
 
     RackBinding(String name, String summary, boolean caches) {

@@ -23,7 +23,6 @@ import java.util.Optional;
 
 /** A small rack and its faults. Any roles and clients may die at any moment, alone or together. */
 final class RackScenario extends Scenario {
-
     private final Rack rack;
 
     private final RackAddresses addresses;

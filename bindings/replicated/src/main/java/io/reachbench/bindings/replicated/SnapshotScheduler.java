@@ -14,7 +14,6 @@ import org.apache.commons.io.function.IOConsumer;
 
 /** Writes one replica's snapshots, one at a time, while its groups go on applying entries. */
 final class SnapshotScheduler implements AutoCloseable {
-
     private static final long STOP_SECONDS = 60;
 
     private final Path temporary;

@@ -8,7 +8,6 @@ import java.util.Map;
 
 /** How some of this machine's CPUs have been used, by any process. Linux counts in hundredths of a second. */
 public final class MachineMeter {
-
     private static final long NANOS_PER_TICK = 10_000_000;
     private static final int USER = 1;
     private static final int NICE = 2;

@@ -15,7 +15,6 @@ import java.util.Set;
 
 /** The work of this process that belongs to no role's thread. One role in each process reports it. */
 public final class ProcessMeter {
-
     private static final long NANOS_PER_MILLI = 1_000_000;
     private static final String UNWATCHED = "";
 

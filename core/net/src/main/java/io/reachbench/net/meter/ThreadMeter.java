@@ -8,12 +8,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * How Linux's scheduler has divided one thread's time: running, ready but kept from a CPU,
- * and asleep.
- */
+/** How Linux's scheduler has divided one thread's time: running, ready but kept from a CPU, and asleep. */
 public final class ThreadMeter {
-
     private final @Nullable Path task;
     private final Clock clock;
     private final Map<String, Long> totals = new LinkedHashMap<>();

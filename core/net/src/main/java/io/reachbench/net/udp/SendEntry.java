@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * serve again and sending makes no garbage.
  */
 final class SendEntry {
-
     private static final InetSocketAddress NOWHERE = new InetSocketAddress(0);
 
     private final Channel channel;

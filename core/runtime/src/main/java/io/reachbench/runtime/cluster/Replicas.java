@@ -6,10 +6,6 @@ import java.util.List;
 
 /** A cluster's sites that each hold all the data, and serve while a majority of them is up. */
 public record Replicas(Replication replication, AddressBook addresses, List<Site> sites) {
-    /** The cluster file's property that gives the {@code HOST:PORT} of a {@link Replication#link}. */
-    public static String linkProperty(int from, int to) {
-        return "address." + Replication.link(from, to);
-    }
 
     /** The site that leads each group of keys, in the groups' order. One without a leader just now is left out. */
     public List<Site> leaders() {

@@ -14,7 +14,6 @@ import java.util.List;
 
 /** A client thread's socket. That thread is its event loop, so an operation crosses no thread here. */
 public final class ClientSocket implements AutoCloseable {
-
     private final Host host;
     private final Loop loop;
     private final Endpoint endpoint;

@@ -8,7 +8,6 @@ import java.util.function.Supplier;
 
 /** A role whose counters are the sum of its parts'. */
 public record CountedRole(String kind, int index, List<Supplier<Map<String, Long>>> parts) implements Role {
-
     @Override
     public Map<String, Long> counters() {
         Map<String, Long> sum = new LinkedHashMap<>();

@@ -14,7 +14,6 @@ import java.util.function.ToIntFunction;
 
 /** The servers' data as the settings describe it, whichever binding serves it. */
 public record ServerStorage(Settings settings, Dataset dataset) {
-
     /** Each outstanding operation keeps a few copies of its largest value or result. */
     private static final long MAX_OUTSTANDING_BYTES = 16 << 20;
 

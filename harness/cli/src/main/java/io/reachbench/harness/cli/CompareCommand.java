@@ -33,7 +33,6 @@ import picocli.CommandLine.Command;
             "  ycsb compare --modes capped --p99 20ms"
         })
 final class CompareCommand extends ExperimentCommand {
-
     @Override
     List<Points.Choice> points(Settings given) {
         if (!(given.get(ExperimentSettings.VARY) + given.get(ExperimentSettings.POINTS)).isEmpty()) {

@@ -23,7 +23,6 @@ import picocli.CommandLine.Parameters;
         description = "Work with P4 programs.",
         subcommands = {P4Command.Check.class, P4Command.PacketTest.class, P4Command.Corpus.class, P4DiffCommand.class})
 final class P4Command {
-
     @Command
     static final class Source {
         @Parameters(index = "0", paramLabel = "PROGRAM.p4", description = "A file, or the name of a bundled program.")
@@ -49,7 +48,6 @@ final class P4Command {
                 "Exit status: 0 it compiles, 2 it is invalid, 3 it is valid P4 but uses an unsupported construct."
             })
     static final class Check extends Subcommand {
-
         @Mixin
         Source source;
 
@@ -96,7 +94,6 @@ final class P4Command {
                 "Exit status: 0 it passes, 1 it fails, 2 the program or test is invalid, 3 either is unsupported."
             })
     static final class PacketTest extends Subcommand {
-
         @Mixin
         Source source;
 
@@ -129,7 +126,6 @@ final class P4Command {
                 "Exit status: 0 each test passes or is unsupported, 1 one is wrong or crashes, 2 there are no tests."
             })
     static final class Corpus extends Subcommand {
-
         @Parameters(paramLabel = "P4C_CHECKOUT", description = "A directory that has testdata/p4_16_samples.")
         Path checkout;
 

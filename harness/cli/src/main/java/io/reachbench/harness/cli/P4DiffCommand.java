@@ -26,7 +26,6 @@ import picocli.CommandLine.Option;
             "Exit status: 0 the same, 1 they differ, 2 an invalid program or something missing, 3 an unsupported construct."
         })
 final class P4DiffCommand extends Subcommand {
-
     @Option(names = "--packets", paramLabel = "N", description = "How many packets to send (default 100000).")
     long packets = 100_000;
 

@@ -20,7 +20,6 @@ import picocli.CommandLine.Spec;
 /** Runs the roles of the kind that the command is named after, until Ctrl-C or SIGTERM. */
 @Command
 abstract class RoleCommand extends Subcommand {
-
     @Spec
     CommandSpec spec;
 

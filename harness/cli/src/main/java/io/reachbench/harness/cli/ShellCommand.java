@@ -24,7 +24,6 @@ import picocli.CommandLine.Option;
         footer = {"", "Examples:", "  ycsb shell farreach", "  echo 'scan user 5' | ycsb shell nocache -p datadir=data"
         })
 final class ShellCommand extends Subcommand {
-
     @Mixin
     TargetOptions options;
 

@@ -29,10 +29,8 @@ import picocli.CommandLine.Parameters;
             "  ycsb snapshot restore nocache monday.snapshot -p datadir=restored -p servers=4"
         })
 final class SnapshotCommand {
-
     @Command(name = "save", description = "Save a snapshot of the switch and the servers, without pausing traffic.")
     static final class Save extends Subcommand {
-
         @Mixin
         ClusterCommand.FileOption cluster;
 
@@ -56,7 +54,6 @@ final class SnapshotCommand {
 
     @Command(name = "restore", description = "Insert a snapshot's records into a new, empty store.")
     static final class RestoreInto extends Subcommand {
-
         @Parameters(index = "0", paramLabel = "BINDING", description = "The system to restore into, such as nocache.")
         String bindingName;
 

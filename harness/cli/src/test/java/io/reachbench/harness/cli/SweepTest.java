@@ -178,6 +178,7 @@ class SweepTest {
                 .allMatch(round -> round.get("strayRequests").asInt() == 0);
     }
 
+    @Tag("slow")
     @Test
     void aRotationAddsUpItsRoundsInOneDeployment() throws IOException {
         CommandResult ran = cli.run("compare plain --modes rotation -p servers=4" + ROUNDS + QUICK, folder)
@@ -222,6 +223,7 @@ class SweepTest {
     }
 
     /** The rates are of a few operations a second, which even a busy machine keeps to. */
+    @Tag("slow")
     @Test
     void aSearchClimbsWhileItsLimitIsMet() throws IOException {
         Cli.with(new SlowWhenFlatOut())

@@ -3,6 +3,7 @@ package io.reachbench.harness.cluster;
 import io.reachbench.api.Setting;
 import io.reachbench.harness.remote.HostPlacement;
 import io.reachbench.runtime.cluster.Addresses;
+import io.reachbench.text.DeclaredSettings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -32,9 +33,7 @@ public final class ClusterSettings {
             "The first of the TCP ports at which the roles serve /metrics and /health. 0 is none.");
 
     public static final List<Setting<?>> ALL = Stream.of(
-                    List.<Setting<?>>of(BINDING, RUN_DIRECTORY, PROCESSES, TOKEN_FILE, METRICS_PORT),
-                    Addresses.SETTINGS,
-                    HostPlacement.SETTINGS)
+                    DeclaredSettings.in(ClusterSettings.class), Addresses.SETTINGS, HostPlacement.SETTINGS)
             .flatMap(List::stream)
             .toList();
 

@@ -18,7 +18,6 @@ import org.apache.commons.io.IOUtils;
  * launcher ends, the command is killed, so none is left behind.
  */
 public record RemoteControlPipe(Path pipe) {
-
     /** The signals that can be sent. */
     public enum Signal {
         TERM,

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class RemoteCommandTest {
+    @Tag("slow")
     @Test
     void theAnswerCountsThoughTheLauncherLeavesItsOutputOpen() {
         List<String> launcher = List.of("sh", "-c", "sleep 20 & echo $!; sleep 0.2");

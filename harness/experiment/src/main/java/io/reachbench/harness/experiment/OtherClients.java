@@ -15,7 +15,6 @@ import java.util.Optional;
  * the run's.
  */
 final class OtherClients {
-
     /** The servers' counters are read over the network, a little before and after the period. */
     private static final double READING_SECONDS = 0.1;
 

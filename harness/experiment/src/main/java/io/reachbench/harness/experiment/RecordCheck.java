@@ -88,9 +88,7 @@ final class RecordCheck {
         return trial.phase() == Phase.LOAD || trial.loadsFirst();
     }
 
-    /**
-     * None for an experiment that goes on with whatever its last run left.
-     */
+    /** None for an experiment that goes on with whatever its last run left. */
     private List<byte[]> expectedKeys() {
         if (!workload.reads() || trial.settings().get(ExperimentSettings.KEEP) || trial.retention() == Retention.NONE) {
             return List.of();

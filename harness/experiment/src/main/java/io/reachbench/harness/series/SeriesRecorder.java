@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * two become one, so a run of any length takes bounded memory and covers its whole period.
  */
 public final class SeriesRecorder {
-
     static final int MAX_INTERVALS = 300;
     private static final int MAX_INTERVALS_OF_A_LARGE_RACK = 60;
     private static final int MAX_NUMBERS = 250_000;

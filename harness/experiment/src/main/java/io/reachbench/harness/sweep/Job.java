@@ -9,7 +9,6 @@ import io.reachbench.server.ServerSettings;
 
 /** One run to be made. Repeats count from 1. */
 record Job(Comparison comparison, Comparison.Entry entry, int repeat) {
-
     Point point() {
         return comparison.point;
     }

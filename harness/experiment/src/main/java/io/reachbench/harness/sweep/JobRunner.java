@@ -18,7 +18,6 @@ import java.util.Optional;
 
 /** Makes one run on its data, whether plain, a rotation or a search, and describes it for {@code results.json}. */
 record JobRunner(Datasets datasets, RunObserver observer) {
-
     /** Returns a rate for capped runs. */
     long probe(List<Trial> probes, long seed) {
         List<RunResult> results = new ArrayList<>();

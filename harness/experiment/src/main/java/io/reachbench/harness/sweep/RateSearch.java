@@ -20,7 +20,6 @@ import java.util.function.Function;
  * rest is bisection, which takes it that a lower rate is never worse.
  */
 final class RateSearch {
-
     private RateSearch() {}
 
     /**

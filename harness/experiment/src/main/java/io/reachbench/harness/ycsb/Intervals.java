@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts one run's measured period into intervals of equal length, and a last one of what remains. */
 final class Intervals {
-
     /** The times are since the measured period began. */
     record Interval(long fromNanos, long toNanos, OutcomeTally tally) {}
 

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** How figures are written in the tables of {@code compare} and {@code sweep}. */
 public final class Cells {
-
     static final String NONE = "-";
 
     private Cells() {}

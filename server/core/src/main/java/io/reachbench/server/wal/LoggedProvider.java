@@ -18,7 +18,6 @@ import java.util.Optional;
  * other modes it then returns the engine itself.
  */
 public record LoggedProvider(EngineProvider provider, Optional<LogFile.Opener> opener) implements EngineProvider {
-
     public LoggedProvider(EngineProvider provider) {
         this(provider, Optional.empty());
     }

@@ -13,7 +13,6 @@ import java.util.regex.Pattern;
  * its place.
  */
 final class StfReader {
-
     private static final int MAX_DIGITS = 20_000;
     private static final Pattern WORD = Pattern.compile("[():]|[^\\s():,]+");
 

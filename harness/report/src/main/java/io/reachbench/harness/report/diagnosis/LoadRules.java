@@ -13,7 +13,6 @@ import java.util.Optional;
 
 /** Limits that come from how much load was offered, and where it went. */
 final class LoadRules {
-
     /** The busiest server's requests over the mean of the others'. */
     private static final double IMBALANCE = 3;
 

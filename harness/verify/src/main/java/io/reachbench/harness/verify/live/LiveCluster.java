@@ -11,9 +11,9 @@ import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.harness.experiment.ScratchDirectory;
 import io.reachbench.net.Address;
 import io.reachbench.runtime.cluster.Addresses;
-import io.reachbench.runtime.cluster.Replicas;
 import io.reachbench.runtime.cluster.Site;
 import io.reachbench.runtime.threads.ClientSocket;
+import io.reachbench.runtime.topology.Replication;
 import io.reachbench.server.ServerSettings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -131,7 +131,8 @@ final class LiveCluster implements AutoCloseable {
                 if (!from.equals(to)) {
                     long address = Address.of(here, Address.port(last) + 1 + relays.size());
                     relays.add(Relay.open(address, from, to));
-                    settings = settings.with(Replicas.linkProperty(from.index(), to.index()), Address.text(address));
+                    settings = settings.with(
+                            "address." + Replication.link(from.index(), to.index()), Address.text(address));
                 }
             }
         }

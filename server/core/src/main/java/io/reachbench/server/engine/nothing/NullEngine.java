@@ -7,7 +7,6 @@ import io.reachbench.server.engine.base.VolatileEngine;
 
 /** Counts its calls, drops every put and finds no key. */
 final class NullEngine extends VolatileEngine {
-
     @Override
     public boolean get(Bytes key, Bytes value) {
         gets.increment();

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's handle on an index.  */
 final class XIndexEngine extends VolatileEngine {
-
     private final Counter refusedPuts = counters.declare(Metrics.ENGINE_REFUSED_PUTS);
 
     private final RestructuringThread background;

@@ -28,7 +28,6 @@ import org.antlr.v4.runtime.ParserRuleContext;
 
 /** Matches arguments to parameters, and passes them by P4's copy-in, copy-out rule. */
 final class ArgumentPassing {
-
     /** {@code value} is what is copied in. {@code target} is where an out or inout parameter is copied back to. */
     record Argument(Parameter parameter, Value value, Value target) {
         Argument(Parameter parameter, Value value) {

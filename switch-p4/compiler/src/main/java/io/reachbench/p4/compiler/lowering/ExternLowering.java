@@ -42,7 +42,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The externs of core.p4 and v1model.p4. Their declarations there give the types; this gives the meaning. */
 final class ExternLowering {
-
     private static final Set<String> REFUSED_FUNCTIONS =
             Set.of("digest", "clone3", "resubmit", "recirculate", "assert", "assume", "log_msg");
 

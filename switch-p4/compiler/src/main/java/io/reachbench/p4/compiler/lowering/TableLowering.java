@@ -27,7 +27,6 @@ import java.util.Map;
 
 /** Lowers {@code table.apply()}: fill in the key, look it up, and run whichever action the runtime chose. */
 final class TableLowering {
-
     private TableLowering() {}
 
     static Value apply(LoweringContext caller, CallContext node, TableInstance table) {

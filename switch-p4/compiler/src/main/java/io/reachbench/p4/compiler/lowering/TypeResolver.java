@@ -40,7 +40,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Resolves type syntax, and builds declared types. */
 final class TypeResolver {
-
     private TypeResolver() {}
 
     static Type resolve(LoweringContext c, TypeContext node) {
