@@ -39,7 +39,9 @@
     <module>bindings/rack</module>
     <module>harness/results</module>
     <module>harness/report</module>
+    <module>harness/simulation</module>
     <module>harness/experiment</module>
+    <module>harness/reproduce</module>
     <module>harness/cluster</module>
     <module>harness/interop</module>
     <module>harness/verify</module>

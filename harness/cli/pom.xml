@@ -39,6 +39,11 @@
     </dependency>
     <dependency>
       <groupId>io.reachbench</groupId>
+      <artifactId>reachbench-reproduce</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.reachbench</groupId>
       <artifactId>reachbench-verify</artifactId>
       <version>${project.version}</version>
     </dependency>

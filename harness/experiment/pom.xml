@@ -20,12 +20,12 @@
     </dependency>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-runtime</artifactId>
+      <artifactId>reachbench-report</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-report</artifactId>
+      <artifactId>reachbench-simulation</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

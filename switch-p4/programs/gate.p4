@@ -19,7 +19,7 @@ control Gate(inout headers_t hdr, inout pass_t pass, in standard_metadata_t stan
         }
         actions = { from_server; from_controller; from_client; }
         const default_action = from_client();
-        size = 1024;
+        size = 2048;
     }
 
     action open(bit<32> current) {

@@ -33,7 +33,7 @@ control Forward(inout headers_t hdr, inout pass_t pass, inout standard_metadata_
         key = { hdr.kv.token: range; }
         actions = { to_server; refuse; }
         const default_action = refuse();
-        size = 512;
+        size = 1024;
     }
 
     apply {

@@ -4,6 +4,10 @@
 
 #include "headers.p4"
 
+#ifndef INVALIDATE
+#define INVALIDATE 0 // cache.invalidate
+#endif
+
 // Finds the slot that a packet is about, if there is one.
 control Lookup(in headers_t hdr, inout pass_t pass) {
     action cached(bit<32> slot) {
@@ -78,7 +82,7 @@ control Acknowledge(inout headers_t hdr) {
 control Slots(inout headers_t hdr, inout pass_t pass, in bool write_back) {
     register<bit<40>>(SLOTS) lives;
     register<version_t>(SLOTS) versions;
-    register<version_t>(SLOTS) floors; // the highest version that a server's reply has carried
+    register<version_t>(SLOTS) floors; // a slot below this version is not readable
     register<bit<32>>(SLOTS) states;
     register<bit<32>>(SLOTS) shadow_cuts; // the shadow_ registers copy the slot as it was at this cut
     register<value_t>(SLOTS) values;
@@ -121,7 +125,9 @@ control Slots(inout headers_t hdr, inout pass_t pass, in bool write_back) {
 
         version_t floor;
         floors.read(floor, pass.slot);
-        bool raise = reply && hdr.kv.version > floor;
+        // A reply shows what the server has. A write on its way there need not hide the slot, but does in NetCache.
+        bool hides = INVALIDATE == 1 && !write_back && pass.fresh;
+        bool raise = (reply || hides) && hdr.kv.version > floor;
         if (raise || reset) {
             floors.write(pass.slot, reset ? 0 : hdr.kv.version);
         }

@@ -245,8 +245,7 @@ public final class Driver {
             period.cutShort(now, STOPPED_DRAIN_NANOS);
         }
         if (now < period.deadline() && silentTooLong(now)) {
-            errors.add(
-                    "gave up: the store answered nothing for " + plan.giveUp().toMillis() / 1e3 + " s (see giveup)");
+            errors.add(gaveUp(plan));
             period.cutShort(now, 0);
         }
         for (int i = 0; i < threads.size(); i++) {
@@ -259,6 +258,10 @@ public final class Driver {
                 stuck.add(thread);
             }
         }
+    }
+
+    static String gaveUp(RunPlan plan) {
+        return "gave up: the store answered nothing for " + plan.giveUp().toMillis() / 1e3 + " s (see giveup)";
     }
 
     private boolean noticeStop() {
@@ -287,11 +290,7 @@ public final class Driver {
     private Progress progress(RunPeriod period, long now) {
         long elapsed = now - period.start();
         long ended = elapsed < 0 ? 0 : sum(OperationLoop::answered) + sum(OperationLoop::failed) - endedInWarmup;
-        RunPlan.Extent extent = plan.extent();
-        double byCount = extent.operations() == 0 ? 0 : (double) ended / extent.operations();
-        double byTime =
-                extent.time().isZero() ? 0 : (double) elapsed / extent.time().toNanos();
-        return new Progress(elapsed, ended, Math.min(1, Math.max(byCount, byTime)), false, collector);
+        return Progress.of(plan.extent(), elapsed, ended, collector);
     }
 
     /** Lets the sessions close, and returns false if that takes over a second. A stopped run does not wait to see. */

@@ -36,7 +36,7 @@ public final class DriverSettings {
     public static final Setting<Optional<Long>> SEED = Setting.count(
                     "seed", 0, Long.MIN_VALUE, Long.MAX_VALUE, "Fixes the random choices. Unset: chosen, and recorded.")
             .optional();
-    static final Setting<Duration> DRAIN = Setting.duration(
+    public static final Setting<Duration> DRAIN = Setting.duration(
             "drain", "10s", "0", "1h", "How long to wait for outstanding operations once no more are issued.");
     public static final Setting<Duration> GIVE_UP = Setting.duration(
             "giveup",

@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 final class OperationLoop {
     private static final long MAX_WAIT_NANOS = 20_000_000;
     private static final long RECORDED_WAIT_NANOS = 100_000;
-    private static final long DEPOSIT_NANOS = 1_000_000_000;
 
     /** Operations issued in a row before the loop looks at anything else, when each ends within its submit. */
     private static final int MIN_BURST = 64;
@@ -94,6 +93,7 @@ final class OperationLoop {
     private long quota;
     private boolean warming = true;
     private boolean awaitingRecorded;
+    private boolean virtualTime;
     private @Nullable ArrivalSchedule schedule;
     private long depositAt;
     private long dueAt;
@@ -137,17 +137,13 @@ final class OperationLoop {
     void run(RunPeriod runPeriod) {
         period = runPeriod;
         scheduleFrom(period.origin());
-        depositAt = period.start() + DEPOSIT_NANOS;
+        depositAt = period.start() + collector.intervalNanos();
         samples.open(period.start());
         while (!abandoned) {
             readClock();
             issue();
             long now = readClock();
-            if (now >= depositAt) {
-                samples.depositUpTo(now);
-                collector.deposit(tally);
-                depositAt = now + DEPOSIT_NANOS - (now - depositAt) % DEPOSIT_NANOS;
-            }
+            depositIfDue(now);
             boolean issuing = quota > 0 && now < period.deadline();
             if (!issuing && (idleCount == idle.length || now >= drainedBy())) {
                 return;
@@ -191,6 +187,30 @@ final class OperationLoop {
         }
         samples.depositAll();
         collector.deposit(tally);
+    }
+
+    /** For this loop's own thread. */
+    void depositIfDue(long now) {
+        if (now >= depositAt) {
+            samples.depositUpTo(now);
+            collector.deposit(tally);
+            depositAt = now + collector.intervalNanos() - (now - depositAt) % collector.intervalNanos();
+        }
+    }
+
+    /** Keeps the clock still while a trace is read, so that the reader's speed cannot change the run. */
+    void useVirtualTime() {
+        virtualTime = true;
+    }
+
+    /** Whether its operations are due at the times of a trace. */
+    boolean hasRecordedTimes() {
+        return recordedTimes;
+    }
+
+    /** Whether the last operation has been issued. */
+    boolean hasIssuedAll() {
+        return issuedAllAt != RunPeriod.NEVER;
     }
 
     /** For the driver's thread, since this one may be blocked in its session when a second ends. */
@@ -245,7 +265,7 @@ final class OperationLoop {
 
     /** Whether the next recorded operation is ready. When they run out, this thread stops issuing. */
     private boolean hasNext(RecordedOperations source) {
-        long due = source.nextDueNanos();
+        long due = virtualTime ? source.awaitNextDueNanos() : source.nextDueNanos();
         awaitingRecorded = due == RecordedOperations.NOT_READY;
         if (due == RecordedOperations.ENDED) {
             quota = 0;

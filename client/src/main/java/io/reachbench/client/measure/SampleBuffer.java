@@ -5,12 +5,11 @@ import io.reachbench.client.workload.Action;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Buffers one thread's latencies for the {@link TallyCollector}, which gets those of each second together. The thread
+ * Buffers one thread's latencies for the {@link TallyCollector}, which gets those of each interval together. The thread
  * records without a lock, and another can deposit its latencies while it is blocked in a slow store.
  */
 public final class SampleBuffer {
     private static final int CAPACITY = 256;
-    private static final long SECOND = 1_000_000_000;
 
     private final TallyCollector collector;
     private final int[] keys = new int[CAPACITY];
@@ -21,17 +20,17 @@ public final class SampleBuffer {
     private final AtomicInteger size = new AtomicInteger();
 
     // Guarded by this.
-    private final OutcomeTally ofSecond = new OutcomeTally();
+    private final OutcomeTally ofInterval = new OutcomeTally();
     private int taken;
-    private long secondEndsAt = Long.MAX_VALUE;
+    private long intervalEndsAt = Long.MAX_VALUE;
 
     public SampleBuffer(TallyCollector collector) {
         this.collector = collector;
     }
 
-    /** Says when the first second begins. */
+    /** Says when the first interval begins. */
     public synchronized void open(long startNanos) {
-        secondEndsAt = startNanos + SECOND;
+        intervalEndsAt = startNanos + collector.intervalNanos();
     }
 
     /** Records the time between two readings of the run's clock. For one thread at a time. */
@@ -46,18 +45,18 @@ public final class SampleBuffer {
         }
     }
 
-    /** Deposits the seconds that had ended by then. Any thread may call it. */
+    /** Deposits the intervals that had ended by then. Any thread may call it. */
     public synchronized void depositUpTo(long time) {
-        if (time >= secondEndsAt) {
+        if (time >= intervalEndsAt) {
             take();
-            endSecondBy(time);
+            endIntervalBy(time);
         }
     }
 
     /** Deposits all that was recorded. */
     public synchronized void depositAll() {
         take();
-        collector.deposit(ofSecond);
+        collector.deposit(ofInterval);
     }
 
     private synchronized void makeRoom() {
@@ -69,17 +68,17 @@ public final class SampleBuffer {
     private void take() {
         int end = size.getAcquire();
         for (int i = taken; i < end; i++) {
-            endSecondBy(endedAt[i]);
-            ofSecond.record(keys[i], nanos[i]);
+            endIntervalBy(endedAt[i]);
+            ofInterval.record(keys[i], nanos[i]);
         }
         collector.forward(keys, endedAt, nanos, taken, end);
         taken = end;
     }
 
-    private void endSecondBy(long time) {
-        if (time >= secondEndsAt) {
-            collector.deposit(ofSecond);
-            secondEndsAt = time + SECOND - (time - secondEndsAt) % SECOND;
+    private void endIntervalBy(long time) {
+        if (time >= intervalEndsAt) {
+            collector.deposit(ofInterval);
+            intervalEndsAt = time + collector.intervalNanos() - (time - intervalEndsAt) % collector.intervalNanos();
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.reachbench.client.measure;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -14,6 +15,7 @@ public final class TallyCollector {
     private final OutcomeTally total = new OutcomeTally();
     private final List<OutcomeTally> unread = new ArrayList<>();
     private final @Nullable SampleSink sink;
+    private final long intervalNanos;
     private long startNanos;
     private long startMillis;
 
@@ -23,7 +25,22 @@ public final class TallyCollector {
 
     /** A collector that also hands every single time to {@code sink}, if there is one. */
     public TallyCollector(@Nullable SampleSink sink) {
+        this(sink, Duration.ofSeconds(1));
+    }
+
+    private TallyCollector(@Nullable SampleSink sink, Duration interval) {
         this.sink = sink;
+        intervalNanos = interval.toNanos();
+    }
+
+    /** For a simulated run, which may be over within a second. */
+    public static TallyCollector withInterval(Duration interval) {
+        return new TallyCollector(null, interval);
+    }
+
+    /** How often the threads deposit, and the run's series has a point. */
+    public long intervalNanos() {
+        return intervalNanos;
     }
 
     /** Says when the measured period begins, by the run's clock and in milliseconds since 1970. */

@@ -12,7 +12,7 @@ public final class TraceSettings {
             .optional();
     public static final Setting<Boolean> REPEAT =
             Setting.flag("trace.repeat", "false", "Whether a run starts the trace again when it reaches the end.");
-    static final Setting<Double> SPEED = Setting.decimal(
+    public static final Setting<Double> SPEED = Setting.decimal(
             "trace.speed", 0, 0, 1e9, "Follow the timestamps, this many times as fast. 0 is full speed.");
     static final Setting<Integer> PREFIX = Setting.integer(
             "trace.prefix", 1_000_000, 1, 100_000_000, "Requests read to choose preloaded keys and range boundaries.");

@@ -4,6 +4,7 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Operation;
+import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.workload.CoreWorkload;
@@ -12,10 +13,13 @@ import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.client.workload.WorkloadSource;
 import io.reachbench.net.Clock;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +64,18 @@ public final class TraceWorkload implements WorkloadSource {
 
     public static boolean isNamedIn(Settings settings) {
         return settings.get(TraceSettings.FILE).isPresent();
+    }
+
+    /** The properties that decide which records a load stores, of a trace or of the core workload. */
+    public static Map<String, String> recordsOf(Settings settings) {
+        List<Setting<?>> deciding = new ArrayList<>(WorkloadSettings.OF_RECORDS);
+        deciding.addAll(TraceSettings.ALL);
+        deciding.remove(TraceSettings.REPEAT);
+        if (isNamedIn(settings)) {
+            // A trace is loaded only as far as it will be replayed.
+            deciding.add(WorkloadSettings.OPERATION_COUNT);
+        }
+        return deciding.stream().collect(Collectors.toMap(Setting::name, settings::text));
     }
 
     /** Inserts the records that the trace finds before it has written them. */

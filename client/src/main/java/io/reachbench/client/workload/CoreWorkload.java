@@ -12,12 +12,15 @@ import static io.reachbench.client.workload.WorkloadSettings.ZERO_PADDING;
 import static io.reachbench.client.workload.WorkloadSettings.ZIPFIAN_CONSTANT;
 
 import io.reachbench.api.BadInputException;
+import io.reachbench.api.Row;
 import io.reachbench.api.Settings;
 import io.reachbench.client.workload.WorkloadSettings.Distribution;
 import io.reachbench.net.Clock;
+import io.reachbench.protocol.partition.KeyDigest;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
@@ -52,6 +55,17 @@ public final class CoreWorkload implements WorkloadSource {
     public Workload loadPhase() {
         long pauseNanos = (long) (settings.get(LOAD_RETRY_SECONDS) * 1e9);
         return new LoadWorkload(table, new AtomicLong(loaded.first()), settings.get(LOAD_RETRIES), pauseNanos);
+    }
+
+    /** Gives a row that has its key the fields of a loaded record. One key always gets the same. For one thread's use. */
+    public Consumer<Row> loadedFields() {
+        Integrity integrity = table.fields().newIntegrity(false);
+        return row -> table.fields()
+                .fillForInsert(
+                        row,
+                        new SplittableRandom(
+                                KeyDigest.low(row.key().array(), row.key().length())),
+                        integrity);
     }
 
     /** The run phase in real time, with a seed of 0. */
@@ -123,6 +137,11 @@ public final class CoreWorkload implements WorkloadSource {
     @Override
     public boolean reads() {
         return mix.has(Action.READ) || mix.has(Action.SCAN) || mix.has(Action.READ_MODIFY_WRITE);
+    }
+
+    /** Whether the run phase scans. */
+    public boolean scans() {
+        return mix.has(Action.SCAN);
     }
 
     /** Whether the run phase inserts. */

@@ -93,7 +93,7 @@ public final class WorkloadSettings {
             Setting.flag("readallfieldsbyname", "false", "Whether a read of every field lists their names.");
     static final Setting<Boolean> WRITE_ALL_FIELDS =
             Setting.flag("writeallfields", "false", "Whether an update writes every field, or one.");
-    static final Setting<Boolean> DATA_INTEGRITY = Setting.flag(
+    public static final Setting<Boolean> DATA_INTEGRITY = Setting.flag(
             "dataintegrity", "false", "Derive values from their keys, and check what reads and scans return.");
 
     static final Setting<Double> READS = weight("readproportion", 0.95, "reads");

@@ -51,6 +51,11 @@ public final class Metrics {
     public static final Metric REMOVED_TOMBSTONES = count("removedTombstones", "Tombstones removed from the engine.");
     public static final Metric ABANDONED_REASSEMBLIES = count("abandonedReassemblies", "Incomplete requests.");
 
+    // Simulated servers
+    public static final Metric LINK_IN_NANOS = nanos("linkInNanos", "Time that the link to the server was sending.");
+    public static final Metric LINK_OUT_NANOS =
+            nanos("linkOutNanos", "Time that the link from the server was sending.");
+
     // The switch
     public static final Metric PACKETS = count("packets", "Packets given to the P4 program.");
     public static final Metric DROPPED_BY_PROGRAM = count("droppedByProgram", "Packets that the program dropped.");

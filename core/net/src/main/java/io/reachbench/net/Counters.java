@@ -4,6 +4,7 @@ import io.reachbench.metrics.Metric;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
@@ -40,6 +41,13 @@ public final class Counters {
         Counter counter = new Counter(metric.name());
         all.add(counter);
         return counter;
+    }
+
+    /** The first total that was declared for this metric, if any was. */
+    public Optional<Counter> find(Metric metric) {
+        return all.stream()
+                .filter(counter -> counter.name.equals(metric.name()))
+                .findFirst();
     }
 
     /**

@@ -38,6 +38,11 @@ public interface TopologyBinding extends Binding {
         return settings;
     }
 
+    /** As {@link #frozen}, in the state that adapting would reach, and without work that recurs by the clock. */
+    default Settings settled(Settings settings) {
+        return frozen(settings);
+    }
+
     /** The settings for a user who has described no records, and so gives a cache nothing to start with. */
     default Settings forUnknownKeys(Settings settings) {
         return settings;

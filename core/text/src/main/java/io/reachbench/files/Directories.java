@@ -1,15 +1,19 @@
 package io.reachbench.files;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 
-/** Creates, forces and deletes directories. */
+/** Creates, forces, copies and deletes directories. */
 public final class Directories {
     private Directories() {}
 
@@ -32,6 +36,29 @@ public final class Directories {
     public static void deleteTree(Path root) throws IOException {
         if (Files.exists(root, LinkOption.NOFOLLOW_LINKS)) {
             PathUtils.deleteDirectory(root);
+        }
+    }
+
+    /** Copies a directory's content into another that exists. Files that {@code neverChanges} get hard links, where the file system has those. */
+    public static void copyTree(Path from, Path to, Predicate<Path> neverChanges) throws IOException {
+        try (Stream<Path> tree = Files.walk(from)) {
+            for (Path file : tree.skip(1).toList()) {
+                Path target = to.resolve(from.relativize(file));
+                if (Files.isDirectory(file) || !neverChanges.test(file) || !linked(target, file)) {
+                    Files.copy(file, target);
+                }
+            }
+        } catch (UncheckedIOException e) {
+            throw Objects.requireNonNull(e.getCause());
+        }
+    }
+
+    private static boolean linked(Path link, Path file) {
+        try {
+            Files.createLink(link, file);
+            return true;
+        } catch (IOException | UnsupportedOperationException e) {
+            return false;
         }
     }
 

@@ -79,14 +79,24 @@ record Rack(String binding, boolean caches, Settings settings, Dataset dataset) 
                 .map(value -> exactLog2(value, SwitchSettings.HALF_LIFE))
                 .orElse(32 - Integer.numberOfLeadingZeros(Math.max(slots(), 1) * HALF_LIFE_PER_SLOT * 3 / 4));
         return Map.of(
-                "SLOTS", Math.max(slots(), 1),
-                "VALUE_BYTES", settings.get(SwitchSettings.VALUE_BYTES),
-                "LANES", settings.get(SwitchSettings.LANES),
-                "ADMISSION", admits() ? 1 : 0,
-                "SAMPLE_BITS", exactLog2(settings.get(SwitchSettings.SAMPLE), SwitchSettings.SAMPLE),
-                "THRESHOLD", settings.get(SwitchSettings.THRESHOLD),
-                "AGE_BITS", halfLifeBits,
-                "SKETCH_COLUMNS", admits() ? Math.min((1 << halfLifeBits) / SAMPLES_PER_COLUMN, 1 << 20) : 1);
+                "SLOTS",
+                Math.max(slots(), 1),
+                "VALUE_BYTES",
+                settings.get(SwitchSettings.VALUE_BYTES),
+                "LANES",
+                settings.get(SwitchSettings.LANES),
+                "ADMISSION",
+                admits() ? 1 : 0,
+                "INVALIDATE",
+                settings.get(SwitchSettings.INVALIDATE) ? 1 : 0,
+                "SAMPLE_BITS",
+                exactLog2(settings.get(SwitchSettings.SAMPLE), SwitchSettings.SAMPLE),
+                "THRESHOLD",
+                settings.get(SwitchSettings.THRESHOLD),
+                "AGE_BITS",
+                halfLifeBits,
+                "SKETCH_COLUMNS",
+                admits() ? Math.min((1 << halfLifeBits) / SAMPLES_PER_COLUMN, 1 << 20) : 1);
     }
 
     ControllerConfig controllerConfig(boolean outlivedByClients) {

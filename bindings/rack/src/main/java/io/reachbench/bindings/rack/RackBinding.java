@@ -1,6 +1,7 @@
 package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Dataset;
+import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.client.request.ClientSettings;
 import io.reachbench.controller.ControllerSettings;
@@ -17,23 +18,25 @@ import java.util.Optional;
 public abstract class RackBinding extends ServerBinding {
     private final boolean caches;
 
-    RackBinding(String name, String summary, boolean caches) {
+    RackBinding(String name, String summary, List<Setting<?>> ofCache) {
         super(
                 name,
                 summary,
-                List.of(
-                        ServerSettings.ALL,
-                        Engines.settings(),
-                        SwitchSettings.ALL,
-                        caches ? SwitchSettings.CACHE : List.of(),
-                        ControllerSettings.ALL),
+                List.of(ServerSettings.ALL, Engines.settings(), SwitchSettings.ALL, ofCache, ControllerSettings.ALL),
                 List.of(ClientSettings.ALL, ClientSettings.RACK));
-        this.caches = caches;
+        caches = !ofCache.isEmpty();
     }
 
     @Override
     public final Settings frozen(Settings settings) {
         return caches ? settings.with(SwitchSettings.ADMISSION.name(), "false") : settings;
+    }
+
+    @Override
+    public final Settings settled(Settings settings) {
+        Settings filled =
+                caches && settings.get(SwitchSettings.ADMISSION) ? settings.without(SwitchSettings.PRELOAD) : settings;
+        return frozen(filled).with(ControllerSettings.SNAPSHOT_PERIOD.name(), "0");
     }
 
     @Override

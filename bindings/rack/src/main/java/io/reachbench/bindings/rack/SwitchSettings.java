@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The properties that choose and size the P4 program. */
 final class SwitchSettings {
@@ -80,8 +81,15 @@ final class SwitchSettings {
                             + " Unless set, about 25 for each slot.")
             .optional();
 
+    static final Setting<Boolean> INVALIDATE = Setting.flag(
+            "cache.invalidate",
+            "false",
+            "A write makes its key's slot unreadable until the server has answered it, as in the NetCache paper.");
+
     static final List<Setting<?>> ALL = List.of(TARGET, PROGRAM, LANES, VALUE_BYTES);
     static final List<Setting<?>> CACHE = List.of(CACHE_SIZE, PRELOAD, ADMISSION, SAMPLE, THRESHOLD, HALF_LIFE);
+    static final List<Setting<?>> WRITE_THROUGH_CACHE =
+            Stream.<Setting<?>>concat(CACHE.stream(), Stream.of(INVALIDATE)).toList();
 
     private SwitchSettings() {}
 }

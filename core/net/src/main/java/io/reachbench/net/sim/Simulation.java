@@ -1,17 +1,19 @@
 package io.reachbench.net.sim;
 
+import io.netty.util.collection.LongObjectHashMap;
+import io.netty.util.collection.LongObjectMap;
 import io.reachbench.api.Settings;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
 import io.reachbench.net.Transport;
-import java.util.Arrays;
-import java.util.HashMap;
+import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
@@ -21,10 +23,35 @@ import org.jspecify.annotations.Nullable;
 
 /** The virtual clock, its queue of events, and the network. It runs on the caller's thread. */
 public final class Simulation implements Clock {
-    private record Event(long time, long order, Runnable action) implements Comparable<Event> {
+    private static final class Event implements Comparable<Event> {
+        long time;
+        long order;
+        final Runnable action;
+
+        Event(Runnable action) {
+            this.action = action;
+        }
+
         @Override
         public int compareTo(Event other) {
             return time != other.time ? Long.compare(time, other.time) : Long.compare(order, other.order);
+        }
+    }
+
+    /** A datagram on its way. It is used again once it has arrived. */
+    private final class Delivery {
+        final Event event = new Event(this::arrive);
+        final byte[] datagram = new byte[Transport.MAX_DATAGRAM];
+        long from;
+        long to;
+        int length;
+
+        private void arrive() {
+            Socket socket = sockets.get(to);
+            if (socket != null) {
+                socket.deliver(from, datagram, length);
+            }
+            spareDeliveries.push(this);
         }
     }
 
@@ -67,7 +94,7 @@ public final class Simulation implements Clock {
         public void wake() {
             if (!woken) {
                 woken = true;
-                after(random.nextLong(faults.delayNanos() / 8 + 1), () -> {
+                after(network.wakeDelay(random), () -> {
                     woken = false;
                     tick();
                 });
@@ -80,7 +107,7 @@ public final class Simulation implements Clock {
                 throw new IllegalArgumentException("a datagram of " + length + " bytes");
             }
             if (open) {
-                transmit(address, to, Arrays.copyOfRange(data, offset, offset + length));
+                transmit(address, to, data, offset, length);
             }
         }
 
@@ -92,16 +119,19 @@ public final class Simulation implements Clock {
             sockets.remove(address, this);
         }
 
-        private void deliver(long from, byte[] datagram) {
+        private void deliver(long from, byte[] datagram, int length) {
             if (node != null) {
-                System.arraycopy(datagram, 0, receiveBuffer, 0, datagram.length);
-                node.receive(from, receiveBuffer, datagram.length);
-                wake();
+                node.receive(from, datagram, length);
+                if (network.ticksAtOnce()) {
+                    tick();
+                } else {
+                    wake();
+                }
             }
         }
 
-        /** A tick that was scheduled too early still happens, and does no harm. */
-        private void tick() {
+        /** Ticks the node now. A tick that was scheduled too early still happens, and does no harm. */
+        public void tick() {
             long next = open && node != null ? Math.max(now + 1, node.tick()) : Node.NEVER;
             if (next < nextTick) {
                 nextTick = next;
@@ -117,16 +147,20 @@ public final class Simulation implements Clock {
 
     private final SplittableRandom random;
     private final PriorityQueue<Event> events = new PriorityQueue<>();
-    private final Map<Long, Socket> sockets = new HashMap<>();
+
+    /** Most datagrams arrive in the order they were sent. Those wait here, which is cheaper than in {@link #events}. */
+    private final ArrayDeque<Event> arrivalsInOrder = new ArrayDeque<>();
+
+    private final ArrayDeque<Delivery> spareDeliveries = new ArrayDeque<>();
+    private final LongObjectMap<Socket> sockets = new LongObjectHashMap<>();
     private final Set<Link> severed = new HashSet<>();
-    private final byte[] receiveBuffer = new byte[Transport.MAX_DATAGRAM];
-    private NetworkFaults faults;
+    private Network network;
     private long now;
     private long scheduled;
 
-    public Simulation(long seed, NetworkFaults faults) {
+    public Simulation(long seed, Network network) {
         random = new SplittableRandom(seed);
-        this.faults = faults;
+        this.network = network;
     }
 
     @Override
@@ -151,8 +185,8 @@ public final class Simulation implements Clock {
         return drawn;
     }
 
-    public void setFaults(NetworkFaults next) {
-        faults = next;
+    public void setNetwork(Network next) {
+        network = next;
     }
 
     public Socket bind(long address) {
@@ -165,16 +199,26 @@ public final class Simulation implements Clock {
 
     /** Puts a datagram on the network as if {@code from} had sent it. */
     public void transmit(long from, long to, byte[] datagram) {
+        transmit(from, to, datagram, 0, datagram.length);
+    }
+
+    private void transmit(long from, long to, byte[] data, int offset, int length) {
         if (!severed.isEmpty() && severed.contains(new Link(from, to))) {
             return;
         }
-        for (int copies = faults.copies(random); copies > 0; copies--) {
-            after(faults.delay(random), () -> {
-                Socket socket = sockets.get(to);
-                if (socket != null) {
-                    socket.deliver(from, datagram);
-                }
-            });
+        for (int copies = network.copies(random); copies > 0; copies--) {
+            Delivery delivery = spareDeliveries.isEmpty() ? new Delivery() : spareDeliveries.pop();
+            delivery.from = from;
+            delivery.to = to;
+            delivery.length = length;
+            System.arraycopy(data, offset, delivery.datagram, 0, length);
+            Event arrival = stamp(delivery.event, now + network.delay(from, to, length, now, random));
+            Event last = arrivalsInOrder.peekLast();
+            if (last == null || last.time <= arrival.time) {
+                arrivalsInOrder.add(arrival);
+            } else {
+                events.add(arrival);
+            }
         }
     }
 
@@ -195,13 +239,17 @@ public final class Simulation implements Clock {
     public boolean runUntil(BooleanSupplier condition, long limitNanos) {
         long deadline = now + limitNanos;
         while (!condition.getAsBoolean()) {
-            if (events.isEmpty() || events.element().time() > deadline) {
+            Event arrival = arrivalsInOrder.peek();
+            Event other = events.peek();
+            Queue<Event> earliest =
+                    other == null || (arrival != null && arrival.compareTo(other) < 0) ? arrivalsInOrder : events;
+            if (earliest.isEmpty() || earliest.element().time > deadline) {
                 now = deadline;
                 return false;
             }
-            Event event = events.remove();
-            now = event.time();
-            event.action().run();
+            Event event = earliest.remove();
+            now = event.time;
+            event.action.run();
         }
         return true;
     }
@@ -211,6 +259,12 @@ public final class Simulation implements Clock {
     }
 
     private void at(long time, Runnable action) {
-        events.add(new Event(time, scheduled++, action));
+        events.add(stamp(new Event(action), time));
+    }
+
+    private Event stamp(Event event, long time) {
+        event.time = time;
+        event.order = scheduled++;
+        return event;
     }
 }

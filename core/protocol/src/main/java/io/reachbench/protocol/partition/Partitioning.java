@@ -15,7 +15,7 @@ public record Partitioning(Scheme scheme, int servers, Blob prefix) {
         RANGE
     }
 
-    public static final int MAX_SERVERS = 512;
+    public static final int MAX_SERVERS = 1024;
 
     /** The highest token. */
     public static final long LAST_TOKEN = -1L;

@@ -1,31 +1,36 @@
 package io.reachbench.runtime.sim;
 
+import io.reachbench.api.Role;
 import io.reachbench.metrics.Metric;
+import io.reachbench.net.Counters;
 import io.reachbench.net.Lifecycle;
 import io.reachbench.net.Node;
 import io.reachbench.net.sim.Simulation;
-import io.reachbench.protocol.partition.TokenRange;
 import io.reachbench.runtime.topology.AddressBook;
-import io.reachbench.runtime.topology.RoleContext;
 import io.reachbench.runtime.topology.RoleKind;
 import io.reachbench.server.engine.simulated.SimulatedEngine;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One role of a simulated system, through all its restarts. */
-public final class SimulatedRole {
-    /** What a server keeps when it dies. */
-    record Disk(TokenRange range, SimulatedEngine engine) {}
+public final class SimulatedRole implements Role {
 
     private final Simulation simulation;
     private final RoleKind kind;
     private final int index;
     private final AddressBook addresses;
-    private final Function<RoleContext, List<Node>> factory;
-    private final @Nullable Disk disk;
+    private final Function<List<Simulation.Socket>, List<Node>> factory;
+
+    /** What a server keeps when it dies, unless a {@link ServerModel} has its engine. */
+    private final @Nullable SimulatedEngine disk;
+
+    private final List<Counters> everyStart = new ArrayList<>();
 
     private List<Simulation.Socket> sockets = List.of();
     private Lifecycle lifecycle = Lifecycle.NONE;
@@ -35,8 +40,8 @@ public final class SimulatedRole {
             RoleKind kind,
             int index,
             AddressBook addresses,
-            Function<RoleContext, List<Node>> factory,
-            @Nullable Disk disk) {
+            Function<List<Simulation.Socket>, List<Node>> factory,
+            @Nullable SimulatedEngine disk) {
         this.simulation = simulation;
         this.kind = kind;
         this.index = index;
@@ -45,8 +50,34 @@ public final class SimulatedRole {
         this.disk = disk;
     }
 
+    @Override
     public String kind() {
         return kind.name();
+    }
+
+    public String name() {
+        return kind.nameOf(index);
+    }
+
+    @Override
+    public int index() {
+        return index;
+    }
+
+    /** The totals of all its starts. */
+    @Override
+    public Map<String, Long> counters() {
+        Map<String, Long> totals = new LinkedHashMap<>();
+        everyStart.forEach(counters -> counters.read().forEach((name, value) -> totals.merge(name, value, Long::sum)));
+        return totals;
+    }
+
+    public boolean isReady() {
+        return !sockets.isEmpty() && lifecycle.isReady();
+    }
+
+    public String notReadyReason() {
+        return lifecycle.notReadyReason();
     }
 
     public void start() {
@@ -58,12 +89,10 @@ public final class SimulatedRole {
                 .toList();
 
         if (disk != null) {
-            disk.engine().restart();
+            disk.restart();
         }
-        List<Node> nodes = factory.apply(new RoleContext(
-                addresses,
-                sockets.stream().map(Simulation.Socket::environment).toList(),
-                Optional.ofNullable(disk).map(kept -> new RoleContext.Partition(kept.range(), kept.engine()))));
+        sockets.forEach(socket -> everyStart.add(socket.environment().counters()));
+        List<Node> nodes = factory.apply(sockets);
         for (int i = 0; i < sockets.size(); i++) {
             sockets.get(i).serve(nodes.get(i));
         }
@@ -87,7 +116,7 @@ public final class SimulatedRole {
 
     /** As {@link #killFor}, but at a server's worst moment, if that comes soon: when its engine is about to commit. */
     public Optional<String> killAtCommit(long durationNanos) {
-        SimulatedEngine engine = Objects.requireNonNull(disk).engine();
+        SimulatedEngine engine = Objects.requireNonNull(disk);
         long deadline = simulation.nanos() + durationNanos / 2;
         engine.beforeNextCommit(() -> {
             if (simulation.nanos() < deadline) {

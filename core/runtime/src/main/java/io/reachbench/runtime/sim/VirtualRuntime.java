@@ -13,6 +13,7 @@ import io.reachbench.protocol.control.RecordFolder;
 import io.reachbench.protocol.control.RecordHolder;
 import io.reachbench.protocol.control.SlotRecord;
 import io.reachbench.protocol.partition.PartitionLayout;
+import io.reachbench.protocol.partition.TokenRange;
 import io.reachbench.runtime.topology.AddressBook;
 import io.reachbench.runtime.topology.DeclaredRole;
 import io.reachbench.runtime.topology.NodeRole;
@@ -28,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -49,8 +51,15 @@ public final class VirtualRuntime {
     private Simulation.@Nullable Socket replay;
     private int clients;
 
-    /** Starts every role. Throws {@link BadInputException} if one cannot be simulated. */
+    /** Starts every role, with servers that take no time and disks that can lose writes.
+     *
+     * @throws BadInputException if a role cannot be simulated */
     public VirtualRuntime(Topology topology, Simulation simulation) {
+        this(topology, simulation, Optional.empty());
+    }
+
+    /** The same, unless {@code servers} gives them other machines. */
+    public VirtualRuntime(Topology topology, Simulation simulation, Optional<ServerModel> servers) {
         this.topology = topology;
         this.simulation = simulation;
 
@@ -61,32 +70,53 @@ public final class VirtualRuntime {
             }
         }
         addresses = new AddressBook(ports);
-        topology.roles().forEach(this::add);
+        topology.roles().forEach(role -> add(role, servers));
         roles.forEach(SimulatedRole::start);
         if (topology.writesBack()) {
             simulation.after(REPLAY_INTERVAL_NANOS, this::replayIfNeeded);
         }
     }
 
-    private void add(DeclaredRole role) {
-        RoleKind kind = role.kind();
+    /** Throws {@link BadInputException} if the role cannot run in virtual time. */
+    public static NodeRole requireSimulable(DeclaredRole role) {
         role.requireSupported(RuntimeKind.VIRTUAL_TIME);
-        if (!(role instanceof NodeRole nodes)) {
-            throw new BadInputException("the " + kind.name() + " has threads of its own, so it cannot be simulated");
+        if (role instanceof NodeRole nodes) {
+            return nodes;
         }
-        Function<RoleContext, List<Node>> factory = nodes.prepare(RuntimeKind.VIRTUAL_TIME);
+        throw new BadInputException("the " + role.kind().name() + " has threads of its own, so it cannot be simulated");
+    }
+
+    private void add(DeclaredRole role, Optional<ServerModel> servers) {
+        RoleKind kind = role.kind();
+        Function<RoleContext, List<Node>> factory = requireSimulable(role).prepare(RuntimeKind.VIRTUAL_TIME);
         PartitionLayout layout =
                 kind.name().equals(Role.SERVER) ? topology.storage().newLayout() : null;
         boolean logged = topology.settings().get(ServerSettings.WAL) != ServerSettings.Wal.OFF;
         for (int index : kind.indexes()) {
-            roles.add(new SimulatedRole(
-                    simulation,
-                    kind,
-                    index,
-                    addresses,
-                    factory,
-                    layout == null ? null : new SimulatedRole.Disk(layout.share(index), new SimulatedEngine(logged))));
+            SimulatedEngine disk = layout == null || servers.isPresent() ? null : new SimulatedEngine(logged);
+            Function<List<Simulation.Socket>, List<Node>> nodes;
+            if (layout == null) {
+                nodes = sockets -> factory.apply(new RoleContext(
+                        addresses,
+                        sockets.stream().map(Simulation.Socket::environment).toList(),
+                        Optional.empty()));
+            } else {
+                ServerModel.Logic logic = logic(factory, addresses, layout.share(index));
+                nodes = sockets -> List.of(
+                        disk == null
+                                ? servers.orElseThrow().start(index, sockets.get(0), logic)
+                                : logic.create(sockets.get(0).environment(), disk));
+            }
+            roles.add(new SimulatedRole(simulation, kind, index, addresses, nodes, disk));
         }
+    }
+
+    /** Static, so that whoever keeps the result does not keep the simulation. */
+    private static ServerModel.Logic logic(
+            Function<RoleContext, List<Node>> factory, AddressBook addresses, TokenRange range) {
+        return (environment, engine) -> factory.apply(new RoleContext(
+                        addresses, List.of(environment), Optional.of(new RoleContext.Partition(range, engine))))
+                .get(0);
     }
 
     public AddressBook addresses() {

@@ -35,6 +35,11 @@ public record RoleKind(String name, Cpu cpu, int count, boolean numbered, List<S
         return IntStream.range(0, count).boxed().toList();
     }
 
+    /** As in {@code switch} or {@code server.3}. */
+    public String nameOf(int index) {
+        return numbered ? name + "." + index : name;
+    }
+
     /** One role's ports, as the {@link AddressBook} names them. */
     public List<String> portsOf(int index) {
         return numbered ? ports.stream().map(port -> port + "." + index).toList() : ports;

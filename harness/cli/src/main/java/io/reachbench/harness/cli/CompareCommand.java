@@ -13,6 +13,7 @@ import io.reachbench.harness.sweep.Points;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "compare",
@@ -28,11 +29,31 @@ import picocli.CommandLine.Command;
             "  ycsb compare -p partition=range -p insertorder=striped --repeat 3",
             "  ycsb compare -P workloads/workloadb -p fieldcount=1 -p recordcount=1e6 -p operationcount=1e6",
             "  ycsb compare raft raft:raft.read=readindex morphling -P workloads/workloadc -p window=1",
+            "  ycsb compare --modes simulated -p servers=128 -p wal=sync",
             "  ycsb compare --cluster lab",
             "  ycsb compare --modes rotation",
             "  ycsb compare --modes capped --p99 20ms"
         })
 final class CompareCommand extends ExperimentCommand {
+    @Option(
+            names = {"-v", "--verbose"},
+            order = -2,
+            description = "Also print how each run was set up, its counts and its whole diagnosis.")
+    boolean verbose;
+
+    @Override
+    public Integer call() {
+        if (!verbose) {
+            ycsb.messages.keepBrief();
+        }
+        return super.call();
+    }
+
+    @Override
+    boolean simulatesByDefault() {
+        return true;
+    }
+
     @Override
     List<Points.Choice> points(Settings given) {
         if (!(given.get(ExperimentSettings.VARY) + given.get(ExperimentSettings.POINTS)).isEmpty()) {
@@ -54,7 +75,7 @@ final class CompareCommand extends ExperimentCommand {
 
     @Override
     void print(Results results, Path folder) {
-        ComparisonTable.print(ycsb.out, results.summary(Point.ONLY), Installation.machine());
+        ComparisonTable.print(ycsb.out, results.summary(Point.ONLY), Installation.machine(), verbose);
         if (ycsb.interruption.requested()) {
             ycsb.out.println("The comparison was interrupted, so it is incomplete.");
         }

@@ -16,12 +16,16 @@ import io.reachbench.harness.results.Point;
 import io.reachbench.harness.results.Results;
 import io.reachbench.harness.results.RunMode;
 import io.reachbench.harness.results.RunRecord;
+import io.reachbench.harness.simulation.SimulationSettings;
 import io.reachbench.harness.sweep.ComparedBinding;
 import io.reachbench.harness.sweep.Experiment;
+import io.reachbench.harness.sweep.Modes;
 import io.reachbench.harness.sweep.Points;
+import io.reachbench.harness.sweep.SimulatedRuns;
 import io.reachbench.text.Secrets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -55,7 +59,8 @@ abstract class ExperimentCommand extends Subcommand {
     @Option(
             names = "--modes",
             paramLabel = "MODE,...",
-            description = "Which runs to make, of uncapped, capped and rotation (default: uncapped,capped).")
+            description =
+                    "Which runs to make, of simulated, uncapped, capped and rotation (default: uncapped,capped, to which compare adds simulated).")
     List<String> modes = new ArrayList<>();
 
     @Option(
@@ -92,6 +97,9 @@ abstract class ExperimentCommand extends Subcommand {
 
     abstract void print(Results results, Path folder);
 
+    /** Whether its default modes have simulated runs too. */
+    abstract boolean simulatesByDefault();
+
     Experiment experiment() {
         Settings assigned = workload.assignedToAll();
         ycsb.bindings().useDb(assigned.get(HarnessSettings.DB));
@@ -113,7 +121,6 @@ abstract class ExperimentCommand extends Subcommand {
                 runtime,
                 compared,
                 modes(given, bindings),
-                repeats(given),
                 !noLoad,
                 points(given),
                 properties,
@@ -139,10 +146,11 @@ abstract class ExperimentCommand extends Subcommand {
             experiment.runtime().keepLogsIn(folder.path().resolve("logs"));
             Results results = begin(folder, plan.results());
             plan.unusedCaches().forEach(this::warnOf);
-            try {
+            try (SimulatedRuns simulated = new SimulatedRuns(folder.path(), ycsb.messages)) {
                 plan.sweep()
                         .run(
                                 folder.path(),
+                                simulated,
                                 results,
                                 () -> ycsb.save(folder, results),
                                 (point, failure) -> failed(results, point, failure));
@@ -188,20 +196,34 @@ abstract class ExperimentCommand extends Subcommand {
         return chosen;
     }
 
-    /** The default has capped runs only if some binding can make them. */
-    private Set<RunMode> modes(Settings given, List<Binding> bindings) {
-        if (modes.isEmpty()
-                && !given.isSet(ExperimentSettings.MODES)
-                && bindings.stream().noneMatch(RateCapRules::appliesTo)) {
-            return Set.of(RunMode.UNCAPPED);
+    private Modes modes(Settings given, List<Binding> bindings) {
+        if (modes.isEmpty() && !given.isSet(ExperimentSettings.MODES)) {
+            return defaultModes(given, bindings);
         }
         String text = modes.isEmpty() ? given.get(ExperimentSettings.MODES) : String.join(",", modes);
         Set<RunMode> chosen =
                 Points.split(text, ",").stream().map(RunMode::parse).collect(Collectors.toSet());
         if (chosen.isEmpty()) {
-            throw new BadInputException("--modes: expected any of uncapped, capped and rotation");
+            throw new BadInputException("--modes: expected any of simulated, uncapped, capped and rotation");
         }
-        return chosen;
+        if (cluster != null && chosen.contains(RunMode.SIMULATED)) {
+            throw new BadInputException("a simulated run has a rack of its own, so it does not go with --cluster");
+        }
+        return new Modes(chosen, repeats(given), false);
+    }
+
+    /** They have capped runs only if some binding can make them. Faults need a simulated run of the full length. */
+    private Modes defaultModes(Settings given, List<Binding> bindings) {
+        Set<RunMode> chosen = EnumSet.of(RunMode.UNCAPPED);
+        if (bindings.stream().anyMatch(RateCapRules::appliesTo)) {
+            chosen.add(RunMode.CAPPED);
+        }
+        boolean simulates =
+                simulatesByDefault() && cluster == null && p99 == null && !given.isSet(ExperimentSettings.P99);
+        if (simulates && given.isSet(SimulationSettings.FAULTS)) {
+            chosen.add(RunMode.SIMULATED);
+        }
+        return new Modes(chosen, repeats(given), simulates && !chosen.contains(RunMode.SIMULATED));
     }
 
     private int repeats(Settings given) {

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class Messages implements RunObserver {
     private static final int BAR_CHARS = 30;
     private static final String ERASE_LINE = "\r\033[K";
+    private static final String NO_WRAP = "\033[?7l";
+    private static final String WRAP = "\033[?7h";
 
     private final PrintWriter err;
     private final boolean terminal;
@@ -28,6 +30,7 @@ final class Messages implements RunObserver {
     private @Nullable StatusLines status;
     private @Nullable OutputFolder profileFolder;
     private String lastStep = "";
+    private boolean brief;
     private boolean barShown;
     private boolean stopAnnounced;
 
@@ -48,6 +51,11 @@ final class Messages implements RunObserver {
 
     synchronized void showStatus(Settings settings) {
         statusSettings = settings;
+    }
+
+    /** From now on the details of steps are left out, and on a terminal each step replaces the last. */
+    synchronized void keepBrief() {
+        brief = true;
     }
 
     /** Has each run from now on recorded into a file of its own there. */
@@ -88,7 +96,28 @@ final class Messages implements RunObserver {
     public synchronized void step(String what) {
         status = statusSettings == null ? null : new StatusLines(statusSettings);
         lastStep = Secrets.maskText(what);
-        say(what);
+        if (brief && terminal) {
+            showBelow("");
+        } else {
+            say(what);
+        }
+    }
+
+    @Override
+    public synchronized void detail(String what) {
+        if (!brief) {
+            say("  " + what);
+        } else if (terminal) {
+            showBelow(": " + what);
+        }
+    }
+
+    /** The line is cut where a narrow terminal would wrap it, since only one line can be erased. */
+    private void showBelow(String text) {
+        String line = (brief ? lastStep : "") + text;
+        err.print(ERASE_LINE + (brief ? NO_WRAP + line + WRAP : line));
+        err.flush();
+        barShown = true;
     }
 
     @Override
@@ -105,9 +134,7 @@ final class Messages implements RunObserver {
             status.at(progress).forEach(this::say);
         }
         if (terminal && !progress.last()) {
-            err.print(ERASE_LINE + bar(progress));
-            err.flush();
-            barShown = true;
+            showBelow(bar(progress));
         }
     }
 

@@ -68,6 +68,11 @@ final class SweepCommand extends ExperimentCommand {
     }
 
     @Override
+    boolean simulatesByDefault() {
+        return false;
+    }
+
+    @Override
     Results begin(OutputFolder folder, Results planned) {
         folder.resume();
         return SweepResumer.resume(folder.path(), planned);

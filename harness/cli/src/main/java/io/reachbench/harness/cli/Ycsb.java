@@ -37,6 +37,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         subcommands = {
             CompareCommand.class,
             SweepCommand.class,
+            ReproduceCommand.class,
             LoadCommand.class,
             RunCommand.class,
             ShellCommand.class,

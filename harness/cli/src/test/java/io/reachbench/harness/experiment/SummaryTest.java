@@ -250,6 +250,7 @@ class SummaryTest {
                 List.of(),
                 List.of(),
                 Duration.ZERO,
-                RunTimeline.NONE);
+                RunTimeline.NONE,
+                null);
     }
 }

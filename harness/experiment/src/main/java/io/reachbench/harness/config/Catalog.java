@@ -8,6 +8,7 @@ import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.trace.TraceSettings;
 import io.reachbench.client.workload.ChangeSettings;
 import io.reachbench.client.workload.WorkloadSettings;
+import io.reachbench.harness.simulation.SimulationSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -40,6 +41,7 @@ public record Catalog(List<Binding> bindings) {
         groups.put("Driver", DriverSettings.ALL);
         groups.put("Comparison and status", HarnessSettings.ALL);
         groups.put("Experiments", ExperimentSettings.ALL);
+        groups.put("Simulation", SimulationSettings.ALL);
         groups.put("Output of load and run", OutputSettings.ALL);
         return groups;
     }

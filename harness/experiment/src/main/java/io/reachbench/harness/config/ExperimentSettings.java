@@ -21,7 +21,9 @@ public final class ExperimentSettings {
     public static final Setting<String> BINDINGS = Setting.text(
             "experiment.bindings", "nocache,farreach", "The bindings to compare, if the command names none.");
     public static final Setting<String> MODES = Setting.text(
-            "experiment.modes", "uncapped,capped", "Any of uncapped, capped and rotation. --modes sets it too.");
+            "experiment.modes",
+            "uncapped,capped",
+            "Any of simulated, uncapped, capped and rotation. --modes sets it too. Unless set, compare adds simulated.");
     public static final Setting<Integer> REPEAT =
             Setting.integer("experiment.repeat", 1, 1, MAX_REPEATS, "Times to make each run. --repeat sets it too.");
     public static final Setting<Optional<Path>> WORKLOAD = Setting.path(

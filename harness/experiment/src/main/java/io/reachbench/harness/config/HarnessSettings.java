@@ -13,7 +13,7 @@ public final class HarnessSettings {
                     "10s",
                     "10ms",
                     "24h",
-                    "How long compare measures a capped run. Unset: maxexecutiontime, or else 10s.")
+                    "How long a capped run is measured. Unset: maxexecutiontime, or else 10s, and 4s in a compare of the default modes.")
             .optional();
     public static final Setting<Duration> CAPPED_SETTLE = Setting.duration(
             "capped.settle", "2s", "0", "24h", "How long compare lets a capped run's queues settle before measuring.");

@@ -29,11 +29,16 @@ public final class JitWarmup {
 
     /** @param run makes the run from its start, or nothing if the user has interrupted */
     public static Optional<RunResult> untilWarm(RunObserver observer, Supplier<Optional<RunResult>> run) {
+        return untilWarm(observer, MAX_RUNS, run);
+    }
+
+    /** The same, with at most so many runs in all. */
+    public static Optional<RunResult> untilWarm(RunObserver observer, int maxRuns, Supplier<Optional<RunResult>> run) {
         Optional<RunResult> result = run.get();
         for (int made = 1;
-                made < MAX_RUNS && result.filter(JitWarmup::isWorthRepeating).isPresent();
+                made < maxRuns && result.filter(JitWarmup::isWorthRepeating).isPresent();
                 made++) {
-            observer.step("  the JIT compiler was still at work, so that run counts as a warm-up");
+            observer.detail("the JIT compiler was still at work, so that run counts as a warm-up");
             result = run.get();
         }
         return result;
@@ -43,6 +48,7 @@ public final class JitWarmup {
     static boolean wasCold(RunResult run) {
         Trial trial = run.trial();
         boolean meantToBeWarm = trial.phase() == Phase.RUN
+                && run.simulation() == null
                 && !(trial.settings().isSet(DriverSettings.WARMUP)
                         && trial.extent().warmup().isZero());
         Measurement measured = run.measured();

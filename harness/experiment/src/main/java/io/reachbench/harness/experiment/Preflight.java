@@ -47,6 +47,15 @@ public final class Preflight {
 
     /** Throws {@link BadInputException}. */
     public static void check(Trial trial) {
+        check(trial, true);
+    }
+
+    /** The same for a trial in virtual time, whose servers open no files. */
+    public static void checkSimulated(Trial trial) {
+        check(trial, false);
+    }
+
+    private static void check(Trial trial, boolean opensFiles) {
         WorkloadSource workload = trial.workload();
         if (trial.phase() == Phase.RUN) {
             workload.checkRunPhase();
@@ -60,7 +69,9 @@ public final class Preflight {
         // A cluster's roles, and perhaps its clients, have the limits of other processes.
         if (trial.runtime().hasLocalRoles()) {
             preflight.checkHeap();
-            preflight.checkOpenFiles();
+            if (opensFiles) {
+                preflight.checkOpenFiles();
+            }
         }
     }
 

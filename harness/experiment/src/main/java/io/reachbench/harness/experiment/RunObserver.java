@@ -9,6 +9,11 @@ public interface RunObserver {
     /** Announces what is about to be done, in a few words. */
     void step(String what);
 
+    /** A part of the last step. */
+    default void detail(String what) {
+        step("  " + what);
+    }
+
     void progress(Progress progress);
 
     /** May be called from any thread, and again with the same text. */
@@ -37,6 +42,13 @@ public interface RunObserver {
         public void step(String what) {
             if (showsSteps) {
                 user.step(what);
+            }
+        }
+
+        @Override
+        public void detail(String what) {
+            if (showsSteps) {
+                user.detail(what);
             }
         }
 

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class RunRecordBuilder {
     private final RunResult run;
     private final List<String> warnings;
+    private final Map<String, String> facts;
 
     private double throughput;
     private Measurement operations;
@@ -44,6 +45,7 @@ public final class RunRecordBuilder {
     public RunRecordBuilder(RunResult run) {
         this.run = run;
         warnings = new ArrayList<>(run.warnings());
+        facts = new LinkedHashMap<>(run.facts());
         // Work that a binding defers to its close counts, except under a cap, which holds only for the period.
         throughput = run.mode() == RunMode.CAPPED
                 ? run.measured().throughput()
@@ -53,6 +55,11 @@ public final class RunRecordBuilder {
         paused = run.paused();
         losses = run.losses();
         errors = run.errors();
+    }
+
+    public RunRecordBuilder fact(String name, String text) {
+        facts.put(name, text);
+        return this;
     }
 
     /** The trial is the step that a search ended with. */
@@ -145,7 +152,7 @@ public final class RunRecordBuilder {
                 errors,
                 warnings,
                 run.trial().unsafeSettings(),
-                run.facts(),
+                facts,
                 Catalog.valuesOf(run.trial().declaredSettings(), run.trial().settings()),
                 operations.growth().sessionTotals(),
                 measured.growth().sessions(),
@@ -154,6 +161,7 @@ public final class RunRecordBuilder {
                 timeline.intervalLog(),
                 rotation,
                 search,
+                run.simulation(),
                 repeat,
                 point);
     }

@@ -6,11 +6,13 @@ import io.reachbench.client.measure.Measurement;
 import io.reachbench.harness.results.Point;
 import io.reachbench.harness.results.RunMode;
 import io.reachbench.harness.results.RunRecord;
+import io.reachbench.harness.results.SimulationRecord;
 import io.reachbench.harness.series.RunTimeline;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One finished trial: what was asked, what was measured, and the figures that follow.
@@ -30,16 +32,17 @@ public record RunResult(
         List<String> errors,
         List<String> losses,
         Duration paused,
-        RunTimeline timeline) {
-
-    /** The hit ratio from which the servers do too little for their load to say anything about capacity. */
-    private static final double NEARLY_ALL = 0.98;
+        RunTimeline timeline,
+        @Nullable SimulationRecord simulation) {
 
     public String binding() {
         return trial.binding().name();
     }
 
     public RunMode mode() {
+        if (simulation != null) {
+            return RunMode.SIMULATED;
+        }
         return RateCapRules.rateOf(trial) > 0 ? RunMode.CAPPED : RunMode.UNCAPPED;
     }
 
@@ -52,7 +55,7 @@ public record RunResult(
     public boolean serverBound() {
         return busiestRequests() > 0
                 && measured.tally().answeredInPeriod() > 0
-                && measured.tally().hitRatio() < NEARLY_ALL;
+                && measured.tally().hitRatio() < RunRecord.NEARLY_ALL_HITS;
     }
 
     /** Whether the run had a target and fell short of it. */

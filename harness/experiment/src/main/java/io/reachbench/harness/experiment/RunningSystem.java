@@ -3,8 +3,10 @@ package io.reachbench.harness.experiment;
 import io.reachbench.api.Deployment;
 import io.reachbench.client.driver.StartBarrier;
 import io.reachbench.client.workload.WorkloadSource;
+import io.reachbench.harness.results.SimulationRecord;
 import io.reachbench.net.Clock;
 import java.util.List;
+import java.util.Optional;
 
 /** A system that a {@link TrialRuntime} has started or attached to. Close this, and not its deployment. */
 public interface RunningSystem extends AutoCloseable {
@@ -28,6 +30,11 @@ public interface RunningSystem extends AutoCloseable {
     /** The name of each server's host, in partition order. Empty if the roles are in this process. */
     default List<String> serverHosts() {
         return List.of();
+    }
+
+    /** Present if it runs in virtual time. */
+    default Optional<SimulationRecord> simulation() {
+        return Optional.empty();
     }
 
     /** Whether other clients can reach it, and would show as more requests at its servers than the run made. */

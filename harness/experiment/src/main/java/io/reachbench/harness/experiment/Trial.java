@@ -61,7 +61,7 @@ public record Trial(
 
     /** The same trial for a fixed time, however many operations that is. */
     public Trial timed(Duration warmup, Duration time) {
-        Trial warmed = with(DriverSettings.WARMUP, warmup.toNanos() / 1000 + "us");
+        Trial warmed = withWarmup(warmup);
         if (isTrace()) {
             warmed = warmed.with(TraceSettings.REPEAT, true);
         }
@@ -71,6 +71,30 @@ public record Trial(
                 warmed.settings,
                 phase,
                 new RunPlan.Extent(warmup, 0, time),
+                cappedWindow,
+                loadsFirst);
+    }
+
+    /** The same trial for a number of operations. */
+    public Trial counted(long operations) {
+        return new Trial(
+                runtime,
+                binding,
+                settings,
+                phase,
+                new RunPlan.Extent(extent.warmup(), operations, extent.time()),
+                cappedWindow,
+                loadsFirst);
+    }
+
+    public Trial withWarmup(Duration warmup) {
+        Settings warmed = settings.with(DriverSettings.WARMUP.name(), warmup.toNanos() / 1000 + "us");
+        return new Trial(
+                runtime,
+                binding,
+                warmed,
+                phase,
+                new RunPlan.Extent(warmed.get(DriverSettings.WARMUP), extent.operations(), extent.time()),
                 cappedWindow,
                 loadsFirst);
     }

@@ -127,7 +127,9 @@ public final class TrialRunner {
             outcome = system.loadSource(workload, reportingSlowClose(windowed, plan))
                     .drive(windowed.settings(), trial.phase(), plan, watch);
 
-            paused = pauses.within(collector.startMillis(), outcome.measured().periodNanos());
+            paused = system.simulation().isPresent()
+                    ? Duration.ZERO
+                    : pauses.within(collector.startMillis(), outcome.measured().periodNanos());
             errors.addAll(outcome.measured().errors());
             Caveats.unexplainedMisses(windowed, outcome.measured()).ifPresent(errors::add);
             losses.addAll(outcome.losses());
@@ -162,7 +164,8 @@ public final class TrialRunner {
                 List.copyOf(errors),
                 List.copyOf(losses),
                 paused,
-                recorder.finish());
+                recorder.finish(),
+                system.simulation().orElse(null));
     }
 
     private StartBarrier reportingSlowClose(Trial windowed, RunPlan plan) {
@@ -180,7 +183,8 @@ public final class TrialRunner {
                         soFar.errors(),
                         List.of("the binding had not closed when this was saved"),
                         Duration.ZERO,
-                        RunTimeline.NONE));
+                        RunTimeline.NONE,
+                        null));
             }
         };
     }

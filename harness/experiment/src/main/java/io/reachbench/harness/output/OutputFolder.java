@@ -101,6 +101,11 @@ public final class OutputFolder implements AutoCloseable {
         }
     }
 
+    /** Refuses a folder with any other file in the place of these, which the caller will replace. */
+    public void requireOurs(List<ResultKind> kinds) {
+        var unused = find(kinds);
+    }
+
     /** A file for the recording of the run that {@code step} announced. */
     public Path newProfileFile(String step) {
         String run = step.split(",? (at|until) ", -1)[0];

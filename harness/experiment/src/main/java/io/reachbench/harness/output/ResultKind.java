@@ -17,6 +17,8 @@ public enum ResultKind {
     HISTOGRAM("histograms", "run-\\d{3,}-[\\w-]*\\.hlog", ""),
     RECORDING("", "profile-(\\d+|(server|switch|controller)-\\d+)(-[\\w-]*)?\\.jfr", "^FLR"),
     CLUSTER_LOGS("logs", "\\d{3,}-.+", ""),
+    REPRODUCTION_FILE("", "reproduction\\.json", "^\\s*\\{\\s*\"schema\"\\s*:\\s*1\\b"),
+    REPRODUCTION_PAGE("", "report\\.html", "<title>ReachBench reproduction</title>"),
     SPEED("", "speed\\.json", "^\\s*\\{\\s*\"schema\"\\s*:\\s*\\d");
 
     /** What is made from {@code results.json}. */
@@ -24,6 +26,9 @@ public enum ResultKind {
 
     /** All that a run, a comparison or a sweep leaves. */
     public static final List<ResultKind> RUN = List.of(RESULTS, PAGE, TABLE, HISTOGRAM, RECORDING, CLUSTER_LOGS);
+
+    /** What a reproduction works out from the results in its subfolders. */
+    public static final List<ResultKind> REPRODUCTION = List.of(REPRODUCTION_FILE, REPRODUCTION_PAGE);
 
     private final String subfolder;
     private final Pattern names;

@@ -23,7 +23,7 @@ import org.HdrHistogram.HistogramLogWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds a run's {@link RunTimeline} on the driver's thread. Intervals last a second. Whenever there are too many, each
+ * Builds a run's {@link RunTimeline} on the driver's thread. Intervals start as the collector's. Whenever there are too many, each
  * two become one, so a run of any length takes bounded memory and covers its whole period.
  */
 public final class SeriesRecorder {
@@ -56,11 +56,12 @@ public final class SeriesRecorder {
     private final List<Sample> samples = new ArrayList<>();
     private @Nullable IntervalReading latest;
     private boolean awaitingOutcomes;
-    private long intervalNanos = SECOND;
+    private long intervalNanos;
 
     /** Takes the run's collector before the run starts. */
     public SeriesRecorder(TallyCollector collector) {
         this.collector = collector;
+        intervalNanos = collector.intervalNanos();
         newOutcomes = collector.reader();
     }
 
@@ -73,7 +74,9 @@ public final class SeriesRecorder {
     }
 
     public void watch(Progress progress) {
-        if (awaitingOutcomes && !progress.last() && progress.elapsedNanos() >= last().nanos + LAG_NANOS) {
+        if (awaitingOutcomes
+                && !progress.last()
+                && progress.elapsedNanos() >= last().nanos + Math.min(LAG_NANOS, collector.intervalNanos() / 2)) {
             awaitingOutcomes = false;
             last().outcomes.add(IntervalOutcomes.of(newOutcomes.get()));
             int room = MAX_NUMBERS / Math.max(1, columns.width());

@@ -4,8 +4,6 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
-import io.reachbench.client.driver.RunPlan;
-import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.ExperimentSettings;
@@ -19,6 +17,7 @@ import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.experiment.TrialRuntime;
 import io.reachbench.harness.results.Point;
 import io.reachbench.harness.results.RunMode;
+import io.reachbench.harness.simulation.SimulationSettings;
 import io.reachbench.server.ServerSettings;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,12 +26,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /** The runs of one point: one workload against several bindings, in several modes. */
 final class Comparison {
     private static final Duration CAPPED_DURATION = Duration.ofSeconds(10);
+
+    /** Of a capped run that only checks a simulated one. */
+    private static final Duration CROSS_CHECK_DURATION = Duration.ofSeconds(4);
 
     /** The count in YCSB's workload files, which is a placeholder: it is over within milliseconds. */
     private static final long PLACEHOLDER_OPERATIONS = 1000;
@@ -44,9 +45,15 @@ final class Comparison {
         Optional<Duration> p99() {
             return trial.settings().get(ExperimentSettings.P99);
         }
+
+        boolean searchesWindow() {
+            return mode == RunMode.UNCAPPED && p99().isEmpty() && WindowSearch.appliesTo(trial);
+        }
     }
 
     final Point point;
+
+    private final Duration cappedDuration;
 
     /** In the order to run them. */
     final List<Entry> entries = new ArrayList<>();
@@ -66,26 +73,41 @@ final class Comparison {
             TrialRuntime runtime,
             List<ComparedBinding> compared,
             Configuration configuration,
-            Set<RunMode> modes,
+            Modes modes,
             boolean countGiven,
             Consumer<String> warnings) {
         this.point = point;
+        cappedDuration = modes.addsSimulated() ? CROSS_CHECK_DURATION : CAPPED_DURATION;
         givenRate = configuration.shared().get(ServerSettings.RATE);
         boolean mayLengthen =
                 !countGiven && compared.stream().noneMatch(each -> each.own().isSet(WorkloadSettings.OPERATION_COUNT));
         Map<String, Trial> trials = new LinkedHashMap<>();
         for (ComparedBinding each : compared) {
-            trials.put(each.name(), uncapped(runtime, each, configuration));
+            trials.put(each.name(), asGiven(runtime, each, configuration));
+        }
+        if (modes.hasRealRuns()) {
+            trials.values().forEach(Preflight::check);
         }
         for (RunMode mode : RunMode.values()) {
-            if (modes.contains(mode)) {
+            if (modes.chosen().contains(mode) && mode != RunMode.SIMULATED) {
                 boolean lengthen = mayLengthen && mode == RunMode.UNCAPPED;
-                trials.forEach((name, trial) ->
-                        add(name, mode, lengthen ? lengthenIfPlaceholder(trial, warnings) : trial, warnings));
+                trials.forEach((name, trial) -> add(
+                        name,
+                        mode,
+                        lengthen ? lengthenIfPlaceholder(warmed(trial), warnings) : warmed(trial),
+                        warnings));
             }
         }
+        if (modes.chosen().contains(RunMode.SIMULATED) || modes.addsSimulated()) {
+            addSimulated(trials, mayLengthen, modes.addsSimulated(), warnings);
+        } else {
+            SimulationSettings.ALL.stream()
+                    .filter(configuration.shared()::isSet)
+                    .forEach(setting -> warnings.accept(
+                            "The property " + setting.name() + " has no effect without --modes simulated."));
+        }
         if (entries.isEmpty()) {
-            throw new BadInputException("none of these bindings can be run in the modes " + modes
+            throw new BadInputException("none of these bindings can be run in the modes " + modes.chosen()
                     + ": capped needs one that has server.rate, and rotation one with partitions");
         }
         for (Trial trial : trials.values()) {
@@ -95,38 +117,75 @@ final class Comparison {
         }
     }
 
+    /** In the order of the bindings. */
+    List<Entry> simulated() {
+        return entries.stream()
+                .filter(entry -> entry.mode() == RunMode.SIMULATED)
+                .toList();
+    }
+
     boolean needsRate() {
         return givenRate == 0 && entries.stream().anyMatch(entry -> entry.mode() == RunMode.CAPPED);
     }
 
     private static Trial lengthenIfPlaceholder(Trial trial, Consumer<String> warnings) {
-        RunPlan.Extent extent = trial.extent();
-        if (extent.operations() != PLACEHOLDER_OPERATIONS
-                || !extent.time().isZero()
-                || trial.settings().get(DriverSettings.TARGET) > 0
-                || trial.isTrace()) {
+        if (!hasPlaceholderCount(trial)) {
             return trial;
         }
         warnings.accept("The workload's 1,000 operations are too few to compare, so each uncapped run is measured for "
                 + LENGTHENED_DURATION.toSeconds()
                 + " s instead. Set operationcount with -p to choose, and raise recordcount for a realistic store.");
-        return trial.timed(extent.warmup(), LENGTHENED_DURATION);
+        return trial.timed(trial.extent().warmup(), LENGTHENED_DURATION);
     }
 
-    private Trial uncapped(TrialRuntime runtime, ComparedBinding each, Configuration configuration) {
+    private static boolean hasPlaceholderCount(Trial trial) {
+        return trial.extent().operations() == PLACEHOLDER_OPERATIONS
+                && trial.extent().time().isZero()
+                && trial.settings().get(DriverSettings.TARGET) == 0
+                && !trial.isTrace();
+    }
+
+    /** Without a warm-up, the first binding alone would pay for the JIT compiler. A warm-up would use up a trace. */
+    private static Trial warmed(Trial trial) {
+        if (trial.settings().isSet(DriverSettings.WARMUP) || trial.isTrace()) {
+            return trial;
+        }
+        Duration warmup = trial.runtime().defaultWarmup();
+        return trial.withWarmup(warmup).with(DriverSettings.WARMUP, warmup.toSeconds() + "s");
+    }
+
+    /** @param unasked whether the user did not choose the mode. A binding that cannot be simulated is then left out, and all are if the baseline is */
+    private void addSimulated(
+            Map<String, Trial> trials, boolean mayLengthen, boolean unasked, Consumer<String> warnings) {
+        Map<String, Trial> simulated = new LinkedHashMap<>();
+        List<String> refusals = new ArrayList<>();
+        trials.forEach((name, real) -> {
+            Trial trial =
+                    mayLengthen && hasPlaceholderCount(real) ? real.counted(SimulatedTrials.DEFAULT_OPERATIONS) : real;
+            try {
+                simulated.put(name, unasked ? SimulatedTrials.shortened(trial) : SimulatedTrials.of(trial));
+            } catch (BadInputException e) {
+                if (!unasked) {
+                    throw new BadInputException(name + " cannot be simulated: " + e.getMessage(), e);
+                }
+                refusals.add(name + " gets no simulated run: " + e.getMessage() + ".");
+            }
+        });
+        if (!unasked || simulated.containsKey(trials.keySet().iterator().next())) {
+            refusals.forEach(warnings);
+            simulated.forEach((name, trial) -> add(name, RunMode.SIMULATED, trial, warnings));
+        }
+    }
+
+    private Trial asGiven(TrialRuntime runtime, ComparedBinding each, Configuration configuration) {
         Binding binding = each.binding();
         Settings settings = each.settingsIn(configuration);
         if (settings.get(ServerSettings.RATE) != givenRate) {
             throw new BadInputException("-p " + binding.name() + ":" + settings.describe(ServerSettings.RATE)
                     + ": capped runs are comparable only at one rate, so set it for all bindings");
         }
-        // Without a warm-up, the first binding alone would pay for the JIT compiler. A warm-up would use up a trace.
-        if (!settings.isSet(DriverSettings.WARMUP) && !TraceWorkload.isNamedIn(settings)) {
-            settings = settings.with(
-                    DriverSettings.WARMUP.name(), runtime.defaultWarmup().toSeconds() + "s");
-        }
+
         Trial trial = Trial.of(runtime, binding, settings.with(ServerSettings.RATE.name(), "0"), Phase.RUN);
-        Preflight.check(trial);
         if (InitialLoad.isNeeded(trial)) {
             var unused = InitialLoad.before(trial);
         }
@@ -156,7 +215,7 @@ final class Comparison {
         } else {
             Trial made =
                     switch (mode) {
-                        case UNCAPPED -> trial;
+                        case UNCAPPED, SIMULATED -> trial;
                         case CAPPED -> capped(trial);
                         case ROTATION -> Rotation.survey(trial);
                     };
@@ -164,16 +223,17 @@ final class Comparison {
                 made = made.timed(made.extent().warmup(), settings.get(ExperimentSettings.STEP));
             }
             if (made.endless()) {
-                throw new BadInputException("an uncapped run would never end: set operationcount or maxexecutiontime");
+                throw new BadInputException((mode == RunMode.SIMULATED ? "a simulated" : "an uncapped")
+                        + " run would never end: set operationcount or maxexecutiontime");
             }
             entries.add(new Entry(name, mode, made, Datasets.keyOf(made), InputDigests.namedBy(made)));
         }
     }
 
-    private static Trial capped(Trial trial) {
+    private Trial capped(Trial trial) {
         Settings settings = trial.settings();
         Duration limit = trial.extent().time();
-        Duration time = settings.get(HarnessSettings.CAPPED_DURATION).orElse(limit.isZero() ? CAPPED_DURATION : limit);
+        Duration time = settings.get(HarnessSettings.CAPPED_DURATION).orElse(limit.isZero() ? cappedDuration : limit);
         return trial.timed(settings.get(HarnessSettings.CAPPED_SETTLE), time).withCappedWindow();
     }
 

@@ -4,9 +4,8 @@ import io.reachbench.api.Binding;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
-import io.reachbench.client.trace.TraceSettings;
 import io.reachbench.client.trace.TraceWorkload;
-import io.reachbench.client.workload.WorkloadSettings;
+import io.reachbench.files.Directories;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.experiment.InitialLoad;
@@ -18,8 +17,6 @@ import io.reachbench.harness.experiment.TrialRunner;
 import io.reachbench.runtime.StoringBinding;
 import io.reachbench.server.ServerSettings;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,7 +28,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Gives each run its data. Records are loaded once, and every run that needs them gets a copy. An engine that keeps
@@ -69,22 +65,10 @@ final class Datasets implements AutoCloseable {
             shape.putAll(Catalog.valuesOf(read, settings));
             shape.put("", trial.binding().name());
         }
-        shape.putAll(recordsOf(settings));
+        shape.putAll(TraceWorkload.recordsOf(settings));
         String datadir = ServerSettings.DATADIR.name();
         shape.put(datadir, settings.asMap().getOrDefault(datadir, ""));
         return new Key(shape, InitialLoad.isNeeded(trial), settings.get(ExperimentSettings.KEEP));
-    }
-
-    /** The properties that decide which records a load stores. */
-    static Map<String, String> recordsOf(Settings settings) {
-        Map<String, String> records = Catalog.valuesOf(WorkloadSettings.OF_RECORDS, settings);
-        records.putAll(Catalog.valuesOf(TraceSettings.ALL, settings));
-        records.remove(TraceSettings.REPEAT.name());
-        if (TraceWorkload.isNamedIn(settings)) {
-            // A trace is loaded only as far as it will be replayed.
-            records.put(WorkloadSettings.OPERATION_COUNT.name(), settings.text(WorkloadSettings.OPERATION_COUNT));
-        }
-        return records;
     }
 
     /** Removes the data that commands which were killed left where these trials keep theirs. */
@@ -196,25 +180,10 @@ final class Datasets implements AutoCloseable {
     }
 
     private static void copy(Path from, Path to, StoringBinding files) {
-        try (Stream<Path> tree = Files.walk(from)) {
-            for (Path file : tree.skip(1).toList()) {
-                Path target = to.resolve(from.relativize(file));
-                if (Files.isDirectory(file) || !files.neverChanges(file) || !linked(target, file)) {
-                    Files.copy(file, target);
-                }
-            }
-        } catch (IOException | UncheckedIOException e) {
-            throw new RunFailedException("cannot copy the loaded data to " + to + ": " + e, e);
-        }
-    }
-
-    private static boolean linked(Path link, Path file) {
         try {
-            Files.createLink(link, file);
-            return true;
-        } catch (IOException | UnsupportedOperationException e) {
-            // Some file systems have no hard links.
-            return false;
+            Directories.copyTree(from, to, files::neverChanges);
+        } catch (IOException e) {
+            throw new RunFailedException("cannot copy the loaded data to " + to + ": " + e, e);
         }
     }
 }

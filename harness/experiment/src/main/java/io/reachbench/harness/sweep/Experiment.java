@@ -15,7 +15,6 @@ import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.harness.experiment.TrialRuntime;
 import io.reachbench.harness.results.Point;
 import io.reachbench.harness.results.Results;
-import io.reachbench.harness.results.RunMode;
 import io.reachbench.runtime.TopologyBinding;
 import io.reachbench.runtime.topology.UnusableCache;
 import io.reachbench.text.Secrets;
@@ -39,8 +38,7 @@ import java.util.stream.Stream;
 public record Experiment(
         TrialRuntime runtime,
         List<ComparedBinding> compared,
-        Set<RunMode> modes,
-        int repeats,
+        Modes modes,
         boolean loadsExternal,
         List<Points.Choice> points,
         Configuration properties,
@@ -92,7 +90,7 @@ public record Experiment(
                 throw point.equals(Point.ONLY) ? e : new BadInputException(point.label() + ": " + e.getMessage(), e);
             }
         }
-        Sweep sweep = new Sweep(comparisons, repeats, loadsExternal, InputDigests.ofCode(userClassPath), observer);
+        Sweep sweep = new Sweep(comparisons, modes, loadsExternal, InputDigests.ofCode(userClassPath), observer);
         Settings shared = properties.shared();
         long seed = shared.get(DriverSettings.SEED).orElseGet(Configuration::randomSeed);
         List<Point> all = points.stream().map(Points.Choice::point).toList();

@@ -2,6 +2,7 @@ package io.reachbench.harness.sweep;
 
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
+import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.config.Catalog;
@@ -95,7 +96,7 @@ final class ExternalStores {
     }
 
     private static Load loadOf(Trial trial) {
-        return new Load(trial.binding().name(), Datasets.recordsOf(trial.settings()));
+        return new Load(trial.binding().name(), TraceWorkload.recordsOf(trial.settings()));
     }
 
     private static Store storeOf(Trial trial) {

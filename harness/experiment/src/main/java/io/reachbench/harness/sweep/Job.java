@@ -6,6 +6,7 @@ import io.reachbench.harness.results.Point;
 import io.reachbench.harness.results.RunMode;
 import io.reachbench.harness.results.RunRecord;
 import io.reachbench.server.ServerSettings;
+import java.util.List;
 
 /** One run to be made. Repeats count from 1. */
 record Job(Comparison comparison, Comparison.Entry entry, int repeat) {
@@ -26,6 +27,13 @@ record Job(Comparison comparison, Comparison.Entry entry, int repeat) {
                 && run.binding().equals(binding())
                 && run.mode() == mode()
                 && run.point().equals(point());
+    }
+
+    /** The simulated runs that are measured with this one, which is among them. */
+    List<Job> simulatedTogether() {
+        return comparison.simulated().stream()
+                .map(other -> new Job(comparison, other, repeat))
+                .toList();
     }
 
     /** Each repeat has a seed of its own, so that the spread of the repeats includes that of the random draws. */

@@ -14,6 +14,7 @@ import io.reachbench.text.Secrets;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +32,7 @@ import java.util.stream.Stream;
  */
 public final class Sweep {
     private final List<Comparison> comparisons;
-    private final int repeats;
+    private final Modes modes;
     private final boolean loadsExternal;
     private final RunObserver observer;
     private final List<Job> jobs = new ArrayList<>();
@@ -45,21 +46,25 @@ public final class Sweep {
      */
     Sweep(
             List<Comparison> comparisons,
-            int repeats,
+            Modes modes,
             boolean loadsExternal,
             Map<String, String> code,
             RunObserver observer) {
         this.comparisons = comparisons;
-        this.repeats = repeats;
+        this.modes = modes;
         this.loadsExternal = loadsExternal;
         this.observer = observer;
-        for (int repeat = 1; repeat <= repeats; repeat++) {
+        for (int repeat = 1; repeat <= modes.repeatsOf(RunMode.SIMULATED); repeat++) {
             for (Comparison comparison : comparisons) {
                 for (Comparison.Entry entry : comparison.entries) {
-                    jobs.add(new Job(comparison, entry, repeat));
+                    if (repeat <= modes.repeatsOf(entry.mode())) {
+                        jobs.add(new Job(comparison, entry, repeat));
+                    }
                 }
             }
         }
+        // Simulations run the same code with other classes, after which the JIT compiler would make real runs slower.
+        jobs.sort(Comparator.comparing(job -> job.mode() == RunMode.SIMULATED));
         inputs = new TreeMap<>(code);
         for (Job job : jobs) {
             job.entry()
@@ -70,7 +75,7 @@ public final class Sweep {
 
     /** Differs between two sweeps if any run's properties do, or the files that it reads, or the code. */
     Fingerprint fingerprint() {
-        StringBuilder all = new StringBuilder().append(repeats).append(inputs);
+        StringBuilder all = new StringBuilder().append(modes.repeats()).append(inputs);
         for (Comparison comparison : comparisons) {
             all.append(comparison.point.label()).append(comparison.givenRate);
             for (Comparison.Entry entry : comparison.entries) {
@@ -95,7 +100,12 @@ public final class Sweep {
      * @param save is called after each run, so that a later failure loses none
      * @param failed takes what kept a point's run from being made. If it returns, the other points go on
      */
-    public void run(Path place, Results results, Runnable save, BiConsumer<Point, RuntimeException> failed) {
+    public void run(
+            Path place,
+            SimulatedRuns simulated,
+            Results results,
+            Runnable save,
+            BiConsumer<Point, RuntimeException> failed) {
 
         for (RunRecord run : results.runs()) {
             if (run.mode() == RunMode.CAPPED && run.cap() != null) {
@@ -105,15 +115,22 @@ public final class Sweep {
         try (Datasets datasets = new Datasets(place, loadsExternal, observer)) {
             datasets.removeAbandoned(
                     jobs.stream().map(job -> job.entry().trial()).toList());
+            // A gain's two runs must rest on one measurement of the servers.
+            jobs.stream()
+                    .filter(job -> job.mode() == RunMode.SIMULATED && !isMade(job, results))
+                    .toList()
+                    .forEach(job -> job.simulatedTogether()
+                            .forEach(other -> results.runs().removeIf(other::made)));
             Deque<Job> left = new ArrayDeque<>();
             for (Job job : jobs) {
-                if (results.runsOf(job.point()).stream().anyMatch(job::made)) {
+                if (isMade(job, results)) {
                     datasets.noteEarlierRun(job.entry().trial());
                 } else {
                     left.add(job);
                 }
             }
-            JobRunner runner = new JobRunner(datasets, observer);
+            JobRunner runner = new JobRunner(datasets, simulated, observer);
+            results.runs().forEach(runner::noteEarlierRun);
             TimeEstimate estimate = new TimeEstimate(left);
             observer.step(describeRuns(left.size(), estimate.timeFor(left))
                     + (left.size() < jobs.size() ? " " + (jobs.size() - left.size()) + " were made earlier." : ""));
@@ -130,24 +147,40 @@ public final class Sweep {
                     left.removeIf(other -> other.point().equals(job.point()));
                 }
                 save.run();
-                datasets.retain(left.stream().map(other -> other.entry().data()).collect(Collectors.toSet()));
+                datasets.retain(left.stream()
+                        .filter(other -> other.mode() != RunMode.SIMULATED)
+                        .map(other -> other.entry().data())
+                        .collect(Collectors.toSet()));
             }
         }
+    }
+
+    /** Whether {@code results} lacks no run. */
+    public boolean isComplete(Results results) {
+        return jobs.stream().allMatch(job -> isMade(job, results));
+    }
+
+    private static boolean isMade(Job job, Results results) {
+        return results.runs().stream().anyMatch(job::made);
     }
 
     private void make(Job job, String progress, JobRunner runner, Results results) {
         requireSameInputs(job);
         Comparison comparison = job.comparison();
-        if (comparison.needsRate() && !rates.containsKey(job.point())) {
+        if (job.mode() == RunMode.UNCAPPED) {
+            runner.searchWindows(comparison, results.seed());
+        }
+        if (job.mode() != RunMode.SIMULATED && comparison.needsRate() && !rates.containsKey(job.point())) {
             rates.put(job.point(), runner.probe(comparison.probes, results.seed()));
         }
 
+        int repeats = modes.repeatsOf(job.mode());
         long rate = comparison.givenRate > 0 ? comparison.givenRate : rates.getOrDefault(job.point(), 0L);
         String label = progress
                 + (job.point().label() + " " + job.binding()).strip() + ": " + job.mode()
                 + (job.mode() == RunMode.CAPPED ? String.format(Locale.ROOT, " at %,d op/s a server", rate) : "")
                 + (repeats == 1 ? "" : ", " + job.repeat() + " of " + repeats);
-        Optional<RunRecordBuilder> made = runner.run(job, job.trial(results.seed(), rate), label);
+        Optional<RunRecordBuilder> made = runner.run(job, results.seed(), rate, label);
         requireSameInputs(job);
         made.map(run -> run.build(job.binding(), job.point(), job.repeat())).ifPresent(run -> {
             // Those of a search's chosen step and of a rotation's total have not been shown yet.

@@ -1,5 +1,6 @@
 package io.reachbench.harness.sweep;
 
+import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.driver.RunPlan;
 import io.reachbench.harness.config.ExperimentSettings;
@@ -7,6 +8,8 @@ import io.reachbench.harness.experiment.InitialLoad;
 import io.reachbench.harness.experiment.Retention;
 import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.results.RunMode;
+import io.reachbench.harness.simulation.SimulationSettings;
+import io.reachbench.server.ServerSettings;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -20,6 +23,9 @@ final class TimeEstimate {
     /** For the first estimate, before anything has been measured. */
     private static final double GUESSED_OPERATIONS_PER_SECOND = 150_000;
 
+    private static final double SIMULATED_PER_SECOND = 500_000;
+    private static final int GUESSED_REPLAY = 500_000;
+
     private final Map<RunMode, Double> guessed = new EnumMap<>(RunMode.class);
     private final Map<RunMode, Double> taken = new EnumMap<>(RunMode.class);
     private final Map<Job, Double> guesses = new HashMap<>();
@@ -30,8 +36,15 @@ final class TimeEstimate {
         Set<Datasets.Key> loaded = new HashSet<>();
         for (Job job : jobs) {
             Trial trial = job.entry().trial();
+            if (job.mode() == RunMode.SIMULATED) {
+                guesses.put(job, guessSimulated(trial));
+                continue;
+            }
             int runs = job.entry().p99().isPresent() ? 1 + trial.settings().get(ExperimentSettings.STEPS) : 1;
             double seconds = runs * guess(trial);
+            if (job.repeat() == 1 && job.entry().searchesWindow()) {
+                seconds += (double) WindowSearch.USUAL_LENGTH.toSeconds();
+            }
             if (job.mode() == RunMode.ROTATION) {
                 seconds += (double) Rotation.lengthOfRounds(trial.settings()).toMillis() / 1e3;
             }
@@ -69,6 +82,26 @@ final class TimeEstimate {
 
     private double guess(Job job) {
         return guesses.getOrDefault(job, 0.0);
+    }
+
+    /** A virtual second is as many operations as the servers do in it. */
+    private static double guessSimulated(Trial trial) {
+        Settings settings = trial.settings();
+        RunPlan.Extent extent = trial.extent();
+        double target = settings.get(DriverSettings.TARGET);
+        double perSecond = target > 0 ? target : GUESSED_OPERATIONS_PER_SECOND * settings.get(ServerSettings.SERVERS);
+        double byTime = extent.time().isZero()
+                ? Double.MAX_VALUE
+                : perSecond * (double) extent.time().toMillis() / 1e3;
+        double operations = Math.min(
+                byTime,
+                extent.operations() > 0 || extent.time().isZero() ? (double) extent.operations() : Double.MAX_VALUE);
+        double replayed = settings.get(SimulationSettings.COST).isPresent()
+                ? 0
+                : Math.min(operations, settings.get(SimulationSettings.REPLAY).orElse(GUESSED_REPLAY));
+        return 1
+                + (operations + perSecond * (double) extent.warmup().toMillis() / 1e3) / SIMULATED_PER_SECOND
+                + replayed / GUESSED_OPERATIONS_PER_SECOND;
     }
 
     private static double guess(Trial trial) {

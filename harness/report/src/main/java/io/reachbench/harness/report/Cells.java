@@ -5,6 +5,7 @@ import io.reachbench.harness.results.Estimate;
 import io.reachbench.harness.results.Figures;
 import io.reachbench.harness.results.Gain;
 import io.reachbench.harness.results.RunMark;
+import io.reachbench.harness.results.RunMode;
 import io.reachbench.harness.results.RunRecord;
 import io.reachbench.harness.results.RunRecord.Latency;
 import io.reachbench.metrics.Metric;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 /** How figures are written in the tables of {@code compare} and {@code sweep}. */
 public final class Cells {
     static final String NONE = "-";
+
+    /** In the order in which they are shown. */
+    static final List<RunMode> MODES = List.of(RunMode.SIMULATED, RunMode.UNCAPPED, RunMode.CAPPED, RunMode.ROTATION);
 
     private Cells() {}
 
@@ -74,9 +78,13 @@ public final class Cells {
                     ? NONE
                     : Objects.requireNonNull(gain.withheld()).words();
         }
-        DoubleFunction<String> times = value -> String.format(Locale.ROOT, value < 10 ? "%.2f" : "%.1f", value);
-        return withInterval(gain.estimate(), times, "x")
+
+        return withInterval(gain.estimate(), Cells::times, "x")
                 + (gain.marks().isEmpty() ? "" : " (" + marks(gain.marks()) + ")");
+    }
+
+    static String times(double gain) {
+        return String.format(Locale.ROOT, gain < 10 ? "%.2f" : "%.1f", gain);
     }
 
     static String marks(List<RunMark> marks) {

@@ -1,7 +1,9 @@
 package io.reachbench.harness.report;
 
 import io.reachbench.harness.report.Grid.Column;
+import io.reachbench.harness.results.Estimate;
 import io.reachbench.harness.results.Figures;
+import io.reachbench.harness.results.Gain;
 import io.reachbench.harness.results.MachineDescription;
 import io.reachbench.harness.results.RunMode;
 import io.reachbench.harness.results.RunRecord;
@@ -10,6 +12,7 @@ import io.reachbench.metrics.Metric;
 import io.reachbench.metrics.Metrics;
 import java.io.PrintWriter;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,29 +29,63 @@ public record ComparisonTable(PrintWriter out, Summary summary) {
             List.of(Metrics.TIMEOUTS, Metrics.RETRIES, Metrics.FILTERED_REPLIES);
 
     /** Takes a summary with at least one run. */
-    public static void print(PrintWriter out, Summary summary, MachineDescription machine) {
+    public static void print(PrintWriter out, Summary summary, MachineDescription machine, boolean verbose) {
         ComparisonTable table = new ComparisonTable(out, summary);
-        table.heading(machine);
+        table.headline();
+        table.heading(machine, verbose);
         table.figures();
         table.gains();
-        table.legend();
+        table.legend(verbose);
         out.println();
-        summary.figures().forEach(figures -> out.println(counts(figures)));
-        Remarks.notes(summary).forEach(out::println);
-        Diagnoses.print(out, summary.runs());
+        if (verbose) {
+            summary.figures().forEach(figures -> out.println(counts(figures)));
+        }
+        Remarks.notes(summary, verbose).forEach(out::println);
+        if (verbose) {
+            Diagnoses.print(out, summary.runs());
+        } else {
+            Diagnoses.alarms(summary.runs()).forEach(out::println);
+            out.println("-v, or the report, says how each run was set up and what limited it.");
+        }
         out.flush();
     }
 
-    private void heading(MachineDescription machine) {
+    /** The answer that most users came for. */
+    private void headline() {
+        List<String> lines = new ArrayList<>();
+        for (String binding : summary.compared()) {
+            Gain gain = summary.gain(binding, RunMode.SIMULATED);
+            Estimate estimate = gain.estimate();
+            if (estimate != null) {
+                int repeats = summary.figures(binding, RunMode.SIMULATED)
+                        .orElseThrow()
+                        .runs()
+                        .size();
+                lines.add(binding + " over " + summary.baseline() + " in a simulated rack: " + Cells.gain(gain)
+                        + (repeats == 1
+                                ? ", from one run"
+                                : ", from " + Cells.times(estimate.min()) + " to " + Cells.times(estimate.max())
+                                        + " in " + repeats + " repeats"));
+            }
+        }
+        lines.forEach(out::println);
+        if (!lines.isEmpty()) {
+            out.println();
+        }
+    }
+
+    private void heading(MachineDescription machine, boolean verbose) {
         Grid grid = new Grid(2);
         describe(grid, "Workload", RunRecord::workload);
         describe(grid, "Servers", run -> Integer.toString(run.serverOps().size()));
         summary.runs().stream()
                 .flatMap(run -> run.facts().keySet().stream())
                 .distinct()
+                .filter(fact -> verbose)
                 .forEach(fact -> describe(grid, fact, run -> run.facts().getOrDefault(fact, "")));
 
         grid.add("Machine", machine.cores() + " cores, " + machine.cpu());
+        SimulationText.addTo(grid, summary);
         grid.print(out);
     }
 
@@ -57,16 +94,16 @@ public record ComparisonTable(PrintWriter out, Summary summary) {
         Map<String, List<String>> byText = new LinkedHashMap<>();
         Set<String> seen = new HashSet<>();
         for (RunRecord run : summary.runs()) {
-            if (seen.add(run.binding())) {
+            if (!value.apply(run).isEmpty() && seen.add(run.binding())) {
                 byText.computeIfAbsent(value.apply(run), text -> new ArrayList<>())
                         .add(run.binding());
             }
         }
+        long present =
+                summary.runs().stream().map(RunRecord::binding).distinct().count();
         String label = Cells.capitalized(Cells.words(name));
         byText.forEach((text, bindings) -> {
-            if (!text.isEmpty()) {
-                grid.add(label, byText.size() == 1 ? text : String.join(", ", bindings) + ": " + text);
-            }
+            grid.add(label, bindings.size() == present ? text : String.join(", ", bindings) + ": " + text);
         });
     }
 
@@ -88,7 +125,14 @@ public record ComparisonTable(PrintWriter out, Summary summary) {
         columns.add(new Column<>("window", row -> Cells.window(row.first())));
         columns.add(new Column<>("", row -> Cells.marks(row.marks())));
         out.println();
-        Grid.of(2, columns, summary.figures()).print(out);
+        Grid.of(
+                        2,
+                        columns,
+                        summary.figures().stream()
+                                .sorted(Comparator.comparing(
+                                        row -> Cells.MODES.indexOf(row.first().mode())))
+                                .toList())
+                .print(out);
     }
 
     private void gains() {
@@ -97,7 +141,7 @@ public record ComparisonTable(PrintWriter out, Summary summary) {
         }
         List<Column<String>> columns = new ArrayList<>();
         columns.add(new Column<>("gain over " + summary.baseline(), binding -> binding));
-        for (RunMode mode : RunMode.values()) {
+        for (RunMode mode : Cells.MODES) {
 
             columns.add(new Column<>(mode.toString(), summary.has(mode), each -> Cells.gain(summary.gain(each, mode))));
         }
@@ -107,9 +151,9 @@ public record ComparisonTable(PrintWriter out, Summary summary) {
         Grid.of(1, columns, summary.compared()).print(out);
     }
 
-    private void legend() {
-        Grid grid = Remarks.legend(List.of(summary));
-        if (anyPartitioned()) {
+    private void legend(boolean verbose) {
+        Grid grid = Remarks.legend(List.of(summary), verbose);
+        if (verbose && anyPartitioned()) {
             grid.add("busiest server", "The share of all requests that the most loaded server had to serve.");
         }
         out.println();

@@ -6,9 +6,12 @@ import io.reachbench.harness.results.RunRecord;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Prints what limited runs. */
@@ -37,6 +40,23 @@ public final class Diagnoses {
                     + (group.size() == 1 ? "" : " (" + group.size() + " runs; the figures are the first one's)"));
             lines(group.get(0).diagnosis()).forEach(line -> out.println("  " + line));
         }
+    }
+
+    /** A line for each kind of fault that should be put right before a run is quoted. */
+    static List<String> alarms(List<RunRecord> runs) {
+        Map<String, Set<String>> runsByText = new LinkedHashMap<>();
+        for (RunRecord run : runs) {
+            Stream.ofNullable(run.diagnosis())
+                    .flatMap(limit -> Stream.concat(Stream.of(limit), limit.also().stream()))
+                    .filter(Finding::alarm)
+                    .forEach(alarm -> runsByText
+                            .computeIfAbsent(
+                                    "(" + alarm.cause().id() + "): " + alarm.summary(), text -> new LinkedHashSet<>())
+                            .add(name(run)));
+        }
+        return runsByText.entrySet().stream()
+                .map(alarm -> "Bottleneck of " + String.join(", ", alarm.getValue()) + " " + alarm.getKey())
+                .toList();
     }
 
     /** None if there is no diagnosis. */

@@ -25,20 +25,24 @@ final class Remarks {
 
     private Remarks() {}
 
-    /** @param points all that the table shows */
-    static Grid legend(List<Summary> points) {
+    /** @param points all that the table shows
+     * @param verbose whether the columns are explained too, and not just the modes and marks */
+    static Grid legend(List<Summary> points, boolean verbose) {
         List<Figures> figures =
                 points.stream().flatMap(point -> point.figures().stream()).toList();
         List<RunRecord> runs =
                 figures.stream().flatMap(each -> each.runs().stream()).toList();
         Grid grid = new Grid(2);
-        runs.stream()
-                .map(RunRecord::mode)
-                .distinct()
-                .sorted()
+        Cells.MODES.stream()
+                .filter(mode -> runs.stream().anyMatch(run -> run.mode() == mode))
                 .forEach(mode -> grid.add(mode.toString(), meaning(mode, runs)));
         if (points.stream().anyMatch(Summary::hasNormalizedGains)) {
             grid.add("normalized", "Operations per request at the busiest server: the gain that load balance allows.");
+        }
+        if (points.size() > 1 && runs.stream().anyMatch(run -> run.simulation() != null)) {
+            grid.add(
+                    "measured",
+                    "A request at the busiest server, on a real core and engine. Every simulated server is charged with it.");
         }
         if (runs.stream().anyMatch(run -> run.search() != null)) {
             grid.add("op/s", "At the highest rate found to keep the p99 within search.p99.");
@@ -46,21 +50,25 @@ final class Remarks {
         int most = figures.stream().mapToInt(each -> each.runs().size()).max().orElse(0);
         if (most >= Estimate.MIN_REPEATS) {
             grid.add("[low, high]", "A 95% confidence interval for the median, from the order of the repeats.");
-        } else if (most > 1) {
+        } else if (most > 1 && verbose) {
             grid.add(
                     "medians",
                     "Of " + most + " repeats. A 95% confidence interval takes " + Estimate.MIN_REPEATS + ".");
         }
-        grid.add("p50, p99", "The latency that half, and 99%, of the operations stayed within.");
+        if (verbose) {
+            grid.add("p50, p99", "The latency that half, and 99%, of the operations stayed within.");
+        }
         if (runs.stream().anyMatch(RunRecord::paced)) {
             grid.add(
                     "from due",
                     "The same from when an operation was due, not from when it was sent. With a target, quote this.");
         }
-        if (runs.stream().anyMatch(RunRecord::cached)) {
+        if (verbose && runs.stream().anyMatch(RunRecord::cached)) {
             grid.add("hit ratio", "The share of requests that a cache answered without a server.");
         }
-        grid.add("window", "Operations outstanding at once. Latency includes their wait for each other.");
+        grid.add(
+                "window",
+                "Operations outstanding at once. Latency includes their wait, so compare it only at equal windows.");
         points.stream()
                 .flatMap(Remarks::marksShown)
                 .distinct()
@@ -80,7 +88,8 @@ final class Remarks {
                         .flatMap(gain -> Stream.concat(gain.marks().stream(), Stream.ofNullable(gain.withheld()))));
     }
 
-    static List<String> notes(Summary summary) {
+    /** @param verbose whether to add those that only explain a figure or a mark */
+    static List<String> notes(Summary summary, boolean verbose) {
         List<String> notes = new ArrayList<>();
         for (Figures figures : summary.figures()) {
             if (figures.withheld().isPresent()) {
@@ -89,7 +98,7 @@ final class Remarks {
             double writeBacks = figures.median(RunRecord::cap, RunRecord.Cap::writeBacks);
             if (figures.first().mode() == RunMode.ROTATION) {
                 notes.add(rotation(figures));
-            } else if (writeBacks >= NOTABLE_WRITE_BACKS) {
+            } else if (verbose && writeBacks >= NOTABLE_WRITE_BACKS) {
                 notes.add("Write-backs took " + Cells.percent(writeBacks)
                         + " of the rate of the busiest server of "
                         + figures.first().binding()
@@ -107,7 +116,7 @@ final class Remarks {
             }
         }
         for (String binding : summary.compared()) {
-            if (summary.normalizedGain(binding).marks().contains(RunMark.FEW_OPERATIONS)) {
+            if (verbose && summary.normalizedGain(binding).marks().contains(RunMark.FEW_OPERATIONS)) {
                 notes.add(String.format(
                         Locale.ROOT,
                         "The normalized gain of %s rests on only %,d operations. It takes %,d to be steady.",
@@ -116,15 +125,16 @@ final class Remarks {
                         Summary.ENOUGH_OPERATIONS));
             }
         }
-        if (summary.runs().stream().anyMatch(run -> run.has(RunMark.TOO_SHORT))) {
+        if (summary.runs().stream().anyMatch(run -> run.has(RunMark.TOO_SHORT) && run.simulation() == null)) {
             notes.add("For runs that are not too short, add -p operationcount=0 -p maxexecutiontime=10.");
         }
-        if (summary.runs().stream()
-                        .filter(run -> run.mode() == RunMode.UNCAPPED)
-                        .map(Cells::window)
-                        .distinct()
-                        .count()
-                > 1) {
+        if (verbose
+                && summary.runs().stream()
+                                .filter(run -> run.mode() == RunMode.UNCAPPED)
+                                .map(Cells::window)
+                                .distinct()
+                                .count()
+                        > 1) {
             notes.add(
                     "The windows differ, so the latencies are not comparable. -p window=N gives all bindings the same.");
         }
@@ -139,6 +149,7 @@ final class Remarks {
                 .distinct()
                 .toList();
         return switch (mode) {
+            case SIMULATED -> "The same code in virtual time, as a rack with a machine for each server would run it.";
             case UNCAPPED -> "No cap. What this machine really does, with all roles sharing its cores.";
             case CAPPED ->
                 "Each server held to " + (rates.size() == 1 ? rates.get(0) : "its point's rate, so compare only gains")

@@ -30,7 +30,7 @@ public final class SweepTable {
     public static void print(PrintWriter out, Results results, MachineDescription machine) {
         out.println((results.title().isEmpty() ? "Sweep" : results.title()) + " (" + machine.cores() + " cores, "
                 + machine.cpu() + ")");
-        for (RunMode mode : RunMode.values()) {
+        for (RunMode mode : Cells.MODES) {
             if (results.runs().stream().anyMatch(run -> run.mode() == mode)) {
                 out.println();
                 table(results, mode).print(out);
@@ -38,7 +38,7 @@ public final class SweepTable {
         }
         if (!results.runs().isEmpty()) {
             out.println();
-            Remarks.legend(results.points().stream().map(results::summary).toList())
+            Remarks.legend(results.points().stream().map(results::summary).toList(), true)
                     .print(out);
         }
         List<String> notes = notes(results);
@@ -70,6 +70,7 @@ public final class SweepTable {
         columns.add(new Column<>(
                 "timeouts",
                 line -> Cells.total(line.figures(), Metrics.TIMEOUTS).orElse(Cells.NONE)));
+        columns.add(new Column<>("measured", mode == RunMode.SIMULATED, line -> SimulationText.cost(line.figures())));
         columns.add(new Column<>(
                 "server.rate",
                 mode == RunMode.CAPPED,
@@ -87,7 +88,8 @@ public final class SweepTable {
     private static List<String> notes(Results results) {
         Map<String, List<String>> places = new LinkedHashMap<>();
         for (Point point : results.points()) {
-            List<String> notes = new ArrayList<>(Remarks.notes(results.summary(point)));
+            List<String> notes = new ArrayList<>(Remarks.notes(results.summary(point), true));
+            SimulationText.assumptions(results.summary(point)).forEach(text -> notes.add("Assumed: " + text));
             results.error(point).ifPresent(error -> notes.add("Failed: " + error));
             notes.forEach(note ->
                     places.computeIfAbsent(note, unused -> new ArrayList<>()).add(point.label()));

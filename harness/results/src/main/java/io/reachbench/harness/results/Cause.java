@@ -36,6 +36,8 @@ public enum Cause {
     ROUND_TRIP(false),
     ROTATION_UNSATURATED(true),
     SLOWDOWN(false),
+    FAULT(false),
+    SERVER_LINK(false),
     @JsonEnumDefaultValue
     UNKNOWN(false);
 

@@ -24,7 +24,10 @@ public record GainRecord(
         @OmittedIfNull @Nullable RunMark normalizedWithheld,
         @OmittedIfNull @Nullable List<RunMark> normalizedMarks,
         @Nullable RunMode normalizedFrom,
-        long normalizedOperations) {
+        long normalizedOperations,
+        @Nullable Double simulated,
+        @OmittedIfNull @Nullable RunMark simulatedWithheld,
+        @OmittedIfNull @Nullable List<RunMark> simulatedMarks) {
     /** One for each binding but the baseline. */
     static List<GainRecord> of(Point point, Summary summary) {
         return summary.compared().stream()
@@ -36,6 +39,7 @@ public record GainRecord(
         Gain uncapped = summary.gain(binding, RunMode.UNCAPPED);
         Gain capped = summary.gain(binding, RunMode.CAPPED);
         Gain rotation = summary.gain(binding, RunMode.ROTATION);
+        Gain simulated = summary.gain(binding, RunMode.SIMULATED);
         Gain normalized = summary.normalizedGain(binding);
         return new GainRecord(
                 point,
@@ -54,7 +58,10 @@ public record GainRecord(
                 normalized.withheld(),
                 marks(normalized),
                 summary.normalizedFrom(binding),
-                summary.normalizedOperations(binding));
+                summary.normalizedOperations(binding),
+                simulated.median(),
+                simulated.withheld(),
+                marks(simulated));
     }
 
     @Nullable
@@ -63,6 +70,7 @@ public record GainRecord(
             case UNCAPPED -> uncappedWithheld;
             case CAPPED -> cappedWithheld;
             case ROTATION -> rotationWithheld;
+            case SIMULATED -> simulatedWithheld;
         };
     }
 

@@ -17,7 +17,7 @@ final class MarkRules {
             case INTERRUPTED -> run.interrupted() && !run.plan().endless();
             case PAUSED -> run.pausedSeconds() > 0;
             case INCOMPLETE -> run.incomplete() && !run.has(RunMark.PAUSED);
-            case FAILED -> run.failed() > 0 || !run.errors().isEmpty();
+            case FAILED -> run.hasFailedOperations() || !run.errors().isEmpty();
             case NOT_MEASURED -> run.answeredInPeriod() == 0 && !run.leftOut();
             case MISSED_P99 -> run.search() != null && !run.search().met() && !run.leftOut();
             case UNSETTLED -> run.cap() != null && run.cap().saturated() && measuresCapacity(run) && queueGrew(run);
@@ -33,6 +33,11 @@ final class MarkRules {
             case NOT_SERVER_BOUND -> run.normalizedThroughput() == null;
             case TOO_SHORT -> run.diagnosis() != null && run.diagnosis().cause() == Cause.TOO_SHORT && !run.leftOut();
             case COLD -> run.cold();
+            case DISTURBED ->
+                run.simulation() != null
+                        && run.simulation().replay() != null
+                        && run.simulation().replay().disturbed();
+            case FAULTS -> run.hadFaults();
             case MISSED_TARGET -> schedule != null && schedule.missedTarget() && !run.leftOut();
             case NO_CACHE_HITS ->
                 !KnownProperty.CACHE_SIZE.in(run.properties()).matches("0*")
@@ -51,6 +56,13 @@ final class MarkRules {
     }
 
     private static boolean serversHadRoom(RunRecord run) {
+        SimulationRecord simulation = run.simulation();
+        if (simulation != null) {
+            // A simulated switch and client are never the limit, so such a run shows only its window.
+            return run.hitRatio() >= RunRecord.NEARLY_ALL_HITS
+                    && run.roles().stream()
+                            .allMatch(role -> simulation.utilization(role, run.seconds()) < SimulationRecord.SATURATED);
+        }
         return run.rotation() != null
                 ? !run.rotation().saturated()
                 : run.cap() != null && !run.cap().saturated();

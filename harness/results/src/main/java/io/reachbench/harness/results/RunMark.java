@@ -30,9 +30,11 @@ public enum RunMark {
             "the cache answered nearly everything, so the ratio would mean nothing; use more records than it holds"),
     TOO_SHORT(Effect.TIMING_MARKED, "a run was too short to reach any limit"),
     COLD(Effect.TIMING_MARKED, "the JIT compiler was still at work during a run"),
+    DISTURBED(Effect.TIMING_MARKED, "other threads took the core on which the server was measured"),
     MISSED_TARGET(Effect.TIMING_MARKED, "a run fell behind its target"),
     FEW_OPERATIONS(Effect.NORMALIZED_MARKED, "it rests on under a million operations, so chance plays a part"),
     NO_CACHE_HITS(Effect.ALL_MARKED, "the cache answered no request, so the figure says nothing about caching"),
+    FAULTS(Effect.ALL_MARKED, "roles were killed during the run, as sim.faults asked"),
     UNSAFE(Effect.ALL_MARKED, "a setting gave up a safety promise");
 
     /** What a mark may bear on. */

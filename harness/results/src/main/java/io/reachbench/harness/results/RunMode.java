@@ -12,7 +12,9 @@ public enum RunMode {
     /** {@code server.rate}, which emulates servers that each have a machine of their own. */
     CAPPED,
     /** Their own speed, with only two of them at work at a time. */
-    ROTATION;
+    ROTATION,
+    /** Their own speed, each on a core of its own in virtual time. */
+    SIMULATED;
 
     /** Throws {@link BadInputException} if there is no such mode. */
     public static RunMode parse(String text) {
@@ -20,7 +22,7 @@ public enum RunMode {
                 .filter(mode -> mode.name().equalsIgnoreCase(text))
                 .findFirst()
                 .orElseThrow(() -> new BadInputException(
-                        "there is no mode named '" + text + "'. The modes are: uncapped, capped, rotation"));
+                        "there is no mode named '" + text + "'. The modes are: simulated, uncapped, capped, rotation"));
     }
 
     @Override

@@ -6,12 +6,14 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import io.reachbench.api.Status;
 import io.reachbench.metrics.CounterSample;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,10 +73,18 @@ public record RunRecord(
         String intervalLog,
         @OmittedIfNull @Nullable RotationRecord rotation,
         @OmittedIfNull @Nullable SearchRecord search,
+        @OmittedIfNull @Nullable SimulationRecord simulation,
         int repeat,
         Point point) {
     /** The fact that says that a shared cluster served other clients during the run. */
     public static final String OTHER_CLIENTS = "otherClients";
+
+    /** The hit ratio from which the servers do too little for their load to say anything about capacity. */
+    public static final double NEARLY_ALL_HITS = 0.98;
+
+    private static final List<String> UNREFUSED = Stream.of(Status.OK, Status.NOT_FOUND, Status.TIMEOUT, Status.UNKNOWN)
+            .map(Status::name)
+            .toList();
 
     /** Of the answered operations. */
     public record Latency(long count, double mean, long min, long p50, long p95, long p99, long p999, long max) {}
@@ -182,13 +192,26 @@ public record RunRecord(
         return hitRatio > 0 || KnownProperty.CACHE_SIZE.isIn(properties);
     }
 
+    /** Whether roles were killed on purpose. */
+    boolean hadFaults() {
+        return simulation != null && !simulation.faults().isEmpty();
+    }
+
+    /** Operations that get no answer are a part of what a run with faults measures. */
+    boolean hasFailedOperations() {
+        boolean refused = actions.values().stream()
+                .flatMap(action -> action.statuses().keySet().stream())
+                .anyMatch(status -> !UNREFUSED.contains(status));
+        return failed > 0 && (!hadFaults() || refused);
+    }
+
     /** Why the run counts as failed, if it does. */
     public List<String> failures() {
         List<String> failures = new ArrayList<>();
         if (pausedSeconds > 0) {
             failures.add(describePause(pausedSeconds));
         }
-        if (failed > 0) {
+        if (hasFailedOperations()) {
             StringBuilder text =
                     new StringBuilder(String.format(Locale.ROOT, "%,d of %,d operations failed:", failed, operations));
             failureCauses.forEach(

@@ -70,7 +70,7 @@ public record Summary(List<String> bindings, List<RunRecord> runs, List<GainReco
         return compared().stream().anyMatch(binding -> !normalizedGain(binding).equals(Gain.NOT_MEASURED));
     }
 
-    /** The runs that a normalized gain is counted in: the longest of those that can be compared at all. */
+    /** The runs that a normalized gain is counted in: the longest of those that can be compared at all, and real ones first. */
     public RunMode normalizedFrom(String binding) {
         // Release 0.2.0 chose them by another rule.
         return saved(binding)
@@ -78,6 +78,7 @@ public record Summary(List<String> bindings, List<RunRecord> runs, List<GainReco
                 .orElseGet(() -> Arrays.stream(RunMode.values())
                         .filter(this::has)
                         .max(Comparator.comparing((RunMode mode) -> comparable(binding, mode))
+                                .thenComparing(mode -> mode != RunMode.SIMULATED)
                                 .thenComparingLong(mode -> operations(binding, mode)))
                         .orElse(RunMode.CAPPED));
     }

@@ -51,13 +51,13 @@ final class ShortSchedule extends Schedule {
     }
 
     private void runWithFaults() {
-        simulation.setFaults(networkFaults);
+        simulation.setNetwork(networkFaults);
         for (int clients = random.nextInt(2, 4); clients > 0; clients--) {
             startWorker();
         }
         simulation.runUntil(() -> operationsLeft <= 0, FAULTY_NANOS);
         operationsLeft = 0;
-        simulation.setFaults(NetworkFaults.fair(FAIR_DELAY_NANOS));
+        simulation.setNetwork(NetworkFaults.fair(FAIR_DELAY_NANOS));
         history.note("the faults stop");
     }
 

@@ -17,14 +17,23 @@ public final class StoredRecord {
         return stored.array()[SHAPE];
     }
 
+    public static long versionOf(Bytes stored) {
+        return BigEndian.getLong(stored.array(), 0);
+    }
+
+    /** Makes {@code stored} a record of that length, and leaves its content as it finds it. */
+    public static void outline(Bytes stored, long version, int shape, int contentLength) {
+        BigEndian.putLong(stored.resize(CONTENT + contentLength), 0, version);
+        stored.array()[SHAPE] = (byte) shape;
+    }
+
     public Bytes bytes() {
         return bytes;
     }
 
     /** Empties the content, for the caller to append to {@link #bytes}. */
     public StoredRecord start(long version, int shape) {
-        BigEndian.putLong(bytes.resize(CONTENT), 0, version);
-        bytes.array()[SHAPE] = (byte) shape;
+        outline(bytes, version, shape, 0);
         return this;
     }
 
@@ -47,7 +56,7 @@ public final class StoredRecord {
     }
 
     public long version() {
-        return BigEndian.getLong(bytes.array(), 0);
+        return versionOf(bytes);
     }
 
     public int shape() {

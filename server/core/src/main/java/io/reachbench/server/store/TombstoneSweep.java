@@ -80,7 +80,7 @@ public final class TombstoneSweep implements Engine.Visitor {
     private boolean isRemovable(Bytes key, Bytes stored) {
         return stored.length() == StoredRecord.CONTENT
                 && StoredRecord.shapeOf(stored) == RecordShape.ABSENT
-                && BigEndian.getLong(stored.array(), 0) <= maxVersion
+                && StoredRecord.versionOf(stored) <= maxVersion
                 && key.length() > 0
                 && key.array()[0] != 0;
     }

@@ -51,7 +51,9 @@ public final class Diagnosis {
 
     /** For a run that was neither paused nor a rotation. */
     public static Finding of(RunRecord run) {
-        return of(Observations.of(run));
+        return run.simulation() == null
+                ? of(Observations.of(run))
+                : SimulationRules.of(Observations.of(run), run.simulation());
     }
 
     static Finding of(Observations run) {

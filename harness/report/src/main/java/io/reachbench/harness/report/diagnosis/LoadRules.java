@@ -106,7 +106,7 @@ final class LoadRules {
         });
     }
 
-    private static Finding overloaded(Observations run, Part busiest, String busy) {
+    static Finding overloaded(Observations run, Part busiest, String busy) {
         return finding(Cause.HOT_PARTITION, false)
                 .summary("One partition was overloaded: its server was busy while the rest waited.")
                 .evidence(busy)
@@ -132,7 +132,7 @@ final class LoadRules {
                         busiest.get(Metrics.REQUESTS), othersMean(run, busiest));
     }
 
-    private static double othersMean(Observations run, Part busiest) {
+    static double othersMean(Observations run, Part busiest) {
         return run.growth().servers().stream()
                 .filter(server -> server.index() != busiest.index())
                 .mapToLong(server -> server.get(Metrics.REQUESTS))

@@ -124,9 +124,7 @@ final class SaturationRules {
     }
 
     private static String measureARack(Observations run) {
-        return run.ifHas(
-                KnownProperty.SERVER_RATE,
-                " For a rack's capacity, use compare's capped" + (run.hasSwitch() ? " or rotation" : "") + " mode.");
+        return run.ifHas(KnownProperty.SERVER_RATE, " For a rack's capacity, use compare's simulated or capped mode.");
     }
 
     private static Finding roundTrip(Observations run) {

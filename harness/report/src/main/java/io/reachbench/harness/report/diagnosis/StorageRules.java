@@ -49,6 +49,9 @@ final class StorageRules {
     private static final String LOG_REMEDY = "Try rocksdb.wal_bytes_per_sync: about 1M softens dips, and 0 tends to"
             + " give the best average. Smaller memtables shorten a switch. `ycsb doctor` checks the page cache.";
 
+    static final String STALL_REMEDY = "Raise rocksdb.max_write_buffer_number, rocksdb.write_buffer_size, or"
+            + " rocksdb.level0_slowdown_writes_trigger and rocksdb.level0_stop_writes_trigger.";
+
     private StorageRules() {}
 
     static Optional<Finding> writeStall(Observations run) {
@@ -65,8 +68,7 @@ final class StorageRules {
                 .evidence(
                         "there were %,d flushes and %,d compactions",
                         run.total(Metrics.ENGINE_FLUSHES), run.total(Metrics.ENGINE_COMPACTIONS))
-                .remedy("Raise rocksdb.max_write_buffer_number, rocksdb.write_buffer_size, or"
-                        + " rocksdb.level0_slowdown_writes_trigger and rocksdb.level0_stop_writes_trigger."));
+                .remedy(STALL_REMEDY));
     }
 
     static Optional<Finding> walWaits(Observations run) {

@@ -2,6 +2,7 @@ package io.reachbench.harness.report.page;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.reachbench.api.Role;
+import io.reachbench.harness.report.SimulationText;
 import io.reachbench.harness.results.PointRecord;
 import io.reachbench.harness.results.ResultsFile;
 import io.reachbench.harness.results.ResultsJson;
@@ -44,6 +45,9 @@ final class PageData {
                 .toList();
         ObjectNode json = ResultsJson.object(run).remove(List.of("intervalLog", "roles", "sessions"));
         json.withObjectProperty("series").set("roles", ResultsJson.tree(roles));
+        if (run.simulation() != null) {
+            json.withObjectProperty("simulation").put("text", SimulationText.describe(run.simulation()));
+        }
         json.withObjectProperty("plan").put("seed", Long.toString(run.plan().seed()));
         return run.plan().equals(RunRecord.Plan.UNKNOWN) ? json.without("plan") : json;
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.JsonGeneratorDelegate;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -18,10 +19,12 @@ import java.util.List;
  * Puts the chart library, the scripts, the styles and the data into one HTML file. Users' text enters only as JSON,
  * which the scripts turn into text nodes. The page's security policy lets no other script run and nothing be fetched.
  */
-final class ReportPage {
+public final class ReportPage {
     private static final String CHART_LIBRARY = "/META-INF/resources/webjars/echarts/5.3.1/dist/echarts.min.js";
     private static final List<String> SCRIPTS = List.of(
             "text.js", "model.js", "chart.js", "findings.js", "figures.js", "detail.js", "record.js", "main.js");
+    private static final List<String> REPRODUCTION_SCRIPTS =
+            List.of("text.js", "reproduction-model.js", "chart.js", "reproduction.js");
     private static final String BEFORE_DATA = """
             <!DOCTYPE html>
             <html lang="en">
@@ -31,11 +34,11 @@ final class ReportPage {
             <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; \
             style-src 'unsafe-inline'; script-src '%s' '%s'">
             <link rel="icon" href="data:,">
-            <title>ReachBench report</title>
+            <title>ReachBench %s</title>
             <style>%s</style>
             </head>
             <body>
-            <noscript>This report needs JavaScript. The same figures are in the CSV files beside it.</noscript>
+            <noscript>This report needs JavaScript. The same figures are in the files beside it.</noscript>
             <script type="application/json" id="results">""";
     private static final String AFTER_DATA = """
             </script>
@@ -86,15 +89,24 @@ final class ReportPage {
     private ReportPage() {}
 
     static void write(List<ResultSource> sources, Writer out) throws IOException {
+        write("report", SCRIPTS, sources.stream().map(PageData::of).toList(), out);
+    }
+
+    /** Takes the content of {@code reproduction.json}. */
+    public static void writeReproduction(JsonNode reproduction, Writer out) throws IOException {
+        write("reproduction", REPRODUCTION_SCRIPTS, reproduction, out);
+    }
+
+    private static void write(String title, List<String> scriptNames, Object data, Writer out) throws IOException {
         String library = resource(CHART_LIBRARY);
         StringBuilder scripts = new StringBuilder("'use strict';\n");
-        for (String name : SCRIPTS) {
+        for (String name : scriptNames) {
             scripts.append(resource(name));
         }
         String script = scripts.toString();
-        out.write(BEFORE_DATA.formatted(hash(library), hash(script), resource("page.css")));
+        out.write(BEFORE_DATA.formatted(hash(library), hash(script), title, resource("page.css")));
         try (JsonGenerator json = new FiniteNumbers(JSON.createGenerator(new ScriptText(out)))) {
-            JSON.writeValue(json, sources.stream().map(PageData::of).toList());
+            JSON.writeValue(json, data);
         }
         out.write(AFTER_DATA.formatted(library, script));
     }

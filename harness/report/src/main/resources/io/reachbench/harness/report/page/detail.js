@@ -144,7 +144,7 @@ function runCard(run) {
     ...run.warnings ?? [], ...(run.unsafe ?? []).map(setting => `Unsafe: ${setting}`),
   ];
   const summary = [
-    run.withheld ? `Throughput withheld: ${whyWithheld(run.withheld)}` : rate(run.throughput) + (run.cap ? ' (emulated)' : ''),
+    run.withheld ? `Throughput withheld: ${whyWithheld(run.withheld)}` : rate(run.throughput) + (run.cap ? ' (emulated)' : run.simulation ? ' (simulated)' : ''),
     run.seconds != null && `${whole(run.operations)} operations in ${threeDigits(run.seconds)} s`,
     run.plan && `${plural(run.plan.threads, 'thread')}, window ${run.plan.window}`,
     run.search && `p99 limit ${micros(run.search.p99Micros)}`,
@@ -153,6 +153,7 @@ function runCard(run) {
   return el('div.card',
     el('h3', swatch(run), `${nameOf(run)}, run ${run.number}`, badges(marksOf(run))),
     el('p.note', summary.filter(Boolean).join(' · ')),
+    run.simulation && el('p.note', run.simulation.text),
     diagnosis?.summary && el('p', el('strong', diagnosis.summary)),
     diagnosis?.evidence?.length > 0 && el('ul', diagnosis.evidence.map(line => el('li', line))),
     diagnosis?.remedy && el('p', 'What to change: ', diagnosis.remedy),

@@ -53,7 +53,7 @@ function pointCharts() {
       }],
     });
   });
-  const measured = distinct(figures.filter(hasGain).map(figure => figure.mode));
+  const measured = modes.filter(mode => figures.some(figure => figure.mode === mode && hasGain(figure)));
   const counted = normalizedFigures(figures);
   const gain = chart({
     title: 'Gain', reference: NO_GAIN, y: gainAxis(figures), note: gainNotes(figures),

@@ -19,7 +19,7 @@ function gainCards() {
   const pairs = groupBy(figures.filter(figure => hasGain(figure) || hasNormalized(figure)), nameOf);
   return [...pairs].flatMap(([name, own]) => {
     const subject = `${name} over ${own[0].baseline}`;
-    const measured = [...groupBy(own.filter(hasGain), figure => figure.mode)].map(([mode, group]) =>
+    const measured = [...groupBy(own.filter(hasGain), figure => figure.mode)].sort(([a], [b]) => simulatedFirst(a, b)).map(([mode, group]) =>
       card(modeOf(mode), subject, group, times, figure => figure.gain, figure => figure.gainWithheld,
         figure => figure.gainMarks));
     const counted = normalizedFigures(own);
@@ -82,6 +82,7 @@ function cautions() {
     ['Failed', byText(run => [...run.errors ?? [], ...run.failed > 0 ? ['Some operations failed.'] : []])],
     ['Unsafe', byText(run => (run.unsafe ?? []).map(setting => `${setting} gives up a safety promise.`))],
     ['Harness', byText(run => run.diagnosis?.harnessLimited ? ['The harness or this machine was the limit, not the system under test.'] : [])],
+    ['Simulated', runs.some(run => run.simulation) ? ['Simulated figures are a model’s. Each run’s card below says what was measured and what was assumed.'] : []],
     ['Warning', machines.length > 1 ? ['The runs were measured on different machines.'] : []],
     ['Warning', byText(run => run.warnings ?? [])],
     ['Warning', files.flatMap(file => (file.warnings ?? [])

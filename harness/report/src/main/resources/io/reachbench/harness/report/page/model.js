@@ -28,7 +28,8 @@ const runs = files
     return {...run, number: index + 1, label: point?.label ?? settingsText(run.point ?? {})};
   });
 
-const modes = distinct(figures.map(figure => figure.mode));
+const simulatedFirst = (a, b) => (b === 'simulated') - (a === 'simulated');
+const modes = distinct(figures.map(figure => figure.mode)).sort(simulatedFirst);
 const searchedModes = new Set(modes.filter(mode => runs.some(run => run.search)
   && runs.every(run => run.mode !== mode || run.search)));
 const bindings = distinct([...figures, ...runs].map(each => each.binding));

@@ -69,6 +69,10 @@ const times = orNone(value => value.toFixed(value < 9.995 ? 2 : value < 99.95 ? 
 const rate = orNone(value => compact(value) + ' op/s');
 
 const MODES = new Map([
+  ['simulated', {
+    name: 'Simulated rack',
+    meaning: 'The same code in virtual time, as a rack with a machine for each server would run it.',
+  }],
   ['uncapped', {name: 'Uncapped', meaning: 'Run flat out: the real throughput of this machine.'}],
   ['capped', {
     name: 'Capped (emulated capacity)',
