@@ -61,8 +61,11 @@ final class SimulatedTrials {
                 .counted(operations));
     }
 
+    /** Without the title, so that two sweeps of one rack can share its measurement. */
     static RackModel model(Trial trial) {
         return new RackModel(
-                TopologyBinding.of(trial.binding()).orElseThrow(), trial.settings(), InitialLoad.isNeeded(trial));
+                TopologyBinding.of(trial.binding()).orElseThrow(),
+                trial.settings().without(ExperimentSettings.TITLE),
+                InitialLoad.isNeeded(trial));
     }
 }

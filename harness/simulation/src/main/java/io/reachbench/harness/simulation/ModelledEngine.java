@@ -38,7 +38,7 @@ final class ModelledEngine implements Engine {
 
     @Override
     public boolean get(Bytes key, Bytes value) {
-        if (outlines != null && isRecord(key) ? outlines.get(key, value) : entries.get(key, value)) {
+        if ((outlines != null && isRecord(key)) ? outlines.get(key, value) : entries.get(key, value)) {
             return true;
         }
         if (loaded == null || !isRecord(key)) {

@@ -26,13 +26,9 @@ record ReplayLength(long requests, double warmupShare) {
     private static final double MOST_WARMUP = 0.5;
 
     static ReplayLength of(RackModel steady, Survey survey, RunPlan.Extent run) {
-        // A time is turned into requests by the assumed cost, since nothing has been measured yet.
-        double perNano = 1 / ServiceTimes.assumed(steady.settings()).meanNanosPerRequest();
-        double warmup = perNano * (double) run.warmup().toNanos();
-        double byTime =
-                run.time().isZero() ? MOST : perNano * (double) run.time().toNanos();
-        double inPeriod =
-                run.operations() == 0 ? byTime : Math.min(byTime, (double) run.operations() * survey.busiestShare());
+        double warmup = (double) run.warmup().toNanos()
+                / ServiceTimes.assumed(steady.settings()).meanNanosPerRequest();
+        double inPeriod = Math.min(MOST, survey.requestsAtBusiest(steady.settings(), run));
         long least = run.operations() == 0 ? USUAL : Math.max(FEWEST, Math.min(USUAL, run.operations()));
         long requests = steady.settings()
                 .get(SimulationSettings.REPLAY)

@@ -19,10 +19,9 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Queue;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.ToIntFunction;
@@ -53,6 +52,7 @@ final class RequestRecorder implements ServerTap {
     private final class Lane {
         final Operation operation = new Operation(operationEnded -> ended.add(this));
         final Transaction transaction;
+        boolean hasRequest;
         final BooleanSupplier isWanted =
                 () -> operation.kind() == Operation.Kind.SCAN || serverOfKey.applyAsInt(operation.key()) == server;
 
@@ -66,7 +66,7 @@ final class RequestRecorder implements ServerTap {
     private final ToIntFunction<Bytes> serverOfKey;
     private final DataOutputStream out;
     private final DatagramQueue burst = new DatagramQueue();
-    private final Queue<Lane> ended = new ArrayDeque<>();
+    private final List<Lane> ended = new ArrayList<>();
     private ServerModel.@Nullable Logic logic;
     private long seed;
     private long bursts;
@@ -174,24 +174,23 @@ final class RequestRecorder implements ServerTap {
         }
     }
 
-    /** Returns how many operations there still were, once all have ended. */
+    /**
+     * Makes one request on each lane, and returns how many once all have ended. An operation's second request waits for
+     * the next group, where it is among other operations' first ones as it would be in a run.
+     */
     private int issueGroup(DrawnOperations source, List<Lane> lanes, Session session) {
         int made = 0;
-        for (; made < lanes.size() && source.next(lanes.get(made).transaction, lanes.get(made).isWanted); made++) {
-            session.submit(lanes.get(made).operation);
-        }
-        for (int outstanding = made; outstanding > 0; ) {
-            if (ended.isEmpty()) {
-                session.poll(Long.MAX_VALUE / 2);
-                continue;
-            }
-            Lane lane = ended.remove();
-            if (lane.transaction.advance(lane.operation.status()) == Transaction.DONE) {
-                outstanding--;
-            } else {
+        for (Lane lane : lanes) {
+            if (lane.hasRequest || source.next(lane.transaction, lane.isWanted)) {
                 session.submit(lane.operation);
+                made++;
             }
         }
+        while (ended.size() < made) {
+            session.poll(Long.MAX_VALUE / 2);
+        }
+        ended.forEach(lane -> lane.hasRequest = lane.transaction.advance(lane.operation.status()) != Transaction.DONE);
+        ended.clear();
         return made;
     }
 }

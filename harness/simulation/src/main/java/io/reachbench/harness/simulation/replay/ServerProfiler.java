@@ -94,11 +94,9 @@ public final class ServerProfiler {
     }
 
     private ServerProfile survey(Request request) {
-        long operations = request.run().operations() == 0
-                ? Long.MAX_VALUE
-                : Math.max(ReplayLength.FEWEST, request.run().operations());
+
         return new ServerProfile(
-                Survey.of(request.model().steady(), operations, stop),
+                Survey.of(request.model().steady(), request.run(), stop),
                 ServiceTimes.assumed(request.model().settings()),
                 null);
     }

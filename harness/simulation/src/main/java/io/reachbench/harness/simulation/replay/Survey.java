@@ -38,16 +38,25 @@ public record Survey(long operations, List<Long> requests, int window, List<Inte
     private static final int FIRST_WINDOW = 512;
 
     /** With this many waiting on average, a server among equals is idle under 1% of the time. */
-    private static final int MIN_QUEUE = 64;
+    private static final int QUEUE = 64;
+
+    private static final int MIN_QUEUE = 24;
+
+    /** Queues that grow during a run overstate its throughput, so a server's is at most this part of its requests. */
+    private static final double QUEUE_SHARE = 0.005;
+
+    /** The same for servers that share commits, where too short a queue would understate it by more. */
+    private static final double BATCHED_QUEUE_SHARE = 0.02;
 
     /** Where the cache answers nearly everything, no number of operations on the links would fill the servers. */
     private static final int MAX_ON_LINKS = 8192;
 
     private static final int MAX_BURSTS_KEPT = 2000;
 
-    /** It draws about {@code maxOperations} at most. Throws {@link CancellationException} once {@code stop} holds. */
-    static Survey of(RackModel steady, long maxOperations, BooleanSupplier stop) {
+    /** Takes the length of the run that it prepares. Throws {@link CancellationException} once {@code stop} holds. */
+    static Survey of(RackModel steady, RunPlan.Extent run, BooleanSupplier stop) {
         Settings settings = steady.settings();
+        long maxOperations = run.operations() == 0 ? Long.MAX_VALUE : Math.max(ReplayLength.FEWEST, run.operations());
         long operations = Math.min(
                 maxOperations, Math.max(OPERATIONS, OPERATIONS_PER_SERVER * settings.get(ServerSettings.SERVERS)));
         Optional<Integer> given = settings.get(DriverSettings.WINDOW);
@@ -58,7 +67,7 @@ public record Survey(long operations, List<Long> requests, int window, List<Inte
         int window = largestAllowed(
                 steady,
                 Math.min(
-                        first.windowToSaturate(settings),
+                        first.windowToSaturate(settings, run),
                         Math.max(1, maxOperations / VirtualDriver.STEADY_WINDOWS / 2)));
         // Only a replay has a use for the bursts.
         List<Integer> bursts = settings.get(SimulationSettings.COST).isPresent()
@@ -104,19 +113,32 @@ public record Survey(long operations, List<Long> requests, int window, List<Inte
         };
     }
 
-    /** A full commit for each server that is nearly as busy as the busiest, less for the others, and what is on the links. */
-    private long windowToSaturate(Settings settings) {
+    /** A queue for each server that may be the busiest, what queueing theory expects at the others, and what is on the links. */
+    private long windowToSaturate(Settings settings, RunPlan.Extent run) {
+        int batch = settings.get(SimulationSettings.COST).isPresent() ? 1 : settings.get(ServerSettings.BATCH);
+        double inRun = requestsAtBusiest(settings, run);
+        double queue = Math.max(
+                MIN_QUEUE,
+                batch == 1
+                        ? Math.min(QUEUE, QUEUE_SHARE * inRun)
+                        : Math.min(Math.max(QUEUE, 2 * batch), BATCHED_QUEUE_SHARE * inRun));
         double most = (double) Math.max(1, Collections.max(requests));
-        double busyServers = Math.max(
-                1,
-                requests.stream()
-                        .mapToDouble(count -> Math.pow((double) count / most, 2))
-                        .sum());
-        int queue = settings.get(SimulationSettings.COST).isPresent()
-                ? MIN_QUEUE
-                : Math.max(MIN_QUEUE, settings.get(ServerSettings.BATCH));
+        // A server with less to do needs smaller bursts to keep up.
+        double queued = requests.stream()
+                .mapToDouble(count -> (double) count >= 0.99 * most - 3 * Math.sqrt(most)
+                        ? queue
+                        : Math.min(queue, Math.max(1, queue / QUEUE) * (double) count / (most - (double) count)))
+                .sum();
         double onLinks = capacity(ServiceTimes.assumed(settings)) * (double) VirtualRack.roundTripNanos(settings) / 1e9;
-        return Math.round(queue * busyServers + Math.min(MAX_ON_LINKS, onLinks));
+        return Math.round(Math.max(queued, 3 * queue) + Math.min(MAX_ON_LINKS, onLinks));
+    }
+
+    /** How many requests the busiest server gets in the measured period. A time is turned into requests by the assumed cost. */
+    double requestsAtBusiest(Settings settings, RunPlan.Extent run) {
+        double byTime = run.time().isZero()
+                ? Double.POSITIVE_INFINITY
+                : (double) run.time().toNanos() / ServiceTimes.assumed(settings).meanNanosPerRequest();
+        return run.operations() == 0 ? byTime : Math.min(byTime, (double) run.operations() * busiestShare());
     }
 
     /** The window, halved until the binding and the heap can take it. */
@@ -163,7 +185,7 @@ public record Survey(long operations, List<Long> requests, int window, List<Inte
     }
 
     /** The busiest server's requests for each operation. */
-    double busiestShare() {
+    private double busiestShare() {
         return (double) Math.max(1, Collections.max(requests)) / (double) Math.max(1, operations);
     }
 }
