@@ -41,6 +41,7 @@ public final class SimulatedRuns implements AutoCloseable {
     private static final long WARMUP_OPERATIONS = 300_000;
 
     private static final int WARMUP_WINDOWS = 20;
+    private static final int WARMUP_REQUESTS_AT_BUSIEST = 5000;
     private static final int SERIES_POINTS = 40;
     private static final int MAX_MEASUREMENTS = 3;
 
@@ -172,8 +173,10 @@ public final class SimulatedRuns implements AutoCloseable {
         Trial trial = unsized.with(DriverSettings.WINDOW, window);
         // A warm-up would use up a trace.
         if (!settings.isSet(DriverSettings.WARMUP) && !trial.isTrace()) {
-            double warmup = Math.min(
-                    seconds / 2, (double) Math.max(WARMUP_OPERATIONS, (long) WARMUP_WINDOWS * window) / perSecond);
+            double operations = Math.max(
+                    (double) Math.max(WARMUP_OPERATIONS, WARMUP_WINDOWS * window),
+                    WARMUP_REQUESTS_AT_BUSIEST / profile.survey().busiestShare());
+            double warmup = Math.min(seconds / 2, operations / perSecond);
             trial = trial.withWarmup(Duration.ofNanos((long) (1e9 * Math.min(warmup, 3600))));
         }
         Duration interval =

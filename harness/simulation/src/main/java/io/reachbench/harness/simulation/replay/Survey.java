@@ -123,13 +123,20 @@ public record Survey(long operations, List<Long> requests, int window, List<Inte
                         ? Math.min(QUEUE, QUEUE_SHARE * inRun)
                         : Math.min(Math.max(QUEUE, 2 * batch), BATCHED_QUEUE_SHARE * inRun));
         double most = (double) Math.max(1, Collections.max(requests));
-        // A server with less to do needs smaller bursts to keep up.
+        // Half is the M/D/1 queue. Servers that share commits need bursts as well, though smaller ones if they have
+        // less to do.
+        double spread = batch == 1 ? 0.5 : Math.max(1, queue / QUEUE);
         double queued = requests.stream()
                 .mapToDouble(count -> (double) count >= 0.99 * most - 3 * Math.sqrt(most)
                         ? queue
-                        : Math.min(queue, Math.max(1, queue / QUEUE) * (double) count / (most - (double) count)))
+                        : Math.min(queue, spread * (double) count / (most - (double) count)))
                 .sum();
-        double onLinks = capacity(ServiceTimes.assumed(settings)) * (double) VirtualRack.roundTripNanos(settings) / 1e9;
+        // What the switch answers goes only half the way.
+        double trips =
+                (1 + (double) requests.stream().mapToLong(Long::longValue).sum() / (double) Math.max(1, operations))
+                        / 2;
+        double onLinks =
+                capacity(ServiceTimes.assumed(settings)) * trips * (double) VirtualRack.roundTripNanos(settings) / 1e9;
         return Math.round(Math.max(queued, 3 * queue) + Math.min(MAX_ON_LINKS, onLinks));
     }
 
@@ -185,7 +192,7 @@ public record Survey(long operations, List<Long> requests, int window, List<Inte
     }
 
     /** The busiest server's requests for each operation. */
-    private double busiestShare() {
+    public double busiestShare() {
         return (double) Math.max(1, Collections.max(requests)) / (double) Math.max(1, operations);
     }
 }
