@@ -56,6 +56,11 @@ public final class ChangeSettings {
 
     private ChangeSettings() {}
 
+    /** Whether popularity changes at set times, and not after a number of requests. */
+    public static boolean followsTheClock(Settings settings) {
+        return settings.get(PATTERN) != Pattern.NONE && settings.get(REQUESTS).isEmpty();
+    }
+
     /** For one of several clients, each of which counts only its own requests. */
     public static Settings dividedAmong(int clients, Settings settings) {
         return settings.get(REQUESTS)

@@ -57,8 +57,12 @@ public final class ExperimentSettings {
             .optional();
     public static final Setting<Integer> STEPS =
             Setting.integer("search.steps", 6, 1, 20, "Rates that a search tries. Each halves what is left to search.");
-    public static final Setting<Duration> STEP =
-            Setting.duration("search.duration", "3s", "10ms", "1h", "How long a search measures each rate.");
+    public static final Setting<Duration> STEP = Setting.duration(
+            "search.duration",
+            "3s",
+            "10ms",
+            "1h",
+            "How long a search measures each rate. Unless set, a simulated search takes a million operations.");
 
     public static final List<Setting<?>> ALL = DeclaredSettings.in(ExperimentSettings.class);
 

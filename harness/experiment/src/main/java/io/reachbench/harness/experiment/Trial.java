@@ -13,6 +13,7 @@ import io.reachbench.client.workload.WorkloadSource;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.runtime.StoringBinding;
 import io.reachbench.server.ServerSettings;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -31,6 +32,9 @@ public record Trial(
         RunPlan.Extent extent,
         boolean cappedWindow,
         boolean loadsFirst) {
+
+    /** Few lines of a trace are longer. */
+    private static final long TRACE_LINE_BYTES = 100;
 
     /** The phase as the settings describe it. Throws {@code BadInputException} if they contradict each other. */
     public static Trial of(TrialRuntime runtime, Binding binding, Settings given, Phase phase) {
@@ -136,6 +140,17 @@ public record Trial(
 
     public Retention retention() {
         return Retention.of(binding, settings);
+    }
+
+    /** Its extent, with about the least number of operations that a trace will give. */
+    public RunPlan.Extent expectedExtent() {
+        Optional<Path> trace = settings.get(TraceSettings.FILE).filter(file -> !settings.get(TraceSettings.REPEAT));
+        if (trace.isEmpty()) {
+            return extent;
+        }
+        long inFile = Math.max(1, trace.get().toFile().length() / TRACE_LINE_BYTES);
+        long count = settings.get(WorkloadSettings.OPERATION_COUNT);
+        return new RunPlan.Extent(extent.warmup(), count == 0 ? inFile : Math.min(count, inFile), extent.time());
     }
 
     /** Whether only the user can end it. */

@@ -77,7 +77,7 @@ final class Comparison {
             boolean countGiven,
             Consumer<String> warnings) {
         this.point = point;
-        cappedDuration = modes.addsSimulated() ? CROSS_CHECK_DURATION : CAPPED_DURATION;
+
         givenRate = configuration.shared().get(ServerSettings.RATE);
         boolean mayLengthen =
                 !countGiven && compared.stream().noneMatch(each -> each.own().isSet(WorkloadSettings.OPERATION_COUNT));
@@ -88,6 +88,10 @@ final class Comparison {
         if (modes.hasRealRuns()) {
             trials.values().forEach(Preflight::check);
         }
+        boolean simulates = modes.chosen().contains(RunMode.SIMULATED) || modes.addsSimulated();
+        Map<String, Trial> simulated =
+                simulates ? simulated(trials, mayLengthen, modes.addsSimulated(), warnings) : Map.of();
+        cappedDuration = modes.addsSimulated() && !simulated.isEmpty() ? CROSS_CHECK_DURATION : CAPPED_DURATION;
         for (RunMode mode : RunMode.values()) {
             if (modes.chosen().contains(mode) && mode != RunMode.SIMULATED) {
                 boolean lengthen = mayLengthen && mode == RunMode.UNCAPPED;
@@ -98,9 +102,8 @@ final class Comparison {
                         warnings));
             }
         }
-        if (modes.chosen().contains(RunMode.SIMULATED) || modes.addsSimulated()) {
-            addSimulated(trials, mayLengthen, modes.addsSimulated(), warnings);
-        } else {
+        simulated.forEach((name, trial) -> add(name, RunMode.SIMULATED, trial, warnings));
+        if (!simulates) {
             SimulationSettings.ALL.stream()
                     .filter(configuration.shared()::isSet)
                     .forEach(setting -> warnings.accept(
@@ -154,11 +157,10 @@ final class Comparison {
         return trial.withWarmup(warmup).with(DriverSettings.WARMUP, warmup.toSeconds() + "s");
     }
 
-    /** @param unasked whether the user did not choose the mode. A binding that cannot be simulated is then left out, and all are if the baseline is */
-    private void addSimulated(
+    /** @param unasked whether the user did not choose the mode. It is then left out where it could give no gain, or a misleading one */
+    private static Map<String, Trial> simulated(
             Map<String, Trial> trials, boolean mayLengthen, boolean unasked, Consumer<String> warnings) {
         Map<String, Trial> simulated = new LinkedHashMap<>();
-        List<String> refusals = new ArrayList<>();
         trials.forEach((name, real) -> {
             Trial trial =
                     mayLengthen && hasPlaceholderCount(real) ? real.counted(SimulatedTrials.DEFAULT_OPERATIONS) : real;
@@ -168,13 +170,26 @@ final class Comparison {
                 if (!unasked) {
                     throw new BadInputException(name + " cannot be simulated: " + e.getMessage(), e);
                 }
-                refusals.add(name + " gets no simulated run: " + e.getMessage() + ".");
+                // One that has no partitions is no rack, and nobody expects it to be simulated.
+                if (Rotation.appliesTo(real.binding())) {
+                    warnings.accept(name + " gets no simulated run: " + e.getMessage() + ".");
+                }
             }
         });
-        if (!unasked || simulated.containsKey(trials.keySet().iterator().next())) {
-            refusals.forEach(warnings);
-            simulated.forEach((name, trial) -> add(name, RunMode.SIMULATED, trial, warnings));
+        if (simulated.values().stream()
+                        .map(trial -> trial.settings().text(ServerSettings.DATADIR))
+                        .distinct()
+                        .count()
+                > 1) {
+            if (!unasked) {
+                throw new BadInputException(
+                        "the bindings' servers are measured together, so a simulated run needs one datadir for all");
+            }
+            return Map.of();
         }
+        boolean givesAGain = simulated.containsKey(trials.keySet().iterator().next())
+                && simulated.size() >= Math.min(2, trials.size());
+        return givesAGain ? simulated : Map.of();
     }
 
     private Trial asGiven(TrialRuntime runtime, ComparedBinding each, Configuration configuration) {
@@ -219,7 +234,9 @@ final class Comparison {
                         case CAPPED -> capped(trial);
                         case ROTATION -> Rotation.survey(trial);
                     };
-            if (searching) {
+            if (searching && mode == RunMode.SIMULATED && !settings.isSet(ExperimentSettings.STEP)) {
+                made = made.counted(SimulatedTrials.DEFAULT_OPERATIONS);
+            } else if (searching) {
                 made = made.timed(made.extent().warmup(), settings.get(ExperimentSettings.STEP));
             }
             if (made.endless()) {

@@ -39,11 +39,11 @@ final class JobRunner {
 
     /** Has the later repeats use the window of a run that an earlier start of the sweep made. */
     void noteEarlierRun(RunRecord run) {
-        String how = run.facts().get(WindowSearch.FACT);
-        if (how != null) {
+        if (run.mode() == RunMode.UNCAPPED) {
             windows.put(
                     new Subject(run.point(), run.binding()),
-                    Optional.of(new WindowSearch.Choice(run.plan().window(), how)));
+                    Optional.ofNullable(run.facts().get(WindowSearch.FACT))
+                            .map(how -> new WindowSearch.Choice(run.plan().window(), how)));
         }
     }
 
@@ -111,7 +111,8 @@ final class JobRunner {
                 return result.map(run -> new RunRecordBuilder(run)
                         .fact(WindowSearch.FACT, choice.get().how()));
             }
-            observer.detail("requests were lost at that window, so the run is made again at the binding's own");
+            observer.warn(job.binding() + " lost requests at its best window of "
+                    + choice.get().window() + ", so from repeat " + job.repeat() + " on it runs at its own.");
             windows.put(subject, Optional.empty());
         }
         return warm(trial, label, observer).map(RunRecordBuilder::new);

@@ -48,6 +48,7 @@ public final class SimulatedRuns implements AutoCloseable {
     private final Path place;
     private final RunObserver observer;
     private @Nullable ScratchDirectory scratch;
+    private @Nullable Path scratchPlace;
     private @Nullable ServerProfiler profiler;
     private List<Object> measured = List.of();
     private List<ServerProfile> profiles = List.of();
@@ -70,7 +71,7 @@ public final class SimulatedRuns implements AutoCloseable {
                 results = List.of();
                 List<ServerProfile> all = profilesOf(compared);
                 results = Simultaneously.map(
-                        compared.size(),
+                        compared.stream().map(SimulatedTrials::model).toList(),
                         each -> run(compared.get(each), all.get(each), each == 0 ? observer : observer.withoutSteps()));
             }
             return results.get(own);
@@ -95,11 +96,13 @@ public final class SimulatedRuns implements AutoCloseable {
         if (scratch != null) {
             scratch.close();
         }
+        scratch = null;
+        profiler = null;
     }
 
     private List<ServerProfile> profilesOf(List<Trial> compared) {
         List<ServerProfiler.Request> requests = compared.stream()
-                .map(trial -> new ServerProfiler.Request(SimulatedTrials.model(trial), trial.extent()))
+                .map(trial -> new ServerProfiler.Request(SimulatedTrials.model(trial), trial.expectedExtent()))
                 .toList();
         // Each repeat has another seed, and is measured anew.
         List<Object> identities = requests.stream()
@@ -115,10 +118,11 @@ public final class SimulatedRuns implements AutoCloseable {
 
     /** A pause of the whole process would pass for a stall of the engine. */
     private List<ServerProfile> measure(List<ServerProfiler.Request> requests, Settings settings) {
-        if (profiler == null) {
-            scratch = new ScratchDirectory(
-                    settings.isSet(ServerSettings.DATADIR) ? settings.get(ServerSettings.DATADIR) : place,
-                    observer::warn);
+        Path wanted = settings.isSet(ServerSettings.DATADIR) ? settings.get(ServerSettings.DATADIR) : place;
+        if (profiler == null || !wanted.equals(scratchPlace)) {
+            close();
+            scratchPlace = wanted;
+            scratch = new ScratchDirectory(wanted, observer::warn);
             profiler = new ServerProfiler(scratch.path(), observer::detail, observer::stopRequested);
         }
         for (int made = 0; made < MAX_MEASUREMENTS; made++) {
@@ -157,7 +161,7 @@ public final class SimulatedRuns implements AutoCloseable {
 
     private static RunResult run(Trial unsized, ServerProfile profile, int window, RunObserver observer) {
         Settings settings = unsized.settings();
-        RunPlan.Extent extent = unsized.extent();
+        RunPlan.Extent extent = unsized.expectedExtent();
         double target = settings.get(DriverSettings.TARGET);
         double perSecond =
                 Math.min(profile.expectedThroughput(settings, window), target > 0 ? target : Double.MAX_VALUE);

@@ -3,6 +3,8 @@ package io.reachbench.harness.sweep;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.trace.TraceSettings;
+import io.reachbench.client.workload.ChangeSettings;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.experiment.InitialLoad;
@@ -50,6 +52,11 @@ final class SimulatedTrials {
      * hours, since a simulated rack does millions of operations in each of its seconds.
      */
     static Trial shortened(Trial real) {
+        if (ChangeSettings.followsTheClock(real.settings())
+                || (real.isTrace() && real.settings().get(TraceSettings.SPEED) > 0)) {
+            throw new BadInputException(
+                    "its workload follows the clock, which needs --modes simulated and a run of the full length");
+        }
         long given = real.isTrace()
                 ? real.settings().get(WorkloadSettings.OPERATION_COUNT)
                 : real.extent().operations();

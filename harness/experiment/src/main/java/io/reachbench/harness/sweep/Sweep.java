@@ -1,5 +1,6 @@
 package io.reachbench.harness.sweep;
 
+import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.harness.experiment.RunRecordBuilder;
@@ -143,7 +144,14 @@ public final class Sweep {
                     make(job, progress, runner, results);
                     estimate.took(job, Clock.SYSTEM.nanos() - began);
                 } catch (RuntimeException e) {
-                    failed.accept(job.point(), e);
+                    if (job.mode() == RunMode.SIMULATED
+                            && modes.addsSimulated()
+                            && (e instanceof BadInputException || e instanceof RunFailedException)) {
+                        // The runs that the user asked for have all been made.
+                        observer.warn("The simulated runs were given up: " + e.getMessage());
+                    } else {
+                        failed.accept(job.point(), e);
+                    }
                     left.removeIf(other -> other.point().equals(job.point()));
                 }
                 save.run();

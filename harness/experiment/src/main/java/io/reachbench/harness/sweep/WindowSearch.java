@@ -5,7 +5,6 @@ import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.driver.RunPlan;
 import io.reachbench.client.trace.TraceSettings;
-import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.experiment.InitialLoad;
 import io.reachbench.harness.experiment.JitWarmup;
@@ -62,8 +61,8 @@ final class WindowSearch {
     /** Not for a store that keeps its own data, which the search would change, or for clients on other hosts, which start cold. */
     static boolean appliesTo(Trial uncapped) {
         Settings settings = uncapped.settings();
-        RunPlan.Extent extent = uncapped.extent();
-        long operations = uncapped.isTrace() ? settings.get(WorkloadSettings.OPERATION_COUNT) : extent.operations();
+        RunPlan.Extent extent = uncapped.expectedExtent();
+        long operations = extent.operations();
         boolean longEnough = (operations == 0 || operations >= MIN_OPERATIONS)
                 && (extent.time().isZero() || extent.time().compareTo(MIN_TIME) >= 0);
         return longEnough
@@ -129,7 +128,7 @@ final class WindowSearch {
     }
 
     private static int largestAllowed(Trial trial) {
-        long operations = trial.extent().operations();
+        long operations = trial.expectedExtent().operations();
         int window = (int)
                 (operations == 0
                         ? DriverSettings.MAX_WINDOW

@@ -57,15 +57,16 @@ public record ComparisonTable(PrintWriter out, Summary summary) {
             Gain gain = summary.gain(binding, RunMode.SIMULATED);
             Estimate estimate = gain.estimate();
             if (estimate != null) {
-                int repeats = summary.figures(binding, RunMode.SIMULATED)
+                List<RunRecord> runs = summary.figures(binding, RunMode.SIMULATED)
                         .orElseThrow()
-                        .runs()
-                        .size();
+                        .runs();
+                int repeats = runs.size();
                 lines.add(binding + " over " + summary.baseline() + " in a simulated rack: " + Cells.gain(gain)
                         + (repeats == 1
                                 ? ", from one run"
                                 : ", from " + Cells.times(estimate.min()) + " to " + Cells.times(estimate.max())
-                                        + " in " + repeats + " repeats"));
+                                        + " in " + repeats + " repeats")
+                        + " of " + Cells.whole((double) runs.get(0).operations()) + " operations");
             }
         }
         lines.forEach(out::println);

@@ -14,6 +14,7 @@ import io.reachbench.harness.config.PropertyFile;
 import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.harness.experiment.ScratchDirectory;
 import io.reachbench.harness.experiment.TrialRuntime;
+import io.reachbench.harness.output.EarlierFiles;
 import io.reachbench.harness.output.OutputFolder;
 import io.reachbench.harness.output.ResultKind;
 import io.reachbench.harness.report.page.ReportPage;
@@ -86,13 +87,17 @@ public final class Reproduction {
                     size.diskBytes() >> 30));
         }
         out.requireOurs(ResultKind.REPRODUCTION);
-        boolean calibrated = hasCalibratedLatencies();
+        if (!hasCalibratedLatencies()) {
+            // In this order, so that no latencies outlast their calibration.
+            setAside(PaperExperiment.LATENCY);
+            setAside(PaperExperiment.WORKLOAD_A);
+        }
         try (SimulatedRuns simulated = new SimulatedRuns(out.path(), observer)) {
             for (PaperExperiment experiment : PaperExperiment.values()) {
                 if (!observer.stopRequested()) {
                     observer.step("Experiment " + (experiment.ordinal() + 1) + " of " + PaperExperiment.values().length
                             + ": " + experiment.id());
-                    run(experiment, simulated, calibrated || experiment.compareTo(PaperExperiment.LATENCY) > 0);
+                    run(experiment, simulated);
                     write(false);
                 }
             }
@@ -119,14 +124,20 @@ public final class Reproduction {
         return true;
     }
 
-    private void run(PaperExperiment experiment, SimulatedRuns simulated, boolean resumes) {
+    private void setAside(PaperExperiment experiment) {
+        try {
+            if (Files.exists(folderOf(experiment))) {
+                new EarlierFiles(observer::step).keep(out.path(), folderOf(experiment));
+            }
+        } catch (IOException e) {
+            throw new RunFailedException("cannot move " + folderOf(experiment) + " aside: " + FileErrors.reason(e), e);
+        }
+    }
+
+    private void run(PaperExperiment experiment, SimulatedRuns simulated) {
         Experiment.Plan plan = plan(experiment);
         try (OutputFolder folder = OutputFolder.open(folderOf(experiment), note -> {})) {
-            if (resumes) {
-                folder.resume();
-            } else {
-                folder.startAnew(ResultKind.RUN);
-            }
+            folder.resume();
             Results results = SweepResumer.resume(folder.path(), plan.results());
             if (!plan.sweep().isComplete(results)) {
                 plan.sweep()

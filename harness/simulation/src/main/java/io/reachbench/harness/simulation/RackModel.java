@@ -39,6 +39,11 @@ public record RackModel(TopologyBinding binding, Settings settings, boolean load
         }
     }
 
+    /** Whether the bytes of a record can affect the run, and not just its length. */
+    boolean needsValues() {
+        return scans() || workload().fieldNames().size() > 1 || settings.get(WorkloadSettings.DATA_INTEGRITY);
+    }
+
     boolean scans() {
         return workload() instanceof CoreWorkload core && core.scans();
     }

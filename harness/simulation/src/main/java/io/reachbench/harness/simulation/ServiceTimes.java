@@ -11,19 +11,17 @@ public final class ServiceTimes {
     /** As many datagrams as a real server reads before it ticks. */
     private static final int BURST_DATAGRAMS = 1024;
 
-    private final TimesBySize bursts;
-    private final TimesBySize syncs;
-    private final TimesBySize.Line burstLine;
-    private final TimesBySize.Line syncLine;
+    private final TimeDistribution bursts;
+    private final Optional<TimeDistribution> syncs;
+    private final double requestNanos;
     private final long packetNanos;
     private final int maxBurst;
 
     private ServiceTimes(TimesBySize bursts, TimesBySize syncs, Settings settings, int maxBurst) {
-        this.bursts = bursts;
-        this.syncs = syncs;
+        this.bursts = new TimeDistribution(bursts);
+        this.syncs = syncs.count() == 0 ? Optional.empty() : Optional.of(new TimeDistribution(syncs));
         this.maxBurst = maxBurst;
-        burstLine = bursts.line();
-        syncLine = syncs.line();
+        requestNanos = (double) bursts.totalNanos() / (double) bursts.totalSize();
         packetNanos =
                 settings.get(SimulationSettings.PACKET).orElse(Duration.ZERO).toNanos();
     }
@@ -49,7 +47,7 @@ public final class ServiceTimes {
     }
 
     public double meanNanosPerRequest() {
-        return (double) bursts.totalNanos() / (double) bursts.totalSize() + (double) packetNanos;
+        return requestNanos + (double) packetNanos;
     }
 
     int maxBurst() {
@@ -58,12 +56,12 @@ public final class ServiceTimes {
 
     /** For one server: the time of each request in its next burst, by the requests in that. */
     IntToDoubleFunction requestTimes(RandomGenerator random) {
-        TimesBySize.Draws draws = bursts.draws(burstLine, random);
-        return requests -> draws.nanos(requests) / requests + (double) packetNanos;
+        IntToDoubleFunction draws = bursts.draws(random);
+        return requests -> draws.applyAsDouble(requests) / requests + (double) packetNanos;
     }
 
     /** For one server: the time of its next sync, by the writes that it covers. Empty if commits end at once. */
     Optional<IntToDoubleFunction> syncTimes(RandomGenerator random) {
-        return syncs.count() == 0 ? Optional.empty() : Optional.of(syncs.draws(syncLine, random)::nanos);
+        return syncs.map(times -> times.draws(random));
     }
 }

@@ -16,13 +16,16 @@ public final class Simultaneously {
 
     private Simultaneously() {}
 
-    /** Returns the result for each number below {@code count}, or throws the first one's failure once all have ended. */
-    public static <T> List<T> map(int count, IntFunction<T> simulation) {
+    /** Returns the result for the index of each model, or throws the first one's failure once all have ended. */
+    public static <T> List<T> map(List<RackModel> models, IntFunction<T> simulation) {
         Runtime jvm = Runtime.getRuntime();
-        int threads = (int) Math.max(1, Math.min(jvm.availableProcessors(), jvm.maxMemory() / HEAP_EACH));
+        // Whole records may take all the memory that there is for one rack.
+        int threads = models.stream().anyMatch(RackModel::needsValues)
+                ? 1
+                : (int) Math.max(1, Math.min(jvm.availableProcessors(), jvm.maxMemory() / HEAP_EACH));
         ExecutorService pool = Executors.newFixedThreadPool(threads, DaemonThreads.named("simulation"));
         try {
-            List<CompletableFuture<T>> all = IntStream.range(0, count)
+            List<CompletableFuture<T>> all = IntStream.range(0, models.size())
                     .mapToObj(number -> CompletableFuture.supplyAsync(() -> simulation.apply(number), pool))
                     .toList();
             CompletableFuture.allOf(all.toArray(CompletableFuture<?>[]::new))

@@ -13,7 +13,6 @@ import io.reachbench.client.measure.IntervalReading;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.measure.TallyCollector;
 import io.reachbench.client.workload.Workload;
-import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.results.SimulationRecord;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Transport;
@@ -100,11 +99,9 @@ public final class VirtualRack implements Deployment {
             RackModel model, EngineProvider.Factory memory, BooleanSupplier stop) {
         LoadedRecords records = new LoadedRecords(model);
         ModelledEngine.LoadedRecord byKey = model.loaded() ? records.byKey().orElse(null) : null;
-        boolean needsValues = model.scans()
-                || model.workload().fieldNames().size() > 1
-                || model.settings().get(WorkloadSettings.DATA_INTEGRITY);
+
         RecordOutlines outlines =
-                needsValues || !Engines.named(model.settings()).storesData() ? null : new RecordOutlines();
+                model.needsValues() || !Engines.named(model.settings()).storesData() ? null : new RecordOutlines();
         List<ModelledEngine> engines = Stream.generate(
                         () -> new ModelledEngine(memory.open(Path.of("")), outlines, byKey))
                 .limit(model.settings().get(ServerSettings.SERVERS))

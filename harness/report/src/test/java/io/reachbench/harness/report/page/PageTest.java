@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -101,6 +102,26 @@ class PageTest {
         assertThat(text("#detail .diagnoses")).contains("farreach, run 120");
         assertThat(corners("Load per server", "#e69f00")).contains(128L);
         assertThat(Files.size(folder.resolve("report.html"))).isLessThan(1_500_000);
+    }
+
+    @Test
+    void aReproductionDrawsOursOverTheirsWithEachError() throws IOException {
+        String cell =
+                "{'file': 'exp_scalability.md', 'table': '%s', 'row': 'FarReach', 'column': '128 servers', 'paper': 5, 'ours': 6, 'error': 0.2}";
+        String json =
+                "{'machine': {'cpu': 'A CPU', 'cores': 2}, 'size': 'quick', 'timeDivisor': 10, 'complete': false, 'scale': 0.5, 'credit': 'Theirs.', 'version': '1', 'experiments': ['ycsb'], 'scalingNotes': [], 'omitted': [], 'timelines': [],"
+                        + " 'summary': {'cells': 1, 'median': 0.2, 'largest': 0.2, 'within25Percent': 1}, 'gains': ["
+                        + cell.formatted("Gain") + "], 'cells': [" + cell.formatted("Throughput (MOPS)") + "]}";
+        try (Writer out = Files.newBufferedWriter(folder.resolve("report.html"))) {
+            ReportPage.writeReproduction(new ObjectMapper().readTree(json.replace('\'', '"')), out);
+        }
+
+        browser.get(folder.resolve("report.html").toUri().toString());
+
+        assertThat(text("header")).contains("incomplete");
+        assertThat(text("#gains")).contains("1 of 1", "6.00×", "The authors measured 5.00×", "FarReach: +20.0%");
+        assertThat(chart("Throughput (MOPS)").getText()).contains("FarReach, Tofino", "FarReach, simulated");
+        assertThat(text("#method")).contains("multiplied by 0.5", "periods divided by 10");
     }
 
     @Test

@@ -89,8 +89,9 @@ public final class ServerProfiler {
         if (!subjects.isEmpty()) {
             steps.accept("recording its requests");
         }
-        recorded =
-                Simultaneously.map(subjects.size(), i -> record(subjects.get(i), folder.resolve(Integer.toString(i))));
+        recorded = Simultaneously.map(
+                subjects.stream().map(Subject::steady).toList(),
+                i -> record(subjects.get(i), folder.resolve(Integer.toString(i))));
     }
 
     private ServerProfile survey(Request request) {
