@@ -142,7 +142,7 @@ class CommandsTest {
     void compareCountsLoadAndCapsOnlyTheCappedRuns() throws IOException {
         CommandResult ran = cli.run(
                         "compare plain cache -p recordcount=1000 -p operationcount=20000 -p servers=1 -p server.rate=2000"
-                                + " -p seed=1 --repeat 2" + QUICK,
+                                + " -p seed=1 --repeat 2 -v" + QUICK,
                         folder)
                 .exits(0);
         JsonNode runs = results(folder).get("runs");
@@ -198,7 +198,7 @@ class CommandsTest {
         Cli interrupted = cli.interruptedWhen(err -> plain.submitted.get() >= 100);
         CommandResult ran = interrupted
                 .run(
-                        "compare plain cache -s -p status.interval=1 --modes uncapped -p operationcount=1e12 -p recordcount=1000"
+                        "compare plain cache -s -p status.interval=1 --modes uncapped -p window=16 -p operationcount=1e12 -p recordcount=1000"
                                 + QUICK,
                         folder)
                 .exits(1);

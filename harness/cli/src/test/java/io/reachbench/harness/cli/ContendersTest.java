@@ -21,7 +21,7 @@ class ContendersTest {
     void aVariantHasItsOwnRowAndOnlyColumnsThatApply() throws IOException {
         CommandResult ran = ycsb(
                         "compare embedded embedded:engine=xindex:window=2 -P workloads/workloadc -p engine=memory"
-                                + " -p operationcount=1000 -p warmup=0 --out {}",
+                                + " -p operationcount=1000 -p warmup=0 -v --out {}",
                         folder)
                 .exits(0);
         assertThat(ran.out())

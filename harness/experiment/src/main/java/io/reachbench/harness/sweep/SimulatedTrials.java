@@ -26,7 +26,7 @@ final class SimulatedTrials {
     static Trial of(Trial real) {
         Settings given = real.settings();
         if (TopologyBinding.of(real.binding()).isEmpty()) {
-            throw new BadInputException("it declares no roles that could run in virtual time");
+            throw new BadInputException("it declares no topology that could run in virtual time");
         }
         if (given.get(ExperimentSettings.KEEP)) {
             throw new BadInputException(given.describe(ExperimentSettings.KEEP) + ": a simulation has no data to keep");

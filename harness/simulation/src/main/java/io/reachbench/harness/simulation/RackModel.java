@@ -30,6 +30,9 @@ public record RackModel(TopologyBinding binding, Settings settings, boolean load
     /** Throws {@link BadInputException} if it cannot be simulated. A {@code time} of 0 is no limit. */
     public void check(Duration time) {
         Topology topology = topology();
+        if (topology.roles().isEmpty()) {
+            throw new BadInputException("it declares no roles that could run in virtual time");
+        }
         topology.roles().forEach(VirtualRuntime::requireSimulable);
         FaultTimetable.check(topology, time);
         long room = MAX_SCANNED_BYTES / (topology.storage().recordBytes() + ENTRY_OVERHEAD_BYTES);
