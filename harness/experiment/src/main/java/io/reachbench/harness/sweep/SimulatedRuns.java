@@ -40,7 +40,7 @@ public final class SimulatedRuns implements AutoCloseable {
     /** Enough for the traffic to fill nearly every slot, and for the queues to settle. */
     private static final long WARMUP_OPERATIONS = 300_000;
 
-    private static final int WARMUP_WINDOWS = 20;
+    private static final long WARMUP_WINDOWS = 20;
     private static final int WARMUP_REQUESTS_AT_BUSIEST = 5000;
     private static final int SERIES_POINTS = 40;
     private static final int MAX_MEASUREMENTS = 3;
