@@ -11,14 +11,14 @@ public final class ServiceTimes {
     /** As many datagrams as a real server reads before it ticks. */
     private static final int BURST_DATAGRAMS = 1024;
 
-    private final TimeDistribution bursts;
+    private final BurstTimes bursts;
     private final Optional<TimeDistribution> syncs;
     private final double requestNanos;
     private final long packetNanos;
     private final int maxBurst;
 
     private ServiceTimes(TimesBySize bursts, TimesBySize syncs, Settings settings, int maxBurst) {
-        this.bursts = new TimeDistribution(bursts);
+        this.bursts = new BurstTimes(bursts);
         this.syncs = syncs.count() == 0 ? Optional.empty() : Optional.of(new TimeDistribution(syncs));
         this.maxBurst = maxBurst;
         requestNanos = (double) bursts.totalNanos() / (double) bursts.totalSize();

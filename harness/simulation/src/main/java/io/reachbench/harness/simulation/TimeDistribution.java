@@ -5,17 +5,15 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.IntToDoubleFunction;
 import java.util.random.RandomGenerator;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
  * Gives times for work of any size, from the samples whose size has the nearest power of two.
  *
  * <p>A run is often far shorter than the replay, so taking the samples in their order would give it one phase of a
- * memtable, or of this machine's speed. Taking them by chance would give it too few or too many of the stalls, which
+ * memtable, or of this machine's speed. Taking them by chance would give it too few or too many of the longest, which
  * are rare and may be most of the time. So they are sorted by duration and taken in even strides, each once before
  * any comes again.
  */
@@ -26,21 +24,20 @@ final class TimeDistribution {
     private static final double GOLDEN_SECTION = 0.6180339887498949;
 
     /** The samples of one power of two, quickest first. */
-    private record SizeClass(int[] sizes, long[] nanos, int stride) {
-        static SizeClass of(List<TimesBySize.Sample> samples) {
-            List<TimesBySize.Sample> sorted = samples.stream()
-                    .sorted(Comparator.comparingDouble(sample -> (double) sample.nanos() / sample.size()))
-                    .toList();
-            int stride = (int) Math.round(sorted.size() * GOLDEN_SECTION);
-            while (!BigInteger.valueOf(stride)
-                    .gcd(BigInteger.valueOf(sorted.size()))
-                    .equals(BigInteger.ONE)) {
-                stride++;
-            }
-            return new SizeClass(
-                    sorted.stream().mapToInt(TimesBySize.Sample::size).toArray(),
-                    sorted.stream().mapToLong(TimesBySize.Sample::nanos).toArray(),
-                    stride);
+    private static final class SizeClass {
+        final int[] sizes;
+        final long[] nanos;
+        final int stride;
+
+        SizeClass(List<TimesBySize.Sample> sorted) {
+            sizes = sorted.stream().mapToInt(TimesBySize.Sample::size).toArray();
+            nanos = sorted.stream().mapToLong(TimesBySize.Sample::nanos).toArray();
+            stride = IntStream.iterate((int) Math.round(sizes.length * GOLDEN_SECTION), step -> step + 1)
+                    .filter(step -> BigInteger.valueOf(step)
+                            .gcd(BigInteger.valueOf(sizes.length))
+                            .equals(BigInteger.ONE))
+                    .findFirst()
+                    .orElseThrow();
         }
 
         double meanSize() {
@@ -64,10 +61,9 @@ final class TimeDistribution {
 
     /** Takes at least one sample. */
     TimeDistribution(TimesBySize times) {
-        Map<Integer, List<TimesBySize.Sample>> byPower = times.samples().stream()
-                .collect(Collectors.groupingBy(sample -> powerOf(sample.size()), TreeMap::new, Collectors.toList()));
+        Map<Integer, List<TimesBySize.Sample>> byPower = times.byPowerOfTwo();
         List<Integer> powers = List.copyOf(byPower.keySet());
-        classes = byPower.values().stream().map(SizeClass::of).toList();
+        classes = byPower.values().stream().map(SizeClass::new).toList();
         nearest = IntStream.range(0, CLASSES)
                 .map(wanted -> IntStream.range(0, powers.size())
                         .boxed()
@@ -88,14 +84,14 @@ final class TimeDistribution {
     /** One user's way through the samples: the next time, by the size of the work. */
     IntToDoubleFunction draws(RandomGenerator random) {
         int[] positions = classes.stream()
-                .mapToInt(each -> random.nextInt(each.sizes().length))
+                .mapToInt(each -> random.nextInt(each.sizes.length))
                 .toArray();
         return size -> {
-            int index = nearest[powerOf(size)];
+            int index = nearest[TimesBySize.powerOf(size)];
             SizeClass from = classes.get(index);
-            int sample = (positions[index] + from.stride()) % from.sizes().length;
+            int sample = (positions[index] + from.stride) % from.sizes.length;
             positions[index] = sample;
-            return (double) from.nanos()[sample] * ratio(size, from.sizes()[sample]);
+            return (double) from.nanos[sample] * ratio(size, from.sizes[sample]);
         };
     }
 
@@ -103,9 +99,5 @@ final class TimeDistribution {
         return fixedNanos + eachNanos == 0
                 ? 1
                 : (fixedNanos + eachNanos * size) / (fixedNanos + eachNanos * sampleSize);
-    }
-
-    private static int powerOf(int size) {
-        return CLASSES - 1 - Integer.numberOfLeadingZeros(size);
     }
 }

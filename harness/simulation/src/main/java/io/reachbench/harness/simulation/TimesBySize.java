@@ -1,11 +1,19 @@
 package io.reachbench.harness.simulation;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Samples of how long some work took, such as a burst of requests, each with its size. */
 public final class TimesBySize {
-    record Sample(int size, long nanos) {}
+    record Sample(int size, long nanos) {
+        double nanosEach() {
+            return (double) nanos / size;
+        }
+    }
 
     private final List<Sample> samples = new ArrayList<>();
 
@@ -38,7 +46,14 @@ public final class TimesBySize {
         return samples.stream().mapToLong(Sample::nanos).sum();
     }
 
-    List<Sample> samples() {
-        return samples;
+    /** The samples by {@link #powerOf} their size, those with the least time for each unit first. */
+    SortedMap<Integer, List<Sample>> byPowerOfTwo() {
+        return samples.stream()
+                .sorted(Comparator.comparingDouble(Sample::nanosEach))
+                .collect(Collectors.groupingBy(sample -> powerOf(sample.size()), TreeMap::new, Collectors.toList()));
+    }
+
+    static int powerOf(int size) {
+        return Integer.SIZE - 1 - Integer.numberOfLeadingZeros(size);
     }
 }
