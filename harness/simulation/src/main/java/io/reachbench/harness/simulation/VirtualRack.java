@@ -115,7 +115,7 @@ public final class VirtualRack implements Deployment {
 
     /** How many requests of this topology a server's socket buffer holds. */
     public static long bufferedRequests(Topology topology) {
-        long bytes = Packet.HEADER_BYTES
+        long bytes = (long) Packet.HEADER_BYTES
                 + Packet.MAX_INLINE_BYTES
                 + topology.storage().recordBytes();
         long datagrams = 1 + bytes / Transport.MAX_DATAGRAM;
