@@ -13,6 +13,7 @@ import io.reachbench.runtime.StoringBinding;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.engine.Engines;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,6 +22,7 @@ import java.util.OptionalInt;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Opens real engines that hold one server's share of the records. The last share that was loaded onto disk is kept, to be copied. */
@@ -67,6 +69,7 @@ final class ReplayData {
                     folder,
                     directory,
                     file -> model.binding() instanceof StoringBinding files && files.neverChanges(file));
+            readIntoPageCache(directory);
             return new Opened(engines.open(directory), records);
         }
         Engine engine = engines.open(directory);
@@ -75,6 +78,18 @@ final class ReplayData {
         } catch (RuntimeException e) {
             try (engine) {
                 throw e;
+            }
+        }
+    }
+
+    /**
+     * The copies share their table files, and the kernel may have dropped some of their pages since the load. Whichever
+     * binding came to a page first would then wait for the disk on behalf of all.
+     */
+    private static void readIntoPageCache(Path directory) throws IOException {
+        try (Stream<Path> files = Files.walk(directory)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                Files.copy(file, OutputStream.nullOutputStream());
             }
         }
     }
