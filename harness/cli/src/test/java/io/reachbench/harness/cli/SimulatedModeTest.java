@@ -204,7 +204,7 @@ class SimulatedModeTest {
             delimiter = '|',
             value = {
                 "raft | cannot be simulated",
-                "embedded | declares no roles",
+                "embedded | declares no topology",
                 "direct -p sim.faults=switch@1s+1s | there is no switch. The roles are server.0 to server.15",
                 "nocache -p sim.faults=switch@1s+1s -p maxexecutiontime=2 | still be down",
                 "nocache -p data.keep=true | no data to keep",

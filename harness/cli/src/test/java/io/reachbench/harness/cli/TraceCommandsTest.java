@@ -41,8 +41,8 @@ class TraceCommandsTest {
                 .exits(0);
         assertThat(compared.err()).doesNotContain("missing");
         JsonNode runs = results(folder).get("runs");
-        assertThat(runs).hasSize(4);
-        assertThat(List.of(runs.get(0), runs.get(1)))
+        assertThat(runs).hasSize(10);
+        assertThat(List.of(runs.get(0), runs.get(1), runs.get(4), runs.get(5)))
                 .allMatch(run -> run.get("operations").asInt() == 3000);
         assertThat(runs.get(1).get("hitRatio").asDouble()).isGreaterThan(0.5);
     }

@@ -233,7 +233,7 @@ class WithheldFiguresTest {
     @Test
     void aRunInWhichTheCompilerWasAtWorkIsMadeAgain() throws Exception {
         CommandResult compare = Cli.process(
-                        "compare embedded -p engine=memory -p recordcount=1000 -p warmup=1us"
+                        "compare embedded -v -p engine=memory -p recordcount=1000 -p warmup=1us"
                                 + " -p operationcount=0 -p maxexecutiontime=1 --out {}",
                         folder)
                 .run();

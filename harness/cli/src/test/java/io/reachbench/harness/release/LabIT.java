@@ -102,7 +102,7 @@ class LabIT {
     @Test
     void comparesOnFreshDataAndKeepsTheLogs() throws IOException {
         CommandResult compare =
-                ycsb("compare --modes uncapped -P workloads/skewed-writes -p recordcount=2000 -p operationcount=20000 -p warmup=0"
+                ycsb("compare -v --modes uncapped -P workloads/skewed-writes -p recordcount=2000 -p operationcount=20000 -p warmup=0"
                                 + " -p readproportion=0.5 -p updateproportion=0.5 --out out")
                         .exits(0);
 
