@@ -100,8 +100,8 @@ class VerificationTest {
                         "a retry is absorbed",
                         "farreach",
                         "slots.p4",
-                        "write_back && pass.fresh",
-                        "write_back && request && hdr.kv.op == Op.PUT"),
+                        "absorb = write_back && pass.fresh",
+                        "absorb = write_back && request && hdr.kv.op == Op.PUT"),
                 new Mutation("an evicting slot absorbs", "farreach", "slots.p4", " && life[7:0] == SERVING", ""),
                 new Mutation("a stale reply fills", "netcache", "slots.p4", "hdr.kv.generation == life[39:8] && ", ""),
                 new Mutation(
