@@ -18,11 +18,6 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-text</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
       <version>1.5.7-28</version>

@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-runtime</artifactId>
+      <artifactId>reachbench-verify</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -19,6 +19,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.reachbench</groupId>
+      <artifactId>reachbench-text</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.dynatrace.hash4j</groupId>
       <artifactId>hash4j</artifactId>
       <version>0.26.0</version>

@@ -18,11 +18,6 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-interop</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

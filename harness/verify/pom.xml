@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-cluster</artifactId>
+      <artifactId>reachbench-interop</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -19,11 +19,6 @@
     </dependency>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-text</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.reachbench</groupId>
       <artifactId>reachbench-xindex</artifactId>
       <version>${project.version}</version>
     </dependency>

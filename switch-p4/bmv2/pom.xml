@@ -15,11 +15,6 @@
   <dependencies>
     <dependency>
       <groupId>io.reachbench</groupId>
-      <artifactId>reachbench-text</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.reachbench</groupId>
       <artifactId>reachbench-controller</artifactId>
       <version>${project.version}</version>
     </dependency>

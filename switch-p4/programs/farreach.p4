@@ -12,6 +12,7 @@ control FarReach(inout headers_t hdr, inout pass_t pass, inout standard_metadata
     Lookup() find_slot;
     Stamp() stamp;
     Slots() slots;
+    AskForFieldLists() ask_for_field_lists;
     MarkScans() mark_scans;
     HotKeys() hot_keys;
     Forward() forward;
@@ -24,6 +25,7 @@ control FarReach(inout headers_t hdr, inout pass_t pass, inout standard_metadata
             if (pass.has_slot) {
                 slots.apply(hdr, pass, true);
             }
+            ask_for_field_lists.apply(hdr, pass);
             mark_scans.apply(hdr, pass);
             // A missed read counts when its reply shows that the record would fit a slot.
             bool read = hdr.kv.op == Op.GET && pass.sender == Sender.SERVER;

@@ -39,7 +39,8 @@ control Gate(inout headers_t hdr, inout pass_t pass, in standard_metadata_t stan
         pass.refused = true;
         if (hdr.kv.isValid() && standard.parser_error == error.NoError && hdr.kv.format == FORMAT
                 && hdr.kv.value_words == VALUE_BYTES / 8 && hdr.kv.value_length <= VALUE_BYTES
-                && (hdr.kv.inline_value == 0 || hdr.kv.shape == Shape.BARE)) {
+                && (hdr.kv.inline_value == 0 || hdr.kv.shape == Shape.BARE
+                    || (hdr.kv.shape == Shape.FIELDS && hdr.kv.reply == 1))) {
             senders.apply();
             mode.apply();
             bool from_clients = hdr.kv.op == Op.GET || hdr.kv.op == Op.PUT

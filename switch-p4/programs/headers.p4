@@ -43,7 +43,7 @@ enum bit<8> Op {
 enum bit<8> Shape {
     ABSENT = 0, // deleted or never written
     BARE = 1,   // one field's bytes
-    FIELDS = 2  // a list of named fields, never cached
+    FIELDS = 2  // a list of named fields, which a slot can hold but does not absorb
 }
 
 header ethernet_h {
@@ -72,6 +72,7 @@ header udp_h {
     bit<16> checksum;
 }
 
+// A design may put a header of its own after this one: it declares design_h, and defines DESIGN_HEADER.
 // The whole key, and any value too long for a slot, follow the headers as payload that the switch never parses.
 header kv_h {
     bit<8>    format;
@@ -91,7 +92,8 @@ header kv_h {
     bit<64>   id;
     version_t version;
     bit<128>  digest;
-    bit<64>   token;        // to and from the controller: a frequency, or the threshold for reports
+    bit<64>   token;        // to and from the controller: a frequency, or the threshold for reports;
+                            // in a reply of odd version: the revision
     bit<32>   client_ip;
     bit<16>   client_port;
     bit<8>    key_length;
@@ -110,6 +112,9 @@ struct headers_t {
     ipv4_h     ipv4;
     udp_h      udp;
     kv_h       kv;
+#ifdef DESIGN_HEADER
+    design_h   design;
+#endif
     value_h    value;
 }
 

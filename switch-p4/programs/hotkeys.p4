@@ -27,6 +27,9 @@
 const bit<32> REPORT_SESSION = 1;
 const bit<32> INGRESS_CLONE = 1;
 
+// An op from the controller. It moves the clock on by eight ages, which halves every count to 0.
+const bit<8> CLEAR_COUNTS = 21;
+
 // A count is 8 bits of age above 8 bits of frequency.
 bit<8> frequency_now(in bit<16> count, in bit<8> age) {
     return count[7:0] >> (age - count[15:8]);
@@ -62,8 +65,8 @@ control HotKeys(inout headers_t hdr, inout pass_t pass, in bool used) {
         if (ADMISSION == 1 && (used || pass.sender == Sender.CONTROLLER)) {
             bit<64> clock;
             uses.read(clock, 0);
-            if (used) {
-                uses.write(0, clock + 1);
+            if (used || (bit<8>) hdr.kv.op == CLEAR_COUNTS) {
+                uses.write(0, clock + (used ? 1 : 64w8 << (SAMPLE_BITS + AGE_BITS)));
             }
             bit<8> age = (bit<8>) (clock >> (SAMPLE_BITS + AGE_BITS));
             bool sampled = used && (clock & ((1 << SAMPLE_BITS) - 1)) == 0;

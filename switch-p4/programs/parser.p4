@@ -22,6 +22,9 @@ parser Parse(packet_in packet, out headers_t hdr, inout pass_t pass, inout stand
     state udp {
         packet.extract(hdr.udp);
         packet.extract(hdr.kv);
+#ifdef DESIGN_HEADER
+        packet.extract(hdr.design);
+#endif
         transition select(hdr.kv.inline_value) {
             1: value;
             default: accept;

@@ -42,6 +42,38 @@ const bit<32> FILLED = 0x10000;
 const bit<32> DIRTY = 0x20000;
 const bit<32> DELETED = 0x40000;
 const bit<32> READABLE = 0x80000; // follows from version and floor, so only shadows store it
+const bit<32> LISTED = 0x100000;  // the value is a list of fields
+
+// Lets slots hold records of several fields, which servers put inline only if asked. Apply it after the slots.
+control AskForFieldLists(inout headers_t hdr, inout pass_t pass) {
+    apply {
+        if (pass.sender == Sender.CLIENT && pass.has_slot && !pass.answered && hdr.kv.op != Op.PUT) {
+            hdr.kv.with_record = 1;
+        } else if (pass.sender == Sender.SERVER && hdr.kv.shape == Shape.FIELDS && hdr.kv.fragment == 0) {
+            // Its key may then be counted as hot.
+            pass.cacheable = hdr.kv.body_length <= VALUE_BYTES;
+        }
+    }
+}
+
+// Field updates after the first leave a record's odd version as it is. Its server's revision orders their replies.
+control Revisions(in headers_t hdr, in pass_t pass, in bool reset, out bool older, out bool newer) {
+    register<bit<64>>(SLOTS) revisions;
+
+    apply {
+        older = false;
+        newer = false;
+        if (pass.sender == Sender.SERVER && hdr.kv.version[0:0] == 1) {
+            bit<64> revision;
+            revisions.read(revision, pass.slot);
+            older = hdr.kv.token < revision;
+            newer = hdr.kv.token > revision;
+        }
+        if (newer || reset) {
+            revisions.write(pass.slot, reset ? 0 : hdr.kv.token);
+        }
+    }
+}
 
 // Replaces the record in a packet.
 control Carry(inout headers_t hdr, in version_t version, in bit<32> state, in value_t value) {
@@ -51,7 +83,7 @@ control Carry(inout headers_t hdr, in version_t version, in bit<32> state, in va
         hdr.kv.dirty = (bit<1>) ((state & DIRTY) != 0);
         hdr.kv.value_length = (bit<16>) (state & LENGTH);
         if ((state & (FILLED | DELETED)) == FILLED) {
-            hdr.kv.shape = Shape.BARE;
+            hdr.kv.shape = (state & LISTED) != 0 ? Shape.FIELDS : Shape.BARE;
             hdr.kv.inline_value = 1;
             hdr.value.setValid();
             hdr.value.bytes = value;
@@ -90,6 +122,7 @@ control Slots(inout headers_t hdr, inout pass_t pass, in bool write_back) {
     register<bit<32>>(SLOTS) shadow_states;
     register<value_t>(SLOTS) shadow_values;
 
+    Revisions() revise;
     Carry() carry;
     Acknowledge() acknowledge;
 
@@ -115,9 +148,15 @@ control Slots(inout headers_t hdr, inout pass_t pass, in bool write_back) {
             hdr.kv.generation = life[39:8];
         }
 
+        bool older;
+        bool newer;
+        revise.apply(hdr, pass, reset, older, newer);
+
         version_t version;
         versions.read(version, pass.slot);
-        bool fill = reply && hdr.kv.with_record == 1 && pass.cacheable && tag_is_current && hdr.kv.version >= version;
+        bool fill = reply && hdr.kv.with_record == 1 && pass.cacheable && tag_is_current && !older
+            && hdr.kv.version >= version;
+        bool outdated = newer && !fill && hdr.kv.version == version;
         bool store = absorb || fill;
         if (store || reset) {
             versions.write(pass.slot, reset ? 0 : hdr.kv.version);
@@ -134,9 +173,10 @@ control Slots(inout headers_t hdr, inout pass_t pass, in bool write_back) {
 
         bit<32> state;
         states.read(state, pass.slot);
-        if (store || reset) {
-            bit<32> stored = FILLED | (absorb ? DIRTY : 0) | (hdr.kv.shape == Shape.ABSENT ? DELETED : 0);
-            states.write(pass.slot, reset ? 0 : stored | (bit<32>) hdr.kv.value_length);
+        if (store || outdated || reset) {
+            bit<32> stored = FILLED | (absorb ? DIRTY : 0) | (hdr.kv.shape == Shape.ABSENT ? DELETED : 0)
+                | (hdr.kv.shape == Shape.FIELDS ? LISTED : 0);
+            states.write(pass.slot, store ? stored | (bit<32>) hdr.kv.value_length : 0);
         }
         if ((state & FILLED) != 0 && version >= floor) {
             state = state | READABLE;
@@ -144,7 +184,7 @@ control Slots(inout headers_t hdr, inout pass_t pass, in bool write_back) {
 
         bit<32> shadow_cut;
         shadow_cuts.read(shadow_cut, pass.slot);
-        bool shadow = (store || raise || reset) && shadow_cut != pass.cut;
+        bool shadow = (store || raise || outdated || reset) && shadow_cut != pass.cut;
         if (shadow) {
             shadow_cuts.write(pass.slot, pass.cut);
         }

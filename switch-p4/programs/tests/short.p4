@@ -1,7 +1,8 @@
 // Stands in for parser.p4, so that a test's packet is 14 bytes and not 114. Ingress and egress are the real ones.
 //
 //   who  where it comes from or goes to: c1 the client, 51 and 52 the servers, cc the controller
-//   op   01 GET, 02 PUT, 03 UPDATE, 04 SCAN, 10 CUT, 11 RESET, 12 EVICT, 13 READ_CUT, 14 FREQUENCY, 20 HOT
+//   op   01 GET, 02 PUT, 03 UPDATE, 04 SCAN, 10 CUT, 11 RESET, 12 EVICT, 13 READ_CUT, 14 FREQUENCY,
+//        15 CLEAR_COUNTS, 20 HOT
 //   fl   the sum of 80 reply, 40 inline_value, 20 hit, 10 dirty, 08 with_record and 04 failed
 //   ep   the epoch
 //   ln   the lane or, from the controller, the slot
@@ -12,7 +13,7 @@
 //   tok  the token or, to and from the controller, a frequency
 //   gen  a slot's generation
 //   shp  00 ABSENT, 01 BARE, 02 FIELDS
-//   val  the inline value, or 00
+//   val  the inline value, or else the length of the body
 #define PARSER_P4
 
 #define VALUE_BYTES 8
@@ -72,6 +73,7 @@ parser Parse(packet_in packet, out headers_t hdr, inout pass_t pass, inout stand
         hdr.kv.client_ip = 0xc1;
         hdr.kv.generation = (bit<32>) s.generation;
         hdr.kv.shape = s.shape;
+        hdr.kv.body_length = (bit<16>) s.value;
         transition select(hdr.kv.inline_value) {
             1: value;
             default: accept;

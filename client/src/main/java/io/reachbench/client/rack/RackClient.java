@@ -22,6 +22,7 @@ import io.reachbench.protocol.control.Message.Lease;
 import io.reachbench.protocol.control.MessageCodec;
 import io.reachbench.protocol.control.RecordFolder;
 import io.reachbench.protocol.rack.RackAddresses;
+import io.reachbench.protocol.rack.RackDesign;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -65,6 +66,7 @@ public final class RackClient implements ClientNode {
     /** @param slotBytes the width of a slot's value, or 0 if the switch has no slots */
     public RackClient(
             Settings settings,
+            RackDesign design,
             RackAddresses cluster,
             List<String> fieldNames,
             ClientSize size,
@@ -81,7 +83,7 @@ public final class RackClient implements ClientNode {
         codec = new OperationCodec(fieldNames);
         preserved = new PreservedRecords(store, slotBytes, size.window());
         BurstBudget budget = new BurstBudget(size.datagrams(), size.recordBytes());
-        lanes = new SwitchLanes(laneCount, switchAddress, settings, preserved, budget, environment);
+        lanes = new SwitchLanes(laneCount, switchAddress, settings, design, preserved, budget, environment);
         queries = new CachedKeyQueries(controllerAddress, settings, environment);
         boolean scansReadSlots =
                 slotBytes > 0 && settings.get(ClientSettings.SCANS) == ClientSettings.ScanConsistency.LATEST;

@@ -6,6 +6,7 @@ import io.reachbench.protocol.Blob;
 import io.reachbench.protocol.control.SlotRecord;
 import io.reachbench.protocol.partition.KeyDigest;
 import io.reachbench.protocol.rack.Packet;
+import io.reachbench.protocol.rack.RecordShape;
 import java.io.IOException;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -130,8 +131,11 @@ final class RecordLayout {
                     && BigEndian.getInt(copy, 0) == checksum(VALUE_AT + Math.max(0, length))
                     && BigEndian.getLong(copy, DIGEST_AT) == KeyDigest.low(key, key.length)
                     && (highest == null || version > highest.version())) {
-                highest =
-                        new SlotRecord(Blob.of(key), version, length < 0, Blob.of(copy, VALUE_AT, Math.max(0, length)));
+                highest = new SlotRecord(
+                        Blob.of(key),
+                        version,
+                        length < 0 ? RecordShape.ABSENT : RecordShape.BARE,
+                        Blob.of(copy, VALUE_AT, Math.max(0, length)));
             }
         }
         return highest;

@@ -9,7 +9,6 @@ import io.reachbench.protocol.codec.OperationCodec;
 import io.reachbench.protocol.control.ControlPeer;
 import io.reachbench.protocol.control.Message;
 import io.reachbench.protocol.partition.Partitioning;
-import io.reachbench.protocol.rack.RecordShape;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,10 +63,7 @@ final class SnapshotScan extends Scan {
                 start(new Bytes(), Long.MAX_VALUE, cut);
             } else {
                 page.records()
-                        .forEach(record -> fromSlots.put(
-                                record.key(),
-                                new SlotValue(
-                                        record.deleted() ? RecordShape.ABSENT : RecordShape.BARE, record.value())));
+                        .forEach(record -> fromSlots.put(record.key(), new SlotValue(record.shape(), record.value())));
                 readHeldSlots(cut);
             }
         });

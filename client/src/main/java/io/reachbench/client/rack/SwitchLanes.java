@@ -19,6 +19,7 @@ import io.reachbench.protocol.partition.KeyDigest;
 import io.reachbench.protocol.rack.Fragments;
 import io.reachbench.protocol.rack.Op;
 import io.reachbench.protocol.rack.Packet;
+import io.reachbench.protocol.rack.RackDesign;
 import io.reachbench.protocol.rack.RecordShape;
 import io.reachbench.protocol.rack.ScanPage;
 import java.nio.charset.StandardCharsets;
@@ -49,8 +50,9 @@ final class SwitchLanes implements RequestSender {
     private final @Nullable Reassembly[] reassemblies;
     private final int[] free;
     private final Deque<Request> waiting = new ArrayDeque<>();
-    private final Packet out = new Packet();
-    private final Packet reply = new Packet();
+    private final ClientHook hook;
+    private final Packet out;
+    private final Packet reply;
     private final Fragments fragments = new Fragments();
     private final Counter malformed;
     private @Nullable Lease lease;
@@ -62,12 +64,16 @@ final class SwitchLanes implements RequestSender {
             int count,
             long switchAddress,
             Settings settings,
+            RackDesign design,
             PreservedRecords preserved,
             BurstBudget budget,
             Environment environment) {
         this.switchAddress = switchAddress;
         this.preserved = preserved;
         this.budget = budget;
+        hook = new ClientHook(settings, design, environment.counters());
+        out = design.newPacket();
+        reply = design.newPacket();
         transport = environment.transport();
         totalTimeoutNanos = ClientSettings.totalTimeout(settings).toNanos();
         retries = new Retries(settings, environment.counters());
@@ -145,7 +151,7 @@ final class SwitchLanes implements RequestSender {
         if (request == null || reply.op() != request.op() || retries.isLate(reply.id(), request.id)) {
             retries.noteLateReply(!reply.has(Packet.FRAGMENT) || (fragment != null && fragment.isFirst()));
         } else if (reply.has(Packet.INLINE)) {
-            finish(lane, request, datagram, Packet.HEADER_BYTES, reply.valueLength());
+            finish(lane, request, datagram, reply.valueOffset(), reply.valueLength());
         } else if (!reply.has(Packet.FRAGMENT)) {
             finish(lane, request, datagram, reply.bodyOffset(), reply.bodyLength());
         } else if (fragment == null) {
@@ -187,14 +193,19 @@ final class SwitchLanes implements RequestSender {
         outstanding[lane] = request;
         request.id = (long) Objects.requireNonNull(lease).number() << SEQUENCE_BITS | ++sequence;
         request.sends = 0;
+        request.rejections = 0;
         send(lane, request, now);
     }
 
     private void send(int lane, Request request, long now) {
-        Lease current = Objects.requireNonNull(lease);
         request.sends++;
         request.deadline = retries.deadline(now);
         nextSweep = Math.min(nextSweep, request.deadline);
+        transmit(lane, request);
+    }
+
+    private void transmit(int lane, Request request) {
+        Lease current = Objects.requireNonNull(lease);
         out.start(request.op(), current.inlineWidth())
                 .epoch(current.epoch())
                 .lane(current.firstLane() + lane)
@@ -202,6 +213,7 @@ final class SwitchLanes implements RequestSender {
                 .digest(request.digestHigh, request.digestLow)
                 .token(request.token(current.partitioning()))
                 .shape(request.shape());
+        hook.sending(request, out);
         byte[] content = request.content().array();
         int length = request.content().length();
         if (out.fitsInline(request.shape(), length)) {
@@ -212,6 +224,14 @@ final class SwitchLanes implements RequestSender {
     }
 
     private void finish(int lane, Request request, byte[] content, int offset, int length) {
+        if (!hook.accepts(reply)) {
+            reassemblies[lane] = null;
+            if (request.rejections < ClientHook.MAX_REJECTIONS) {
+                request.rejections++;
+                transmit(lane, request);
+            }
+            return;
+        }
         if (reply.has(Packet.FAILED)) {
             release(lane, request);
             request.failed(

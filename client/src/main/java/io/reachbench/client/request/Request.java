@@ -16,6 +16,7 @@ public abstract class Request extends StoreCommand {
     public long id;
     public long deadline;
     public int sends;
+    public int rejections;
     public int extraDatagrams;
     public long replyVersion;
 

@@ -146,7 +146,11 @@ class PreservedRecordsTest {
         boolean deleted = random.nextInt(10) == 0;
         byte[] value = new byte[deleted ? 0 : random.nextInt(WIDTH + 1)];
         random.nextBytes(value);
-        return new SlotRecord(Blob.of(Bytes.of("k".repeat(key) + key)), version, deleted, Blob.of(value));
+        return new SlotRecord(
+                Blob.of(Bytes.of("k".repeat(key) + key)),
+                version,
+                deleted ? RecordShape.ABSENT : RecordShape.BARE,
+                Blob.of(value));
     }
 
     private static void keep(PreservedRecords records, SlotRecord record) {
@@ -158,7 +162,7 @@ class PreservedRecordsTest {
         records.keep(
                 request,
                 record.version(),
-                record.deleted() ? RecordShape.ABSENT : RecordShape.BARE,
+                (record.shape() == RecordShape.ABSENT) ? RecordShape.ABSENT : RecordShape.BARE,
                 record.value().array(),
                 0,
                 record.value().length());

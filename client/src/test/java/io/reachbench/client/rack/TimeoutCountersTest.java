@@ -15,6 +15,7 @@ import io.reachbench.protocol.control.RecordFolder;
 import io.reachbench.protocol.partition.Partitioning;
 import io.reachbench.protocol.rack.Op;
 import io.reachbench.protocol.rack.Packet;
+import io.reachbench.protocol.rack.RackDesign;
 import io.reachbench.protocol.rack.RecordShape;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,6 +42,7 @@ class TimeoutCountersTest {
                 1,
                 Address.LOOPBACK,
                 Settings.empty().with("timeout", "1ms"),
+                RackDesign.PLAIN,
                 new PreservedRecords(new RecordStore.InMemory(1, RecordFolder.NONE), 128, 1),
                 new BurstBudget(0, 0),
                 environment);

@@ -24,7 +24,7 @@ public record CounterSample(List<Part> roles, List<Part> sessions) {
 
         private Part minus(Part earlier) {
             SortedMap<String, Long> growth = new TreeMap<>(counters);
-            growth.replaceAll((name, value) -> value - earlier.get(name));
+            growth.replaceAll((name, value) -> Metrics.isRegister(name) ? value : value - earlier.get(name));
             return new Part(kind, index, growth);
         }
     }

@@ -14,6 +14,7 @@ public final class Metrics {
     public static final Metric RETRIES = count("retries", "Requests sent again.");
     public static final Metric LOST_PACKETS = count("lostPackets", "Timeouts that no late reply has followed so far.");
     public static final Metric NEEDLESS_TIMEOUTS = count("needlessTimeouts", "Timeouts that a late reply followed.");
+    public static final Metric REJECTED_REPLIES = count("rejectedReplies", "Replies that the design turned down.");
     public static final Metric FILTERED_REPLIES = count("filteredReplies", "Late or repeated replies dropped.");
     public static final Metric CACHED_KEY_QUERIES = count("cachedKeyQueries", "Scans' queries to the controller.");
     public static final Metric RECORDS_HANDED_OVER = count("recordsHandedOver", "Preserved records uploaded.");
@@ -49,6 +50,7 @@ public final class Metrics {
     public static final Metric READS_BEFORE_WRITE = count("readsBeforeWrite", "Writes that read the version first.");
     public static final Metric SUPERSEDED_WRITES = count("supersededWrites", "Writes older than the stored record.");
     public static final Metric REMOVED_TOMBSTONES = count("removedTombstones", "Tombstones removed from the engine.");
+    public static final Metric COPY_REQUESTS = count("copyRequests", "Requests served for other partitions' keys.");
     public static final Metric ABANDONED_REASSEMBLIES = count("abandonedReassemblies", "Incomplete requests.");
 
     // Simulated servers
@@ -62,6 +64,9 @@ public final class Metrics {
     public static final Metric UNDELIVERABLE_FRAMES = count("undeliverableFrames", "Frames that could not be sent.");
     public static final Metric WITHOUT_LANE = count("withoutLane", "Datagrams on a lane that is not their sender's.");
     public static final Metric TABLE_CHANGES = count("tableChanges", "Changes to the program's tables.");
+
+    public static final Metric RECIRCULATIONS = count("recirculations", "Passes of recirculated frames that were run.");
+    public static final Metric RECIRCULATION_DROPS = count("recirculationDrops", "Frames that found the port full.");
 
     // The controller
     public static final Metric HOT_KEY_REPORTS = count("hotKeyReports", "Reports of hot keys from the switch.");
@@ -142,13 +147,32 @@ public final class Metrics {
     public static final Metric DISK_WRITTEN_BYTES = bytes("diskWrittenBytes", "What the process wrote to disk.");
     public static final Metric MACHINE_USED_NANOS = nanos("machineUsedNanos", "CPU time of all programs.");
 
+    /** What the names of a P4 program's counters start with. */
+    public static final String P4_COUNTER = "p4.counter.";
+
+    /** The same for its registers. Results give their values, and not their growth. */
+    public static final String P4_REGISTER = "p4.register.";
+
     private Metrics() {}
 
     /** The declared metric. A name from a user's binding or engine is taken for a counter in the unit that it ends in. */
     public static Metric named(String name) {
         Unit unit = name.endsWith("Nanos") ? Unit.NANOS : name.endsWith("Bytes") ? Unit.BYTES : Unit.NONE;
         return BY_NAME.getOrDefault(
-                name, new Metric(name, unit, Kind.COUNTER, "What results.json calls " + name + "."));
+                name,
+                new Metric(
+                        name,
+                        unit,
+                        isRegister(name) ? Kind.GAUGE : Kind.COUNTER,
+                        "What results.json calls " + name + "."));
+    }
+
+    public static boolean isRegister(String name) {
+        return name.startsWith(P4_REGISTER);
+    }
+
+    public static boolean isOfProgram(String name) {
+        return name.startsWith(P4_COUNTER) || isRegister(name);
     }
 
     /** One CPU's idle time, such as {@code cpu3IdleNanos}. */

@@ -43,6 +43,11 @@ public interface TopologyBinding extends Binding {
         return frozen(settings);
     }
 
+    /** The settings without any limit on a rate before the servers, so that requests that are sent together stay together. */
+    default Settings unpaced(Settings settings) {
+        return settings;
+    }
+
     /** The settings for a user who has described no records, and so gives a cache nothing to start with. */
     default Settings forUnknownKeys(Settings settings) {
         return settings;

@@ -67,6 +67,18 @@ class ArchitectureTest {
         aModuleUsesOnlyThoseBelowIt(module, allowed);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"bindings.designs", "controller.policy"})
+    void ourPluginsUseNoMoreThanAUsersCan(String plugins) {
+        classes()
+                .that()
+                .resideInAPackage("io.reachbench." + plugins)
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage("io.reachbench." + plugins, "io.reachbench.api", "java..", "org.jspecify..")
+                .check(PRODUCT);
+    }
+
     @Test
     void theApiUsesNoLibrary() {
         classes()

@@ -51,7 +51,7 @@ public final class DifferentialChecker implements TableTarget, AutoCloseable {
         this.fences = fences;
         Environment noNetwork = new Environment(
                 (to, data, offset, length) -> {}, Clock.SYSTEM, new SplittableRandom(0), new Counters());
-        software = new DataPlane(program, VethPair.SWITCH, noNetwork);
+        software = new DataPlane(program, DataPlane.Options.DEFAULT, VethPair.SWITCH, noNetwork);
         link = VethPair.forFrames();
         try {
             socket = new FrameSocket(link);

@@ -78,7 +78,9 @@ public final class SimpleSwitch implements TableTarget, AutoCloseable {
             return;
         }
         changed = true;
-        if (change instanceof TableChange.Add add) {
+        if (change instanceof TableChange.Multicast) {
+            throw new IllegalArgumentException("only the software switch can be given multicast groups");
+        } else if (change instanceof TableChange.Add add) {
             add(add);
         } else if (change instanceof TableChange.Remove remove) {
             Schema.Table table = program.schema().table(remove.table());

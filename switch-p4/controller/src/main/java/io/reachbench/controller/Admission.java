@@ -1,55 +1,75 @@
 package io.reachbench.controller;
 
+import io.reachbench.api.CachePolicy;
+import io.reachbench.api.RunFailedException;
 import io.reachbench.protocol.Blob;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.Iterator;
+import io.reachbench.text.PluginCalls;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.random.RandomGenerator;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
-/**
- * Decides whether a reported key gets a slot. For each report it asks the switch how hot a few random slots are, and
- * the new key replaces the coldest of the recent samples if it is clearly hotter. Remembering samples finds far colder
- * victims than a fresh few would, at the same cost in packets.
- *
- * <p>The samples also set a threshold for new keys, which the switch is told, so that it does not report keys that would only
- * be turned down.
- */
+/** Gives a reported key a free slot. If there is none, it reads the slots that the policy names, and lets that decide. */
 final class Admission {
-    private static final int SAMPLES_PER_REPORT = 4;
-    private static final int SAMPLES_REMEMBERED = 64;
-
-    /** The threshold follows the third coldest of 64 samples. The very coldest is too often an outlier. */
-    private static final int SAMPLES_PER_OUTLIER = 32;
-
-    /** A count of n is uncertain by about its square root. Without a margin, equally hot keys keep trading places. */
-    private static final double MARGIN_DEVIATIONS = 2.5;
-
-    private static final int MIN_MARGIN = 2;
+    private static final int MAX_QUEUED_REPORTS = 8192;
+    private static final int MAX_IN_PROGRESS = 128;
+    private static final int MAX_READINGS = 64;
 
     /** The highest count at which the switch repeats a report. Its counts stop at 255. */
     private static final int MAX_THRESHOLD = 192;
 
-    private static final int MAX_QUEUED_REPORTS = 8192;
-    private static final int MAX_IN_PROGRESS = 128;
+    private record SlotReading(Cache cache, CachedKey resident, int count) implements CachePolicy.Reading {
+        @Override
+        public int slot() {
+            return cache.placeOf(resident);
+        }
 
-    private record Sample(CachedKey resident, int frequency) {}
+        @Override
+        public byte[] key() {
+            return resident.key.array().clone();
+        }
+
+        @Override
+        public boolean isEvictable() {
+            return resident.settled;
+        }
+    }
 
     private final Cache cache;
     private final SlotRegisters slots;
-    private final RandomGenerator random;
+    private final BiConsumer<CachedKey, Runnable> drain;
     private final ControllerCounters counters;
+    private final PluginCalls calls;
+    private final CachePolicy.Chooser chooser;
     private final Map<Blob, Integer> reports = new LinkedHashMap<>();
-    private final Deque<Sample> samples = new ArrayDeque<>();
     private int sampling;
-    private int threshold;
+    private boolean clearing;
 
-    Admission(Cache cache, SlotRegisters slots, RandomGenerator random, ControllerCounters counters) {
+    Admission(
+            CachePolicy.Chooser chooser,
+            PluginCalls calls,
+            Cache cache,
+            SlotRegisters slots,
+            BiConsumer<CachedKey, Runnable> drain,
+            ControllerCounters counters) {
+        this.chooser = chooser;
+        this.calls = calls;
         this.cache = cache;
         this.slots = slots;
-        this.random = random;
+        this.drain = drain;
         this.counters = counters;
+    }
+
+    /** Has the switch's counts cleared as often as the policy asks. */
+    void scheduleClearing(Periodic periodic) {
+        calls.run(() -> {
+            if (!chooser.clearPeriod().isZero()) {
+                periodic.every(chooser.clearPeriod(), this::clearCounts);
+            }
+        });
     }
 
     void report(Blob key, int frequency) {
@@ -62,34 +82,46 @@ final class Admission {
 
     /** Handles as many reports as there is room for. */
     void advance() {
-        Iterator<Map.Entry<Blob, Integer>> queued = reports.entrySet().iterator();
-        while (queued.hasNext() && !cache.isFrozen() && sampling + cache.changing() < MAX_IN_PROGRESS) {
-            Map.Entry<Blob, Integer> report = queued.next();
-            Blob key = report.getKey();
-            int frequency = report.getValue();
-            queued.remove();
+        while (!reports.isEmpty() && !cache.isFrozen() && sampling + cache.changing() < MAX_IN_PROGRESS) {
+            Blob key = reports.keySet().iterator().next();
+            int frequency = reports.remove(key);
             if (cache.keys().contains(key)) {
                 continue;
             }
             if (cache.hasFreeSlot()) {
                 cache.admit(key, frequency);
             } else {
-                sample(() -> decide(key, frequency));
+                sample(readings -> decide(key, frequency, readings));
             }
         }
     }
 
-    private void sample(Runnable then) {
+    private void clearCounts() {
+        if (!clearing) {
+            clearing = true;
+            slots.clearCounts(() -> clearing = false);
+        }
+    }
+
+    private void sample(Consumer<List<CachePolicy.Reading>> then) {
+        int[] chosen = calls.get(chooser::slotsToRead);
+        int threshold = Math.max(0, Math.min(MAX_THRESHOLD, calls.get(chooser::threshold)));
+        int size = cache.residents().size();
+        if (chosen.length > MAX_READINGS || Arrays.stream(chosen).anyMatch(slot -> slot < 0 || slot >= size)) {
+            throw new RunFailedException(calls.plugin() + " may read up to " + MAX_READINGS + " of the slots 0 to "
+                    + (size - 1) + ", and asks for "
+                    + Arrays.toString(Arrays.copyOf(chosen, Math.min(chosen.length, MAX_READINGS + 1))));
+        }
         sampling++;
-        Countdown all = new Countdown(then);
-        for (int i = 0; i < SAMPLES_PER_REPORT; i++) {
-            CachedKey resident =
-                    cache.residents().get(random.nextInt(cache.residents().size()));
+        List<CachePolicy.Reading> readings = new ArrayList<>();
+        Countdown all = new Countdown(() -> then.accept(readings));
+        for (int slot : chosen) {
+            CachedKey resident = cache.residents().get(slot);
             Runnable sampled = all.add();
             boolean wasSettled = resident.settled;
             slots.readFrequency(resident, threshold, reply -> {
                 if (wasSettled) {
-                    remember(new Sample(resident, reply.frequency()));
+                    readings.add(new SlotReading(cache, resident, reply.frequency()));
                 }
                 sampled.run();
             });
@@ -97,45 +129,21 @@ final class Admission {
         all.seal();
     }
 
-    private void remember(Sample sample) {
-        samples.removeIf(old -> old.resident().slot == sample.resident().slot);
-        samples.add(sample);
-        if (samples.size() > SAMPLES_REMEMBERED) {
-            samples.remove();
-        }
-    }
-
-    private void decide(Blob key, int frequency) {
+    private void decide(Blob key, int frequency, List<CachePolicy.Reading> readings) {
         sampling--;
         if (cache.isFrozen()) {
             report(key, frequency);
-            return;
-        }
-        threshold = Math.min(MAX_THRESHOLD, clearlyAbove(coldFrequency()));
-        Sample coldest = null;
-        for (Sample sample : samples) {
-            if (sample.resident().settled && (coldest == null || sample.frequency() < coldest.frequency())) {
-                coldest = sample;
-            }
-        }
-        if (coldest != null
-                && frequency >= Math.max(threshold, clearlyAbove(coldest.frequency()))
-                && !cache.keys().contains(key)) {
-            cache.replace(coldest.resident(), key, frequency);
+        } else if (!cache.keys().contains(key)) {
+            calls.get(() -> chooser.victim(key.array().clone(), frequency, readings))
+                    .ifPresent(victim -> replace(victim, key, frequency));
         }
     }
 
-    /** How hot the colder slots are. Samples of keys since evicted count too, or each eviction would raise the threshold. */
-    private int coldFrequency() {
-        return samples.stream()
-                .mapToInt(Sample::frequency)
-                .sorted()
-                .skip(samples.size() / SAMPLES_PER_OUTLIER)
-                .findFirst()
-                .orElse(0);
-    }
-
-    private static int clearlyAbove(int frequency) {
-        return frequency + MIN_MARGIN + (int) (MARGIN_DEVIATIONS * Math.sqrt(frequency));
+    private void replace(CachePolicy.Reading victim, Blob key, int frequency) {
+        if (!(victim instanceof SlotReading reading) || !reading.cache().equals(cache)) {
+            throw new RunFailedException(calls.plugin() + " chose a reading that it was not given in this epoch");
+        } else if (reading.isEvictable()) {
+            cache.replace(reading.resident(), key, frequency, drain);
+        }
     }
 }

@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
 
 /**
@@ -52,6 +54,16 @@ final class Cache {
     /** The key in each slot, in slot order. */
     List<CachedKey> residents() {
         return residents;
+    }
+
+    Optional<CachedKey> at(int slot) {
+        int place = slot - firstSlot;
+        return place >= 0 && place < residents.size() ? Optional.of(residents.get(place)) : Optional.empty();
+    }
+
+    /** The place of a resident in {@link #residents}. */
+    int placeOf(CachedKey resident) {
+        return resident.slot - firstSlot;
     }
 
     Collection<Blob> keys() {
@@ -100,8 +112,8 @@ final class Cache {
         install(resident, frequency);
     }
 
-    /** Gives a new key the slot of a settled resident. */
-    void replace(CachedKey victim, Blob key, int frequency) {
+    /** Gives a new key the slot of a settled resident, once {@code drain} has ended for that. */
+    void replace(CachedKey victim, Blob key, int frequency, BiConsumer<CachedKey, Runnable> drain) {
         changing++;
         keys.add(key);
         victim.settled = false;
@@ -110,16 +122,18 @@ final class Cache {
             keys.remove(victim.key);
             index.depart(victim.key, version);
             CachedKey resident = new CachedKey(key, victim.slot, ++generation);
-            residents.set(resident.slot - firstSlot, resident);
+            residents.set(placeOf(resident), resident);
             install(resident, frequency);
         });
-        slots.evict(victim, last -> {
-            if (last.isAheadOf(victim)) {
-                servers.writeBack(last.recordOf(victim), () -> remove.accept(last.version()));
-            } else {
-                remove.accept(last.version());
-            }
-        });
+        drain.accept(
+                victim,
+                () -> slots.evict(victim, last -> {
+                    if (last.isAheadOf(victim)) {
+                        servers.writeBack(last.recordOf(victim), () -> remove.accept(last.version()));
+                    } else {
+                        remove.accept(last.version());
+                    }
+                }));
     }
 
     private void install(CachedKey resident, int frequency) {

@@ -1,6 +1,7 @@
 package io.reachbench.controller;
 
 import io.reachbench.api.Bytes;
+import io.reachbench.api.CachePolicy;
 import io.reachbench.api.Settings;
 import io.reachbench.net.Address;
 import io.reachbench.net.Environment;
@@ -14,6 +15,7 @@ import io.reachbench.protocol.control.RecordHolder;
 import io.reachbench.protocol.rack.Op;
 import io.reachbench.protocol.rack.Packet;
 import io.reachbench.protocol.rack.RackAddresses;
+import io.reachbench.text.PluginCalls;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -33,8 +35,10 @@ public final class Controller implements Node, Lifecycle {
             Admission admission,
             SnapshotCoordinator snapshots,
             HorizonPublisher horizon,
-            RecordHolders holders) {}
+            RecordHolders holders,
+            Periodic periodic) {}
 
+    private final Settings settings;
     private final RackAddresses addresses;
     private final ControllerConfig config;
     private final long snapshotNanos;
@@ -43,7 +47,7 @@ public final class Controller implements Node, Lifecycle {
     private final Environment environment;
     private final ControllerCounters counters;
     private final ClientLeases leases;
-    private final Packet packet = new Packet();
+    private final Packet packet;
     private final Bytes key = new Bytes();
     private ControlPeers peers;
     private @Nullable EpochRecovery recovery;
@@ -60,7 +64,9 @@ public final class Controller implements Node, Lifecycle {
     private boolean stopped;
 
     public Controller(Settings settings, RackAddresses addresses, ControllerConfig config, Environment environment) {
+        this.settings = settings;
         this.addresses = addresses;
+        packet = config.design().newPacket();
         this.config = config;
         this.environment = environment;
         snapshotNanos = settings.get(ControllerSettings.SNAPSHOT_PERIOD).toNanos();
@@ -182,6 +188,7 @@ public final class Controller implements Node, Lifecycle {
         if (serving != null) {
             stopIfWanted(serving);
             next = Math.min(next, serving.snapshots().tick(now));
+            next = Math.min(next, serving.periodic().tick(now));
             serving.admission().advance();
             serving.horizon().advance(serving.epoch(), serving.snapshots().covered());
         }
@@ -297,10 +304,17 @@ public final class Controller implements Node, Lifecycle {
 
         @Override
         public void opened(int epoch, ServerPeers servers, TableUpdater tables, List<Blob> keptKeys) {
-            SlotRegisters slots = new SlotRegisters(peers.dataPlane, epoch, config.inlineWidth());
+            SlotRegisters slots = new SlotRegisters(peers.dataPlane, epoch, config);
             ClientHandler opening = Objects.requireNonNull(clients);
             CachedKeyIndex index = new CachedKeyIndex(epoch, config.slots());
             Cache cache = new Cache(config, slots, tables, servers, index, counters);
+            Periodic periodic = new Periodic(environment.clock());
+            // The design's table changes are queued before any client is given lanes.
+            DesignController design = new DesignController(
+                    settings,
+                    config.design(),
+                    addresses.servers(),
+                    new DesignController.Parts(cache, slots, tables, new CopyTransfers(servers), periodic));
             SnapshotCoordinator snapshots = new SnapshotCoordinator(
                     epoch,
                     config.initialNumbers().cut(),
@@ -308,11 +322,19 @@ public final class Controller implements Node, Lifecycle {
                     cache,
                     slots,
                     servers,
+                    design::drain,
                     environment.clock(),
                     counters);
-            Admission admission = new Admission(cache, slots, environment.random(), counters);
+            PluginCalls policy = new PluginCalls("the policy " + config.policy().name());
+            CachePolicy.Chooser chooser =
+                    policy.get(() -> config.policy().start(settings, config.slots(), environment.random()));
+            Admission admission = new Admission(chooser, policy, cache, slots, design::drain, counters);
+            if (config.admission()) {
+                admission.scheduleClearing(periodic);
+            }
             HorizonPublisher horizon = new HorizonPublisher(servers, leases);
-            serving = new Serving(epoch, servers, tables, cache, admission, snapshots, horizon, opening.holders());
+            serving = new Serving(
+                    epoch, servers, tables, cache, admission, snapshots, horizon, opening.holders(), periodic);
 
             counters.epochsOpened.increment();
             opening.open(snapshots, index, tables);

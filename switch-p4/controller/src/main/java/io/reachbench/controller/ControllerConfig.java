@@ -1,12 +1,15 @@
 package io.reachbench.controller;
 
+import io.reachbench.api.CachePolicy;
 import io.reachbench.protocol.Blob;
+import io.reachbench.protocol.rack.RackDesign;
 import java.time.Duration;
 import java.util.List;
 
 /**
  * What a controller needs to know about its rack.
  *
+ * @param policy decides which keys keep the slots
  * @param slots how many of the switch's it uses; 0 if its program has no cache
  * @param inlineWidth the bytes of a slot's value
  * @param lanes how many the switch has
@@ -17,6 +20,8 @@ import java.util.List;
  * @param outlivedByClients whether clients of an earlier controller may still be running
  */
 public record ControllerConfig(
+        RackDesign design,
+        CachePolicy policy,
         int slots,
         int inlineWidth,
         int lanes,
@@ -29,6 +34,8 @@ public record ControllerConfig(
     /** A copy that uses fewer slots and other initial numbers. */
     public ControllerConfig withSlotsAndNumbers(int slotsInUse, InitialNumbers first) {
         return new ControllerConfig(
+                design,
+                policy,
                 slotsInUse,
                 inlineWidth,
                 lanes,

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>Store the records that only the slots had. A switch that kept its state is closed and emptied. For one that
  *       lost it, wait until every client on the stored list has handed over its preserved records, or has had them
  *       replayed from its file.
+ *   <li>Bring home the copies that servers hold for other partitions, whichever design made them.
  *   <li>Clear the switch and open it.
  * </ol>
  */
@@ -142,7 +143,7 @@ final class EpochRecovery {
     }
 
     private void drain(int oldEpoch, List<CachedKey> residents, ServerPeers servers, Runnable then) {
-        SlotRegisters slots = new SlotRegisters(peers.dataPlane, oldEpoch, config.inlineWidth());
+        SlotRegisters slots = new SlotRegisters(peers.dataPlane, oldEpoch, config);
         BiConsumer<CachedKey, Runnable> evict = (resident, drained) -> slots.evict(resident, slot -> {
             if (slot.dirty()) {
                 counters.recoveredRecords.increment();
@@ -157,6 +158,7 @@ final class EpochRecovery {
 
     private void open(int epoch, ServerPeers servers, TableUpdater claimed, List<Blob> keptKeys) {
         List<TableChange> changes = TableEntries.opening(epoch, addresses, servers.shares(), config.admission());
-        Countdown.forEach(changes, claimed::change, () -> listener.opened(epoch, servers, claimed, keptKeys));
+        Runnable opened = () -> listener.opened(epoch, servers, claimed, keptKeys);
+        new CopyTransfers(servers).bringAllHome(() -> Countdown.forEach(changes, claimed::change, opened));
     }
 }

@@ -1,6 +1,7 @@
 package io.reachbench.controller;
 
 import io.reachbench.api.RunFailedException;
+import io.reachbench.protocol.Blob;
 import io.reachbench.protocol.control.ControlPeer;
 import io.reachbench.protocol.control.Message;
 import io.reachbench.protocol.control.SlotRecord;
@@ -8,6 +9,9 @@ import io.reachbench.protocol.partition.PartitionLayout;
 import io.reachbench.protocol.partition.Partitioning;
 import io.reachbench.protocol.partition.TokenRange;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The servers, with the shares that they reported. Write-backs go straight to them, so they work with the switch closed. */
@@ -72,12 +76,39 @@ final class ServerPeers {
     /** Runs {@code then} once the record, or a higher one, is as durable as the server's log makes it. */
     void writeBack(SlotRecord record, Runnable then) {
         unwritten++;
-        int owner = layout.serverOf(record.key().array(), record.key().length());
-        peers.get(owner).ask(new Message.WriteBack(lastCut, record), Message.Done.class, done -> {
+        homeOf(record.key()).ask(new Message.WriteBack(lastCut, record), Message.Done.class, done -> {
             unwritten--;
             counters.writeBacks.increment();
             then.run();
         });
+    }
+
+    /** As the other, for one piece. {@code wantsMore} is given the offset of the piece that the server needs next. */
+    void writeBack(Message.Piece piece, IntConsumer wantsMore, Runnable then) {
+        unwritten++;
+        homeOf(piece.key()).ask(new Message.WriteBackPiece(lastCut, piece), Message.Transferred.class, reply -> {
+            unwritten--;
+            if (reply instanceof Message.WantPiece want) {
+                wantsMore.accept(want.offset());
+            } else {
+                counters.writeBacks.increment();
+                then.run();
+            }
+        });
+    }
+
+    /** A piece of a server's first copy from that key on, if it has any. */
+    void readCopy(int server, Blob from, int offset, Consumer<Optional<Message.Piece>> then) {
+        peers.get(server)
+                .ask(
+                        new Message.ReadCopy(from, offset),
+                        Message.Transferred.class,
+                        reply -> then.accept(
+                                reply instanceof Message.Piece piece ? Optional.of(piece) : Optional.empty()));
+    }
+
+    private ControlPeer homeOf(Blob key) {
+        return peers.get(layout.serverOf(key.array(), key.length()));
     }
 
     /** Has every server take its part of the snapshot. Later write-backs carry the cut, so none is included in it. */

@@ -12,19 +12,21 @@ import java.util.function.Consumer;
 /** Reads and changes the switch's registers, by packets that the P4 program answers. */
 final class SlotRegisters {
     /** What came back. Which parts mean anything depends on what was asked. */
-    record Reply(long version, boolean readable, boolean dirty, boolean deleted, Blob value, int frequency) {
+    record Reply(
+            long version, boolean readable, boolean dirty, int shape, Blob value, int frequency, Blob designHeader) {
         static Reply of(Packet packet) {
             return new Reply(
                     packet.version(),
                     packet.has(Packet.HIT),
                     packet.has(Packet.DIRTY),
-                    !packet.has(Packet.INLINE),
-                    Blob.of(packet.array(), Packet.HEADER_BYTES, packet.valueLength()),
-                    (int) packet.token());
+                    packet.has(Packet.INLINE) ? packet.shape() : RecordShape.ABSENT,
+                    Blob.of(packet.array(), packet.valueOffset(), packet.valueLength()),
+                    (int) packet.token(),
+                    Blob.of(packet.designHeader()));
         }
 
         SlotRecord recordOf(CachedKey resident) {
-            return new SlotRecord(resident.key, version, deleted, value);
+            return new SlotRecord(resident.key, version, shape, value);
         }
 
         boolean isAheadOf(CachedKey resident) {
@@ -35,16 +37,19 @@ final class SlotRegisters {
     private final ControlPeer dataPlane;
     private final int epoch;
     private final int inlineWidth;
-    private final Packet packet = new Packet();
+    private final Packet packet;
+    private int lastCut;
 
-    SlotRegisters(ControlPeer dataPlane, int epoch, int inlineWidth) {
+    SlotRegisters(ControlPeer dataPlane, int epoch, ControllerConfig config) {
         this.dataPlane = dataPlane;
         this.epoch = epoch;
-        this.inlineWidth = inlineWidth;
+        inlineWidth = config.inlineWidth();
+        packet = config.design().newPacket();
     }
 
     /** Starts a snapshot. The reply's version is the last stamp before the cut. */
     void cut(int number, Consumer<Reply> then) {
+        lastCut = number;
         ask(start(Op.CUT).snapshot(number), then);
     }
 
@@ -64,6 +69,15 @@ final class SlotRegisters {
     /** Also tells the switch the frequency below which a key is not worth reporting. */
     void readFrequency(CachedKey resident, int threshold, Consumer<Reply> then) {
         ask(start(Op.FREQUENCY, resident).token(threshold), then);
+    }
+
+    void clearCounts(Runnable then) {
+        ask(start(Op.CLEAR_COUNTS), reply -> then.run());
+    }
+
+    /** Sends a packet of a design's own. A slot that has no key has generation 0. */
+    void askForDesign(int op, int slot, int generation, byte[] header, Consumer<Reply> then) {
+        ask(start(op).lane(slot).generation(generation).snapshot(lastCut).designHeader(header), then);
     }
 
     private Packet start(int op) {

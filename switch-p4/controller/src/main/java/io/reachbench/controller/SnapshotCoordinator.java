@@ -6,6 +6,7 @@ import io.reachbench.protocol.control.SlotRecord;
 import io.reachbench.protocol.rack.Versions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,7 @@ final class SnapshotCoordinator {
     private final Cache cache;
     private final SlotRegisters slots;
     private final ServerPeers servers;
+    private final BiConsumer<CachedKey, Runnable> drain;
     private final Clock clock;
     private final ControllerCounters counters;
     private List<Runnable> waiters = new ArrayList<>();
@@ -48,6 +50,7 @@ final class SnapshotCoordinator {
             Cache cache,
             SlotRegisters slots,
             ServerPeers servers,
+            BiConsumer<CachedKey, Runnable> drain,
             Clock clock,
             ControllerCounters counters) {
         this.epoch = epoch;
@@ -56,6 +59,7 @@ final class SnapshotCoordinator {
         this.cache = cache;
         this.slots = slots;
         this.servers = servers;
+        this.drain = drain;
         this.clock = clock;
         this.counters = counters;
         covered = Versions.startOf(epoch);
@@ -101,13 +105,13 @@ final class SnapshotCoordinator {
                 now >= nextPeriodic || wantCovered > covered || !waiters.isEmpty() || (hold != null && hold.cut == 0);
         cache.freeze(due);
         if (due && cache.changing() == 0) {
-            take(now);
+            running = true;
+            Countdown.forEach(cache.residents(), drain, () -> take(now));
         }
         return due ? Node.NEVER : nextPeriodic;
     }
 
     private void take(long began) {
-        running = true;
         wantCovered = 0;
         schedule(began);
         long cut = Versions.cutId(epoch, ++number);

@@ -9,9 +9,10 @@ import io.reachbench.protocol.partition.TokenRange;
 import io.reachbench.protocol.rack.RackAddresses;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
-/** The one place in Java that names the programs' tables and actions. An edited program must keep these names. */
+/** The tables and actions that every program has. An edited program must keep these names. */
 public final class TableEntries {
     private static final int REPORT_SESSION = 1;
 
@@ -63,6 +64,14 @@ public final class TableEntries {
 
     private static List<Blob> ipAndPort(long address) {
         return List.of(number(Integer.toUnsignedLong(Address.ip(address))), number(Address.port(address)));
+    }
+
+    static List<Field> exact(long[] key) {
+        return numbers(key).stream().map(TableEntries::exact).toList();
+    }
+
+    static List<Blob> numbers(long[] values) {
+        return Arrays.stream(values).mapToObj(TableEntries::number).toList();
     }
 
     private static Field exact(Blob value) {

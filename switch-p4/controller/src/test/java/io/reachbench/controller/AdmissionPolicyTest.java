@@ -3,7 +3,12 @@ package io.reachbench.controller;
 import static io.reachbench.controller.ControllerFixture.key;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reachbench.api.CachePolicy;
+import io.reachbench.controller.policy.AdaptivePolicy;
+import io.reachbench.controller.policy.HistoryPolicy;
+import io.reachbench.controller.policy.PaperPolicy;
 import io.reachbench.protocol.Blob;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -12,7 +17,11 @@ import org.junit.jupiter.api.Test;
 class AdmissionPolicyTest {
     /** A full cache of keys a, b, c..., whose slots the controller has sampled. */
     private static ControllerFixture sampled(long seed, int... frequencies) {
-        ControllerFixture rack = new ControllerFixture(seed, frequencies.length);
+        return sampled(seed, new AdaptivePolicy(), frequencies);
+    }
+
+    private static ControllerFixture sampled(long seed, CachePolicy policy, int... frequencies) {
+        ControllerFixture rack = new ControllerFixture(seed, frequencies.length, policy);
         rack.fill(IntStream.range(0, frequencies.length)
                 .mapToObj(i -> Character.toString('a' + i))
                 .toArray(String[]::new));
@@ -61,6 +70,28 @@ class AdmissionPolicyTest {
         assertThat(rack.cache.changing()).isZero();
         assertThat(rack.cache.keys()).map(Blob::toString).containsExactlyInAnyOrderElementsOf(rack.cachedKeys());
         assertThat(rack.cachedKeys()).allMatch(key -> key.startsWith("hot"));
+    }
+
+    @Test
+    void thePapersPolicyAdmitsEveryReportedKey() {
+        ControllerFixture rack = sampled(1, new PaperPolicy(), 200);
+        report(rack, "new", 1);
+        assertThat(rack.cachedKeys()).containsExactly("new");
+    }
+
+    @Test
+    void theHistoryPolicyFindsTheOneColdSlotAndOutlastsOneLowReading() {
+        int[] counts = new int[26];
+        Arrays.fill(counts, 100);
+        counts[20] = 9;
+        ControllerFixture rack = sampled(1, new HistoryPolicy(), counts);
+        rack.frequencies.put(ControllerFixture.FIRST_SLOT + 3, 0);
+
+        // 9, plus 3, plus its square root. One reading takes the other key's score from 100 only to 25.
+        report(rack, "new", 15);
+
+        assertThat(rack.cachedKeys().get(20)).isEqualTo("new");
+        assertThat(rack.cachedKeys().get(3)).isEqualTo("d");
     }
 
     @Test

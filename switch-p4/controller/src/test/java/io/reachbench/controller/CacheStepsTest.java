@@ -35,7 +35,7 @@ class CacheStepsTest {
         rack.dirtyVersions.put(victim.slot, 42L);
         rack.simulation.sever(toOwner, true);
 
-        rack.cache.replace(victim, key("new"), 0);
+        rack.cache.replace(victim, key("new"), 0, (resident, then) -> then.run());
         rack.run();
         assertThat(rack.steps).containsExactly("evict 11");
         assertThat(rack.cache.keys()).contains(victim.key, key("new"));
@@ -61,7 +61,7 @@ class CacheStepsTest {
         CachedKey victim = rack.cache.residents().get(0);
         rack.dirtyVersions.put(victim.slot, 42L);
         victim.writtenBack = 42;
-        rack.cache.replace(victim, key("b"), 0);
+        rack.cache.replace(victim, key("b"), 0, (resident, then) -> then.run());
         rack.run();
         assertThat(rack.steps).containsExactly("evict 10", "remove", "reset 10", "add b at 10");
     }
@@ -71,7 +71,7 @@ class CacheStepsTest {
         ControllerFixture rack = new ControllerFixture(1, 1);
         rack.fill("a");
         rack.dirtyVersions.put(ControllerFixture.FIRST_SLOT, 42L);
-        rack.cache.replace(rack.cache.residents().get(0), key("b"), 0);
+        rack.cache.replace(rack.cache.residents().get(0), key("b"), 0, (resident, then) -> then.run());
         rack.run();
         assertThat(rack.index
                         .find(new Message.ReadCachedKeys(41, Blob.EMPTY, Blob.EMPTY, 9))

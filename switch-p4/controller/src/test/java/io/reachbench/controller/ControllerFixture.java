@@ -2,6 +2,9 @@ package io.reachbench.controller;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reachbench.api.CachePolicy;
+import io.reachbench.api.Settings;
+import io.reachbench.controller.policy.AdaptivePolicy;
 import io.reachbench.net.Address;
 import io.reachbench.net.Counters;
 import io.reachbench.net.Node;
@@ -17,7 +20,9 @@ import io.reachbench.protocol.partition.PartitionLayout;
 import io.reachbench.protocol.rack.Op;
 import io.reachbench.protocol.rack.Packet;
 import io.reachbench.protocol.rack.RackAddresses;
+import io.reachbench.protocol.rack.RackDesign;
 import io.reachbench.softswitch.ManagementPort;
+import io.reachbench.text.PluginCalls;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -70,6 +75,10 @@ final class ControllerFixture implements Node {
     private boolean started;
 
     ControllerFixture(long seed, int slots) {
+        this(seed, slots, new AdaptivePolicy());
+    }
+
+    ControllerFixture(long seed, int slots, CachePolicy policy) {
         simulation = new Simulation(seed, new NetworkFaults(0.2, 0.2, 200_000, 0.1, SECOND / 5));
         Simulation.Socket management = simulation.bind(ADDRESSES.management());
         management.serve(new ManagementPort(this::apply, ADDRESSES.controller(), management.environment()));
@@ -81,17 +90,24 @@ final class ControllerFixture implements Node {
                         (at, datagram) -> answerAsServer(ADDRESSES.servers().indexOf(server), at, datagram)));
         socket = simulation.bind(ADDRESSES.controller());
         InitialNumbers numbers = new InitialNumbers(FIRST_SLOT, 0, 0, 0, 0);
-        ControllerConfig config = new ControllerConfig(slots, 16, 8, true, List.of(), 0, Duration.ZERO, false, numbers);
+        ControllerConfig config = new ControllerConfig(
+                RackDesign.PLAIN, policy, slots, 16, 8, true, List.of(), 0, Duration.ZERO, false, numbers);
         peers = new ControlPeers(ADDRESSES, config, socket.environment());
         socket.serve(this);
         peers.management.ask(new Message.Probe(), Message.SwitchState.class, state -> boot = state.boot());
         runUntil(() -> boot != 0);
 
         tables = new TableUpdater(peers.management, boot, EPOCH);
-        SlotRegisters registers = new SlotRegisters(peers.dataPlane, EPOCH, config.inlineWidth());
+        SlotRegisters registers = new SlotRegisters(peers.dataPlane, EPOCH, config);
         ServerPeers servers = new ServerPeers(peers.servers, List.of(LAYOUT.share(0), LAYOUT.share(1)), counters);
         cache = new Cache(config, registers, tables, servers, index, counters);
-        admission = new Admission(cache, registers, socket.environment().random(), counters);
+        admission = new Admission(
+                policy.start(Settings.empty(), slots, socket.environment().random()),
+                new PluginCalls("the policy"),
+                cache,
+                registers,
+                (resident, then) -> then.run(),
+                counters);
         started = true;
     }
 

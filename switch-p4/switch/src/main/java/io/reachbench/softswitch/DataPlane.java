@@ -1,5 +1,6 @@
 package io.reachbench.softswitch;
 
+import io.reachbench.api.ControlPlane;
 import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Address;
 import io.reachbench.net.Counters.Counter;
@@ -14,13 +15,22 @@ import io.reachbench.protocol.Blob;
 import io.reachbench.protocol.control.TableChange;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
- * Passes each datagram through the pipeline as a frame on port 0, and sends the payload of each frame that comes out to
- * the address in its headers.
+ * Passes each datagram through the pipeline as a frame on port 0, and sends the payload of each frame that comes out to the
+ * address in its headers. Frames for the {@link RecirculationPort} come back between the datagrams.
  */
 public final class DataPlane implements Node, TableTarget {
-    private static final int PORT = 0;
+    private static final int PORT = ControlPlane.HOST_PORT;
+
+    /**
+     * @param recirculationRate in bits a second
+     * @param registers those that go into the results, as {@link ProgramCounters} takes them
+     */
+    public record Options(double recirculationRate, List<String> registers) {
+        public static final Options DEFAULT = new Options(100e9, List.of());
+    }
 
     private final Program program;
     private final long address;
@@ -31,15 +41,20 @@ public final class DataPlane implements Node, TableTarget {
     private final Counter packets;
     private final Counter dropped;
     private final Counter undeliverable;
+    private final RecirculationPort recirculation;
+    private final ProgramCounters programCounters;
     private Pipeline pipeline;
     private boolean emitted;
 
-    public DataPlane(Program program, long address, Environment environment) {
+    public DataPlane(Program program, Options options, long address, Environment environment) {
         this.program = program;
         this.address = address;
         this.environment = environment;
         transport = environment.transport();
         pipeline = program.instantiate(environment.random());
+        recirculation = new RecirculationPort(options.recirculationRate(), environment);
+        programCounters = new ProgramCounters(pipeline, options.registers());
+        environment.counters().include(programCounters::read);
         packets = environment.counters().declare(Metrics.PACKETS);
         dropped = environment.counters().declare(Metrics.DROPPED_BY_PROGRAM);
         undeliverable = environment.counters().declare(Metrics.UNDELIVERABLE_FRAMES);
@@ -48,6 +63,7 @@ public final class DataPlane implements Node, TableTarget {
     @Override
     public void receive(long from, byte[] datagram, int length) {
         packets.increment();
+        recirculation.runDue(pipeline, output);
         Frames.writeHeaders(frame, from, address, length);
         System.arraycopy(datagram, 0, frame, Frames.HEADER_BYTES, length);
         emitted = false;
@@ -55,6 +71,7 @@ public final class DataPlane implements Node, TableTarget {
         if (!emitted) {
             dropped.increment();
         }
+        recirculation.runDue(pipeline, output);
     }
 
     /** Runs a whole frame, and gives {@code frames} what comes out in place of sending it. */
@@ -64,7 +81,7 @@ public final class DataPlane implements Node, TableTarget {
 
     @Override
     public long tick() {
-        return NEVER;
+        return recirculation.runDue(pipeline, output);
     }
 
     @Override
@@ -77,13 +94,30 @@ public final class DataPlane implements Node, TableTarget {
             pipeline.table(set.table()).setDefault(set.action(), numbers(set.arguments()));
         } else if (change instanceof TableChange.Mirror mirror) {
             pipeline.mirror(mirror.session(), PORT);
+        } else if (change instanceof TableChange.Multicast group) {
+            pipeline.multicast(
+                    group.group(),
+                    IntStream.range(0, group.ports().size())
+                            .mapToObj(id -> new Pipeline.Replica(group.ports().get(id), id))
+                            .toList());
         } else if (change instanceof TableChange.Clear) {
             pipeline = program.instantiate(environment.random());
+            programCounters.continueWith(pipeline);
+            recirculation.clear();
+        }
+        if (recirculation.wakeAll()) {
+            transport.wake();
         }
     }
 
     private void emit(int port, byte[] out, int length) {
         emitted = true;
+        if (port == ControlPlane.RECIRCULATION_PORT) {
+            pipeline.watch(recirculation);
+            recirculation.send(out, length);
+            return;
+        }
+        recirculation.hadOtherEffect();
         long to = Frames.destination(out, length);
         int payload = length - Frames.HEADER_BYTES;
         // A packet sent to ourselves could loop forever.

@@ -9,6 +9,7 @@ import io.reachbench.runtime.topology.ServerRole;
 import io.reachbench.runtime.topology.ServerStorage;
 import io.reachbench.runtime.topology.Topology;
 import io.reachbench.server.batch.BatchServer;
+import io.reachbench.server.rack.Copies;
 import io.reachbench.server.rack.HolderList;
 import java.util.List;
 
@@ -22,6 +23,7 @@ record DirectTopology(ServerStorage storage, int sessions) implements Topology {
     public List<DeclaredRole> roles() {
         return List.of(new ServerRole(storage, (addresses, range, engine, environment) -> {
             new HolderList(engine).requireEmpty();
+            new Copies(engine).requireEmpty();
             return new ClientCheck(
                     new BatchServer(settings(), range, engine, sessions, environment),
                     addresses.server(range.server()),

@@ -12,6 +12,7 @@ import io.reachbench.runtime.threads.Host;
 import io.reachbench.runtime.threads.OpenStorage;
 import io.reachbench.runtime.topology.ServerStorage;
 import io.reachbench.server.ServerSettings;
+import io.reachbench.server.rack.Copies;
 import io.reachbench.server.rack.HolderList;
 import java.util.List;
 import java.util.Objects;
@@ -37,6 +38,7 @@ final class EmbeddedEngine implements Deployment {
         engine = Objects.requireNonNull(
                 OpenStorage.open(storage, host, List.of(0), List.of()).engines().get(0));
         new HolderList(engine).requireEmpty();
+        new Copies(engine).requireEmpty();
         synchronizedEngine = new SynchronizedEngine(engine);
         // Reported as 0 until a session connects.
         counters.declare(Metrics.REQUESTS);

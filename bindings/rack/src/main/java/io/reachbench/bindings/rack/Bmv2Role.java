@@ -32,6 +32,10 @@ record Bmv2Role(Rack rack) implements ThreadedRole {
     @Override
     public void check() {
         Prerequisites.require(rack.settings().describe(SwitchSettings.TARGET));
+        if (!rack.settings().get(SwitchSettings.REGISTERS).isEmpty()) {
+            throw new BadInputException(rack.settings().describe(SwitchSettings.REGISTERS)
+                    + ": only the software switch gives its registers");
+        }
         var unused = rack.defines();
     }
 

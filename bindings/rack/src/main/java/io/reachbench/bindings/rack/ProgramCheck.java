@@ -7,41 +7,103 @@ import io.reachbench.net.sim.Simulation;
 import io.reachbench.p4.compiler.CompiledProgram;
 import io.reachbench.protocol.SnapshotSink;
 import io.reachbench.runtime.sim.SimulatedClient;
+import io.reachbench.softswitch.ProgramCounters;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Refuses a user's P4 program that cannot serve at all, which a run would take for a switch that is down. Whether it serves
+ * Refuses a user's P4 program, design or policy that cannot serve at all, which a run would take for a switch that is down. Whether it serves
  * correctly is for {@code verify} to say.
  */
 final class ProgramCheck {
     private static final String HEADER = "kv_h";
+    private static final String DESIGN_HEADER = "design_h";
     private static final int REQUESTS = 32;
     private static final long VIRTUAL_LIMIT_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private ProgramCheck() {}
 
-    /** The rack's program, or a {@link BadInputException}. The bundled programs are not tried. */
+    /** Whether there is anything of the user's to check. */
+    static boolean isNeeded(Rack rack) {
+        return !usersParts(rack).isEmpty() || !rack.switchOptions().registers().isEmpty();
+    }
+
+    /** The rack's program, or a {@link BadInputException}. What is bundled is not tried. */
     static CompiledProgram compile(Rack rack) {
         CompiledProgram program = rack.compile();
-        if (rack.settings().get(SwitchSettings.PROGRAM).isPresent()) {
+        if (!rack.switchOptions().registers().isEmpty()) {
+            try {
+                var unused = new ProgramCounters(
+                        program.instantiate(new SplittableRandom(0)),
+                        rack.switchOptions().registers());
+            } catch (IllegalArgumentException e) {
+                throw new BadInputException(
+                        rack.settings().describe(SwitchSettings.REGISTERS) + ": " + e.getMessage(), e);
+            }
+        }
+        if (!usersParts(rack).isEmpty()) {
             require(rack, program);
         }
         return program;
     }
 
-    private static void require(Rack rack, CompiledProgram program) {
-        Optional<String> fault = changedHeader(program).or(() -> trialFailure(rack, program));
-        if (fault.isPresent()) {
-            throw new BadInputException(rack.settings().describe(SwitchSettings.PROGRAM) + ": " + fault.get());
+    /** For {@code verify}, which says more of an edited program than a trial can, but would not name a faulty plug-in. */
+    static void requirePlugins(Rack rack) {
+        if (!isBundled(rack.design().plugin()) || !isBundled(rack.policy())) {
+            require(rack, rack.compile());
         }
+    }
+
+    /** As a message names them. */
+    private static List<String> usersParts(Rack rack) {
+        List<String> parts = new ArrayList<>();
+        if (rack.settings().get(SwitchSettings.PROGRAM).isPresent()) {
+            parts.add(rack.settings().describe(SwitchSettings.PROGRAM));
+        }
+        if (!isBundled(rack.design().plugin())) {
+            parts.add(rack.design().calls().plugin());
+        }
+        if (!isBundled(rack.policy())) {
+            parts.add("the policy " + rack.policy().name());
+        }
+        return parts;
+    }
+
+    private static boolean isBundled(Object plugin) {
+        return plugin.getClass().getPackageName().startsWith("io.reachbench.");
+    }
+
+    private static void require(Rack rack, CompiledProgram program) {
+        Optional<String> fault = changedHeader(program)
+                .or(() -> designHeaderMismatch(rack, program))
+                .or(() -> trialFailure(rack, program));
+        if (fault.isPresent()) {
+            List<String> parts = usersParts(rack);
+            boolean named = parts.stream().anyMatch(fault.get()::startsWith);
+            throw new BadInputException((named ? "" : String.join(" with ", parts) + ": ") + fault.get());
+        }
+    }
+
+    private static Optional<String> designHeaderMismatch(Rack rack, CompiledProgram program) {
+        int bits = program.fieldWidths(DESIGN_HEADER).values().stream().reduce(0, Integer::sum);
+        int declared = rack.design().headerBytes();
+        return bits == 8 * declared
+                ? Optional.empty()
+                : Optional.of("headerBytes() is " + declared + ", but the program's "
+                        + (bits == 0
+                                ? "headers have no " + DESIGN_HEADER
+                                        + ". Declare it, and define DESIGN_HEADER, before the includes"
+                                : DESIGN_HEADER + " has " + bits / 8 + " bytes"));
     }
 
     /** Tries a program that BMv2 is to run. One that is outside our compiler's subset cannot be tried. */
     static void requireForBmv2(Rack rack) {
-        if (rack.settings().get(SwitchSettings.PROGRAM).isEmpty()) {
+        if (usersParts(rack).isEmpty()) {
             return;
         }
         CompiledProgram program;
@@ -59,7 +121,7 @@ final class ProgramCheck {
         if (edited.isEmpty()) {
             return Optional.empty();
         }
-        return positions(BundledPrograms.compileBundled("nocache.p4", Map.of())).entrySet().stream()
+        return positions(ProgramLibrary.BUNDLED.compileNamed("nocache.p4", Map.of())).entrySet().stream()
                 .filter(wire ->
                         !edited.getOrDefault(wire.getKey(), wire.getValue()).equals(wire.getValue()))
                 .findFirst()

@@ -24,6 +24,7 @@ record RackClientRole(Rack rack) implements ClientRole {
     public ClientNode start(AddressBook addresses, ClientSize size, RecordStore records, Environment environment) {
         return new RackClient(
                 rack.settings(),
+                rack.design(),
                 RackTopology.addresses(addresses),
                 rack.dataset().fieldNames(),
                 size,

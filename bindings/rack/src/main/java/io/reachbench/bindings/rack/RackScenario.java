@@ -108,8 +108,11 @@ final class RackScenario extends Scenario {
     /** Short histories make few keys hot, so this presses the controller to evict far more often than they would. */
     private Optional<String> reportAKeyAsHot() {
         byte[] key = simulation.pick(rack.dataset().sampleKeys());
-        Packet report =
-                new Packet().start(Op.HOT, 0).token(1 + random.nextInt(255)).key(new Bytes().set(key));
+        Packet report = rack.design()
+                .newPacket()
+                .start(Op.HOT, 0)
+                .token(1 + random.nextInt(255))
+                .key(new Bytes().set(key));
         simulation.transmit(
                 addresses.dataPlane(), addresses.controller(), Arrays.copyOf(report.array(), report.length()));
         return Optional.empty();

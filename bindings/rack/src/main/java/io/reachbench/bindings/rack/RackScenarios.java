@@ -11,6 +11,7 @@ import io.reachbench.controller.InitialNumbers;
 import io.reachbench.net.sim.Simulation;
 import io.reachbench.p4.compiler.CoveredProgram;
 import io.reachbench.p4.compiler.ir.Branch;
+import io.reachbench.protocol.rack.Packet;
 import io.reachbench.protocol.rack.Versions;
 import io.reachbench.runtime.sim.Scenario;
 import io.reachbench.runtime.sim.ScenarioFactory;
@@ -35,7 +36,8 @@ final class RackScenarios implements ScenarioFactory {
     private static final List<Size> SIZES = List.of(
             new Size(Settings.empty(), 4),
             new Size(sized(2, 16, 64), 3),
-            new Size(sized(300, 256, 600), 2),
+            new Size(sized(300, 256, 600), 1),
+            new Size(sized(40, Packet.MAX_INLINE_BYTES - Packet.MAX_DESIGN_BYTES, 64), 1),
             new Size(sized(200_000, 8, 65_536), 1));
 
     /** Keys get hot, and failures are noticed, within the few operations of a short schedule. */
@@ -193,7 +195,7 @@ final class RackScenarios implements ScenarioFactory {
 
     private static Settings sized(int slots, int valueBytes, int lanes) {
         return Settings.empty()
-                .with(SwitchSettings.CACHE_SIZE.name(), Integer.toString(slots))
+                .with("cache.size", Integer.toString(slots))
                 .with(SwitchSettings.VALUE_BYTES.name(), Integer.toString(valueBytes))
                 .with(SwitchSettings.LANES.name(), Integer.toString(lanes));
     }

@@ -1,5 +1,6 @@
 package io.reachbench.bindings.rack;
 
+import io.reachbench.api.Design;
 import io.reachbench.controller.Controller;
 import io.reachbench.controller.ControllerConfig;
 import io.reachbench.net.Environment;
@@ -64,7 +65,7 @@ record RackTopology(Rack rack, DeclaredRole theSwitch, UnaryOperator<ControllerC
                 new ServerRole(
                         storage(),
                         (book, range, engine, environment) ->
-                                new RackServer(settings(), addresses(book), range, engine, environment)),
+                                new RackServer(settings(), rack.design(), addresses(book), range, engine, environment)),
                 theSwitch,
                 new ControllerRole(rack, controller));
     }
@@ -82,6 +83,11 @@ record RackTopology(Rack rack, DeclaredRole theSwitch, UnaryOperator<ControllerC
     @Override
     public boolean writesBack() {
         return true;
+    }
+
+    @Override
+    public boolean servesKeysAnywhere() {
+        return rack.design().values() == Design.Values.ON_SERVERS;
     }
 
     @Override
@@ -121,9 +127,7 @@ record RackTopology(Rack rack, DeclaredRole theSwitch, UnaryOperator<ControllerC
 
         @Override
         public void check() {
-            var unused = rack.settings().get(SwitchSettings.PROGRAM).isPresent()
-                    ? ProgramCheck.compile(rack)
-                    : rack.defines();
+            var unused = ProgramCheck.isNeeded(rack) ? ProgramCheck.compile(rack) : rack.defines();
         }
 
         @Override
@@ -138,7 +142,8 @@ record RackTopology(Rack rack, DeclaredRole theSwitch, UnaryOperator<ControllerC
             return context -> {
                 RackAddresses addresses = addresses(context.addresses());
                 Environment data = context.ports().get(0);
-                LaneGuard guard = new LaneGuard(new DataPlane(program, addresses.dataPlane(), data), addresses, data);
+                LaneGuard guard = new LaneGuard(
+                        new DataPlane(program, rack.switchOptions(), addresses.dataPlane(), data), addresses, data);
                 return List.of(
                         guard,
                         new ManagementPort(

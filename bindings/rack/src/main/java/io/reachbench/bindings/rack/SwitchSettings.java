@@ -2,14 +2,22 @@ package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Setting;
 import io.reachbench.protocol.rack.Packet;
+import io.reachbench.text.BitRates;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** The properties that choose and size the P4 program. */
 final class SwitchSettings {
+    private static final int MAX_REGISTERS = 16;
+
+    /** One declaration for each default, so that the designs that share a default are listed together. */
+    private static final Map<Integer, Setting<Integer>> CACHE_SIZES = new ConcurrentHashMap<>();
+
     /** What the cache holds at the start. */
     enum Preload {
         HOTTEST,
@@ -52,10 +60,22 @@ final class SwitchSettings {
             128,
             8,
             Packet.MAX_INLINE_BYTES,
-            "Width of a slot's value, a multiple of 8. Longer values stay on the servers.");
+            "Width of a slot's value, a multiple of 8. Longer records stay on the servers.");
 
-    static final Setting<Integer> CACHE_SIZE =
-            Setting.integer("cache.size", 10_000, 0, 200_000, "Slots in the switch. Each holds one key.");
+    static final String UNLIMITED = "unlimited";
+    static final Setting<Double> RECIRCULATION = Setting.of(
+            "switch.recirculation",
+            BitRates.ACCEPTS + ", or " + UNLIMITED,
+            "100Gbps",
+            "The rate of the port through which a program can recirculate frames.",
+            text -> text.equalsIgnoreCase(UNLIMITED) ? Double.POSITIVE_INFINITY : BitRates.parse(text));
+    static final Setting<List<String>> REGISTERS = Setting.of(
+            "switch.registers",
+            "up to " + MAX_REGISTERS + " names with commas between them, such as stamps,versions[3]",
+            "",
+            "Registers of the P4 program whose values go into the results, beside its counters.",
+            SwitchSettings::names);
+
     static final Setting<Preload> PRELOAD = Setting.of(
             "cache.preload",
             "true, false or cold",
@@ -81,15 +101,25 @@ final class SwitchSettings {
                             + " Unless set, about 25 for each slot.")
             .optional();
 
-    static final Setting<Boolean> INVALIDATE = Setting.flag(
-            "cache.invalidate",
-            "false",
-            "A write makes its key's slot unreadable until the server has answered it, as in the NetCache paper.");
-
-    static final List<Setting<?>> ALL = List.of(TARGET, PROGRAM, LANES, VALUE_BYTES);
-    static final List<Setting<?>> CACHE = List.of(CACHE_SIZE, PRELOAD, ADMISSION, SAMPLE, THRESHOLD, HALF_LIFE);
-    static final List<Setting<?>> WRITE_THROUGH_CACHE =
-            Stream.<Setting<?>>concat(CACHE.stream(), Stream.of(INVALIDATE)).toList();
+    static final List<Setting<?>> ALL = List.of(TARGET, PROGRAM, LANES, VALUE_BYTES, RECIRCULATION, REGISTERS);
+    static final List<Setting<?>> CACHE = List.of(PRELOAD, ADMISSION, SAMPLE, THRESHOLD, HALF_LIFE);
 
     private SwitchSettings() {}
+
+    static Setting<Integer> cacheSize(int byDefault) {
+        return CACHE_SIZES.computeIfAbsent(
+                byDefault,
+                slots -> Setting.integer("cache.size", slots, 0, 200_000, "Slots in the switch. Each holds one key."));
+    }
+
+    private static List<String> names(String text) {
+        List<String> names = Stream.of(text.split(",", -1))
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .toList();
+        if (names.size() > MAX_REGISTERS) {
+            throw new IllegalArgumentException();
+        }
+        return names;
+    }
 }

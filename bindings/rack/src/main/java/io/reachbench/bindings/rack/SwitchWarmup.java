@@ -51,15 +51,15 @@ final class SwitchWarmup {
 
     /** The client of a simulated rack that is as small as it can be with this program. */
     static SimulatedClient connect(Rack rack, Program program, Simulation simulation) {
-        int slots = Math.min(KEYS, rack.settings().get(SwitchSettings.CACHE_SIZE));
+        int slots = Math.min(KEYS, rack.slots());
         Settings small = rack.settings()
                 .with(ServerSettings.SERVERS.name(), "1")
                 .with(ServerSettings.RATE.name(), "0")
                 .with(ServerSettings.PARTITION.name(), "hash")
                 .with(ClientSettings.TIMEOUT.name(), "10ms")
                 .with(ClientSettings.RETRIES.name(), "20")
-                .with(SwitchSettings.CACHE_SIZE.name(), Integer.toString(slots));
-        Rack smallRack = new Rack(rack.binding(), rack.caches(), small, rack.dataset());
+                .with(rack.binding().cacheSize.name(), Integer.toString(slots));
+        Rack smallRack = new Rack(rack.binding(), small, rack.dataset());
         return new VirtualRuntime(RackTopology.of(smallRack, program, UnaryOperator.identity()), simulation)
                 .connect(new ClientSize(1, 0, 0));
     }

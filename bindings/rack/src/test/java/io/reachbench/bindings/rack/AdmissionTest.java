@@ -32,7 +32,7 @@ class AdmissionTest {
 
     @Test
     void replacesACacheFullOfColdKeys() {
-        Run run = new Run(new FarReach(), "cache.preload=cold");
+        Run run = new Run(TestStore.binding("farreach"), "cache.preload=cold");
         assertThat(run.hitRatio(100)).isLessThan(0.1);
         run.hitRatio(50_000);
         assertThat(run.hitRatio(20_000)).isGreaterThan(0.94 * IDEAL);
@@ -41,7 +41,7 @@ class AdmissionTest {
 
     @Test
     void netCacheLearnsFromReads() {
-        Run run = new Run(new NetCache(), "cache.preload=cold readproportion=1 updateproportion=0");
+        Run run = new Run(TestStore.binding("netcache"), "cache.preload=cold readproportion=1 updateproportion=0");
         run.hitRatio(30_000);
         assertThat(run.hitRatio(10_000)).isGreaterThan(0.85 * IDEAL);
     }
@@ -50,7 +50,9 @@ class AdmissionTest {
     @Tag("slow")
     @Test
     void forgetsKeysThatHaveGoneCold() {
-        Run run = new Run(new FarReach(), "popularity.change=hot-out popularity.keys=160 popularity.requests=50000");
+        Run run = new Run(
+                TestStore.binding("farreach"),
+                "popularity.change=hot-out popularity.keys=160 popularity.requests=50000");
         run.hitRatio(50_000);
         assertThat(run.hitRatio(100)).isLessThan(0.2);
         run.hitRatio(39_900);
@@ -62,7 +64,7 @@ class AdmissionTest {
     @ValueSource(strings = {"hot-in", "random"})
     void followsChanges(String pattern) {
         String changes = " popularity.keys=16 popularity.hotset=32 popularity.requests=20000";
-        Run run = new Run(new FarReach(), "popularity.change=" + pattern + changes);
+        Run run = new Run(TestStore.binding("farreach"), "popularity.change=" + pattern + changes);
         for (int period = 0; period < 4; period++) {
             run.hitRatio(15_000);
             assertThat(run.hitRatio(5_000)).isGreaterThan(0.85 * IDEAL);
@@ -74,7 +76,7 @@ class AdmissionTest {
     @ParameterizedTest
     @ValueSource(ints = {10 * SLOTS, 1000 * SLOTS})
     void staysQuietWhenNoKeyIsHotterThanAnother(int records) {
-        Run run = new Run(new FarReach(), "requestdistribution=uniform recordcount=" + records);
+        Run run = new Run(TestStore.binding("farreach"), "requestdistribution=uniform recordcount=" + records);
         run.hitRatio(50_000);
         assertThat(run.count("hotKeyReports")).isLessThan(250);
         assertThat(run.count("evictions")).isLessThan(150);

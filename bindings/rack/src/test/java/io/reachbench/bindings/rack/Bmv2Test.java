@@ -33,7 +33,7 @@ class Bmv2Test {
 
     /** p4c takes many seconds, so the comparisons share its output. */
     private static final class Compiled {
-        static final Bmv2Program PROGRAM = BundledPrograms.compileForBmv2(FARREACH, DIFF.defines());
+        static final Bmv2Program PROGRAM = ProgramLibrary.BUNDLED.compileForBmv2(FARREACH, DIFF.defines());
     }
 
     @TempDir
@@ -65,7 +65,7 @@ class Bmv2Test {
         Path ourNetwork = Path.of("/proc/thread-self/ns/net");
         Path before = Files.readSymbolicLink(ourNetwork);
         String large = "x".repeat(50_000);
-        try (TestStore store = new TestStore(new FarReach(), settings("bmv2"))) {
+        try (TestStore store = new TestStore(TestStore.binding("farreach"), settings("bmv2"))) {
             assertThat(Files.readSymbolicLink(ourNetwork)).isEqualTo(before);
             assertThat(store.deployment.facts().get("switch")).startsWith("BMv2");
             for (int n = 0; n < 200; n++) {
@@ -75,7 +75,7 @@ class Bmv2Test {
             // Its fragments leave as one GSO train.
             store.put(key(300), large);
         }
-        try (TestStore store = new TestStore(new NoCache(), settings("software"))) {
+        try (TestStore store = new TestStore(TestStore.binding("nocache"), settings("software"))) {
             for (int n = 0; n < 200; n++) {
                 assertThat(store.get(key(n))).containsEntry(FIELD, "value " + n);
             }
@@ -89,7 +89,7 @@ class Bmv2Test {
         assumeBmv2();
         Path broken = Files.writeString(directory.resolve("my program.p4"), "#include \"headers.p4\"\n) (;\n");
         Settings settings = settings("bmv2").with("switch.program", broken.toString());
-        assertThatThrownBy(() -> new TestStore(new FarReach(), settings))
+        assertThatThrownBy(() -> new TestStore(TestStore.binding("farreach"), settings))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContainingAll("p4c refuses", "my program.p4(2)");
         assertThat(directory.resolve("data")).doesNotExist();
@@ -97,7 +97,7 @@ class Bmv2Test {
 
     @Test
     void theSimulationRefusesToPretend() {
-        assertThatThrownBy(() -> new FarReach().scenarios(settings("bmv2"), new TestStore.Keys()))
+        assertThatThrownBy(() -> TestStore.binding("farreach").scenarios(settings("bmv2"), new TestStore.Keys()))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("switch.target");
     }
@@ -108,7 +108,7 @@ class Bmv2Test {
         assumeBmv2();
         assertThat(Compiled.PROGRAM.warnings()).isEmpty();
         ProgramDiff.Agreement agreement =
-                DIFF.run(BundledPrograms.compile(FARREACH, DIFF.defines()), Compiled.PROGRAM, () -> false);
+                DIFF.run(ProgramLibrary.BUNDLED.compile(FARREACH, DIFF.defines()), Compiled.PROGRAM, () -> false);
         Map<ObservedEvent, Long> events = agreement.events();
         assertThat(events.values()).hasSize(ObservedEvent.values().length).allMatch(count -> count > 0);
         assertThat(agreement.frames())
@@ -130,12 +130,13 @@ class Bmv2Test {
             })
     void theComparisonCatches(String fault, String file, String original, String edited) {
         assumeBmv2();
-        assertThat(BundledPrograms.source(file).orElseThrow()).contains(original);
+        assertThat(ProgramLibrary.BUNDLED.source(file).orElseThrow()).contains(original);
         Program faulty = P4Compiler.compile(
                 fault,
-                BundledPrograms.source(FARREACH.toString()).orElseThrow(),
+                ProgramLibrary.BUNDLED.source(FARREACH.toString()).orElseThrow(),
                 DIFF.defines(),
-                name -> BundledPrograms.source(name)
+                name -> ProgramLibrary.BUNDLED
+                        .source(name)
                         .map(text -> name.equals(file) ? text.replace(original, edited) : text));
         // As long as the command's default, because some faults show rarely. It ends at the first difference.
         ProgramDiff diff = new ProgramDiff(DIFF.defines(), 100_000, 1);

@@ -7,10 +7,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reachbench.api.BadInputException;
+import io.reachbench.api.Bytes;
 import io.reachbench.api.Operation.Kind;
 import io.reachbench.api.Settings;
 import io.reachbench.api.Status;
+import io.reachbench.metrics.Metrics;
+import io.reachbench.protocol.Blob;
+import io.reachbench.protocol.control.MessageCodec;
+import io.reachbench.protocol.control.SlotRecord;
+import io.reachbench.protocol.rack.Packet;
+import io.reachbench.protocol.rack.RecordShape;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,11 +27,14 @@ import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LocalRackTest {
     @TempDir
@@ -42,7 +53,7 @@ class LocalRackTest {
     @Test
     void writesThroughFarReachSurviveThreeRestartsAndAreReadThroughNoCache() {
         for (int start = 0; start < 4; start++) {
-            try (TestStore store = new TestStore(new FarReach(), settings())) {
+            try (TestStore store = new TestStore(TestStore.binding("farreach"), settings())) {
                 // Each start writes less than the one before, so only a higher epoch can make its versions win.
                 for (int round = 0; round < 4 - start; round++) {
                     for (int n = 0; n < 200; n++) {
@@ -53,7 +64,7 @@ class LocalRackTest {
                 store.write(Kind.UPDATE, key(start), Map.of("extra", "start " + start));
             }
         }
-        try (TestStore store = new TestStore(new NoCache(), settings())) {
+        try (TestStore store = new TestStore(TestStore.binding("nocache"), settings())) {
             for (int n = 0; n < 200; n++) {
                 assertThat(store.get(key(n))).containsEntry(FIELD, "3/0/" + n);
             }
@@ -63,12 +74,18 @@ class LocalRackTest {
 
     @Tag("slow")
     @ParameterizedTest
-    @CsvSource({"hash, auto", "range, auto", "hash, nio"})
-    void agreesWithASortedModel(String partition, String transport) {
+    @CsvSource({
+        "farreach, hash, auto",
+        "farreach, range, auto",
+        "farreach, hash, nio",
+        "pegasus, range, auto",
+        "orbitcache, hash, auto"
+    })
+    void agreesWithASortedModel(String binding, String partition, String transport) {
         Settings settings = settings().with("partition", partition).with("transport", transport);
         NavigableMap<String, Map<String, String>> model = new TreeMap<>();
         Random random = new Random(1);
-        try (TestStore store = new TestStore(new FarReach(), settings)) {
+        try (TestStore store = new TestStore(TestStore.binding(binding), settings)) {
             for (int i = 0; i < 3000; i++) {
                 String key = key(random.nextInt(KEYS));
                 String value = i + "x".repeat(random.nextInt(random.nextInt(4) == 0 ? 5000 : 120));
@@ -97,7 +114,7 @@ class LocalRackTest {
             }
         }
         // No slot is dirty now, so these are answered by the servers alone.
-        try (TestStore store = new TestStore(new FarReach(), settings)) {
+        try (TestStore store = new TestStore(TestStore.binding("farreach"), settings)) {
             for (int i = 0; i < 100; i++) {
                 String from =
                         i < 3 ? List.of("", "a", "z").get(i) : key(random.nextInt(KEYS)) + (i % 2 == 0 ? "" : "+");
@@ -112,7 +129,7 @@ class LocalRackTest {
 
     @Test
     void aValueGrowsToAMebibyteAndShrinksBackIntoItsSlot() {
-        try (TestStore store = new TestStore(new FarReach(), settings())) {
+        try (TestStore store = new TestStore(TestStore.binding("farreach"), settings())) {
             for (int size : new int[] {128, 129, 0, 1 << 20, 5, 1300, 128}) {
                 String value = new Random(size)
                         .ints(size, 'a', 'z')
@@ -127,9 +144,66 @@ class LocalRackTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"netcache", "farreach", "orbitcache"})
+    void aWideSlotFollowsARecordOfTenFieldsThroughItsUpdates(String binding) {
+        Map<String, String> record = new TreeMap<>();
+        IntStream.range(0, 10).forEach(field -> record.put("field" + field, "x".repeat(100)));
+        try (TestStore store =
+                new TestStore(TestStore.binding(binding), settings().with("cache.valuebytes", "1096"))) {
+            store.write(Kind.INSERT, key(0), record);
+            assertThat(store.get(key(0))).isEqualTo(record);
+            for (int update = 0; update < 3; update++) {
+                record.put("field3", ("" + update).repeat(100));
+                store.write(Kind.UPDATE, key(0), Map.of("field3", record.get("field3")));
+
+                assertThat(store.read(key(0)).cacheHit()).isTrue();
+                assertThat(store.get(key(0))).isEqualTo(record);
+            }
+        }
+    }
+
+    @Test
+    void theWidestSlotIsWrittenBackUnderTheLongestKey() {
+        String value = "v".repeat(Packet.MAX_INLINE_BYTES);
+        SlotRecord largest = new SlotRecord(
+                Blob.of(new Bytes().set("k".repeat(Packet.MAX_KEY_BYTES).getBytes(StandardCharsets.UTF_8))),
+                Long.MAX_VALUE,
+                RecordShape.BARE,
+                Blob.of(Bytes.of(value)));
+        assertThat(MessageCodec.page(List.of(largest), 0)).hasSize(1);
+
+        try (TestStore store = new TestStore(
+                TestStore.binding("farreach"), settings().with("cache.valuebytes", "" + value.length()))) {
+            assertThat(store.put(key(0), value)).isTrue();
+        }
+        try (TestStore store = new TestStore(TestStore.binding("nocache"), settings())) {
+            assertThat(store.get(key(0))).containsEntry(FIELD, value);
+        }
+    }
+
+    @Test
+    void pegasusBringsValuesOfAnySizeHomeWhenItStops() {
+        List<String> values =
+                Stream.of(0, 5, 1024, 1025, 300_000).map("v"::repeat).toList();
+        try (TestStore store = new TestStore(TestStore.binding("pegasus"), settings())) {
+            IntStream.range(0, 30).forEach(n -> store.put(key(n), values.get(n % values.size())));
+            assertThat(store.deployment.roles().stream()
+                            .mapToLong(role -> Metrics.COPY_REQUESTS.in(role.counters()))
+                            .sum())
+                    .isGreaterThan(10);
+        }
+        try (TestStore store = new TestStore(TestStore.binding("nocache"), settings())) {
+            IntStream.range(0, 30)
+                    .forEach(
+                            n -> assertThat(store.get(key(n)).get(FIELD)).hasSameSizeAs(values.get(n % values.size())));
+            assertThat(store.scan("", 99)).hasSize(30);
+        }
+    }
+
     @Test
     void netCacheWritesThroughAndThenAnswersReads() {
-        try (TestStore store = new TestStore(new NetCache(), settings())) {
+        try (TestStore store = new TestStore(TestStore.binding("netcache"), settings())) {
             assertThat(store.put(key(0), "a")).isFalse();
             assertThat(store.read(key(0)).cacheHit()).isTrue();
             assertThat(store.scan(key(0), 1)).containsExactly(Map.entry(key(0), Map.of(FIELD, "a")));
@@ -138,7 +212,7 @@ class LocalRackTest {
 
     @Test
     void tablesAreApartAndWhatTheRackCannotHoldIsRefused() {
-        try (TestStore store = new TestStore(new NoCache(), settings())) {
+        try (TestStore store = new TestStore(TestStore.binding("nocache"), settings())) {
             store.put("k", "default");
             store.table = "other";
             store.put("k", "other");
@@ -157,15 +231,16 @@ class LocalRackTest {
 
     @Test
     void editingTheP4SourceChangesWhatTheSwitchDoes() throws IOException {
-        String source = BundledPrograms.source("farreach.p4").orElseThrow();
+        String source = ProgramLibrary.BUNDLED.source("farreach.p4").orElseThrow();
         Path edited = Files.writeString(
                 directory.resolve("short values.p4"),
                 source.replace("slots.apply(hdr, pass, true)", "slots.apply(hdr, pass, hdr.kv.value_length < 4)"));
 
-        try (TestStore store = new TestStore(new FarReach(), settings())) {
+        try (TestStore store = new TestStore(TestStore.binding("farreach"), settings())) {
             assertThat(store.put(key(0), "four")).isTrue();
         }
-        try (TestStore store = new TestStore(new FarReach(), settings().with("switch.program", edited.toString()))) {
+        try (TestStore store =
+                new TestStore(TestStore.binding("farreach"), settings().with("switch.program", edited.toString()))) {
             assertThat(store.put(key(0), "one")).isTrue();
             assertThat(store.put(key(0), "four")).isFalse();
             assertThat(store.get(key(0))).containsEntry(FIELD, "four");
@@ -177,7 +252,8 @@ class LocalRackTest {
         Path broken =
                 Files.writeString(directory.resolve("broken.p4"), "#include \"headers.p4\"\nconst bit<8> X = nope;");
 
-        assertThatThrownBy(() -> new TestStore(new FarReach(), settings().with("switch.program", broken.toString())))
+        assertThatThrownBy(() -> new TestStore(
+                        TestStore.binding("farreach"), settings().with("switch.program", broken.toString())))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("broken.p4:2:18");
         assertThat(directory.resolve("data")).doesNotExist();
@@ -185,22 +261,26 @@ class LocalRackTest {
 
     @Test
     void aProgramWithoutTheTablesThatTheControllerFillsIsNamed() {
-        assertThatThrownBy(() -> new TestStore(new FarReach(), settings().with("switch.program", "nocache.p4")))
+        assertThatThrownBy(() ->
+                        new TestStore(TestStore.binding("farreach"), settings().with("switch.program", "nocache.p4")))
                 .hasMessageContaining("does not fit the controller")
                 .hasMessageContaining("reports");
     }
 
     @Test
     void dataThatIsInUseOrPartitionedOtherwiseIsRefused() {
-        try (TestStore store = new TestStore(new NoCache(), settings())) {
+        try (TestStore store = new TestStore(TestStore.binding("nocache"), settings())) {
             store.put("k", "v");
-            assertThatThrownBy(() -> new TestStore(new NoCache(), settings())).hasMessageContaining("in use");
+            assertThatThrownBy(() -> new TestStore(TestStore.binding("nocache"), settings()))
+                    .hasMessageContaining("in use");
         }
-        assertThatThrownBy(() -> new TestStore(new NoCache(), settings().with("servers", "4")))
+        assertThatThrownBy(() ->
+                        new TestStore(TestStore.binding("nocache"), settings().with("servers", "4")))
                 .hasMessageContaining("servers=3");
-        assertThatThrownBy(() -> new TestStore(new NoCache(), settings().with("partition", "range")))
+        assertThatThrownBy(() ->
+                        new TestStore(TestStore.binding("nocache"), settings().with("partition", "range")))
                 .hasMessageContaining("partition=hash");
-        try (TestStore store = new TestStore(new NoCache(), settings())) {
+        try (TestStore store = new TestStore(TestStore.binding("nocache"), settings())) {
             assertThat(store.get("k")).containsEntry(FIELD, "v");
         }
     }

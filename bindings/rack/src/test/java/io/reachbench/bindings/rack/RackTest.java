@@ -18,7 +18,7 @@ class RackTest {
             Settings.empty().with("recordcount", "1000").with("fieldcount", "1");
 
     private static Rack rack(Settings settings) {
-        return new FarReach().rack(settings, new CoreWorkload(settings));
+        return TestStore.binding("farreach").rack(settings, new CoreWorkload(settings));
     }
 
     @Test
@@ -43,7 +43,10 @@ class RackTest {
                         .unusableCache()
                         .orElseThrow()
                         .warning())
-                .contains("will cache nothing", "-p fieldcount=1");
+                .contains("will cache nothing", "-p fieldcount=1", "-p cache.valuebytes=1096");
+        assertThat(rack(SMALL.with("fieldcount", "10").with("cache.valuebytes", "1096"))
+                        .unusableCache())
+                .isEmpty();
     }
 
     @Test
@@ -51,13 +54,13 @@ class RackTest {
             throws IOException {
         Path program = Files.writeString(
                 directory.resolve("mine.p4"),
-                BundledPrograms.source("nocache.p4").orElseThrow());
-        CompiledProgram first = BundledPrograms.compile(program, Map.of());
+                ProgramLibrary.BUNDLED.source("nocache.p4").orElseThrow());
+        CompiledProgram first = ProgramLibrary.BUNDLED.compile(program, Map.of());
 
-        assertThat(BundledPrograms.compile(program, Map.of())).isSameAs(first);
+        assertThat(ProgramLibrary.BUNDLED.compile(program, Map.of())).isSameAs(first);
         Files.writeString(
                 directory.resolve("stamp.p4"),
-                BundledPrograms.source("stamp.p4").orElseThrow().replace("count + 2", "count + 4"));
-        assertThat(BundledPrograms.compile(program, Map.of())).isNotSameAs(first);
+                ProgramLibrary.BUNDLED.source("stamp.p4").orElseThrow().replace("count + 2", "count + 4"));
+        assertThat(ProgramLibrary.BUNDLED.compile(program, Map.of())).isNotSameAs(first);
     }
 }

@@ -58,7 +58,7 @@ class ScanTest {
 
     @Test
     void isRightUnderAProgramThatDoesNotMarkScans() throws IOException {
-        String source = BundledPrograms.source("farreach.p4").orElseThrow();
+        String source = ProgramLibrary.BUNDLED.source("farreach.p4").orElseThrow();
         assertThat(source).contains("mark_scans.apply(hdr, pass);");
         Path edited =
                 Files.writeString(directory.resolve("mine.p4"), source.replace("mark_scans.apply(hdr, pass);", ""));
@@ -77,7 +77,9 @@ class ScanTest {
         rack.perform(client, Kind.INSERT, key(0), "new");
 
         assertThat(scan(rack, client)).isEmpty();
-        assertThat(new FarReach().settings()).filteredOn(settings::isUnsafe).containsExactly(ClientSettings.SCANS);
+        assertThat(TestStore.binding("farreach").settings())
+                .filteredOn(settings::isUnsafe)
+                .containsExactly(ClientSettings.SCANS);
     }
 
     @Test

@@ -28,6 +28,7 @@ import io.reachbench.protocol.partition.KeyDigest;
 import io.reachbench.protocol.rack.Op;
 import io.reachbench.protocol.rack.Packet;
 import io.reachbench.protocol.rack.RackAddresses;
+import io.reachbench.protocol.rack.RackDesign;
 import io.reachbench.protocol.rack.RecordShape;
 import io.reachbench.protocol.rack.Versions;
 import io.reachbench.runtime.cluster.StatusHandler;
@@ -98,7 +99,7 @@ class StrayTrafficTest {
                 .with("client.lease", "1m")
                 .with("cache.admission", "false")
                 .with("pin", "off");
-        Topology topology = new FarReach().topology(settings, new TestStore.Keys());
+        Topology topology = TestStore.binding("farreach").topology(settings, new TestStore.Keys());
         host = new Host(settings, Token.NONE, Optional.empty());
         List<RoleThreads> threads = topology.roles().stream()
                 .map(kind -> RoleThreads.prepare(topology, kind, RuntimeKind.PROCESSES, host, line -> {}, line -> {}))
@@ -118,6 +119,7 @@ class StrayTrafficTest {
         clientPort = clientLoop.call(on -> on.bind(Address.LOOPBACK));
         client = new RackClient(
                 settings,
+                RackDesign.PLAIN,
                 cluster,
                 List.of(TestStore.FIELD),
                 new ClientSize(1, 0, 0),
@@ -186,7 +188,7 @@ class StrayTrafficTest {
         long future = Versions.startOf(EPOCH + 1);
         Bytes key = Bytes.of(HOT);
         byte[] forged = Bytes.of("forged").toArray();
-        SlotRecord record = new SlotRecord(Blob.of(key), future, false, Blob.of(forged));
+        SlotRecord record = new SlotRecord(Blob.of(key), future, RecordShape.BARE, Blob.of(forged));
         List<Integer> ops = List.of(Op.RESET, Op.EVICT, Op.CUT, Op.READ_CUT, Op.FREQUENCY, Op.GET);
         for (int op : ops) {
             Packet packet = new Packet().start(op, 128).epoch(EPOCH).snapshot(9).shape(RecordShape.ABSENT);

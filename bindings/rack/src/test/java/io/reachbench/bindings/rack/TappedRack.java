@@ -63,13 +63,18 @@ final class TappedRack {
     private int nextPort = 100;
 
     TappedRack(Settings settings) {
-        rack = new FarReach().rack(settings, new TestStore.Keys());
+        rack = TestStore.binding("farreach").rack(settings, new TestStore.Keys());
         program = rack.compile();
         SimulatedEngine engine = new SimulatedEngine(true);
         start(
                 at(4),
                 environment -> new RackServer(
-                        settings, CLUSTER, rack.storage().newLayout().share(0), engine, environment));
+                        settings,
+                        rack.design(),
+                        CLUSTER,
+                        rack.storage().newLayout().share(0),
+                        engine,
+                        environment));
         restartSwitch();
         restartController();
         simulation.runFor(SECOND / 10);
@@ -94,7 +99,10 @@ final class TappedRack {
     }
 
     void restartSwitch() {
-        start(at(1), environment -> new LaneGuard(new DataPlane(program, at(1), environment), CLUSTER, environment));
+        start(
+                at(1),
+                environment -> new LaneGuard(
+                        new DataPlane(program, DataPlane.Options.DEFAULT, at(1), environment), CLUSTER, environment));
         start(at(2), environment -> new ManagementPort((LaneGuard) nodes.get(at(1)), at(3), environment));
     }
 
@@ -123,6 +131,7 @@ final class TappedRack {
                 address,
                 environment -> new RackClient(
                         rack.settings(),
+                        rack.design(),
                         CLUSTER,
                         List.of(TestStore.FIELD),
                         new ClientSize(lanes, 16, 16),

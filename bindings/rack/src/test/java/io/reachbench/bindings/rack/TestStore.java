@@ -20,6 +20,14 @@ import java.util.stream.IntStream;
 
 /** A deployment on real sockets and RocksDB, behind blocking calls. */
 final class TestStore implements AutoCloseable {
+    static RackBinding binding(String name) {
+        return (RackBinding) new RackBindings()
+                .bindings(List.of(), List.of()).stream()
+                        .filter(binding -> binding.name().equals(name))
+                        .findFirst()
+                        .orElseThrow();
+    }
+
     static final String FIELD = "field0";
     static final int KEYS = 400;
 

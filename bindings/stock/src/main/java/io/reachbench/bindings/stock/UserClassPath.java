@@ -5,9 +5,11 @@ import io.reachbench.api.Binding;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Modifier;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 
 /**
@@ -45,17 +48,67 @@ public final class UserClassPath {
 
     /** The bindings that these entries register for {@link ServiceLoader}. */
     public List<Binding> bindings() {
+        return load("binding", () -> registered(Binding.class, loader(List.of())));
+    }
+
+    /**
+     * The implementations that these entries register, and those without a package in their directories. The latter let a
+     * plug-in be one file.
+     */
+    public <T> List<T> plugins(Class<T> type, String what) {
+        return load(what, () -> {
+            ClassLoader loader = loader(List.of());
+            List<T> found = new ArrayList<>(registered(type, loader));
+            for (String name : unpackagedClassesThatName(type)) {
+                Class<?> candidate = Class.forName(name, false, loader);
+                if (type.isAssignableFrom(candidate)
+                        && !Modifier.isAbstract(candidate.getModifiers())
+                        && found.stream().noneMatch(known -> known.getClass() == candidate)) {
+                    found.add(type.cast(candidate.getConstructor().newInstance()));
+                }
+            }
+            return found;
+        });
+    }
+
+    /** Other classes are not loaded, since they may need libraries that are not there. */
+    private List<String> unpackagedClassesThatName(Class<?> type) throws IOException {
+        List<String> names = new ArrayList<>();
+        for (Path directory : entries().stream().filter(Files::isDirectory).toList()) {
+            for (Path file : matches(directory, "*.class")) {
+                String name = String.valueOf(file.getFileName()).replaceFirst("\\.class$", "");
+                if (!name.contains("$")
+                        && Files.readString(file, StandardCharsets.ISO_8859_1)
+                                .contains(type.getName().replace('.', '/'))) {
+                    names.add(name);
+                }
+            }
+        }
+        return names;
+    }
+
+    private static <T> List<T> registered(Class<T> type, ClassLoader loader) {
+        return ServiceLoader.load(type, loader).stream()
+                .map(ServiceLoader.Provider::get)
+                .toList();
+    }
+
+    private static <T> List<T> load(String what, Callable<List<T>> search) {
         try {
-            return ServiceLoader.load(Binding.class, loader(List.of())).stream()
-                    .map(ServiceLoader.Provider::get)
-                    .toList();
-        } catch (ServiceConfigurationError | LinkageError e) {
-            String cause = e.getCause() == null ? "" : ": " + e.getCause();
-            throw new BadInputException("-cp: cannot load a binding: " + e.getMessage() + cause, e);
+            return search.call();
+        } catch (NoSuchMethodException | IllegalAccessException e) {
+            throw new BadInputException(
+                    "-cp: a " + what + " must be a public class with a public constructor: " + e.getMessage(), e);
+        } catch (Exception | ServiceConfigurationError | LinkageError e) {
+            Throwable cause = e.getCause();
+            String reason = e.getMessage() == null && cause != null && cause.getStackTrace().length > 0
+                    ? cause + " in " + cause.getStackTrace()[0]
+                    : e.getMessage() + (cause == null ? "" : ": " + cause);
+            throw new BadInputException("-cp: cannot load a " + what + ": " + reason, e);
         }
     }
 
-    /** The jars and directories, with wildcards expanded. */
+    /** The jars and directories, as absolute paths with wildcards expanded. */
     public List<Path> entries() {
         return entries.stream().map(url -> Path.of(URI.create(url.toString()))).toList();
     }

@@ -133,11 +133,11 @@ final class CborRecords {
         Class<?> type = (Class<?>) declared;
         if (type == boolean.class) {
             return in.getBooleanValue();
-        } else if (type == long.class || type == int.class || type.isEnum()) {
+        } else if (type == long.class || type == int.class || type == Integer.class || type.isEnum()) {
             expect(JsonToken.VALUE_NUMBER_INT, in.currentToken());
             return type.isEnum()
                     ? type.getEnumConstants()[in.getIntValue()]
-                    : type == int.class ? (Object) in.getIntValue() : (Object) in.getLongValue();
+                    : type == long.class ? (Object) in.getLongValue() : (Object) in.getIntValue();
         } else if (type == String.class) {
             expect(JsonToken.VALUE_STRING, in.currentToken());
             // The parser lets half a surrogate pair through, which could not be sent on unchanged.

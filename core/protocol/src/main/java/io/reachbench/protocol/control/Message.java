@@ -3,13 +3,17 @@ package io.reachbench.protocol.control;
 import io.reachbench.protocol.Blob;
 import io.reachbench.protocol.partition.Partitioning;
 import io.reachbench.protocol.partition.TokenRange;
+import io.reachbench.protocol.rack.Packet;
 import java.util.List;
 
 /** A control request or reply. {@link CborRecords} derives its bytes from its tag and the order of its components. */
 public sealed interface Message {
+    /** The replies during the transfer of a copy, without {@link Refused}. */
+    interface Transferred {}
+
     /** The reply to a request that needs no other. */
     @Tag(1)
-    record Done() implements Message {}
+    record Done() implements Message, Transferred {}
 
     /** The reply to a request that cannot be met. */
     @Tag(2)
@@ -60,6 +64,34 @@ public sealed interface Message {
     /** Empty at the end. */
     @Tag(10)
     record Holders(List<RecordHolder> holders) implements Message {}
+
+    /** Reads a piece of the first copy whose key is {@code from} or later. The reply is a {@link Piece}, or {@link Done}. */
+    @Tag(33)
+    record ReadCopy(Blob from, int offset) implements Message {}
+
+    /** Part of a record of any size. */
+    @Tag(34)
+    record Piece(Blob key, long version, int shape, int totalBytes, int offset, Blob bytes)
+            implements Message, Transferred {
+        public static final int MAX_BYTES = 1024;
+
+        public Piece {
+            if (!Packet.isRecordKey(key.array(), key.length())
+                    || totalBytes > Packet.MAX_RECORD_BYTES
+                    || offset < 0
+                    || offset > totalBytes
+                    || bytes.length() != Math.min(MAX_BYTES, totalBytes - offset)) {
+                throw new IllegalArgumentException("no record has such a piece");
+            }
+        }
+    }
+
+    /** As {@link WriteBack}, a piece at a time. The reply is {@link Done} after the last, and otherwise {@link WantPiece}. */
+    @Tag(35)
+    record WriteBackPiece(long cut, Piece piece) implements Message {}
+
+    @Tag(36)
+    record WantPiece(int offset) implements Message, Transferred {}
 
     // From the controller to the switch's management port.
 

@@ -27,6 +27,10 @@ public sealed interface TableChange {
     @Tag(5)
     record Mirror(int session) implements TableChange {}
 
+    /** Has a multicast group make a copy for each port, whose replica id is its place in the list. */
+    @Tag(7)
+    record Multicast(int group, List<Integer> ports) implements TableChange {}
+
     /** Gives lanes to the client at an address, or with address 0 to nobody. The P4 program does not see this. */
     @Tag(6)
     record AssignLanes(int first, int count, long owner) implements TableChange {}

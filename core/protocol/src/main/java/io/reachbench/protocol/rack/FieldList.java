@@ -2,7 +2,9 @@ package io.reachbench.protocol.rack;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.protocol.BigEndian;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * A cursor over a record's fields. A {@link RecordShape#FIELDS} record holds, for each: the name's length in one byte,
@@ -26,6 +28,18 @@ public final class FieldList {
         appendPrefix(list, name.length, value.length())
                 .append(name, 0, name.length)
                 .append(value);
+    }
+
+    /** The stored size of a workload's record whose fields all have this length. The first field's name is not stored. */
+    public static long recordBytes(List<String> names, int valueBytes) {
+        if (names.size() <= 1) {
+            return valueBytes;
+        }
+        return (long) names.size() * (PREFIX_BYTES + valueBytes)
+                + names.stream()
+                        .skip(1)
+                        .mapToLong(name -> name.getBytes(StandardCharsets.UTF_8).length)
+                        .sum();
     }
 
     static boolean isValid(byte[] list, int offset, int length) {

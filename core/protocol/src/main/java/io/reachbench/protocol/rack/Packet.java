@@ -15,7 +15,7 @@ import java.util.Arrays;
  * A view of one datagram on the switch path, field for field the {@code kv_h} of {@code headers.p4}.
  *
  * <pre>
- * header (72 bytes) | inline value (a slot's width, if present) | key | body
+ * header (72 bytes) | the design's header, if it has one | inline value (a slot's width, if present) | key | body
  * </pre>
  *
  * <p>A record that would fit a slot travels as the inline value, where the switch can read and replace it. Any other
@@ -25,7 +25,14 @@ import java.util.Arrays;
 public final class Packet {
     public static final int HEADER_BYTES = 72;
     public static final int MAX_KEY_BYTES = 250;
-    public static final int MAX_INLINE_BYTES = 256;
+    public static final int MAX_DESIGN_BYTES = 64;
+
+    /**
+     * With the longest key, a slot's record must fit one control message, and a field update one datagram. A design's
+     * header comes out of it.
+     */
+    public static final int MAX_INLINE_BYTES = 1104;
+
     public static final int MAX_LANES = 1 << 16;
 
     /** A 1 MiB value with room for field names. */
@@ -60,7 +67,17 @@ public final class Packet {
     private static final int VALUE_LENGTH = 68;
     private static final int BODY_LENGTH = 70;
 
+    private final int valueOffset;
     private byte[] bytes = new byte[Transport.MAX_DATAGRAM];
+
+    /** For a design without a header of its own. */
+    public Packet() {
+        this(0);
+    }
+
+    Packet(int designBytes) {
+        valueOffset = HEADER_BYTES + designBytes;
+    }
 
     /** Whether a record may have this key. Servers keep their own state under keys that start with a zero byte. */
     public static boolean isRecordKey(byte[] key, int length) {
@@ -77,7 +94,7 @@ public final class Packet {
         bytes = datagram;
         return length >= HEADER_BYTES
                 && bytes[0] == FORMAT
-                && inlineWidth() <= MAX_INLINE_BYTES
+                && valueOffset + inlineWidth() <= HEADER_BYTES + MAX_INLINE_BYTES
                 && valueLength() <= inlineWidth()
                 && keyLength() <= MAX_KEY_BYTES
                 && length() == length;
@@ -85,7 +102,7 @@ public final class Packet {
 
     /** Begins a packet with every other field zero. */
     public Packet start(int op, int inlineWidth) {
-        Arrays.fill(bytes, 0, HEADER_BYTES, (byte) 0);
+        Arrays.fill(bytes, 0, valueOffset, (byte) 0);
         bytes[0] = FORMAT;
         bytes[OP] = (byte) op;
         bytes[VALUE_WORDS] = (byte) (inlineWidth / 8);
@@ -94,7 +111,7 @@ public final class Packet {
 
     /** Begins the reply to {@code request}, which keeps all that routes, matches and tags it. */
     public Packet startReply(Packet request) {
-        System.arraycopy(request.bytes, 0, bytes, 0, HEADER_BYTES);
+        System.arraycopy(request.bytes, 0, bytes, 0, valueOffset);
         bytes[FLAGS] = (byte) REPLY;
         bytes[KEY_LENGTH] = 0;
         bytes[SHAPE] = RecordShape.ABSENT;
@@ -179,7 +196,7 @@ public final class Packet {
         return this;
     }
 
-    /** The partition token, or a frequency in a packet to or from the controller. */
+    /** The partition token. It is a frequency to or from the controller, and a revision in a reply of odd version. */
     public long token() {
         return getLong(bytes, TOKEN);
     }
@@ -203,19 +220,33 @@ public final class Packet {
         return this;
     }
 
-    /** Whether a record travels inline, and so can be cached. */
+    /** Takes as many bytes as the design's header has. */
+    public Packet designHeader(byte[] header) {
+        System.arraycopy(header, 0, bytes, HEADER_BYTES, valueOffset - HEADER_BYTES);
+        return this;
+    }
+
+    public byte[] designHeader() {
+        return Arrays.copyOfRange(bytes, HEADER_BYTES, valueOffset);
+    }
+
+    /** Whether a record of one field travels inline, and so can be cached. */
     public boolean fitsInline(int shape, int length) {
         return shape == RecordShape.BARE && length <= inlineWidth();
     }
 
-    /** The length of the inline value, which starts at {@link #HEADER_BYTES}. */
+    public int valueOffset() {
+        return valueOffset;
+    }
+
+    /** The length of the inline value, which starts at {@link #valueOffset}. */
     public int valueLength() {
         return has(INLINE) ? getU16(bytes, VALUE_LENGTH) : 0;
     }
 
     public Packet inline(byte[] value, int offset, int length) {
-        System.arraycopy(value, offset, bytes, HEADER_BYTES, length);
-        Arrays.fill(bytes, HEADER_BYTES + length, HEADER_BYTES + inlineWidth(), (byte) 0);
+        System.arraycopy(value, offset, bytes, valueOffset, length);
+        Arrays.fill(bytes, valueOffset + length, valueOffset + inlineWidth(), (byte) 0);
         putU16(bytes, VALUE_LENGTH, length);
         return flag(INLINE);
     }
@@ -242,9 +273,14 @@ public final class Packet {
         return getU16(bytes, BODY_LENGTH);
     }
 
-    /** The longest body that fits, given the key. It leaves room for a record that the switch may attach. */
+    /** The longest body that fits, given the key. An update leaves room for a record that the switch may attach. */
     public int bodyCapacity() {
-        return Transport.MAX_DATAGRAM - HEADER_BYTES - inlineWidth() - padded(keyLength());
+        return replyCapacity() - (op() == Op.UPDATE && !has(REPLY) ? inlineWidth() : 0);
+    }
+
+    /** The longest record that a reply with this key carries in one datagram. */
+    public int replyCapacity() {
+        return Transport.MAX_DATAGRAM - valueOffset - padded(keyLength());
     }
 
     public Packet body(byte[] body, int offset, int length) {
@@ -258,12 +294,12 @@ public final class Packet {
         return this;
     }
 
-    private int inlineWidth() {
+    public int inlineWidth() {
         return Byte.toUnsignedInt(bytes[VALUE_WORDS]) * 8;
     }
 
     private int keyOffset() {
-        return HEADER_BYTES + (has(INLINE) ? inlineWidth() : 0);
+        return valueOffset + (has(INLINE) ? inlineWidth() : 0);
     }
 
     private void putPadded(int at, byte[] source, int offset, int length) {

@@ -8,7 +8,7 @@ public final class RecordShape {
     /** The value of the record's only field, the one with the empty name, so that 128 bytes fit a 128-byte slot. */
     public static final int BARE = 1;
 
-    /** A {@link FieldList}. The switch never caches one. */
+    /** A {@link FieldList}. The switch never absorbs one. */
     public static final int FIELDS = 2;
 
     private RecordShape() {}

@@ -16,8 +16,18 @@ public final class Versions {
         return (long) epoch << COUNTER_BITS;
     }
 
+    /** Whether a field update made this version. Later updates keep it, so only a revision tells their results apart. */
+    public static boolean isMerged(long version) {
+        return (version & 1) == 1;
+    }
+
+    /** Names the time from one cut, or from the start of an epoch, to the next cut. It equals a cut's {@link #cutId}. */
+    public static long periodId(int epoch, int lastCut) {
+        return (long) epoch << 32 | Integer.toUnsignedLong(lastCut);
+    }
+
     /** Names a snapshot across epochs. Later cuts have higher ids, and 0 is none. */
     public static long cutId(int epoch, int number) {
-        return number == 0 ? 0 : (long) epoch << 32 | Integer.toUnsignedLong(number);
+        return number == 0 ? 0 : periodId(epoch, number);
     }
 }

@@ -6,6 +6,7 @@ import com.sun.management.ThreadMXBean;
 import io.reachbench.api.Bytes;
 import io.reachbench.protocol.Blob;
 import io.reachbench.protocol.partition.PartitionLayout;
+import io.reachbench.protocol.rack.RecordShape;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -27,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class MessageCodecTest {
     private static final Blob KEY = Blob.of(Bytes.of("k".repeat(250)));
-    private static final SlotRecord LARGEST = new SlotRecord(KEY, 8, false, Blob.of(new byte[256]));
+    private static final SlotRecord LARGEST = new SlotRecord(KEY, 8, RecordShape.BARE, Blob.of(new byte[256]));
     private static final List<Message> SAMPLES = List.of(
             new Message.Done(),
             Message.Refused.because(new IllegalStateException("€".repeat(5000))),
@@ -59,7 +60,8 @@ class MessageCodecTest {
     void theBytesAreTagsAndComponentsWithoutNames() {
         assertThat(body(new Message.Done())).isEqualTo("8101");
         assertThat(body(new Message.Refused("no"))).isEqualTo("8202626e6f");
-        assertThat(body(new Message.WriteBack(-1, new SlotRecord(Blob.of(Bytes.of("k")), 256, true, Blob.EMPTY))))
+        assertThat(body(new Message.WriteBack(
+                        -1, new SlotRecord(Blob.of(Bytes.of("k")), 256, RecordShape.ABSENT, Blob.EMPTY))))
                 .isEqualTo("83052084416b190100f540");
         assertThat(body(new Message.ServerState(3, PartitionLayout.hash(1).share(0))))
                 .isEqualTo("8304038483000140000020");

@@ -51,6 +51,11 @@ public interface Topology {
         return false;
     }
 
+    /** Whether a key's requests may go to other servers than its own. */
+    default boolean servesKeysAnywhere() {
+        return false;
+    }
+
     /** The stored keys that its cache starts with. */
     default List<Blob> preloadedKeys() {
         return List.of();

@@ -2,10 +2,11 @@ package io.reachbench.harness.jmh;
 
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Settings;
-import io.reachbench.bindings.rack.BundledPrograms;
+import io.reachbench.bindings.rack.ProgramLibrary;
 import io.reachbench.controller.Controller;
 import io.reachbench.controller.ControllerConfig;
 import io.reachbench.controller.InitialNumbers;
+import io.reachbench.controller.policy.AdaptivePolicy;
 import io.reachbench.net.Address;
 import io.reachbench.net.Environment;
 import io.reachbench.net.sim.NetworkFaults;
@@ -17,6 +18,7 @@ import io.reachbench.protocol.partition.PartitionLayout;
 import io.reachbench.protocol.rack.Op;
 import io.reachbench.protocol.rack.Packet;
 import io.reachbench.protocol.rack.RackAddresses;
+import io.reachbench.protocol.rack.RackDesign;
 import io.reachbench.protocol.rack.RecordShape;
 import io.reachbench.server.engine.simulated.SimulatedEngine;
 import io.reachbench.server.rack.RackServer;
@@ -81,8 +83,11 @@ public class PipelineBenchmark extends TimedBenchmark {
                 simulated.random(),
                 simulated.counters());
         String program = path.substring(0, path.indexOf('-'));
-        dataPlane =
-                new DataPlane(BundledPrograms.compileBundled(program + ".p4", Map.of()), CLUSTER.dataPlane(), counting);
+        dataPlane = new DataPlane(
+                ProgramLibrary.BUNDLED.compileNamed(program + ".p4", Map.of()),
+                DataPlane.Options.DEFAULT,
+                CLUSTER.dataPlane(),
+                counting);
         data.serve(dataPlane);
         startOtherRoles(simulation, !program.equals("nocache"));
         measuring = true;
@@ -117,6 +122,7 @@ public class PipelineBenchmark extends TimedBenchmark {
         Socket server = simulation.bind(CLUSTER.servers().get(0));
         server.serve(new RackServer(
                 Settings.empty(),
+                RackDesign.PLAIN,
                 CLUSTER,
                 PartitionLayout.hash(1).share(0),
                 new SimulatedEngine(true),
@@ -131,6 +137,8 @@ public class PipelineBenchmark extends TimedBenchmark {
         }
         Socket socket = simulation.bind(CLUSTER.controller());
         ControllerConfig plan = new ControllerConfig(
+                RackDesign.PLAIN,
+                new AdaptivePolicy(),
                 caches ? SLOTS : 0,
                 WIDTH,
                 Packet.MAX_LANES,

@@ -1,6 +1,6 @@
 package io.reachbench.harness.cli;
 
-import io.reachbench.bindings.rack.BundledPrograms;
+import io.reachbench.bindings.rack.ProgramLibrary;
 import io.reachbench.p4.compiler.CompiledProgram;
 import io.reachbench.p4.compiler.CompiledProgram.Memory;
 import io.reachbench.p4.stf.Conformance;
@@ -32,7 +32,7 @@ final class P4Command {
         Map<String, String> defines = new LinkedHashMap<>();
 
         CompiledProgram compile() {
-            return BundledPrograms.compile(file, defines);
+            return ProgramLibrary.BUNDLED.compile(file, defines);
         }
     }
 

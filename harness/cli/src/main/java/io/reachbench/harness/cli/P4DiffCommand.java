@@ -1,7 +1,7 @@
 package io.reachbench.harness.cli;
 
 import io.reachbench.api.BadInputException;
-import io.reachbench.bindings.rack.BundledPrograms;
+import io.reachbench.bindings.rack.ProgramLibrary;
 import io.reachbench.bmv2.Bmv2Program;
 import io.reachbench.bmv2.Prerequisites;
 import io.reachbench.bmv2.SimpleSwitch;
@@ -43,10 +43,10 @@ final class P4DiffCommand extends Subcommand {
         ProgramDiff diff = new ProgramDiff(source.defines, packets, seed);
         Prerequisites.require("p4 diff");
         Path file = source.file;
-        Program program = BundledPrograms.compile(file, diff.defines());
+        Program program = ProgramLibrary.BUNDLED.compile(file, diff.defines());
         Interruption interruption = ycsb.interruption;
         interruption.defer();
-        Bmv2Program sameProgram = BundledPrograms.compileForBmv2(file, diff.defines());
+        Bmv2Program sameProgram = ProgramLibrary.BUNDLED.compileForBmv2(file, diff.defines());
 
         PrintWriter out = ycsb.out;
         out.println("macros: " + diff.defines());

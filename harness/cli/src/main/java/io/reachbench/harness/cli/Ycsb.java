@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -51,6 +50,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             PropertiesCommand.class,
             VerifyCommand.class,
             P4Command.class,
+            NewCommand.class,
             DoctorCommand.class,
             BenchCommand.class,
             SpeedCommand.class,
@@ -73,7 +73,12 @@ public final class Ycsb {
     static final int BAD_INPUT = 2;
     static final int UNSUPPORTED_P4 = 3;
 
-    @Option(names = "-cp", paramLabel = "JARS", description = "The commands' -cp, which may also come first.")
+    @Option(
+            names = "-cp",
+            paramLabel = "JARS",
+            scope = ScopeType.INHERIT,
+            description =
+                    "Where your own plug-ins or YCSB's bindings are: jars, directories or wildcards, joined by colons.")
     List<String> classPaths = new ArrayList<>();
 
     private final BindingOptions bindingOptions = new BindingOptions();
@@ -109,7 +114,7 @@ public final class Ycsb {
             PrintWriter err = new PrintWriter(System.err, true, Charset.defaultCharset());
             Ycsb ycsb = new Ycsb(Catalog.installed(), interruption, out, err);
             status = ycsb.execute(args);
-            if (status != ExitCode.OK && !ycsb.userClassPath().isEmpty()) {
+            if (status != ExitCode.OK && !ycsb.classPaths.isEmpty()) {
                 Interruption.haltIfExitHangs(status);
             }
         } finally {
@@ -167,7 +172,7 @@ public final class Ycsb {
     /** Loads the code on {@code -cp} when it is first called. */
     BindingFinder bindings() {
         if (bindings == null) {
-            bindings = new BindingFinder(installed, userClassPath(), bindingOptions.dbClass);
+            bindings = new BindingFinder(installed, classPaths, bindingOptions.dbClass);
         }
         return bindings;
     }
@@ -191,11 +196,6 @@ public final class Ycsb {
             }
         }
         return new RunLast().execute(parsed);
-    }
-
-    private List<String> userClassPath() {
-        return Stream.concat(classPaths.stream(), bindingOptions.classPaths.stream())
-                .toList();
     }
 
     /** YCSB's own main class takes {@code -t} or {@code -load} and no command. */

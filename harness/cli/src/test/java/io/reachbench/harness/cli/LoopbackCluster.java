@@ -116,7 +116,12 @@ final class LoopbackCluster implements AutoCloseable {
 
     /** Asks the first role's metrics server. */
     HttpResponse<String> get(String page, String token) throws IOException, InterruptedException {
-        HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + (port + ROLE_PORTS) + page))
+        return get(0, page, token);
+    }
+
+    HttpResponse<String> get(int role, String page, String token) throws IOException, InterruptedException {
+        HttpRequest request = HttpRequest.newBuilder(
+                        URI.create("http://127.0.0.1:" + (port + ROLE_PORTS + role) + page))
                 .header("Authorization", "Bearer " + token)
                 .build();
         return HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString());

@@ -11,8 +11,6 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -59,15 +57,9 @@ class UserBindingsTest {
     Path folder;
 
     @Test
-    void theManualsBindingCompilesAgainstTheApiAloneAndRuns() throws IOException {
-        String page =
-                Files.readString(Path.of(System.getProperty("reachbench.home"), "docs", "extending", "bindings.md"));
-        Matcher example = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL).matcher(page);
-        assertThat(example.find()).isTrue();
-        assertThat(example.group(1).lines()).hasSizeLessThan(60);
-        Javac.compile(example.group(1), folder, Binding.class);
-        Path services = Files.createDirectories(folder.resolve("META-INF/services"));
-        Files.writeString(services.resolve(Binding.class.getName()), "Folder\n");
+    void aNewBindingCompilesAgainstTheApiAloneAndRuns() throws IOException {
+        ycsb("new binding folder --out {}", folder).exits(0);
+        Javac.compile(Files.readString(folder.resolve("FolderBinding.java")), folder, Binding.class);
 
         String common =
                 " folder -cp {} -p folder.path={} -p recordcount=50 -p dataintegrity=true -P workloads/workloada";

@@ -12,6 +12,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @Tag("slow")
 class ArchiveIT {
@@ -86,6 +88,41 @@ class ArchiveIT {
                         .exits(1)
                         .err())
                 .contains("mine was reached");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"design, 2, mine, mine", "policy, 1, farreach -p cache.policy=mine, farreach:cache.policy=mine"})
+    void whatNewWritesIsBuiltVerifiedAndCompared(
+            String kind, int fileCount, String verified, String compared, @TempDir Path work) throws IOException {
+        ycsb(work, "new " + kind + " mine");
+        List<String> written = List.of(work.resolve("mine").toFile().list());
+        assertThat(written).hasSize(fileCount);
+        String source = "mine/"
+                + written.stream()
+                        .filter(name -> name.endsWith(".java"))
+                        .findFirst()
+                        .orElseThrow();
+        String javac = Path.of(System.getProperty("java.home"), "bin", "javac").toString();
+        Archive.run(work, List.of(javac, "-cp", ycsb(work, "classpath").out().strip(), source))
+                .exits(0);
+
+        assertThat(ycsb(work, "verify " + verified + " -cp mine --seed 1 --schedules 100")
+                        .out())
+                .contains("100 schedules passed");
+        assertThat(ycsb(
+                                work,
+                                "compare nocache " + compared
+                                        + " -cp mine --modes uncapped,simulated -p sim.cost=20us -p recordcount=2e4 -p operationcount=3e4 -p servers=2 -p warmup=0 -p window=64 -p cache.size=100 --out out")
+                        .out())
+                .containsPattern("simulated +" + compared + " .* [1-9][0-9]\\.[0-9]%");
+    }
+
+    private static CommandResult ycsb(Path work, String words) {
+        return Archive.run(
+                        work,
+                        Stream.concat(Stream.of(archive.launcher().toString()), Stream.of(words.split(" ", -1)))
+                                .toList())
+                .exits(0);
     }
 
     private static List<Path> files() throws IOException {

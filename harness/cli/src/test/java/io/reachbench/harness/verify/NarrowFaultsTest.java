@@ -3,7 +3,7 @@ package io.reachbench.harness.verify;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Settings;
-import io.reachbench.bindings.rack.BundledPrograms;
+import io.reachbench.bindings.rack.ProgramLibrary;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.runtime.TopologyBinding;
 import java.io.IOException;
@@ -150,7 +150,8 @@ class NarrowFaultsTest {
     void namesWhatItNeverReachedAndTheSizesThatDoNotCompile() throws IOException {
         String rare = "if (hdr.value.bytes[127:0] == 42) { pass.refused = true; } ";
         Settings settings = edited("slots.p4", List.of(STORE, STORE + "\n" + rare));
-        long line = BundledPrograms.source("slots.p4")
+        long line = ProgramLibrary.BUNDLED
+                        .source("slots.p4")
                         .orElseThrow()
                         .lines()
                         .takeWhile(text -> !text.contains(STORE))
@@ -177,7 +178,7 @@ class NarrowFaultsTest {
     }
 
     private Settings edited(String file, List<String> edits) throws IOException {
-        String source = BundledPrograms.source(file).orElseThrow();
+        String source = ProgramLibrary.BUNDLED.source(file).orElseThrow();
         for (int i = 0; i < edits.size(); i += 2) {
             assertThat(source).containsOnlyOnce(edits.get(i));
             source = source.replace(edits.get(i), edits.get(i + 1));
@@ -185,7 +186,7 @@ class NarrowFaultsTest {
         Files.writeString(directory.resolve(file), source);
         Path program = Files.writeString(
                 directory.resolve("farreach.p4"),
-                BundledPrograms.source("farreach.p4").orElseThrow());
+                ProgramLibrary.BUNDLED.source("farreach.p4").orElseThrow());
         return Settings.empty().with("switch.program", program.toString());
     }
 

@@ -3,7 +3,7 @@ package io.reachbench.harness.verify;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.api.Settings;
-import io.reachbench.bindings.rack.BundledPrograms;
+import io.reachbench.bindings.rack.ProgramLibrary;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.runtime.TopologyBinding;
 import java.io.IOException;
@@ -39,7 +39,7 @@ class VerificationTest {
 
     @Tag("slow")
     @ParameterizedTest
-    @ValueSource(strings = {"nocache", "netcache", "farreach"})
+    @ValueSource(strings = {"nocache", "netcache", "farreach", "pegasus", "orbitcache"})
     void passes400Schedules(String binding) {
         Verification.Result result = verify(binding, Settings.empty(), 1, 400);
 
@@ -48,7 +48,8 @@ class VerificationTest {
         assertThat(coverage.schedules).isEqualTo(400);
         assertThat(List.of(coverage.faults, coverage.unknownWrites, coverage.snapshots))
                 .allMatch(count -> count > 100);
-        assertThat(coverage.cacheHits > 0).isEqualTo(!binding.equals("nocache"));
+        assertThat(coverage.cacheHits > 0)
+                .isEqualTo(!List.of("nocache", "pegasus").contains(binding));
     }
 
     @Tag("slow")
@@ -132,20 +133,92 @@ class VerificationTest {
                         "scans.p4",
                         "last_absorbed.write(0, hdr.kv.version);",
                         ""),
-                new Mutation("an update misses the dirty slot", "farreach", "slots.p4", "hit || attach ||", "hit ||"));
+                new Mutation("an update misses the dirty slot", "farreach", "slots.p4", "hit || attach ||", "hit ||"),
+                new Mutation(
+                        "a second update leaves the slot as it is",
+                        "netcache",
+                        "slots.p4",
+                        "bool outdated = newer &&",
+                        "bool outdated = false &&"),
+                new Mutation(
+                        "as published, a key is dropped without being brought home",
+                        "pegasus",
+                        "pegasus.p4",
+                        "hdr.design.home = (bit<1>) entry.at_home;",
+                        "hdr.design.home = 1;"),
+                new Mutation(
+                        "a newer version keeps the old replicas",
+                        "pegasus",
+                        "pegasus.p4",
+                        "entry.members = 1;",
+                        "entry.members = entry.members | 1;"),
+                new Mutation(
+                        "an old copy joins the replicas",
+                        "pegasus",
+                        "pegasus.p4",
+                        "bool joins = newest &&",
+                        "bool joins = reply &&"),
+                new Mutation(
+                        "a write completes elsewhere after its key is home",
+                        "pegasus",
+                        "pegasus.p4",
+                        "(current && !(entry.draining && entry.at_home))",
+                        "current"),
+                new Mutation(
+                        "an update goes to a home that is behind",
+                        "pegasus",
+                        "pegasus.p4",
+                        "if (!entry.at_home) {",
+                        "if (false) {"),
+                new Mutation(
+                        "scans hear of no write that went elsewhere",
+                        "pegasus",
+                        "pegasus.p4",
+                        "last_away.write(0, hdr.kv.version);",
+                        ""),
+                new Mutation(
+                        "as published, the valid flag has no version",
+                        "orbitcache",
+                        "orbitcache.p4",
+                        "&& hdr.kv.version >= floor;",
+                        "&& (hdr.kv.version >= floor || hdr.kv.op == Op.PUT);"),
+                new Mutation(
+                        "a write leaves the packet valid",
+                        "orbitcache",
+                        "orbitcache.p4",
+                        "ends || raises ||",
+                        "ends ||"),
+                new Mutation(
+                        "an old packet answers new readers",
+                        "orbitcache",
+                        "orbitcache.p4",
+                        "circling && hdr.kv.token[63:1] == orbit[63:1]",
+                        "circling"),
+                new Mutation(
+                        "a stale reply starts circling",
+                        "orbitcache",
+                        "orbitcache.p4",
+                        "&& tag_is_current && !older",
+                        "&& !older"),
+                new Mutation(
+                        "a second update leaves the packet valid",
+                        "orbitcache",
+                        "orbitcache.p4",
+                        "|| newer || (request && hdr.kv.op == Op.UPDATE)",
+                        ""));
     }
 
     @Tag("slow")
     @ParameterizedTest
     @MethodSource("mutations")
     void catchesABrokenProgram(Mutation mutation) throws IOException {
-        String source = BundledPrograms.source(mutation.file()).orElseThrow();
+        String source = ProgramLibrary.BUNDLED.source(mutation.file()).orElseThrow();
         assertThat(source).containsOnlyOnce(mutation.original());
         Files.writeString(
                 directory.resolve(mutation.file()), source.replace(mutation.original(), mutation.replacement()));
         String top = mutation.binding() + ".p4";
         Path program = Files.writeString(
-                directory.resolve(top), BundledPrograms.source(top).orElseThrow());
+                directory.resolve(top), ProgramLibrary.BUNDLED.source(top).orElseThrow());
 
         assertCaught(
                 mutation.binding(), Settings.empty().with("switch.program", program.toString()), mutation.symptom());
@@ -181,7 +254,7 @@ class VerificationTest {
 
     @Test
     void reportsAProgramThatStopsServing() throws IOException {
-        String source = BundledPrograms.source("nocache.p4").orElseThrow();
+        String source = ProgramLibrary.BUNDLED.source("nocache.p4").orElseThrow();
         Path program = Files.writeString(
                 directory.resolve("deaf.p4"),
                 source.replace("forward.apply(", "pass.refused = pass.refused || hdr.kv.op == Op.GET; forward.apply("));

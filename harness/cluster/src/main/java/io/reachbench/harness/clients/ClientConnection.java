@@ -36,14 +36,14 @@ final class ClientConnection {
     private volatile long receivedAt;
 
     /** @param log takes what the client prints beside its messages, if it can be written */
-    ClientConnection(int client, RemoteHost host, Path log, BlockingQueue<Received> inbox) {
+    ClientConnection(int client, RemoteHost host, List<String> command, Path log, BlockingQueue<Received> inbox) {
         this.client = client;
         this.log = log;
         this.inbox = inbox;
         launcher = Logins.open(host, () -> {
             ChildProcess shell = ChildProcess.start(
                     "the launcher of " + host, ChildProcess.detached(host.shell()), this::parse, this::appendToLog);
-            shell.send(host.script(List.of("host", "client")));
+            shell.send(host.script(command));
             return shell;
         });
         receivedAt = Clock.SYSTEM.nanos();

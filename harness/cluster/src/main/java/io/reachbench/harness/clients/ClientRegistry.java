@@ -45,12 +45,14 @@ final class ClientRegistry implements AutoCloseable {
         this.maxLag = maxLag;
     }
 
-    void launch(List<RemoteHost> hosts, Path logs) {
+    void launch(List<RemoteHost> hosts, List<String> command, Path logs) {
         Map<Integer, ClientState> launched = new ConcurrentSkipListMap<>();
         try {
             Consumer<Integer> login = i -> {
                 Path log = logs.resolve("client-" + i + ".log");
-                launched.put(i, new ClientState(i, hosts.get(i), new ClientConnection(i, hosts.get(i), log, inbox)));
+                launched.put(
+                        i,
+                        new ClientState(i, hosts.get(i), new ClientConnection(i, hosts.get(i), command, log, inbox)));
             };
             Logins.forEach(IntStream.range(0, hosts.size()).boxed().toList(), login, watch.stopRequested());
         } finally {

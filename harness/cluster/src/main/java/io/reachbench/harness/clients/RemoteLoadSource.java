@@ -25,11 +25,13 @@ import java.util.stream.Stream;
  * Load from a client process on each of some hosts. They are started for one run, and end with it.
  *
  * @param hosts one for each client, so a host may be there twice
+ * @param command the arguments that start a client there
  * @param onHost gives the run's settings as they hold for one of the clients
  * @param roles whose counters belong with the run
  */
 public record RemoteLoadSource(
         List<RemoteHost> hosts,
+        List<String> command,
         RemoteConfig cluster,
         BiFunction<Settings, Integer, Settings> onHost,
         IntFunction<HostCpuDemand> cpuDemand,
@@ -50,7 +52,7 @@ public record RemoteLoadSource(
                         watch.collector().sink().isPresent()))
                 .toList();
         try (ClientRegistry registry = new ClientRegistry(watch, ClientConnection.SILENCE_LIMIT)) {
-            registry.launch(hosts, logs);
+            registry.launch(hosts, command, logs);
             registry.require(() -> registry.allReached(ClientState.Stage.GREETED));
             registry.clients().forEach(client -> client.connection.send(jobs.get(client.index)));
             registry.require(() -> registry.allReached(ClientState.Stage.PREPARED));

@@ -52,7 +52,7 @@ public record ClientReplay(ClusterFile file, RunObserver observer) {
     private void on(RemoteHost host) {
         try (RemoteCommand replay = new RemoteCommand(
                 host,
-                List.of("host", "replay", "--", host.name()),
+                file.withPlugins(List.of("host", "replay", "--", host.name())),
                 file.remoteConfig().toBytes())) {
             replay.await(observer::stopRequested).forEach(line -> observer.step("On " + host + ": " + line));
         } catch (RunFailedException e) {

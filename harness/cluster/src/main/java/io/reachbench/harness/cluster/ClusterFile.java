@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** A property file that names a binding and places its roles. Every process of a cluster works from the same one. */
 public final class ClusterFile {
     private final String name;
+    private final Catalog catalog;
     private final Path path;
     private final TopologyBinding binding;
     private final Settings written;
@@ -46,6 +47,7 @@ public final class ClusterFile {
 
     private ClusterFile(String name, Path path, Settings written, Catalog catalog, Consumer<String> warnings) {
         this.name = name;
+        this.catalog = catalog;
         this.path = path;
         this.written = written;
         this.warnings = warnings;
@@ -110,6 +112,11 @@ public final class ClusterFile {
     /** Absolute, and free of links. */
     public Path path() {
         return path;
+    }
+
+    /** The arguments for another process of this cluster, which needs the same plug-ins at the same paths. */
+    public List<String> withPlugins(List<String> arguments) {
+        return catalog.withPlugins(arguments);
     }
 
     public Binding binding() {

@@ -48,7 +48,8 @@ final class PrometheusMetrics {
         String name = "reachbench_"
                 + metric.name()
                         .replaceFirst("Nanos$", "Seconds")
-                        .replaceAll("([A-Z])", "_$1")
+                        .replaceAll("(?<!\\.)([A-Z])", "_$1")
+                        .replace("]", "")
                         .replaceAll("\\W", "_")
                         .toLowerCase(Locale.ROOT);
         if (metric.kind() == Metric.Kind.GAUGE) {

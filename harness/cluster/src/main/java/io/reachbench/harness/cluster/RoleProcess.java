@@ -51,8 +51,8 @@ public record RoleProcess(
      * ends when that does, however it ends.
      */
     static ChildProcess start(ClusterFile file, List<Site> sites, Path log, Optional<Long> owner) {
-        List<String> arguments = new ArrayList<>(
-                List.of(sites.get(0).kind(), "--cluster", file.path().toString(), "--fail-unclean-stop"));
+        List<String> arguments = new ArrayList<>(file.withPlugins(
+                List.of(sites.get(0).kind(), "--cluster", file.path().toString(), "--fail-unclean-stop")));
         if (sites.get(0).numbered()) {
             arguments.add(
                     "--id=" + sites.stream().map(site -> "" + site.index()).collect(Collectors.joining(",")));

@@ -79,6 +79,7 @@ final class RunningCluster implements RunningSystem, Deployment {
         }
         return new RemoteLoadSource(
                 hosts,
+                file.withPlugins(List.of("host", "client")),
                 file.remoteConfig(),
                 (given, client) -> hosts.get(client).over(AbsolutePaths.fromHere(given, file.binding())),
                 client -> file.placement().demandOn(hosts.get(client), settings, client),

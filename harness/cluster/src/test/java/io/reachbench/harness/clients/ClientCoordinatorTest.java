@@ -45,7 +45,9 @@ class ClientCoordinatorTest {
 
         try (ClientRegistry registry = new ClientRegistry(watch, Duration.ofMillis(200))) {
             registry.launch(
-                    List.of(new RemoteHost("a", List.of(), home.toString(), List.of(), Map.of(), List.of())), home);
+                    List.of(new RemoteHost("a", List.of(), home.toString(), List.of(), Map.of(), List.of())),
+                    List.of(),
+                    home);
             registry.require(() -> registry.allReached(ClientState.Stage.CONNECTED));
             registry.clients().get(0).roundTripNanos = 0;
             ClientCoordinator coordinator = new ClientCoordinator(

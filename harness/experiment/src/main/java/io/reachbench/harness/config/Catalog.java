@@ -2,6 +2,8 @@ package io.reachbench.harness.config;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
+import io.reachbench.api.CachePolicy;
+import io.reachbench.api.Design;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
@@ -9,6 +11,7 @@ import io.reachbench.client.trace.TraceSettings;
 import io.reachbench.client.workload.ChangeSettings;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.simulation.SimulationSettings;
+import io.reachbench.runtime.BindingSource;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,15 +24,39 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
-/** The bindings that are installed, and every property that is declared. Validation, help and results all use it. */
-public record Catalog(List<Binding> bindings) {
+/**
+ * The bindings that are installed, and every property that is declared. Validation, help and results all use it.
+ *
+ * @param pluginPath the entries of {@code -cp}, if it has designs or policies, which the roles' processes then need
+ */
+public record Catalog(List<Binding> bindings, List<Path> pluginPath) {
+    public Catalog(List<Binding> bindings) {
+        this(bindings, List.of());
+    }
+
     public static Catalog installed() {
-        return new Catalog(ServiceLoader.load(Binding.class).stream()
-                .map(ServiceLoader.Provider::get)
+        return new Catalog(Stream.concat(
+                        ServiceLoader.load(Binding.class).stream().map(ServiceLoader.Provider::get),
+                        fromPlugins(List.of(), List.of()).stream())
                 .sorted(Comparator.comparing(Binding::name))
                 .toList());
+    }
+
+    /** The bindings of the installed designs and of these, each of which can use these policies too. */
+    public static List<Binding> fromPlugins(List<Design> designs, List<CachePolicy> policies) {
+        return ServiceLoader.load(BindingSource.class).stream()
+                .flatMap(source -> source.get().bindings(designs, policies).stream())
+                .toList();
+    }
+
+    /** The arguments for a {@code ycsb} in another process, so that it has the same designs and policies. */
+    public List<String> withPlugins(List<String> arguments) {
+        return Stream.concat(
+                        pluginPath.stream().flatMap(entry -> Stream.of("-cp", entry.toString())), arguments.stream())
+                .toList();
     }
 
     /** The properties that apply whatever the binding, by heading. */

@@ -174,7 +174,7 @@ public final class RunRecordBuilder {
         } else if (rotation == null) {
             return Diagnosis.of(record);
         }
-        return interrupted ? null : Diagnosis.ofRotation(rotation);
+        return interrupted || rotation.rounds().isEmpty() ? null : Diagnosis.ofRotation(rotation);
     }
 
     /** Operations for each request at the busiest server. Scans have none, since their requests are not alike. */

@@ -3,6 +3,7 @@ package io.reachbench.harness.series;
 import io.reachbench.harness.results.RunSeries;
 import io.reachbench.metrics.CounterSample;
 import io.reachbench.metrics.Metric;
+import io.reachbench.metrics.Metrics;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -68,7 +69,7 @@ final class Columns {
         places.forEach((name, place) -> {
             List<Long> steps = new ArrayList<>(rows.size());
             for (int i = 1; i < rows.size(); i++) {
-                steps.add(at(rows.get(i), place) - at(rows.get(i - 1), place));
+                steps.add(at(rows.get(i), place) - (Metrics.isRegister(name) ? 0 : at(rows.get(i - 1), place)));
             }
             if (steps.stream().anyMatch(step -> step != 0)) {
                 moved.put(name, steps);

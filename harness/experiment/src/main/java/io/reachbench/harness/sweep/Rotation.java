@@ -123,7 +123,13 @@ public final class Rotation {
             }
             List<Long> load = survey.measured().serverRequests();
             busiest = load.indexOf(Collections.max(load));
-            rotate(system, survey, busiest, pauses);
+            if (survey.measured().growth().servers().stream()
+                    .allMatch(server -> server.get(Metrics.COPY_REQUESTS) == 0)) {
+                rotate(system, survey, busiest, pauses);
+            } else { // The idle servers would take a round's hot keys. The survey still gives the normalized gain.
+                tally.add(survey.measured().tally());
+                nanos = survey.measured().periodNanos();
+            }
             losses.addAll(system.losses());
         } finally {
             TrialRunner.stop(system, trial, errors);

@@ -2,6 +2,8 @@ package io.reachbench.harness.interop;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
+import io.reachbench.api.CachePolicy;
+import io.reachbench.api.Design;
 import io.reachbench.bindings.stock.StockBinding;
 import io.reachbench.bindings.stock.UserClassPath;
 import io.reachbench.harness.config.Catalog;
@@ -17,6 +19,7 @@ public final class BindingFinder {
     private final List<Binding> known;
     private final List<Binding> registeredByUser = new ArrayList<>();
     private final UserClassPath classPath;
+    private final List<Path> pluginPath;
     private @Nullable String dbClass;
 
     /** @param dbClass what {@code -db} names */
@@ -24,12 +27,20 @@ public final class BindingFinder {
         this.dbClass = dbClass;
         known = new ArrayList<>(installed.bindings());
         classPath = UserClassPath.of(classPaths);
+        List<Design> designs = classPath.plugins(Design.class, "design");
+        List<CachePolicy> policies = classPath.plugins(CachePolicy.class, "policy");
+        pluginPath = designs.isEmpty() && policies.isEmpty() ? List.of() : classPath.entries();
+        if (!pluginPath.isEmpty()) {
+            List<String> bundled = new Catalog(Catalog.fromPlugins(List.of(), List.of())).names();
+            known.removeIf(binding -> bundled.contains(binding.name()));
+            Catalog.fromPlugins(designs, policies).forEach(this::add);
+        }
         classPath.bindings().forEach(binding -> registeredByUser.add(add(binding)));
     }
 
     /** The installed bindings, those registered on {@code -cp}, and the YCSB bindings named so far. */
     public Catalog catalog() {
-        return new Catalog(List.copyOf(known));
+        return new Catalog(List.copyOf(known), pluginPath);
     }
 
     /** The jars and directories of {@code -cp}. */

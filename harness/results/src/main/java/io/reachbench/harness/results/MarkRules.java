@@ -1,6 +1,7 @@
 package io.reachbench.harness.results;
 
 import io.reachbench.api.Operation;
+import io.reachbench.metrics.Metrics;
 import java.util.List;
 
 /** Decides from a run's record which marks it has. */
@@ -27,7 +28,8 @@ final class MarkRules {
                         && !schedule.missedTarget()
                         && run.search() == null
                         && !run.leftOut();
-            case NOT_SATURATED -> serversHadRoom(run) && measuresCapacity(run);
+            case NOT_SATURATED -> serversHadRoom(run) && measuresCapacity(run) && !run.has(RunMark.NOT_PARTITIONED);
+            case NOT_PARTITIONED -> run.mode() == RunMode.ROTATION && spreadsKeys(run);
             case SCANS -> run.actions().containsKey(Operation.Kind.SCAN.name());
             case OTHER_CLIENTS -> run.facts().containsKey(RunRecord.OTHER_CLIENTS);
             case NOT_SERVER_BOUND -> run.normalizedThroughput() == null;
@@ -43,11 +45,16 @@ final class MarkRules {
                 !KnownProperty.CACHE_SIZE.in(run.properties()).matches("0*")
                         && run.phase().equals("run")
                         && run.answeredInPeriod() > 0
-                        && run.hitRatio() == 0;
+                        && run.hitRatio() == 0
+                        && !spreadsKeys(run);
             case UNSAFE -> !run.unsafe().isEmpty();
             // These are found by comparing runs.
             case OTHER_MACHINE, FEW_OPERATIONS -> false;
         };
+    }
+
+    private static boolean spreadsKeys(RunRecord run) {
+        return run.roles().stream().anyMatch(role -> role.get(Metrics.COPY_REQUESTS) > 0);
     }
 
     /** Whether the run went on to its end, and no target held it back. */

@@ -14,6 +14,9 @@ public enum RunMark {
     FAILED(Effect.ALL_WITHHELD, "a run failed"),
     NOT_MEASURED(Effect.ALL_WITHHELD, "nothing was measured"),
     MISSED_P99(Effect.ALL_WITHHELD, "no rate kept the p99 within its limit"),
+    NOT_PARTITIONED(
+            Effect.TIMING_WITHHELD,
+            "the switch spread keys over all servers, so two at a time do not add up to a rack; use the simulated or capped mode"),
     OTHER_MACHINE(Effect.TIMED_GAIN_WITHHELD, "the two runs were made on different machines"),
     UNSETTLED(
             Effect.GAINS_WITHHELD,
@@ -50,6 +53,7 @@ public enum RunMark {
         RUN_LEFT_OUT,
         ALL_WITHHELD,
         GAINS_WITHHELD,
+        TIMING_WITHHELD,
         TIMED_GAIN_WITHHELD,
         NORMALIZED_WITHHELD,
         ALL_MARKED,
@@ -74,6 +78,7 @@ public enum RunMark {
         return switch (effect) {
             case RUN_LEFT_OUT, ALL_WITHHELD -> true;
             case GAINS_WITHHELD -> subject != Subject.FIGURES;
+            case TIMING_WITHHELD -> subject != Subject.NORMALIZED_GAIN;
             case TIMED_GAIN_WITHHELD -> subject == Subject.TIMED_GAIN;
             case NORMALIZED_WITHHELD -> subject == Subject.NORMALIZED_GAIN;
             case ALL_MARKED, TIMING_MARKED, NORMALIZED_MARKED -> false;
@@ -84,7 +89,7 @@ public enum RunMark {
     public boolean concerns(Subject subject) {
         return switch (effect) {
             case RUN_LEFT_OUT, ALL_WITHHELD, GAINS_WITHHELD, ALL_MARKED -> true;
-            case TIMED_GAIN_WITHHELD, TIMING_MARKED -> subject != Subject.NORMALIZED_GAIN;
+            case TIMING_WITHHELD, TIMED_GAIN_WITHHELD, TIMING_MARKED -> subject != Subject.NORMALIZED_GAIN;
             case NORMALIZED_WITHHELD, NORMALIZED_MARKED -> subject == Subject.NORMALIZED_GAIN;
         };
     }

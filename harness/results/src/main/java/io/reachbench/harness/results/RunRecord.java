@@ -8,11 +8,14 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import io.reachbench.api.Status;
 import io.reachbench.metrics.CounterSample;
+import io.reachbench.metrics.Metrics;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -190,6 +193,14 @@ public record RunRecord(
     /** Whether a cache answered anything, or was there to. */
     public boolean cached() {
         return hitRatio > 0 || KnownProperty.CACHE_SIZE.isIn(properties);
+    }
+
+    /** The growth of the P4 program's counters, and the last values of the registers that were named. */
+    public SortedMap<String, Long> programCounters() {
+        SortedMap<String, Long> all = new TreeMap<>();
+        roles.forEach(role -> all.putAll(role.counters()));
+        all.keySet().removeIf(name -> !Metrics.isOfProgram(name));
+        return all;
     }
 
     /** Whether roles were killed on purpose. */

@@ -66,7 +66,7 @@ final class ModelledEngine implements Engine {
     /** A loaded record would come back if its tombstone went. */
     @Override
     public boolean remove(Bytes key) {
-        if (loaded != null || outlines != null) {
+        if (isRecord(key) && (loaded != null || outlines != null)) {
             return false;
         }
         noteWrite();

@@ -3,19 +3,15 @@ package io.reachbench.harness.simulation;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
+import io.reachbench.text.BitRates;
 import io.reachbench.text.DeclaredSettings;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The properties of simulated runs. */
 public final class SimulationSettings {
     private static final String MEASURED = "measured";
-    private static final Pattern BIT_RATE =
-            Pattern.compile("(\\d{1,12}(?:\\.\\d{1,9})?)\\s*((?i)[kmgt])(?:b(?:ps|/s|it|it/s)?)?");
 
     public static final Setting<Optional<Duration>> COST = measuredOr(
             "sim.cost",
@@ -32,11 +28,7 @@ public final class SimulationSettings {
             "1s",
             "One way between a host's program and the switch, with the host's network stack.");
     public static final Setting<Double> BANDWIDTH = Setting.of(
-            "sim.bandwidth",
-            "bits a second from 1Mbps to 100Tbps, such as 40Gbps",
-            "40Gbps",
-            "Of each server's link, each way.",
-            SimulationSettings::bitRate);
+            "sim.bandwidth", BitRates.ACCEPTS, "40Gbps", "Of each server's link, each way.", BitRates::parse);
     public static final Setting<Optional<Integer>> REPLAY = Setting.integer(
                     "sim.replay",
                     0,
@@ -73,18 +65,5 @@ public final class SimulationSettings {
         } catch (BadInputException e) {
             throw new IllegalArgumentException(null, e);
         }
-    }
-
-    private static double bitRate(String text) {
-        Matcher parts = BIT_RATE.matcher(text);
-        if (!parts.matches()) {
-            throw new IllegalArgumentException(text.contains("B") ? "a capital B could mean bytes" : null);
-        }
-        double bits = Double.parseDouble(parts.group(1))
-                * Math.pow(1000, 1 + "kmgt".indexOf(parts.group(2).toLowerCase(Locale.ROOT)));
-        if (bits < 1e6 || bits > 1e14) {
-            throw new IllegalArgumentException();
-        }
-        return bits;
     }
 }

@@ -44,6 +44,9 @@ import org.jspecify.annotations.Nullable;
 public final class VirtualRack implements Deployment {
     private static final Duration START_LIMIT = Duration.ofMinutes(10);
 
+    /** An allowance for a request's key, and for a value that is shorter than a slot. */
+    private static final int KEY_AND_PADDING_BYTES = 256;
+
     private final Settings settings;
     private final Topology topology;
     private final Simulation simulation;
@@ -116,7 +119,7 @@ public final class VirtualRack implements Deployment {
     /** How many requests of this topology a server's socket buffer holds. */
     public static long bufferedRequests(Topology topology) {
         long bytes = (long) Packet.HEADER_BYTES
-                + Packet.MAX_INLINE_BYTES
+                + KEY_AND_PADDING_BYTES
                 + topology.storage().recordBytes();
         long datagrams = 1 + bytes / Transport.MAX_DATAGRAM;
         return Math.max(

@@ -1,15 +1,19 @@
 package io.reachbench.server.rack;
 
 import io.reachbench.api.Bytes;
+import io.reachbench.api.Design;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.api.Settings;
 import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
 import io.reachbench.net.fragment.Fragment;
 import io.reachbench.net.fragment.PartialMessages;
 import io.reachbench.protocol.rack.Fragments;
+import io.reachbench.protocol.rack.LentHeader;
 import io.reachbench.protocol.rack.Op;
 import io.reachbench.protocol.rack.Packet;
+import io.reachbench.protocol.rack.RackDesign;
 import io.reachbench.protocol.rack.RecordShape;
 import io.reachbench.protocol.rack.ScanPage;
 import io.reachbench.protocol.rack.Versions;
@@ -35,14 +39,31 @@ final class ClientRequests {
     private final PartialMessages partials;
     private final long switchAddress;
     private final Counter failures;
-    private final Packet request = new Packet();
-    private final Packet reply = new Packet();
+    private final Counter copyRequests;
+    private final RackDesign design;
+    private final Design.Server hook;
+    private final LentHeader header;
+    private final Packet request;
+    private final Packet reply;
     private final Fragments fragments = new Fragments();
     private final PageWriter pages = new PageWriter();
     private final Bytes key = new Bytes();
     private final StoredRecord incoming = new StoredRecord();
 
-    ClientRequests(PartitionState partition, GroupCommit replies, long switchAddress, Environment environment) {
+    ClientRequests(
+            Settings settings,
+            RackDesign design,
+            PartitionState partition,
+            GroupCommit replies,
+            long switchAddress,
+            Environment environment) {
+        this.design = design;
+        hook = design.calls()
+                .get(() -> design.plugin().server(settings, partition.share().server()));
+        header = new LentHeader(design);
+        request = design.newPacket();
+        reply = design.newPacket();
+        copyRequests = environment.counters().declare(Metrics.COPY_REQUESTS);
         this.partition = partition;
         this.replies = replies;
         this.switchAddress = switchAddress;
@@ -54,6 +75,9 @@ final class ClientRequests {
     Outcome serve(byte[] datagram, int length) {
         if (!request.parse(datagram, length) || !hasValidHeader()) {
             return Outcome.MALFORMED;
+        }
+        if (design.headerBytes() > 0) {
+            callHook();
         }
         try {
             replies.requireHealthy();
@@ -92,8 +116,26 @@ final class ClientRequests {
                 && (Packet.isRecordKey(key.array(), key.length()) || request.op() == Op.SCAN);
     }
 
+    /** A hook that throws ends the server, which has then acknowledged nothing that it has not committed. */
+    private void callHook() {
+        try {
+            hook.serving(header.key(key), isHome(), header.of(request));
+        } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+            throw design.calls().failure(e);
+        }
+        header.returnTo(request);
+    }
+
+    private boolean isHome() {
+        return Long.compareUnsigned(request.token(), partition.share().firstToken()) >= 0
+                && Long.compareUnsigned(request.token(), partition.share().lastToken()) <= 0;
+    }
+
     private Outcome serve(byte[] body, int offset, int length) {
         reply.startReply(request);
+        if (design.values() == Design.Values.ON_SERVERS && !isHome()) {
+            return serveCopy(body, offset, length);
+        }
         return switch (request.op()) {
             case Op.GET -> replyWith(partition.store().read(key));
             case Op.PUT -> put(body, offset, length);
@@ -103,22 +145,28 @@ final class ClientRequests {
         };
     }
 
-    private Outcome put(byte[] body, int offset, int length) {
-        if (request.has(Packet.INLINE)) {
-            copyInlineRecord();
-        } else {
-            incoming.set(request.version(), request.shape(), body, offset, length);
+    /** Only a key's home can apply an update exactly once, so here one reads the copy, for the switch to take there. */
+    private Outcome serveCopy(byte[] body, int offset, int length) {
+        copyRequests.increment();
+        long period = Versions.periodId(request.epoch(), request.snapshot());
+        if (request.op() == Op.GET || request.op() == Op.UPDATE) {
+            return replyWith(partition.copies().read(key, period));
+        } else if (request.op() != Op.PUT || !copyWrittenRecord(body, offset, length)) {
+            return Outcome.MALFORMED;
+        } else if (period < partition.metadata().lastCut()) {
+            throw Copies.tooLate();
         }
-        if (!isValid(incoming)) {
+        return acknowledge(partition.copies().write(key, period, incoming));
+    }
+
+    private Outcome put(byte[] body, int offset, int length) {
+        if (!copyWrittenRecord(body, offset, length)) {
             return Outcome.MALFORMED;
         }
         if (partition.store().isTooOld(incoming.version())) {
             return Outcome.NO_REPLY;
         }
-        StoredRecord stored = partition.store().write(key, incoming);
-        boolean cacheable =
-                stored.shape() == RecordShape.ABSENT || reply.fitsInline(stored.shape(), stored.contentLength());
-        return request.has(Packet.WITH_RECORD) && cacheable ? replyWith(stored) : acknowledge(stored.version());
+        return acknowledge(partition.store().write(key, incoming));
     }
 
     private Outcome update(byte[] fields, int offset, int length) {
@@ -135,11 +183,11 @@ final class ClientRequests {
             return Outcome.NO_REPLY;
         }
         if (order == 0) {
-            return acknowledge(partition.store().read(key).version());
+            return acknowledge(partition.store().read(key));
         }
-        long version = partition.store().update(key, incoming, fields, offset, length);
+        StoredRecord merged = partition.store().update(key, incoming, fields, offset, length);
         partition.metadata().noteUpdate(request.lane(), request.epoch(), request.id());
-        return acknowledge(version);
+        return acknowledge(merged);
     }
 
     private Outcome scan(byte[] body, int offset, int length) {
@@ -161,23 +209,54 @@ final class ClientRequests {
         return Outcome.SERVED;
     }
 
+    /** Returns whether a put's record is valid. */
+    private boolean copyWrittenRecord(byte[] body, int offset, int length) {
+        if (request.has(Packet.INLINE)) {
+            copyInlineRecord();
+        } else {
+            incoming.set(request.version(), request.shape(), body, offset, length);
+        }
+        return isValid(incoming);
+    }
+
     private void copyInlineRecord() {
-        incoming.set(request.version(), request.shape(), request.array(), Packet.HEADER_BYTES, request.valueLength());
+        incoming.set(request.version(), request.shape(), request.array(), request.valueOffset(), request.valueLength());
     }
 
     private static boolean isValid(StoredRecord record) {
         return RecordShape.isValid(record.shape(), record.array(), StoredRecord.CONTENT, record.contentLength());
     }
 
+    /** With the record, if the switch asked for that and it fits one datagram. */
+    private Outcome acknowledge(StoredRecord stored) {
+        return request.has(Packet.WITH_RECORD) && stored.contentLength() <= request.replyCapacity()
+                ? replyWith(stored)
+                : acknowledge(stored.version());
+    }
+
     /** The key goes back too: it makes this the size of the switch's own acknowledgements, and GSO sends them as one. */
     private Outcome acknowledge(long version) {
-        reply.version(version).key(key).sendTo(switchAddress, replies);
+        setVersion(version);
+        reply.key(key).sendTo(switchAddress, replies);
         return Outcome.SERVED;
     }
 
+    private void setVersion(long version) {
+        reply.version(version);
+        if (Versions.isMerged(version)) {
+            reply.token(partition.metadata().revision());
+        }
+    }
+
     private Outcome replyWith(StoredRecord record) {
-        reply.flag(Packet.WITH_RECORD).version(record.version()).shape(record.shape());
-        if (reply.fitsInline(record.shape(), record.contentLength())) {
+        setVersion(record.version());
+        reply.flag(Packet.WITH_RECORD).shape(record.shape());
+        // A program that asks for the record of a get or an update can take several fields inline.
+        boolean inlineFields = record.shape() == RecordShape.FIELDS
+                && request.has(Packet.WITH_RECORD)
+                && request.op() != Op.PUT
+                && record.contentLength() <= reply.inlineWidth();
+        if (inlineFields || reply.fitsInline(record.shape(), record.contentLength())) {
             reply.inline(record.array(), StoredRecord.CONTENT, record.contentLength())
                     .key(key)
                     .sendTo(switchAddress, replies);

@@ -12,7 +12,8 @@ record PartitionState(
         ServerMetadata metadata,
         VersionedStore store,
         Tombstones tombstones,
-        PartitionSnapshots snapshots) {
+        PartitionSnapshots snapshots,
+        Copies copies) {
     static PartitionState open(TokenRange share, Engine engine, VersionCheck check, Counters counters) {
         ServerMetadata metadata = new ServerMetadata(engine);
         Tombstones tombstones = new Tombstones(engine, metadata, counters);
@@ -22,6 +23,7 @@ record PartitionState(
                 metadata,
                 new VersionedStore(engine, metadata, tombstones, check, counters),
                 tombstones,
-                new PartitionSnapshots(engine, metadata));
+                new PartitionSnapshots(engine, metadata),
+                new Copies(engine));
     }
 }

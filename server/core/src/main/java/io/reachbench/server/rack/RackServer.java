@@ -1,6 +1,5 @@
 package io.reachbench.server.rack;
 
-import io.reachbench.api.Bytes;
 import io.reachbench.api.Engine;
 import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
@@ -12,14 +11,12 @@ import io.reachbench.net.Node;
 import io.reachbench.protocol.control.Message;
 import io.reachbench.protocol.control.MessageCodec;
 import io.reachbench.protocol.control.RecordHolder;
-import io.reachbench.protocol.control.SlotRecord;
 import io.reachbench.protocol.partition.TokenRange;
 import io.reachbench.protocol.rack.RackAddresses;
-import io.reachbench.protocol.rack.RecordShape;
+import io.reachbench.protocol.rack.RackDesign;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.server.store.GroupCommit;
 import io.reachbench.server.store.RateCap;
-import io.reachbench.server.store.StoredRecord;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,26 +31,31 @@ public final class RackServer implements Node, AutoCloseable {
     private final GroupCommit replies;
     private final ClientRequests clients;
     private final RateCap cap;
-    private final Bytes key = new Bytes();
-    private final StoredRecord writtenBack = new StoredRecord();
+    private final WriteBacks writeBacks;
     private final Counter requests;
-    private final Counter writeBacks;
+
     private final Counter malformed;
     private final Counter fromOtherAddresses;
 
     /** Serves {@code share} from {@code engine}, which the caller closes after the server. */
     public RackServer(
-            Settings settings, RackAddresses cluster, TokenRange share, Engine engine, Environment environment) {
+            Settings settings,
+            RackDesign design,
+            RackAddresses cluster,
+            TokenRange share,
+            Engine engine,
+            Environment environment) {
         this.cluster = cluster;
         clock = environment.clock();
         requests = environment.counters().declare(Metrics.REQUESTS);
-        writeBacks = environment.counters().declare(Metrics.WRITE_BACKS);
+
         malformed = environment.counters().declare(Metrics.MALFORMED);
         fromOtherAddresses = environment.counters().declare(Metrics.FROM_STRANGERS);
         partition =
                 PartitionState.open(share, engine, settings.get(ServerSettings.VERSION_CHECK), environment.counters());
         replies = new GroupCommit(engine, settings.get(ServerSettings.BATCH), environment);
-        clients = new ClientRequests(partition, replies, cluster.dataPlane(), environment);
+        writeBacks = new WriteBacks(partition, environment.counters());
+        clients = new ClientRequests(settings, design, partition, replies, cluster.dataPlane(), environment);
         cap = new RateCap(settings.get(ServerSettings.RATE), this::serve, environment);
     }
 
@@ -127,14 +129,19 @@ public final class RackServer implements Node, AutoCloseable {
             return false;
         }
         MessageCodec.send(MessageCodec.id(datagram), reply, cluster.controller(), replies);
-        return message instanceof Message.WriteBack;
+        return message instanceof Message.WriteBack || message instanceof Message.WriteBackPiece;
     }
 
     private @Nullable Message answer(@Nullable Message message) {
         if (message instanceof Message.WriteBack writeBack) {
-            return writeBack(writeBack.cut(), writeBack.record());
+            return writeBacks.store(writeBack);
+        } else if (message instanceof Message.WriteBackPiece piece) {
+            return writeBacks.store(piece);
+        } else if (message instanceof Message.ReadCopy read) {
+            return partition.copies().piece(read);
         } else if (message instanceof Message.TakeSnapshot take) {
             partition.snapshots().keep(take.cut(), take.keep());
+            partition.copies().removeBefore(take.cut());
             return new Message.Done();
         } else if (message instanceof Message.RaiseEpoch raise) {
             partition.metadata().raiseEpoch(raise.epoch());
@@ -157,21 +164,5 @@ public final class RackServer implements Node, AutoCloseable {
             return new Message.Done();
         }
         return null;
-    }
-
-    private Message writeBack(long cut, SlotRecord record) {
-        partition.snapshots().reach(cut);
-        int shape = record.deleted() ? RecordShape.ABSENT : RecordShape.BARE;
-        writtenBack.set(
-                record.version(),
-                shape,
-                record.value().array(),
-                0,
-                record.value().length());
-        if (!partition.store().isTooOld(record.version())) {
-            partition.store().write(key.set(record.key().array()), writtenBack);
-        }
-        writeBacks.increment();
-        return new Message.Done();
     }
 }

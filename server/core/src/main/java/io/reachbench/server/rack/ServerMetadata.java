@@ -14,6 +14,7 @@ final class ServerMetadata {
     private static final byte LAST_CUT = 'C';
     private static final byte HORIZON = 'Z';
     private static final byte LANE = 'L';
+    private static final byte REVISION_BOUND = 'R';
     private static final long NOT_LOADED = -1;
 
     private final Engine engine;
@@ -22,6 +23,8 @@ final class ServerMetadata {
     private long versionBound;
     private long lastCut;
     private long horizon;
+    private long revision;
+    private long revisionBound;
     private long[] laneEpochsAndIds = new long[0];
 
     ServerMetadata(Engine engine) {
@@ -31,6 +34,8 @@ final class ServerMetadata {
         versionBound = entries.load(VERSION_BOUND, 0);
         lastCut = entries.load(LAST_CUT, 0);
         horizon = entries.load(HORIZON, 0);
+        revisionBound = entries.load(REVISION_BOUND, 0);
+        revision = revisionBound;
     }
 
     int epoch() {
@@ -81,6 +86,11 @@ final class ServerMetadata {
         }
     }
 
+    /** Rises with every field update, across restarts too. Of two replies with one version, it shows which is newer. */
+    long revision() {
+        return revision;
+    }
+
     /** Compares a field update with the last one applied on its lane: above 0 if it is newer. */
     int compareWithLastUpdate(int lane, int updateEpoch, long id) {
         if (2 * lane >= laneEpochsAndIds.length) {
@@ -99,6 +109,10 @@ final class ServerMetadata {
     /** Call right after storing the update's record, so that a crash keeps both or neither. */
     void noteUpdate(int lane, int updateEpoch, long id) {
         entries.store(LANE, lane, updateEpoch, id);
+        if (++revision > revisionBound) {
+            revisionBound = revision + VERSION_HEADROOM;
+            entries.store(REVISION_BOUND, 0, revisionBound, 0);
+        }
         laneEpochsAndIds[2 * lane] = updateEpoch;
         laneEpochsAndIds[2 * lane + 1] = id;
     }

@@ -69,15 +69,14 @@ final class VersionedStore {
     }
 
     /**
-     * Merges fields into the newer of the stored record and {@code attached}, and returns the result's version. That has
-     * its low bit set, which puts it above the slot's copy and below the next stamp. The result is always a field list,
-     * because a second update will not raise the version again and so no slot may hold it.
+     * Merges fields into the newer of the stored record and {@code attached}. The result is valid until the next call.
+     * Its version has the low bit set, which puts it above the slot's copy and below the next stamp.
      */
-    long update(Bytes key, StoredRecord attached, byte[] fields, int offset, int length) {
+    StoredRecord update(Bytes key, StoredRecord attached, byte[] fields, int offset, int length) {
         StoredRecord base = read(key).version() >= attached.version() ? current : attached;
         StoredRecord merged = merger.merge(base, base.version() | 1, fields, offset, length);
         put(key, bucket(key), merged);
-        return merged.version();
+        return merged;
     }
 
     private void put(Bytes key, int bucket, StoredRecord record) {

@@ -19,6 +19,7 @@ import io.reachbench.protocol.rack.Fragments;
 import io.reachbench.protocol.rack.Op;
 import io.reachbench.protocol.rack.Packet;
 import io.reachbench.protocol.rack.RackAddresses;
+import io.reachbench.protocol.rack.RackDesign;
 import io.reachbench.protocol.rack.RecordShape;
 import io.reachbench.protocol.rack.Versions;
 import io.reachbench.server.engine.simulated.SimulatedEngine;
@@ -121,7 +122,8 @@ class RackServerTest {
     void writeBacksUseTheRateAndAreCountedApart() {
         server = start(Settings.empty().with("server.rate", "1000"), engine);
         byte[] writeBack = MessageCodec.encode(
-                1, new Message.WriteBack(0, new SlotRecord(Blob.of(Bytes.of("k")), V + 2, false, Blob.EMPTY)));
+                1,
+                new Message.WriteBack(0, new SlotRecord(Blob.of(Bytes.of("k")), V + 2, RecordShape.BARE, Blob.EMPTY)));
         server.receive(CONTROLLER, writeBack, writeBack.length);
         deliver(request(Op.GET).key(Bytes.of("k")));
 
@@ -195,6 +197,7 @@ class RackServerTest {
                 counters);
         return new RackServer(
                 settings,
+                RackDesign.PLAIN,
                 new RackAddresses(SWITCH, 2, CONTROLLER, List.of(4L)),
                 PartitionLayout.hash(1).share(0),
                 on,

@@ -27,7 +27,6 @@ public final class Stf {
     private static final int MAX_DIGITS_WITHOUT_HINT = 16;
     private static final long SEED = 1;
     private static final Set<String> UNSUPPORTED = Set.of(
-            "check_counter",
             "no_packet",
             "remove",
             "mirroring_add_mc",
@@ -53,6 +52,7 @@ public final class Stf {
     /** The copies that each multicast node makes. Nodes are numbered from zero in the order of their creation. */
     private final List<List<Pipeline.Replica>> nodes = new ArrayList<>();
 
+    private final List<String> failedChecks = new ArrayList<>();
     private int packetsIn;
     private int packetsOut;
     private long outputBytes;
@@ -119,7 +119,7 @@ public final class Stf {
                 throw new P4Exception(test.at(line) + "unsupported: " + e.getMessage(), true);
             }
         }
-        List<String> failures = new ArrayList<>();
+        List<String> failures = test.failedChecks;
         test.ports.forEach((number, port) -> test.compare(number, port, failures));
         return new Result(test.packetsIn, test.packetsOut, List.copyOf(failures));
     }
@@ -133,6 +133,7 @@ public final class Stf {
             case "wait" -> {} // Each packet runs to completion, so there is nothing to wait for.
             case "packet" -> send(line, words.integer(), words.packet());
             case "expect" -> expect(line, port(words.integer()), words.pattern());
+            case "check_counter" -> checkCounter(line, words);
             case "add" -> StfEntries.add(pipeline, words);
             case "setdefault" -> StfEntries.setDefault(pipeline, words);
             case "mirroring_add" -> pipeline.mirror(words.integer(), words.lastInteger());
@@ -161,6 +162,10 @@ public final class Stf {
         } else {
             port.expected.add(new Expected(line, pattern.replace("$", ""), pattern.endsWith("$")));
         }
+    }
+
+    private void checkCounter(int line, StfReader words) {
+        CounterCheck.read(words).failure(pipeline).ifPresent(failure -> failedChecks.add(at(line) + failure));
     }
 
     private void createGroup(int group) {

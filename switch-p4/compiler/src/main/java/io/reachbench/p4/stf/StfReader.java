@@ -79,7 +79,7 @@ final class StfReader {
         }
     }
 
-    private String rest() {
+    String rest() {
         String rest = String.join("", words).toLowerCase(Locale.ROOT);
         words.clear();
         return rest;
@@ -92,7 +92,7 @@ final class StfReader {
         return words.pop();
     }
 
-    private void skip(String expected) {
+    void skip(String expected) {
         String found = next();
         if (!found.equals(expected)) {
             throw new IllegalArgumentException("expected '" + expected + "', found '" + found + "'");

@@ -31,8 +31,9 @@ class ProgramsTest {
     @ParameterizedTest
     @CsvSource({
         "tests/nocache.p4, gate stamp",
-        "tests/netcache.p4, gate stamp reads cut hotreads writethrough",
-        "tests/farreach.p4, gate stamp reads cut hotreads hotwrites writeback eviction shadows",
+        "tests/netcache.p4, gate stamp reads cut hotreads revisions writethrough",
+        "tests/farreach.p4, gate stamp reads cut hotreads hotwrites writeback eviction shadows revisions",
+        "tests/orbitcache.p4, orbit",
         "nocache.p4, frames",
         "netcache.p4, frames",
         "farreach.p4, frames lengths"
@@ -45,7 +46,7 @@ class ProgramsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"nocache.p4", "netcache.p4", "farreach.p4"})
+    @ValueSource(strings = {"nocache.p4", "netcache.p4", "farreach.p4", "pegasus.p4", "orbitcache.p4"})
     void registersAreTouchedInOneOrder(String file) {
         assertThat(compile(PROGRAMS.resolve(file), Map.of()).warnings()).isEmpty();
     }
@@ -59,6 +60,7 @@ class ProgramsTest {
             writeback; slots.p4;   && hdr.kv.version >= version
             eviction;  slots.p4;   && life[7:0] == SERVING
             shadows;   slots.p4;   && shadow_cut != pass.cut
+            revisions; slots.p4;   && !older
             stamp;     stamp.p4;   pass.refused = hdr.kv.id < last_id
             gate;      gate.p4;    || hdr.kv.epoch != epoch
             hotreads;  hotkeys.p4; && on_a_rung

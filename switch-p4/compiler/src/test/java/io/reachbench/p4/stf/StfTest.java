@@ -51,6 +51,29 @@ class StfTest {
                 """)).isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "packets == 2, true",
+        "packets==3, false",
+        "bytes == 0x5, true",
+        "packets != 2, false",
+        "packets != 1, true",
+        "packets < 2, false",
+        "packets <= 2, true",
+        "packets > 1, true",
+        "packets >= 3, false"
+    })
+    void checksACounterAsItIsAtThatLine(String condition, boolean holds) {
+        Program counting = Samples.twoBytes(
+                "", "counter(4, CounterType.packets_and_bytes) seen; apply { seen.count((bit<32>) hdr.h.a); }");
+        String test = "expect 0\npacket 0 0100\npacket 0 010000\npacket 0 0200\ncheck_counter seen(1) " + condition
+                + "\npacket 0 0100";
+
+        assertThat(Stf.run(counting, "t.stf", test).failures())
+                .hasSize(holds ? 0 : 1)
+                .allMatch(failure -> failure.startsWith("t.stf:5: counter seen(1) has "));
+    }
+
     @Test
     void reportsWrongMissingLongAndUnexpectedPackets() {
         assertThat(failures("packet 0 0102\nexpect 0 0103"))
@@ -69,7 +92,9 @@ class StfTest {
             add span a:256 set(value:1)     | false | table I.span: 256 does not fit
             add span a:1 set()              | false | I.set takes [value], not []
             frobnicate                      | false | unknown command frobnicate
-            check_counter c(0)              | true  | unsupported: the command check_counter
+            check_counter c(0)              | false | expected packets or bytes
+            check_counter c(0) bytes == 1   | false | no counter is named 'c'
+            register_read r 0               | true  | unsupported: the command register_read
             """)
     void refusesABadLine(String line, boolean unsupported, String message) {
         P4Exception refusal = catchThrowableOfType(P4Exception.class, () -> failures("\n" + line));

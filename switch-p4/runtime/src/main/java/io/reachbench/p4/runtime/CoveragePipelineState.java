@@ -59,21 +59,30 @@ public final class CoveragePipelineState extends PipelineState {
 
     @Override
     public long readCell64(int array, int index) {
+        noteRead(array, index);
+        return peek(array, index);
+    }
+
+    @Override
+    long peek(int array, int index) {
         return page(array, index, 1)[index % PAGE_CELLS];
     }
 
     @Override
     public void writeCell64(int array, int index, long value) {
+        noteWrite(array, index);
         page(array, index, 1)[index % PAGE_CELLS] = value;
     }
 
     @Override
     public void readWideCell(int array, int index, int address, int words) {
+        noteRead(array, index);
         System.arraycopy(page(array, index, words), index % PAGE_CELLS * words, memory, address, words);
     }
 
     @Override
     public void writeWideCell(int array, int index, int address, int words) {
+        noteWrite(array, index);
         System.arraycopy(memory, address, page(array, index, words), index % PAGE_CELLS * words, words);
     }
 

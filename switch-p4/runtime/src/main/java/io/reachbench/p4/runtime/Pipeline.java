@@ -265,20 +265,50 @@ public final class Pipeline {
         groups[group] = replicas.toArray(NO_REPLICAS);
     }
 
+    /** Tells the watcher of all that packets do from now on. */
+    public void watch(StateWatcher watcher) {
+        state.watcher = watcher;
+    }
+
+    /** The program's counters, or else its registers. */
+    public List<ProgramDescriptor.Cells> arrays(boolean counters) {
+        return descriptor.arrays().stream()
+                .filter(cells -> cells.counter() == counters)
+                .toList();
+    }
+
+    /** Finds a {@code counter} or a register, as {@link #table} does a table. */
+    public ProgramDescriptor.Cells array(String name, boolean counter) {
+        List<ProgramDescriptor.Cells> arrays = arrays(counter);
+        return arrays.get(Names.find(counter ? "counter" : "register", name, arrays, ProgramDescriptor.Cells::name));
+    }
+
     /**
      * Reads one cell of a {@code counter}, which is named as a table is.
      *
      * @throws IllegalArgumentException if there is no such counter or cell
      */
     public Count counter(String name, int index) {
-        List<ProgramDescriptor.Cells> counters = descriptor.arrays().stream()
-                .filter(ProgramDescriptor.Cells::counter)
-                .toList();
-        ProgramDescriptor.Cells counter =
-                counters.get(Names.find("counter", name, counters, ProgramDescriptor.Cells::name));
+        ProgramDescriptor.Cells counter = array(name, true);
         checkRange("index into " + name, index, 0, counter.size() - 1);
+        return count(counter, index, index + 1);
+    }
+
+    /** The sum of a counter's cells from one index up to another. Any thread may call this. */
+    public Count count(ProgramDescriptor.Cells counter, int from, int to) {
         long[] cells = state.arrays[descriptor.arrays().indexOf(counter)];
-        return new Count(cells[2 * index], cells[2 * index + 1]);
+        long packets = 0;
+        long bytes = 0;
+        for (int index = from; index < to; index++) {
+            packets += cells[2 * index];
+            bytes += cells[2 * index + 1];
+        }
+        return new Count(packets, bytes);
+    }
+
+    /** A cell of a register of up to 64 bits. Any thread may call this. */
+    public long value(ProgramDescriptor.Cells register, int index) {
+        return state.peek(descriptor.arrays().indexOf(register), index);
     }
 
     private static void checkRange(String what, int value, int min, int max) {

@@ -3,6 +3,7 @@ package io.reachbench.p4.runtime;
 import java.util.Arrays;
 import java.util.random.RandomGenerator;
 import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The state of one pipeline, and the operations on it that generated code calls by name. Addresses are those of
@@ -20,6 +21,9 @@ public sealed class PipelineState permits CoveragePipelineState, TracingPipeline
     final BitBuffer output = new BitBuffer();
     /** The bytes of the input that the parser has consumed. */
     int cursor;
+
+    @Nullable
+    StateWatcher watcher;
 
     private final byte[][] arrays8;
     private final short[][] arrays16;
@@ -135,6 +139,7 @@ public sealed class PipelineState permits CoveragePipelineState, TracingPipeline
 
     /** A uniform draw between two unsigned bounds, both included, of which the first is not the greater. */
     public long random(long low, long high) {
+        noteOtherEffect();
         long span = high - low;
         if (span >= 0 && span != Long.MAX_VALUE) {
             return low + random.nextLong(span + 1);
@@ -153,46 +158,85 @@ public sealed class PipelineState permits CoveragePipelineState, TracingPipeline
     // The generated code has checked each index against the array's size.
 
     public long readCell8(int array, int index) {
+        noteRead(array, index);
         return Byte.toUnsignedLong(arrays8[array][index]);
     }
 
     public void writeCell8(int array, int index, long value) {
+        noteWrite(array, index);
         arrays8[array][index] = (byte) value;
     }
 
     public long readCell16(int array, int index) {
+        noteRead(array, index);
         return Short.toUnsignedLong(arrays16[array][index]);
     }
 
     public void writeCell16(int array, int index, long value) {
+        noteWrite(array, index);
         arrays16[array][index] = (short) value;
     }
 
     public long readCell32(int array, int index) {
+        noteRead(array, index);
         return Integer.toUnsignedLong(arrays32[array][index]);
     }
 
     public void writeCell32(int array, int index, long value) {
+        noteWrite(array, index);
         arrays32[array][index] = (int) value;
     }
 
     public long readCell64(int array, int index) {
+        noteRead(array, index);
         return arrays[array][index];
     }
 
     public void writeCell64(int array, int index, long value) {
+        noteWrite(array, index);
         arrays[array][index] = value;
     }
 
     public void readWideCell(int array, int index, int address, int words) {
+        noteRead(array, index);
         System.arraycopy(arrays[array], index * words, memory, address, words);
     }
 
     public void writeWideCell(int array, int index, int address, int words) {
+        noteWrite(array, index);
         System.arraycopy(memory, address, arrays[array], index * words, words);
     }
 
+    /** A register's cell of up to 64 bits, unseen by the watcher. */
+    long peek(int array, int index) {
+        if (arrays8[array] != null) {
+            return Byte.toUnsignedLong(arrays8[array][index]);
+        } else if (arrays16[array] != null) {
+            return Short.toUnsignedLong(arrays16[array][index]);
+        }
+        return arrays32[array] != null ? Integer.toUnsignedLong(arrays32[array][index]) : arrays[array][index];
+    }
+
+    final void noteRead(int array, int index) {
+        if (watcher != null) {
+            watcher.read((long) index << 16 ^ array);
+        }
+    }
+
+    final void noteWrite(int array, int index) {
+        if (watcher != null) {
+            watcher.written((long) index << 16 ^ array);
+        }
+    }
+
+    private void noteOtherEffect() {
+        if (watcher != null) {
+            watcher.hadOtherEffect();
+        }
+    }
+
     public void count(int array, int index) {
+        noteOtherEffect();
         arrays[array][2 * index]++;
         arrays[array][2 * index + 1] += input.length();
     }

@@ -47,12 +47,9 @@ public final class TracingPipelineState extends PipelineState {
 
     private BigInteger cell(int array, int index) {
         ProgramDescriptor.Cells cells = descriptor.arrays().get(array);
-        return switch (cells.storedBits()) {
-            case 8 -> BigInteger.valueOf(readCell8(array, index));
-            case 16 -> BigInteger.valueOf(readCell16(array, index));
-            case 32 -> BigInteger.valueOf(readCell32(array, index));
-            default -> Arithmetic.load(arrays[array], index * Arithmetic.words(cells.width()), cells.width());
-        };
+        return cells.width() <= Long.SIZE
+                ? new BigInteger(Long.toUnsignedString(peek(array, index)))
+                : Arithmetic.load(arrays[array], index * Arithmetic.words(cells.width()), cells.width());
     }
 
     private String values(List<TableSpec.Parameter> fields, int start) {

@@ -114,7 +114,10 @@ final class LoadRules {
                 .remedy((run.value(KnownProperty.PARTITION).equals("range") ? "Set partition=hash, or put" : "Put")
                         + " a cache"
                         + run.ifHas(KnownProperty.CACHE_SIZE, ", or a larger cache.size,")
-                        + " in front of the hot keys.");
+                        + " in front of the hot keys."
+                        + (run.total(Metrics.RECIRCULATIONS) > 0
+                                ? " If reads overflow while they wait for a recirculating packet, lower cache.size or raise switch.recirculation instead."
+                                : ""));
     }
 
     private static boolean isOverloaded(Observations run, Part busiest) {

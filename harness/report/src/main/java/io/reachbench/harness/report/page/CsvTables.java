@@ -12,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -72,8 +73,14 @@ final class CsvTables {
     }
 
     void runs(Writer out) throws IOException {
+        Set<String> ofPrograms = new TreeSet<>();
+        runs.forEach(run -> ofPrograms.addAll(run.record().programCounters().keySet()));
         runColumns()
                 .columns("", RUN, (row, path) -> at(row.part(), path))
+                .columns(
+                        "",
+                        ofPrograms,
+                        (row, name) -> row.run().record().programCounters().get(name))
                 .write(out, runs, run -> rows(run, run.record(), 1));
     }
 

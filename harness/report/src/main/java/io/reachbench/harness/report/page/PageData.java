@@ -45,6 +45,7 @@ final class PageData {
                 .toList();
         ObjectNode json = ResultsJson.object(run).remove(List.of("intervalLog", "roles", "sessions"));
         json.withObjectProperty("series").set("roles", ResultsJson.tree(roles));
+        json.set("programCounters", ResultsJson.tree(run.programCounters()));
         if (run.simulation() != null) {
             json.withObjectProperty("simulation").put("text", SimulationText.describe(run.simulation()));
         }

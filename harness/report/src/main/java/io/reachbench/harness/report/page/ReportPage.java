@@ -22,7 +22,15 @@ import java.util.List;
 public final class ReportPage {
     private static final String CHART_LIBRARY = "/META-INF/resources/webjars/echarts/5.3.1/dist/echarts.min.js";
     private static final List<String> SCRIPTS = List.of(
-            "text.js", "model.js", "chart.js", "findings.js", "figures.js", "detail.js", "record.js", "main.js");
+            "text.js",
+            "model.js",
+            "chart.js",
+            "findings.js",
+            "winners.js",
+            "figures.js",
+            "detail.js",
+            "record.js",
+            "main.js");
     private static final List<String> REPRODUCTION_SCRIPTS =
             List.of("text.js", "reproduction-model.js", "chart.js", "reproduction.js");
     private static final String BEFORE_DATA = """

@@ -61,7 +61,7 @@ function refill(container, ...children) {
 
 /**
  * A chart, or null if it would be empty. An axis is {name, format, log, categories}. A series is {name, look, data} and
- * is drawn as `kind`: bar, line, or mark for events. A datum is {x, y, low, high, note, look}, whose note says why y is
+ * is drawn as `kind`: bar, line, or mark for events. A datum is {x, y, low, high, note, look, label}, whose note says why y is
  * missing. Everything that a reader must not lose, such as "emulated", is drawn inside the chart, so that it is saved too.
  */
 function chart(spec) {
@@ -216,6 +216,7 @@ function lineSeries({name, look, hollow, kind, data}, x, y) {
     symbolSize: kind === 'mark' ? 12 : hollow ? 12 : 7, symbolOffset: look.offset, z: kind === 'mark' ? 5 : hollow ? 2 : 3,
     lineStyle: {color: look.color, width: hollow ? 1.5 : 2, type: hollow ? [2, 3] : look.dash},
     emphasis: {disabled: true},
+    label: {show: kind === 'mark', position: 'top', color: INK, fontSize: 11, formatter: hit => hit.data.datum.label ?? ''},
     data: data.map((datum, i) => ({datum, value: [datum.x, plotted(datum.y, y)], ...(i % every && {symbol: 'none'})})),
   };
 }

@@ -104,8 +104,10 @@ function countersOf({series}) {
   // Intervals differ in length, the last one above all.
   const seconds = series.seconds ?? [];
   const perSecond = growth => growth?.map((value, i) => value / (seconds[i] - (seconds[i - 1] ?? 0)) || 0);
-  const named = (owner, counters) => Object.entries(counters ?? {}).map(([name, growth]) => [
-    `${owner}: ${identifierWords(name).replace(/nanos$/, 'time')} per second`,
+  const words = name => name.startsWith('p4.') ? name : identifierWords(name).replace(/nanos$/, 'time');
+  const named = (owner, counters) => Object.entries(counters ?? {}).map(([name, growth]) => name.startsWith('p4.register.')
+    ? [`${owner}: ${name}`, {values: growth, format: compact}] : [
+    `${owner}: ${words(name)} per second`,
     {values: perSecond(growth), format: /Nanos$/.test(name) ? value => micros(value / 1000) : /bytes/i.test(name) ? bytes : compact},
   ]);
   const alone = role => series.roles.filter(other => other.kind === role.kind).length === 1;
@@ -159,6 +161,10 @@ function runCard(run) {
     diagnosis?.remedy && el('p', 'What to change: ', diagnosis.remedy),
     (diagnosis?.also ?? []).map(other => el('p.note', `Also: ${other.summary} `, other.remedy)),
     problems.map(text => el('p.why', text)),
+    Object.keys(run.programCounters ?? {}).length > 0 && el('details', el('summary', 'P4 counters and registers'), table([
+      {name: 'Name', cell: ([name]) => name},
+      {name: 'Value', numeric: true, cell: ([, value]) => whole(value)},
+    ], Object.entries(run.programCounters))),
     el('details', el('summary', 'Settings and facts'),
       settingsTable([{name: 'Value', values: {...run.facts, ...run.properties}}])));
 }

@@ -26,6 +26,7 @@ function figuresSection() {
     : sweepCharts(crowded ? figures.filter(figure => axis.rest(figure.point) === rests[index]) : figures));
   show(0);
   return section('figures', 'Throughput and gain', repeatsNote(),
+    winnerCharts(),
     crowded && picker('Charts for', rests, 0, show),
     body,
     el('h3', 'All figures'),

@@ -85,7 +85,11 @@ const axis = (() => {
   if (points.every(point => point.label === '')) return null;
   const name = files[0].varied?.[0];
   const x = point => String(point.point[name]);
-  const rest = point => settingsText(point.point, Object.keys(point.point).filter(other => other !== name));
+  const others = distinct(points.flatMap(point => Object.keys(point.point))).filter(other => other !== name);
+  // One that only follows the axis, as readproportion follows updateproportion, would give each point a line of its own.
+  const free = others.filter(other => [...groupBy(points, x).values()]
+    .some(group => distinct(group.map(point => point.point[other])).length > 1));
+  const rest = point => settingsText(point.point, (free.length > 0 ? free : others).filter(other => other in point.point));
   const values = distinct(points.map(x));
   const numeric = values.every(value => value.trim() !== '' && Number.isFinite(Number(value)));
   const shared = name != null && points.every(point => point.file.varied?.[0] === name && name in point.point);

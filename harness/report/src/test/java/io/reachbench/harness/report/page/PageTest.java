@@ -105,6 +105,43 @@ class PageTest {
     }
 
     @Test
+    void aSweepOfThreeBindingsShowsWhichWinsWhere() throws IOException {
+        ObjectNode file = new ObjectMapper()
+                .createObjectNode()
+                .put("schema", 1)
+                .putPOJO("varied", List.of("writes", "reads", "size"));
+        int[][] throughputs = {{100, 300, 150}, {100, 100, 101}, {100, 120, 600}, {100, 200, 199}};
+        for (int i = 0; i < throughputs.length; i++) {
+            Map<String, String> point =
+                    Map.of("writes", "" + i % 2, "reads", "" + (1 - i % 2), "size", i < 2 ? "small" : "large");
+            file.withArrayProperty("points")
+                    .addObject()
+                    .put("label", "point " + i)
+                    .putPOJO("point", point);
+            for (int binding = 0; binding < 3; binding++) {
+                file.withArrayProperty("runs")
+                        .addObject()
+                        .put("binding", "abc".substring(binding, binding + 1))
+                        .put("mode", "uncapped")
+                        .put("throughput", throughputs[i][binding])
+                        .put("answeredInPeriod", 1000)
+                        .putPOJO("point", point)
+                        .putArray("roles")
+                        .addObject()
+                        .put("kind", "switch")
+                        .putPOJO("counters", Map.of("p4.counter.I.seen.packets", 1234));
+            }
+        }
+        open(file);
+
+        assertThat(chart("Which wins where: uncapped").getText())
+                .contains("2.00×", "5.00×", "2.00× b, c", "Tie", "size=small", "size=large")
+                .doesNotContain("reads");
+        assertThat(browser.findElement(By.id("detail")).getDomProperty("textContent"))
+                .contains("p4.counter.I.seen.packets1,234");
+    }
+
+    @Test
     void aReproductionDrawsOursOverTheirsWithEachError() throws IOException {
         String cell =
                 "{'file': 'exp_scalability.md', 'table': '%s', 'row': 'FarReach', 'column': '128 servers', 'paper': 5, 'ours': 6, 'error': 0.2}";

@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records one server's requests in virtual time. Only the operations for that server are issued, since a large rack
+ * Records one server's requests in virtual time. Only the operations that can reach it are issued, since a large rack
  * would otherwise take hundreds for each one recorded. They go in groups, each of which arrives as one burst.
  */
 final class RequestRecorder implements ServerTap {
@@ -53,8 +53,9 @@ final class RequestRecorder implements ServerTap {
         final Operation operation = new Operation(operationEnded -> ended.add(this));
         final Transaction transaction;
         boolean hasRequest;
-        final BooleanSupplier isWanted =
-                () -> operation.kind() == Operation.Kind.SCAN || serverOfKey.applyAsInt(operation.key()) == server;
+        final BooleanSupplier isWanted = () -> operation.kind() == Operation.Kind.SCAN
+                || anywhere
+                || serverOfKey.applyAsInt(operation.key()) == server;
 
         Lane(DrawnOperations source) {
             transaction = source.transactionFor(operation);
@@ -63,6 +64,7 @@ final class RequestRecorder implements ServerTap {
 
     private final RackModel steady;
     private final int server;
+    private final boolean anywhere;
     private final ToIntFunction<Bytes> serverOfKey;
     private final DataOutputStream out;
     private final DatagramQueue burst = new DatagramQueue();
@@ -76,6 +78,7 @@ final class RequestRecorder implements ServerTap {
         this.steady = steady;
         this.server = server;
         this.out = out;
+        anywhere = steady.topology().servesKeysAnywhere();
         serverOfKey = steady.topology().serverOfKey();
     }
 
@@ -133,7 +136,7 @@ final class RequestRecorder implements ServerTap {
     private long issue(List<Integer> usualSizes, long wanted, BooleanSupplier stop) {
         // Without a limit on the links, what is sent together arrives together.
         try (VirtualRack rack = new VirtualRack(
-                        steady,
+                        new RackModel(steady.binding(), steady.binding().unpaced(steady.settings()), steady.loaded()),
                         ServiceTimes.assumed(steady.settings()),
                         index -> index == server ? this : ServerTap.NONE,
                         Double.POSITIVE_INFINITY,

@@ -9,6 +9,7 @@ import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.harness.cluster.ClusterFile;
 import io.reachbench.harness.config.Catalog;
 import io.reachbench.harness.config.Installation;
+import io.reachbench.harness.interop.BindingFinder;
 import io.reachbench.harness.verify.History;
 import io.reachbench.harness.verify.Values;
 import io.reachbench.process.ChildProcess;
@@ -47,7 +48,8 @@ final class WriterProcess implements AutoCloseable {
         process = ChildProcess.start(
                 NAME,
                 Installation.child(
-                        WriterProcess.class.getName(), List.of(file.path().toString())),
+                        WriterProcess.class.getName(),
+                        file.withPlugins(List.of(file.path().toString()))),
                 this::parse,
                 line -> lastLine = line);
     }
@@ -94,7 +96,7 @@ final class WriterProcess implements AutoCloseable {
         return operation;
     }
 
-    /** The argument is the cluster file. It ends, as if killed, when its input does. */
+    /** The arguments are any {@code -cp}, and the cluster file. It ends, as if killed, when its input does. */
     public static void main(String[] args) {
         Queue<String> puts = new ConcurrentLinkedQueue<>();
         DaemonThreads.start("writer-input", () -> {
@@ -104,7 +106,11 @@ final class WriterProcess implements AutoCloseable {
             Runtime.getRuntime().halt(0);
         });
         try {
-            ClusterFile file = ClusterFile.read(Path.of(args[0]), Catalog.installed(), warning -> {});
+            List<String> classPath = Arrays.stream(args, 0, args.length - 1)
+                    .filter(word -> !word.equals("-cp"))
+                    .toList();
+            Catalog catalog = new BindingFinder(Catalog.installed(), classPath, null).catalog();
+            ClusterFile file = ClusterFile.read(Path.of(args[args.length - 1]), catalog, warning -> {});
             CoreWorkload dataset = new CoreWorkload(file.settings());
             List<byte[]> keys = RecordedLoad.keysOf(dataset, file.settings());
             Session session =
