@@ -54,7 +54,10 @@ public final class DataPlane implements Node, TableTarget {
         pipeline = program.instantiate(environment.random());
         recirculation = new RecirculationPort(options.recirculationRate(), environment);
         programCounters = new ProgramCounters(pipeline, options.registers());
-        environment.counters().include(programCounters::read);
+        // The counters outlive a simulated switch, and would keep its registers with them.
+        if (!programCounters.read().isEmpty()) {
+            environment.counters().include(programCounters::read);
+        }
         packets = environment.counters().declare(Metrics.PACKETS);
         dropped = environment.counters().declare(Metrics.DROPPED_BY_PROGRAM);
         undeliverable = environment.counters().declare(Metrics.UNDELIVERABLE_FRAMES);
@@ -63,7 +66,7 @@ public final class DataPlane implements Node, TableTarget {
     @Override
     public void receive(long from, byte[] datagram, int length) {
         packets.increment();
-        recirculation.runDue(pipeline, output);
+        recirculation.beforeArrival(pipeline, output);
         Frames.writeHeaders(frame, from, address, length);
         System.arraycopy(datagram, 0, frame, Frames.HEADER_BYTES, length);
         emitted = false;

@@ -73,7 +73,7 @@ final class RecirculationPort implements StateWatcher {
     private boolean cameBack;
     private boolean hadEffect;
 
-    /** @param bitsPerSecond may be infinite, and a round then takes no time at all */
+    /** @param bitsPerSecond may be infinite. Every frame then also passes between any two arrivals */
     RecirculationPort(double bitsPerSecond, Environment environment) {
         nanosPerByte = 8e9 / bitsPerSecond;
         clock = environment.clock();
@@ -103,14 +103,23 @@ final class RecirculationPort implements StateWatcher {
         schedule(frame, clock.nanos() + roundNanos());
     }
 
+    /** Call before each packet that arrives. */
+    void beforeArrival(Pipeline pipeline, Output output) {
+        run(pipeline, output, nanosPerByte == 0);
+    }
+
     /** Runs the passes that are due, each frame's at most once, and returns when the next is. */
     long runDue(Pipeline pipeline, Output output) {
+        return run(pipeline, output, false);
+    }
+
+    private long run(Pipeline pipeline, Output output, boolean dueOrNot) {
         if (active.isEmpty() && woken.isEmpty()) {
             return Node.NEVER;
         }
         long now = clock.nanos();
         scheduleWoken(now);
-        for (int left = active.size(); left > 0 && active.element().time <= now; left--) {
+        for (int left = active.size(); left > 0 && (dueOrNot || active.element().time <= now); left--) {
             pass(active.remove(), now, pipeline, output);
         }
         scheduleWoken(now);
@@ -184,7 +193,7 @@ final class RecirculationPort implements StateWatcher {
         for (int number = woken.nextSetBit(0); number >= 0; number = woken.nextSetBit(number + 1)) {
             Frame frame = frames.get(number);
             if (frame.idle) {
-                schedule(frame, round == 0 ? now : now + round - (now - frame.time) % round);
+                schedule(frame, now + round - (now - frame.time) % round);
             }
         }
         woken.clear();
@@ -203,6 +212,6 @@ final class RecirculationPort implements StateWatcher {
     }
 
     private long roundNanos() {
-        return nanosPerByte == 0 ? 0 : Math.max(PIPELINE_NANOS, Math.round((double) bytesInRound * nanosPerByte));
+        return Math.max(PIPELINE_NANOS, Math.round((double) bytesInRound * nanosPerByte));
     }
 }

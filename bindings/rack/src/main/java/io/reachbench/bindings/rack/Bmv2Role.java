@@ -1,6 +1,7 @@
 package io.reachbench.bindings.rack;
 
 import io.reachbench.api.BadInputException;
+import io.reachbench.api.Design;
 import io.reachbench.api.Role;
 import io.reachbench.bmv2.Bmv2Program;
 import io.reachbench.bmv2.Prerequisites;
@@ -31,6 +32,11 @@ record Bmv2Role(Rack rack) implements ThreadedRole {
 
     @Override
     public void check() {
+        if (rack.design().values() == Design.Values.IN_PACKETS || rack.design().values() == Design.Values.ON_SERVERS) {
+            throw new BadInputException(rack.settings().describe(SwitchSettings.TARGET) + ": "
+                    + rack.design().name()
+                    + " needs multicast groups or the recirculation port, which only the software switch is given");
+        }
         Prerequisites.require(rack.settings().describe(SwitchSettings.TARGET));
         if (!rack.settings().get(SwitchSettings.REGISTERS).isEmpty()) {
             throw new BadInputException(rack.settings().describe(SwitchSettings.REGISTERS)

@@ -97,7 +97,7 @@ record RackTopology(Rack rack, DeclaredRole theSwitch, UnaryOperator<ControllerC
 
     @Override
     public Optional<UnusableCache> unusableCache() {
-        return rack.unusableCache();
+        return new SlotFit(rack).unusableCache();
     }
 
     /** The cache controller. */

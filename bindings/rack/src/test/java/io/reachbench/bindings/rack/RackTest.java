@@ -1,7 +1,9 @@
 package io.reachbench.bindings.rack;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.reachbench.api.BadInputException;
 import io.reachbench.api.Settings;
 import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.p4.compiler.CompiledProgram;
@@ -36,16 +38,23 @@ class RackTest {
     }
 
     @Test
-    void saysWhenNoRecordFitsASlot() {
-        assertThat(rack(SMALL).unusableCache()).isEmpty();
+    void bmv2IsRefusedForADesignThatItCannotRun() {
+        Settings settings = SMALL.with("switch.target", "bmv2");
+        assertThatThrownBy(() -> TestStore.binding("orbitcache").check(settings, new CoreWorkload(settings)))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("only the software switch");
+    }
 
-        assertThat(rack(SMALL.with("fieldcount", "10"))
+    @Test
+    void saysWhenNoRecordFitsASlot() {
+        assertThat(new SlotFit(rack(SMALL)).unusableCache()).isEmpty();
+
+        assertThat(new SlotFit(rack(SMALL.with("fieldcount", "10")))
                         .unusableCache()
                         .orElseThrow()
                         .warning())
                 .contains("will cache nothing", "-p fieldcount=1", "-p cache.valuebytes=1096");
-        assertThat(rack(SMALL.with("fieldcount", "10").with("cache.valuebytes", "1096"))
-                        .unusableCache())
+        assertThat(new SlotFit(rack(SMALL.with("fieldcount", "10").with("cache.valuebytes", "1096"))).unusableCache())
                 .isEmpty();
     }
 

@@ -118,6 +118,27 @@ class RecirculationTest {
     }
 
     @Test
+    void withoutALimitAFrameThatIsNeverIdleStillLetsTimePass() {
+        Simulation.Socket unlimited = simulation.bind(SWITCH + 1);
+        DataPlane other = new DataPlane(
+                PROGRAM,
+                new DataPlane.Options(Double.POSITIVE_INFINITY, List.of()),
+                SWITCH + 1,
+                unlimited.environment());
+        unlimited.serve(other);
+        IntStream.range(0, 3)
+                .forEach(arrival -> other.receive(
+                        CLIENT,
+                        Arrays.copyOf(
+                                new byte[] {(byte) (arrival == 0 ? COUNT_ROUNDS : RELEASE), (byte) arrival}, PAYLOAD),
+                        PAYLOAD));
+        simulation.runFor(5000);
+
+        // One pass before each later arrival, and then one every 500 ns.
+        assertThat(unlimited.environment().counters().read()).containsEntry("p4.counter.Hold.rounds.packets", 2L + 10);
+    }
+
+    @Test
     void aFullPortDropsFrames() {
         IntStream.range(0, 65_540).forEach(unused -> send(HOLD, 0, 72));
         simulation.runFor(1);

@@ -25,7 +25,6 @@ public final class Preflight {
     private static final int LANE_BYTES = 500;
 
     private static final int FIELD_BYTES = 50;
-    private static final int STORED_FIELD_PREFIX_BYTES = 4;
 
     /** RocksDB's lock, text log, manifest, write-ahead log and directories, and a table. */
     private static final int FILES_PER_ENGINE_ON_DISK = 8;
@@ -88,9 +87,9 @@ public final class Preflight {
 
     private void checkRecords() {
         List<String> names = dataset.fieldNames();
-        long bytes = (long) names.size() * dataset.maxFieldBytes();
-        // The first field's name is not stored, and a record of one field is just its value.
-        bytes += names.size() > 1 ? (long) names.size() * STORED_FIELD_PREFIX_BYTES : 0;
+        long bytes = FieldList.recordBytes(names, dataset.maxFieldBytes());
+        // The first field's name is not stored.
+
         for (String name : names.subList(1, names.size())) {
             int length = name.getBytes(StandardCharsets.UTF_8).length;
             if (length > FieldList.MAX_NAME_BYTES) {
@@ -98,7 +97,6 @@ public final class Preflight {
                         "a field's name has %,d bytes, and the limit of %s is %,d. Shorten fieldnameprefix",
                         length, trial.binding().name(), FieldList.MAX_NAME_BYTES);
             }
-            bytes += length;
         }
         if (bytes > Packet.MAX_RECORD_BYTES) {
             throw refusal(
