@@ -19,7 +19,7 @@ control Validity(inout headers_t hdr, in pass_t pass, in bool circling, out bool
                  out bool starts) {
     register<bit<40>>(SLOTS) lives;
     Revisions() revise;
-    register<version_t>(SLOTS) floors; // the highest version that has passed, in a write or a reply
+    register<version_t>(SLOTS) floors; // the highest version that a reply has shown
     register<bit<32>>(SLOTS) cuts;     // the last cut that the slot has seen
     register<bit<64>>(1) serials;
     register<bit<64>>(SLOTS) orbits;   // the latest packet's serial, which is even, plus 1 while it is valid
@@ -53,11 +53,13 @@ control Validity(inout headers_t hdr, in pass_t pass, in bool circling, out bool
 
             version_t floor;
             floors.read(floor, pass.slot);
-            bool raises = (reply || pass.fresh) && hdr.kv.version > floor;
+            bool raises = reply && hdr.kv.version > floor;
             if (raises || reset) {
                 floors.write(pass.slot, reset ? 0 : hdr.kv.version);
             }
-            ends = ends || raises || newer || (request && hdr.kv.op == Op.UPDATE);
+            // As published, a write ends the orbit as it passes, and the next reply starts another although later writes
+            // may be under way. That is safe: no client can have seen those before their replies have ended it again.
+            ends = ends || raises || newer || pass.fresh || (request && hdr.kv.op == Op.UPDATE);
             fills = reply && hdr.kv.with_record == 1 && hdr.kv.fragment == 0 && tag_is_current && !older
                 && hdr.kv.version >= floor;
         }

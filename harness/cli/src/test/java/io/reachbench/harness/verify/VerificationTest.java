@@ -183,7 +183,7 @@ class VerificationTest {
                         "&& hdr.kv.version >= floor;",
                         "&& (hdr.kv.version >= floor || hdr.kv.op == Op.PUT);"),
                 new Mutation(
-                        "a write leaves the packet valid",
+                        "a newer reply leaves the packet valid",
                         "orbitcache",
                         "orbitcache.p4",
                         "ends || raises ||",
@@ -204,7 +204,7 @@ class VerificationTest {
                         "a second update leaves the packet valid",
                         "orbitcache",
                         "orbitcache.p4",
-                        "|| newer || (request && hdr.kv.op == Op.UPDATE)",
+                        "|| newer || pass.fresh || (request && hdr.kv.op == Op.UPDATE)",
                         ""));
     }
 
