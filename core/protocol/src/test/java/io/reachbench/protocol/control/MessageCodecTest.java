@@ -6,6 +6,7 @@ import com.sun.management.ThreadMXBean;
 import io.reachbench.api.Bytes;
 import io.reachbench.protocol.Blob;
 import io.reachbench.protocol.partition.PartitionLayout;
+import io.reachbench.protocol.rack.Packet;
 import io.reachbench.protocol.rack.RecordShape;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.ParameterizedType;
@@ -28,7 +29,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class MessageCodecTest {
     private static final Blob KEY = Blob.of(Bytes.of("k".repeat(250)));
-    private static final SlotRecord LARGEST = new SlotRecord(KEY, 8, RecordShape.BARE, Blob.of(new byte[256]));
+    private static final SlotRecord LARGEST =
+            new SlotRecord(KEY, 8, RecordShape.BARE, Blob.of(new byte[Packet.MAX_INLINE_BYTES]));
     private static final List<Message> SAMPLES = List.of(
             new Message.Done(),
             Message.Refused.because(new IllegalStateException("€".repeat(5000))),
@@ -62,7 +64,7 @@ class MessageCodecTest {
         assertThat(body(new Message.Refused("no"))).isEqualTo("8202626e6f");
         assertThat(body(new Message.WriteBack(
                         -1, new SlotRecord(Blob.of(Bytes.of("k")), 256, RecordShape.ABSENT, Blob.EMPTY))))
-                .isEqualTo("83052084416b190100f540");
+                .isEqualTo("83052084416b1901000040");
         assertThat(body(new Message.ServerState(3, PartitionLayout.hash(1).share(0))))
                 .isEqualTo("8304038483000140000020");
         assertThat(body(new Message.ChangeTables(1, 2, 3, List.of(new TableChange.Mirror(9)))))
@@ -96,7 +98,12 @@ class MessageCodecTest {
                         Blob.class,
                         Blob.of(new byte[random.nextInt(40)]),
                         SlotRecord.class,
-                        LARGEST)
+                        LARGEST,
+                        Integer.class,
+                        random.nextInt(512),
+                        Message.Piece.class,
+                        new Message.Piece(
+                                KEY, 8, RecordShape.BARE, 5000, 1024, Blob.of(new byte[Message.Piece.MAX_BYTES])))
                 .get(type);
         if (plain != null) {
             return plain;
@@ -116,9 +123,9 @@ class MessageCodecTest {
     void noTagChanges() {
         assertThat(byTag(Message.class))
                 .isEqualTo(
-                        "1 Done, 2 Refused, 3 RaiseEpoch, 4 ServerState, 5 WriteBack, 6 TakeSnapshot, 7 RaiseHorizon, 8 StoreHolder, 9 ReadHolders, 10 Holders, 11 Probe, 12 ChangeTables, 13 SwitchState, 14 ReadCookies, 15 Cookies, 16 Heartbeat, 17 Lease, 18 HandOver, 19 Leave, 20 Hold, 21 Held, 22 ReadHeldSlots, 23 HeldSlots, 24 Challenge, 25 Proof, 26 ReadCachedKeys, 27 CachedKeys, 28 ScanAgain, 29 HolderStates, 30 Replayed, 31 ReadStatus, 32 RoleStatus");
+                        "1 Done, 2 Refused, 3 RaiseEpoch, 4 ServerState, 5 WriteBack, 6 TakeSnapshot, 7 RaiseHorizon, 8 StoreHolder, 9 ReadHolders, 10 Holders, 11 Probe, 12 ChangeTables, 13 SwitchState, 14 ReadCookies, 15 Cookies, 16 Heartbeat, 17 Lease, 18 HandOver, 19 Leave, 20 Hold, 21 Held, 22 ReadHeldSlots, 23 HeldSlots, 24 Challenge, 25 Proof, 26 ReadCachedKeys, 27 CachedKeys, 28 ScanAgain, 29 HolderStates, 30 Replayed, 31 ReadStatus, 32 RoleStatus, 33 ReadCopy, 34 Piece, 35 WriteBackPiece, 36 WantPiece");
         assertThat(byTag(TableChange.class))
-                .isEqualTo("1 Clear, 2 Add, 3 Remove, 4 SetDefault, 5 Mirror, 6 AssignLanes");
+                .isEqualTo("1 Clear, 2 Add, 3 Remove, 4 SetDefault, 5 Mirror, 6 AssignLanes, 7 Multicast");
     }
 
     @ParameterizedTest

@@ -82,7 +82,7 @@ class ReassemblyTest {
 
     private List<byte[]> split(byte[] body) {
         List<byte[]> pieces = new ArrayList<>();
-        Packet packet = new Packet().start(Op.PUT, 128).key(Bytes.of("key"));
+        Packet packet = new Packet().start(Op.UPDATE, 128).key(Bytes.of("key"));
         fragments.send(
                 packet,
                 body,
