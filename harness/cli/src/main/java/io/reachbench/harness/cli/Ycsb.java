@@ -73,13 +73,7 @@ public final class Ycsb {
     static final int BAD_INPUT = 2;
     static final int UNSUPPORTED_P4 = 3;
 
-    @Option(
-            names = "-cp",
-            paramLabel = "JARS",
-            scope = ScopeType.INHERIT,
-            description =
-                    "Where your own plug-ins or YCSB's bindings are: jars, directories or wildcards, joined by colons.")
-    List<String> classPaths = new ArrayList<>();
+    private final List<String> classPaths = new ArrayList<>();
 
     private final BindingOptions bindingOptions = new BindingOptions();
     private final Catalog installed;
@@ -104,6 +98,17 @@ public final class Ycsb {
         this.interruption = interruption;
         this.out = out;
         messages = new Messages(err, Installation.errorsGoToTerminal(), interruption);
+    }
+
+    /** A method, since picocli would start a list anew after the command's name. */
+    @Option(
+            names = "-cp",
+            paramLabel = "JARS",
+            scope = ScopeType.INHERIT,
+            description =
+                    "Where your own plug-ins or YCSB's bindings are: jars, directories or wildcards, joined by colons.")
+    void addClassPath(String classPath) {
+        classPaths.add(classPath);
     }
 
     public static void main(String[] args) {
