@@ -214,11 +214,13 @@ class VerificationTest {
     void catchesABrokenProgram(Mutation mutation) throws IOException {
         String source = ProgramLibrary.BUNDLED.source(mutation.file()).orElseThrow();
         assertThat(source).containsOnlyOnce(mutation.original());
-        Files.writeString(
-                directory.resolve(mutation.file()), source.replace(mutation.original(), mutation.replacement()));
+
         String top = mutation.binding() + ".p4";
         Path program = Files.writeString(
                 directory.resolve(top), ProgramLibrary.BUNDLED.source(top).orElseThrow());
+        // It may be the top file itself.
+        Files.writeString(
+                directory.resolve(mutation.file()), source.replace(mutation.original(), mutation.replacement()));
 
         assertCaught(
                 mutation.binding(), Settings.empty().with("switch.program", program.toString()), mutation.symptom());
