@@ -71,7 +71,7 @@ public record ProgramLibrary(Class<?> owner) {
 
     /** Recent programs are kept, so that the runs of a comparison share one class and the JIT compiler's work on it. */
     private static synchronized CompiledProgram kept(Build build, Supplier<CompiledProgram> compiler) {
-        if (COMPILED.size() == MAX_COMPILED) {
+        if (COMPILED.size() == MAX_COMPILED && !COMPILED.containsKey(build)) {
             COMPILED.clear();
         }
         return COMPILED.computeIfAbsent(build, unused -> compiler.get());

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -56,6 +57,16 @@ class RackTest {
                 .contains("will cache nothing", "-p fieldcount=1", "-p cache.valuebytes=1096");
         assertThat(new SlotFit(rack(SMALL.with("fieldcount", "10").with("cache.valuebytes", "1096"))).unusableCache())
                 .isEmpty();
+    }
+
+    @Tag("slow")
+    @Test
+    void theLastProgramIsKeptHoweverManyCameBefore() {
+        for (int lanes = 1; lanes <= 17; lanes++) {
+            Map<String, String> defines = Map.of("LANES", "" + lanes);
+            assertThat(ProgramLibrary.BUNDLED.compileNamed("nocache.p4", defines))
+                    .isSameAs(ProgramLibrary.BUNDLED.compileNamed("nocache.p4", defines));
+        }
     }
 
     @Test
