@@ -5,6 +5,8 @@ import io.reachbench.api.RunFailedException;
 import io.reachbench.process.ChildProcess;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -20,16 +22,26 @@ public record Bmv2Program(String json, Schema schema, String warnings) {
      * Runs p4c.
      *
      * @param file an absolute path, or the name of a file in the library
+     * @param directories searched for included files before the library
      * @param library the text of files that may be included, by name
      * @throws BadInputException with p4c's message, if it refuses the program
      */
-    public static Bmv2Program compile(String file, Map<String, String> defines, Map<String, String> library) {
+    public static Bmv2Program compile(
+            String file, Map<String, String> defines, List<Path> directories, Map<String, String> library) {
         try (ToolDirectory files = new ToolDirectory()) {
             for (Map.Entry<String, String> included : library.entrySet()) {
                 files.write(included.getKey(), included.getValue());
             }
             files.write(MAIN, main(file, defines));
-            ChildProcess.Result result = Tool.P4C.run(files.directory(), List.of("-I", ".", "-o", OUTPUT, MAIN));
+            List<String> arguments = new ArrayList<>();
+            for (Path directory : directories) {
+                // A link, so that the user's path does not reach p4c's shell.
+                String link = "include-" + arguments.size();
+                Files.createSymbolicLink(files.directory().resolve(link), directory.toAbsolutePath());
+                arguments.addAll(List.of("-I", link));
+            }
+            arguments.addAll(List.of("-I", ".", "-o", OUTPUT, MAIN));
+            ChildProcess.Result result = Tool.P4C.run(files.directory(), arguments);
             if (result.status() > SIGNALLED) {
                 throw new RunFailedException(
                         ("signal " + (result.status() - SIGNALLED) + " ended p4c\n" + result.output()).strip());

@@ -111,12 +111,12 @@ public final class DifferentialChecker implements TableTarget, AutoCloseable {
 
     private List<byte[]> sendToBoth(String name, byte[] frame) {
         List<byte[]> outputs = new ArrayList<>();
-        software.process(frame, (port, out, length) -> {
+        software.process(frame, (port, out, offset, length) -> {
             if (port != SimpleSwitch.PORT) {
                 throw new RunFailedException("the program sends " + name + " to port " + port
                         + ", where BMv2 would lose it: only port " + SimpleSwitch.PORT + " has a link");
             }
-            outputs.add(Arrays.copyOf(out, length));
+            outputs.add(Arrays.copyOfRange(out, offset, offset + length));
         });
         batch.add(new Sent(
                 name,

@@ -3,10 +3,12 @@ package io.reachbench.softswitch;
 import io.reachbench.api.ControlPlane;
 import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Address;
+import io.reachbench.net.Clock;
 import io.reachbench.net.Counters.Counter;
 import io.reachbench.net.Environment;
 import io.reachbench.net.Node;
 import io.reachbench.net.Transport;
+import io.reachbench.p4.runtime.Input;
 import io.reachbench.p4.runtime.Match;
 import io.reachbench.p4.runtime.Output;
 import io.reachbench.p4.runtime.Pipeline;
@@ -37,7 +39,7 @@ public final class DataPlane implements Node, TableTarget {
     private final Environment environment;
     private final Transport transport;
     private final Output output = this::emit;
-    private final byte[] frame = new byte[Frames.HEADER_BYTES + Transport.MAX_DATAGRAM];
+    private final Arrival arrival = new Arrival();
     private final Counter packets;
     private final Counter dropped;
     private final Counter undeliverable;
@@ -45,13 +47,32 @@ public final class DataPlane implements Node, TableTarget {
     private final ProgramCounters programCounters;
     private Pipeline pipeline;
     private boolean emitted;
+    private boolean recirculates;
+
+    /** The datagram in hand, as a frame. */
+    private final class Arrival implements Input {
+        long from;
+        byte[] datagram = {};
+        int length;
+
+        @Override
+        public int length() {
+            return Frames.HEADER_BYTES + length;
+        }
+
+        @Override
+        public void copyTo(byte[] buffer, int offset) {
+            Frames.writeHeaders(buffer, offset, from, address, length);
+            System.arraycopy(datagram, 0, buffer, offset + Frames.HEADER_BYTES, length);
+        }
+    }
 
     public DataPlane(Program program, Options options, long address, Environment environment) {
         this.program = program;
         this.address = address;
         this.environment = environment;
         transport = environment.transport();
-        pipeline = program.instantiate(environment.random());
+        pipeline = boot();
         recirculation = new RecirculationPort(options.recirculationRate(), environment);
         programCounters = new ProgramCounters(pipeline, options.registers());
         // The counters outlive a simulated switch, and would keep its registers with them.
@@ -66,15 +87,20 @@ public final class DataPlane implements Node, TableTarget {
     @Override
     public void receive(long from, byte[] datagram, int length) {
         packets.increment();
-        recirculation.beforeArrival(pipeline, output);
-        Frames.writeHeaders(frame, from, address, length);
-        System.arraycopy(datagram, 0, frame, Frames.HEADER_BYTES, length);
+        if (recirculates) {
+            recirculation.beforeArrival(pipeline, output);
+        }
+        arrival.from = from;
+        arrival.datagram = datagram;
+        arrival.length = length;
         emitted = false;
-        pipeline.process(PORT, frame, Frames.HEADER_BYTES + length, output);
+        pipeline.process(PORT, arrival, output);
         if (!emitted) {
             dropped.increment();
         }
-        recirculation.runDue(pipeline, output);
+        if (recirculates) {
+            recirculation.runDue(pipeline, output);
+        }
     }
 
     /** Runs a whole frame, and gives {@code frames} what comes out in place of sending it. */
@@ -104,7 +130,7 @@ public final class DataPlane implements Node, TableTarget {
                             .mapToObj(id -> new Pipeline.Replica(group.ports().get(id), id))
                             .toList());
         } else if (change instanceof TableChange.Clear) {
-            pipeline = program.instantiate(environment.random());
+            pipeline = boot();
             programCounters.continueWith(pipeline);
             recirculation.clear();
         }
@@ -113,21 +139,30 @@ public final class DataPlane implements Node, TableTarget {
         }
     }
 
-    private void emit(int port, byte[] out, int length) {
+    private Pipeline boot() {
+        Pipeline fresh = program.instantiate(environment.random());
+        Clock clock = environment.clock();
+        long start = clock.nanos();
+        fresh.setClock(() -> clock.nanos() - start);
+        return fresh;
+    }
+
+    private void emit(int port, byte[] out, int offset, int length) {
         emitted = true;
         if (port == ControlPlane.RECIRCULATION_PORT) {
+            recirculates = true;
             pipeline.watch(recirculation);
-            recirculation.send(out, length);
+            recirculation.send(out, offset, length);
             return;
         }
         recirculation.hadOtherEffect();
-        long to = Frames.destination(out, length);
+        long to = Frames.destination(out, offset, length);
         int payload = length - Frames.HEADER_BYTES;
         // A packet sent to ourselves could loop forever.
         if (to == Address.NONE || to == address || payload > Transport.MAX_DATAGRAM) {
             undeliverable.increment();
         } else {
-            transport.send(to, out, Frames.HEADER_BYTES, payload);
+            transport.send(to, out, offset + Frames.HEADER_BYTES, payload);
         }
     }
 

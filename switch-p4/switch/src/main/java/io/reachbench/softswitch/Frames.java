@@ -10,7 +10,7 @@ public final class Frames {
     private static final int ETHER_TYPE = 12;
     private static final int IP = 14;
     private static final int IP_LENGTH = 16;
-    private static final int IP_TTL = 22;
+
     private static final int IP_PROTOCOL = 23;
     private static final int IP_CHECKSUM = 24;
     private static final int IP_SOURCE = 26;
@@ -26,34 +26,39 @@ public final class Frames {
 
     private Frames() {}
 
-    /** Writes the headers of a datagram of {@code length} bytes into {@code frame}, whose other fields are zero. */
-    public static void writeHeaders(byte[] frame, long from, long to, int length) {
+    /** Writes the headers of a datagram of {@code length} bytes at an offset. The MAC addresses are zero. */
+    public static void writeHeaders(byte[] buffer, int at, long from, long to, int length) {
         int ipLength = HEADER_BYTES - IP + length;
-        BigEndian.putU16(frame, ETHER_TYPE, IPV4);
-        frame[IP] = PLAIN_IPV4_HEADER;
-        BigEndian.putU16(frame, IP_LENGTH, ipLength);
-        frame[IP_TTL] = TTL;
-        frame[IP_PROTOCOL] = PROTOCOL_UDP;
-        BigEndian.putInt(frame, IP_SOURCE, Address.ip(from));
-        BigEndian.putInt(frame, IP_DESTINATION, Address.ip(to));
+        BigEndian.putLong(buffer, at, 0);
+        BigEndian.putLong(buffer, at + 8, (long) IPV4 << 16 | PLAIN_IPV4_HEADER << 8);
         long sum = (PLAIN_IPV4_HEADER << 8) + (TTL << 8 | PROTOCOL_UDP) + ipLength + (from >>> 16) + (to >>> 16);
-        BigEndian.putU16(frame, IP_CHECKSUM, (int) ((0xffff - sum % 0xffff) % 0xffff));
-        BigEndian.putU16(frame, UDP, Address.port(from));
-        BigEndian.putU16(frame, UDP_DESTINATION, Address.port(to));
-        BigEndian.putU16(frame, UDP_LENGTH, HEADER_BYTES - UDP + length);
+        BigEndian.putLong(buffer, at + IP_LENGTH, (long) ipLength << 48 | TTL << 8 | PROTOCOL_UDP);
+        BigEndian.putU16(buffer, at + IP_CHECKSUM, ~fold(sum));
+        BigEndian.putLong(buffer, at + IP_SOURCE, (from >>> 16) << 32 | to >>> 16);
+        BigEndian.putLong(
+                buffer,
+                at + UDP,
+                from << 48 | (long) Address.port(to) << 32 | (long) (HEADER_BYTES - UDP + length) << 16);
+    }
+
+    /** The ones' complement sum of a number's 16-bit parts. Adding a rotated copy carries one half into the other. */
+    private static int fold(long sum) {
+        int half = (int) ((sum + Long.rotateLeft(sum, 32)) >>> 32);
+        return (half + Integer.rotateLeft(half, 16)) >>> 16;
     }
 
     /** Where a frame is going, or {@link Address#NONE} if a real network would not deliver it as a UDP datagram. */
-    static long destination(byte[] frame, int length) {
+    static long destination(byte[] buffer, int at, int length) {
         boolean deliverable = length > HEADER_BYTES
-                && BigEndian.getU16(frame, ETHER_TYPE) == IPV4
-                && frame[IP] == PLAIN_IPV4_HEADER
-                && frame[IP_PROTOCOL] == PROTOCOL_UDP
-                && BigEndian.getU16(frame, IP_LENGTH) == length - IP
-                && BigEndian.getU16(frame, UDP_LENGTH) == length - UDP
-                && BigEndian.getU16(frame, UDP_DESTINATION) != 0;
+                && BigEndian.getU16(buffer, at + ETHER_TYPE) == IPV4
+                && buffer[at + IP] == PLAIN_IPV4_HEADER
+                && buffer[at + IP_PROTOCOL] == PROTOCOL_UDP
+                && BigEndian.getU16(buffer, at + IP_LENGTH) == length - IP
+                && BigEndian.getU16(buffer, at + UDP_LENGTH) == length - UDP
+                && BigEndian.getU16(buffer, at + UDP_DESTINATION) != 0;
         return deliverable
-                ? Address.of(BigEndian.getInt(frame, IP_DESTINATION), BigEndian.getU16(frame, UDP_DESTINATION))
+                ? Address.of(
+                        BigEndian.getInt(buffer, at + IP_DESTINATION), BigEndian.getU16(buffer, at + UDP_DESTINATION))
                 : Address.NONE;
     }
 }

@@ -50,7 +50,7 @@ public final class ProgramCounters {
 
     private Map<String, Long> counts() {
         Map<String, Long> values = new LinkedHashMap<>(earlier);
-        for (ProgramDescriptor.Cells counter : pipeline.arrays(true)) {
+        for (ProgramDescriptor.Cells counter : pipeline.arrays(ProgramDescriptor.Cells.Kind.COUNTER)) {
             add(values, counter.name(), pipeline.count(counter, 0, counter.size()));
             int singly = counter.size() > 1 && counter.size() <= MAX_CELLS ? counter.size() : 0;
             for (int index = 0; index < singly; index++) {
@@ -71,7 +71,7 @@ public final class ProgramCounters {
             throw new IllegalArgumentException(
                     "'" + text + "' is not a register's name, or one with an index as in name[3]");
         }
-        ProgramDescriptor.Cells register = pipeline.array(parts.group(1), false);
+        ProgramDescriptor.Cells register = pipeline.array(parts.group(1), ProgramDescriptor.Cells.Kind.REGISTER);
         if (register.width() > Long.SIZE) {
             throw new IllegalArgumentException(
                     register.name() + " has " + register.width() + " bits, and the limit is 64");

@@ -82,10 +82,10 @@ final class RecirculationPort implements StateWatcher {
     }
 
     /** Takes a frame that the program has sent out of this port. */
-    void send(byte[] bytes, int length) {
+    void send(byte[] bytes, int offset, int length) {
         if (passing != null
                 && !cameBack
-                && Arrays.equals(bytes, 0, length, passing.bytes.array(), 0, passing.bytes.length())) {
+                && Arrays.equals(bytes, offset, offset + length, passing.bytes.array(), 0, passing.bytes.length())) {
             cameBack = true;
             return;
         }
@@ -98,7 +98,7 @@ final class RecirculationPort implements StateWatcher {
             spare.push(frames.get(frames.size() - 1));
         }
         Frame frame = spare.pop();
-        frame.bytes.set(bytes, 0, length);
+        frame.bytes.set(bytes, offset, length);
         bytesInRound += length + OVERHEAD_BYTES;
         schedule(frame, clock.nanos() + roundNanos());
     }

@@ -4,6 +4,7 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.bmv2.Bmv2Program;
 import io.reachbench.p4.compiler.CompiledProgram;
 import io.reachbench.p4.compiler.P4Compiler;
+import io.reachbench.p4.compiler.syntax.SourceOptions;
 import io.reachbench.text.FileErrors;
 import io.reachbench.text.UserText;
 import java.io.IOException;
@@ -35,23 +36,32 @@ public record ProgramLibrary(Class<?> owner) {
 
     /** Compiles a user's file. A bare name such as {@code farreach.p4} that is no file means the library's program. */
     public CompiledProgram compile(Path file, Map<String, String> defines) {
-        return !Files.exists(file) && source(file.toString()).isPresent()
-                ? compileNamed(file.toString(), defines)
-                : kept(
-                        new Build(this, P4Compiler.expand(file, defines, this::source), Map.copyOf(defines)),
-                        () -> P4Compiler.compile(file, defines, this::source));
+        return compile(file, defines, List.of());
+    }
+
+    /** The same with more directories in which to seek included files. */
+    public CompiledProgram compile(Path file, Map<String, String> defines, List<Path> directories) {
+        if (!Files.exists(file) && source(file.toString()).isPresent()) {
+            return compileNamed(file.toString(), defines);
+        }
+        SourceOptions options = new SourceOptions(defines, directories, this::source);
+        return kept(
+                new Build(this, P4Compiler.expand(file, options), Map.copyOf(defines)),
+                () -> P4Compiler.compile(file, options));
     }
 
     public CompiledProgram compileNamed(String file, Map<String, String> defines) {
         return kept(
                 new Build(this, file, Map.copyOf(defines)),
-                () -> P4Compiler.compile(file, source(file).orElseThrow(), defines, this::source));
+                () -> P4Compiler.compile(
+                        file, source(file).orElseThrow(), new SourceOptions(defines, List.of(), this::source)));
     }
 
     /** As {@link #compile}, with p4c. */
-    public Bmv2Program compileForBmv2(Path file, Map<String, String> defines) {
+    public Bmv2Program compileForBmv2(Path file, Map<String, String> defines, List<Path> directories) {
         if (Files.isRegularFile(file)) {
-            return Bmv2Program.compile(file.toAbsolutePath().toString(), defines, withIncludes(BUNDLED_PROGRAMS));
+            return Bmv2Program.compile(
+                    file.toAbsolutePath().toString(), defines, directories, withIncludes(BUNDLED_PROGRAMS));
         } else if (source(file.toString()).isEmpty()) {
             throw new BadInputException(file + ": there is no such file");
         }
@@ -59,7 +69,7 @@ public record ProgramLibrary(Class<?> owner) {
     }
 
     Bmv2Program compileNamedForBmv2(String file, Map<String, String> defines) {
-        return Bmv2Program.compile(file, defines, withIncludes(List.of(file)));
+        return Bmv2Program.compile(file, defines, List.of(), withIncludes(List.of(file)));
     }
 
     /** The text of a file such as {@code farreach.p4}, if there is one. */

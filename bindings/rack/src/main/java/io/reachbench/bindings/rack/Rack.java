@@ -80,7 +80,7 @@ record Rack(RackBinding binding, Settings settings, Dataset dataset) {
     /** As {@link #compile}, with p4c. */
     Bmv2Program compileForBmv2() {
         return settings.get(SwitchSettings.PROGRAM)
-                .map(edited -> programs().compileForBmv2(edited, defines()))
+                .map(edited -> programs().compileForBmv2(edited, defines(), List.of()))
                 .orElseGet(() -> programs().compileNamedForBmv2(programName(), defines()));
     }
 

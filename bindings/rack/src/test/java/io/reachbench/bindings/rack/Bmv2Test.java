@@ -14,6 +14,7 @@ import io.reachbench.bmv2.Prerequisites;
 import io.reachbench.bmv2.diff.ObservedEvent;
 import io.reachbench.bmv2.diff.ProgramDiff;
 import io.reachbench.p4.compiler.P4Compiler;
+import io.reachbench.p4.compiler.syntax.SourceOptions;
 import io.reachbench.p4.runtime.Program;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +34,7 @@ class Bmv2Test {
 
     /** p4c takes many seconds, so the comparisons share its output. */
     private static final class Compiled {
-        static final Bmv2Program PROGRAM = ProgramLibrary.BUNDLED.compileForBmv2(FARREACH, DIFF.defines());
+        static final Bmv2Program PROGRAM = ProgramLibrary.BUNDLED.compileForBmv2(FARREACH, DIFF.defines(), List.of());
     }
 
     @TempDir
@@ -134,10 +135,12 @@ class Bmv2Test {
         Program faulty = P4Compiler.compile(
                 fault,
                 ProgramLibrary.BUNDLED.source(FARREACH.toString()).orElseThrow(),
-                DIFF.defines(),
-                name -> ProgramLibrary.BUNDLED
-                        .source(name)
-                        .map(text -> name.equals(file) ? text.replace(original, edited) : text));
+                new SourceOptions(
+                        DIFF.defines(),
+                        List.of(),
+                        name -> ProgramLibrary.BUNDLED
+                                .source(name)
+                                .map(text -> name.equals(file) ? text.replace(original, edited) : text)));
         // As long as the command's default, because some faults show rarely. It ends at the first difference.
         ProgramDiff diff = new ProgramDiff(DIFF.defines(), 100_000, 1);
         assertThatThrownBy(() -> diff.run(faulty, Compiled.PROGRAM, () -> false))

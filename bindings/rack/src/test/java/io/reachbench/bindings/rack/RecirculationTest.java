@@ -7,6 +7,7 @@ import io.reachbench.net.Node;
 import io.reachbench.net.sim.Network;
 import io.reachbench.net.sim.Simulation;
 import io.reachbench.p4.compiler.P4Compiler;
+import io.reachbench.p4.compiler.syntax.SourceOptions;
 import io.reachbench.p4.runtime.Program;
 import io.reachbench.protocol.control.TableChange;
 import io.reachbench.softswitch.DataPlane;
@@ -29,7 +30,8 @@ class RecirculationTest {
     /** With its headers and gaps, a frame of this payload takes 1,000 ns at 8 Gbit/s. */
     private static final int PAYLOAD = 934;
 
-    private static final Program PROGRAM = P4Compiler.compile("hold.p4", """
+    private static final Program PROGRAM =
+            P4Compiler.compile("hold.p4", """
             #include "parser.p4"
             #include "partition.p4"
             control Hold(inout headers_t hdr, inout pass_t pass, inout standard_metadata_t standard) {
@@ -53,7 +55,7 @@ class RecirculationTest {
             }
             control Nothing(inout headers_t hdr, inout pass_t pass, inout standard_metadata_t standard) { apply {} }
             V1Switch(Parse(), VerifyChecksums(), Hold(), Nothing(), UpdateChecksums(), Deparse()) main;
-            """, Map.of(), ProgramLibrary.BUNDLED::source);
+            """, new SourceOptions(Map.of(), List.of(), ProgramLibrary.BUNDLED::source));
 
     private final Simulation simulation = new Simulation(1, new Network() {
         @Override

@@ -1,18 +1,24 @@
 package io.reachbench.harness.cli;
 
+import io.reachbench.api.BadInputException;
 import io.reachbench.bindings.rack.ProgramLibrary;
 import io.reachbench.p4.compiler.CompiledProgram;
 import io.reachbench.p4.compiler.CompiledProgram.Memory;
+import io.reachbench.p4.compiler.fit.Bound;
+import io.reachbench.p4.compiler.fit.Target;
 import io.reachbench.p4.stf.Conformance;
 import io.reachbench.p4.stf.Conformance.Outcome;
 import io.reachbench.p4.stf.Conformance.Verdict;
 import io.reachbench.p4.stf.Stf;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -31,8 +37,17 @@ final class P4Command {
         @Option(names = "-D", paramLabel = "NAME=VALUE", description = "Define a preprocessor macro.")
         Map<String, String> defines = new LinkedHashMap<>();
 
+        @Option(names = "-I", paramLabel = "DIRECTORY", description = "Also seek included files here.")
+        List<Path> directories = new ArrayList<>();
+
         CompiledProgram compile() {
-            return ProgramLibrary.BUNDLED.compile(file, defines);
+            directories.stream()
+                    .filter(directory -> !Files.isDirectory(directory))
+                    .findFirst()
+                    .ifPresent(directory -> {
+                        throw new BadInputException("-I " + directory + ": there is no such directory");
+                    });
+            return ProgramLibrary.BUNDLED.compile(file, defines, directories);
         }
     }
 
@@ -43,13 +58,22 @@ final class P4Command {
             footer = {
                 "",
                 "Example:",
-                "  ycsb p4 check switch-p4/programs/farreach.p4 -D SLOTS=1000",
+                "  ycsb p4 check switch-p4/programs/farreach.p4 -D SLOTS=1000 --target tofino1",
                 "",
-                "Exit status: 0 it compiles, 2 it is invalid, 3 it is valid P4 but uses an unsupported construct."
+                "Exit status: 0 it compiles, 1 it cannot fit the target, 2 it is invalid, 3 it is valid P4 but unsupported."
             })
     static final class Check extends Subcommand {
+        private static final int MAX_CAUSES = 25;
+
         @Mixin
         Source source;
+
+        @Option(
+                names = "--target",
+                paramLabel = "tofino1|tofino2",
+                description = "Give lower bounds on what it needs of this chip, and say if they rule it out.")
+        @Nullable
+        Target target;
 
         @Override
         public Integer call() {
@@ -60,7 +84,26 @@ final class P4Command {
             out.println(source.file + ": OK");
             print(program.memory(), out);
             out.println("Register order: " + warnings.size() + (warnings.size() == 1 ? " warning" : " warnings"));
-            return 0;
+            return target == null || notRuledOut(program.bounds(target), target, out) ? 0 : Ycsb.FAILED;
+        }
+
+        private static boolean notRuledOut(List<Bound> bounds, Target target, PrintWriter out) {
+            out.printf("%n%-14s %9s %10s%n", target.title, "At least", "Available");
+            bounds.forEach(bound -> out.printf(
+                    Locale.ROOT, "%-14s %,9d %,10d%n", bound.resource(), bound.atLeast(), bound.available()));
+            List<Bound> exceeded = bounds.stream().filter(Bound::exceeded).toList();
+            for (Bound bound : exceeded) {
+                out.println(target.title + ": cannot fit: " + bound.resource());
+                bound.causes().stream().limit(MAX_CAUSES).forEach(cause -> out.println("  " + cause));
+                if (bound.causes().size() > MAX_CAUSES) {
+                    out.println("  and " + (bound.causes().size() - MAX_CAUSES) + " more");
+                }
+            }
+            if (exceeded.isEmpty()) {
+                out.println(target.title
+                        + ": not ruled out. These are lower bounds, so the chip's own compiler may still refuse it.");
+            }
+            return exceeded.isEmpty();
         }
 
         private static void print(List<Memory> memory, PrintWriter out) {

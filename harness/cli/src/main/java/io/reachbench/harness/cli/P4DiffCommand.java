@@ -43,10 +43,10 @@ final class P4DiffCommand extends Subcommand {
         ProgramDiff diff = new ProgramDiff(source.defines, packets, seed);
         Prerequisites.require("p4 diff");
         Path file = source.file;
-        Program program = ProgramLibrary.BUNDLED.compile(file, diff.defines());
+        Program program = ProgramLibrary.BUNDLED.compile(file, diff.defines(), source.directories);
         Interruption interruption = ycsb.interruption;
         interruption.defer();
-        Bmv2Program sameProgram = ProgramLibrary.BUNDLED.compileForBmv2(file, diff.defines());
+        Bmv2Program sameProgram = ProgramLibrary.BUNDLED.compileForBmv2(file, diff.defines(), source.directories);
 
         PrintWriter out = ycsb.out;
         out.println("macros: " + diff.defines());

@@ -46,6 +46,27 @@ class P4CommandTest {
     }
 
     @Test
+    void checkSaysWhatRulesAProgramOutAndNeverThatItFits() {
+        assertThat(ycsb("p4 check farreach.p4 --target tofino1").exits(1).out())
+                .contains("Tofino 1: cannot fit: stateful ALUs")
+                .containsPattern("slots.p4:\\d+:5: register FarReach.slots.values: 32");
+        assertThat(ycsb("p4 check farreach.p4 --target tofino2").exits(0).out()).contains("Tofino 2: not ruled out");
+    }
+
+    @Test
+    void includedFilesAreSoughtInTheGivenDirectories() throws IOException {
+        Path program = write("a.p4", "#include <extra.p4>\n" + PROGRAM);
+        ycsb("p4 check {}", program).exits(2);
+        ycsb(
+                        "p4 check {} -I {}",
+                        program,
+                        write("lib/extra.p4", "#define EXTRA exit").getParent())
+                .exits(0);
+        assertThat(ycsb("p4 check {} -I absent", program).exits(2).err())
+                .contains("-I absent: there is no such directory");
+    }
+
+    @Test
     void theExitStatusOfATestSaysWhatHappened() throws IOException {
         Path program = write("a.p4", PROGRAM);
         Path test = write("a.stf", TEST);
@@ -54,7 +75,7 @@ class P4CommandTest {
         assertThat(ycsb(command, program, test, "set(8)").exits(1).out())
                 .contains("a.stf:3: port 0 sent 08, expected 07", "FAIL");
         ycsb(command, program, test, "unknown()").exits(2);
-        ycsb(command, program, test, "digest(1,hdr.h.a)").exits(3);
+        ycsb(command, program, test, "hdr.h.a=hdr.h.a%3").exits(3);
         ycsb(command, program, directory.resolve("absent.stf"), "exit").exits(2);
         ycsb(command, program, write("b.stf", "no_packet"), "exit").exits(3);
     }
@@ -79,7 +100,7 @@ class P4CommandTest {
     void conformanceFailsOnlyOnAWrongResult() throws IOException {
         ycsb("p4 conformance {}", directory).exits(2);
         sample("good", "exit");
-        sample("beyond", "digest(1, hdr.h.a)");
+        sample("beyond", "hdr.h.a=hdr.h.a%3");
         assertThat(ycsb("p4 conformance {}", directory).exits(0).out())
                 .startsWith("UNSUPPORTED beyond: ")
                 .contains("2 tests: 1 passed, 1 unsupported, 0 wrong, 0 crashed");

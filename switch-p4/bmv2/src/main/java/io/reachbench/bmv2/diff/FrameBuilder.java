@@ -20,7 +20,7 @@ final class FrameBuilder {
 
     static byte[] wrap(long from, Packet packet, Random random) {
         byte[] frame = new byte[Frames.HEADER_BYTES + packet.length()];
-        Frames.writeHeaders(frame, from, VethPair.SWITCH, packet.length());
+        Frames.writeHeaders(frame, 0, from, VethPair.SWITCH, packet.length());
         for (int at : FREE_BYTES) {
             frame[at] = (byte) random.nextInt();
         }

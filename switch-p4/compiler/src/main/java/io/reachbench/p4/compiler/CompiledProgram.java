@@ -2,12 +2,17 @@ package io.reachbench.p4.compiler;
 
 import io.reachbench.p4.compiler.analysis.RegisterOrderCheck;
 import io.reachbench.p4.compiler.codegen.BytecodeGenerator;
+import io.reachbench.p4.compiler.codegen.BytecodeGenerator.Variant;
+import io.reachbench.p4.compiler.fit.Bound;
+import io.reachbench.p4.compiler.fit.Fit;
+import io.reachbench.p4.compiler.fit.Target;
 import io.reachbench.p4.compiler.lowering.LoweredProgram;
 import io.reachbench.p4.compiler.syntax.P4Parser.ProgramContext;
 import io.reachbench.p4.compiler.types.Type;
 import io.reachbench.p4.runtime.Pipeline;
 import io.reachbench.p4.runtime.Program;
 import io.reachbench.p4.runtime.ProgramDescriptor;
+import io.reachbench.p4.runtime.Stages;
 import io.reachbench.p4.runtime.TableSpec;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,15 +20,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** A program, and what the compiler can tell about it. Nothing beyond the program is worked out until it is asked for. */
 public final class CompiledProgram implements Program {
     private final ProgramContext source;
     private final LoweredProgram lowered;
     private final Program program;
+    private Stages.@Nullable Code watchable;
 
     /**
-     * The size that the program declares for a table, register or counter, with nothing added for indexes or padding.
+     * The size that the program declares for a table, register, counter or meter, with nothing added for indexes or padding.
      *
      * @param bits of a cell, or of a table's key and its widest action data
      */
@@ -35,8 +42,15 @@ public final class CompiledProgram implements Program {
 
     CompiledProgram(ProgramContext source) {
         this.source = source;
-        lowered = LoweredProgram.of(source);
-        program = lowered.descriptor().program(BytecodeGenerator.load(source, lowered.stages(), false));
+        lowered = LoweredProgram.of(source, true);
+        program = lowered.descriptor().program(BytecodeGenerator.load(source, lowered, Variant.PLAIN), this::watchable);
+    }
+
+    private synchronized Stages.Code watchable() {
+        if (watchable == null) {
+            watchable = BytecodeGenerator.load(source, lowered, Variant.WATCHABLE);
+        }
+        return watchable;
     }
 
     @Override
@@ -44,9 +58,10 @@ public final class CompiledProgram implements Program {
         return program.instantiate(random);
     }
 
-    /** The same program as a second class, which reports parser states, table lookups and register changes. */
+    /** The same program without optimizations, as a second class that reports parser states, table lookups and register changes. */
     public Program traced(Consumer<String> lines) {
-        return lowered.descriptor().traced(BytecodeGenerator.load(source, lowered.stages(), true), lines);
+        LoweredProgram plain = LoweredProgram.of(source, false);
+        return plain.descriptor().traced(BytecodeGenerator.load(source, plain, Variant.TRACED), lines);
     }
 
     /** The same program as a second class, which records the branches that it takes. */
@@ -66,7 +81,7 @@ public final class CompiledProgram implements Program {
         return widths;
     }
 
-    /** The tables, and then the registers and counters. */
+    /** The tables, and then the registers, counters and meters. */
     public List<Memory> memory() {
         List<Memory> memory = new ArrayList<>();
         for (TableSpec table : lowered.descriptor().tables()) {
@@ -78,13 +93,18 @@ public final class CompiledProgram implements Program {
             memory.add(new Memory("table", table.name(), table.keys().isEmpty() ? 1 : table.size(), key + data));
         }
         for (ProgramDescriptor.Cells cells : lowered.descriptor().arrays()) {
-            memory.add(new Memory(cells.counter() ? "counter" : "register", cells.name(), cells.size(), cells.width()));
+            memory.add(new Memory(cells.kind().toString(), cells.name(), cells.size(), cells.width()));
         }
         return memory;
     }
 
+    /** The least that the program needs of each resource of a chip. */
+    public List<Bound> bounds(Target target) {
+        return Fit.bounds(lowered, target);
+    }
+
     /** Where registers are accessed in an order that hardware could not follow: {@code file:line:column: warning: ...}. */
     public List<String> warnings() {
-        return RegisterOrderCheck.check(lowered.descriptor(), lowered.stages());
+        return RegisterOrderCheck.check(lowered);
     }
 }

@@ -1,16 +1,17 @@
 package io.reachbench.p4.compiler;
 
 import io.reachbench.p4.compiler.codegen.BytecodeGenerator;
+import io.reachbench.p4.compiler.codegen.BytecodeGenerator.Variant;
 import io.reachbench.p4.compiler.ir.Branch;
 import io.reachbench.p4.compiler.ir.Ir;
 import io.reachbench.p4.compiler.ir.Ir.Stmt;
+import io.reachbench.p4.compiler.ir.IrTree;
 import io.reachbench.p4.compiler.lowering.LoweredProgram;
 import io.reachbench.p4.compiler.syntax.P4Parser.ProgramContext;
 import io.reachbench.p4.runtime.Pipeline;
 import io.reachbench.p4.runtime.Program;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,10 +25,9 @@ public final class CoveredProgram implements Program {
     private final Program program;
 
     CoveredProgram(ProgramContext source, LoweredProgram lowered) {
-        Map<String, List<Stmt>> recording = new LinkedHashMap<>();
-        lowered.stages().forEach((name, body) -> recording.put(name, instrument(body)));
+        LoweredProgram recording = lowered.mapStages(this::instrument);
         reached = new boolean[numbers.size()];
-        program = lowered.descriptor().covered(BytecodeGenerator.load(source, recording, false), reached);
+        program = lowered.descriptor().covered(BytecodeGenerator.load(source, recording, Variant.WATCHABLE), reached);
     }
 
     @Override
@@ -53,9 +53,9 @@ public final class CoveredProgram implements Program {
         for (Stmt statement : body) {
             if (statement instanceof Ir.BranchMark mark) {
                 int number = numbers.computeIfAbsent(mark.branch(), unused -> numbers.size());
-                result.add(new Ir.Run(Ir.call("reach", Ir.of(number), mark.taken())));
+                result.add(Ir.run("reach", Ir.of(number), mark.taken()));
             } else {
-                result.add(Ir.mapBodies(statement, this::instrument));
+                result.add(IrTree.mapBodies(statement, this::instrument));
             }
         }
         return result;

@@ -2,6 +2,7 @@ package io.reachbench.p4.stf;
 
 import io.reachbench.p4.compiler.P4Compiler;
 import io.reachbench.p4.compiler.syntax.P4Exception;
+import io.reachbench.p4.compiler.syntax.SourceOptions;
 import io.reachbench.text.UserText;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,8 +12,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -82,7 +81,7 @@ public final class Conformance {
 
     private static Outcome run(String name, Path program, Path test) {
         try {
-            Stf.Result result = Stf.run(P4Compiler.compile(program, Map.of(), file -> Optional.empty()), test);
+            Stf.Result result = Stf.run(P4Compiler.compile(program, SourceOptions.NONE), test);
             return result.passed()
                     ? new Outcome(name, Verdict.PASSED, "")
                     : new Outcome(name, Verdict.WRONG, result.failures().get(0));

@@ -1,5 +1,6 @@
 package io.reachbench.p4.stf;
 
+import io.reachbench.api.RunFailedException;
 import io.reachbench.p4.compiler.CompiledProgram;
 import io.reachbench.p4.compiler.syntax.P4Exception;
 import io.reachbench.p4.compiler.syntax.SourceFile;
@@ -12,6 +13,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
@@ -40,9 +42,7 @@ public final class Stf {
             "register_write",
             "register_reset",
             "counter_read",
-            "counter_write",
-            "meter_set_rates",
-            "meter_array_set_rates");
+            "counter_write");
 
     private final String name;
     private final Pipeline pipeline;
@@ -53,6 +53,8 @@ public final class Stf {
     private final List<List<Pipeline.Replica>> nodes = new ArrayList<>();
 
     private final List<String> failedChecks = new ArrayList<>();
+    private final StfReports reports = new StfReports(this::report);
+    private long nanos;
     private int packetsIn;
     private int packetsOut;
     private long outputBytes;
@@ -80,6 +82,8 @@ public final class Stf {
         this.name = name;
         this.trace = trace;
         pipeline = program.instantiate(new SplittableRandom(SEED));
+        pipeline.setClock(() -> nanos);
+        pipeline.listen(reports);
     }
 
     /**
@@ -130,17 +134,24 @@ public final class Stf {
             throw new UnsupportedOperationException("the command " + verb);
         }
         switch (verb) {
-            case "wait" -> {} // Each packet runs to completion, so there is nothing to wait for.
+            case "wait" -> nanos += words.hasNext() ? 1000L * words.lastInteger() : 0;
             case "packet" -> send(line, words.integer(), words.packet());
             case "expect" -> expect(line, port(words.integer()), words.pattern());
-            case "check_counter" -> checkCounter(line, words);
+            case "check_counter" -> check(line, CounterCheck.read(words).failure(pipeline));
+            case "expect_digest" -> check(line, reports.expectDigest(words));
+            case "expect_log" -> check(line, reports.expectLog(words));
+            case "expect_idle" -> check(line, StfReports.expectIdle(pipeline, words));
             case "add" -> StfEntries.add(pipeline, words);
             case "setdefault" -> StfEntries.setDefault(pipeline, words);
             case "mirroring_add" -> pipeline.mirror(words.integer(), words.lastInteger());
             case "mc_mgrp_create" -> createGroup(words.lastInteger());
             case "mc_node_create" -> createNode(words.integer(), words);
             case "mc_node_associate" -> associate(words.integer(), words.lastInteger());
-            default -> throw new IllegalArgumentException("unknown command " + verb);
+            default -> {
+                if (!StfExterns.execute(pipeline, verb, words)) {
+                    throw new IllegalArgumentException("unknown command " + verb);
+                }
+            }
         }
     }
 
@@ -149,7 +160,15 @@ public final class Stf {
         packetsIn++;
         int sent = packetsOut;
         trace.accept(at(line) + "port " + port + " receives " + hex);
-        pipeline.process(port, frame, frame.length, (outPort, out, length) -> receive(line, outPort, out, length));
+        try {
+            pipeline.process(
+                    port,
+                    frame,
+                    frame.length,
+                    (outPort, out, offset, length) -> receive(line, outPort, out, offset, length));
+        } catch (RunFailedException e) {
+            failedChecks.add(at(line) + e.getMessage());
+        }
         if (packetsOut == sent) {
             trace.accept("  dropped");
         }
@@ -164,8 +183,8 @@ public final class Stf {
         }
     }
 
-    private void checkCounter(int line, StfReader words) {
-        CounterCheck.read(words).failure(pipeline).ifPresent(failure -> failedChecks.add(at(line) + failure));
+    private void check(int line, Optional<String> failure) {
+        failure.ifPresent(cause -> failedChecks.add(at(line) + cause));
     }
 
     private void createGroup(int group) {
@@ -193,15 +212,24 @@ public final class Stf {
         pipeline.multicast(group, replicas);
     }
 
-    private void receive(int line, int port, byte[] frame, int length) {
+    private void receive(int line, int port, byte[] buffer, int offset, int length) {
         packetsOut++;
-        outputBytes += length + BYTES_PER_PACKET_KEPT;
+        countOutput(length);
+        String hex = HexFormat.of().formatHex(buffer, offset, offset + length);
+        trace.accept("  port " + port + " sends " + hex);
+        port(port).received.add(new Received(line, hex));
+    }
+
+    private void report(String text) {
+        countOutput(text.length());
+        trace.accept("  " + text);
+    }
+
+    private void countOutput(int bytes) {
+        outputBytes += bytes + BYTES_PER_PACKET_KEPT;
         if (outputBytes > MAX_OUTPUT_BYTES) {
             throw new UnsupportedOperationException("more than " + MAX_OUTPUT_BYTES + " bytes of output");
         }
-        String hex = HexFormat.of().formatHex(frame, 0, length);
-        trace.accept("  port " + port + " sends " + hex);
-        port(port).received.add(new Received(line, hex));
     }
 
     private Port port(int number) {

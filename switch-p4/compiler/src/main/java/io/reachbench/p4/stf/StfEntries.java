@@ -21,9 +21,12 @@ final class StfEntries {
         String tableName = words.next();
         int priority = words.priority();
         Map<String, String> values = words.key();
-        String action = words.next();
-        Map<String, String> arguments = words.arguments();
         MatchTable table = pipeline.table(tableName);
+        List<MatchTable.Member> group = new ArrayList<>();
+        do {
+            String action = words.next();
+            group.add(new MatchTable.Member(action, inOrder(table, action, words.arguments())));
+        } while (words.hasNext());
         List<TableSpec.Key> fields = table.spec().keys();
         List<Match> key =
                 new ArrayList<>(fields.stream().map(StfEntries::wildcard).toList());
@@ -40,13 +43,14 @@ final class StfEntries {
             }
         }
         // In STF the highest priority wins.
-        table.add(key, action, inOrder(table, action, arguments), -priority);
+        table.add(key, group, -priority);
     }
 
     static void setDefault(Pipeline pipeline, StfReader words) {
         String tableName = words.next();
         String action = words.next();
         Map<String, String> arguments = words.arguments();
+        words.requireEnd();
         MatchTable table = pipeline.table(tableName);
         table.setDefault(action, inOrder(table, action, arguments));
     }

@@ -1,9 +1,12 @@
 package io.reachbench.p4.stf;
 
+import io.reachbench.p4.runtime.Meters;
 import java.math.BigInteger;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -17,9 +20,11 @@ final class StfReader {
     private static final Pattern WORD = Pattern.compile("[():]|[^\\s():,]+");
 
     private final Deque<String> words = new ArrayDeque<>();
+    private final String line;
 
     StfReader(String line) {
-        WORD.matcher(line.split("#", 2)[0]).results().forEach(word -> words.add(word.group()));
+        this.line = line.split("#", 2)[0].strip();
+        WORD.matcher(this.line).results().forEach(word -> words.add(word.group()));
     }
 
     boolean hasNext() {
@@ -61,14 +66,13 @@ final class StfReader {
         return key;
     }
 
-    /** {@code (name:value, ...)}, which must end the line. */
+    /** {@code (name:value, ...)}. */
     Map<String, String> arguments() {
         skip("(");
         Map<String, String> arguments = new LinkedHashMap<>();
         for (String name = next(); !name.equals(")"); name = next()) {
             pair(name, arguments);
         }
-        requireEnd();
         return arguments;
     }
 
@@ -77,6 +81,45 @@ final class StfReader {
         if (pairs.put(name, next()) != null) {
             throw new IllegalArgumentException(name + " is given twice");
         }
+    }
+
+    /** The line after its first word, as it was written. */
+    String text() {
+        return line.replaceFirst("\\S+\\s*", "");
+    }
+
+    boolean truth() {
+        String word = next().toLowerCase(Locale.ROOT);
+        if (!word.matches("true|false|0|1")) {
+            throw new IllegalArgumentException("expected true or false, found '" + word + "'");
+        }
+        return word.equals("true") || word.equals("1");
+    }
+
+    /** {@code RATE:BURST}, where the rate may have a fraction. */
+    Meters.Rate rate() {
+        String rate = next();
+        if (!rate.matches("\\d+(\\.\\d+)?")) {
+            throw new IllegalArgumentException("expected a rate, found '" + rate + "'");
+        }
+        skip(":");
+        return new Meters.Rate(Double.parseDouble(rate), unsigned32());
+    }
+
+    long unsigned32() {
+        BigInteger value = number(next());
+        if (value.bitLength() > Integer.SIZE) {
+            throw new IllegalArgumentException(value + " is too large");
+        }
+        return value.longValue();
+    }
+
+    List<BigInteger> numbers() {
+        List<BigInteger> numbers = new ArrayList<>();
+        while (hasNext()) {
+            numbers.add(number(next()));
+        }
+        return numbers;
     }
 
     String rest() {
@@ -99,7 +142,7 @@ final class StfReader {
         }
     }
 
-    private void requireEnd() {
+    void requireEnd() {
         if (hasNext()) {
             throw new IllegalArgumentException("unexpected '" + words.element() + "'");
         }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.reachbench.p4.compiler.syntax.P4Exception;
+import io.reachbench.p4.compiler.syntax.SourceOptions;
 import io.reachbench.p4.runtime.Program;
 import io.reachbench.p4.stf.Conformance;
 import io.reachbench.p4.stf.Conformance.Verdict;
@@ -11,8 +12,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -20,7 +19,7 @@ import org.junit.jupiter.api.Test;
 /** Holds the compiler to p4c's own test corpus, in the checkout that P4C_SOURCE names. */
 @Tag("slow")
 class ConformanceTest {
-    private static final int MIN_PASSING = 180;
+    private static final int MIN_PASSING = 186;
 
     @Test
     void packetTestsPassOrAreRefusedByName() {
@@ -48,7 +47,7 @@ class ConformanceTest {
     }
 
     private static Program compile(Path program) {
-        return P4Compiler.compile(program, Map.of(), name -> Optional.empty());
+        return P4Compiler.compile(program, SourceOptions.NONE);
     }
 
     private static Path checkout() {

@@ -84,7 +84,7 @@ class FuzzTest {
                         0,
                         frame,
                         frame.length,
-                        (port, out, length) -> assertThat(port).isBetween(0, 511));
+                        (port, out, offset, length) -> assertThat(port).isBetween(0, 511));
             }
         } catch (P4Exception e) {
             assertThat(e.getMessage()).containsPattern("^\\S+:\\d+:\\d+: ");

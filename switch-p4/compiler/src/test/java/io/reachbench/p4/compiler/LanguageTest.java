@@ -12,6 +12,7 @@ import java.util.Random;
 import java.util.function.BinaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LanguageTest {
@@ -41,6 +42,22 @@ class LanguageTest {
                 .isEqualTo("0203");
         assertThat(run(bump, "apply { if (hdr.h.b == 1 && bump(hdr.h.a) == 0) {} }", "0100"))
                 .isEqualTo("0100");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '#', textBlock = """
+    0309 # for (bit<8> i = 1, bit<8> j = 0; i <= hdr.h.a; i += 1, j += 1) { hdr.h.b += i + j; }
+    0304 # for (bit<8> i in 1 .. 9) { if (i == 2) { continue; } if (i > hdr.h.a) { break; } hdr.h.b += i; }
+    0302 # for (bit<8> i in 254 .. 255) { hdr.h.b += 1; }
+    0300 # for (bit<8> i in hdr.h.a .. 2) { hdr.h.b += 1; }
+    030a # for (bit<8> i in { hdr.h.a, 7 }) { hdr.h.b += i; }
+    0309 # for (bit<8> i in 1 .. 3) { for (bit<8> j in 1 .. 9) { if (j > 3) { break; } hdr.h.b += 1; } }
+    0cff # hdr.h.a <<= 3; hdr.h.a >>= 1; hdr.h.b -= 2; hdr.h.b |+|= 9;
+    0130 # hdr.h.b[4 +: 4] |= hdr.h.a[3:0]; hdr.h.a *= 3; hdr.h.a %= 4; hdr.h.a /= 1;
+    0305 # bit<8> break = 5; hdr.h.b ^= break;
+    """)
+    void loopsAndCompoundAssignments(String expected, String body) {
+        assertThat(run("", "apply { " + body + " }", "0300")).isEqualTo(expected);
     }
 
     @Test

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.reachbench.p4.compiler.syntax.P4Exception;
+import io.reachbench.p4.compiler.syntax.SourceOptions;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -30,7 +32,11 @@ class RefusalTest {
             | action f(in bit<8> x) { x = 1; } apply {} | 7:25: cannot assign to x
             | action f() { f(); } apply {}             | 7:14: f is not declared
             | action f(out bit<8> x) {} apply { f(1); } | 7:37: the argument for x must be something that can be assigned to
-            | @name("t") counter(1, CounterType.bytes) u; table t { actions = {} } apply {} | 7:45: the control plane would see two objects named I.t
+            | @name("t") table u { actions = {} } table t { actions = {} } apply {} | 7:37: the control plane would see two objects named I.t
+                                                       | apply { break; }                         | 7:9: break can be used only in a loop
+                                                       | apply { log_msg("{} {}", { hdr.h.a }); } | 7:9: the message has 2 of {}, but there are 1 values
+                                                       | table t { key = { hdr.h.a: selector; } actions = {} } apply {} | 7:19: a selector key needs
+            type bit<8> T;                             | apply { T x = hdr.h.a; }                 | 7:15: expected T, found bit<8>
             control Unused() { apply { x = 1; } }      | apply {} | 2:28: x is not declared
             bit<8> f(in bool b) { if (b) { return 1; } } | apply {} | 2:8: f does not return a value on every path
             "#include <absent.p4>"                     | apply {} | 2:2: cannot find the included file absent.p4
@@ -45,18 +51,13 @@ class RefusalTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            | meter(1, MeterType.bytes) m1; apply {}     | the extern meter
-            | apply { digest(1, hdr.h.a); }              | the extern digest
-            | apply { hdr.h.a += 1; }                    | compound assignment
             | apply { hdr.h.a = hdr.h.a % 3; }           | division at run time
             | apply { hdr.h.a = true ? 1 : true ? 2 : 3; } | a chain of ?:
-            | apply { sm.enq_timestamp = 0; }            | standard_metadata.enq_timestamp
             | register<h_t>(1) r; apply {}               | a register of h_t
             | register<bit<64>>(0xffffffff) r; apply {}  | more than 1073741824 bytes of registers
             | table t { key = { hdr.h.a: exact; } actions = {} size = 2000000000; } apply {} | more than 1073741824 bytes of registers
             | apply { bit<100000> x; }                   | more than 16384 bits
             | apply { h_t[1000000] x; }                  | more than 524288 bytes in a type
-            type bit<8> T;                     | apply {} | type declarations
             T id<T>(in T x) { return x; }      | apply {} | generic functions
             "#include <psa.p4>"                | apply {} | the architecture of psa.p4
             """)
@@ -89,7 +90,8 @@ class RefusalTest {
         assertUnsupported(
                 catchThrowableOfType(
                         P4Exception.class,
-                        () -> P4Compiler.compile("test.p4", self, Map.of(), name -> Optional.of(self))),
+                        () -> P4Compiler.compile(
+                                "test.p4", self, new SourceOptions(Map.of(), List.of(), name -> Optional.of(self)))),
                 "more than 32 levels of #include");
         assertUnsupported(refusal(" ".repeat(1 << 20), "apply {}"), "more than 1048576 bytes in a file");
     }
@@ -106,7 +108,7 @@ class RefusalTest {
     @Test
     void aMissingFileIsNamed(@TempDir Path directory) {
         Path absent = directory.resolve("absent.p4");
-        assertThatThrownBy(() -> P4Compiler.compile(absent, Map.of(), name -> Optional.empty()))
+        assertThatThrownBy(() -> P4Compiler.compile(absent, SourceOptions.NONE))
                 .isInstanceOf(P4Exception.class)
                 .hasMessage(absent + ": no such file");
     }

@@ -1,5 +1,6 @@
 package io.reachbench.p4.compiler;
 
+import io.reachbench.p4.compiler.syntax.SourceOptions;
 import io.reachbench.p4.runtime.Pipeline;
 import io.reachbench.p4.runtime.Program;
 import java.io.IOException;
@@ -9,8 +10,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.SplittableRandom;
 
 /** Small programs for tests. */
@@ -36,7 +35,7 @@ public final class Samples {
     }
 
     public static CompiledProgram compile(String source) {
-        return P4Compiler.compile("test.p4", source, Map.of(), name -> Optional.empty());
+        return P4Compiler.compile("test.p4", source, SourceOptions.NONE);
     }
 
     /** Compiles a program whose header is the two bytes {@code a} and {@code b}. */
@@ -56,7 +55,7 @@ public final class Samples {
                 0,
                 frame,
                 frame.length,
-                (port, out, length) -> sent.add(HexFormat.of().formatHex(out, 0, length)));
+                (port, out, offset, length) -> sent.add(HexFormat.of().formatHex(out, offset, offset + length)));
         return sent;
     }
 

@@ -1,8 +1,10 @@
 package io.reachbench.p4.compiler;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
+import io.reachbench.api.RunFailedException;
 import io.reachbench.p4.runtime.Output;
 import io.reachbench.p4.runtime.Pipeline;
 import io.reachbench.p4.runtime.Program;
@@ -11,6 +13,8 @@ import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class V1ModelTest {
     private static final Program PROGRAM = Samples.compile(Samples.resource("architecture.p4"));
@@ -20,6 +24,39 @@ class V1ModelTest {
         Stf.Result result = Stf.run(PROGRAM, "architecture.stf", Samples.resource("architecture.stf"));
         assertThat(result.failures()).isEmpty();
         assertThat(result.packetsOut()).isGreaterThan(20);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"externs", "clock"})
+    void externsPassTheirPacketTestsWithAndWithoutOptimizations(String name) {
+        CompiledProgram program = Samples.compile(Samples.resource(name + ".p4"));
+        for (Program variant : List.of(program, program.traced(line -> {}))) {
+            Stf.Result result = Stf.run(variant, name + ".stf", Samples.resource(name + ".stf"));
+            assertThat(result.failures()).isEmpty();
+            assertThat(result.packetsOut()).isGreaterThan(10);
+        }
+    }
+
+    @Test
+    void anUnexpectedReportOrABrokenAssertionFailsAPacketTest() {
+        String test =
+                "packet 0 0a03000000000010\nexpect 1\nexpect_digest 7 10 4\nexpect_log x\nexpect_log y\npacket 0 0a00000000000000";
+        assertThat(Stf.run(Samples.compile(Samples.resource("externs.p4")), "t", test)
+                        .failures())
+                .containsExactly(
+                        "t:3: the digest is 7 0xa 0x3, expected 7 0xa 0x4",
+                        "t:4: the log message is index 3 of 16, expected x",
+                        "t:5: there is no log message, expected y",
+                        "t:6: test.p4:80:13: assert failed");
+    }
+
+    @Test
+    void anEndlessLoopFailsAndTheNextPacketIsUnharmed() {
+        Pipeline pipeline = Samples.boot(Samples.twoBytes("", "apply { for (; hdr.h.a != 0; ) {} hdr.h.b = 7; }"));
+        assertThatThrownBy(() -> Samples.send(pipeline, "0100"))
+                .isInstanceOf(RunFailedException.class)
+                .hasMessage("test.p4:7:9: a packet made more than 100000 rounds of loops");
+        assertThat(Samples.send(pipeline, "0000")).containsExactly("0007");
     }
 
     @Test
@@ -41,7 +78,7 @@ class V1ModelTest {
         byte[] frame = new byte[200];
         frame[1] = 1;
         int[] sent = {0};
-        Output output = (port, out, length) -> sent[0]++;
+        Output output = (port, out, offset, length) -> sent[0]++;
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         int packets = 50_000;
         long allocated = 0;

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reachbench.p4.compiler.CompiledProgram;
 import io.reachbench.p4.compiler.P4Compiler;
+import io.reachbench.p4.compiler.syntax.SourceOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -21,7 +23,7 @@ class ProgramsTest {
     private static final Path PROGRAMS = Path.of("..", "programs");
 
     private static CompiledProgram compile(Path file, Map<String, String> defines) {
-        return P4Compiler.compile(file, defines, name -> Optional.empty());
+        return P4Compiler.compile(file, new SourceOptions(defines, List.of(), name -> Optional.empty()));
     }
 
     private static Stf.Result run(CompiledProgram program, String test) {

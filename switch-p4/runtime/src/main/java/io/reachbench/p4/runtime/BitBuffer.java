@@ -7,10 +7,14 @@ import java.util.Arrays;
 
 /** A growing string of bits in network order, with slack after it so that every access can be a whole word. */
 final class BitBuffer {
-    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+    // Generated code uses these views too.
+    static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+    static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+    static final VarHandle CHAR = MethodHandles.byteArrayViewVarHandle(char[].class, ByteOrder.BIG_ENDIAN);
+
     private static final int SLACK = 16;
 
-    private byte[] bytes = new byte[SLACK];
+    byte[] bytes = new byte[SLACK];
     private int bits;
 
     byte[] bytes() {
@@ -24,6 +28,12 @@ final class BitBuffer {
 
     void clear() {
         bits = 0;
+    }
+
+    /** Sets the length, and keeps the bytes that are there. */
+    void resize(int length) {
+        reserve(length);
+        bits = 8 * length;
     }
 
     /** Reads 1 to 64 bits. */
@@ -42,6 +52,14 @@ final class BitBuffer {
         byte[] source = bytes;
         for (int i = 0; i < count; i++) {
             memory[address + count - 1 - i] = (long) WORD.get(source, byteOffset + 8 * i);
+        }
+    }
+
+    /** Overwrites whole words, from the highest address down. */
+    void setWords(int byteOffset, long[] memory, int address, int count) {
+        byte[] target = bytes;
+        for (int i = 0; i < count; i++) {
+            WORD.set(target, byteOffset + 8 * i, memory[address + count - 1 - i]);
         }
     }
 
@@ -69,10 +87,7 @@ final class BitBuffer {
         }
         int at = bits >>> 3;
         reserve(at + 8 * count);
-        byte[] target = bytes;
-        for (int i = 0; i < count; i++) {
-            WORD.set(target, at + 8 * i, memory[address + count - 1 - i]);
-        }
+        setWords(at, memory, address, count);
         bits += 64 * count;
     }
 

@@ -75,18 +75,12 @@ public final class CoveragePipelineState extends PipelineState {
     }
 
     @Override
-    public void readWideCell(int array, int index, int address, int words) {
-        noteRead(array, index);
-        System.arraycopy(page(array, index, words), index % PAGE_CELLS * words, memory, address, words);
+    int inPage(int index) {
+        return index % PAGE_CELLS;
     }
 
     @Override
-    public void writeWideCell(int array, int index, int address, int words) {
-        noteWrite(array, index);
-        System.arraycopy(memory, address, page(array, index, words), index % PAGE_CELLS * words, words);
-    }
-
-    private long[] page(int array, int index, int words) {
+    long[] page(int array, int index, int words) {
         long[][] ofArray = pages[array];
         if (ofArray[index / PAGE_CELLS] == null) {
             ofArray[index / PAGE_CELLS] = new long[PAGE_CELLS * words];

@@ -1,113 +1,179 @@
 package io.reachbench.p4.runtime;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
 /**
- * An exact table: linear probing in one array, at most half full, so that a lookup usually touches one cache line.
- * A slot is a word that is non-zero when it is in use, the key, and the result.
+ * An exact table whose entries need no numbers: linear probing, at most half full. Slot n is row n + 1, with the key at
+ * its end. A byte of each key's hash is kept apart, and eight are compared at once. So a miss seldom reads a row, and a
+ * hit reads one.
  */
-final class HashIndex implements Index {
-    private static final int INITIAL_SLOTS = 4;
+public final class HashIndex extends Index {
+    private static final VarHandle EIGHT_TAGS =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
+    private static final long LOW_BITS = 0x0101010101010101L;
+    private static final long HIGH_BITS = 0x8080808080808080L;
 
     private final int keyWords;
-    private final int resultWords;
-    private final int stride;
-    private long[] slots;
-    private int slotMask = INITIAL_SLOTS - 1;
+    private int slotBits = 3;
+    /** Zero for a free slot, and otherwise with the high bit set. The first eight are repeated at the end. */
+    private byte[] tags = new byte[(1 << slotBits) + Long.BYTES];
+
     private int size;
 
-    HashIndex(int keyWords, int resultWords) {
+    HashIndex(int rowWords, int keyWords) {
+        super(rowWords, 1 + (1 << 3));
         this.keyWords = keyWords;
-        this.resultWords = resultWords;
-        stride = 1 + keyWords + resultWords;
-        slots = new long[INITIAL_SLOTS * stride];
     }
 
-    @Override
-    public boolean lookup(long[] memory, int keyAddress, int resultAddress) {
-        int at = probe(memory, keyAddress) * stride;
-        if (slots[at] == 0) {
-            return false;
+    /** For a key of one word. */
+    int find(long key) {
+        long hash = mix(0, key);
+        for (int at = home(hash); ; at = wrap(at + Long.BYTES)) {
+            long eight = (long) EIGHT_TAGS.get(tags, at);
+            for (long candidates = candidates(eight, hash); candidates != 0; candidates &= candidates - 1) {
+                int row = row(at, candidates);
+                if (rows[(row + 1) * stride - 1] == key) {
+                    return row;
+                }
+            }
+            if ((~eight & HIGH_BITS) != 0) {
+                return 0;
+            }
         }
-        for (int i = 0; i < resultWords; i++) {
-            memory[resultAddress + i] = slots[at + 1 + keyWords + i];
+    }
+
+    /** For a key of two words. */
+    int find(long low, long high) {
+        long hash = mix(mix(0, low), high);
+        for (int at = home(hash); ; at = wrap(at + Long.BYTES)) {
+            long eight = (long) EIGHT_TAGS.get(tags, at);
+            for (long candidates = candidates(eight, hash); candidates != 0; candidates &= candidates - 1) {
+                int row = row(at, candidates);
+                if (rows[(row + 1) * stride - 2] == low && rows[(row + 1) * stride - 1] == high) {
+                    return row;
+                }
+            }
+            if ((~eight & HIGH_BITS) != 0) {
+                return 0;
+            }
         }
-        return true;
+    }
+
+    /** The high bit of each byte that has this hash's tag, and perhaps of a few other slots that are in use. */
+    private long candidates(long eight, long hash) {
+        long differences = eight ^ (tag(hash) * LOW_BITS);
+        return (differences - LOW_BITS) & ~differences & HIGH_BITS;
+    }
+
+    private int row(int at, long candidates) {
+        return 1 + wrap(at + (Long.numberOfTrailingZeros(candidates) >>> 3));
     }
 
     @Override
-    public boolean contains(Rule rule) {
-        return slots[probe(rule.low, 0) * stride] != 0;
+    int find(long[] memory, int address) {
+        int slot = probe(memory, address);
+        return tags[slot] == 0 ? 0 : slot + 1;
     }
 
     @Override
-    public void put(Rule rule, long[] result) {
-        if (!contains(rule) && 2 * ++size > slotMask + 1) {
+    int get(Rule rule) {
+        return find(rule.value, 0);
+    }
+
+    @Override
+    int add(Rule rule) {
+        if (2 * ++size > 1 << slotBits) {
             grow();
         }
-        int at = probe(rule.low, 0) * stride;
-        slots[at] = 1;
-        System.arraycopy(rule.low, 0, slots, at + 1, keyWords);
-        System.arraycopy(result, 0, slots, at + 1 + keyWords, resultWords);
+        return insert(rule.value, 0);
+    }
+
+    private int insert(long[] key, int from) {
+        int slot = probe(key, from);
+        setTag(slot, tag(hash(key, from, keyWords)));
+        System.arraycopy(key, from, rows, keyAt(slot), keyWords);
+        return slot + 1;
+    }
+
+    private void grow() {
+        long[] oldRows = rows;
+        byte[] oldTags = tags;
+        tags = new byte[(1 << ++slotBits) + Long.BYTES];
+        rows = new long[(1 + (1 << slotBits)) * stride];
+        System.arraycopy(oldRows, 0, rows, 0, stride);
+        for (int slot = 0; slot < oldTags.length - Long.BYTES; slot++) {
+            if (oldTags[slot] != 0) {
+                System.arraycopy(oldRows, (slot + 1) * stride, rows, insert(oldRows, keyAt(slot)) * stride, stride);
+            }
+        }
     }
 
     /** Moves later entries back into the hole, since tombstones would slow a table that churns. */
     @Override
-    public boolean remove(Rule rule) {
-        int hole = probe(rule.low, 0);
-        if (slots[hole * stride] == 0) {
-            return false;
-        }
-        for (int next = (hole + 1) & slotMask; slots[next * stride] != 0; next = (next + 1) & slotMask) {
-            if (((next - home(slots, next * stride + 1)) & slotMask) >= ((next - hole) & slotMask)) {
-                System.arraycopy(slots, next * stride, slots, hole * stride, stride);
+    void remove(Rule rule) {
+        int hole = probe(rule.value, 0);
+        for (int next = wrap(hole + 1); tags[next] != 0; next = wrap(next + 1)) {
+            if (wrap(next - home(hash(rows, keyAt(next), keyWords))) >= wrap(next - hole)) {
+                System.arraycopy(rows, (next + 1) * stride, rows, (hole + 1) * stride, stride);
+                setTag(hole, tags[next]);
                 hole = next;
             }
         }
-        slots[hole * stride] = 0;
+        setTag(hole, 0);
         size--;
-        return true;
     }
 
     @Override
-    public int size() {
+    int size() {
         return size;
     }
 
-    private void grow() {
-        long[] old = slots;
-        slots = new long[2 * old.length];
-        slotMask = 2 * slotMask + 1;
-        for (int at = 0; at < old.length; at += stride) {
-            if (old[at] != 0) {
-                System.arraycopy(old, at, slots, probe(old, at + 1) * stride, stride);
-            }
+    private void setTag(int slot, int tag) {
+        tags[slot] = (byte) tag;
+        if (slot < Long.BYTES) {
+            tags[(1 << slotBits) + slot] = (byte) tag;
         }
     }
 
     /** The slot that holds the key, or the free one where it would go. */
     private int probe(long[] key, int from) {
-        int slot = home(key, from);
-        while (slots[slot * stride] != 0 && !holds(slot * stride + 1, key, from)) {
-            slot = (slot + 1) & slotMask;
+        int at = home(hash(key, from, keyWords));
+        while (tags[at] != 0 && !Arrays.equals(rows, keyAt(at), keyAt(at) + keyWords, key, from, from + keyWords)) {
+            at = wrap(at + 1);
         }
-        return slot;
+        return at;
     }
 
-    private boolean holds(int at, long[] key, int from) {
-        for (int i = 0; i < keyWords; i++) {
-            if (slots[at + i] != key[from + i]) {
-                return false;
-            }
-        }
-        return true;
+    private int keyAt(int slot) {
+        return (slot + 2) * stride - keyWords;
     }
 
-    private int home(long[] key, int from) {
+    private int wrap(int slot) {
+        return slot & ((1 << slotBits) - 1);
+    }
+
+    private int home(long hash) {
+        return (int) (hash >>> -slotBits);
+    }
+
+    private int tag(long hash) {
+        return ((int) (hash >>> (-slotBits - 7)) & 0x7f) | 0x80;
+    }
+
+    /** Its top bits are the best. */
+    static long hash(long[] key, int from, int words) {
         long hash = 0;
-        for (int i = 0; i < keyWords; i++) {
-            hash = (hash ^ key[from + i]) * GOLDEN_RATIO;
-            hash ^= hash >>> 32;
+        for (int i = 0; i < words; i++) {
+            hash = mix(hash, key[from + i]);
         }
-        return (int) ((hash * GOLDEN_RATIO) >>> 32) & slotMask;
+        return hash;
+    }
+
+    private static long mix(long hash, long word) {
+        return (Long.rotateLeft(hash, 32) ^ word) * GOLDEN_RATIO;
     }
 }

@@ -1,15 +1,27 @@
 package io.reachbench.p4.runtime;
 
-/** The entries of one table. A result is the words that a hit leaves in memory: an action and its arguments. */
-sealed interface Index permits HashIndex, RuleIndex {
-    /** On a hit, copies the entry's result into memory. */
-    boolean lookup(long[] memory, int keyAddress, int resultAddress);
+/** Holds a table's rows, in one array, and finds the row of an entry. Row 0 is the default action, and means "none". */
+public abstract sealed class Index permits HashIndex, NumberedIndex {
+    final int stride;
+    /** Generated code reads this. */
+    long[] rows;
 
-    boolean contains(Rule rule);
+    Index(int rowWords, int initialRows) {
+        stride = rowWords;
+        rows = new long[initialRows * rowWords];
+    }
 
-    void put(Rule rule, long[] result);
+    /** The entry that matches a packed key in memory. */
+    abstract int find(long[] memory, int address);
 
-    boolean remove(Rule rule);
+    /** The entry that has just this rule. */
+    abstract int get(Rule rule);
 
-    int size();
+    /** Adds a rule that is not there, and returns its row. */
+    abstract int add(Rule rule);
+
+    /** Removes a rule that is there. */
+    abstract void remove(Rule rule);
+
+    abstract int size();
 }

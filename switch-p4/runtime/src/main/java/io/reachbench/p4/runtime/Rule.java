@@ -1,68 +1,89 @@
 package io.reachbench.p4.runtime;
 
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** An entry's key in the one form that covers every match kind: each field, once masked, lies between two bounds. */
+/** What an entry asks of the packed key: that it equals a value under a mask, and that its range fields are in bounds. */
 final class Rule {
     final long[] mask;
-    final long[] low;
-    final long[] high;
+    final long[] value;
     /** The lowest wins. */
     final int rank;
 
-    Rule(TableSpec table, int keyWords, List<Match> key, int priority) {
+    /** Three numbers as wide as the key for each range field: its bits, and its bounds. */
+    private final long[] ranges;
+
+    private final long unmasked;
+
+    /** A field, once masked, lies between two bounds. */
+    private record Bounds(BigInteger mask, BigInteger low, BigInteger high) {}
+
+    Rule(TableSpec table, List<Match> key, int priority) {
         if (key.size() != table.keys().size()) {
             throw new IllegalArgumentException("the key has " + table.keys().size() + " fields, not " + key.size());
         }
-        mask = new long[keyWords];
-        low = new long[keyWords];
-        high = new long[keyWords];
+        BigInteger kept = BigInteger.ZERO;
+        BigInteger wanted = BigInteger.ZERO;
+        List<BigInteger> bounded = new ArrayList<>();
         boolean prioritized = false;
-        int prefixBits = 0;
-        int at = 0;
         for (int i = 0; i < key.size(); i++) {
             TableSpec.Key field = table.keys().get(i);
-            prefixBits += set(at, field, key.get(i));
+            Bounds bounds = bounds(field, key.get(i));
+            int shift = table.shift(i);
+            if (field.kind() == TableSpec.Kind.RANGE) {
+                Stream.of(bounds.mask(), bounds.low(), bounds.high())
+                        .forEach(bits -> bounded.add(bits.shiftLeft(shift)));
+            } else {
+                kept = kept.or(bounds.mask().shiftLeft(shift));
+                wanted = wanted.or(bounds.low().and(bounds.mask()).shiftLeft(shift));
+            }
             prioritized |= field.kind() != TableSpec.Kind.EXACT && field.kind() != TableSpec.Kind.LPM;
-            at += Arithmetic.words(field.width());
         }
-        rank = prioritized ? priority : -prefixBits;
+        int width = table.keyBits();
+        mask = words(List.of(kept), width);
+        value = words(List.of(wanted), width);
+        ranges = words(bounded, width);
+        unmasked = Arithmetic.ones(width).andNot(kept).longValue();
+        rank = prioritized ? priority : -kept.bitCount();
     }
 
-    /** Returns the number of bits that the field's mask keeps. */
-    private int set(int at, TableSpec.Key field, Match match) {
+    private static long[] words(List<BigInteger> numbers, int width) {
+        long[] words = new long[numbers.size() * Arithmetic.words(width)];
+        for (int i = 0; i < numbers.size(); i++) {
+            Arithmetic.store(numbers.get(i), words, i * Arithmetic.words(width), width);
+        }
+        return words;
+    }
+
+    private static Bounds bounds(TableSpec.Key field, Match match) {
         int width = field.width();
         BigInteger all = Arithmetic.ones(width);
-        BigInteger kept = all;
-        BigInteger from;
-        BigInteger to;
+        Bounds bounds;
         if (match instanceof Match.Exact exact) {
-            from = to = exact.value();
+            bounds = new Bounds(all, exact.value(), exact.value());
         } else if (match instanceof Match.Range range && field.kind() == TableSpec.Kind.RANGE) {
-            from = range.low();
-            to = range.high();
-            if (from.compareTo(to) > 0) {
-                throw new IllegalArgumentException("the range " + from + ".." + to + " is empty");
+            if (range.low().compareTo(range.high()) > 0) {
+                throw new IllegalArgumentException("the range " + range.low() + ".." + range.high() + " is empty");
             }
+            bounds = new Bounds(all, range.low(), range.high());
         } else if (match instanceof Match.Lpm lpm && field.kind() == TableSpec.Kind.LPM) {
             if (lpm.prefixLength() < 0 || lpm.prefixLength() > width) {
                 throw new IllegalArgumentException(
                         field.name() + " has " + width + " bits, so no prefix of " + lpm.prefixLength());
             }
-            from = to = lpm.value();
-            kept = all.xor(all.shiftRight(lpm.prefixLength()));
+            bounds = new Bounds(all.xor(all.shiftRight(lpm.prefixLength())), lpm.value(), lpm.value());
         } else if (match instanceof Match.Ternary ternary && takesMask(field, ternary.mask())) {
-            from = to = ternary.value();
-            kept = ternary.mask();
+            bounds = new Bounds(ternary.mask(), ternary.value(), ternary.value());
         } else {
             throw new IllegalArgumentException(match + " does not suit the " + field.kind() + " field " + field.name());
         }
-        Arithmetic.store(fitting(kept, width, field.name()), mask, at, width);
-        Arithmetic.store(fitting(from, width, field.name()).and(kept), low, at, width);
-        Arithmetic.store(fitting(to, width, field.name()).and(kept), high, at, width);
-        return kept.bitCount();
+        return new Bounds(
+                fitting(bounds.mask(), width, field.name()),
+                fitting(bounds.low(), width, field.name()),
+                fitting(bounds.high(), width, field.name()));
     }
 
     private static boolean takesMask(TableSpec.Key field, BigInteger mask) {
@@ -78,16 +99,32 @@ final class Rule {
         return value;
     }
 
-    /** Whether the field in words {@code from} to {@code to} of the key matches. */
-    boolean matches(long[] memory, int keyAddress, int from, int to) {
-        return compare(memory, keyAddress, from, to, low) >= 0 && compare(memory, keyAddress, from, to, high) <= 0;
+    /** The lowest key that matches, in a table of {@link IntervalIndex}. */
+    long first() {
+        return value[0] | (ranges.length == 0 ? 0 : ranges[1]);
     }
 
-    private int compare(long[] memory, int keyAddress, int from, int to, long[] bound) {
-        for (int i = to - 1; i >= from; i--) {
-            long word = memory[keyAddress + i] & mask[i];
-            if (word != bound[i]) {
-                return Long.compareUnsigned(word, bound[i]);
+    /** The highest. */
+    long last() {
+        return value[0] | (ranges.length == 0 ? unmasked : ranges[2]);
+    }
+
+    boolean rangesHold(long[] memory, int address) {
+        int words = mask.length;
+        for (int field = 0; field < ranges.length; field += 3 * words) {
+            if (compare(memory, address, field, field + words) < 0
+                    || compare(memory, address, field, field + 2 * words) > 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private int compare(long[] memory, int address, int field, int bound) {
+        for (int i = mask.length - 1; i >= 0; i--) {
+            long word = memory[address + i] & ranges[field + i];
+            if (word != ranges[bound + i]) {
+                return Long.compareUnsigned(word, ranges[bound + i]);
             }
         }
         return 0;
@@ -98,12 +135,13 @@ final class Rule {
         return other instanceof Rule rule
                 && rank == rule.rank
                 && Arrays.equals(mask, rule.mask)
-                && Arrays.equals(low, rule.low)
-                && Arrays.equals(high, rule.high);
+                && Arrays.equals(value, rule.value)
+                && Arrays.equals(ranges, rule.ranges);
     }
 
     @Override
     public int hashCode() {
-        return 31 * (31 * Arrays.hashCode(low) + Arrays.hashCode(mask)) + rank;
+        return (int) Long.reverse(HashIndex.hash(value, 0, value.length) + HashIndex.hash(ranges, 0, ranges.length))
+                + rank;
     }
 }

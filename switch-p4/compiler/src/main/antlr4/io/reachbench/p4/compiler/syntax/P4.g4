@@ -72,9 +72,17 @@ statement
     | 'return' expression? ';'                                                       # returnStatement
     | 'exit' ';'                                                                     # exitStatement
     | ';'                                                                            # emptyStatement
-    | annotation* constant='const'? type name ('=' expression)? ';'                  # variableStatement
-    | expression ('=' expression)? ';'                                               # expressionStatement
+    | jump=('break' | 'continue') ';'                                                # jumpStatement
+    | annotation* 'for' '(' start=steps? ';' expression? ';' next=steps? ')' statement # forStatement
+    | annotation* 'for' '(' type name 'in' expression ('..' expression)? ')' statement # forInStatement
+    | step ';'                                                                       # stepStatement
     ;
+steps : step (',' step)* ;
+step
+    : annotation* constant='const'? type name ('=' expression)?                      # variableStep
+    | expression (assignment expression)?                                            # expressionStep
+    ;
+assignment : '=' | '+=' | '-=' | '*=' | '/=' | '%=' | '&=' | '|=' | '^=' | '<<=' | '>' '>=' | '|+|=' | '|-|=' ;
 switchCase : ('default' | expression) ':' block? ;
 
 expression
@@ -86,7 +94,7 @@ expression
     | global='.'? name                                                               # reference
     | '{' (argument (',' argument)* ','?)? '}'                                       # list
     | expression '.' name                                                            # member
-    | expression '[' expression (':' expression)? ']'                                # index
+    | expression '[' expression (slice=(':' | '+:') expression)? ']'                 # index
     | expression (OPEN_TYPES type (',' type)* '>')? arguments                        # call
     | '(' knownType ')' expression                                                   # cast
     | '(' expression ')'                                                             # parenthesized
@@ -106,7 +114,8 @@ expression
 arguments : '(' (argument (',' argument)*)? ')' ;
 argument : (name '=')? expression ;
 
-name : ID | TYPE_NAME | 'apply' | 'key' | 'actions' | 'state' | 'entries' | 'type' | 'list' ;
+name : ID | TYPE_NAME | 'apply' | 'key' | 'actions' | 'state' | 'entries' | 'type' | 'list'
+    | 'for' | 'break' | 'continue' ;
 
 INTEGER : [0-9] [0-9a-zA-Z_]* ;
 ID : [a-zA-Z_] [0-9a-zA-Z_]* ;

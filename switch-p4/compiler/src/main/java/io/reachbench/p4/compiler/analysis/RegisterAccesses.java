@@ -3,8 +3,6 @@ package io.reachbench.p4.compiler.analysis;
 import io.reachbench.p4.compiler.ir.Ir;
 import io.reachbench.p4.compiler.ir.Ir.Expr;
 import io.reachbench.p4.compiler.ir.Ir.Stmt;
-import io.reachbench.p4.runtime.Arithmetic;
-import io.reachbench.p4.runtime.TableSpec;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -22,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 final class RegisterAccesses {
     private static final int MAX_TERM_WEIGHT = 40;
 
-    private final List<TableSpec> tables;
     private final LongConsumer countWork;
     private final List<Access> found = new ArrayList<>();
     private final Map<Integer, State> leaving = new HashMap<>();
@@ -43,14 +40,14 @@ final class RegisterAccesses {
         }
     }
 
-    private RegisterAccesses(List<TableSpec> tables, LongConsumer countWork) {
-        this.tables = tables;
+    private RegisterAccesses(LongConsumer countWork) {
+
         this.countWork = countWork;
     }
 
     /** The accesses in program order. {@code countWork} is given the steps taken, and may throw to stop. */
-    static List<Access> of(List<Stmt> control, List<TableSpec> tables, LongConsumer countWork) {
-        RegisterAccesses search = new RegisterAccesses(tables, countWork);
+    static List<Access> of(List<Stmt> control, LongConsumer countWork) {
+        RegisterAccesses search = new RegisterAccesses(countWork);
         search.run(control, new State());
         return search.found;
     }
@@ -79,6 +76,10 @@ final class RegisterAccesses {
                 State yes = run(branch.yes(), fork(state, test, true));
                 state = merge(test, yes, run(branch.no(), fork(state, test, false)));
             } else if (statement instanceof Ir.Block block) {
+                if (block.repeats()) {
+                    // A later round starts with other values.
+                    forget(state, symbol(), 0);
+                }
                 State end = run(block.body(), state);
                 state = merge(symbol(), end, leaving.remove(block.label()));
             } else if (statement instanceof Ir.Leave leave) {
@@ -136,19 +137,11 @@ final class RegisterAccesses {
         return expr;
     }
 
-    /** These are the methods of the runtime that a control can call and that write to memory. */
     private void call(Ir.Call call, State state) {
-        List<Expr> given = call.arguments();
-        switch (call.method()) {
-            case "copy" -> forget(state, given.get(0), constant(given.get(2)));
-            case "clear" -> forget(state, given.get(0), constant(given.get(1)));
-            case "wide" -> forget(state, given.get(1), Arithmetic.words(constant(given.get(4))));
-            case "readWideCell" -> forget(state, given.get(2), constant(given.get(3)));
-            case "lookup" -> {
-                TableSpec table = tables.get(constant(given.get(0)));
-                forget(state, Ir.of(table.resultAddress()), table.resultWords());
+        for (Expr argument : call.arguments()) {
+            if (argument instanceof Ir.Span span && span.written()) {
+                forget(state, span.address(), span.words());
             }
-            default -> {}
         }
     }
 
@@ -162,10 +155,6 @@ final class RegisterAccesses {
             state.values.clear();
             state.base = symbol();
         }
-    }
-
-    private static int constant(Expr expr) {
-        return (int) ((Ir.Const) expr).value();
     }
 
     private Expr bounded(Expr term) {

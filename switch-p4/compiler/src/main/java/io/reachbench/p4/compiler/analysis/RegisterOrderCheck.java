@@ -2,6 +2,8 @@ package io.reachbench.p4.compiler.analysis;
 
 import io.reachbench.p4.compiler.analysis.RegisterAccesses.Access;
 import io.reachbench.p4.compiler.ir.Ir.Stmt;
+import io.reachbench.p4.compiler.ir.Stage;
+import io.reachbench.p4.compiler.lowering.LoweredProgram;
 import io.reachbench.p4.compiler.syntax.Limits;
 import io.reachbench.p4.runtime.ProgramDescriptor;
 import java.util.ArrayDeque;
@@ -35,17 +37,18 @@ public final class RegisterOrderCheck {
         this.descriptor = descriptor;
     }
 
-    public static List<String> check(ProgramDescriptor descriptor, Map<String, List<Stmt>> stages) {
-        RegisterOrderCheck order = new RegisterOrderCheck(descriptor);
-        if (descriptor.arrays().stream().allMatch(ProgramDescriptor.Cells::counter)) {
+    public static List<String> check(LoweredProgram program) {
+        RegisterOrderCheck order = new RegisterOrderCheck(program.descriptor());
+        if (program.descriptor().arrays().stream()
+                .noneMatch(cells -> cells.kind() == ProgramDescriptor.Cells.Kind.REGISTER)) {
             return List.of();
         }
         try {
             Map<Integer, Access> inIngress = new HashMap<>();
-            for (Access access : order.control(stages.getOrDefault("ingress", List.of()))) {
+            for (Access access : order.control(program.stage(Stage.INGRESS))) {
                 inIngress.putIfAbsent(access.register(), access);
             }
-            for (Access access : order.control(stages.getOrDefault("egress", List.of()))) {
+            for (Access access : order.control(program.stage(Stage.EGRESS))) {
                 Access other = inIngress.get(access.register());
                 if (other != null) {
                     order.warn(access, "in egress, and also in ingress at " + other.place());
@@ -59,7 +62,7 @@ public final class RegisterOrderCheck {
     }
 
     private List<Access> control(List<Stmt> body) {
-        List<Access> accesses = RegisterAccesses.of(body, descriptor.tables(), this::countWork);
+        List<Access> accesses = RegisterAccesses.of(body, this::countWork);
         for (Access access : accesses) {
             access.earlier().stream().forEach(earlier -> follow(accesses.get(earlier), access, accesses));
         }

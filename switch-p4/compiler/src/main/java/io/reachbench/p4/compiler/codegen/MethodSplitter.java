@@ -2,6 +2,7 @@ package io.reachbench.p4.compiler.codegen;
 
 import io.reachbench.p4.compiler.ir.Ir;
 import io.reachbench.p4.compiler.ir.Ir.Stmt;
+import io.reachbench.p4.compiler.ir.IrTree;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,25 +13,27 @@ import java.util.TreeSet;
 /** Splits code into methods, because HotSpot never compiles a method of more than 8,000 bytes. */
 final class MethodSplitter {
     /** The most that a list of statements weighs. A method may hold one {@code If} with two such lists. */
-    private static final int MAX_WEIGHT = 400;
+    private final int maxWeight;
 
     private final Map<String, List<Stmt>> methods = new LinkedHashMap<>();
 
-    Map<String, List<Stmt>> methods() {
-        return methods;
+    private MethodSplitter(int maxWeight) {
+        this.maxWeight = maxWeight;
     }
 
-    /** Makes a method of the statements, and more methods of their parts if need be. Returns its name. */
-    String add(String name, List<Stmt> body) {
-        return outline(name, fit(name, body)).method();
+    /** A method with this name, and those that its parts had to be moved to. */
+    static Map<String, List<Stmt>> split(String name, List<Stmt> body, int maxWeight) {
+        MethodSplitter splitter = new MethodSplitter(maxWeight);
+        splitter.methods.put(name, splitter.fit(name, body));
+        return splitter.methods;
     }
 
     private List<Stmt> fit(String name, List<Stmt> body) {
         List<Stmt> fitted = new ArrayList<>();
         for (Stmt statement : body) {
-            fitted.add(Ir.mapBodies(statement, nested -> fit(name, nested)));
+            fitted.add(IrTree.mapBodies(statement, nested -> fit(name, nested)));
         }
-        while (weight(fitted) > MAX_WEIGHT) {
+        while (weight(fitted) > maxWeight) {
             fitted = split(name, fitted);
         }
         return fitted;
@@ -42,7 +45,7 @@ final class MethodSplitter {
         int weight = 0;
         for (int i = 0; i < body.size(); i++) {
             int next = weight(body.get(i));
-            if (i > start && weight + next > MAX_WEIGHT) {
+            if (i > start && weight + next > maxWeight) {
                 calls.add(outline(name, body.subList(start, i)));
                 start = i;
                 weight = 0;
@@ -87,15 +90,13 @@ final class MethodSplitter {
     }
 
     private static int weight(Stmt statement) {
-        if (statement instanceof Ir.Store store) {
-            return 1 + Ir.weight(store.address()) + Ir.weight(store.value());
-        } else if (statement instanceof Ir.Run run) {
-            return Ir.weight(run.call());
-        } else if (statement instanceof Ir.If branch) {
-            return 2 + Ir.weight(branch.condition()) + weight(branch.yes()) + weight(branch.no());
-        } else if (statement instanceof Ir.Block block) {
-            return 1 + weight(block.body());
+        int weight = statement instanceof Ir.Outlined ? 10 : 1;
+        for (Ir.Expr operand : IrTree.operands(statement)) {
+            weight += Ir.weight(operand);
         }
-        return statement instanceof Ir.Outlined ? 10 : 1;
+        for (List<Stmt> body : IrTree.bodies(statement)) {
+            weight += weight(body);
+        }
+        return weight;
     }
 }

@@ -2,7 +2,6 @@ package io.reachbench.p4.compiler.ir;
 
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 
 /**
  * The intermediate representation: untyped, structured statements on an array of 64-bit words. Expressions have no side
@@ -11,6 +10,12 @@ import java.util.function.UnaryOperator;
 public final class Ir {
     public static final Expr ZERO = new Const(0);
     public static final Expr ONE = new Const(1);
+
+    /** Takes a table's number and the one or two words of a key, and gives a row. */
+    public static final String FIND = "find";
+
+    /** Takes a table's number and a position in its rows. */
+    public static final String ROW_WORD = "rowWord";
 
     /** Comparisons give 0 or 1. LESS is signed. */
     public enum Op {
@@ -37,14 +42,30 @@ public final class Ir {
 
     public record Choose(Expr condition, Expr yes, Expr no) implements Expr {}
 
-    /** A call of a public method of the runtime's pipeline state, {@code Arithmetic} or {@code Hashes}. */
+    /** A call of a public method of the runtime's pipeline state, {@code Arithmetic} or {@code Hashes}, or of {@link #FIND} or {@link #ROW_WORD}. */
     public record Call(String method, List<Expr> arguments) implements Expr {}
+
+    /** An argument that is the address of words which the call reads, or else writes. A call touches no others. */
+    public record Span(Expr address, int words, boolean written) implements Expr {}
+
+    /** An unsigned big-endian number of 1, 2, 4 or 8 bytes in the packet buffer. */
+    public record PacketLoad(Expr offset, int bytes) implements Expr {}
+
+    /** A word that is kept in a JVM local. */
+    public record Local(int number) implements Expr {}
 
     public sealed interface Stmt {}
 
     public record Store(Expr address, Expr value) implements Stmt {}
 
+    public record PacketStore(Expr offset, int bytes, Expr value) implements Stmt {}
+
+    public record SetLocal(int number, Expr value) implements Stmt {}
+
     public record Run(Call call) implements Stmt {}
+
+    /** Moves a header between the packet and its words at {@code address}. The body does so, field by field. */
+    public record Transfer(boolean extracts, Expr address, List<Stmt> body) implements Stmt {}
 
     public record If(Expr condition, List<Stmt> yes, List<Stmt> no) implements Stmt {}
 
@@ -68,16 +89,6 @@ public final class Ir {
 
     private Ir() {}
 
-    /** The statement with each of its nested lists of statements rewritten. */
-    public static Stmt mapBodies(Stmt statement, UnaryOperator<List<Stmt>> rewrite) {
-        if (statement instanceof If branch) {
-            return new If(branch.condition(), rewrite.apply(branch.yes()), rewrite.apply(branch.no()));
-        } else if (statement instanceof Block block) {
-            return new Block(block.label(), block.repeats(), rewrite.apply(block.body()));
-        }
-        return statement;
-    }
-
     public static Expr of(long value) {
         return new Const(value);
     }
@@ -88,6 +99,26 @@ public final class Ir {
 
     public static Expr load(int address) {
         return new Load(of(address));
+    }
+
+    public static Span reading(Expr address, int words) {
+        return new Span(address, words, false);
+    }
+
+    public static Span writing(Expr address, int words) {
+        return new Span(address, words, true);
+    }
+
+    public static Stmt store(int address, Expr value) {
+        return new Store(of(address), value);
+    }
+
+    public static Stmt run(String method, Expr... arguments) {
+        return new Run(call(method, arguments));
+    }
+
+    public static Stmt when(Expr condition, Stmt... body) {
+        return new If(condition, List.of(body), List.of());
     }
 
     public static Call call(String method, Expr... arguments) {
@@ -104,6 +135,13 @@ public final class Ir {
         }
         if (left instanceof Const && (op == Op.ADD || op == Op.AND || op == Op.OR || op == Op.XOR)) {
             return op(op, right, left);
+        }
+        if (op == Op.ADD
+                && right instanceof Const b
+                && left instanceof Binary sum
+                && sum.op() == Op.ADD
+                && sum.right() instanceof Const a) {
+            return op(op, sum.left(), a.value() + b.value());
         }
         if (right instanceof Const b && b.value() == 0 && op != Op.EQUAL && op != Op.LESS) {
             return op == Op.AND || op == Op.MULTIPLY ? ZERO : left;
@@ -128,21 +166,11 @@ public final class Ir {
 
     /** The number of nodes, which is roughly proportional to the size of the bytecode. */
     public static int weight(Expr expr) {
-        if (expr instanceof Load load) {
-            return 1 + weight(load.address());
-        } else if (expr instanceof Binary binary) {
-            return 1 + weight(binary.left()) + weight(binary.right());
-        } else if (expr instanceof Choose choose) {
-            return 2 + weight(choose.condition()) + weight(choose.yes()) + weight(choose.no());
-        } else if (expr instanceof Call call) {
-            // A call counts for more because HotSpot will inline it, and inlines only so much into one method.
-            int weight = 10;
-            for (Expr argument : call.arguments()) {
-                weight += weight(argument);
-            }
-            return weight;
+        int weight = expr instanceof Call || expr instanceof PacketLoad ? 4 : 1;
+        for (Expr operand : IrTree.operands(expr)) {
+            weight += weight(operand);
         }
-        return 1;
+        return weight;
     }
 
     private static long fold(Op op, long a, long b) {

@@ -109,7 +109,7 @@ final class Assignments {
 
     private static void copy(IrBuilder code, Expr to, Expr from, int words) {
         if (words > MAX_UNROLLED_WORDS) {
-            code.run("copy", to, from, Ir.of(words));
+            code.run("copy", Ir.writing(to, words), Ir.reading(from, words), Ir.of(words));
             return;
         }
         for (int i = 0; i < words; i++) {
@@ -121,7 +121,7 @@ final class Assignments {
     static void clear(IrBuilder code, Place place) {
         int words = place.type().words();
         if (words > MAX_UNROLLED_WORDS) {
-            code.run("clear", place.address(), Ir.of(words));
+            code.run("clear", place.writing(), Ir.of(words));
             return;
         }
         for (int i = 0; i < words; i++) {
@@ -191,8 +191,15 @@ final class Assignments {
         int words = stack.element().words();
         IntFunction<Expr> element = i -> place.element(stack, Ir.of(i)).address();
         Expr to = element.apply(count > 0 ? vacated : 0);
-        code.run("copy", to, element.apply(count > 0 ? 0 : vacated), Ir.of((long) kept * words));
-        code.run("clear", element.apply(count > 0 ? 0 : kept), Ir.of((long) vacated * words));
+        code.run(
+                "copy",
+                Ir.writing(to, kept * words),
+                Ir.reading(element.apply(count > 0 ? 0 : vacated), kept * words),
+                Ir.of((long) kept * words));
+        code.run(
+                "clear",
+                Ir.writing(element.apply(count > 0 ? 0 : kept), vacated * words),
+                Ir.of((long) vacated * words));
         Expr next = Ir.op(Op.ADD, place.word(0), count);
         Expr size = Ir.of(stack.size());
         code.store(

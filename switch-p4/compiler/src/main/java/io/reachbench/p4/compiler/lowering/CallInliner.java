@@ -54,8 +54,9 @@ final class CallInliner {
             return ExternLowering.call(c, node, function);
         } else if (callee instanceof BlockType block) {
             return instantiate(c, node, block, given, c.child(block.name(), node));
-        } else if (callee instanceof ExternType) {
-            throw unsupported(node, "an extern instantiated in an expression");
+        } else if (callee instanceof ExternType extern) {
+            return ExternObjects.instantiate(
+                    c, node.arguments(), extern, TypeResolver.resolveAll(c, node.type()), c.child(extern.name(), node));
         }
         throw invalid(node, node.expression().getText() + " cannot be called");
     }
@@ -128,7 +129,7 @@ final class CallInliner {
                 ? instantiate(c, node, block, List.of(), c.child(block.name(), node))
                 : ExpressionLowering.lower(c, member.expression());
         if (receiver instanceof ExternInstance extern) {
-            return ExternLowering.call(c, node, extern, member.name());
+            return ExternObjects.call(c, node, extern, member.name());
         } else if (receiver instanceof BlockInstance instance && name.equals("apply")) {
             if (c.kind() != (instance.block().kind().equals("parser") ? BodyKind.PARSER : BodyKind.CONTROL)) {
                 throw invalid(

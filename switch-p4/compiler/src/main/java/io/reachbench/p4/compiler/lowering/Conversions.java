@@ -40,6 +40,8 @@ final class Conversions {
             return mapArms(code, choice, arm -> convert(code, at, arm, target));
         } else if (value instanceof Constant constant && source.equals(Opaque.INT) && target instanceof Bits bits) {
             return wrapped(bits, constant.value());
+        } else if (source.equals(Opaque.INT) && target instanceof Type.Named named) {
+            return retype(convert(code, at, value, named.underlying()), target);
         } else if (value instanceof Constant constant && source instanceof Bits && target.equals(Opaque.INT)) {
             return new Constant(target, constant.value());
         } else if (source instanceof Enumeration enumeration && target.equals(enumeration.underlying())) {
@@ -78,6 +80,11 @@ final class Conversions {
             return value;
         } else if (value instanceof Choice choice) {
             return mapArms(code, choice, arm -> cast(code, at, arm, target));
+        } else if (value.type() instanceof Type.Named named
+                && named.underlying().equals(target)) {
+            return retype(value, target);
+        } else if (target instanceof Type.Named named) {
+            return retype(convert(code, at, value, named.underlying()), target);
         } else if (target instanceof Enumeration enumeration && enumeration.underlying() != null) {
             return retype(convert(code, at, numeric(value), enumeration.underlying()), target);
         }
@@ -117,6 +124,11 @@ final class Conversions {
             return new Place(type, place.address(), false, place.parent());
         }
         return new Computed(type, WordOps.of(value));
+    }
+
+    /** The value without the names that {@code type} declarations gave its type, as a pattern matches it. */
+    static Value unnamed(Value value) {
+        return value.type() instanceof Type.Named named ? unnamed(retype(value, named.underlying())) : value;
     }
 
     /** A serializable enum as its underlying type, and anything else as it is. */

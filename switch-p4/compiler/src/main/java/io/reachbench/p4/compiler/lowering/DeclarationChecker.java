@@ -4,6 +4,7 @@ import static io.reachbench.p4.compiler.syntax.Diagnostics.invalid;
 import static io.reachbench.p4.compiler.syntax.Diagnostics.unsupported;
 
 import io.reachbench.p4.compiler.lowering.ArgumentPassing.Argument;
+import io.reachbench.p4.compiler.syntax.Diagnostics;
 import io.reachbench.p4.compiler.syntax.P4Parser.ActionDeclarationContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.AnnotationContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.ArgumentContext;
@@ -22,6 +23,7 @@ import io.reachbench.p4.compiler.syntax.P4Parser.NamesDeclarationContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.PrototypeContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.StructDeclarationContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.TableDeclarationContext;
+import io.reachbench.p4.compiler.syntax.P4Parser.TypeArgumentsContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.TypedefDeclarationContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.ValueSetDeclarationContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.VariableDeclarationContext;
@@ -66,8 +68,10 @@ final class DeclarationChecker {
             StatementLowering.variable(c, variable.type(), variable.name(), variable.expression());
         } else if (node instanceof TableDeclarationContext table && c.kind() == BodyKind.CONTROL) {
             c.scope().declare(table.name(), TableChecker.declare(c, table, declaration.annotation()));
-        } else if (node instanceof ValueSetDeclarationContext) {
-            throw unsupported(node, "value_set");
+        } else if (node instanceof ValueSetDeclarationContext set && c.kind() == BodyKind.PARSER) {
+            c.scope()
+                    .declare(
+                            set.name(), ParserLowering.valueSet(c, set, c.child(declaration.annotation(), set.name())));
         } else {
             throw invalid(
                     node, "this cannot be declared in a " + c.kind().name().toLowerCase(Locale.ROOT));
@@ -79,6 +83,9 @@ final class DeclarationChecker {
         Scope scope = c.scope();
         if (node instanceof StructDeclarationContext struct) {
             scope.declare(struct.name(), new TypeName(TypeResolver.struct(c, struct)));
+            c.objects()
+                    .places
+                    .put(struct.kind.getText() + " " + struct.name().getText(), Diagnostics.place(struct.getStart()));
         } else if (node instanceof EnumDeclarationContext enumeration) {
             scope.declare(enumeration.name(), new TypeName(TypeResolver.enumeration(c, enumeration)));
         } else if (node instanceof TypedefDeclarationContext typedef) {
@@ -104,16 +111,21 @@ final class DeclarationChecker {
     }
 
     private static void typedef(LoweringContext c, TypedefDeclarationContext node) {
-        if (node.kind.getText().equals("type")) {
-            throw unsupported(node, "type declarations; use typedef");
-        } else if (node.type() == null) {
+        if (node.type() == null) {
             throw unsupported(node, "a type declared inside a typedef");
         }
         Type type = TypeResolver.resolve(c, node.type());
         if (type instanceof Opaque && !type.equals(Opaque.INT) && !type.equals(Opaque.STRING)) {
             throw unsupported(node, "a typedef of " + type);
         }
-        c.scope().declare(node.name(), new TypeName(type));
+        boolean isNew = node.kind.getText().equals("type");
+        if (isNew && !(type instanceof Type.Bits || type instanceof Type.Bool || type instanceof Type.Named)) {
+            throw invalid(node, "a type declaration needs bit<W>, int<W>, bool or another such type, not " + type);
+        }
+        c.scope()
+                .declare(
+                        node.name(),
+                        new TypeName(isNew ? new Type.Named(node.name().getText(), type) : type));
     }
 
     private static void names(ProgramObjects objects, NamesDeclarationContext node) {
@@ -188,7 +200,9 @@ final class DeclarationChecker {
         InstancePath path = c.child(annotations, node.name());
         List<ArgumentContext> given = node.arguments().argument();
         if (type instanceof ExternType extern) {
-            c.scope().declare(node.name(), ExternLowering.instantiate(c, node, extern, path));
+            TypeArgumentsContext written = node.type().typeArguments();
+            List<Type> types = written == null ? List.of() : TypeResolver.resolveAll(c, written.type());
+            c.scope().declare(node.name(), ExternObjects.instantiate(c, node.arguments(), extern, types, path));
         } else if (type instanceof BlockType block && block.kind().equals("package")) {
             c.scope().declare(node.name(), V1SwitchLowering.instantiate(c, node, block));
         } else if (type instanceof BlockType block) {

@@ -39,7 +39,6 @@ import io.reachbench.p4.compiler.types.Value;
 import io.reachbench.p4.compiler.types.Value.Computed;
 import io.reachbench.p4.compiler.types.Value.Constant;
 import io.reachbench.p4.compiler.types.Value.Group;
-import io.reachbench.p4.compiler.types.Value.Marker;
 import io.reachbench.p4.compiler.types.Value.Place;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -52,8 +51,8 @@ import org.antlr.v4.runtime.tree.ParseTree;
 /** Checks and lowers expressions, with side effects from left to right. */
 final class ExpressionLowering {
     private static final Bits BIT_32 = new Bits(32, false);
-    private static final Set<String> CLOCK_FIELDS =
-            Set.of("enq_timestamp", "deq_timedelta", "ingress_global_timestamp", "egress_global_timestamp");
+    private static final Set<String> QUEUE_FIELDS =
+            Set.of("enq_timestamp", "enq_qdepth", "deq_timedelta", "deq_qdepth", "egress_global_timestamp");
 
     private ExpressionLowering() {}
 
@@ -122,7 +121,7 @@ final class ExpressionLowering {
         } else if (node instanceof BooleanContext) {
             return Constant.of(node.getText().equals("true"));
         } else if (node instanceof StringContext) {
-            return new Marker(Opaque.STRING);
+            return new Value.Text(node.getText().substring(1, node.getText().length() - 1));
         } else if (node instanceof DontCareContext) {
             return Value.DONT_CARE;
         } else if (node instanceof ErrorMemberContext error) {
@@ -166,8 +165,9 @@ final class ExpressionLowering {
             return stackMember(c, node.name(), place, stack);
         }
         if (base.type() instanceof Struct struct) {
-            if (struct.name().equals(V1SwitchLowering.STANDARD_METADATA) && CLOCK_FIELDS.contains(name)) {
-                throw unsupported(node.name(), "standard_metadata." + name + "; the pipeline has no clock");
+            if (struct.name().equals(V1SwitchLowering.STANDARD_METADATA)) {
+                c.objects().usesArrivalTime |= name.equals("ingress_global_timestamp");
+                c.objects().usesQueues |= QUEUE_FIELDS.contains(name);
             }
             Field field = struct.field(name).orElseThrow(() -> invalid(node.name(), struct + " has no field " + name));
             return field(base, struct, field);
@@ -198,7 +198,7 @@ final class ExpressionLowering {
             return new Computed(BIT_32, WordOps.mask(index, 32));
         }
         ParserLowering.require(c, name, Ir.lessUnsigned(index, Ir.of(stack.size())), "StackOutOfBounds");
-        Place element = place.element(stack, index);
+        Place element = c.code().element(place, stack, index);
         return member.equals("next") ? element : element.readOnly();
     }
 
@@ -218,6 +218,17 @@ final class ExpressionLowering {
     private static Value slice(LoweringContext c, IndexContext node) {
         Value value = Conversions.number(node, lower(c, node.expression(0)));
         int width = value.type().isScalar() ? value.type().width() : Limits.WIDTH_BITS;
+        if (node.slice.getText().equals("+:")) {
+            if (!(lower(c, node.expression(1)) instanceof Constant known)) {
+                throw unsupported(node, "a slice that starts at a bit chosen at run time");
+            }
+            int low = Conversions.integer(node.expression(1), known, "the slice's low bit", 0, width - 1);
+            return OperatorLowering.slice(
+                    c.code(),
+                    value,
+                    low - 1 + integer(c, node.expression(2), "the slice's width", 1, width - low),
+                    low);
+        }
         int high = integer(c, node.expression(1), "the slice's high bit", 0, width - 1);
         return OperatorLowering.slice(
                 c.code(), value, high, integer(c, node.expression(2), "the slice's low bit", 0, high));
@@ -228,11 +239,13 @@ final class ExpressionLowering {
         ExpressionContext at = node.expression(1);
         Value index = Conversions.number(at, lower(c, at));
         if (base instanceof Place place && place.type() instanceof Stack stack) {
-            return place.element(
-                    stack,
-                    index instanceof Constant
-                            ? Ir.of(Conversions.integer(at, index, "the index", 0, stack.size() - 1))
-                            : WordOps.atMost(c.code(), index, stack.size()));
+            return c.code()
+                    .element(
+                            place,
+                            stack,
+                            index instanceof Constant
+                                    ? Ir.of(Conversions.integer(at, index, "the index", 0, stack.size() - 1))
+                                    : WordOps.atMost(c.code(), index, stack.size()));
         } else if (base.type() instanceof Struct tuple && tuple.kind() == Struct.Kind.TUPLE) {
             return field(base, tuple, item(at, tuple.fields(), index));
         } else if (base instanceof Group group && group.type().equals(Opaque.LIST)) {

@@ -6,10 +6,12 @@ import io.reachbench.p4.compiler.ir.Branch;
 import io.reachbench.p4.compiler.ir.Ir;
 import io.reachbench.p4.compiler.ir.Ir.Expr;
 import io.reachbench.p4.compiler.ir.Ir.Stmt;
+import io.reachbench.p4.compiler.ir.IrTree;
 import io.reachbench.p4.compiler.syntax.Limits;
 import io.reachbench.p4.compiler.types.Type;
 import io.reachbench.p4.compiler.types.Value.Place;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -21,6 +23,7 @@ final class IrBuilder {
     private static final int MAX_EXPRESSION_WEIGHT = 40;
 
     private final Set<Integer> leftLabels = new HashSet<>();
+    private final BitSet indexed = new BitSet();
     private List<Stmt> statements = new ArrayList<>();
     private ParserRuleContext position;
     private int nextAddress;
@@ -70,6 +73,20 @@ final class IrBuilder {
     /** Frees every address from this one on. */
     void release(int address) {
         nextAddress = address;
+        indexed.clear(address, Math.max(address, indexed.length()));
+    }
+
+    /** An element of a stack, whose index may be known only at run time. */
+    Place element(Place place, Type.Stack stack, Expr index) {
+        if (!(index instanceof Ir.Const)) {
+            indexed.set(IrTree.fixed(place.address(1)), IrTree.fixed(place.address(stack.words())));
+        }
+        return place.element(stack, index);
+    }
+
+    /** The words of the stacks that have been given such an index. */
+    BitSet indexed() {
+        return (BitSet) indexed.clone();
     }
 
     int label() {
@@ -90,7 +107,7 @@ final class IrBuilder {
     }
 
     void run(String method, Expr... arguments) {
-        emit(new Ir.Run(Ir.call(method, arguments)));
+        emit(Ir.run(method, arguments));
     }
 
     void trace(String method, Expr... arguments) {

@@ -55,13 +55,13 @@ final class Keysets {
         Type type = key instanceof Enumeration enumeration && enumeration.underlying() != null
                 ? enumeration.underlying()
                 : key;
-        Value first = ExpressionLowering.lower(c, pattern.expression(0), type);
+        Value first = Conversions.unnamed(ExpressionLowering.lower(c, pattern.expression(0), type));
         if (pattern.op == null) {
             return new Equal(first);
-        } else if (!(type instanceof Bits)) {
+        } else if (!(first.type() instanceof Bits)) {
             throw invalid(pattern, pattern.op.getText() + " needs a number, not " + type);
         }
-        Value second = ExpressionLowering.lower(c, pattern.expression(1), type);
+        Value second = Conversions.unnamed(ExpressionLowering.lower(c, pattern.expression(1), type));
         return pattern.op.getText().equals("..") ? new Between(first, second) : new Masked(first, second);
     }
 }

@@ -1,6 +1,6 @@
 package io.reachbench.p4.compiler.lowering;
 
-import io.reachbench.p4.compiler.ir.Ir;
+import io.reachbench.p4.compiler.syntax.Diagnostics;
 import io.reachbench.p4.compiler.syntax.P4Parser.AnnotationContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.NameContext;
 import io.reachbench.p4.compiler.types.InstancePath;
@@ -20,7 +20,22 @@ record LoweringContext(
         IrBuilder code, ProgramObjects objects, Scope scope, InstancePath path, int exitLabel, Body body) {
 
     /** What is being lowered, the block that its {@code return} leaves, and where a function's result goes. */
-    record Body(BodyKind kind, int returnLabel, @Nullable Place result) {}
+    record Body(
+            BodyKind kind,
+            int returnLabel,
+            @Nullable Place result,
+            @Nullable Loop loop) {
+        Body(BodyKind kind, int returnLabel, @Nullable Place result) {
+            this(kind, returnLabel, result, null);
+        }
+    }
+
+    /** The blocks that {@code break} and {@code continue} leave. */
+    record Loop(int breakLabel, int continueLabel) {}
+
+    LoweringContext inLoop(Loop loop) {
+        return within(path, new Body(body.kind(), body.returnLabel(), body.result(), loop));
+    }
 
     LoweringContext in(Scope other) {
         return new LoweringContext(code, objects, other, path, exitLabel, body);
@@ -40,8 +55,12 @@ record LoweringContext(
 
     /** Makes a traced program print a line here. */
     void trace(String line) {
-        code.trace("traceLabel", Ir.of(objects.labels.size()));
-        objects.labels.add(line);
+        code.trace("traceLabel", objects.message(line, List.of()));
+    }
+
+    /** Stops the switch with a message that names this place. */
+    void fail(ParserRuleContext at, String cause) {
+        code.run("fail", objects.message(Diagnostics.place(at.getStart()) + ": " + cause, List.of()));
     }
 
     BodyKind kind() {

@@ -176,15 +176,18 @@ final class OperatorLowering {
 
     private static Value wide(IrBuilder code, Operator operator, Bits type, Value a, Value b) {
         Place result = code.variable(type);
-        Expr left = Assignments.inMemory(code, a).address();
-        Expr right = Assignments.inMemory(code, b).address();
+        Expr left = Assignments.inMemory(code, a).reading();
+        Expr right = Assignments.inMemory(code, b).reading();
         Expr width = Ir.of(type.width());
-        code.run("wide", Ir.of(operator.ordinal()), result.address(), left, right, width, Ir.of(type.signed()));
+        code.run("wide", Ir.of(operator.ordinal()), result.writing(), left, right, width, Ir.of(type.signed()));
         return operator == Operator.LESS ? new Computed(Bool.TYPE, result.word(0)) : result.readOnly();
     }
 
     /** BMv2 cannot divide, so p4c accepts only the divisions that it can turn into shifts and masks. */
     private static Value divide(IrBuilder code, ParserRuleContext at, Operator operator, Bits type, Value a, Value b) {
+        if (a instanceof Constant zero && zero.value().signum() == 0) {
+            return a;
+        }
         if (type.signed() || !(b instanceof Constant divisor) || divisor.value().bitCount() != 1) {
             throw unsupported(at, "division at run time, except of a bit<W> by a constant power of two");
         }

@@ -9,6 +9,7 @@ import io.reachbench.p4.compiler.ir.Ir.Op;
 import io.reachbench.p4.compiler.syntax.P4Parser.CallContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.ExpressionContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.MemberContext;
+import io.reachbench.p4.compiler.types.InstancePath;
 import io.reachbench.p4.compiler.types.Symbol.ExternType;
 import io.reachbench.p4.compiler.types.Type;
 import io.reachbench.p4.compiler.types.Type.Opaque;
@@ -19,6 +20,7 @@ import io.reachbench.p4.compiler.types.Value;
 import io.reachbench.p4.compiler.types.Value.ExternInstance;
 import io.reachbench.p4.compiler.types.Value.Group;
 import io.reachbench.p4.compiler.types.Value.Place;
+import io.reachbench.p4.runtime.Intrinsic;
 import java.util.ArrayList;
 import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -26,11 +28,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The methods of {@code packet_in} and {@code packet_out}, and the serializing of fields that hashes share. */
 final class PacketLowering {
+    private static final Expr CURSOR = Ir.load(Intrinsic.CURSOR);
+
     private PacketLowering() {}
 
     static ExternInstance instance(LoweringContext c, ParserRuleContext at, String type) {
         if (c.scope().resolve(at, type, true) instanceof ExternType extern) {
-            return new ExternInstance(extern, extern.scope(), -1, 0);
+            return new ExternInstance(extern, extern.scope(), InstancePath.TOP, List.of(), -1);
         }
         throw invalid(at, type + " is not an extern");
     }
@@ -86,9 +90,9 @@ final class PacketLowering {
         if (varbit != null) {
             ParserLowering.require(c, node, Ir.op(Op.LESS, extra, varbit.maxWidth() + 1), "HeaderTooShort");
         }
-        read(code, header, extra);
+        code.emit(new Ir.Transfer(true, header.address(), code.capture(() -> read(code, header, extra))));
         Assignments.markValid(code, header);
-        code.run("advance", width);
+        moveCursor(code, width);
         advanceStack(code, node.arguments().argument(0).expression(), header);
     }
 
@@ -126,7 +130,11 @@ final class PacketLowering {
         Expr width = c.code().save(WordOps.low(bits));
         requireWholeBytes(c, node, width);
         requireAvailable(c, node, width);
-        c.code().run("advance", width);
+        moveCursor(c.code(), width);
+    }
+
+    private static void moveCursor(IrBuilder code, Expr bits) {
+        code.store(Intrinsic.CURSOR, Ir.op(Op.ADD, CURSOR, Ir.op(Op.SHIFT_RIGHT, bits, 3)));
     }
 
     private static void requireWholeBytes(LoweringContext c, CallContext node, Expr bits) {
@@ -134,7 +142,8 @@ final class PacketLowering {
     }
 
     private static void requireAvailable(LoweringContext c, CallContext node, Expr bits) {
-        ParserLowering.require(c, node, Ir.not(Ir.op(Op.LESS, Ir.call("remainingBits"), bits)), "PacketTooShort");
+        Expr end = Ir.op(Op.ADD, CURSOR, Ir.op(Op.SHIFT_RIGHT, Ir.op(Op.ADD, bits, 7), 3));
+        ParserLowering.require(c, node, Ir.not(Ir.op(Op.LESS, Ir.load(Intrinsic.FRAME_END), end)), "PacketTooShort");
     }
 
     private static void read(IrBuilder code, Place target, Expr varbitWidth) {
@@ -144,13 +153,13 @@ final class PacketLowering {
             int width = width(run);
             if (first.type() instanceof Varbit) {
                 Assignments.clear(code, first);
-                code.run("readVarbit", first.address(), offset, varbitWidth);
+                code.run("readVarbit", first.writing(), CURSOR, offset, varbitWidth);
                 offset = Ir.op(Op.ADD, offset, varbitWidth);
             } else if (width > 64) {
-                code.run("readWide", first.address(), offset, Ir.of(width));
+                code.run("readWide", first.writing(), CURSOR, offset, Ir.of(width));
             } else {
                 // The first field's word holds the whole run until the others have been cut from it.
-                code.store(first.address(), Ir.call("read", offset, Ir.of(width)));
+                code.store(first.address(), Ir.call("read", CURSOR, offset, Ir.of(width)));
                 int low = 0;
                 for (int i = run.size() - 1; i >= 0 && run.size() > 1; i--) {
                     Place field = (Place) run.get(i);
@@ -191,7 +200,10 @@ final class PacketLowering {
         } else if (value.type().is(Struct.Kind.HEADER)) {
             checkWholeBytes(node, value.type());
             Place header = Assignments.inMemory(code, value);
-            code.when(header.word(0), () -> write(code, leaves(header)));
+            code.when(
+                    header.word(0),
+                    () -> code.emit(
+                            new Ir.Transfer(false, header.address(), code.capture(() -> write(code, leaves(header))))));
         } else {
             ((Place) value).parts().forEach(part -> emit(code, node, part));
         }
@@ -202,9 +214,9 @@ final class PacketLowering {
         for (List<Value> run : runs(fields)) {
             int width = width(run);
             if (run.get(0).type() instanceof Varbit) {
-                code.run("writeVarbit", Assignments.inMemory(code, run.get(0)).address());
+                code.run("writeVarbit", Assignments.inMemory(code, run.get(0)).reading());
             } else if (width > 64) {
-                code.run("writeWide", Assignments.inMemory(code, run.get(0)).address(), Ir.of(width));
+                code.run("writeWide", Assignments.inMemory(code, run.get(0)).reading(), Ir.of(width));
             } else {
                 Expr packed = Ir.ZERO;
                 for (Value field : run) {

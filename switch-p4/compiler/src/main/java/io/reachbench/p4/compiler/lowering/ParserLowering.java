@@ -7,27 +7,37 @@ import io.reachbench.p4.compiler.ir.Branch;
 import io.reachbench.p4.compiler.ir.Ir;
 import io.reachbench.p4.compiler.ir.Ir.Expr;
 import io.reachbench.p4.compiler.ir.Ir.Op;
+import io.reachbench.p4.compiler.ir.ParserState;
 import io.reachbench.p4.compiler.syntax.Limits;
 import io.reachbench.p4.compiler.syntax.P4Parser.BlockDeclarationContext;
+import io.reachbench.p4.compiler.syntax.P4Parser.NameContext;
+import io.reachbench.p4.compiler.syntax.P4Parser.ReferenceContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.SelectCaseContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.StateContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.TransitionContext;
+import io.reachbench.p4.compiler.syntax.P4Parser.ValueSetDeclarationContext;
+import io.reachbench.p4.compiler.types.InstancePath;
 import io.reachbench.p4.compiler.types.Type;
 import io.reachbench.p4.compiler.types.Value;
 import io.reachbench.p4.runtime.Intrinsic;
+import io.reachbench.p4.runtime.TableSpec;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lowers a parser's states to a loop that tests for each state in the order declared. A transition to a later state
- * falls through to it, so a parser without cycles usually runs straight down once.
+ * falls through to it, so a parser that never goes back needs no loop.
  */
 final class ParserLowering {
     private final Map<String, Integer> numbers = new HashMap<>();
     private final int stateAddress;
     private final int acceptLabel;
+    private int current = -1;
+    private boolean goesBack;
 
     ParserLowering(IrBuilder code) {
         stateAddress = code.allocate(1);
@@ -59,20 +69,31 @@ final class ParserLowering {
         int loops = code.allocate(1);
         code.store(loops, Ir.ZERO);
         transition(c, parser.name(), "start");
-        code.emit(new Ir.Block(acceptLabel, true, code.capture(() -> {
-            int number = 0;
+        List<Ir.Stmt> states = code.capture(() -> {
             for (StateContext state : parser.state()) {
-                code.when(Ir.op(Op.EQUAL, Ir.load(stateAddress), number++), () -> state(c.nested(), state));
+                code.when(Ir.op(Op.EQUAL, Ir.load(stateAddress), ++current), () -> state(c.nested(), state));
             }
-            code.store(loops, Ir.op(Op.ADD, Ir.load(loops), 1));
-            require(c, parser, Ir.op(Op.LESS, Ir.load(loops), Limits.PARSER_LOOPS), "ParserTimeout");
-        })));
+            if (goesBack) {
+                code.store(loops, Ir.op(Op.ADD, Ir.load(loops), 1));
+                require(c, parser, Ir.op(Op.LESS, Ir.load(loops), Limits.PARSER_LOOPS), "ParserTimeout");
+            }
+        });
+        code.emit(new Ir.Block(acceptLabel, goesBack, states));
     }
 
     private void state(LoweringContext c, StateContext state) {
         c.trace("state " + c.path().name() + "." + state.name().getText());
-        state.statement().forEach(statement -> StatementLowering.lower(c, statement));
+        List<Ir.Stmt> body =
+                c.code().capture(() -> state.statement().forEach(statement -> StatementLowering.lower(c, statement)));
+        c.code().branch(Ir.ONE, body, List.of());
         TransitionContext transition = state.transition();
+        c.objects()
+                .parserStates
+                .put(
+                        key(c, state.name()),
+                        new ParserState(
+                                body,
+                                targets(transition).map(name -> key(c, name)).toList()));
         if (transition == null) {
             transition(c, state, "reject");
         } else if (transition.name() != null) {
@@ -82,9 +103,37 @@ final class ParserLowering {
         }
     }
 
+    private static String key(LoweringContext c, NameContext state) {
+        return c.path().key() + "/" + state.getText();
+    }
+
+    private static Stream<NameContext> targets(@Nullable TransitionContext node) {
+        if (node == null) {
+            return Stream.of();
+        }
+        return node.name() != null
+                ? Stream.of(node.name())
+                : node.selectCase().stream().map(SelectCaseContext::name);
+    }
+
+    /** A value set is an exact table of one field, which is the set's fields one after another. */
+    static Value valueSet(LoweringContext c, ValueSetDeclarationContext node, InstancePath path) {
+        List<Type> types = TypeResolver.resolveAll(c, node.typeArguments().type());
+        int width = types.size() == 1 ? PacketLowering.fixedWidth(types.get(0)) : 0;
+        if (width == 0) {
+            throw invalid(node, "a value set needs one type, of fixed width");
+        }
+        int size = ExpressionLowering.integer(c, node.expression(), "a value set's size", 0, Integer.MAX_VALUE);
+        TableSpec spec = TableSpec.valueSet(path.name(), TypeResolver.checkWidth(node.getStart(), width), size);
+        return new Value.ValueSet(c.objects().table(node, path.key(), () -> spec), width);
+    }
+
     private void select(LoweringContext c, TransitionContext node) {
         IrBuilder code = c.code();
         List<Value> keys = ExpressionLowering.lowerAll(c, node.expression()).stream()
+                .flatMap(key -> key instanceof Value.Group || key.type().is(Type.Struct.Kind.STRUCT)
+                        ? PacketLowering.leaves(key).stream()
+                        : Stream.of(key))
                 .map(Conversions::numeric)
                 .toList();
         for (Value key : keys) {
@@ -92,15 +141,11 @@ final class ParserLowering {
                 throw unsupported(node, "select on " + key.type());
             }
         }
-        List<Type> types = keys.stream().map(Value::type).toList();
+
         int chosen = code.label();
         code.block(chosen, () -> {
             for (SelectCaseContext arm : node.selectCase()) {
-                List<Keysets.Test> tests = Keysets.read(c, arm.keyset(), types);
-                Expr matches = Ir.ONE;
-                for (int i = 0; i < keys.size(); i++) {
-                    matches = code.bounded(Ir.choose(matches, matches(code, arm, keys.get(i), tests.get(i)), Ir.ZERO));
-                }
+                Expr matches = matches(c, arm, keys);
                 code.markBranch(Branch.at(arm, "transition to " + arm.name().getText()), matches);
                 code.when(matches, () -> {
                     transition(c, arm.name(), arm.name().getText());
@@ -110,6 +155,33 @@ final class ParserLowering {
             // The specification has error.NoMatch here, but BMv2 stops parsing and reports no error.
             code.leave(c.exitLabel());
         });
+    }
+
+    private static Expr matches(LoweringContext c, SelectCaseContext arm, List<Value> keys) {
+        IrBuilder code = c.code();
+        if (arm.keyset().pattern().size() == 1
+                && arm.keyset().pattern(0).expression(0) instanceof ReferenceContext reference
+                && c.scope().resolve(reference) instanceof Value.ValueSet set) {
+            int width = keys.stream().mapToInt(key -> key.type().width()).sum();
+            if (width != set.width()) {
+                throw invalid(arm, "the value set has " + set.width() + " bits, and what is selected on has " + width);
+            }
+            List<Expr> packed = WordOps.extract(List.of(), 0, width);
+            int shift = width;
+            for (Value key : keys) {
+                shift -= key.type().width();
+                packed = WordOps.insert(code, packed, key, shift);
+            }
+            return Ir.not(Ir.not(TableLowering.lookup(c, set.number(), packed)));
+        }
+        List<Keysets.Test> tests =
+                Keysets.read(c, arm.keyset(), keys.stream().map(Value::type).toList());
+        Expr matches = Ir.ONE;
+        for (int i = 0; i < keys.size(); i++) {
+            matches = code.bounded(
+                    Ir.choose(matches, matches(code, arm, Conversions.unnamed(keys.get(i)), tests.get(i)), Ir.ZERO));
+        }
+        return matches;
     }
 
     private static Expr matches(IrBuilder code, ParserRuleContext at, Value key, Keysets.Test test) {
@@ -133,6 +205,7 @@ final class ParserLowering {
     private void transition(LoweringContext c, ParserRuleContext at, String state) {
         Integer number = numbers.get(state);
         if (number != null) {
+            goesBack |= number <= current;
             c.code().store(stateAddress, Ir.of(number));
         } else if (state.equals("accept") || state.equals("reject")) {
             c.code().leave(state.equals("accept") ? acceptLabel : c.exitLabel());

@@ -12,16 +12,21 @@ import io.reachbench.p4.compiler.syntax.P4Parser.BlockStatementContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.CallContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.ExitStatementContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.ExpressionContext;
-import io.reachbench.p4.compiler.syntax.P4Parser.ExpressionStatementContext;
+import io.reachbench.p4.compiler.syntax.P4Parser.ExpressionStepContext;
+import io.reachbench.p4.compiler.syntax.P4Parser.ForInStatementContext;
+import io.reachbench.p4.compiler.syntax.P4Parser.ForStatementContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.IfStatementContext;
+import io.reachbench.p4.compiler.syntax.P4Parser.JumpStatementContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.NameContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.ReferenceContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.ReturnStatementContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.StatementContext;
+import io.reachbench.p4.compiler.syntax.P4Parser.StepContext;
+import io.reachbench.p4.compiler.syntax.P4Parser.StepStatementContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.SwitchCaseContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.SwitchStatementContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.TypeContext;
-import io.reachbench.p4.compiler.syntax.P4Parser.VariableStatementContext;
+import io.reachbench.p4.compiler.syntax.P4Parser.VariableStepContext;
 import io.reachbench.p4.compiler.types.Symbol.Routine;
 import io.reachbench.p4.compiler.types.Type.Bits;
 import io.reachbench.p4.compiler.types.Type.Enumeration;
@@ -46,8 +51,14 @@ final class StatementLowering {
     static void lower(LoweringContext c, StatementContext node) {
         IrBuilder code = c.code();
         code.enter(node);
-        if (node instanceof ExpressionStatementContext statement) {
-            expression(c, statement);
+        if (node instanceof StepStatementContext statement) {
+            step(c, statement.step());
+        } else if (node instanceof ForStatementContext statement) {
+            LoopLowering.threeClauses(c.nested(), statement);
+        } else if (node instanceof ForInStatementContext statement) {
+            LoopLowering.overValues(c.nested(), statement);
+        } else if (node instanceof JumpStatementContext statement) {
+            LoopLowering.jump(c, statement);
         } else if (node instanceof BlockStatementContext statement) {
             block(c, statement.block());
         } else if (node instanceof IfStatementContext statement) {
@@ -63,12 +74,6 @@ final class StatementLowering {
                 throw invalid(node, "exit can be used only in a control or an action");
             }
             code.leave(c.exitLabel());
-        } else if (node instanceof VariableStatementContext statement) {
-            if (statement.constant != null) {
-                constant(c, statement.type(), statement.name(), statement.expression());
-            } else {
-                variable(c, statement.type(), statement.name(), statement.expression());
-            }
         }
         code.exit();
     }
@@ -100,18 +105,34 @@ final class StatementLowering {
         c.scope().declare(name, variable);
     }
 
-    private static void expression(LoweringContext c, ExpressionStatementContext node) {
+    /** A declaration, an assignment or a call. */
+    static void step(LoweringContext c, StepContext node) {
+        if (!(node instanceof VariableStepContext declared)) {
+            expression(c, (ExpressionStepContext) node);
+        } else if (declared.constant != null) {
+            constant(c, declared.type(), declared.name(), declared.expression());
+        } else {
+            variable(c, declared.type(), declared.name(), declared.expression());
+        }
+    }
+
+    private static void expression(LoweringContext c, ExpressionStepContext node) {
+        IrBuilder code = c.code();
         ExpressionContext left = node.expression(0);
-        if (node.expression().size() == 1 && !(left instanceof CallContext)) {
+        if (node.assignment() == null && !(left instanceof CallContext)) {
             throw invalid(node, "expected an assignment or a call");
         }
         Value target = ExpressionLowering.lower(c, left);
-        if (node.expression().size() == 2) {
-            if (!Assignments.isWritable(target)) {
-                throw invalid(left, "cannot assign to " + left.getText());
-            }
-            Assignments.assign(c.code(), target, ExpressionLowering.lower(c, node.expression(1), target.type()));
+        if (node.assignment() == null) {
+            return;
+        } else if (!Assignments.isWritable(target)) {
+            throw invalid(left, "cannot assign to " + left.getText());
         }
+        String operator = node.assignment().getText().replace("=", "");
+        Value before = operator.isEmpty() ? target : Assignments.snapshot(code, target);
+        Value right = ExpressionLowering.lower(c, node.expression(1));
+        Value result = operator.isEmpty() ? right : OperatorLowering.binary(code, node, operator, before, right);
+        Assignments.assign(code, target, Conversions.convert(code, node.expression(1), result, target.type()));
     }
 
     private static void returnFrom(LoweringContext c, ReturnStatementContext node) {

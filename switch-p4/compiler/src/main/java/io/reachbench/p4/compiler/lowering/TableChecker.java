@@ -23,6 +23,7 @@ import io.reachbench.p4.compiler.types.Symbol.Direction;
 import io.reachbench.p4.compiler.types.Symbol.Parameter;
 import io.reachbench.p4.compiler.types.Symbol.Routine;
 import io.reachbench.p4.compiler.types.Type;
+import io.reachbench.p4.compiler.types.Value.ExternInstance;
 import io.reachbench.p4.compiler.types.Value.ListedAction;
 import io.reachbench.p4.compiler.types.Value.TableInstance;
 import io.reachbench.p4.runtime.Arithmetic;
@@ -30,21 +31,36 @@ import io.reachbench.p4.runtime.Match;
 import io.reachbench.p4.runtime.TableSpec;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Checks a table's properties and describes the table to the runtime. */
 final class TableChecker {
     private static final int DEFAULT_SIZE = 1024;
+    private static final Set<String> PROPERTIES = Set.of(
+            "key",
+            "actions",
+            "entries",
+            "default_action",
+            "size",
+            "counters",
+            "meters",
+            "implementation",
+            "support_timeout");
 
     private final LoweringContext c;
     private final TableDeclarationContext node;
     private final Map<String, PropertyContext> properties = new HashMap<>();
     private final List<KeyElementContext> keys = new ArrayList<>();
+    private final List<ExpressionContext> selectorKeys = new ArrayList<>();
+    private final Map<String, ExternInstance> externs = new HashMap<>();
     private final List<ListedAction> actions = new ArrayList<>();
 
     private TableChecker(LoweringContext c, TableDeclarationContext node) {
@@ -61,7 +77,9 @@ final class TableChecker {
                 number,
                 c.objects().tables.get(number),
                 table.keys.stream().map(KeyElementContext::expression).toList(),
+                table.selectorKeys,
                 table.actions,
+                table.externs,
                 c.scope().child());
     }
 
@@ -69,14 +87,26 @@ final class TableChecker {
         for (PropertyContext property : node.property()) {
             String name = property.getChild(property.getStart().getText().equals("const") ? 1 : 0)
                     .getText();
-            if (!Set.of("key", "actions", "entries", "default_action", "size").contains(name)) {
+            if (!PROPERTIES.contains(name)) {
                 throw unsupported(property, "the table property " + name);
             } else if (properties.put(name, property) != null) {
                 throw invalid(property, "the property " + name + " is given twice");
             }
         }
         if (properties.get("key") instanceof KeyPropertyContext key) {
-            keys.addAll(key.keyElement());
+            for (KeyElementContext element : key.keyElement()) {
+                if (element.name().getText().equals("selector")) {
+                    selectorKeys.add(element.expression());
+                } else {
+                    keys.add(element);
+                }
+            }
+        }
+        readExtern("counters", "direct_counter");
+        readExtern("meters", "direct_meter");
+        readExtern("implementation", "action_profile", "action_selector");
+        if (!selectorKeys.isEmpty() && !externs.containsKey("action_selector")) {
+            throw invalid(selectorKeys.get(0), "a selector key needs implementation = an action_selector");
         }
         if (!(properties.get("actions") instanceof ActionsPropertyContext listed)) {
             throw invalid(node, "a table needs an actions property");
@@ -96,6 +126,38 @@ final class TableChecker {
         if (!properties.containsKey("default_action") && position(noAction()) < 0) {
             actions.add(new ListedAction(noAction(), node, List.of(), false, true));
         }
+    }
+
+    private void readExtern(String property, String... allowed) {
+        if (properties.get(property) instanceof ValuePropertyContext given) {
+            if (!(ExpressionLowering.lower(c, given.expression()) instanceof ExternInstance instance)
+                    || !List.of(allowed).contains(instance.extern().name())) {
+                throw invalid(given.expression(), property + " needs an instance of " + String.join(" or ", allowed));
+            }
+            externs.put(instance.extern().name(), instance);
+        }
+    }
+
+    private TableSpec.Externs describeExterns(int size) {
+        List<Integer> direct = Stream.of("direct_counter", "direct_meter")
+                .map(externs::get)
+                .filter(Objects::nonNull)
+                .map(instance -> ExternObjects.directCells(c, node, instance, size))
+                .toList();
+        if (!Collections.disjoint(
+                direct,
+                c.objects().tables.stream()
+                        .flatMap(table -> table.externs().directArrays().stream())
+                        .toList())) {
+            throw invalid(node, "a direct counter or meter can belong to only one table");
+        }
+        boolean timeouts = properties.get("support_timeout") instanceof ValuePropertyContext given
+                && Conversions.constant(given, ExpressionLowering.lower(c, given.expression(), Type.Bool.TYPE))
+                                .value()
+                                .signum()
+                        != 0;
+        return new TableSpec.Externs(
+                direct, properties.containsKey("implementation"), externs.containsKey("action_selector"), timeouts);
     }
 
     private Routine noAction() {
@@ -147,19 +209,20 @@ final class TableChecker {
         int size = properties.get("size") instanceof ValuePropertyContext given
                 ? ExpressionLowering.integer(c, given.expression(), "a table's size", 0, Integer.MAX_VALUE)
                 : DEFAULT_SIZE;
+        size = Math.max(size, entries == null ? 0 : entries.size());
         ValuePropertyContext fallback = (ValuePropertyContext) properties.get("default_action");
         TableSpec spec = new TableSpec(
                 name,
                 fields,
                 described,
                 size,
+                properties.containsKey("size"),
                 fallback == null
                         ? new TableSpec.Call(position(noAction()), List.of())
                         : call(fallback.expression(), true),
                 fallback != null && fallback.constant != null,
                 entries,
-                code.allocate(types.stream().mapToInt(Type::words).sum()),
-                code.allocate(TableSpec.resultWords(described)));
+                describeExterns(size));
         try {
             spec.validate();
         } catch (IllegalArgumentException e) {

@@ -3,7 +3,10 @@ package io.reachbench.p4.compiler.lowering;
 import static io.reachbench.p4.compiler.syntax.Diagnostics.invalid;
 import static io.reachbench.p4.compiler.syntax.Diagnostics.unsupported;
 
+import io.reachbench.p4.compiler.ir.Ir;
 import io.reachbench.p4.compiler.ir.Ir.Stmt;
+import io.reachbench.p4.compiler.ir.Layout;
+import io.reachbench.p4.compiler.ir.Stage;
 import io.reachbench.p4.compiler.lowering.ArgumentPassing.Argument;
 import io.reachbench.p4.compiler.syntax.P4Parser.InstanceDeclarationContext;
 import io.reachbench.p4.compiler.syntax.P4Parser.ProgramContext;
@@ -21,11 +24,12 @@ import io.reachbench.p4.compiler.types.Value.Place;
 import io.reachbench.p4.runtime.Intrinsic;
 import io.reachbench.p4.runtime.ProgramDescriptor;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Wires the six blocks of {@code V1Switch} to the packet's headers and metadata, and builds the program. */
 final class V1SwitchLowering {
@@ -68,36 +72,94 @@ final class V1SwitchLowering {
         Place metadata = code.variable(parser.get(2).type());
         int metadataEnd = code.nextAddress();
         Place headers = code.variable(parser.get(1).type());
+        HeaderLayout layout = new HeaderLayout(code, headers);
         int headersEnd = code.nextAddress();
+        int spare = code.allocate(Layout.SPARE_WORDS);
+        ProgramObjects objects = c.objects();
+        objects.metadataEnd = metadataEnd;
+        collectFieldLists((Struct) metadata.type(), Intrinsic.WORDS, objects.fieldLists);
 
-        Map<String, List<Stmt>> stages = new LinkedHashMap<>();
-        Value packetIn = PacketLowering.instance(c, program, "packet_in");
-        stages.put("parse", stage(c, blocks.get(0), "none out inout inout", packetIn, headers, metadata, standard));
-        stages.put("verifyChecksum", stage(c, blocks.get(1), "inout inout", headers, metadata));
-        stages.put("ingress", stage(c, blocks.get(2), "inout inout inout", headers, metadata, standard));
-        stages.put("egress", stage(c, blocks.get(3), "inout inout inout", headers, metadata, standard));
-        stages.put("computeChecksum", stage(c, blocks.get(4), "inout inout", headers, metadata));
-        c.objects().deparsing = true;
+        Map<Stage, List<Stmt>> stages = new EnumMap<>(Stage.class);
         stages.put(
-                "deparse",
-                stage(c, blocks.get(5), "none in", PacketLowering.instance(c, program, "packet_out"), headers));
-        c.objects().deparsing = false;
+                Stage.PARSE,
+                block(
+                        c,
+                        blocks.get(0),
+                        "none out inout inout",
+                        PacketLowering.instance(c, program, "packet_in"),
+                        headers,
+                        metadata,
+                        standard));
+        stages.put(
+                Stage.INGRESS,
+                joined(
+                        block(c, blocks.get(1), "inout inout", headers, metadata),
+                        block(c, blocks.get(2), "inout inout inout", headers, metadata, standard)));
+        stages.put(Stage.EGRESS, block(c, blocks.get(3), "inout inout inout", headers, metadata, standard));
+        List<Stmt> checksums = block(c, blocks.get(4), "inout inout", headers, metadata);
+        objects.deparsing = true;
+        stages.put(
+                Stage.DEPARSE,
+                joined(
+                        checksums,
+                        block(
+                                c,
+                                blocks.get(5),
+                                "none in",
+                                PacketLowering.instance(c, program, "packet_out"),
+                                headers)));
+        objects.deparsing = false;
+        stages.replaceAll((stage, body) -> joined(code.capture(() -> prepare(c, stage, layout.frameStart())), body));
 
-        Map<Integer, List<Integer>> fieldLists = new HashMap<>();
-        collectFieldLists((Struct) metadata.type(), Intrinsic.WORDS, fieldLists);
-        ProgramDescriptor built = new ProgramDescriptor(
+        ProgramDescriptor descriptor = new ProgramDescriptor(
                 metadataEnd,
                 headersEnd,
                 code.nextAddress(),
-                fieldLists,
-                List.copyOf(c.objects().tables),
-                List.copyOf(c.objects().arrays),
-                List.copyOf(c.objects().labels));
+                layout.frameStart(),
+                Map.copyOf(objects.fieldLists),
+                List.copyOf(objects.tables),
+                List.copyOf(objects.arrays),
+                List.copyOf(objects.customCrcs),
+                List.copyOf(objects.messages));
+        LoweredProgram lowered = new LoweredProgram(
+                descriptor,
+                stages,
+                new Layout(layout.headers(), code.indexed(), spare),
+                headers.type(),
+                new LinkedHashMap<>(objects.parserStates),
+                Map.copyOf(objects.places),
+                objects.optimized);
         DeclarationChecker.checkUnapplied(c);
-        return new LoweredProgram(built, stages, headers.type());
+        return lowered;
     }
 
-    private static List<Stmt> stage(LoweringContext c, BlockInstance block, String directions, Value... values) {
+    private static List<Stmt> joined(List<Stmt> first, List<Stmt> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+
+    /** What the architecture sets at the start of a stage. */
+    private static void prepare(LoweringContext c, Stage stage, int frameStart) {
+        IrBuilder code = c.code();
+        Ir.Expr length = Ir.op(Ir.Op.ADD, Ir.load(Intrinsic.FRAME_END), -frameStart);
+        if (stage == Stage.PARSE) {
+            code.store(Intrinsic.CURSOR, Ir.of(frameStart));
+            code.store(Intrinsic.PACKET_LENGTH, length);
+            if (c.objects().usesArrivalTime) {
+                code.store(Intrinsic.INGRESS_GLOBAL_TIMESTAMP, WordOps.mask(code.save(Ir.call("micros")), 48));
+            }
+        } else if (stage == Stage.EGRESS) {
+            code.store(Intrinsic.EGRESS_SPEC, Ir.ZERO);
+            code.store(Intrinsic.PACKET_LENGTH, WordOps.mask(Ir.op(Ir.Op.ADD, length, Ir.load(Intrinsic.GROWTH)), 32));
+            if (c.objects().usesQueues) {
+                int words = Intrinsic.EGRESS_GLOBAL_TIMESTAMP + 1 - Intrinsic.ENQ_TIMESTAMP;
+                code.run("dequeue", Ir.load(Intrinsic.EGRESS_PORT), Ir.writing(Ir.of(Intrinsic.ENQ_TIMESTAMP), words));
+            }
+        } else if (stage == Stage.DEPARSE && !c.objects().optimized) {
+            code.store(Intrinsic.UNCOPIED, Ir.load(Intrinsic.CURSOR));
+        }
+    }
+
+    private static List<Stmt> block(LoweringContext c, BlockInstance block, String directions, Value... values) {
         List<Parameter> parameters = CallInliner.parameters(c, block);
         List<String> expected = List.of(directions.split(" ", -1));
         if (parameters.size() != values.length) {

@@ -79,6 +79,21 @@ final class WordOps {
         return result;
     }
 
+    /** Puts a scalar into words that are zero where it goes, from bit {@code low} up. */
+    static List<Expr> insert(IrBuilder code, List<Expr> words, Value value, int low) {
+        List<Expr> given = of(value);
+        List<Expr> result = new ArrayList<>(words);
+        for (int i = low / 64; 64 * i < low + value.type().width(); i++) {
+            result.set(
+                    i,
+                    code.bounded(Ir.op(
+                            Op.OR,
+                            words.get(i),
+                            extract(given, 64 * i - low, 64).get(0))));
+        }
+        return result;
+    }
+
     private static Expr at(List<Expr> words, int index) {
         return index >= 0 && index < words.size() ? words.get(index) : Ir.ZERO;
     }

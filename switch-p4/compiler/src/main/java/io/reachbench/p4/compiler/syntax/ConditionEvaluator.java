@@ -137,7 +137,7 @@ final class ConditionEvaluator {
 
     private long number(String word) {
         try {
-            return Long.decode(word);
+            return Long.decode(word.replaceFirst("[uUlL]+$", ""));
         } catch (NumberFormatException e) {
             throw invalid(directive, "expected a number in the condition, not '" + word + "'");
         }

@@ -15,6 +15,7 @@ public final class Limits {
     public static final long STATE_BYTES = 1L << 30;
     public static final int FIELD_LIST_INDEX = 255;
     public static final int PARSER_LOOPS = 10_000;
+    public static final int LOOP_ROUNDS = 100_000;
     public static final int ORDER_CHECK_STEPS = 10_000_000;
 
     private Limits() {}

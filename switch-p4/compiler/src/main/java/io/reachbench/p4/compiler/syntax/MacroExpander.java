@@ -2,7 +2,6 @@ package io.reachbench.p4.compiler.syntax;
 
 import static io.reachbench.p4.compiler.syntax.Diagnostics.invalid;
 import static io.reachbench.p4.compiler.syntax.Diagnostics.tooLarge;
-import static io.reachbench.p4.compiler.syntax.Diagnostics.unsupported;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -25,7 +24,7 @@ final class MacroExpander {
     private long tokenCount;
 
     /** The parameters are null for an object-like macro. */
-    private record Macro(@Nullable List<String> parameters, List<Token> body) {}
+    private record Macro(@Nullable List<String> parameters, boolean variadic, List<Token> body) {}
 
     /** A token and the macros it came out of, which it may not expand again. */
     private record Pending(Token token, Set<String> hidden) {}
@@ -60,6 +59,7 @@ final class MacroExpander {
     void define(Token directive, List<Token> rest) {
         String name = name(directive, rest);
         List<String> parameters = null;
+        boolean variadic = false;
         int at = 1;
         if (rest.size() > 1
                 && rest.get(1).getText().equals("(")
@@ -67,10 +67,15 @@ final class MacroExpander {
             parameters = new ArrayList<>();
             for (at = 2; at < rest.size() && !rest.get(at).getText().equals(")"); at++) {
                 Token token = rest.get(at);
-                if (token.getType() == P4Lexer.ELLIPSIS) {
-                    throw unsupported(token, "variadic macros");
+                if (token.getType() == P4Lexer.ELLIPSIS && !variadic) {
+                    // After a name, it makes that the name of the remaining arguments.
+                    variadic = true;
+                    if (at % 2 == 0) {
+                        parameters.add("__VA_ARGS__");
+                    }
+                    continue;
                 }
-                if (at % 2 == 0 ? !isWord(token) : !token.getText().equals(",")) {
+                if (variadic || (at % 2 == 0 ? !isWord(token) : !token.getText().equals(","))) {
                     throw invalid(token, "malformed parameters of macro " + name);
                 }
                 if (at % 2 == 0) {
@@ -81,7 +86,7 @@ final class MacroExpander {
                 throw invalid(directive, "the parameters of macro " + name + " lack a ')'");
             }
         }
-        defined.put(name, new Macro(parameters, rest.subList(at, rest.size())));
+        defined.put(name, new Macro(parameters, variadic, rest.subList(at, rest.size())));
     }
 
     void countTokens(Token at, int tokens) {
@@ -107,7 +112,7 @@ final class MacroExpander {
             boolean called =
                     !input.isEmpty() && input.element().token().getText().equals("(");
             if (macro == null || (macro.parameters() != null && !called)) {
-                output.add(next);
+                output.add(macro == null ? predefined(next) : next);
                 continue;
             }
             if (depth + next.hidden().size() > Limits.NESTING) {
@@ -121,10 +126,38 @@ final class MacroExpander {
         return output;
     }
 
+    private static Pending predefined(Pending next) {
+        Token token = next.token();
+        return switch (token.getText()) {
+            case "__LINE__" ->
+                new Pending(relocated(token, P4Lexer.INTEGER, Integer.toString(token.getLine())), Set.of());
+            case "__FILE__" -> string(token, token.getInputStream().getSourceName());
+            default -> next;
+        };
+    }
+
+    private static Pending string(Token at, String text) {
+        return new Pending(
+                relocated(at, P4Lexer.STRING, '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"'), Set.of());
+    }
+
+    /** What the # operator makes of an argument. */
+    private Pending stringified(Token at, List<Pending> argument) {
+        StringBuilder text = new StringBuilder();
+        for (int i = 0; i < argument.size(); i++) {
+            Token token = argument.get(i).token();
+            boolean spaced = i > 0
+                    && token.getStartIndex() != argument.get(i - 1).token().getStopIndex() + 1;
+            text.append(spaced ? " " : "").append(token.getText());
+            countTokens(at, token.getText().length());
+        }
+        return string(at, text.toString());
+    }
+
     private List<Pending> substitute(Macro macro, Pending use, Deque<Pending> input, int depth) {
         Token at = use.token();
         Map<String, List<Pending>> arguments =
-                macro.parameters() == null ? Map.of() : arguments(at, macro.parameters(), input);
+                macro.parameters() == null ? Map.of() : arguments(at, macro.parameters(), macro.variadic(), input);
         Set<String> hidden = new HashSet<>(use.hidden());
         hidden.add(at.getText());
         countTokens(at, hidden.size());
@@ -134,7 +167,13 @@ final class MacroExpander {
         for (int i = 0; i < body.size(); i++) {
             Token token = body.get(i);
             if (token.getType() == P4Lexer.HASH) {
-                throw unsupported(token, "the preprocessor's # operator");
+                List<Pending> operand =
+                        i + 1 < body.size() ? arguments.get(body.get(++i).getText()) : null;
+                if (operand == null) {
+                    throw invalid(token, "# must be followed by a parameter of the macro");
+                }
+                result.add(stringified(at, operand));
+                continue;
             }
             if (token.getType() == P4Lexer.PASTE) {
                 continue;
@@ -151,7 +190,15 @@ final class MacroExpander {
             int joint = result.size();
             operandStart = pasteLeft ? operandStart : joint;
             result.addAll(piece);
-            if (pasteLeft && joint > operandStart && !piece.isEmpty()) {
+            if (pasteLeft
+                    && macro.variadic()
+                    && i > 1
+                    && body.get(i - 2).getText().equals(",")) {
+                // GNU's ", ## __VA_ARGS__" drops the comma if there are none.
+                if (piece.isEmpty()) {
+                    result.remove(joint - 1);
+                }
+            } else if (pasteLeft && joint > operandStart && !piece.isEmpty()) {
                 Token right = result.remove(joint).token();
                 result.set(
                         joint - 1, new Pending(paste(at, result.get(joint - 1).token(), right), hidden));
@@ -170,7 +217,8 @@ final class MacroExpander {
         return relocated(at, lexed.get(0).getType(), text);
     }
 
-    private Map<String, List<Pending>> arguments(Token at, List<String> parameters, Deque<Pending> input) {
+    private Map<String, List<Pending>> arguments(
+            Token at, List<String> parameters, boolean variadic, Deque<Pending> input) {
         List<List<Pending>> arguments = new ArrayList<>();
         List<Pending> current = new ArrayList<>();
         input.pop();
@@ -182,12 +230,16 @@ final class MacroExpander {
             Pending next = input.pop();
             String text = next.token().getText();
             open += text.equals("(") ? 1 : text.equals(")") ? -1 : 0;
-            if (open == 0 || (open == 1 && text.equals(","))) {
+            if (open == 0
+                    || (open == 1 && text.equals(",") && !(variadic && arguments.size() == parameters.size() - 1))) {
                 arguments.add(current);
                 current = new ArrayList<>();
             } else {
                 current.add(next);
             }
+        }
+        if (variadic && arguments.size() == parameters.size() - 1) {
+            arguments.add(List.of());
         }
         int given = parameters.isEmpty() && arguments.equals(List.of(List.of())) ? 0 : arguments.size();
         if (given != parameters.size()) {

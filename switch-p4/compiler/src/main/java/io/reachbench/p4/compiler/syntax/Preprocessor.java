@@ -2,22 +2,25 @@ package io.reachbench.p4.compiler.syntax;
 
 import static io.reachbench.p4.compiler.syntax.Diagnostics.invalid;
 import static io.reachbench.p4.compiler.syntax.Diagnostics.tooLarge;
-import static io.reachbench.p4.compiler.syntax.Diagnostics.unsupported;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.Token;
 
 /** The C preprocessor's directives. It works on tokens, so each keeps its true file, line and column. */
 public final class Preprocessor {
-    private final Function<String, Optional<String>> library;
+    private final SourceOptions options;
+    /** The texts of the files that had {@code #pragma once}. */
+    private final Set<String> once = new HashSet<>();
+
     private final MacroExpander macros = new MacroExpander();
     private final List<Token> output = new ArrayList<>();
     private final Map<String, List<Token>> lexed = new HashMap<>();
@@ -26,14 +29,15 @@ public final class Preprocessor {
     /** An open #if: whether its current branch is on, and whether any later branch still may be. */
     private record Conditional(Token start, boolean active, boolean undecided, boolean sawElse) {}
 
-    private Preprocessor(Function<String, Optional<String>> library) {
-        this.library = library;
+    private Preprocessor(SourceOptions options) {
+        this.options = options;
     }
 
     /** The program's tokens, ending with EOF. */
-    public static List<Token> run(
-            SourceFile main, Map<String, String> defines, Function<String, Optional<String>> library) {
-        Preprocessor preprocessor = new Preprocessor(library);
+    public static List<Token> run(SourceFile main, SourceOptions options) {
+        Preprocessor preprocessor = new Preprocessor(options);
+        Map<String, String> defines = new LinkedHashMap<>(Map.of("__TARGET_BMV2__", "1"));
+        defines.putAll(options.defines());
         defines.forEach((name, value) -> {
             List<Token> line = new SourceFile("<define>", name + " " + value.replace('\n', ' '), null).tokens();
             preprocessor.macros.define(line.get(0), line.subList(0, line.size() - 1));
@@ -62,16 +66,23 @@ public final class Preprocessor {
             }
             List<Token> line = tokens.subList(start, end);
             start = end + 1;
-            if (line.size() > 1 && line.get(0).getType() == P4Lexer.HASH) {
+            if (line.size() == 1 && line.get(0).getType() == P4Lexer.HASH) {
+                continue;
+            } else if (line.size() > 1 && line.get(0).getType() == P4Lexer.HASH) {
                 output.addAll(macros.expand(text));
                 text.clear();
                 Token name = line.get(1);
                 List<Token> rest = line.subList(2, line.size());
                 if (!conditional(name, rest, open) && isActive(open)) {
-                    directive(name, rest, source, depth);
+                    directive(
+                            name,
+                            rest,
+                            source,
+                            depth,
+                            name.getStartIndex() > line.get(0).getStopIndex() + 1);
                 }
             } else if (isActive(open)) {
-                text.addAll(line);
+                text.addAll(withoutPragma(line));
             }
         }
         if (!open.isEmpty()) {
@@ -79,6 +90,26 @@ public final class Preprocessor {
         }
         output.addAll(macros.expand(text));
         return tokens.get(tokens.size() - 1);
+    }
+
+    /** {@code @pragma name words} is the annotation {@code @name(words)}, and lasts to the end of its line. */
+    private static List<Token> withoutPragma(List<Token> line) {
+        for (int i = 0; i + 2 < line.size(); i++) {
+            if (line.get(i).getText().equals("@") && line.get(i + 1).getText().equals("pragma")) {
+                List<Token> result = new ArrayList<>(line.subList(0, i));
+                Token name = line.get(i + 2);
+                if (ProgramParser.ANNOTATIONS.contains(name.getText())) {
+                    String words = join(line.subList(i + 3, line.size()), " ");
+                    String annotation = "@" + name.getText() + (words.isEmpty() ? "" : "(" + words + ")");
+                    List<Token> lexed = new SourceFile("<pragma>", annotation, null).tokens();
+                    lexed.subList(0, lexed.size() - 1)
+                            .forEach(token ->
+                                    result.add(MacroExpander.relocated(name, token.getType(), token.getText())));
+                }
+                return result;
+            }
+        }
+        return line;
     }
 
     private static boolean isActive(Deque<Conditional> open) {
@@ -119,7 +150,8 @@ public final class Preprocessor {
         };
     }
 
-    private void directive(Token name, List<Token> rest, SourceFile source, int depth) {
+    /** p4c skips any unknown directive. Only one that is {@code spaced} from its # is skipped here, as a comment. */
+    private void directive(Token name, List<Token> rest, SourceFile source, int depth, boolean spaced) {
         switch (name.getText()) {
             case "define" -> macros.define(name, rest);
             case "undef" -> macros.undefine(MacroExpander.name(name, rest));
@@ -130,15 +162,29 @@ public final class Preprocessor {
                 if (++includes > Limits.INCLUDES) {
                     throw tooLarge(name, "#include directives", Limits.INCLUDES);
                 }
-                String quoted = join(rest, "");
+                String quoted =
+                        join(rest.isEmpty() || !MacroExpander.isWord(rest.get(0)) ? rest : macros.expand(rest), "");
                 if (!quoted.matches("<.+>|\".+\"")) {
                     throw invalid(name, "#include needs \"file\" or <file>");
                 }
-                file(source.include(quoted.substring(1, quoted.length() - 1), name, library), depth + 1);
+                SourceFile included = source.include(quoted.substring(1, quoted.length() - 1), name, options);
+                if (!once.contains(included.text())) {
+                    file(included, depth + 1);
+                }
             }
             case "error" -> throw invalid(name, "#error " + join(rest, " "));
-            case "pragma", "line", "warning" -> throw unsupported(name, "#" + name.getText());
-            default -> throw invalid(name, "unknown directive #" + name.getText());
+            case "pragma" -> {
+                if (join(rest, " ").equals("once")) {
+                    once.add(source.text());
+                }
+            }
+            // Positions stay those of the file that was read.
+            case "line", "warning", "ident" -> {}
+            default -> {
+                if (!spaced && name.getType() != P4Lexer.INTEGER) {
+                    throw invalid(name, "unknown directive #" + name.getText());
+                }
+            }
         }
     }
 

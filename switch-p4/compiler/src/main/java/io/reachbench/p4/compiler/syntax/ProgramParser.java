@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses preprocessed tokens, stopping at the first error. */
 public final class ProgramParser {
-    private static final Set<String> ANNOTATIONS =
+    static final Set<String> ANNOTATIONS =
             Set.of("name", "priority", "field_list", "defaultonly", "tableonly", "optional");
-    private static final Set<String> COMPOUND = Set.of("+", "-", "*", "/", "%", "&", "|", "^", "<<", "|+|", "|-|");
+
     private static final Set<String> BASE_TYPES = Set.of("bit", "int", "varbit", "bool", "tuple", "void", "_");
     private static final int MAX_SUGGESTIONS = 4;
 
@@ -72,9 +72,7 @@ public final class ProgramParser {
                 kept.add(new CommonToken(token));
                 continue;
             }
-            if (tokens.get(++i).getText().equals("pragma")) {
-                throw unsupported(token, "@pragma");
-            }
+            i++;
             String opening = tokens.get(i + 1).getText();
             if (opening.equals("(") || opening.equals("[")) {
                 String closing = opening.equals("(") ? ")" : "]";
@@ -105,12 +103,6 @@ public final class ProgramParser {
                 throw unsupported(token, "default initializers (...)");
             } else if (text.equals("{") && next.equals("#")) {
                 throw unsupported(token, "the invalid header literal {#}");
-            } else if (text.equals("for") && next.equals("(")) {
-                throw unsupported(token, "for loops");
-            } else if (text.equals("+") && next.equals(":")) {
-                throw unsupported(token, "slices of the form [low +: width]");
-            } else if ((COMPOUND.contains(text) && next.equals("=")) || (text.equals(">") && next.equals(">="))) {
-                throw unsupported(token, "compound assignment");
             }
         }
     }

@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.Token;
@@ -65,7 +65,7 @@ public record SourceFile(String name, String text, @Nullable Path file) {
     }
 
     /** Finds a file that this one includes. */
-    SourceFile include(String included, Token at, Function<String, Optional<String>> library) {
+    SourceFile include(String included, Token at, SourceOptions options) {
         if (BUILT_IN.contains(included)) {
             try (InputStream in = SourceFile.class.getResourceAsStream(included)) {
                 return new SourceFile(included, new String(in.readAllBytes(), StandardCharsets.UTF_8), null);
@@ -74,8 +74,13 @@ public record SourceFile(String name, String text, @Nullable Path file) {
             }
         }
         try {
-            if (file != null && Files.isRegularFile(file.resolveSibling(included))) {
-                return read(file.resolveSibling(included));
+            Optional<Path> found = Stream.concat(
+                            Stream.ofNullable(file).map(own -> own.resolveSibling(included)),
+                            options.directories().stream().map(directory -> directory.resolve(included)))
+                    .filter(Files::isRegularFile)
+                    .findFirst();
+            if (found.isPresent()) {
+                return read(found.get());
             }
         } catch (InvalidPathException e) {
             throw invalid(at, "the included name is not a path: " + e.getReason());
@@ -83,8 +88,9 @@ public record SourceFile(String name, String text, @Nullable Path file) {
         if (OTHER_ARCHITECTURES.contains(included)) {
             throw unsupported(at, "the architecture of " + included + "; only v1model is implemented");
         }
-        String found =
-                library.apply(included).orElseThrow(() -> invalid(at, "cannot find the included file " + included));
+        String found = options.library()
+                .apply(included)
+                .orElseThrow(() -> invalid(at, "cannot find the included file " + included));
         return new SourceFile(included, found, null);
     }
 

@@ -65,6 +65,19 @@ public sealed interface Type {
         }
     }
 
+    /** What a {@code type} declaration makes: a scalar that mixes with no other without a cast. */
+    record Named(String name, Type underlying) implements Type {
+        @Override
+        public int width() {
+            return underlying.width();
+        }
+
+        @Override
+        public String toString() {
+            return name;
+        }
+    }
+
     /** Laid out as its present width, then its bits. */
     record Varbit(int maxWidth) implements Type {
         @Override

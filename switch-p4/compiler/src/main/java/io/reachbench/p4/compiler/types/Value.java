@@ -16,6 +16,7 @@ import io.reachbench.p4.runtime.Arithmetic;
 import io.reachbench.p4.runtime.TableSpec;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +68,14 @@ public sealed interface Value extends Symbol {
             return new Ir.Load(address(offset));
         }
 
+        public Ir.Span reading() {
+            return Ir.reading(address, type.words());
+        }
+
+        public Ir.Span writing() {
+            return Ir.writing(address, type.words());
+        }
+
         public Place field(Field field) {
             return new Place(field.type(), address(field.offset()), writable, this);
         }
@@ -109,16 +118,34 @@ public sealed interface Value extends Symbol {
     /** A value of which only the type matters. */
     record Marker(Type type) implements Value {}
 
+    /** A string literal, without its quotes. */
+    record Text(String text) implements Value {
+        @Override
+        public Type type() {
+            return Opaque.STRING;
+        }
+    }
+
     /**
-     * A packet, a register or a counter.
+     * An instance of an extern.
      *
      * @param scope binds the extern's type parameters
-     * @param array the number of its cells' array in the runtime
+     * @param arguments those of its constructor
+     * @param number of its cells' array in the runtime; for a direct meter, the address of its last colour plus one
      */
-    record ExternInstance(ExternType extern, Scope scope, int array, int size) implements Value {
+    record ExternInstance(ExternType extern, Scope scope, InstancePath path, List<Value> arguments, int number)
+            implements Value {
         @Override
         public Type type() {
             return new Opaque(extern.name());
+        }
+    }
+
+    /** The runtime keeps a value set as the table with this number. */
+    record ValueSet(int number, int width) implements Value {
+        @Override
+        public Type type() {
+            return new Opaque("value_set");
         }
     }
 
@@ -145,8 +172,15 @@ public sealed interface Value extends Symbol {
         }
     }
 
+    /** {@code externs} holds its direct counter and meter, and its profile or selector, by the name of their extern. */
     record TableInstance(
-            int number, TableSpec spec, List<ExpressionContext> keys, List<ListedAction> actions, Scope scope)
+            int number,
+            TableSpec spec,
+            List<ExpressionContext> keys,
+            List<ExpressionContext> selectorKeys,
+            List<ListedAction> actions,
+            Map<String, ExternInstance> externs,
+            Scope scope)
             implements Value {
         @Override
         public Type type() {

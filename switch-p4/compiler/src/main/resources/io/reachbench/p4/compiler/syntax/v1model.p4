@@ -1,4 +1,4 @@
-// The v1model architecture's interface. An extern that is declared here but has no case in Externs
+// The v1model architecture's interface. An extern that is declared here but has no case in the lowering
 // is refused by name where it is used.
 #ifndef _V1_MODEL_P4_
 #define _V1_MODEL_P4_
@@ -19,6 +19,7 @@ enum HashAlgorithm { crc32, crc32_custom, crc16, crc16_custom, random, identity,
 #if V1MODEL_VERSION >= 20200408
 typedef bit<9> PortId_t;
 extern counter<I> { counter(bit<32> size, CounterType type); void count(in I index); }
+extern meter<I> { meter(bit<32> size, MeterType type); void execute_meter<T>(in I index, out T result); }
 extern register<T, I> {
     register(bit<32> size);
     void read(out T result, in I index);
@@ -26,6 +27,7 @@ extern register<T, I> {
 }
 #else
 extern counter { counter(bit<32> size, CounterType type); void count(in bit<32> index); }
+extern meter { meter(bit<32> size, MeterType type); void execute_meter<T>(in bit<32> index, out T result); }
 extern register<T> {
     register(bit<32> size);
     void read(out T result, in bit<32> index);
@@ -58,19 +60,26 @@ extern void update_checksum<T, O>(in bool condition, in T data, inout O checksum
 extern void verify_checksum_with_payload<T, O>(in bool condition, in T data, in O checksum, HashAlgorithm algo);
 extern void update_checksum_with_payload<T, O>(in bool condition, in T data, inout O checksum, HashAlgorithm algo);
 
-extern direct_counter {}
-extern meter {}
-extern direct_meter {}
-extern action_profile {}
-extern action_selector {}
+extern direct_counter { direct_counter(CounterType type); void count(); }
+extern direct_meter<T> { direct_meter(MeterType type); void read(out T result); }
+#define V1MODEL_METER_COLOR_GREEN 0
+#define V1MODEL_METER_COLOR_YELLOW 1
+#define V1MODEL_METER_COLOR_RED 2
+
+extern action_profile { action_profile(bit<32> size); }
+extern action_selector { action_selector(HashAlgorithm algorithm, bit<32> size, bit<32> outputWidth); }
+
+extern void digest<T>(in bit<32> receiver, in T data);
+extern void assert(in bool check);
+extern void assume(in bool check);
+extern void log_msg(string msg);
+extern void log_msg<T>(string msg, in T data);
+
+// Deprecated.
 extern Checksum16 {}
-extern void digest();
-extern void clone3();
-extern void resubmit();
-extern void recirculate();
-extern void assert();
-extern void assume();
-extern void log_msg();
+extern void clone3<T>(in CloneType type, in bit<32> session, in T data);
+extern void resubmit<T>(in T data);
+extern void recirculate<T>(in T data);
 
 parser Parser<H, M>(packet_in packet, out H hdr, inout M meta, inout standard_metadata_t standard);
 control VerifyChecksum<H, M>(inout H hdr, inout M meta);

@@ -22,7 +22,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PreprocessorTest {
     private static String expand(String text) {
         List<Token> tokens = Preprocessor.run(
-                new SourceFile("test.p4", text, null), Map.of("GIVEN", "4 + 1"), name -> Optional.empty());
+                new SourceFile("test.p4", text, null),
+                new SourceOptions(Map.of("GIVEN", "4 + 1"), List.of(), name -> Optional.of("#pragma once\nincluded")));
         return tokens.subList(0, tokens.size() - 1).stream().map(Token::getText).collect(Collectors.joining(" "));
     }
 
@@ -35,6 +36,21 @@ class PreprocessorTest {
         assertThat(expand("#define CAT(a, b) a ## b\nCAT(row, 1) CAT(, z) CAT(GIVEN, 2)"))
                 .isEqualTo("row1 z GIVEN2");
         assertThat(expand("#undef GIVEN\nGIVEN")).isEqualTo("GIVEN");
+    }
+
+    @Test
+    void takesVariadicMacrosStringsAndTheRemainingDirectives() {
+        assertThat(expand("#define F(a, ...) g(a, __VA_ARGS__)\nF(1, 2, (3, 4))"))
+                .isEqualTo("g ( 1 , 2 , ( 3 , 4 ) )");
+        assertThat(expand("#define F(a, rest...) g(a, ## rest)\nF(1) F(1, 2)")).isEqualTo("g ( 1 ) g ( 1 , 2 )");
+        assertThat(expand("#define S(x) #x\nS(a.b  + \"c\") __LINE__ __FILE__"))
+                .isEqualTo("\"a.b + \\\"c\\\"\" 2 \"test.p4\"");
+        assertThat(expand("#define FILE \"x.p4\"\n#include FILE\n#include FILE"))
+                .isEqualTo("included");
+        assertThat(expand("#\n# 1 \"x\"\n#line 9\n#warning w\n#pragma p\n# a comment\n#if 1UL\na\n#endif"))
+                .isEqualTo("a");
+        assertThat(expand("}@pragma stage 3 @ (\n@pragma name \"n\"\nt")).isEqualTo("} @ name ( \"n\" ) t");
+        assertThatThrownBy(() -> expand("#defin A")).hasMessageContaining("unknown directive #defin");
     }
 
     @ParameterizedTest
@@ -52,15 +68,18 @@ class PreprocessorTest {
     }
 
     @Test
-    void prefersAFileBesideTheIncluderToTheLibrary(@TempDir Path directory) throws IOException {
+    void seeksAFileBesideTheIncluderThenInTheDirectoriesThenInTheLibrary(@TempDir Path directory) throws IOException {
         Path main = directory.resolve("main.p4");
         Files.writeString(
                 main,
-                "#include \"a.p4\"\n#include \"b.p4\"\n"
-                        + Samples.program("bit<8> a; bit<8> b;", "", "apply { hdr.h = { A, B }; }"));
+                "#include \"a.p4\"\n#include <b.p4>\n#include \"c.p4\"\n"
+                        + Samples.program("bit<8> a; bit<8> b;", "", "apply { hdr.h = { A, B + C }; }"));
         Files.writeString(directory.resolve("a.p4"), "#define A 1");
+        Path other = Files.createDirectory(directory.resolve("other"));
+        Files.writeString(other.resolve("a.p4"), "#define A 2");
+        Files.writeString(other.resolve("b.p4"), "#define B 1");
         Program program = P4Compiler.compile(
-                main, Map.of(), name -> Optional.of(name.equals("a.p4") ? "#define A 2" : "#define B 3"));
+                main, new SourceOptions(Map.of(), List.of(other), name -> Optional.of("#define C 2")));
         assertThat(Samples.send(Samples.boot(program), "0000")).containsExactly("0103");
     }
 
@@ -69,8 +88,8 @@ class PreprocessorTest {
         assertThatThrownBy(() -> P4Compiler.compile(
                         "main.p4",
                         "#define BAD missing\n#include <part.p4>",
-                        Map.of(),
-                        name -> Optional.of("/* one\n two */\nconst bit<8> x = BAD;")))
+                        new SourceOptions(
+                                Map.of(), List.of(), name -> Optional.of("/* one\n two */\nconst bit<8> x = BAD;"))))
                 .hasMessage("part.p4:3:18: missing is not declared\nconst bit<8> x = BAD;\n                 ^");
     }
 }
