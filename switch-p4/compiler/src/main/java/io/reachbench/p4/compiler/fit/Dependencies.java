@@ -8,6 +8,7 @@ import io.reachbench.p4.compiler.ir.Ir.Stmt;
 import io.reachbench.p4.compiler.ir.IrTree;
 import io.reachbench.p4.compiler.ir.Stage;
 import io.reachbench.p4.compiler.lowering.LoweredProgram;
+import io.reachbench.p4.compiler.optimizer.WordUse;
 import io.reachbench.p4.runtime.ProgramDescriptor;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -81,16 +82,22 @@ final class Dependencies {
     private boolean walk(List<Stmt> body, Map<Integer, Origin> words, @Nullable Step guard) {
         for (Stmt statement : body) {
             if (statement instanceof Ir.Store store) {
-                assign(words, IrTree.fixed(store.address()), evaluate(store.value(), words, guard), guard);
+                assign(words, IrTree.fixed(store.address()), evaluate(store.value(), words, guard));
             } else if (statement instanceof Ir.Run run) {
                 call(run.call(), words, guard);
             } else if (statement instanceof Ir.If branch) {
-                Step inner =
-                        later(guard, evaluate(branch.condition(), words, guard).step());
+                Step condition = evaluate(branch.condition(), words, guard).step();
+                Step inner = later(guard, condition);
                 Map<Integer, Origin> yes = new HashMap<>(words);
                 boolean yesEnds = walk(branch.yes(), yes, inner);
-                if (!join(words, walk(branch.no(), words, inner), yesEnds ? yes : null)) {
+                boolean noEnds = walk(branch.no(), words, inner);
+                if (!join(words, noEnds, yesEnds ? yes : null)) {
                     return false;
+                }
+                if (yesEnds && noEnds && condition != null) {
+                    new WordUse()
+                            .add(List.of(branch), transfer -> true).written.stream()
+                                    .forEach(word -> words.merge(word, new Origin(condition, Set.of()), Origin::or));
                 }
             } else if (statement instanceof Ir.Block block) {
                 if (!join(words, walk(block.body(), words, guard), leaving.remove(block.label()))) {
@@ -117,9 +124,9 @@ final class Dependencies {
         return true;
     }
 
-    private void assign(Map<Integer, Origin> words, int address, Origin value, @Nullable Step guard) {
+    private void assign(Map<Integer, Origin> words, int address, Origin value) {
         if (address >= 0) {
-            words.put(address, new Origin(later(value.step(), guard), value.copies()));
+            words.put(address, value);
             if (headerWords.get(address)) {
                 value.copies().forEach(this::putOut);
             }
@@ -183,7 +190,7 @@ final class Dependencies {
                 for (int i = 0; i < written.length; i++) {
                     // A copy's source may be a stack element that is not known, and then it has given no inputs.
                     boolean copied = method.equals("copy") && inputs.size() > written.length;
-                    assign(words, written[i], copied ? inputs.get(i) : output.apply(i), guard);
+                    assign(words, written[i], copied ? inputs.get(i) : output.apply(i));
                 }
             }
         }

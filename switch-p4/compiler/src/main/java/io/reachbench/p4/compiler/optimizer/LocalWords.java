@@ -119,8 +119,9 @@ public final class LocalWords {
                 Integer number = numbers.get(IrTree.loaded(load));
                 return number == null ? load : new Ir.Local(number);
             });
-            if (statement instanceof Ir.Store store && numbers.containsKey(IrTree.fixed(store.address()))) {
-                result.add(new Ir.SetLocal(numbers.get(IrTree.fixed(store.address())), store.value()));
+            Integer local = statement instanceof Ir.Store store ? numbers.get(IrTree.fixed(store.address())) : null;
+            if (local != null) {
+                result.add(new Ir.SetLocal(local, ((Ir.Store) statement).value()));
             } else {
                 result.add(IrTree.mapBodies(statement, nested -> toLocals(nested, numbers)));
             }

@@ -66,9 +66,8 @@ public final class Preprocessor {
             }
             List<Token> line = tokens.subList(start, end);
             start = end + 1;
-            if (line.size() == 1 && line.get(0).getType() == P4Lexer.HASH) {
-                continue;
-            } else if (line.size() > 1 && line.get(0).getType() == P4Lexer.HASH) {
+            boolean isDirective = !line.isEmpty() && line.get(0).getType() == P4Lexer.HASH;
+            if (isDirective && line.size() > 1) {
                 output.addAll(macros.expand(text));
                 text.clear();
                 Token name = line.get(1);
@@ -81,7 +80,7 @@ public final class Preprocessor {
                             depth,
                             name.getStartIndex() > line.get(0).getStopIndex() + 1);
                 }
-            } else if (isActive(open)) {
+            } else if (!isDirective && isActive(open)) {
                 text.addAll(withoutPragma(line));
             }
         }

@@ -72,8 +72,7 @@ public final class ProgramParser {
                 kept.add(new CommonToken(token));
                 continue;
             }
-            i++;
-            String opening = tokens.get(i + 1).getText();
+            String opening = tokens.get(++i + 1).getText();
             if (opening.equals("(") || opening.equals("[")) {
                 String closing = opening.equals("(") ? ")" : "]";
                 int open = 0;

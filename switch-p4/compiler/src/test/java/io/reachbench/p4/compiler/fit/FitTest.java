@@ -27,6 +27,7 @@ class FitTest {
         1 | if (hdr.h.b == 1) { r.read(hdr.h.a, 0); exit; } s.write(0, hdr.h.a);
         2 | if (hdr.h.b == 1) { r.read(hdr.h.a, 0); } s.write(0, hdr.h.a);
         2 | t.apply(); u.apply();
+        2 | if (t.apply().hit) { hdr.h.b = 1; } else { hdr.h.b = 2; } u.apply();
         1 | if (u.apply().hit) { t.apply(); }
         1 | t.apply(); r.write((bit<32>) hdr.h.b, 1);
         3 | r.read(hdr.h.a, 0); t.apply(); u.apply();
@@ -52,7 +53,7 @@ class FitTest {
         TOFINO2 | stateful ALUs | 2   | register<bit<256>>(1) r; apply { r.read(hdr.h.wide, 0); }
         TOFINO1 | stages        | 2   | register<bit<256>>(1) r; apply { r.read(hdr.h.wide, 0); }
         TOFINO1 | SRAM blocks   | 65  | register<bit<8>>(1048577) r; apply { r.write(0, 1); }
-        TOFINO1 | SRAM blocks   | 239 | table t { key = { hdr.h.wide: exact; } actions = {} size = 131071; } apply { t.apply(); }
+        TOFINO1 | SRAM blocks   | 238 | table t { key = { hdr.h.wide: exact; } actions = {} size = 131071; } apply { t.apply(); }
         TOFINO1 | SRAM blocks   | 0   | table t { key = { hdr.h.a: exact; } actions = {} size = 131071; } apply { t.apply(); }
         TOFINO1 | TCAM blocks   | 12  | table t { key = { hdr.h.wide: ternary; } actions = {} size = 513; } apply { t.apply(); }
         TOFINO1 | header bits   | 264 | apply { hdr.h.setValid(); hdr.h.wide = (bit<256>) hdr.h.a + 1; }
