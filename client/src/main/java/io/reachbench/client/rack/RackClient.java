@@ -23,6 +23,7 @@ import io.reachbench.protocol.control.MessageCodec;
 import io.reachbench.protocol.control.RecordFolder;
 import io.reachbench.protocol.rack.RackAddresses;
 import io.reachbench.protocol.rack.RackDesign;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -51,6 +52,7 @@ public final class RackClient implements ClientNode {
     private final OperationCodec codec;
     private final RequestFactory requests;
     private final CachedKeyQueries queries;
+    private final WarmupSnapshots warmupSnapshots;
     private final Counter malformed;
     private final Counter strangers;
     private @Nullable Lease lease;
@@ -63,7 +65,8 @@ public final class RackClient implements ClientNode {
     private long nextHeartbeat;
     private long lastProgress;
 
-    /** @param slotBytes the width of a slot's value, or 0 if the switch has no slots */
+    /** @param slotBytes the width of a slot's value, or 0 if the switch has no slots
+     * @param warmup as {@link WarmupSnapshots} takes it, or zero for no such snapshots */
     public RackClient(
             Settings settings,
             RackDesign design,
@@ -71,6 +74,7 @@ public final class RackClient implements ClientNode {
             List<String> fieldNames,
             ClientSize size,
             int slotBytes,
+            Duration warmup,
             RecordStore store,
             Environment environment) {
         switchAddress = cluster.dataPlane();
@@ -80,6 +84,7 @@ public final class RackClient implements ClientNode {
         folder = store.folder();
         transport = environment.transport();
         clock = environment.clock();
+        warmupSnapshots = new WarmupSnapshots(warmup);
         codec = new OperationCodec(fieldNames);
         preserved = new PreservedRecords(store, slotBytes, size.window());
         BurstBudget budget = new BurstBudget(size.datagrams(), size.recordBytes());
@@ -197,8 +202,11 @@ public final class RackClient implements ClientNode {
             nextHeartbeat = now + HEARTBEAT_NANOS;
             int settledIn = lease == null || handingOver ? 0 : lease.epoch();
             boolean wantsSnapshot = closing ? preserved.size() > 0 : preserved.needsSnapshot();
-            Message heartbeat = new Message.Heartbeat(
-                    client, laneCount, settledIn, wantsSnapshot ? preserved.highest() : 0, writesEnded(), folder);
+            long wantCovered = wantsSnapshot ? preserved.highest() : 0;
+            if (lanes.lastStarted() > 0 && warmupSnapshots.isDue(now)) {
+                wantCovered = Long.MAX_VALUE;
+            }
+            Message heartbeat = new Message.Heartbeat(client, laneCount, settledIn, wantCovered, writesEnded(), folder);
             MessageCodec.send(0, heartbeat, controllerAddress, transport);
         }
         return Math.min(nextHeartbeat, controller.tick(now));

@@ -7,10 +7,13 @@ import io.reachbench.client.rack.RackClient;
 import io.reachbench.client.rack.RecordStore;
 import io.reachbench.client.request.ClientNode;
 import io.reachbench.client.request.ClientSize;
+import io.reachbench.controller.ControllerSettings;
+import io.reachbench.net.Clock;
 import io.reachbench.net.Environment;
 import io.reachbench.runtime.topology.AddressBook;
 import io.reachbench.runtime.topology.ClientRole;
 import io.reachbench.runtime.topology.RoleKind;
+import java.time.Duration;
 import java.util.function.Consumer;
 
 /** A client that sends each request through the switch, on a lane that it leases from the controller. */
@@ -29,8 +32,15 @@ record RackClientRole(Rack rack) implements ClientRole {
                 rack.dataset().fieldNames(),
                 size,
                 rack.slotBytes(),
+                warmsUpSnapshots(environment) ? rack.settings().get(DriverSettings.WARMUP) : Duration.ZERO,
                 records,
                 environment);
+    }
+
+    /** In virtual time the JIT compiler changes no figure. */
+    private boolean warmsUpSnapshots(Environment environment) {
+        return environment.clock().equals(Clock.SYSTEM)
+                && !rack.settings().get(ControllerSettings.SNAPSHOT_PERIOD).isZero();
     }
 
     @Override

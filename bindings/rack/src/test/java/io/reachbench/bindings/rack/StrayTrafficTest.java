@@ -41,6 +41,7 @@ import io.reachbench.runtime.topology.Topology;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -124,6 +125,7 @@ class StrayTrafficTest {
                 List.of(TestStore.FIELD),
                 new ClientSize(1, 0, 0),
                 128,
+                Duration.ZERO,
                 new RecordStore.InMemory(1, RecordFolder.NONE),
                 Host.environment(clientPort));
         clientLoop.run(() -> clientPort.serve(client));

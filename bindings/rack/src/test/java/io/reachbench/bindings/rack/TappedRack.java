@@ -26,6 +26,7 @@ import io.reachbench.server.rack.RackServer;
 import io.reachbench.softswitch.DataPlane;
 import io.reachbench.softswitch.LaneGuard;
 import io.reachbench.softswitch.ManagementPort;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -136,6 +137,7 @@ final class TappedRack {
                         List.of(TestStore.FIELD),
                         new ClientSize(lanes, 16, 16),
                         rack.slotBytes(),
+                        Duration.ZERO,
                         store,
                         environment));
         simulation.runFor(SECOND / 100);

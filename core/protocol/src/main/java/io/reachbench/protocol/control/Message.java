@@ -123,7 +123,7 @@ public sealed interface Message {
      * Joins, and keeps the lease alive. The reply is a {@link Lease}.
      *
      * @param settledIn the client has handed over every record from before this epoch
-     * @param wantCovered a version that the client is waiting to see covered, or 0
+     * @param wantCovered a version that the client is waiting to see covered, or 0; the highest of all asks for one snapshot
      * @param writesEnded the client will send no write again that was stamped with this version or a lower one
      */
     @Tag(16)

@@ -62,9 +62,7 @@ public final class SpeedRunner implements AutoCloseable {
                 .toList();
         String java = Stream.concat(Stream.of("java"), Stream.of(jvmOptions)).collect(Collectors.joining(" "));
         return new SpeedComparison.Side(java + " " + STOCK_CLIENT + " " + timed, () -> {
-            ProcessBuilder child = Installation.child(STOCK_CLIENT, arguments);
-            child.command().addAll(child.command().indexOf(STOCK_CLIENT), List.of(jvmOptions));
-            return Throughputs.ofStatusLines(run(child), period);
+            return Throughputs.ofStatusLines(run(peerProcess(STOCK_CLIENT, arguments, jvmOptions)), period);
         });
     }
 
@@ -72,7 +70,18 @@ public final class SpeedRunner implements AutoCloseable {
     SpeedComparison.Side peer(Class<?> main) {
         return new SpeedComparison.Side(
                 "java " + main.getName() + " " + String.join(" ", period.toArguments()),
-                () -> Throughputs.overall(onFreshData(Installation.child(main.getName(), period.toArguments()))));
+                () -> Throughputs.overall(onFreshData(peerProcess(main.getName(), period.toArguments()))));
+    }
+
+    /** A peer gets HotSpot's usual limit on recompiling. Ours is lower for the P4 program's sake, and costs other code a little. */
+    private static ProcessBuilder peerProcess(String mainClass, List<String> arguments, String... jvmOptions) {
+        ProcessBuilder child = Installation.child(mainClass, arguments);
+        child.command()
+                .addAll(
+                        child.command().indexOf(mainClass),
+                        Stream.concat(Stream.of("-XX:PerMethodTrapLimit=100"), Stream.of(jvmOptions))
+                                .toList());
+        return child;
     }
 
     /** Tries each once. That measurement is not used again, since the best of several is a lucky one. */
