@@ -10,4 +10,12 @@
 
   <artifactId>reachbench-p4-runtime</artifactId>
   <description>What compiled P4 programs call.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.reachbench</groupId>
+      <artifactId>reachbench-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
 </project>
