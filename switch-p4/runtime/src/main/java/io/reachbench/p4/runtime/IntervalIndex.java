@@ -15,6 +15,9 @@ import java.util.stream.LongStream;
 public final class IntervalIndex extends NumberedIndex {
     private static final int BUCKETS_PER_INTERVAL = 2;
 
+    /** More would not stay in the processor's cache. */
+    private static final int MAX_BUCKETS = 0xffff;
+
     // Rebuilt by the first lookup after a change, so that filling a table is not quadratic.
     private boolean stale = true;
     /** Where each disjoint interval starts, biased for signed comparison. The first starts at zero. */
@@ -103,7 +106,8 @@ public final class IntervalIndex extends NumberedIndex {
 
     private void fillBuckets() {
         long highest = starts[starts.length - 1] ^ Long.MIN_VALUE;
-        int bucketBits = Integer.SIZE - Integer.numberOfLeadingZeros(BUCKETS_PER_INTERVAL * starts.length);
+        int bucketBits = Integer.SIZE
+                - Integer.numberOfLeadingZeros(Math.min(MAX_BUCKETS, BUCKETS_PER_INTERVAL * starts.length));
         // At least 1, so that a shifted key is never negative.
         shift = Math.max(1, Long.SIZE - Long.numberOfLeadingZeros(highest) - bucketBits);
         buckets = new int[(int) (highest >>> shift) + 1];
