@@ -3,6 +3,7 @@ package io.reachbench.client.driver;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Session;
 import io.reachbench.api.Status;
+import io.reachbench.client.measure.LatencyKey;
 import io.reachbench.client.measure.OutcomeTally;
 import io.reachbench.client.measure.SampleBuffer;
 import io.reachbench.client.measure.TallyCollector;
@@ -42,6 +43,10 @@ final class OperationLoop {
         final Transaction forPeriod;
         Transaction transaction;
         Action action = Action.READ;
+
+        @Nullable
+        OutcomeTally keySpace;
+
         boolean busy;
         boolean submitted;
         boolean measured;
@@ -289,6 +294,8 @@ final class OperationLoop {
             lane.measured = !warming;
             lane.transaction = warming ? lane.forWarmup : lane.forPeriod;
             lane.action = lane.transaction.begin();
+            String keySpace = lane.transaction.keySpace();
+            lane.keySpace = keySpace == null ? null : tally.keySpace(keySpace);
             lane.busy = true;
             // Read after the request is built, so that its latency does not include our own work.
             long now = readClock();
@@ -327,13 +334,16 @@ final class OperationLoop {
             Operation.Kind kind = lane.operation.kind();
             if (status.answered() && endedInPeriod(lane)) {
                 tally.countAnsweredRequest(lane.operation.cacheHit());
+                if (lane.keySpace != null) {
+                    lane.keySpace.countAnsweredRequest(lane.operation.cacheHit());
+                }
             }
             long pauseNanos = lane.transaction.advance(status);
             boolean step = pauseNanos != Transaction.DONE || lane.action == Action.READ_MODIFY_WRITE;
             if (step && lane.measured) {
-                samples.record(Timing.STEP, Action.of(kind), status, lane.submittedAt, lane.endedAt);
+                record(lane, Timing.STEP, Action.of(kind), status, lane.submittedAt);
                 if (schedule != null || recordedTimes) {
-                    samples.record(Timing.SCHEDULED_STEP, Action.of(kind), status, lane.dueAt, lane.endedAt);
+                    record(lane, Timing.SCHEDULED_STEP, Action.of(kind), status, lane.dueAt);
                 }
             }
             if (pauseNanos == Transaction.DONE) {
@@ -365,14 +375,21 @@ final class OperationLoop {
             tally.countAnsweredOperation();
         }
         if (lane.measured) {
-            samples.record(Timing.OPERATION, lane.action, status, lane.begunAt, lane.endedAt);
+            record(lane, Timing.OPERATION, lane.action, status, lane.begunAt);
             if (schedule != null || recordedTimes) {
-                samples.record(Timing.SCHEDULED_OPERATION, lane.action, status, lane.dueAt, lane.endedAt);
+                record(lane, Timing.SCHEDULED_OPERATION, lane.action, status, lane.dueAt);
                 tally.noteLag(lane.begunAt - lane.dueAt);
             }
             if (!status.answered()) {
                 tally.countFailure(status, cause);
             }
+        }
+    }
+
+    private void record(Lane lane, Timing timing, Action action, Status status, long from) {
+        samples.record(timing, action, status, from, lane.endedAt);
+        if (lane.keySpace != null) {
+            lane.keySpace.record(LatencyKey.index(timing, action, status), lane.endedAt - from);
         }
     }
 

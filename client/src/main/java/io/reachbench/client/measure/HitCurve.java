@@ -82,6 +82,11 @@ public final class HitCurve {
         }
 
         @Override
+        public @Nullable String keySpace() {
+            return transaction.keySpace();
+        }
+
+        @Override
         public Status verdict() {
             return transaction.verdict();
         }

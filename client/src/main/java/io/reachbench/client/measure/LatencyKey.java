@@ -21,7 +21,7 @@ public record LatencyKey(Timing timing, Action action, Status status) {
         return index(timing, action, status);
     }
 
-    static int index(Timing timing, Action action, Status status) {
+    public static int index(Timing timing, Action action, Status status) {
         return (timing.ordinal() * ACTIONS + action.ordinal()) * STATUSES + status.ordinal();
     }
 }

@@ -22,6 +22,7 @@ public final class OutcomeTally {
     private final @Nullable Histogram[] latencies = new Histogram[LatencyKey.ALL.size()];
 
     private final Map<String, Long> causes = new LinkedHashMap<>();
+    private final Map<String, OutcomeTally> keySpaces = new TreeMap<>();
     private long answeredInPeriod;
     private long requestsInPeriod;
     private long hitsInPeriod;
@@ -40,7 +41,8 @@ public final class OutcomeTally {
             long requests,
             long hits,
             long unsent,
-            long maxLagNanos) {
+            long maxLagNanos,
+            Map<String, Packed> keySpaces) {
         public OutcomeTally unpack() {
             OutcomeTally tally = new OutcomeTally();
             histograms.forEach((index, bytes) -> tally.histogram(index).add(CompressedHistogram.expand(bytes)));
@@ -50,6 +52,7 @@ public final class OutcomeTally {
             tally.hitsInPeriod = hits;
             tally.unsent = unsent;
             tally.maxLagNanos = maxLagNanos;
+            keySpaces.forEach((name, packed) -> tally.keySpaces.put(name, packed.unpack()));
             return tally;
         }
     }
@@ -57,6 +60,15 @@ public final class OutcomeTally {
     /** Records a latency under a {@link LatencyKey#index}. */
     public void record(int index, long nanos) {
         histogram(index).recordValue(nanos / 1000);
+    }
+
+    /** The tally of one key space's operations and hits. They count in this one too. */
+    public OutcomeTally keySpace(String name) {
+        return keySpaces.computeIfAbsent(name, unused -> new OutcomeTally());
+    }
+
+    public Map<String, OutcomeTally> keySpaces() {
+        return Collections.unmodifiableMap(keySpaces);
     }
 
     public Latencies of(Timing timing) {
@@ -155,6 +167,9 @@ public final class OutcomeTally {
                 histogram(i).add(added);
             }
         }
+        if (!other.keySpaces.isEmpty()) {
+            other.keySpaces.forEach((name, added) -> keySpace(name).add(added));
+        }
         unsent += other.unsent;
         noteLag(other.maxLagNanos);
         if (!other.causes.isEmpty()) {
@@ -172,6 +187,8 @@ public final class OutcomeTally {
                 histograms.put(key.index(), CompressedHistogram.of(micros(key::equals)));
             }
         }
+        Map<String, Packed> spaces = new TreeMap<>();
+        keySpaces.forEach((name, tally) -> spaces.put(name, tally.pack()));
         return new Packed(
                 histograms,
                 new LinkedHashMap<>(causes),
@@ -179,7 +196,8 @@ public final class OutcomeTally {
                 requestsInPeriod,
                 hitsInPeriod,
                 unsent,
-                maxLagNanos);
+                maxLagNanos,
+                spaces);
     }
 
     void clear() {
@@ -187,6 +205,9 @@ public final class OutcomeTally {
             if (histogram != null) {
                 histogram.reset();
             }
+        }
+        if (!keySpaces.isEmpty()) {
+            keySpaces.values().forEach(OutcomeTally::clear);
         }
         unsent = 0;
         maxLagNanos = 0;

@@ -1,7 +1,5 @@
 package io.reachbench.client.trace;
 
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
-import com.github.luben.zstd.util.Native;
 import io.reachbench.api.BadInputException;
 import io.reachbench.text.FileErrors;
 import io.reachbench.text.UserText;
@@ -11,20 +9,30 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.zip.GZIPInputStream;
+import java.util.Set;
 import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
 import org.apache.commons.compress.compressors.CompressorException;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
 
-/** Opens a trace as UTF-8 text. Its compression is detected from its content, whatever its name. */
+/** Opens a trace. Its compression is detected from its content, whatever its name. */
 final class TraceFile {
     private static final int BUFFER_BYTES = 1 << 16;
+    private static final int MAX_DECODER_KB = 256 << 10;
+
+    /** The library knows more, by signatures so short that a trace could begin with one. */
+    private static final Set<String> COMPRESSIONS = Set.of(
+            CompressorStreamFactory.GZIP,
+            CompressorStreamFactory.ZSTANDARD,
+            CompressorStreamFactory.XZ,
+            CompressorStreamFactory.BZIP2,
+            CompressorStreamFactory.LZ4_FRAMED);
+
     private static final int ZIP_HEAD_BYTES = 4;
 
     private TraceFile() {}
 
-    /** Throws a {@link BadInputException} that names the file and the cause. */
-    static InputStream open(Path file) {
+    /** Gives {@code text} as UTF-8. Throws a {@link BadInputException} that names the file and the cause. */
+    static InputStream open(Path file, boolean text) {
         String refusal = "cannot read the trace " + file + ": ";
         if (Files.exists(file) && !Files.isRegularFile(file)) {
             throw new BadInputException(refusal + "it is not an ordinary file, and a trace is read more than once");
@@ -32,7 +40,7 @@ final class TraceFile {
         try {
             InputStream raw = Files.newInputStream(file);
             try {
-                return UserText.utf8(decompressed(raw));
+                return text ? UserText.utf8(decompressed(raw)) : decompressed(raw);
             } catch (IOException e) {
                 raw.close();
                 throw e;
@@ -47,22 +55,15 @@ final class TraceFile {
     }
 
     private static InputStream decompressed(InputStream raw) throws IOException {
-        BufferedInputStream in = new BufferedInputStream(raw);
+        BufferedInputStream in = new BufferedInputStream(raw, BUFFER_BYTES);
         String format = detect(in);
-        return switch (format) {
-            case "" -> in;
-            case CompressorStreamFactory.GZIP -> new GZIPInputStream(in, BUFFER_BYTES);
-            case CompressorStreamFactory.ZSTANDARD -> zstd(in);
-            default ->
-                throw new IOException(
-                        "it is a " + format.replace("-framed", "") + " file; unpack it, or use gzip or zstd");
-        };
-    }
-
-    private static InputStream zstd(InputStream in) throws IOException {
+        if (format.equals("zip")) {
+            throw new IOException("it is a zip file; unpack it");
+        }
         try {
-            Native.load();
-            return new ZstdInputStreamNoFinalizer(in);
+            return COMPRESSIONS.contains(format)
+                    ? new CompressorStreamFactory(true, MAX_DECODER_KB).createCompressorInputStream(format, in)
+                    : in;
         } catch (LinkageError e) {
             throw new IOException(
                     "zstd's native library cannot be loaded ("

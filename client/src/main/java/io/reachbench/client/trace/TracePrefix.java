@@ -1,8 +1,8 @@
 package io.reachbench.client.trace;
 
 import io.reachbench.api.Bytes;
+import io.reachbench.api.Settings;
 import io.reachbench.protocol.partition.KeyDigest;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -16,19 +16,19 @@ import java.util.stream.LongStream;
 final class TracePrefix {
     private static final int SAMPLE_KEYS = 16_384;
 
-    private final Path file;
+    private final Settings settings;
     private final long limit;
     private final long[] digests;
     private final int[] counts;
     private final int distinct;
     private final long minValueBytes;
 
-    TracePrefix(Path file, long limit) {
-        this.file = file;
+    TracePrefix(Settings settings, long limit) {
+        this.settings = settings;
         this.limit = limit;
         LongStream.Builder all = LongStream.builder();
         long shortest = Long.MAX_VALUE;
-        try (TraceReader reader = new TraceReader(file, limit)) {
+        try (TraceReader reader = new TraceReader(settings, limit)) {
             while (reader.next()) {
                 all.add(digest(reader.key()));
                 shortest = reader.valueBytes() > 0 ? Math.min(shortest, reader.valueBytes()) : shortest;
@@ -74,7 +74,7 @@ final class TracePrefix {
         long[] order = wanted.toArray();
         long[] sorted = Arrays.stream(order).sorted().toArray();
         byte[][] keys = new byte[sorted.length][];
-        try (TraceReader reader = new TraceReader(file, limit)) {
+        try (TraceReader reader = new TraceReader(settings, limit)) {
             int missing = keys.length;
             while (missing > 0 && reader.next()) {
                 int at = Arrays.binarySearch(sorted, digest(reader.key()));

@@ -1,276 +1,148 @@
 package io.reachbench.client.trace;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Operation;
-import io.reachbench.text.UserText;
+import io.reachbench.api.Settings;
+import io.reachbench.api.TraceFormat;
+import io.reachbench.api.TraceRequest;
+import io.reachbench.client.workload.WorkloadSettings;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CharsetDecoder;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Locale;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
+import java.util.List;
+import java.util.Optional;
 import org.apache.commons.io.function.Uncheck;
 
-/**
- * Reads a trace's requests one by one, without allocating. A key may hold commas, so the columns after it are counted
- * from the end of the line. Every refusal is a {@link BadInputException} with the file, the line and the cause.
- */
+/** Reads a trace's requests one by one, without allocating. Every refusal is a {@link BadInputException} with the position. */
 final class TraceReader implements AutoCloseable {
-    private static final String COLUMNS = "seconds, key, key bytes, value bytes, client id, operation, TTL";
-    private static final Pattern HEADER = Pattern.compile(
-            "(?i)[^,]*(time|sec|ts)[^,]*,[^,]*key[^,]*,[^,]*key[^,]*,[^,]*val[^,]*,[^,]*,[^,]*(op|command|cmd)[^,]*,[^,]*");
-    private static final Pattern EMPTY_ROW = Pattern.compile("[,\"\\s]*");
-    private static final int MAX_DIGITS = 18;
-    private static final int MAX_QUOTED_CHARS = 80;
+    private static final int MAX_KEY_BYTES = 4096;
+    private static final long MAX_COUNT = 1_000_000_000;
 
-    /** The trace's operations, the commonest first. Every change but a delete writes the whole value. */
-    private enum Verb {
-        GET(Operation.Kind.READ),
-        SET(Operation.Kind.UPDATE),
-        GETS(Operation.Kind.READ),
-        ADD(Operation.Kind.UPDATE),
-        CAS(Operation.Kind.UPDATE),
-        DELETE(Operation.Kind.DELETE),
-        REPLACE(Operation.Kind.UPDATE),
-        APPEND(Operation.Kind.UPDATE),
-        PREPEND(Operation.Kind.UPDATE),
-        INCR(Operation.Kind.UPDATE),
-        DECR(Operation.Kind.UPDATE);
-
-        static final Verb[] ALL = values();
-
-        final Operation.Kind kind;
-
-        Verb(Operation.Kind kind) {
-            this.kind = kind;
-        }
-    }
+    /** It is rare in keys, so padding makes no two alike, as a digit would. */
+    private static final byte PADDING = '~';
 
     private final Path file;
-    private final LineSplitter lines;
-    private final byte[] bytes;
-    private final Bytes key = new Bytes();
-    private final CharsetDecoder decoder = UTF_8.newDecoder();
-    private final ByteBuffer undecoded;
-    private final CharBuffer decoded = CharBuffer.allocate(LineSplitter.MAX_LINE_BYTES);
+    private final RequestSource source;
+    private final TraceRequest request = new TraceRequest();
+    private final long defaultValueBytes;
     private long left;
-    private long seconds;
-    private long valueBytes;
-    private Operation.Kind kind = Operation.Kind.READ;
+    private long repeatsLeft;
 
-    // The field under examination is bytes[from, to).
-    private int from;
-    private int to;
-
-    /** Reads no more than {@code limit} requests. */
-    TraceReader(Path file, long limit) {
-        this.file = file;
+    /** Reads no more than {@code limit} requests of the trace that the settings name. */
+    TraceReader(Settings settings, long limit) {
+        file = settings.get(TraceSettings.FILE).orElseThrow();
         left = limit;
-        lines = new LineSplitter(TraceFile.open(file));
-        bytes = lines.bytes;
-        undecoded = ByteBuffer.wrap(bytes);
+        defaultValueBytes = settings.get(WorkloadSettings.FIELD_LENGTH);
+        Optional<TraceFormat> chosen = TraceFormats.chosen(settings, file);
+        if (chosen.orElse(null) instanceof TraceFormat.Binary binary) {
+            source = new BinaryRecords(TraceFile.open(file, false), binary);
+        } else {
+            List<TraceFormat.Text> formats = chosen.map(List::of).orElseGet(TraceFormats::all).stream()
+                    .filter(TraceFormat.Text.class::isInstance)
+                    .map(TraceFormat.Text.class::cast)
+                    .toList();
+            if (formats.isEmpty()) {
+                throw new BadInputException(
+                        settings.describe(TraceSettings.FORMAT) + ": the plug-in is neither Text nor Binary");
+            }
+            source = new TextRows(TraceFile.open(file, true), formats);
+        }
     }
 
     /** Moves to the next request, or returns false at the end. */
     boolean next() {
-        try {
-            while (left > 0 && lines.advance()) {
-                if (parse()) {
-                    left--;
-                    return true;
-                }
-            }
+        if (left == 0) {
             return false;
-        } catch (IOException e) {
-            throw new BadInputException(file + ":" + lines.number() + ": " + TraceFile.describe(e), e);
         }
-    }
-
-    /**
-     * Moves to the next read that found a record which no earlier request had touched, so that a load must insert it.
-     *
-     * @param isNew notes a key, and says whether this is its first time
-     */
-    boolean nextPreexisting(Predicate<Bytes> isNew) {
-        while (next()) {
-            boolean read = kind == Operation.Kind.READ;
-            boolean missed = read && valueBytes == 0;
-            if (!missed && isNew.test(key) && read) {
-                return true;
+        try {
+            while (repeatsLeft == 0) {
+                request.reset();
+                if (!source.next(request)) {
+                    return false;
+                }
+                accept();
             }
+        } catch (IOException e) {
+            throw refusal(TraceFile.describe(e), e);
+        } catch (IllegalArgumentException e) {
+            throw refusal(String.valueOf(e.getMessage()), e);
+        } catch (RuntimeException e) {
+            throw refusal("the format " + formatName() + " failed: " + e, e);
         }
-        return false;
+        repeatsLeft--;
+        left--;
+        return true;
     }
 
+    private void accept() {
+        if (request.count < 0 || request.count > MAX_COUNT) {
+            throw new IllegalArgumentException(
+                    "a row may stand for up to " + MAX_COUNT + " requests, not " + request.count);
+        } else if (request.keyBytes > MAX_KEY_BYTES) {
+            throw new IllegalArgumentException(
+                    "a key may have up to " + MAX_KEY_BYTES + " bytes, not " + request.keyBytes);
+        }
+        int length = request.key.length();
+        if (length < request.keyBytes) {
+            Arrays.fill(request.key.resize((int) request.keyBytes), length, (int) request.keyBytes, PADDING);
+        }
+        repeatsLeft = request.count;
+    }
+
+    /** Passes over so many requests, and returns this reader. */
+    TraceReader skip(long requests) {
+        for (long skipped = 0; skipped < requests && next(); skipped++) {
+            // Only the position counts.
+        }
+        return this;
+    }
+
+    /** Throws if the trace gives none. */
     long seconds() {
-        return seconds;
+        if (request.seconds == TraceRequest.UNKNOWN) {
+            throw new BadInputException(
+                    file + source.position() + ": trace.speed needs a time in seconds, and this request has none");
+        }
+        return request.seconds;
     }
 
     Bytes key() {
-        return key;
+        return request.key;
     }
 
     /** For a read, the size of what was found: 0 was a miss. */
     long valueBytes() {
-        return valueBytes;
+        return hasValueBytes() ? request.valueBytes : defaultValueBytes;
+    }
+
+    boolean hasValueBytes() {
+        return request.valueBytes != TraceRequest.UNKNOWN;
     }
 
     Operation.Kind kind() {
-        return kind;
+        return request.kind;
+    }
+
+    /** Whether it is a read that found its record. */
+    boolean found() {
+        return request.kind == Operation.Kind.READ && valueBytes() > 0;
+    }
+
+    boolean missed() {
+        return request.kind == Operation.Kind.READ && !found();
+    }
+
+    String formatName() {
+        return source.format().name();
     }
 
     @Override
     public void close() {
-        Uncheck.run(lines::close);
+        Uncheck.run(source::close);
     }
 
-    /** Returns false for a line that holds no request. Joined files have headers anywhere. */
-    private boolean parse() {
-        int start = lines.start();
-        int end = lines.end();
-        int first = start;
-        while (first < end && bytes[first] != ',') {
-            first++;
-        }
-        select(start, first);
-        if (from == to || !isDigit(bytes[from])) {
-            String line = new String(bytes, start, end - start, UTF_8).trim();
-            if (EMPTY_ROW.matcher(line).matches() || HEADER.matcher(line).matches()) {
-                return false;
-            }
-        }
-        int ttl = commaBefore(end, first);
-        int verb = commaBefore(ttl, first);
-        int client = commaBefore(verb, first);
-        int valueSize = commaBefore(client, first);
-        int keySize = commaBefore(valueSize, first);
-        seconds = wholeNumber(start, first, "seconds");
-        kind = verb(verb + 1, ttl);
-        valueBytes = wholeNumber(valueSize + 1, client, "value bytes");
-        wholeNumber(keySize + 1, valueSize, "key bytes");
-        wholeNumber(ttl + 1, end, "TTL");
-        readKey(first + 1, keySize);
-        return true;
-    }
-
-    private int commaBefore(int end, int first) {
-        for (int at = end - 1; at > first; at--) {
-            if (bytes[at] == ',') {
-                return at;
-            }
-        }
-        from = lines.start();
-        to = lines.end();
-        throw refusal("seven columns with commas between them (" + COLUMNS + ")");
-    }
-
-    private long wholeNumber(int start, int end, String column) {
-        select(start, end);
-        boolean valid = from < to && to - from <= MAX_DIGITS;
-        long value = 0;
-        for (int at = from; at < to; at++) {
-            valid &= isDigit(bytes[at]);
-            value = value * 10 + (bytes[at] - '0');
-        }
-        if (!valid) {
-            throw refusal("a whole number as the " + column + " (the columns are " + COLUMNS + ")");
-        }
-        return value;
-    }
-
-    private Operation.Kind verb(int start, int end) {
-        select(start, end);
-        for (Verb verb : Verb.ALL) {
-            if (fieldEquals(verb.name())) {
-                return verb.kind;
-            }
-        }
-        throw refusal("one of " + Arrays.toString(Verb.ALL).toLowerCase(Locale.ROOT) + " as the last column but one");
-    }
-
-    private boolean fieldEquals(String capitals) {
-        boolean same = capitals.length() == to - from;
-        for (int i = 0; same && i < capitals.length(); i++) {
-            same = (bytes[from + i] & ~0x20) == capitals.charAt(i);
-        }
-        return same;
-    }
-
-    private void readKey(int start, int end) {
-        boolean quoted = select(start, end);
-        if (from == to) {
-            throw refusal("a key");
-        }
-        if (!isDecodable()) {
-            throw new BadInputException(file + ":" + lines.number() + ": " + UserText.NOT_UTF_8);
-        }
-        if (!quoted) {
-            key.set(bytes, from, to - from);
-            return;
-        }
-        key.clear();
-        int at = from;
-        while (at < to) {
-            key.append(bytes[at]);
-            at += bytes[at] == '"' && bytes[at + 1] == '"' ? 2 : 1;
-        }
-    }
-
-    private boolean isDecodable() {
-        int bits = 0;
-        for (int at = from; at < to; at++) {
-            bits |= bytes[at];
-        }
-        if (bits >= 0) {
-            return true;
-        }
-        boolean valid = decoder.reset()
-                .decode(undecoded.limit(to).position(from), decoded.clear(), true)
-                .isUnderflow();
-        for (int at = 0; at < decoded.position(); at++) {
-            valid &= decoded.get(at) != UserText.UNDECODED;
-        }
-        return valid;
-    }
-
-    /** Makes a range the field, without the blanks and quotes around it. Returns whether it had quotes. */
-    private boolean select(int start, int end) {
-        from = start;
-        to = end;
-        while (from < to && isBlank(bytes[from])) {
-            from++;
-        }
-        while (from < to && isBlank(bytes[to - 1])) {
-            to--;
-        }
-        boolean quoted = to - from >= 2 && bytes[from] == '"' && bytes[to - 1] == '"';
-        if (quoted) {
-            from++;
-            to--;
-        }
-        return quoted;
-    }
-
-    private BadInputException refusal(String expected) {
-        UserText.requireDecoded(new String(bytes, from, to - from, UTF_8), file + ":" + lines.number());
-        String found = new String(bytes, from, Math.min(to - from, MAX_QUOTED_CHARS), UTF_8)
-                .replace("\t", "\\t")
-                .replaceAll("\\p{C}", "?");
-        return new BadInputException(file + ":" + lines.number() + ": expected " + expected + ", but found '" + found
-                + (to - from > MAX_QUOTED_CHARS ? "...'" : "'"));
-    }
-
-    private static boolean isBlank(byte value) {
-        return value == ' ' || value == '\t';
-    }
-
-    private static boolean isDigit(byte value) {
-        return value >= '0' && value <= '9';
+    private BadInputException refusal(String cause, Exception e) {
+        return new BadInputException(file + source.position() + ": " + cause, e);
     }
 }

@@ -19,11 +19,12 @@ public final class TraceSample {
         long requests = settings.get(WorkloadSettings.OPERATION_COUNT);
         List<byte[]> keys = new ArrayList<>();
         Set<Blob> seen = new HashSet<>();
-        try (TraceReader reader = new TraceReader(
-                settings.get(TraceSettings.FILE).orElseThrow(),
-                requests == 0 ? MAX_REQUESTS : Math.min(requests, MAX_REQUESTS))) {
-            while (keys.size() < limit && reader.nextPreexisting(key -> seen.add(Blob.of(key)))) {
-                keys.add(reader.key().toArray());
+        try (TraceReader reader =
+                new TraceReader(settings, requests == 0 ? MAX_REQUESTS : Math.min(requests, MAX_REQUESTS))) {
+            while (keys.size() < limit && reader.next()) {
+                if (!reader.missed() && seen.add(Blob.of(reader.key())) && reader.found()) {
+                    keys.add(reader.key().toArray());
+                }
             }
         }
         return keys;

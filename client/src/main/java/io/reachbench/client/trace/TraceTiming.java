@@ -4,7 +4,7 @@ package io.reachbench.client.trace;
  * When each request of a trace is due. Timestamps are whole seconds, and sending a second's requests in one burst would
  * measure the burst, so they are spread evenly over it. A reader of its own runs one second ahead to count them.
  */
-final class TraceTiming implements AutoCloseable {
+final class TraceTiming {
     private static final double MAX_NANOS = 1e18;
 
     private final TraceReader ahead;
@@ -40,11 +40,6 @@ final class TraceTiming implements AutoCloseable {
     /** When the current second is over. */
     long endNanos() {
         return nanos(1);
-    }
-
-    @Override
-    public void close() {
-        ahead.close();
     }
 
     private long nanos(double fraction) {

@@ -1,7 +1,6 @@
 package io.reachbench.client.trace;
 
 import io.reachbench.api.BadInputException;
-import io.reachbench.api.Bytes;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Operation;
 import io.reachbench.api.Setting;
@@ -14,17 +13,21 @@ import io.reachbench.client.workload.WorkloadSource;
 import io.reachbench.net.Clock;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A trace as a workload. A record is one field, whose length is the request's value size. */
 public final class TraceWorkload implements WorkloadSource {
+    /** Fewer requests say too little of what is hot to be worth leaving out. */
+    private static final long LEAST_WARMUP = 1000;
+
+    private static final int WARMUP_DIVISOR = 4;
+
     private final Settings settings;
     private final Path file;
     private final Dataset names;
@@ -32,6 +35,8 @@ public final class TraceWorkload implements WorkloadSource {
     private final double speed;
     private final long maxValueBytes;
     private final Consumer<String> warnings;
+    private final String format;
+    private final boolean hasSizes;
     private @Nullable TracePrefix prefix;
     private boolean cutAValue;
 
@@ -48,10 +53,12 @@ public final class TraceWorkload implements WorkloadSource {
             throw new BadInputException(settings.describe(TraceSettings.SPEED) + " and "
                     + settings.describe(DriverSettings.TARGET) + " both set the pace: give one of them");
         }
-        try (TraceReader reader = new TraceReader(file, 1)) {
+        try (TraceReader reader = new TraceReader(settings, 1)) {
             if (!reader.next()) {
                 throw new BadInputException(file + ": the trace holds no requests");
             }
+            format = reader.formatName();
+            hasSizes = reader.hasValueBytes();
         }
     }
 
@@ -75,18 +82,39 @@ public final class TraceWorkload implements WorkloadSource {
             // A trace is loaded only as far as it will be replayed.
             deciding.add(WorkloadSettings.OPERATION_COUNT);
         }
-        return deciding.stream().collect(Collectors.toMap(Setting::name, settings::text));
+        Map<String, String> texts = new HashMap<>(WorkloadSettings.ofKeySpaces(settings));
+        deciding.forEach(setting -> texts.put(setting.name(), settings.text(setting)));
+        return texts;
     }
 
-    /** Inserts the records that the trace finds before it has written them. */
+    /** The first requests, which a run leaves out if its cache is preloaded from them. */
+    public long warmupRequests() {
+        return settings.get(TraceSettings.WARMUP).orElseGet(() -> {
+            if (settings.get(TraceSettings.LOOKAHEAD)) {
+                return 0L;
+            }
+            long requests = 0;
+            try (TraceReader reader = new TraceReader(
+                    settings, Math.min(limit, (long) WARMUP_DIVISOR * settings.get(TraceSettings.PREFIX)))) {
+                while (reader.next()) {
+                    requests++;
+                }
+            }
+            return requests / WARMUP_DIVISOR < LEAST_WARMUP ? 0 : requests / WARMUP_DIVISOR;
+        });
+    }
+
+    /** Inserts the records that the trace finds before it has written them, whether it starts with its warm-up or after it. */
     @Override
     public Workload loadPhase() {
         return new TraceReplay(this, settings.get(DriverSettings.THREADS), false, sink -> {
             SeenKeys seen = new SeenKeys();
-            Predicate<Bytes> isNew = seen::add;
-            try (TraceReader reader = new TraceReader(file, limit)) {
-                while (reader.nextPreexisting(isNew)) {
-                    sink.add(Operation.Kind.INSERT, reader.key(), valueBytes(reader), 0);
+            long warmup = warmupRequests();
+            try (TraceReader reader = new TraceReader(settings, limit)) {
+                for (long request = 0; reader.next(); request++) {
+                    if (seen.needsLoading(reader, request < warmup)) {
+                        sink.add(Operation.Kind.INSERT, reader.key(), valueBytes(reader), 0);
+                    }
                 }
             }
             if (seen.forgot()) {
@@ -101,8 +129,10 @@ public final class TraceWorkload implements WorkloadSource {
         boolean repeat = settings.get(TraceSettings.REPEAT);
         return new TraceReplay(this, settings.get(DriverSettings.THREADS), speed > 0, sink -> {
             long startNanos = 0;
+            long skipped = skipped();
             do {
-                startNanos += playOnce(sink, startNanos);
+                startNanos += playOnce(sink, skipped, startNanos);
+                skipped = 0;
             } while (repeat);
         });
     }
@@ -121,10 +151,15 @@ public final class TraceWorkload implements WorkloadSource {
     public void warn(Consumer<String> to) {
         List<String> ignored = Stream.of("dataintegrity", "requestdistribution", "readproportion", "fieldlength")
                 .filter(settings.asMap()::containsKey)
+                .filter(name -> hasSizes || !name.equals("fieldlength"))
                 .toList();
         if (!ignored.isEmpty()) {
             to.accept("The trace decides the keys, operations and values, whatever " + String.join(" and ", ignored)
                     + " may say.");
+        }
+        if (!hasSizes) {
+            to.accept(file + " has no column of sizes that is known, so every value has "
+                    + settings.describe(WorkloadSettings.FIELD_LENGTH) + " bytes.");
         }
     }
 
@@ -132,6 +167,8 @@ public final class TraceWorkload implements WorkloadSource {
     public String summary() {
         return (limit == Long.MAX_VALUE ? "" : String.format(Locale.ROOT, "up to %,d requests of ", limit))
                 + "the trace " + file
+                + (skipped() == 0 ? "" : String.format(Locale.ROOT, "; without the first %,d", skipped()))
+                + (format.equals("twitter") ? "" : "; " + format + " format")
                 + (speed == 0 ? "" : "; by timestamp, at speed " + settings.text(TraceSettings.SPEED))
                 + (settings.get(TraceSettings.REPEAT) ? "; repeated" : "");
     }
@@ -153,7 +190,26 @@ public final class TraceWorkload implements WorkloadSource {
 
     @Override
     public List<byte[]> hottestKeys(int wanted) {
-        return prefix().hottestKeys(wanted);
+        if (settings.get(TraceSettings.LOOKAHEAD)) {
+            return prefix().hottestKeys(wanted);
+        }
+        return new TracePrefix(
+                        settings, Math.min(Math.min(limit, warmupRequests()), settings.get(TraceSettings.PREFIX)))
+                .hottestKeys(wanted);
+    }
+
+    @Override
+    public void forEachRequest(long seed, RequestVisitor visitor) {
+        try (TraceReader reader = new TraceReader(settings, limit)) {
+            while (reader.next()) {
+                visitor.visit(
+                        reader.kind(), reader.key(), reader.kind() == Operation.Kind.DELETE ? 0 : valueBytes(reader));
+            }
+        }
+    }
+
+    private long skipped() {
+        return settings.get(TraceSettings.WARMUP).orElse(0L);
     }
 
     @Override
@@ -163,19 +219,24 @@ public final class TraceWorkload implements WorkloadSource {
 
     private synchronized TracePrefix prefix() {
         if (prefix == null) {
-            prefix = new TracePrefix(file, Math.min(limit, settings.get(TraceSettings.PREFIX)));
+            prefix = new TracePrefix(settings, Math.min(limit, settings.get(TraceSettings.PREFIX)));
         }
         return prefix;
     }
 
     /** Returns how long the pass lasts by the timestamps, or 0 at full speed. */
-    private long playOnce(TraceReplay.Sink sink, long startNanos) {
-        try (TraceReader reader = new TraceReader(file, limit);
-                TraceTiming times = speed > 0 ? new TraceTiming(new TraceReader(file, limit), speed) : null) {
-            while (reader.next()) {
+    private long playOnce(TraceReplay.Sink sink, long skipped, long startNanos) {
+        try (TraceReader reader = new TraceReader(settings, limit);
+                TraceReader ahead = speed > 0 ? new TraceReader(settings, limit) : null) {
+            reader.skip(skipped);
+            if (!reader.next()) {
+                throw new BadInputException(settings.describe(TraceSettings.WARMUP) + " leaves no request of " + file);
+            }
+            TraceTiming times = ahead == null ? null : new TraceTiming(ahead.skip(skipped), speed);
+            do {
                 int value = reader.kind() == Operation.Kind.UPDATE ? valueBytes(reader) : 0;
                 sink.add(reader.kind(), reader.key(), value, times == null ? 0 : startNanos + times.nextNanos());
-            }
+            } while (reader.next());
             return times == null ? 0 : times.endNanos();
         }
     }

@@ -36,9 +36,10 @@ final class Fields {
                 ? List.of(checked || settings.get(READ_ALL_FIELDS_BY_NAME) ? names : List.of())
                 : names.stream().map(List::of).toList();
         writeAll = settings.get(WRITE_ALL_FIELDS);
-        if (checked && settings.get(FIELD_LENGTHS) != FieldLengths.CONSTANT) {
+        boolean weighted = settings.get(WorkloadSettings.WEIGHTED_FIELD_LENGTHS).isPresent();
+        if (checked && (weighted || settings.get(FIELD_LENGTHS) != FieldLengths.CONSTANT)) {
             throw new BadInputException(settings.describe(DATA_INTEGRITY) + " needs fields of constant length, not "
-                    + settings.describe(FIELD_LENGTHS));
+                    + settings.describe(weighted ? WorkloadSettings.WEIGHTED_FIELD_LENGTHS : FIELD_LENGTHS));
         }
         lengths = Lengths.ofFields(settings);
     }

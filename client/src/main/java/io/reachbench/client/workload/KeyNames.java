@@ -5,8 +5,12 @@ import io.reachbench.client.workload.WorkloadSettings.InsertOrder;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a record's number into its key. Hashed and ordered keys are YCSB's. */
 final class KeyNames {
@@ -21,10 +25,26 @@ final class KeyNames {
             LongStream.iterate(1, power -> power * 10).limit(19).toArray();
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+    /** Eight characters of six bits tell 2^48 records apart. */
+    static final int SHORTEST_SIZED = 8;
+
+    static final long MAX_SIZED_RECORDS = 1L << 47;
+    /** In the order of their bytes. */
+    private static final String SIZED_DIGITS = "-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz";
+
+    private final byte[] space;
+    private final @Nullable Lengths lengths;
     private final InsertOrder order;
     private final int minDigits;
 
     KeyNames(InsertOrder order, int zeroPadding) {
+        this(order, zeroPadding, "", null);
+    }
+
+    /** @param space starts each key. If there are {@code lengths}, it counts towards them, and the keys are not YCSB's */
+    KeyNames(InsertOrder order, int zeroPadding, String space, @Nullable Lengths lengths) {
+        this.space = space.getBytes(StandardCharsets.US_ASCII);
+        this.lengths = lengths;
         this.order = order;
         this.minDigits = order == InsertOrder.STRIPED ? STRIPED_DIGITS : Math.max(1, zeroPadding);
     }
@@ -44,13 +64,46 @@ final class KeyNames {
 
     /** The number that the record's key spells. */
     long numberOf(long record) {
-        if (order == InsertOrder.HASHED) {
+        if (lengths != null) {
+            return order == InsertOrder.ORDERED ? record : shuffled(record);
+        } else if (order == InsertOrder.HASHED) {
             return hash(record);
         }
         return order == InsertOrder.ORDERED ? record : record % STRIPES * STRIPE_WEIGHT + record / STRIPES;
     }
 
+    /** One to one, within 48 bits. */
+    private static long shuffled(long record) {
+        long mixed = ((record + 1) * 0x9E3779B97F4BL) & 0xffffffffffffL;
+        return mixed ^ (mixed >>> 24);
+    }
+
     void format(long number, Bytes key) {
+        if (lengths != null) {
+            formatSized(number, lengths, key);
+        } else {
+            formatAsYcsb(number, key);
+        }
+        if (space.length > 0) {
+            int length = key.length();
+            byte[] text = key.resize(space.length + length);
+            System.arraycopy(text, 0, text, space.length, length);
+            System.arraycopy(space, 0, text, 0, space.length);
+        }
+    }
+
+    /** One record always gets the same length. */
+    private void formatSized(long number, Lengths sizes, Bytes key) {
+        int length =
+                (sizes.min() == sizes.max() ? sizes.min() : sizes.next(new SplittableRandom(number))) - space.length;
+        byte[] text = key.resize(length);
+        for (int i = 0; i < SHORTEST_SIZED; i++) {
+            text[i] = (byte) SIZED_DIGITS.charAt((int) (number >>> (6 * (SHORTEST_SIZED - 1 - i))) & 63);
+        }
+        Arrays.fill(text, SHORTEST_SIZED, length, (byte) '.');
+    }
+
+    private void formatAsYcsb(long number, Bytes key) {
         int digits = Math.max(minDigits, digitCount(number));
         long upper = number / 100_000_000;
         long top = upper / 100_000_000;
@@ -79,8 +132,8 @@ final class KeyNames {
     }
 
     /** Keys spread evenly over the key order. The first records are such a sample unless the keys are ordered. */
-    List<byte[]> sample(long records) {
-        long size = Math.min(records, MAX_SAMPLE);
+    List<byte[]> sample(long records, double shareOfMost) {
+        long size = Math.min(records, (long) Math.ceil(MAX_SAMPLE * shareOfMost));
         double stride = order == InsertOrder.ORDERED ? (double) records / size : 1;
         return LongStream.range(0, size).mapToObj(i -> of((long) (i * stride))).toList();
     }

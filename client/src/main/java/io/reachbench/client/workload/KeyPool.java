@@ -18,7 +18,7 @@ public final class KeyPool {
     /** Drawing stops early if fewer than one request in this many is for the two servers. */
     private static final long MAX_DRAWS_EACH = 2048;
 
-    private final CoreWorkload source;
+    private final KeySpace source;
     private final long[] records;
     private final AtomicLong taken = new AtomicLong();
     private int size;
@@ -26,19 +26,19 @@ public final class KeyPool {
 
     /** Draws {@code wanted} requests to {@code first} and {@code second}, which may be the same server. */
     public KeyPool(
-            CoreWorkload source,
+            CoreWorkload workload,
             ToIntFunction<Bytes> serverOfKey,
             int first,
             int second,
             int wanted,
             SplittableRandom random) {
-        this.source = source;
+        source = workload.spaces().get(0);
         records = new long[wanted];
         Popularity.Chooser chooser = source.popularity().chooser(random);
         Bytes key = new Bytes();
         for (long draws = MAX_DRAWS_EACH * wanted; draws > 0 && size < wanted; draws--) {
-            long record = chooser.next(source.recordCount());
-            source.keys().write(record, key);
+            long record = chooser.next(source.records.total());
+            source.table.keys().write(record, key);
             int server = serverOfKey.applyAsInt(key);
             if (server == first || server == second) {
                 records[size++] = record;

@@ -54,9 +54,6 @@ final class LengthHistogram {
         if (counts.isEmpty()) {
             throw new BadInputException(name + ": the histogram has no bucket with a count above 0");
         }
-        int[] lengths = counts.keySet().stream().mapToInt(Integer::intValue).toArray();
-        AliasTable table = new AliasTable(
-                counts.values().stream().mapToDouble(Double::doubleValue).toArray());
-        return new Lengths(lengths[0], counts.lastKey(), random -> lengths[table.pick(random.nextLong())]);
+        return Lengths.weighted(counts);
     }
 }

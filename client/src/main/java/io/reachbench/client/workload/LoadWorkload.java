@@ -2,23 +2,35 @@ package io.reachbench.client.workload;
 
 import io.reachbench.api.Operation;
 import io.reachbench.api.Status;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The load phase. It inserts each record in turn, and repeats a failed insert if the user allows it. */
-record LoadWorkload(CoreWorkload.Table table, AtomicLong nextRecord, int retryLimit, long retryPauseNanos)
-        implements Workload {
+record LoadWorkload(List<KeySpace> spaces, AtomicLong begun, int retryLimit, long retryPauseNanos) implements Workload {
     @Override
     public Function<Operation, Transaction> join(SplittableRandom random) {
-        Integrity integrity = table.fields().newIntegrity(false);
+        @Nullable
+        Integrity[] integrities = spaces.stream()
+                .map(space -> space.table.fields().newIntegrity(false))
+                .toArray(Integrity[]::new);
         return ofLane -> new Transaction(ofLane) {
             private int retried;
+            private int space;
 
             @Override
             public Action begin() {
                 retried = 0;
-                table.keys().write(nextRecord.getAndIncrement(), operation.key());
+                long record = begun.getAndIncrement();
+                for (space = 0;
+                        space < spaces.size() - 1
+                                && record >= spaces.get(space).loaded.count();
+                        space++) {
+                    record -= spaces.get(space).loaded.count();
+                }
+                spaces.get(space).table.keys().write(spaces.get(space).loaded.first() + record, operation.key());
                 fill();
                 return Action.INSERT;
             }
@@ -34,8 +46,9 @@ record LoadWorkload(CoreWorkload.Table table, AtomicLong nextRecord, int retryLi
             }
 
             private void fill() {
+                CoreWorkload.Table table = spaces.get(space).table;
                 operation.reset(Operation.Kind.INSERT, table.name());
-                table.fields().fillForInsert(operation.row(), random, integrity);
+                table.fields().fillForInsert(operation.row(), random, integrities[space]);
             }
         };
     }

@@ -61,6 +61,7 @@ interface Popularity {
                 yield new ScrambledZipf(
                         records.first(), records.count() + Math.min((long) room, MAX_COUNT) + 1, exponent(settings));
             }
+            case MIXGRAPH -> new MixgraphPopularity(records);
             case LATEST -> new Latest(exponent(settings));
             case SEQUENTIAL -> new Sequential(records.first(), records.count(), new AtomicLong());
             case HOTSPOT ->

@@ -28,11 +28,18 @@ public final class RecordSample {
 
     /** The first and the last that the run requests, and others evenly between them. */
     public List<byte[]> keys(int limit) {
-        RecordRange records = RecordRange.from(settings);
+        return workload.spaces().stream()
+                .flatMap(space ->
+                        keys(space, Math.max(2, limit / workload.spaces().size())).stream())
+                .toList();
+    }
+
+    private static List<byte[]> keys(KeySpace space, int limit) {
+        RecordRange records = space.records;
         long steps = Math.min(records.count(), limit) - 1;
         return LongStream.rangeClosed(0, steps)
                 .map(step -> records.first() + (records.count() - 1) * step / Math.max(1, steps))
-                .mapToObj(workload.keys()::of)
+                .mapToObj(space.table.keys()::of)
                 .toList();
     }
 
@@ -56,7 +63,11 @@ public final class RecordSample {
             }
             lengths.accept(length);
         }
-        boolean shouldVary = least < most && settings.get(WorkloadSettings.FIELD_LENGTHS) != FieldLengths.HISTOGRAM;
+        boolean shouldVary = least < most
+                && workload.spaces().size() == 1
+                && settings.get(WorkloadSettings.WEIGHTED_FIELD_LENGTHS).isEmpty()
+                && Set.of(FieldLengths.UNIFORM, FieldLengths.ZIPFIAN)
+                        .contains(settings.get(WorkloadSettings.FIELD_LENGTHS));
         return shouldVary && lengths.getCount() >= ENOUGH_VALUES && lengths.getMin() == lengths.getMax()
                 ? Optional.of("has, like the others, only fields of " + lengths.getMin() + " bytes, not of " + least
                         + " to " + most)

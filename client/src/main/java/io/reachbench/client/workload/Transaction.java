@@ -25,6 +25,11 @@ public abstract class Transaction {
     /** Chooses the next piece of work and fills the lane's operation with its first request. */
     public abstract Action begin();
 
+    /** The key space of the work that was begun last, if the workload names them. */
+    public @Nullable String keySpace() {
+        return null;
+    }
+
     /** Judges the request that has just ended. This is the store's status, unless the data it returned is wrong. */
     public Status verdict() {
         return operation.status();

@@ -1,10 +1,13 @@
 package io.reachbench.client.workload;
 
 import io.reachbench.api.Setting;
+import io.reachbench.api.Settings;
 import io.reachbench.text.DeclaredSettings;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** The properties of the core workload. Those that YCSB has keep its names and defaults. */
 public final class WorkloadSettings {
@@ -15,7 +18,8 @@ public final class WorkloadSettings {
         LATEST,
         SEQUENTIAL,
         HOTSPOT,
-        EXPONENTIAL
+        EXPONENTIAL,
+        MIXGRAPH
     }
 
     enum InsertOrder {
@@ -28,12 +32,14 @@ public final class WorkloadSettings {
         CONSTANT,
         UNIFORM,
         ZIPFIAN,
-        HISTOGRAM
+        HISTOGRAM,
+        PARETO
     }
 
     enum ScanLengths {
         UNIFORM,
-        ZIPFIAN
+        ZIPFIAN,
+        PARETO
     }
 
     /** Small enough that a double holds every record number exactly, and that sums of counts cannot overflow. */
@@ -79,7 +85,7 @@ public final class WorkloadSettings {
     static final Setting<Integer> FIELD_COUNT = Setting.integer("fieldcount", 10, 1, 65_535, "Fields in a record.");
     static final Setting<String> FIELD_NAME_PREFIX =
             Setting.text("fieldnameprefix", "field", "What precedes the number in a field's name.");
-    static final Setting<Integer> FIELD_LENGTH =
+    public static final Setting<Integer> FIELD_LENGTH =
             Setting.integer("fieldlength", 100, 0, MAX_FIELD_BYTES, "Bytes in a field, or the most if lengths vary.");
     static final Setting<Integer> MIN_FIELD_LENGTH =
             Setting.integer("minfieldlength", 1, 0, MAX_FIELD_BYTES, "The fewest bytes in a field if lengths vary.");
@@ -87,6 +93,14 @@ public final class WorkloadSettings {
             Setting.choice("fieldlengthdistribution", FieldLengths.CONSTANT, "How field lengths vary.");
     static final Setting<Path> FIELD_LENGTH_HISTOGRAM =
             Setting.path("fieldlengthhistogram", "hist.txt", "The file for fieldlengthdistribution=histogram.");
+    static final Setting<Optional<Lengths>> WEIGHTED_FIELD_LENGTHS = weighted(
+            "fieldlengths",
+            0,
+            MAX_FIELD_BYTES,
+            "Field lengths and their weights, in place of fieldlength and its distribution.");
+    static final Setting<Pareto> FIELD_PARETO = pareto("fieldlength.pareto", "0.2615,25.45", "fieldlengthdistribution");
+    static final Setting<Optional<Lengths>> KEY_LENGTHS = weighted(
+            "keylengths", KeyNames.SHORTEST_SIZED, 4096, "Key lengths and their weights. Unset: keys are YCSB's.");
     static final Setting<Boolean> READ_ALL_FIELDS =
             Setting.flag("readallfields", "true", "Whether a read asks for every field, or for one.");
     static final Setting<Boolean> READ_ALL_FIELDS_BY_NAME =
@@ -133,6 +147,18 @@ public final class WorkloadSettings {
     static final Setting<ScanLengths> SCAN_LENGTHS =
             Setting.choice("scanlengthdistribution", ScanLengths.UNIFORM, "How scan lengths vary.");
 
+    static final Setting<Pareto> SCAN_PARETO = pareto("scanlength.pareto", "2.517,14.236", "scanlengthdistribution");
+
+    static final Setting<List<String>> KEY_SPACES = Setting.of(
+            "keyspaces",
+            "up to " + KeySpace.MAX + " different names of letters and digits, with commas between them",
+            "",
+            "Divides the table into key spaces, each with its own records, mix, skew and rows in the results.",
+            KeySpace::names);
+    static final Setting<String> OF_KEY_SPACE = Setting.family(
+            "keyspace.",
+            "keyspace.NAME.PROPERTY sets a workload property for one key space, and keyspace.NAME.weight its share of the operations (default 1).");
+
     static final Setting<Integer> LOAD_RETRIES = Setting.integer(
             "core_workload_insertion_retry_limit", 0, 0, 1_000_000, "Times that load repeats a failed insert.");
     static final Setting<Double> LOAD_RETRY_SECONDS = Setting.decimal(
@@ -156,9 +182,42 @@ public final class WorkloadSettings {
             FIELD_LENGTH_HISTOGRAM,
             DATA_INTEGRITY,
             INSERT_ORDER,
-            ZERO_PADDING);
+            ZERO_PADDING,
+            WEIGHTED_FIELD_LENGTHS,
+            FIELD_PARETO,
+            KEY_LENGTHS,
+            KEY_SPACES);
 
     private WorkloadSettings() {}
+
+    /** The key spaces' own values of {@link #OF_RECORDS}, by their full names. */
+    public static Map<String, String> ofKeySpaces(Settings settings) {
+        Map<String, String> own = new TreeMap<>(settings.asMap());
+        own.keySet()
+                .removeIf(name -> !OF_KEY_SPACE.declares(name)
+                        || OF_RECORDS.stream().noneMatch(setting -> name.endsWith("." + setting.name())));
+        return own;
+    }
+
+    private static Setting<Optional<Lengths>> weighted(String name, int min, int max, String help) {
+        return Setting.of(
+                        name,
+                        "lengths from " + min + " to " + max
+                                + ", each with a weight if there are several, as in 16:0.9,64:0.1",
+                        "",
+                        help,
+                        text -> Lengths.weighted(text, min, max))
+                .optional();
+    }
+
+    private static Setting<Pareto> pareto(String name, String byDefault, String chosenBy) {
+        return Setting.of(
+                name,
+                "a shape and a scale above 0, with a comma between them",
+                byDefault,
+                "The generalized Pareto law of " + chosenBy + "=pareto. The default is mixgraph's.",
+                Pareto::parse);
+    }
 
     private static Setting<Double> weight(String name, double defaultValue, String what) {
         return Setting.decimal(name, defaultValue, 0, 1e9, "The weight of " + what + " in the mix.");

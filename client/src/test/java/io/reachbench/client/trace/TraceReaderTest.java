@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.luben.zstd.Zstd;
 import io.reachbench.api.BadInputException;
+import io.reachbench.api.Settings;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -24,10 +25,12 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TraceReaderTest {
     private static final List<String> VERBS =
@@ -131,9 +134,9 @@ class TraceReaderTest {
         }
         assertThatThrownBy(() -> read("x".repeat(200_000).getBytes(UTF_8)))
                 .hasMessageContaining(":1: the line is longer");
-        assertThatThrownBy(() -> read("BZh91AY".getBytes(UTF_8))).hasMessageContaining("bzip2");
-        assertThatThrownBy(() -> TraceFile.open(folder)).hasMessageContaining("not an ordinary file");
-        assertThatThrownBy(() -> TraceFile.open(folder.resolve("absent"))).hasMessageContaining("no such file");
+        assertThatThrownBy(() -> read("BZh91AY".getBytes(UTF_8))).isInstanceOf(BadInputException.class);
+        assertThatThrownBy(() -> TraceFile.open(folder, true)).hasMessageContaining("not an ordinary file");
+        assertThatThrownBy(() -> TraceFile.open(folder.resolve("absent"), true)).hasMessageContaining("no such file");
     }
 
     @Test
@@ -153,17 +156,27 @@ class TraceReaderTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"fd377a585a000004, xz", "425a683931, bzip2", "504b03041400, zip", "04224d186440, lz4"})
-    void anUnsupportedCompressionIsNamed(String head, String format) {
-        assertThatThrownBy(() -> read(HexFormat.of().parseHex(head)))
-                .isInstanceOf(BadInputException.class)
-                .hasMessageContaining("it is a " + format + " file; unpack it");
+    @ValueSource(strings = {"xz", "bzip2", "lz4-framed"})
+    void otherCompressionsAreReadAndACutCopyIsRefused(String format) throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (var out = new CompressorStreamFactory().createCompressorOutputStream(format, packed)) {
+            out.write("0,k,1,10,1,get,0\n".repeat(100).getBytes(UTF_8));
+        }
+        assertThat(read(packed.toByteArray())).hasSize(100);
+        assertThatThrownBy(() -> read(Arrays.copyOf(packed.toByteArray(), packed.size() - 9)))
+                .isInstanceOf(BadInputException.class);
+    }
+
+    @Test
+    void anArchiveIsNamed() {
+        assertThatThrownBy(() -> read(HexFormat.of().parseHex("504b03041400")))
+                .hasMessageContaining("it is a zip file; unpack it");
     }
 
     private static List<String> read(byte[] content) throws IOException {
         Path file = Files.write(Files.createTempFile("reachbench", ".trace"), content);
         List<String> requests = new ArrayList<>();
-        try (TraceReader reader = new TraceReader(file, Long.MAX_VALUE)) {
+        try (TraceReader reader = new TraceReader(Settings.empty().with("trace", file.toString()), Long.MAX_VALUE)) {
             while (reader.next()) {
                 requests.add(reader.seconds() + " " + reader.key() + " " + reader.valueBytes() + " " + reader.kind());
             }

@@ -88,10 +88,37 @@ class TraceWorkloadTest {
                 Stream.of("c b a b a a late late late late".split(" ", -1))
                         .map(key -> "0," + key + ",1,20,1,get,0\n")
                         .collect(Collectors.joining()),
-                "trace.prefix=6");
+                "trace.prefix=6",
+                "trace.lookahead=true");
         assertThat(source.hottestKeys(2)).map(key -> new String(key, UTF_8)).containsExactly("a", "b");
         assertThat(source.sampleKeys()).map(key -> new String(key, UTF_8)).containsExactlyInAnyOrder("a", "b", "c");
         assertThat(source.minFieldBytes()).isEqualTo(20);
+    }
+
+    @Test
+    void theCacheIsPreloadedOnlyFromRequestsThatAreNotReplayed() throws IOException {
+        String trace = IntStream.range(0, 8000)
+                .mapToObj(i -> "0," + (i < 2000 ? "early" : "late") + ",1,20,1,get,0\n")
+                .collect(Collectors.joining());
+        assertThat(((TraceWorkload) source(trace)).warmupRequests()).isEqualTo(2000);
+        assertThat(source(trace).hottestKeys(2))
+                .map(key -> new String(key, UTF_8))
+                .containsExactly("early");
+        assertThat(take(source(trace, "trace.warmup=2000").runPhase(Clock.SYSTEM, 0), 9000))
+                .hasSize(6000)
+                .containsOnly("0 READ late");
+        assertThat(source(trace, "trace.warmup=0").hottestKeys(2)).isEmpty();
+        assertThatThrownBy(() -> take(source(trace, "trace.warmup=8000").runPhase(Clock.SYSTEM, 0), 1))
+                .hasMessageContaining("leaves no request");
+    }
+
+    @Test
+    void whatOnlyTheWarmupWritesIsLoaded() throws IOException {
+        assertThat(take(
+                        source("0,a,1,3,1,set,0\n0,b,1,4,1,set,0\n0,a,1,3,1,get,0\n0,b,1,4,1,get,0", "trace.warmup=1")
+                                .loadPhase(),
+                        9))
+                .containsExactly("0 INSERT a 3");
     }
 
     @Test

@@ -41,6 +41,7 @@ public final class Controller implements Node, Lifecycle {
     private final Settings settings;
     private final RackAddresses addresses;
     private final ControllerConfig config;
+    private final int maxKeyBytes;
     private final long snapshotNanos;
     private final long probeNanos;
     private final long probesUntilSuspect;
@@ -76,7 +77,10 @@ public final class Controller implements Node, Lifecycle {
         leases = new ClientLeases(
                 config.initialNumbers().lane(), config.lanes(), settings.get(ControllerSettings.LEASE), counters);
         peers = new ControlPeers(addresses, config, environment);
-        warmKeys = config.preload();
+        maxKeyBytes = settings.get(ControllerSettings.KEY_BYTES);
+        warmKeys = config.preload().stream()
+                .filter(key -> key.length() <= maxKeyBytes)
+                .toList();
         lastProbe = environment.random().nextLong() >>> 2;
         lastProbeAnswered = lastProbe;
     }
@@ -210,7 +214,9 @@ public final class Controller implements Node, Lifecycle {
                 && config.admission()
                 && Packet.isRecordKey(packet.copyKey(key).array(), key.length())) {
             counters.hotKeyReports.increment();
-            serving.admission().report(Blob.of(key), (int) packet.token());
+            if (key.length() <= maxKeyBytes) {
+                serving.admission().report(Blob.of(key), (int) packet.token());
+            }
         }
     }
 

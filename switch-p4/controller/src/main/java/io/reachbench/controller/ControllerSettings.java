@@ -1,6 +1,7 @@
 package io.reachbench.controller;
 
 import io.reachbench.api.Setting;
+import io.reachbench.protocol.rack.Packet;
 import java.time.Duration;
 import java.util.List;
 
@@ -26,6 +27,13 @@ public final class ControllerSettings {
             "10ms",
             "1h",
             "In a cluster, recovery begins when the switch has been silent for this long, without waiting for its restart.");
+
+    public static final Setting<Integer> KEY_BYTES = Setting.integer(
+            "cache.keybytes",
+            Packet.MAX_KEY_BYTES,
+            1,
+            Packet.MAX_KEY_BYTES,
+            "Longer keys are not cached. The hardware designs match 16 bytes, and ours match a digest of any key.");
 
     public static final List<Setting<?>> ALL = List.of(SNAPSHOT_PERIOD, LEASE, PROBE_PERIOD, SUSPECT);
 

@@ -1,6 +1,7 @@
 package io.reachbench.bindings.rack;
 
 import io.reachbench.api.Setting;
+import io.reachbench.controller.ControllerSettings;
 import io.reachbench.protocol.rack.Packet;
 import io.reachbench.text.BitRates;
 import java.nio.file.Path;
@@ -102,7 +103,8 @@ final class SwitchSettings {
             .optional();
 
     static final List<Setting<?>> ALL = List.of(TARGET, PROGRAM, LANES, VALUE_BYTES, RECIRCULATION, REGISTERS);
-    static final List<Setting<?>> CACHE = List.of(PRELOAD, ADMISSION, SAMPLE, THRESHOLD, HALF_LIFE);
+    static final List<Setting<?>> CACHE =
+            List.of(ControllerSettings.KEY_BYTES, PRELOAD, ADMISSION, SAMPLE, THRESHOLD, HALF_LIFE);
 
     private SwitchSettings() {}
 

@@ -36,6 +36,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         subcommands = {
             CompareCommand.class,
             SweepCommand.class,
+            AnalyzeCommand.class,
             ReproduceCommand.class,
             LoadCommand.class,
             RunCommand.class,

@@ -48,6 +48,31 @@ class TraceCommandsTest {
     }
 
     @Test
+    void aCacheDoesNotKnowTheFutureUnlessAskedAndThenIsMarked() throws IOException {
+        Files.write(
+                trace,
+                IntStream.range(0, 4000)
+                        .mapToObj(i -> "0," + (i < 1000 ? "early" : "late") + i % 500 + ",9,20,1,set,0")
+                        .toList());
+        String compare =
+                "compare nocache farreach --modes simulated -p sim.cost=10us -p servers=2 -p trace={} --out {}";
+        ycsb(compare, trace, folder).exits(0);
+        JsonNode runs = results(folder).get("runs");
+        assertThat(runs)
+                .isNotEmpty()
+                .allMatch(run -> run.get("operations").asInt() == 3000)
+                .noneMatch(run -> run.get("marks").toString().contains("future"));
+        assertThat(runs.findValues("hitRatio")).allMatch(ratio -> ratio.asDouble() < 0.2);
+
+        ycsb(compare + " -p trace.lookahead=true", trace, folder).exits(0);
+        assertThat(results(folder).get("runs"))
+                .filteredOn(run -> run.get("binding").asText().equals("farreach"))
+                .isNotEmpty()
+                .allMatch(run -> run.get("hitRatio").asDouble() > 0.9
+                        && run.get("marks").toString().contains("knew_the_future"));
+    }
+
+    @Test
     void aTimedReplayCountsWhatItCouldNotSend() throws IOException {
         String slow = "run basic -p basicdb.verbose=false -p basicdb.simulatedelay=100 -p basicdb.randomizedelay=false";
         CommandResult run = ycsb(slow + " -p trace={} -p trace.speed=2 -p maxexecutiontime=1 --out {}", trace, folder);

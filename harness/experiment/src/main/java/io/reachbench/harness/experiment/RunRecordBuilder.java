@@ -146,7 +146,8 @@ public final class RunRecordBuilder {
                         outcomes.unsent()),
                 measured.paced() ? latency(measured.intendedLatencyMicros()) : null,
                 measured.paced() ? schedule() : null,
-                actions(),
+                actions(operations.tally()),
+                keySpaces(),
                 plan(),
                 operations.tally().causes(),
                 errors,
@@ -215,8 +216,22 @@ public final class RunRecordBuilder {
                 extent.time().toNanos() / 1e9);
     }
 
-    private Map<String, ActionResult> actions() {
-        OutcomeTally tally = operations.tally();
+    private @Nullable Map<String, RunRecord.KeySpaceResult> keySpaces() {
+        Map<String, RunRecord.KeySpaceResult> results = new LinkedHashMap<>();
+        operations
+                .tally()
+                .keySpaces()
+                .forEach((name, tally) -> results.put(
+                        name,
+                        new RunRecord.KeySpaceResult(
+                                tally.operations().count(status -> true),
+                                tally.hitRatio(),
+                                latency(tally.operations().micros(action -> true, Status::answered)),
+                                actions(tally))));
+        return results.isEmpty() ? null : results;
+    }
+
+    private Map<String, ActionResult> actions(OutcomeTally tally) {
         Latencies latencies = tally.operationsAndSteps();
         Map<String, ActionResult> actions = new LinkedHashMap<>();
         for (Action action : Action.values()) {

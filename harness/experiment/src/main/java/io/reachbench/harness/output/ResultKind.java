@@ -12,13 +12,15 @@ import java.util.stream.Stream;
 /** What commands put in an output folder. Ours are told from a user's files of the same name by how they begin. */
 public enum ResultKind {
     RESULTS("", "results\\.json(\\.tmp)?", "^\\s*\\{\\s*\"schema\"\\s*:\\s*\\d"),
-    PAGE("", "report\\.html", "<title>ReachBench report</title>"),
+    PAGE("", "report\\.html", "<title>ReachBench (report|analysis)</title>"),
     TABLE("", "(points|runs|servers|series|roles)\\.csv", "^\"source\",\"(label|run)\","),
     HISTOGRAM("histograms", "run-\\d{3,}-[\\w-]*\\.hlog", ""),
     RECORDING("", "profile-(\\d+|(server|switch|controller)-\\d+)(-[\\w-]*)?\\.jfr", "^FLR"),
     CLUSTER_LOGS("logs", "\\d{3,}-.+", ""),
     REPRODUCTION_FILE("", "reproduction\\.json", "^\\s*\\{\\s*\"schema\"\\s*:\\s*1\\b"),
     REPRODUCTION_PAGE("", "report\\.html", "<title>ReachBench reproduction</title>"),
+    ANALYSIS_FILE("", "analysis\\.json", "\"schema\"\\s*:\\s*1\\b"),
+
     SPEED("", "speed\\.json", "^\\s*\\{\\s*\"schema\"\\s*:\\s*\\d");
 
     /** What is made from {@code results.json}. */
@@ -29,6 +31,8 @@ public enum ResultKind {
 
     /** What a reproduction works out from the results in its subfolders. */
     public static final List<ResultKind> REPRODUCTION = List.of(REPRODUCTION_FILE, REPRODUCTION_PAGE);
+
+    public static final List<ResultKind> ANALYSIS = List.of(ANALYSIS_FILE, PAGE);
 
     private final String subfolder;
     private final Pattern names;

@@ -4,6 +4,7 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
+import io.reachbench.client.trace.TraceSettings;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.ExperimentSettings;
@@ -85,6 +86,14 @@ final class Comparison {
         for (ComparedBinding each : compared) {
             trials.put(each.name(), asGiven(runtime, each, configuration));
         }
+        // If one binding leaves out a trace's warm-up, all do, so that they are measured on the same requests.
+        trials.values().stream()
+                .flatMap(trial -> trial.settings().get(TraceSettings.WARMUP).stream())
+                .findFirst()
+                .ifPresent(warmup ->
+                        trials.replaceAll((name, trial) -> trial.settings().isSet(TraceSettings.WARMUP)
+                                ? trial
+                                : trial.with(TraceSettings.WARMUP, warmup)));
         if (modes.hasRealRuns()) {
             trials.values().forEach(Preflight::check);
         }

@@ -63,8 +63,13 @@ final class SimulatedTrials {
         long operations = given == 0 ? DEFAULT_OPERATIONS : Math.min(given, DEFAULT_OPERATIONS);
         Trial unwarmed =
                 Trial.of(real.runtime(), real.binding(), real.settings().without(DriverSettings.WARMUP), Phase.RUN);
+        long warmup = real.settings().get(TraceSettings.WARMUP).orElse(0L);
         // A trace's count also bounds its load. The core workload's would move its hot keys.
-        return of((real.isTrace() ? unwarmed.with(WorkloadSettings.OPERATION_COUNT, operations) : unwarmed)
+        return of((real.isTrace()
+                        ? unwarmed.with(
+                                WorkloadSettings.OPERATION_COUNT,
+                                given == 0 ? warmup + operations : Math.min(given, warmup + operations))
+                        : unwarmed)
                 .counted(operations));
     }
 

@@ -39,6 +39,14 @@ final class Sections {
                 .toList();
     }
 
+    /** Those of one key space, as in {@code users:READ}. They are histograms, whatever the measurement type. */
+    static List<Section> ofKeySpace(String name, OutcomeTally tally) {
+        return of(Settings.empty(), tally).stream()
+                .map(section ->
+                        new Section(name + ":" + section.name(), section.format(), section.timed(), section.returns()))
+                .toList();
+    }
+
     /** The names of the histograms that any run with these settings could have. */
     static List<String> names(Settings settings) {
         return possible(settings, true).stream()

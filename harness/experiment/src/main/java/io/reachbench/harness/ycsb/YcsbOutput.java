@@ -151,6 +151,9 @@ public final class YcsbOutput implements AutoCloseable {
         RunRows.overall(rows, record);
         ProcessRows.garbageCollection(rows);
         Sections.of(settings, tally).forEach(section -> new LatencyRows(rows, settings, section, tally).add(steps));
+        tally.keySpaces()
+                .forEach((name, own) -> Sections.ofKeySpace(name, own)
+                        .forEach(section -> new LatencyRows(rows, settings, section, own).add(null)));
         RunRows.outcomes(rows, record, run.plan().target(), run.missedTarget());
         RunRows.system(rows, record);
         return rows;

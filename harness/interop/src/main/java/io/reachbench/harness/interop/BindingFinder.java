@@ -4,8 +4,10 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.api.CachePolicy;
 import io.reachbench.api.Design;
+import io.reachbench.api.TraceFormat;
 import io.reachbench.bindings.stock.StockBinding;
 import io.reachbench.bindings.stock.UserClassPath;
+import io.reachbench.client.trace.TraceFormats;
 import io.reachbench.harness.config.Catalog;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,7 +31,9 @@ public final class BindingFinder {
         classPath = UserClassPath.of(classPaths);
         List<Design> designs = classPath.plugins(Design.class, "design");
         List<CachePolicy> policies = classPath.plugins(CachePolicy.class, "policy");
-        pluginPath = designs.isEmpty() && policies.isEmpty() ? List.of() : classPath.entries();
+        List<TraceFormat> formats = classPath.plugins(TraceFormat.class, "trace format");
+        TraceFormats.install(formats);
+        pluginPath = designs.isEmpty() && policies.isEmpty() && formats.isEmpty() ? List.of() : classPath.entries();
         if (!pluginPath.isEmpty()) {
             List<String> bundled = new Catalog(Catalog.fromPlugins(List.of(), List.of())).names();
             known.removeIf(binding -> bundled.contains(binding.name()));

@@ -14,6 +14,9 @@ public enum KnownProperty {
     ROCKSDB_CORES("rocksdb.cores"),
     PARTITION("partition"),
     CACHE_SIZE("cache.size"),
+    CACHE_PRELOAD("cache.preload"),
+    TRACE("trace"),
+    TRACE_LOOKAHEAD("trace.lookahead"),
     TIMEOUT("timeout"),
     WAL("wal"),
     WAL_SYNCERS("wal.syncers"),
@@ -37,6 +40,15 @@ public enum KnownProperty {
     /** Its text, which is empty if it is unset or the run's binding has no such property. */
     public String in(Map<String, String> properties) {
         return properties.getOrDefault(key, "");
+    }
+
+    /** Whether a cache starts with the workload's hottest keys. */
+    public static boolean preloads(Map<String, String> properties) {
+        return CACHE_PRELOAD.isOn(properties) && !CACHE_SIZE.in(properties).matches("0*");
+    }
+
+    boolean isOn(Map<String, String> properties) {
+        return in(properties).matches("(?i)true|on|yes");
     }
 
     public boolean isIn(Map<String, String> properties) {

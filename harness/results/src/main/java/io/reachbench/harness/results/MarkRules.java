@@ -3,6 +3,7 @@ package io.reachbench.harness.results;
 import io.reachbench.api.Operation;
 import io.reachbench.metrics.Metrics;
 import java.util.List;
+import java.util.Map;
 
 /** Decides from a run's record which marks it has. */
 final class MarkRules {
@@ -39,6 +40,7 @@ final class MarkRules {
                 run.simulation() != null
                         && run.simulation().replay() != null
                         && run.simulation().replay().disturbed();
+            case KNEW_THE_FUTURE -> knewTheFuture(run);
             case FAULTS -> run.hadFaults();
             case MISSED_TARGET -> schedule != null && schedule.missedTarget() && !run.leftOut();
             case NO_CACHE_HITS ->
@@ -51,6 +53,15 @@ final class MarkRules {
             // These are found by comparing runs.
             case OTHER_MACHINE, FEW_OPERATIONS -> false;
         };
+    }
+
+    /** Release 0.2.0 always looked ahead, and had no property for it. */
+    private static boolean knewTheFuture(RunRecord run) {
+        Map<String, String> properties = run.properties();
+        return run.phase().equals("run")
+                && !KnownProperty.TRACE.in(properties).isEmpty()
+                && KnownProperty.preloads(properties)
+                && (KnownProperty.TRACE_LOOKAHEAD.isOn(properties) || !KnownProperty.TRACE_LOOKAHEAD.isIn(properties));
     }
 
     private static boolean spreadsKeys(RunRecord run) {

@@ -37,6 +37,7 @@ public enum RunMark {
     MISSED_TARGET(Effect.TIMING_MARKED, "a run fell behind its target"),
     FEW_OPERATIONS(Effect.NORMALIZED_MARKED, "it rests on under a million operations, so chance plays a part"),
     NO_CACHE_HITS(Effect.ALL_MARKED, "the cache answered no request, so the figure says nothing about caching"),
+    KNEW_THE_FUTURE(Effect.ALL_MARKED, "the cache was preloaded from the requests that it was measured on"),
     FAULTS(Effect.ALL_MARKED, "roles were killed during the run, as sim.faults asked"),
     UNSAFE(Effect.ALL_MARKED, "a setting gave up a safety promise");
 

@@ -62,6 +62,7 @@ public record RunRecord(
         @OmittedIfNull @Nullable Latency intendedLatencyMicros,
         @OmittedIfNull @Nullable Schedule schedule,
         Map<String, ActionResult> actions,
+        @OmittedIfNull @Nullable Map<String, KeySpaceResult> keySpaces,
         Plan plan,
         Map<String, Long> failureCauses,
         List<String> errors,
@@ -107,6 +108,9 @@ public record RunRecord(
             Map<String, Long> statuses,
             Latency latencyMicros,
             @OmittedIfNull @Nullable Latency intendedLatencyMicros) {}
+
+    public record KeySpaceResult(
+            long operations, double hitRatio, Latency latencyMicros, Map<String, ActionResult> actions) {}
 
     /** @param endless whether only Ctrl-C could end the run. A limit of 0 is none */
     public record Plan(

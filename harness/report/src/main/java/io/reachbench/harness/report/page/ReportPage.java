@@ -33,6 +33,8 @@ public final class ReportPage {
             "main.js");
     private static final List<String> REPRODUCTION_SCRIPTS =
             List.of("text.js", "reproduction-model.js", "chart.js", "reproduction.js");
+    private static final List<String> ANALYSIS_SCRIPTS =
+            List.of("text.js", "analysis-model.js", "chart.js", "analysis.js");
     private static final String BEFORE_DATA = """
             <!DOCTYPE html>
             <html lang="en">
@@ -103,6 +105,11 @@ public final class ReportPage {
     /** Takes the content of {@code reproduction.json}. */
     public static void writeReproduction(JsonNode reproduction, Writer out) throws IOException {
         write("reproduction", REPRODUCTION_SCRIPTS, reproduction, out);
+    }
+
+    /** Takes the content of {@code analysis.json}. */
+    public static void writeAnalysis(JsonNode analysis, Writer out) throws IOException {
+        write("analysis", ANALYSIS_SCRIPTS, analysis, out);
     }
 
     private static void write(String title, List<String> scriptNames, Object data, Writer out) throws IOException {
