@@ -18,14 +18,14 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>com.github.luben</groupId>
-      <artifactId>zstd-jni</artifactId>
-      <version>1.5.7-28</version>
-    </dependency>
-    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
       <version>1.28.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+      <version>2.2.2</version>
     </dependency>
     <dependency>
       <groupId>org.tukaani</groupId>
@@ -34,14 +34,15 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>org.hdrhistogram</groupId>
-      <artifactId>HdrHistogram</artifactId>
-      <version>2.2.2</version>
-    </dependency>
-    <dependency>
       <groupId>site.ycsb</groupId>
       <artifactId>core</artifactId>
       <version>0.17.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.7-28</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -12,7 +12,7 @@ final class HottestKeys {
     private static final int DRAWS_PER_KEY = 20;
     private static final int MAX_DRAWS = 1_000_000;
 
-    private record Ranked(byte[] key, double share) {}
+    private record Ranked(KeySpace space, long record, double share) {}
 
     private HottestKeys() {}
 
@@ -21,7 +21,7 @@ final class HottestKeys {
                 .flatMap(space -> ranked(space, limit).stream())
                 .sorted(Comparator.comparingDouble(Ranked::share).reversed())
                 .limit(limit)
-                .map(Ranked::key)
+                .map(ranked -> ranked.space().table.keys().of(ranked.record()))
                 .toList();
     }
 
@@ -43,8 +43,8 @@ final class HottestKeys {
             drawn[groups.getOrDefault(chooser.next(space.records.total()), 0)]++;
         }
         return IntStream.range(0, hottest.length)
-                .mapToObj(rank -> new Ranked(
-                        space.table.keys().of(hottest[rank]), space.weight * drawn[group(rank)] / sizes[group(rank)]))
+                .mapToObj(rank ->
+                        new Ranked(space, hottest[rank], space.weight * drawn[group(rank)] / sizes[group(rank)]))
                 .toList();
     }
 
