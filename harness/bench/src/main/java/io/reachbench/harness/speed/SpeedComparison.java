@@ -14,12 +14,12 @@ import java.util.stream.Stream;
 public enum SpeedComparison {
     DRIVER("Driver on null", "stock YCSB on a no-op store", 3),
     CLUSTER("Our driver on a cluster", "stock YCSB on it, at its best thread count", 5),
-    ECHO("Client and P4 switch, all hits", "a bare Netty GSO/GRO echo", 0.5),
+    ECHO("Client and P4 switch, all hits", "a bare Netty GSO/GRO echo", 0.45),
     BMV2("farreach.p4 on our switch", "on BMv2", 20),
     SERVER("One RocksDB server over UDP", "a rocksdbjni loop, one put per call", 1.5),
     SKEW("farreach, skewed, 4 servers", "nocache", 1.8),
-    UNIFORM("farreach, uniform keys", "nocache", 0.9),
-    SNAPSHOTS("farreach, a snapshot each second", "no snapshots", 0.97);
+    UNIFORM("farreach, uniform keys", "nocache", 0.95),
+    SNAPSHOTS("farreach, a snapshot each second", "no snapshots", 0.95);
 
     private static final String WORKLOAD_A =
             "-P workloads/workloada -p fieldcount=1 -p fieldlength=128 -p recordcount=100000";

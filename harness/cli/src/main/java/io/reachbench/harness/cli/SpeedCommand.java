@@ -38,7 +38,7 @@ final class SpeedCommand extends Subcommand {
     @Option(names = "--seconds", paramLabel = "N", description = "Measured in each run (default: ${DEFAULT-VALUE}).")
     int seconds = 10;
 
-    /** Longer than the period of snapshots, since the first one makes the JIT compile the pipeline again. */
+    /** On two cores, the JIT compiler is at work for about this long. */
     @Option(names = "--warmup", paramLabel = "N", description = "Seconds before that (default: ${DEFAULT-VALUE}).")
     int warmup = 12;
 

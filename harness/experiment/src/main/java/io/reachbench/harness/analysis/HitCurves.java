@@ -11,6 +11,7 @@ import java.util.Arrays;
 final class HitCurves {
     private static final int POSITION_BITS = 23;
     private static final int NONE = -1;
+    private static final int BATCH = 64;
 
     private final int[] sizes;
     private final int carriedAtMost;
@@ -31,6 +32,9 @@ final class HitCurves {
     private int carried;
     private int length;
     private boolean forgot;
+
+    /** Keeps the loads that make the cache misses of a batch overlap. */
+    long touched;
 
     /** @param carriedAtMost at least the largest size; with {@code block}, below 2^23 */
     HitCurves(int[] sizes, int block, int carriedAtMost) {
@@ -85,6 +89,11 @@ final class HitCurves {
         Arrays.fill(next, 0, length, Integer.MAX_VALUE);
         int mask = lastPositions.length - 1;
         for (int now = 0; now < length; now++) {
+            if (now % BATCH == 0) {
+                for (int ahead = now; ahead < Math.min(length, now + BATCH); ahead++) {
+                    touched += lastPositions[(int) keys[ahead] & mask];
+                }
+            }
             long key = keys[now];
             int tag = (int) (key >>> Integer.SIZE) << POSITION_BITS;
             int at = (int) key & mask;
@@ -128,10 +137,19 @@ final class HitCurves {
     private long optimal(int[] free) {
         slots.fill(free);
         long hits = 0;
-        for (int now = carried; now < length; now++) {
-            int before = previous[now];
-            if (before != NONE && (before == now - 1 || slots.move(before, now - 1))) {
-                hits++;
+        for (int from = carried; from < length; from += BATCH) {
+            // The requests that no slot can serve are left out first, since a branch on each would often be
+            // mispredicted.
+            long candidates = 0;
+            int lowest = slots.lowest();
+            for (int i = 0; i < Math.min(BATCH, length - from); i++) {
+                int before = previous[from + i];
+                candidates |=
+                        (long) (~(before | (before - Math.min(lowest, from + i - 1))) >>> (Integer.SIZE - 1)) << i;
+            }
+            for (; candidates != 0; candidates &= candidates - 1) {
+                int now = from + Long.numberOfTrailingZeros(candidates);
+                hits += previous[now] == now - 1 || slots.move(previous[now], now - 1) ? 1 : 0;
             }
         }
         slots.drain(free);

@@ -4,7 +4,10 @@ import java.util.BitSet;
 
 /** A multiset of positions, in which the greatest up to a bound is found in a few steps. */
 final class SlotTimes {
+    /** How many more times than once a position is there. That is rare, so a bit says whether to look. */
     private final int[] counts;
+
+    private final long[] repeated;
     private final long[] present;
     private final BitSet wordsInUse = new BitSet();
     private int lowest;
@@ -12,6 +15,7 @@ final class SlotTimes {
     SlotTimes(int positions) {
         counts = new int[positions];
         present = new long[positions / Long.SIZE + 1];
+        repeated = new long[present.length];
     }
 
     /** It must be empty. */
@@ -21,6 +25,11 @@ final class SlotTimes {
             add(position);
             lowest = Math.min(lowest, position);
         }
+    }
+
+    /** It never falls. */
+    int lowest() {
+        return lowest;
     }
 
     /** Replaces the greatest that is at most {@code bound} by one above that. Returns false if there is none. */
@@ -48,16 +57,20 @@ final class SlotTimes {
     }
 
     private void add(int position) {
-        if (present[position / Long.SIZE] == 0) {
-            wordsInUse.set(position / Long.SIZE);
+        int word = position / Long.SIZE;
+        if (present[word] == 0) {
+            wordsInUse.set(word);
+        } else if ((present[word] & 1L << position) != 0) {
+            repeated[word] |= 1L << position;
+            counts[position]++;
         }
-        present[position / Long.SIZE] |= 1L << position;
-        counts[position]++;
+        present[word] |= 1L << position;
     }
 
     private void remove(int position) {
         int word = position / Long.SIZE;
-        if (--counts[position] > 0) {
+        if ((repeated[word] & 1L << position) != 0) {
+            repeated[word] ^= --counts[position] == 0 ? 1L << position : 0;
             return;
         }
         present[word] &= ~(1L << position);
