@@ -21,14 +21,14 @@ final class SplitLine implements TraceRow {
     private static final int MAX_QUOTED_CHARS = 80;
     private static final Pattern ROUNDED_NUMBER = Pattern.compile("\\d([.,]\\d+)?E\\+\\d+");
 
-    /** The commonest first. Every change but a delete writes the whole value. */
+    /** The commonest first. Every change but a delete writes the whole value. 28 and 2a are SCSI's codes, in block traces. */
     private static final List<Verb> VERBS = Stream.of(
                     verbs(Operation.Kind.READ, "get"),
                     verbs(Operation.Kind.UPDATE, "set"),
-                    verbs(Operation.Kind.READ, "gets get_lease read r"),
+                    verbs(Operation.Kind.READ, "gets get_lease read r 28"),
                     verbs(
                             Operation.Kind.UPDATE,
-                            "set_lease add cas replace append prepend incr decr put write w update insert"),
+                            "set_lease add cas replace append prepend incr decr put write w update insert 2a"),
                     verbs(Operation.Kind.DELETE, "delete del remove"))
             .flatMap(verbs -> verbs)
             .toList();

@@ -65,6 +65,7 @@ class TraceFormatsTest {
                 "key/a/b | READ a 100, READ b 100",
                 "Object ID;Bytes;Method/7;12;put | UPDATE 7 12",
                 "size,key/3,\"a,b\" | READ a,b 3",
+                "op,size,lbn/2a,512,7/28,512,7 | UPDATE 7 512, READ 7 512",
                 "key,size/a,120.0 | READ a 120",
                 "key,size/a,1/size,key/2,b | READ a 1, READ b 2"
             })

@@ -82,7 +82,10 @@ class BundledProfilesTest {
                 .sum();
     }
 
-    /** RocksDB's pull request 9711 measured means of 36.0 bytes and 504.9 records. The exact mean of the sizes' law is 36.39. */
+    /**
+     * The laws' exact means are 36.39 bytes and 569.4 records. RocksDB's pull request 9711 measured 36.0 and 504.9, but there
+     * one draw chose both the operation and the length, which left out the longest.
+     */
     @Test
     void mixgraphHasItsMixAndMeans() throws IOException {
         Operation operation = new Operation(ended -> {});
@@ -107,7 +110,7 @@ class BundledProfilesTest {
         assertThat((double) values.getCount() / 2e6).isCloseTo(0.14, within(0.002));
         assertThat((double) scans.getCount() / 2e6).isCloseTo(0.03, within(0.001));
         assertThat(values.getAverage()).isCloseTo(36.39, within(0.3)).isCloseTo(36.0, Percentage.withPercentage(2));
-        assertThat(scans.getAverage()).isCloseTo(504.9, within(20.0));
+        assertThat(scans.getAverage()).isCloseTo(569.4, within(20.0));
     }
 
     @ParameterizedTest

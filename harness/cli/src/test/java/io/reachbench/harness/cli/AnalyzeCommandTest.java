@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.reachbench.api.TraceFormat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,6 +54,24 @@ class AnalyzeCommandTest {
                 .exits(0);
         assertThat(results(folder).requiredAt("/gains/0/normalized").asDouble() / analyzed)
                 .isCloseTo(1, within(0.03));
+    }
+
+    @Test
+    void aFormatCanBeAPlugIn() throws IOException {
+        Path classes = folder.resolve("classes");
+        Javac.compile("""
+     import io.reachbench.api.*;
+     import java.util.*;
+     public final class Words implements TraceFormat.Text {
+         public String name() { return "words"; }
+         public Optional<Parser<TraceRow>> withHeader(List<String> columns) {
+             return columns.contains("word") ? Optional.of((row, request) -> row.key(0, 0, request.key)) : Optional.empty();
+         }
+     }""", classes, TraceFormat.class);
+        Path trace = Files.writeString(folder.resolve("words"), "Word\na\nb\na\n");
+        ycsb("analyze -cp {} -p trace={} --out {}", classes, trace, folder).exits(0);
+        assertThat(analysis().get("distinctKeys").asInt()).isEqualTo(2);
+        ycsb("analyze -p trace={} --out {}", trace, folder).exits(2);
     }
 
     @Test

@@ -42,6 +42,20 @@ class KeySpacesTest {
     }
 
     @Test
+    void keysOverTheLimitAreNotCached() throws IOException {
+        ycsb(
+                        "run farreach --load -p servers=2 -p cache.keybytes=16 -p datadir={} --out {}" + SPACES,
+                        folder.resolve("data"),
+                        folder)
+                .exits(0);
+        assertThat(results(folder)
+                        .requiredAt("/runs/0/keySpaces/users/hitRatio")
+                        .asDouble())
+                .as("three in four have 16 bytes")
+                .isBetween(0.6, 0.85);
+    }
+
+    @Test
     void aPropertyOfNoKeySpaceIsRefused() {
         assertThat(ycsb("run null -p keyspace.user.weight=2" + SPACES).exits(2).err())
                 .contains("keyspaces does not name user");

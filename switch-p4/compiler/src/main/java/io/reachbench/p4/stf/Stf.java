@@ -157,6 +157,9 @@ public final class Stf {
 
     private void send(int line, int port, String hex) {
         byte[] frame = HexFormat.of().parseHex(hex);
+        if (frame.length == 0) {
+            return;
+        }
         packetsIn++;
         int sent = packetsOut;
         trace.accept(at(line) + "port " + port + " receives " + hex);

@@ -80,6 +80,7 @@ class StfTest {
                 .containsExactly("t.stf:2: port 0 sent 0102, expected 0103");
         assertThat(failures("expect 1 01")).containsExactly("t.stf:1: port 1 sent nothing, expected 01");
         assertThat(failures("packet 0 0102\nexpect 0 01$")).containsExactly("t.stf:2: port 0 sent 0102, expected 01$");
+        assertThat(failures("packet 0")).as("no link carries an empty frame").isEmpty();
         assertThat(failures("packet 0 0102")).containsExactly("t.stf:1: port 0 sent 0102, expected nothing");
         assertThat(failures("packet 0 0102\nexpect 0")).isEmpty();
     }

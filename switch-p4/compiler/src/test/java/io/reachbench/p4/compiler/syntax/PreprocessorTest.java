@@ -73,13 +73,13 @@ class PreprocessorTest {
         Files.writeString(
                 main,
                 "#include \"a.p4\"\n#include <b.p4>\n#include \"c.p4\"\n"
-                        + Samples.program("bit<8> a; bit<8> b;", "", "apply { hdr.h = { A, B + C }; }"));
+                        + Samples.program("bit<8> a; bit<8> b;", "", "apply { hdr.h = { A, B + THIRD }; }"));
         Files.writeString(directory.resolve("a.p4"), "#define A 1");
         Path other = Files.createDirectory(directory.resolve("other"));
         Files.writeString(other.resolve("a.p4"), "#define A 2");
         Files.writeString(other.resolve("b.p4"), "#define B 1");
         Program program = P4Compiler.compile(
-                main, new SourceOptions(Map.of(), List.of(other), name -> Optional.of("#define C 2")));
+                main, new SourceOptions(Map.of(), List.of(other), name -> Optional.of("#define THIRD 2")));
         assertThat(Samples.send(Samples.boot(program), "0000")).containsExactly("0103");
     }
 
