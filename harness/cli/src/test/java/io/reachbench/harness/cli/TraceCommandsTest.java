@@ -34,7 +34,7 @@ class TraceCommandsTest {
     @Test
     void everyBindingIsComparedOnTheWholeLoadedTrace() throws IOException {
         CommandResult compared = ycsb(
-                        "compare -p trace={} --out {} -threads 2 -p servers=2 -p partition=range -p cache.size=64"
+                        "compare -p trace={} --out {} -threads 2 -p servers=2 -p partition=range -p cache.size=64 -p trace.lookahead=true"
                                 + " -p capped.probe=50ms -p capped.settle=50ms -p capped.duration=100ms -p hitratio.interval=500",
                         trace,
                         folder)

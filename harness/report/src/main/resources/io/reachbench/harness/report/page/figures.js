@@ -70,7 +70,11 @@ function pointCharts() {
   return el('div.charts.narrow', throughput, gain);
 }
 
+/** With more named points, bars would be too thin to tell apart. */
+const MAX_BAR_GROUPS = 20;
+
 function sweepCharts(shown) {
+  const many = !axis.numeric && axis.values.length > MAX_BAR_GROUPS;
   const numbers = axis.values.map(Number);
   const log = axis.numeric && wide(numbers);
   const x = axis.numeric
@@ -83,7 +87,7 @@ function sweepCharts(shown) {
 
   function series(some, datum, suffix = '', hollow = false) {
     return [...groupBy(byBinding(some), seriesName)].map(([name, own]) => ({
-      name: name + suffix, hollow, kind: axis.numeric ? 'line' : 'bar',
+      name: name + suffix, hollow, kind: axis.numeric ? 'line' : many ? 'mark' : 'bar',
       look: lookOf(own[0].binding, variants.indexOf(variantOf(own[0]))),
       data: own.map(figure => {
         const value = axis.x(figure.point);
@@ -93,7 +97,7 @@ function sweepCharts(shown) {
   }
 
   // Over a logarithmic x, a linear y would make steady growth look explosive.
-  const scaledTo = (y, values) => ({...y, log: log && wide(values.filter(value => value != null))});
+  const scaledTo = (y, values) => ({...y, log: (log || many) && wide(values.filter(value => value != null))});
 
   // What stands for a rack comes before what this machine did.
   return [...modes].sort((a, b) => (a === 'uncapped') - (b === 'uncapped')).map(mode => {
@@ -107,7 +111,7 @@ function sweepCharts(shown) {
       return figureDatum(figure, {y: value, low: from, high: to});
     };
     const title = what => `${what}${against}: ${mode}`;
-    const latency = {format: micros, log: axis.numeric};
+    const latency = {format: micros, log: axis.numeric || many};
     const latencies = field => [
       ...series(own, figure => ({y: figure.latencyMicros?.[field]})),
       ...series(own, figure => ({y: figure.intendedLatencyMicros?.[field]}), ', from when due', true),
@@ -115,7 +119,7 @@ function sweepCharts(shown) {
     return own.length > 0 && [
       el('h3', modeOf(mode).name),
       el('p.lead', modeOf(mode).meaning),
-      el('div.charts',
+      el(many ? 'div.charts.stacked' : 'div.charts',
         chart({
           title: title('Throughput'), x, note: [capNote(own), ...figureNotes(own)],
           y: inMode(scaledTo(relative ? IN_SERVERS : THROUGHPUT, own.map(figure => throughput(figure).y)), mode),
@@ -126,10 +130,10 @@ function sweepCharts(shown) {
           y: inMode(scaledTo(gainAxis(own), own.flatMap(figure => [1, figure.gain?.median, figure.normalizedGain])), mode),
           series: [
             ...series(own.filter(hasGain), gainDatum, ', measured'),
-            ...series(normalizedFigures(shown), normalizedDatum, ', normalized', true),
+            ...series(many ? [] : normalizedFigures(shown), normalizedDatum, ', normalized', true),
           ],
         })),
-      el('div.charts.narrow',
+      el(many ? 'div.charts.stacked' : 'div.charts.narrow',
         chart({
           title: title('p50'), x, y: inMode({...latency, name: 'Median latency'}, mode),
           series: latencies('p50'),

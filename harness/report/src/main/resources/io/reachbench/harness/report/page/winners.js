@@ -27,7 +27,8 @@ function winnerCharts() {
   return modes.map(mode => {
     const cells = [...groupBy(figures.filter(figure => figure.mode === mode), figure => figure.point)].flatMap(([point, own]) => {
       const winner = winnerOf(own);
-      return winner ? [{...winner, x: axis.values.indexOf(axis.x(point)), y: rows.indexOf(axis.rest(point))}] : [];
+      const label = axis.values.length > MAX_BAR_GROUPS ? '' : winner?.label;
+      return winner ? [{...winner, label, x: axis.values.indexOf(axis.x(point)), y: rows.indexOf(axis.rest(point))}] : [];
     });
     return chart({
       title: `Which wins where: ${mode}`,
