@@ -8,12 +8,14 @@ import io.reachbench.api.Settings;
 import io.reachbench.bmv2.Bmv2Program;
 import io.reachbench.client.request.ClientSettings;
 import io.reachbench.controller.ControllerConfig;
+import io.reachbench.controller.ControllerSettings;
 import io.reachbench.controller.InitialNumbers;
 import io.reachbench.p4.compiler.CompiledProgram;
 import io.reachbench.p4.compiler.syntax.P4Exception;
 import io.reachbench.protocol.Blob;
 import io.reachbench.protocol.rack.Packet;
 import io.reachbench.protocol.rack.RackDesign;
+import io.reachbench.runtime.topology.CacheLimits;
 import io.reachbench.runtime.topology.ServerStorage;
 import io.reachbench.server.ServerSettings;
 import io.reachbench.softswitch.DataPlane;
@@ -22,6 +24,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
@@ -147,6 +150,18 @@ record Rack(RackBinding binding, Settings settings, Dataset dataset) {
 
     int slots() {
         return binding.caches ? settings.get(binding.cacheSize) : 0;
+    }
+
+    Optional<CacheLimits> cache() {
+        if (!binding.caches) {
+            return Optional.empty();
+        }
+        return Optional.of(new CacheLimits(
+                slots(),
+                settings.get(SwitchSettings.VALUE_BYTES),
+                settings.get(ControllerSettings.KEY_BYTES),
+                settings.get(SwitchSettings.SAMPLE) * settings.get(SwitchSettings.THRESHOLD) + 1,
+                slots() > 0 && settings.get(SwitchSettings.PRELOAD) == SwitchSettings.Preload.HOTTEST));
     }
 
     private List<byte[]> keysToPreload() {

@@ -9,6 +9,7 @@ import io.reachbench.p4.runtime.Program;
 import io.reachbench.protocol.Blob;
 import io.reachbench.protocol.rack.RackAddresses;
 import io.reachbench.runtime.topology.AddressBook;
+import io.reachbench.runtime.topology.CacheLimits;
 import io.reachbench.runtime.topology.ClientRole;
 import io.reachbench.runtime.topology.DeclaredRole;
 import io.reachbench.runtime.topology.NodeRole;
@@ -88,6 +89,11 @@ record RackTopology(Rack rack, DeclaredRole theSwitch, UnaryOperator<ControllerC
     @Override
     public boolean servesKeysAnywhere() {
         return rack.design().values() == Design.Values.ON_SERVERS;
+    }
+
+    @Override
+    public Optional<CacheLimits> cache() {
+        return rack.cache();
     }
 
     @Override

@@ -56,6 +56,11 @@ public interface Topology {
         return false;
     }
 
+    /** Empty for a design that has no cache. */
+    default Optional<CacheLimits> cache() {
+        return Optional.empty();
+    }
+
     /** The stored keys that its cache starts with. */
     default List<Blob> preloadedKeys() {
         return List.of();

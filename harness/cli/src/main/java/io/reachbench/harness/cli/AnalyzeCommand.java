@@ -79,7 +79,12 @@ final class AnalyzeCommand extends Subcommand {
         try (OutputFolder folder = OutputFolder.open(out, ycsb.messages::say)) {
             folder.startAnew(ResultKind.ANALYSIS);
             Analysis analysis = WorkloadAnalysis.of(
-                    TopologyBinding.of(cache).orElseThrow(), settings, slots, options, ycsb.messages::warn);
+                    TopologyBinding.of(cache).orElseThrow(),
+                    settings,
+                    Configuration.names(assignments, WorkloadSettings.OPERATION_COUNT),
+                    slots,
+                    options,
+                    ycsb.messages::warn);
             AnalysisOutput.print(analysis, ycsb.out);
             ycsb.messages.say("Report: " + AnalysisOutput.save(analysis, folder.path()));
             ycsb.out.println(analysis.advice());

@@ -82,17 +82,18 @@ class P4CommandTest {
 
     @Test
     void aTraceShowsStatesLookupsAndChanges() throws IOException {
-        Path test = write("a.stf", TEST + "packet 0\nexpect 0");
-        assertThat(ycsb("p4 test --trace {} {} -D EXTRA=exit", write("a.p4", PROGRAM), test)
+        Path test = write("a.stf", "add t a:1 set(to:7)\npacket 0 0100\nexpect 0 0700\npacket 0 01\nexpect 0");
+        Path twoByteHeader = write("a.p4", PROGRAM.replace("bit<8> a;", "bit<8> a; bit<8> b;"));
+        assertThat(ycsb("p4 test --trace {} {} -D EXTRA=exit", twoByteHeader, test)
                         .exits(0)
                         .out()
                         .lines())
                 .startsWith(
-                        test + ":2: port 0 receives 01",
+                        test + ":2: port 0 receives 0100",
                         "  state P.start",
                         "  table I.t(hdr.h.a:0x1) hit: I.set(to:0x7)",
                         "  register I.r[3]: 0x0 -> 0x7",
-                        "  port 0 sends 07")
+                        "  port 0 sends 0700")
                 .contains("  parser error PacketTooShort", "  table I.t(hdr.h.a:0x0) miss: NoAction()");
     }
 

@@ -64,6 +64,13 @@ class TraceCommandsTest {
                 .noneMatch(run -> run.get("marks").toString().contains("future"));
         assertThat(runs.findValues("hitRatio")).allMatch(ratio -> ratio.asDouble() < 0.2);
 
+        ycsb(compare.replace("nocache", "farreach:trace.lookahead=true nocache"), trace, folder)
+                .exits(0);
+        assertThat(results(folder).get("runs"))
+                .as("variants are measured on the same requests")
+                .hasSize(3)
+                .allMatch(run -> run.get("operations").asInt() == 3000);
+
         ycsb(compare + " -p trace.lookahead=true", trace, folder).exits(0);
         assertThat(results(folder).get("runs"))
                 .filteredOn(run -> run.get("binding").asText().equals("farreach"))

@@ -45,9 +45,10 @@ final class KeyCounts {
         words[at + WRITES] += use == Use.WRITE ? 1 : 0;
     }
 
-    /** Reads a key's place, so that the cache misses of several keys overlap. The result means nothing. */
+    /** Reads the cache lines from a key's place on, so that the misses of several keys overlap. The result means nothing. */
     long touch(long key) {
-        return words[((int) key & mask) * WORDS + REQUESTS];
+        int place = (int) key;
+        return requests(place & mask) + requests((place + 2) & mask) + requests((place + 4) & mask);
     }
 
     /** For a key that is not held, a free place, whose counts are 0. */

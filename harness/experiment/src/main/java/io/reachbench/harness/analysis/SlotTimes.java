@@ -9,13 +9,16 @@ final class SlotTimes {
 
     private final long[] repeated;
     private final long[] present;
+    /** The bit after the last word is always set, or each {@code clear} would search for the highest that is. */
     private final BitSet wordsInUse = new BitSet();
+
     private int lowest;
 
     SlotTimes(int positions) {
         counts = new int[positions];
         present = new long[positions / Long.SIZE + 1];
         repeated = new long[present.length];
+        wordsInUse.set(present.length);
     }
 
     /** It must be empty. */
@@ -79,7 +82,9 @@ final class SlotTimes {
         }
         if (position == lowest) {
             int first = wordsInUse.nextSetBit(word);
-            lowest = first < 0 ? Integer.MAX_VALUE : first * Long.SIZE + Long.numberOfTrailingZeros(present[first]);
+            lowest = first == present.length
+                    ? Integer.MAX_VALUE
+                    : first * Long.SIZE + Long.numberOfTrailingZeros(present[first]);
         }
     }
 }

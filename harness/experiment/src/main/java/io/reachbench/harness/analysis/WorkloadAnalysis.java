@@ -7,10 +7,10 @@ import io.reachbench.client.trace.TraceWorkload;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.client.workload.WorkloadSource;
 import io.reachbench.runtime.TopologyBinding;
-import io.reachbench.server.ServerSettings;
+import io.reachbench.runtime.topology.CacheLimits;
+import io.reachbench.runtime.topology.Topology;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /** Analyzes the workload that some settings describe, for the rack that they describe. */
@@ -26,18 +26,23 @@ public final class WorkloadAnalysis {
 
     /**
      * @param cache the binding whose servers and slots are assumed
+     * @param countGiven whether {@code operationcount} is the user's own choice, and not a file's
      * @param slots none for the default sizes and {@code cache.size}
      * @param options those that name the workload, for the advice
      */
     public static Analysis of(
-            TopologyBinding cache, Settings given, List<Integer> slots, String options, Consumer<String> warnings) {
+            TopologyBinding cache,
+            Settings given,
+            boolean countGiven,
+            List<Integer> slots,
+            String options,
+            Consumer<String> warnings) {
         if (slots.size() > 32 || slots.stream().anyMatch(size -> size < 1 || size > Analyzer.MAX_SLOTS)) {
             throw new BadInputException("--slots: expected up to 32 sizes from 1 to " + Analyzer.MAX_SLOTS);
         }
         boolean trace = TraceWorkload.isNamedIn(given);
         long count = given.get(WorkloadSettings.OPERATION_COUNT);
-        boolean lengthened =
-                !trace && (count == 0 || (count == PLACEHOLDER_OPERATIONS && !options.contains("operationcount=")));
+        boolean lengthened = !trace && (count == 0 || (count == PLACEHOLDER_OPERATIONS && !countGiven));
         Settings settings = lengthened
                 ? given.with(WorkloadSettings.OPERATION_COUNT.name(), Long.toString(DEFAULT_OPERATIONS))
                 : given;
@@ -45,21 +50,16 @@ public final class WorkloadAnalysis {
         workload.checkRunPhase();
         workload.warn(warnings);
 
-        ToIntFunction<String> property = name -> (Integer) settings.get(cache.settings().stream()
-                .filter(setting -> setting.name().equals(name))
-                .findFirst()
-                .orElseThrow());
+        Topology topology = cache.topology(settings, workload);
+        CacheLimits limits = topology.cache().orElseThrow();
         Analysis.Rack rack = new Analysis.Rack(
-                settings.get(ServerSettings.SERVERS),
-                property.applyAsInt("cache.valuebytes"),
-                property.applyAsInt("cache.keybytes"),
-                property.applyAsInt("cache.sample") * property.applyAsInt("cache.threshold") + 1);
+                topology.storage().servers(), limits.slotBytes(), limits.keyBytes(), limits.requestsToAdmit());
         Stream<Integer> sizes = slots.isEmpty()
-                ? Stream.concat(DEFAULT_SIZES.stream(), Stream.of(Math.max(1, property.applyAsInt("cache.size"))))
+                ? Stream.concat(DEFAULT_SIZES.stream(), Stream.of(Math.max(1, limits.slots())))
                 : slots.stream();
         Analyzer analyzer = new Analyzer(
                 rack,
-                cache.topology(settings, workload).serverOfKey(),
+                topology.serverOfKey(),
                 workload.fieldNames().size() == 1,
                 sizes.mapToInt(Integer::intValue).toArray());
         long seed = settings.get(DriverSettings.SEED).orElse(0L);

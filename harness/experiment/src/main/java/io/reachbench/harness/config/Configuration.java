@@ -49,6 +49,13 @@ public record Configuration(Settings shared, Map<String, Settings> perBinding) {
         return text == null ? this : new Configuration(shared.with(setting.name(), text, origin), perBinding);
     }
 
+    /** Whether one of these, each a name or an assignment with or without a binding, is of this property. */
+    public static boolean names(List<String> assignments, Setting<?> setting) {
+        return assignments.stream()
+                .map(text -> text.split("=", 2)[0])
+                .anyMatch(name -> name.substring(name.indexOf(':') + 1).strip().equals(setting.name()));
+    }
+
     /** For a user who gives none. */
     public static long randomSeed() {
         return ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);

@@ -11,7 +11,6 @@ import io.reachbench.client.workload.CoreWorkload;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.client.workload.WorkloadSource;
 import io.reachbench.harness.config.Catalog;
-import io.reachbench.harness.results.KnownProperty;
 import io.reachbench.runtime.StoringBinding;
 import io.reachbench.server.ServerSettings;
 import java.nio.file.Path;
@@ -47,14 +46,10 @@ public record Trial(
         WorkloadSource workload = TraceWorkload.orCore(adapted, warning -> {});
         if (workload instanceof CoreWorkload core) {
             operations = load ? core.recordsToLoad() : settings.get(WorkloadSettings.OPERATION_COUNT);
-        } else if (workload instanceof TraceWorkload trace && !load && preloads(binding, settings)) {
-            settings = settings.with(TraceSettings.WARMUP.name(), Long.toString(trace.warmupRequests()));
+        } else if (!load) {
+            settings = new TraceWarmups().note(binding, settings).addedTo(settings);
         }
         return new Trial(runtime, binding, settings, phase, RunPlan.Extent.from(settings, operations), false, false);
-    }
-
-    private static boolean preloads(Binding binding, Settings settings) {
-        return KnownProperty.preloads(Catalog.valuesOf(binding.settings(), settings));
     }
 
     /** Another trial on this one's data. It keeps this one's {@code datadir} even if the runtime would remove that. */

@@ -4,7 +4,6 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
-import io.reachbench.client.trace.TraceSettings;
 import io.reachbench.client.workload.WorkloadSettings;
 import io.reachbench.harness.config.Configuration;
 import io.reachbench.harness.config.ExperimentSettings;
@@ -14,6 +13,7 @@ import io.reachbench.harness.experiment.Phase;
 import io.reachbench.harness.experiment.Preflight;
 import io.reachbench.harness.experiment.RateCapRules;
 import io.reachbench.harness.experiment.Retention;
+import io.reachbench.harness.experiment.TraceWarmups;
 import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.experiment.TrialRuntime;
 import io.reachbench.harness.results.Point;
@@ -82,18 +82,13 @@ final class Comparison {
         givenRate = configuration.shared().get(ServerSettings.RATE);
         boolean mayLengthen =
                 !countGiven && compared.stream().noneMatch(each -> each.own().isSet(WorkloadSettings.OPERATION_COUNT));
+        // If one binding leaves out a trace's warm-up, all do, so that they are measured on the same requests.
+        TraceWarmups warmups = new TraceWarmups();
+        compared.forEach(each -> warmups.note(each.binding(), runtime.adapt(each.settingsIn(configuration))));
         Map<String, Trial> trials = new LinkedHashMap<>();
         for (ComparedBinding each : compared) {
-            trials.put(each.name(), asGiven(runtime, each, configuration));
+            trials.put(each.name(), asGiven(runtime, each.binding(), warmups.addedTo(each.settingsIn(configuration))));
         }
-        // If one binding leaves out a trace's warm-up, all do, so that they are measured on the same requests.
-        trials.values().stream()
-                .flatMap(trial -> trial.settings().get(TraceSettings.WARMUP).stream())
-                .findFirst()
-                .ifPresent(warmup ->
-                        trials.replaceAll((name, trial) -> trial.settings().isSet(TraceSettings.WARMUP)
-                                ? trial
-                                : trial.with(TraceSettings.WARMUP, warmup)));
         if (modes.hasRealRuns()) {
             trials.values().forEach(Preflight::check);
         }
@@ -201,9 +196,7 @@ final class Comparison {
         return givesAGain ? simulated : Map.of();
     }
 
-    private Trial asGiven(TrialRuntime runtime, ComparedBinding each, Configuration configuration) {
-        Binding binding = each.binding();
-        Settings settings = each.settingsIn(configuration);
+    private Trial asGiven(TrialRuntime runtime, Binding binding, Settings settings) {
         if (settings.get(ServerSettings.RATE) != givenRate) {
             throw new BadInputException("-p " + binding.name() + ":" + settings.describe(ServerSettings.RATE)
                     + ": capped runs are comparable only at one rate, so set it for all bindings");

@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * What a comparison or a sweep is asked to measure. A comparison is a sweep of one point.
@@ -146,8 +145,8 @@ public record Experiment(
 
     /** Whether the user chose the number of operations, and did not just take a workload file's. */
     private boolean isCountGiven(Points.Choice choice) {
-        return Stream.concat(choice.properties().stream(), assignments.stream())
-                .anyMatch(text -> text.matches("(?s)([^=]*:)?\\s*operationcount\\s*(=.*)?"));
+        return Configuration.names(choice.properties(), WorkloadSettings.OPERATION_COUNT)
+                || Configuration.names(assignments, WorkloadSettings.OPERATION_COUNT);
     }
 
     /** A whole sweep over a misspelt name would be wasted, so that is an error and not a warning. */

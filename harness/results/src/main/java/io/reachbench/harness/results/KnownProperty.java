@@ -42,11 +42,6 @@ public enum KnownProperty {
         return properties.getOrDefault(key, "");
     }
 
-    /** Whether a cache starts with the workload's hottest keys. */
-    public static boolean preloads(Map<String, String> properties) {
-        return CACHE_PRELOAD.isOn(properties) && !CACHE_SIZE.in(properties).matches("0*");
-    }
-
     boolean isOn(Map<String, String> properties) {
         return in(properties).matches("(?i)true|on|yes");
     }

@@ -44,7 +44,7 @@ final class MarkRules {
             case FAULTS -> run.hadFaults();
             case MISSED_TARGET -> schedule != null && schedule.missedTarget() && !run.leftOut();
             case NO_CACHE_HITS ->
-                !KnownProperty.CACHE_SIZE.in(run.properties()).matches("0*")
+                hasSlots(run)
                         && run.phase().equals("run")
                         && run.answeredInPeriod() > 0
                         && run.hitRatio() == 0
@@ -60,8 +60,13 @@ final class MarkRules {
         Map<String, String> properties = run.properties();
         return run.phase().equals("run")
                 && !KnownProperty.TRACE.in(properties).isEmpty()
-                && KnownProperty.preloads(properties)
+                && KnownProperty.CACHE_PRELOAD.isOn(properties)
+                && hasSlots(run)
                 && (KnownProperty.TRACE_LOOKAHEAD.isOn(properties) || !KnownProperty.TRACE_LOOKAHEAD.isIn(properties));
+    }
+
+    private static boolean hasSlots(RunRecord run) {
+        return !KnownProperty.CACHE_SIZE.in(run.properties()).matches("0*");
     }
 
     private static boolean spreadsKeys(RunRecord run) {

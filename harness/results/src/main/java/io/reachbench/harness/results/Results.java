@@ -52,7 +52,7 @@ public record Results(
 
     /** Masks secrets that the runs' own properties do not name, such as a password that a binding did not declare. */
     public void mask(Secrets secrets) {
-        runs.replaceAll(run -> ResultsJson.masked(run, secrets));
+        runs.replaceAll(run -> ResultsJson.withoutQuoted(run, secrets));
     }
 
     /** With what is known of the command and of where it runs. */

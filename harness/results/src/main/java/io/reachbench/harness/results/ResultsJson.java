@@ -26,9 +26,11 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.stream.Stream;
 
 /**
  * Writes and reads {@code results.json}. Secrets are masked both ways, since release 0.2.0 saved them as they were
@@ -42,9 +44,17 @@ public final class ResultsJson {
 
     private ResultsJson() {}
 
-    /** Replaces the file in {@code folder} in one step, so that neither a reader nor a power cut meets half of it. */
+    /**
+     * Replaces the file in {@code folder} in one step, so that neither a reader nor a power cut meets half of it. A sweep
+     * does this after every run, so the runs, which {@link Results#add} has masked, are not searched whole again.
+     */
     public static Path write(Path folder, ResultsFile results) {
-        JsonNode json = SecretFields.mask(tree(results), new Secrets());
+        Secrets secrets = new Secrets();
+        ObjectNode json =
+                SecretFields.mask(object(results.with(results.gains(), results.points(), List.of())), secrets);
+        json.putPOJO(
+                "runs",
+                results.runs().stream().map(run -> withoutQuoted(run, secrets)).toList());
         Path file = folder.resolve(FILE_NAME);
         Path draft = AtomicFiles.draftOf(file);
         try {
@@ -105,6 +115,18 @@ public final class ResultsJson {
 
     static RunRecord masked(RunRecord run, Secrets secrets) {
         return bind(SecretFields.mask(tree(run), secrets), RunRecord.class, "");
+    }
+
+    /** A masked run without these secrets too, which can be only where it quotes a driver or a server. */
+    static RunRecord withoutQuoted(RunRecord run, Secrets secrets) {
+        boolean quotes = Stream.of(
+                        run.errors(),
+                        run.warnings(),
+                        run.losses(),
+                        run.failureCauses().keySet())
+                .flatMap(Collection::stream)
+                .anyMatch(sentence -> !secrets.maskMessage(sentence).equals(sentence));
+        return quotes ? masked(run, secrets) : run;
     }
 
     private static ObjectMapper mapper() {

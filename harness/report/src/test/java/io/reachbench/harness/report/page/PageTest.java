@@ -105,6 +105,51 @@ class PageTest {
     }
 
     @Test
+    void manyNamedPointsAreMarksWithEveryNameOnTheAxis() throws IOException {
+        ObjectNode file = MadeUpResults.sweep(
+                "farreach", "size ", 1, IntStream.rangeClosed(1, 25).toArray());
+        for (JsonNode point : file.findValues("point")) {
+            ((ObjectNode) point).put("servers", "cluster" + point.get("servers").asText());
+        }
+        open(file);
+
+        assertThat(chart("Gain against servers: uncapped").getText().lines())
+                .containsAll(IntStream.rangeClosed(1, 25)
+                        .mapToObj(number -> "cluster" + number)
+                        .toList());
+        assertThat(chart("Gain against servers: uncapped").findElements(By.cssSelector("path[fill='#0072b2']")))
+                .hasSizeGreaterThanOrEqualTo(25);
+    }
+
+    @Test
+    void anAnalysisDrawsItsCurvesAndLeavesOutAGainWithoutLimit() throws IOException {
+        String sizes = "{'mean': 20.5, 'p50': 20, 'p90': 22, 'p99': 23, 'max': 24}";
+        String curve =
+                "[{'slots': 10, 'hitRatio': 0.1}, {'slots': 100, 'hitRatio': 0.4}, {'slots': 1000, 'hitRatio': 0.99}]";
+        String gain =
+                "{'slots': %d, 'readCache': 1.5, 'learnedReadCache': 1.2, 'writeBackCache': %s, 'learnedWriteBackCache': %2$s}";
+        String json = "{'requests': 5000, 'distinctKeys': 1200, 'sampled': true, 'mix': {'READ': 1}, 'keyBytes': "
+                + sizes + ", 'valueBytes': " + sizes
+                + ", 'skew': {'exponent': null, 'hottestKeyShare': 0.05, 'busiestServerShare': 0.2}, 'oneHitShare': 0.5, 'slotShare': 1, 'rack': {'servers': 16, 'slotBytes': 128, 'requestsToAdmit': 17},"
+                + " 'curves': {'lru': " + curve + ", 'static': " + curve + ", 'optimal': " + curve + "}, 'gains': ["
+                + String.join(",", gain.formatted(10, 2), gain.formatted(100, 3), gain.formatted(1000, null)) + "]}";
+        ObjectNode analysis = (ObjectNode) new ObjectMapper().readTree(json.replace('\'', '"'));
+        try (Writer out = Files.newBufferedWriter(folder.resolve("report.html"))) {
+            ReportPage.writeAnalysis(analysis.put("workload", MARKUP).put("advice", "Try " + MARKUP), out);
+        }
+
+        browser.get(folder.resolve("report.html").toUri().toString());
+
+        assertThat(text("#advice")).contains("Try " + MARKUP, "estimated from a sample", "first 17 requests");
+        assertThat(chart("Hit ratio against slots").getText()).contains("LRU", "Best fixed set", "Optimum", "Slots");
+        assertThat(corners("Normalized gain on 16 servers", "#0072b2"))
+                .contains(2L)
+                .doesNotContain(3L);
+        assertThat(text("#requests")).contains("about 1,200", "too few are repeated");
+        assertThat(text("body")).contains(MARKUP).doesNotContain("undefined", "NaN", "null");
+    }
+
+    @Test
     void aSweepOfThreeBindingsShowsWhichWinsWhere() throws IOException {
         ObjectNode file = new ObjectMapper()
                 .createObjectNode()
