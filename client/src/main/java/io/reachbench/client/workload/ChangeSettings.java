@@ -56,9 +56,13 @@ public final class ChangeSettings {
 
     private ChangeSettings() {}
 
+    public static boolean changes(Settings settings) {
+        return settings.get(PATTERN) != Pattern.NONE;
+    }
+
     /** Whether popularity changes at set times, and not after a number of requests. */
     public static boolean followsTheClock(Settings settings) {
-        return settings.get(PATTERN) != Pattern.NONE && settings.get(REQUESTS).isEmpty();
+        return changes(settings) && settings.get(REQUESTS).isEmpty();
     }
 
     /** For one of several clients, each of which counts only its own requests. */

@@ -46,6 +46,33 @@ class SimulatedModeTest {
                 .isCloseTo(1000 * load / (2 * (1 - load)), withinPercentage(5));
     }
 
+    /** Pegasus moves a hot key's bursts from server to server, and large values fill one client's socket buffer. */
+    @Tag("slow")
+    @ParameterizedTest
+    @CsvSource({
+        "pegasus -P workloads/twitter/cluster18 -p operationcount=200000",
+        "nocache -P workloads/twitter/cluster37 -p operationcount=40000"
+    })
+    void theClientIsNotTheLimitOfARack(String workload) throws IOException {
+        JsonNode run = runs("compare " + workload + " -p servers=32" + FIXED).get(0);
+
+        assertThat(run.get("throughput").asDouble() / 100_000)
+                .as("in servers")
+                .isCloseTo(run.get("normalizedThroughput").asDouble(), withinPercentage(10));
+        assertThat(run.get("marks")).isEmpty();
+    }
+
+    @Test
+    void aRunTooShortToSaturateAServerGivesNoGainUnlessTheWindowIsTheUsers() throws IOException {
+        String compare =
+                "compare nocache pegasus -P workloads/twitter/cluster18 -p servers=32 -p operationcount=4000" + FIXED;
+        runs(compare);
+        assertThat(results(folder).at("/gains/0/simulatedWithheld").asText()).isEqualTo("not_saturated");
+
+        runs(compare + " -p window=200");
+        assertThat(results(folder).at("/gains/0/simulated").asDouble()).isPositive();
+    }
+
     /** The gains follow from the distribution: the first range's share, over that of the busiest once the hottest keys are gone. */
     @Tag("slow")
     @ParameterizedTest

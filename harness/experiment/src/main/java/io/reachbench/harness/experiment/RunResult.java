@@ -10,6 +10,7 @@ import io.reachbench.harness.results.SimulationRecord;
 import io.reachbench.harness.series.RunTimeline;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,13 @@ public record RunResult(
             return RunMode.SIMULATED;
         }
         return RateCapRules.rateOf(trial) > 0 ? RunMode.CAPPED : RunMode.UNCAPPED;
+    }
+
+    public RunResult withFact(String name, String text) {
+        Map<String, String> more = new LinkedHashMap<>(facts);
+        more.put(name, text);
+        return new RunResult(
+                trial, plan, started, measured, hitCurve, more, warnings, errors, losses, paused, timeline, simulation);
     }
 
     /** The requests at the busiest server. */

@@ -23,7 +23,6 @@ import io.reachbench.harness.simulation.Simultaneously;
 import io.reachbench.harness.simulation.VirtualRack;
 import io.reachbench.harness.simulation.replay.ServerProfile;
 import io.reachbench.harness.simulation.replay.ServerProfiler;
-import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Clock;
 import io.reachbench.server.ServerSettings;
 import java.nio.file.Path;
@@ -142,24 +141,13 @@ public final class SimulatedRuns implements AutoCloseable {
     }
 
     private static RunResult run(Trial trial, ServerProfile profile, RunObserver observer) {
-        int window = profile.survey().window();
-        RunResult result = run(trial, profile, window, observer);
-        long buffered =
-                VirtualRack.bufferedRequests(SimulatedTrials.model(trial).topology());
-        boolean overflowed =
-                result.measured().growth().servers().stream().anyMatch(server -> server.get(Metrics.SOCKET_DROPS) > 0);
-        if (overflowed
-                && window > buffered
-                && trial.settings().get(DriverSettings.WINDOW).isEmpty()
-                && !result.measured().interrupted()) {
-            observer.detail(
-                    "a server's socket buffer overflowed, so the run is made again with a window that it holds");
-            return run(trial, profile, (int) buffered, observer);
-        }
-        return result;
+        return SaturationSearch.run(
+                trial, profile.survey().window(), (load, listener) -> run(trial, profile, load, listener), observer);
     }
 
-    private static RunResult run(Trial unsized, ServerProfile profile, int window, RunObserver observer) {
+    private static RunResult run(
+            Trial unsized, ServerProfile profile, SaturationSearch.Load load, RunObserver observer) {
+        int window = load.window();
         Settings settings = unsized.settings();
         RunPlan.Extent extent = unsized.expectedExtent();
         double target = settings.get(DriverSettings.TARGET);
@@ -187,7 +175,7 @@ public final class SimulatedRuns implements AutoCloseable {
                 settings.get(TraceSettings.SPEED) > 0 && trial.isTrace() ? Duration.ofSeconds(1) : interval(seconds);
         VirtualRack rack = new VirtualRack(
                 SimulatedTrials.model(trial), profile.times(), server -> ServerTap.NONE, observer::stopRequested);
-        try (RunningSystem system = new SimulatedSystem(rack, profile)) {
+        try (RunningSystem system = new SimulatedSystem(rack.withClients(load.clients()), profile)) {
             return new TrialRunner(trial, observer, TallyCollector.withInterval(interval), progress -> {}, soFar -> {})
                     .runIn(system);
         }

@@ -82,9 +82,8 @@ final class MarkRules {
         SimulationRecord simulation = run.simulation();
         if (simulation != null) {
             // A simulated switch and client are never the limit, so such a run shows only its window.
-            return run.hitRatio() >= RunRecord.NEARLY_ALL_HITS
-                    && run.roles().stream()
-                            .allMatch(role -> simulation.utilization(role, run.seconds()) < SimulationRecord.SATURATED);
+            return (run.hitRatio() >= RunRecord.NEARLY_ALL_HITS || run.facts().containsKey(RunRecord.WINDOW_LIMITED))
+                    && simulation.highestUtilization(run.roles(), run.seconds()) < SimulationRecord.SATURATED;
         }
         return run.rotation() != null
                 ? !run.rotation().saturated()

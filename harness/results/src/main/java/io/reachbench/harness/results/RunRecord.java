@@ -83,6 +83,9 @@ public record RunRecord(
     /** The fact that says that a shared cluster served other clients during the run. */
     public static final String OTHER_CLIENTS = "otherClients";
 
+    /** The fact that says that a simulation found no window that saturated a server, and could try no larger one. */
+    public static final String WINDOW_LIMITED = "windowLimited";
+
     /** The hit ratio from which the servers do too little for their load to say anything about capacity. */
     public static final double NEARLY_ALL_HITS = 0.98;
 

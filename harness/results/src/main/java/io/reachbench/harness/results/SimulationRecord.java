@@ -66,6 +66,13 @@ public record SimulationRecord(
             @Nullable Double reopenedSeconds,
             @Nullable Double refilledSeconds) {}
 
+    public double highestUtilization(List<CounterSample.Part> servers, double seconds) {
+        return servers.stream()
+                .mapToDouble(server -> utilization(server, seconds))
+                .max()
+                .orElse(0);
+    }
+
     /** The largest part of a period for which a server's core, disk or link worked. */
     public double utilization(CounterSample.Part server, double seconds) {
         long link = Math.max(server.get(Metrics.LINK_IN_NANOS), server.get(Metrics.LINK_OUT_NANOS));

@@ -42,6 +42,30 @@ public record RackModel(TopologyBinding binding, Settings settings, boolean load
         }
     }
 
+    /** The window, halved until the binding and the heap can take it. */
+    public int largestWindow(long wanted) {
+        int window = (int) Math.max(
+                1,
+                Math.min(
+                        Math.min(wanted, DriverSettings.MAX_WINDOW),
+                        topology().storage().maxOutstanding()));
+        while (window > 1 && !allows(window)) {
+            window /= 2;
+        }
+        return window;
+    }
+
+    private boolean allows(int window) {
+        try {
+            binding.topology(settings.with(DriverSettings.WINDOW.name(), Integer.toString(window)), workload())
+                    .client()
+                    .check();
+            return true;
+        } catch (BadInputException tooLarge) {
+            return false;
+        }
+    }
+
     /** Whether the bytes of a record can affect the run, and not just its length. */
     boolean needsValues() {
         return scans() || workload().fieldNames().size() > 1 || settings.get(WorkloadSettings.DATA_INTEGRITY);

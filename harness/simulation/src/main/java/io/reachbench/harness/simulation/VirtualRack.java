@@ -18,6 +18,7 @@ import io.reachbench.net.Clock;
 import io.reachbench.net.Transport;
 import io.reachbench.net.sim.Simulation;
 import io.reachbench.net.udp.UdpOptions;
+import io.reachbench.protocol.rack.Fragments;
 import io.reachbench.protocol.rack.Packet;
 import io.reachbench.runtime.sim.SimulatedClient;
 import io.reachbench.runtime.sim.SimulatedRole;
@@ -55,6 +56,7 @@ public final class VirtualRack implements Deployment {
     private final List<Role> roles = new ArrayList<>();
     private final FaultTimetable faults;
     private final BooleanSupplier stop;
+    private int clients = 1;
 
     /** Throws {@link CancellationException} if {@code stop} holds while it loads. */
     public VirtualRack(RackModel model, ServiceTimes times, IntFunction<ServerTap> taps, BooleanSupplier stop) {
@@ -128,6 +130,23 @@ public final class VirtualRack implements Deployment {
                         / (bytes + datagrams * ModelledServer.BUFFER_OVERHEAD_BYTES));
     }
 
+    /** How many clients it takes to keep so many records in flight, since each sends only the datagrams that its buffer holds. */
+    public static long clientsFor(Topology topology, int window) {
+        long datagrams =
+                (long) window * Fragments.extraDatagrams(topology.storage().recordBytes());
+        return 1 + datagrams / datagramsOfOneClient(topology.settings());
+    }
+
+    private static long datagramsOfOneClient(Settings settings) {
+        return Math.max(1, settings.get(UdpOptions.RECEIVE_BUFFER) / ClientRole.BUFFER_BYTES_PER_DATAGRAM / 2);
+    }
+
+    /** Gives its one client the socket buffers of so many, and returns this rack. */
+    public VirtualRack withClients(int count) {
+        clients = count;
+        return this;
+    }
+
     /** A request's way to its server and back, without any wait. */
     public static long roundTripNanos(Settings settings) {
         return 4 * settings.get(SimulationSettings.LINK).toNanos() + 2 * RackLinks.SWITCH_NANOS;
@@ -139,7 +158,7 @@ public final class VirtualRack implements Deployment {
 
     @Override
     public Session connect(int thread, int window) {
-        int datagrams = (int) (settings.get(UdpOptions.RECEIVE_BUFFER) / ClientRole.BUFFER_BYTES_PER_DATAGRAM / 2);
+        int datagrams = (int) (clients * datagramsOfOneClient(settings));
         SimulatedClient client = system.connect(topology.client().size(window, datagrams));
         await(client::isReady, () -> "cannot connect: " + client.node().notReadyReason());
         return new VirtualSession(client);

@@ -144,7 +144,7 @@ final class RequestRecorder implements ServerTap {
                 DrawnOperations source = new DrawnOperations(
                         steady.workload().runPhase(rack.clock(), steady.seed()), steady.seed(), MAX_DRAWN * wanted)) {
             List<Lane> lanes = Stream.generate(() -> new Lane(source))
-                    .limit(Survey.largestAllowed(steady, MAX_GROUP))
+                    .limit(steady.largestWindow(MAX_GROUP))
                     .toList();
             Session session = rack.connect(0, lanes.size());
             Role recorded = rack.roles().stream()

@@ -1,6 +1,5 @@
 package io.reachbench.harness.simulation.replay;
 
-import io.reachbench.api.BadInputException;
 import io.reachbench.api.Role;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
@@ -60,15 +59,12 @@ public record Survey(long operations, List<Long> requests, int window, List<Inte
         long operations = Math.min(
                 maxOperations, Math.max(OPERATIONS, OPERATIONS_PER_SERVER * settings.get(ServerSettings.SERVERS)));
         Optional<Integer> given = settings.get(DriverSettings.WINDOW);
-        Survey first = run(steady, given.orElseGet(() -> largestAllowed(steady, FIRST_WINDOW)), operations, stop);
+        Survey first = run(steady, given.orElseGet(() -> steady.largestWindow(FIRST_WINDOW)), operations, stop);
         if (given.isPresent()) {
             return first;
         }
-        int window = largestAllowed(
-                steady,
-                Math.min(
-                        first.windowToSaturate(settings, run),
-                        Math.max(1, maxOperations / VirtualDriver.STEADY_WINDOWS / 2)));
+        int window = steady.largestWindow(Math.min(
+                first.windowToSaturate(settings, run), Math.max(1, maxOperations / VirtualDriver.STEADY_WINDOWS / 2)));
         // Only a replay has a use for the bursts.
         List<Integer> bursts = settings.get(SimulationSettings.COST).isPresent()
                 ? List.of()
@@ -146,34 +142,6 @@ public record Survey(long operations, List<Long> requests, int window, List<Inte
                 ? Double.POSITIVE_INFINITY
                 : (double) run.time().toNanos() / ServiceTimes.assumed(settings).meanNanosPerRequest();
         return run.operations() == 0 ? byTime : Math.min(byTime, (double) run.operations() * busiestShare());
-    }
-
-    /** The window, halved until the binding and the heap can take it. */
-    static int largestAllowed(RackModel model, long wanted) {
-        int window = (int) Math.max(
-                1,
-                Math.min(
-                        Math.min(wanted, DriverSettings.MAX_WINDOW),
-                        model.topology().storage().maxOutstanding()));
-        while (window > 1 && !allows(model, window)) {
-            window /= 2;
-        }
-        return window;
-    }
-
-    private static boolean allows(RackModel model, int window) {
-        try {
-            new RackModel(
-                            model.binding(),
-                            model.settings().with(DriverSettings.WINDOW.name(), Integer.toString(window)),
-                            model.loaded())
-                    .topology()
-                    .client()
-                    .check();
-            return true;
-        } catch (BadInputException tooLarge) {
-            return false;
-        }
     }
 
     int busiest() {
