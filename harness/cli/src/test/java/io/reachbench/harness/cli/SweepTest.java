@@ -267,6 +267,24 @@ class SweepTest {
         return Arrays.stream(WORKLOADS.resolve("experiments").toFile().list());
     }
 
+    @Test
+    void everyBundledWorkloadCanBeUsedFromAnotherFolder() throws IOException {
+        List<String> files;
+        try (Stream<Path> all = Files.walk(WORKLOADS)) {
+            files = all.filter(Files::isRegularFile)
+                    .map(file -> "workloads/" + WORKLOADS.relativize(file))
+                    .filter(name -> !name.contains("/experiments/") && !name.endsWith("-cluster"))
+                    .sorted()
+                    .toList();
+        }
+        assertThat(Path.of("workloads")).doesNotExist();
+
+        assertThat(cli.run("sweep nocache --dry-run --modes simulated --vary file=" + String.join(",", files))
+                        .exits(0)
+                        .out())
+                .contains("workloads/orbitcache-paper");
+    }
+
     @ParameterizedTest
     @MethodSource("experiments")
     void aReadyExperimentPlansWithoutAWarningAndIsInTheManual(String name) {
