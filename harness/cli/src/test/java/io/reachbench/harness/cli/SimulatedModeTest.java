@@ -62,6 +62,23 @@ class SimulatedModeTest {
         assertThat(run.get("marks")).isEmpty();
     }
 
+    @Tag("slow")
+    @Test
+    void norIsItForATraceOfLargeValues() throws IOException {
+        Path trace = Files.write(
+                folder.resolve("large.csv"),
+                IntStream.range(0, 20_000)
+                        .mapToObj(i -> "0,key" + i % 2000 + ",9,30000,1,get,0")
+                        .toList());
+
+        JsonNode run =
+                runs("compare nocache -p servers=16 -p trace=" + trace + FIXED).get(0);
+
+        assertThat(run.get("throughput").asDouble() / 100_000)
+                .as("in servers")
+                .isCloseTo(run.get("normalizedThroughput").asDouble(), withinPercentage(10));
+    }
+
     @Test
     void aRunTooShortToSaturateAServerGivesNoGainUnlessTheWindowIsTheUsers() throws IOException {
         String compare =

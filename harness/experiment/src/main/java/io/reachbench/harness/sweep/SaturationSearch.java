@@ -3,6 +3,7 @@ package io.reachbench.harness.sweep;
 import io.reachbench.api.Settings;
 import io.reachbench.client.driver.DriverSettings;
 import io.reachbench.client.driver.VirtualDriver;
+import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.trace.TraceSettings;
 import io.reachbench.client.workload.ChangeSettings;
 import io.reachbench.harness.experiment.RunObserver;
@@ -53,7 +54,7 @@ final class SaturationSearch {
             return simulate.apply(new Load((int) buffered, 1), observer);
         }
         for (int step = 0; isSteadyAndFlatOut(trial.settings()) && hadRoom(best); step++) {
-            Load more = next(load, model, choosesWindow ? best.measured().operations() / WINDOWS_IN_RUN : 0);
+            Load more = next(load, model, choosesWindow, best.measured());
             if (more.equals(load) || step == MAX_STEPS) {
                 return choosesWindow
                         ? best.withFact(RunRecord.WINDOW_LIMITED, "no window above " + load.window + " was tried")
@@ -76,9 +77,10 @@ final class SaturationSearch {
         return best;
     }
 
-    private static Load next(Load load, RackModel model, long largestWindow) {
+    private static Load next(Load load, RackModel model, boolean choosesWindow, Measurement run) {
+        long largestWindow = choosesWindow ? run.operations() / WINDOWS_IN_RUN : 0;
         int window = Math.max(load.window, model.largestWindow(Math.min((long) FACTOR * load.window, largestWindow)));
-        long needed = VirtualRack.clientsFor(model.topology(), window);
+        long needed = VirtualRack.clientsFor(model.topology(), window, run);
         return new Load(window, (int) Math.min((long) FACTOR * load.clients, needed));
     }
 

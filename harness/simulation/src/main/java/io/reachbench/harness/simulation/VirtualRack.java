@@ -14,6 +14,7 @@ import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.measure.TallyCollector;
 import io.reachbench.client.workload.Workload;
 import io.reachbench.harness.results.SimulationRecord;
+import io.reachbench.metrics.Metrics;
 import io.reachbench.net.Clock;
 import io.reachbench.net.Transport;
 import io.reachbench.net.sim.Simulation;
@@ -130,10 +131,20 @@ public final class VirtualRack implements Deployment {
                         / (bytes + datagrams * ModelledServer.BUFFER_OVERHEAD_BYTES));
     }
 
-    /** How many clients it takes to keep so many records in flight, since each sends only the datagrams that its buffer holds. */
-    public static long clientsFor(Topology topology, int window) {
-        long datagrams =
-                (long) window * Fragments.extraDatagrams(topology.storage().recordBytes());
+    /**
+     * How many clients it takes to keep such a run's requests in flight, since each sends only the datagrams that its
+     * buffer holds. The run's links show their size, which a trace does not declare, and which may be twice the mean at times.
+     */
+    public static long clientsFor(Topology topology, int window, Measurement run) {
+        double linkNanos = run.growth().servers().stream()
+                .mapToDouble(
+                        server -> (double) (server.get(Metrics.LINK_IN_NANOS) + server.get(Metrics.LINK_OUT_NANOS)))
+                .sum();
+        double meanBytes = linkNanos
+                * topology.settings().get(SimulationSettings.BANDWIDTH)
+                / 8e9
+                / (double) Math.max(1, run.operations());
+        long datagrams = 2L * window * Fragments.extraDatagrams((int) meanBytes);
         return 1 + datagrams / datagramsOfOneClient(topology.settings());
     }
 
