@@ -34,6 +34,7 @@
     <module>switch-p4/bmv2</module>
     <module>bindings/stock</module>
     <module>bindings/basic</module>
+    <module>bindings/tcp</module>
     <module>bindings/direct</module>
     <module>bindings/replicated</module>
     <module>bindings/rack</module>

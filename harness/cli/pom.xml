@@ -24,6 +24,11 @@
     </dependency>
     <dependency>
       <groupId>io.reachbench</groupId>
+      <artifactId>reachbench-bindings-tcp</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.reachbench</groupId>
       <artifactId>reachbench-bindings-direct</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -65,6 +65,11 @@ public final class StockBinding implements Binding {
         return names.stringPropertyNames().stream().collect(Collectors.toMap(name -> name, names::getProperty));
     }
 
+    /** What the class was called before YCSB 0.17.0. */
+    public static String oldName(String className) {
+        return className.replaceFirst("^site\\.ycsb\\.", "com.yahoo.ycsb.");
+    }
+
     @Override
     public String name() {
         return name;
@@ -146,7 +151,7 @@ public final class StockBinding implements Binding {
             }
             return found;
         } catch (ClassNotFoundException e) {
-            String oldName = className.replaceFirst("^site\\.ycsb\\.", "com.yahoo.ycsb.");
+            String oldName = oldName(className);
             if (loader.getResource(oldName.replace('.', '/') + ".class") != null) {
                 throw tooOld(oldName);
             }

@@ -1,11 +1,10 @@
 package io.reachbench.net.udp;
 
 import io.netty.channel.epoll.Epoll;
-import io.netty.util.internal.logging.InternalLoggerFactory;
-import io.netty.util.internal.logging.JdkLoggerFactory;
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
+import io.reachbench.net.NettyDefaults;
 import io.reachbench.net.auth.Token;
 import io.reachbench.net.meter.Cpus;
 import java.util.List;
@@ -48,9 +47,7 @@ public record UdpOptions(TransportMode mode, boolean pinWanted, int receiveBuffe
     public static final String OFFLOADS = "GSO/GRO";
 
     static {
-        // Left alone, Netty searches for a logging library and for a MAC address, and both searches can print warnings.
-        InternalLoggerFactory.setDefaultFactory(JdkLoggerFactory.INSTANCE);
-        System.getProperties().putIfAbsent("io.netty.machineId", "02:00:00:00:00:01");
+        NettyDefaults.apply();
     }
 
     /** @throws BadInputException if a value is wrong, or epoll is demanded where there is none */

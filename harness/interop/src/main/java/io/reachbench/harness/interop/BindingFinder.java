@@ -66,6 +66,9 @@ public final class BindingFinder {
     /** The binding of a command that runs one. As in YCSB, {@code -db} wins over the name. */
     public Binding one(@Nullable String name) {
         if (dbClass != null) {
+            if (name != null && dbClass.equals(StockBinding.shortNames().get(name))) {
+                forgetBundled(name);
+            }
             return stock(name == null || catalog().find(name).isPresent() ? simpleName(dbClass) : name, dbClass);
         }
         if (name == null) {
@@ -94,10 +97,8 @@ public final class BindingFinder {
     private Binding named(String name) {
         String shortName = name.toLowerCase(Locale.ROOT);
         String className = StockBinding.shortNames().get(shortName);
-        if (className != null && classPath.holds(className)) {
-            // A user who puts YCSB's rocksdb on -cp means that one, not ours.
-            known.removeIf(binding -> binding.name().equals(shortName)
-                    && !(binding instanceof StockBinding || registeredByUser.contains(binding)));
+        if (className != null && (classPath.holds(className) || classPath.holds(StockBinding.oldName(className)))) {
+            forgetBundled(shortName);
         }
         return catalog().find(name).orElseGet(() -> {
             if (className != null) {
@@ -107,6 +108,12 @@ public final class BindingFinder {
                     ? stock(simpleName(name), name)
                     : catalog().binding(name);
         });
+    }
+
+    /** A user who brings YCSB's redis or rocksdb means that one, not ours. */
+    private void forgetBundled(String name) {
+        known.removeIf(binding -> binding.name().equals(name)
+                && !(binding instanceof StockBinding || registeredByUser.contains(binding)));
     }
 
     private Binding stock(String name, String className) {

@@ -7,6 +7,7 @@ import java.util.Map;
  * are part of the format. A test checks that the product still declares each.
  */
 public enum KnownProperty {
+    DATADIR("datadir"),
     SERVERS("servers"),
     SERVER_RATE("server.rate"),
     SERVER_CORES("server.cores"),

@@ -86,6 +86,9 @@ public record RunRecord(
     /** The fact that says that a simulation found no window that saturated a server, and could try no larger one. */
     public static final String WINDOW_LIMITED = "windowLimited";
 
+    /** The fact that gives the machine's own speed around a timed run. */
+    public static final String MACHINE_SPEED = "machineSpeed";
+
     /** The hit ratio from which the servers do too little for their load to say anything about capacity. */
     public static final double NEARLY_ALL_HITS = 0.98;
 
@@ -125,6 +128,11 @@ public record RunRecord(
             long maxOperations,
             double maxSeconds) {
         public static final Plan UNKNOWN = new Plan(false, 0, 0, 0, 0, 0, 0);
+
+        /** The windows of all threads together. */
+        public long outstanding() {
+            return (long) threads * window;
+        }
     }
 
     /** Fills in the parts that an edited file lacks. */

@@ -82,8 +82,8 @@ final class LoadRules {
     }
 
     static Optional<Finding> smallWindow(Observations run) {
-        // An embedded engine has no server to keep waiting, and a replica's loop waits while other threads commit.
-        if (run.isEmbedded() || ReplicationRules.threadsBusy(run).isPresent()) {
+        // Only our own servers say how long they waited, and a replica's loop waits while other threads commit.
+        if (!run.serversReportWork() || ReplicationRules.threadsBusy(run).isPresent()) {
             return Optional.empty();
         }
         long outstanding = run.outstanding();

@@ -45,7 +45,7 @@ record Observations(
                 run.answeredInPeriod(),
                 new CounterSample(run.roles(), run.sessions()),
                 run.series(),
-                (long) run.plan().threads() * run.plan().window(),
+                run.plan().outstanding(),
                 schedule == null ? 0 : schedule.target(),
                 schedule != null && schedule.target() > 0 && !schedule.missedTarget(),
                 cap == null ? 0 : cap.rate(),
@@ -180,8 +180,12 @@ record Observations(
 
     /** Whether there is an engine with no loop to serve it, so that the clients' threads call it themselves. */
     boolean isEmbedded() {
-        return !growth.servers().isEmpty()
-                && growth.servers().stream().noneMatch(server -> Metrics.PROCESS_NANOS.isIn(server.counters()));
+        return !growth.servers().isEmpty() && !serversReportWork() && has(KnownProperty.DATADIR);
+    }
+
+    /** Whether the servers say how long they worked. Those of another program do not. */
+    boolean serversReportWork() {
+        return growth.servers().stream().anyMatch(server -> Metrics.PROCESS_NANOS.isIn(server.counters()));
     }
 
     boolean hasSwitch() {

@@ -152,7 +152,7 @@ final class SaturationRules {
         if (!run.serverThreads().isEmpty()) {
             cores.put("servers", run.running(ServingThread::isServer));
         }
-        if (!run.growth().servers().isEmpty()) {
+        if (run.serversReportWork() || run.isEmbedded()) {
             cores.put("engine threads", run.share(Metrics.ENGINE_THREADS_CPU_NANOS));
         }
         cores.put("JIT", run.share(Metrics.JIT_NANOS));
