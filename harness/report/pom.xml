@@ -28,6 +28,16 @@
       <artifactId>commons-csv</artifactId>
       <version>1.14.1</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.pdfbox</groupId>
+      <artifactId>pdfbox</artifactId>
+      <version>3.0.8</version>
+    </dependency>
+    <dependency>
+      <groupId>io.roastedroot</groupId>
+      <artifactId>quickjs4j</artifactId>
+      <version>0.1.0</version>
+    </dependency>
     <!-- Only its self-contained bundle is used, which goes into report.html. ReportPage names the version too. -->
     <dependency>
       <groupId>org.webjars.npm</groupId>

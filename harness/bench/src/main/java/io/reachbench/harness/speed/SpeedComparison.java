@@ -19,7 +19,17 @@ public enum SpeedComparison {
     SERVER("One RocksDB server over UDP", "a rocksdbjni loop, one put per call", 1.5),
     SKEW("farreach, skewed, 4 servers", "nocache", 1.8),
     UNIFORM("farreach, uniform keys", "nocache", 0.95),
-    SNAPSHOTS("farreach, a snapshot each second", "no snapshots", 0.95);
+    SNAPSHOTS("farreach, a snapshot each second", "no snapshots", 0.95),
+    REDIS("Our Redis client", "redis-benchmark -P 64", 0.9),
+    REDIS_YCSB("Our Redis client", "YCSB's, at its best thread count", 5);
+
+    private static final String STOCK_REDIS = "site.ycsb.db.RedisClient";
+    private static final int REDIS_RECORDS = 100_000;
+
+    /** The same keys and command as redis-benchmark's {@code HGETALL user__rand_int__}, and the record of the other contests. */
+    private static final String REDIS_READS =
+            "-P workloads/workloadc -p fieldcount=1 -p fieldlength=128 -p recordcount=" + REDIS_RECORDS
+                    + " -p requestdistribution=uniform -p insertorder=ordered -p zeropadding=12 -p redis.host=127.0.0.1";
 
     private static final String WORKLOAD_A =
             "-P workloads/workloada -p fieldcount=1 -p fieldlength=128 -p recordcount=100000";
@@ -76,15 +86,34 @@ public enum SpeedComparison {
                 String run = "farreach " + SKEWED + " -p snapshot.period=";
                 yield new Sides(runner.ours(run + "1s"), runner.ours(run + "0"));
             }
+            case REDIS, REDIS_YCSB -> {
+                String reads = runner.startRedis(REDIS_READS);
+                Stream<Side> peers = this == REDIS
+                        ? IntStream.of(4, 16, 50)
+                                .mapToObj(clients -> runner.redisBenchmark(
+                                        "-P 64 -c " + clients + " -r " + REDIS_RECORDS + " HGETALL user__rand_int__"))
+                        : IntStream.of(4, 16, 64, 256)
+                                .mapToObj(threads -> runner.stock(STOCK_REDIS, reads + " -threads " + threads));
+                yield new Sides(atBestWindow(runner, "redis " + reads, 256, 1024), runner.fastest(peers));
+            }
         };
     }
 
     /** Why it cannot be measured on this machine. */
-    Optional<String> whySkipped() {
+    Optional<String> whySkipped(SpeedRunner runner) {
+        if (this == REDIS_YCSB && !runner.hasOnUserClassPath(STOCK_REDIS)) {
+            return Optional.of("it needs YCSB's redis-binding/lib on -cp");
+        }
         if (this == ECHO && !BareEcho.isSupported()) {
             return Optional.of("it needs Linux with UDP GSO");
         }
-        List<String> missing = this == BMV2 ? Prerequisites.missing() : List.of();
+        List<String> missing =
+                switch (this) {
+                    case BMV2 -> Prerequisites.missing();
+                    case REDIS -> LocalRedis.missing("redis-server", "redis-benchmark");
+                    case REDIS_YCSB -> LocalRedis.missing("redis-server");
+                    default -> List.of();
+                };
         return missing.isEmpty() ? Optional.empty() : Optional.of("it needs " + String.join(", ", missing));
     }
 
@@ -99,7 +128,7 @@ public enum SpeedComparison {
     }
 
     public String key() {
-        return name().toLowerCase(Locale.ROOT);
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     /** A larger window makes larger write batches, which can help a rack without a cache the most. */

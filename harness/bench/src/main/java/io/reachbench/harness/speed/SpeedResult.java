@@ -26,7 +26,7 @@ public record SpeedResult(
 
     /** Measures it. The sides take turns at going first, so that a drift of the machine favours neither. */
     public static SpeedResult of(SpeedComparison contest, int pairCount, SpeedRunner runner, RunObserver observer) {
-        Optional<String> skipped = contest.whySkipped();
+        Optional<String> skipped = contest.whySkipped(runner);
         if (skipped.isPresent()) {
             return new SpeedResult(contest, skipped.get(), "", "", List.of());
         }

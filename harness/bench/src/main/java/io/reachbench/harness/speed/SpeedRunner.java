@@ -1,6 +1,7 @@
 package io.reachbench.harness.speed;
 
 import io.reachbench.api.RunFailedException;
+import io.reachbench.bindings.stock.UserClassPath;
 import io.reachbench.harness.cluster.ClusterFile;
 import io.reachbench.harness.cluster.ClusterShutdown;
 import io.reachbench.harness.cluster.ClusterStartup;
@@ -11,6 +12,7 @@ import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.harness.experiment.ScratchDirectory;
 import io.reachbench.process.ChildProcess;
 import io.reachbench.text.FileErrors;
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -18,9 +20,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the sides of one comparison as child processes, in a scratch directory. Closing it leaves nothing behind. */
 public final class SpeedRunner implements AutoCloseable {
@@ -29,15 +34,20 @@ public final class SpeedRunner implements AutoCloseable {
 
     private static final String STOCK_CLIENT = "site.ycsb.Client";
     private static final Duration START_AND_STOP_LIMIT = Duration.ofMinutes(5);
+    private static final long REDIS_TRIAL_REQUESTS = 500_000;
     private static final int SERVERS = 4;
     private static final int ROLE_PORTS = SERVERS + 3;
 
     private final MeasuredPeriod period;
     private final RunObserver observer;
     private final ScratchDirectory scratch;
+    private final List<Path> userClassPath;
     private boolean clusterUp;
+    private @Nullable LocalRedis redis;
 
-    public SpeedRunner(Path place, MeasuredPeriod period, RunObserver observer) {
+    /** @param userClassPath where stock YCSB finds its own bindings */
+    public SpeedRunner(Path place, MeasuredPeriod period, List<Path> userClassPath, RunObserver observer) {
+        this.userClassPath = userClassPath;
         this.period = period;
         this.observer = observer;
         scratch = new ScratchDirectory(place, observer::warn);
@@ -62,8 +72,35 @@ public final class SpeedRunner implements AutoCloseable {
                 .toList();
         String java = Stream.concat(Stream.of("java"), Stream.of(jvmOptions)).collect(Collectors.joining(" "));
         return new SpeedComparison.Side(java + " " + STOCK_CLIENT + " " + timed, () -> {
-            return Throughputs.ofStatusLines(run(peerProcess(STOCK_CLIENT, arguments, jvmOptions)), period);
+            ProcessBuilder client = peerProcess(STOCK_CLIENT, arguments, jvmOptions);
+            userClassPath.forEach(
+                    entry -> client.environment().merge("CLASSPATH", File.pathSeparator + entry, String::concat));
+            return Throughputs.ofStatusLines(run(client), period);
         });
+    }
+
+    boolean hasOnUserClassPath(String className) {
+        return UserClassPath.of(userClassPath.stream().map(Path::toString).toList())
+                .holds(className);
+    }
+
+    /** It counts requests and not time, so a short run first finds how many fill the period. */
+    SpeedComparison.Side redisBenchmark(String words) {
+        String command =
+                "redis-benchmark -h 127.0.0.1 -p " + Objects.requireNonNull(redis).port + " --csv -n %d " + words;
+        ToDoubleFunction<Long> rate = requests ->
+                Throughputs.ofRedisBenchmark(run(new ProcessBuilder(split(command.replace("%d", "" + requests)))));
+        return new SpeedComparison.Side(
+                command.replace("%d", "N"),
+                () -> rate.applyAsDouble((long) (rate.applyAsDouble(REDIS_TRIAL_REQUESTS) * period.seconds())));
+    }
+
+    /** Starts a server, loads the workload of these options, and returns them with the server's port. */
+    String startRedis(String workload) {
+        redis = new LocalRedis(scratch.path());
+        String options = workload + " -p redis.port=" + redis.port;
+        run(Installation.child(split("load redis " + options)));
+        return options;
     }
 
     /** A class whose {@code main} takes a {@link MeasuredPeriod}. */
@@ -119,6 +156,9 @@ public final class SpeedRunner implements AutoCloseable {
     @Override
     public void close() {
         try (scratch) {
+            if (redis != null) {
+                redis.close();
+            }
             if (clusterUp) {
                 ClusterShutdown.kill(scratch.path().resolve(CLUSTER), Catalog.installed());
             }

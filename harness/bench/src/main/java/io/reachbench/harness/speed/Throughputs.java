@@ -7,6 +7,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads op/s from what a side printed. One that failed operations or did nothing has no throughput. */
@@ -16,6 +17,7 @@ final class Throughputs {
     private static final Pattern STATUS = Pattern.compile(
             "(?m)^(\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d:\\d{3}) (\\d{1,9}) sec: (\\d{1,18}) operations;");
     private static final Pattern FAILURES = Pattern.compile("(?m)^\\[[A-Z-]+], Return=(?!OK,).*");
+    private static final Pattern REDIS_BENCHMARK = Pattern.compile("(?m)^\"[^\"]+\",\"(\\d+(?:\\.\\d+)?)\"");
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss:SSS");
 
     private Throughputs() {}
@@ -28,6 +30,11 @@ final class Throughputs {
                         .mapToDouble(line -> Double.parseDouble(line.substring(OVERALL.length())))
                         .findFirst()
                         .orElse(0));
+    }
+
+    static double ofRedisBenchmark(String output) {
+        Matcher row = REDIS_BENCHMARK.matcher(output);
+        return checked(output, row.find() ? Double.parseDouble(row.group(1)) : 0);
     }
 
     /** Between stock YCSB's first and last status line within the period. Later ones include its clean-up. */

@@ -30,6 +30,7 @@ import picocli.CommandLine.Option;
             "  ycsb compare -P workloads/workloadb -p fieldcount=1 -p recordcount=1e6 -p operationcount=1e6",
             "  ycsb compare raft raft:raft.read=readindex morphling -P workloads/workloadc -p window=1",
             "  ycsb compare --modes simulated -p servers=128 -p wal=sync",
+            "  ycsb compare --modes capped --until 3%%",
             "  ycsb compare --cluster lab",
             "  ycsb compare --modes rotation",
             "  ycsb compare --modes capped --p99 20ms"
@@ -43,7 +44,7 @@ final class CompareCommand extends ExperimentCommand {
 
     @Override
     public Integer call() {
-        if (!verbose) {
+        if (!verbose && ycsb.part == null) {
             ycsb.messages.keepBrief();
         }
         return super.call();

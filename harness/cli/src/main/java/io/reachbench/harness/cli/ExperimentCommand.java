@@ -2,6 +2,8 @@ package io.reachbench.harness.cli;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
+import io.reachbench.api.RunFailedException;
+import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.harness.cluster.ProcessRuntime;
 import io.reachbench.harness.config.Configuration;
@@ -11,7 +13,11 @@ import io.reachbench.harness.config.PropertyFile;
 import io.reachbench.harness.experiment.RateCapRules;
 import io.reachbench.harness.experiment.TrialRuntime;
 import io.reachbench.harness.output.OutputFolder;
+import io.reachbench.harness.parts.ExperimentPart;
+import io.reachbench.harness.parts.Precision;
+import io.reachbench.harness.parts.RepeatsUntil;
 import io.reachbench.harness.remote.ShellWords;
+import io.reachbench.harness.results.Estimate;
 import io.reachbench.harness.results.Point;
 import io.reachbench.harness.results.Results;
 import io.reachbench.harness.results.RunMode;
@@ -22,12 +28,18 @@ import io.reachbench.harness.sweep.Experiment;
 import io.reachbench.harness.sweep.Modes;
 import io.reachbench.harness.sweep.Points;
 import io.reachbench.harness.sweep.SimulatedRuns;
+import io.reachbench.harness.sweep.Sweep;
+import io.reachbench.harness.sweep.SweepResumer;
 import io.reachbench.text.Secrets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -40,6 +52,8 @@ import picocli.CommandLine.Parameters;
 /** What {@code compare} and {@code sweep} share. Each option wins over its {@code experiment.} property. */
 @Command
 abstract class ExperimentCommand extends Subcommand {
+    private static final Setting<Duration> BUDGET = Setting.duration("--budget", "30m", "1s", "1000h", "");
+
     @Mixin
     WorkloadOptions workload;
 
@@ -69,6 +83,22 @@ abstract class ExperimentCommand extends Subcommand {
             description = "Make each run N times, in turns, and show medians. From 6 on, with confidence intervals.")
     @Nullable
     Integer repeats;
+
+    @Option(
+            names = "--until",
+            paramLabel = "PERCENT",
+            converter = Percentage.class,
+            description =
+                    "Repeat, each time in a new JVM, until the 95%% interval of every gain is no wider than this, such as 3%%.")
+    @Nullable
+    Double until;
+
+    @Option(
+            names = "--budget",
+            paramLabel = "TIME",
+            description = "With --until, begin no repeat that would end later than this (default: 30m).")
+    @Nullable
+    String budget;
 
     @Option(
             names = "--p99",
@@ -135,25 +165,26 @@ abstract class ExperimentCommand extends Subcommand {
 
     @Override
     public Integer call() {
+        Optional<Precision> precision = precision();
         Experiment experiment = experiment();
         Experiment.Plan plan = plan(experiment);
         if (cluster != null && workload.profile) {
             throw new BadInputException(
                     "--profile records this process, and --cluster runs others. Add jvm=-XX:StartFlightRecording=... to the cluster file");
         }
+        if (precision.isPresent() && workload.profile) {
+            throw new BadInputException("--profile records this process, and --until runs others. Use --repeat");
+        }
         ycsb.interruption.defer();
+        if (ycsb.part != null) {
+            return makePart(ycsb.part, experiment, plan);
+        }
         try (OutputFolder folder = workload.folder(ycsb, out)) {
-            experiment.runtime().keepLogsIn(folder.path().resolve("logs"));
+
             Results results = begin(folder, plan.results());
             plan.unusedCaches().forEach(this::warnOf);
-            try (SimulatedRuns simulated = new SimulatedRuns(folder.path(), ycsb.messages)) {
-                plan.sweep()
-                        .run(
-                                folder.path(),
-                                simulated,
-                                results,
-                                () -> ycsb.save(folder, results),
-                                (point, failure) -> failed(results, point, failure));
+            try {
+                make(experiment, plan.sweep(), folder.path(), results, () -> ycsb.save(folder, results));
             } finally {
                 if (!results.isEmpty()) {
                     report(results, folder);
@@ -161,6 +192,73 @@ abstract class ExperimentCommand extends Subcommand {
             }
             return results.anyFailed() ? Ycsb.FAILED : 0;
         }
+    }
+
+    /** Makes the runs that the results lack. */
+    void make(Experiment experiment, Sweep sweep, Path folder, Results results, Runnable save) {
+        BiConsumer<Point, RuntimeException> failed = (point, failure) -> failed(results, point, failure);
+        precision()
+                .ifPresentOrElse(
+                        precision -> repeatsUntil(precision, experiment)
+                                .run(folder, results.points(), results, save, failed),
+                        () -> makeHere(experiment, sweep, folder, results, save, failed));
+    }
+
+    /** Notes the point's failure in the results, and returns its cause in words. */
+    String record(Results results, Point point, RuntimeException failure) {
+        boolean explained = failure instanceof RunFailedException || failure instanceof BadInputException;
+        String why = explained ? String.valueOf(failure.getMessage()) : failure.toString();
+        results.fail(point, ycsb.messages.secrets().maskMessage(why));
+        return why;
+    }
+
+    private void makeHere(
+            Experiment experiment,
+            Sweep sweep,
+            Path place,
+            Results results,
+            Runnable save,
+            BiConsumer<Point, RuntimeException> failed) {
+        experiment.runtime().keepLogsIn(place.resolve("logs"));
+        try (SimulatedRuns simulated = new SimulatedRuns(place, ycsb.messages)) {
+            sweep.run(place, simulated, results, save, failed);
+        }
+    }
+
+    /** It prints no table and no point's error, which the process that merges the parts does. */
+    private int makePart(ExperimentPart part, Experiment experiment, Experiment.Plan plan) {
+        Results results = SweepResumer.resume(part.folder(), plan.results());
+        List<Point> points = part.pointsOf(results);
+        Runnable save = () -> {
+            results.mask(ycsb.messages.secrets());
+            part.save(results, ycsb.messages.warnings());
+        };
+        BiConsumer<Point, RuntimeException> failed = (point, failure) -> record(results, point, failure);
+        Sweep sweep = plan.sweep().only(points);
+        if (part.repeat() != ExperimentPart.ALL_REPEATS) {
+            makeHere(experiment, sweep.onlyRepeat(part.repeat()), part.dataPlace(), results, save, failed);
+        } else if (until == null) {
+            makeHere(experiment, sweep, part.dataPlace(), results, save, failed);
+        } else {
+            repeatsUntil(precision().orElseThrow(), experiment).run(part.dataPlace(), points, results, save, failed);
+        }
+        save.run();
+        if (!ycsb.interruption.requested()) {
+            part.markFinished();
+        }
+        return results.anyFailed() ? Ycsb.FAILED : 0;
+    }
+
+    private Optional<Precision> precision() {
+        if (until == null && budget != null) {
+            throw new BadInputException("--budget needs --until");
+        }
+        Settings given = Settings.empty().with(BUDGET.name(), Objects.requireNonNullElse(budget, BUDGET.defaultText()));
+        return Optional.ofNullable(until).map(width -> new Precision(width, given.get(BUDGET)));
+    }
+
+    private RepeatsUntil repeatsUntil(Precision precision, Experiment experiment) {
+        return new RepeatsUntil(precision, experiment.modes().repeats(), ycsb.arguments(), ycsb.messages);
     }
 
     /** A sweep gets no command to try, since its points may set the very properties that the remedy would. */
@@ -209,7 +307,7 @@ abstract class ExperimentCommand extends Subcommand {
         if (cluster != null && chosen.contains(RunMode.SIMULATED)) {
             throw new BadInputException("a simulated run has a rack of its own, so it does not go with --cluster");
         }
-        return new Modes(chosen, repeats(given), false);
+        return new Modes(chosen, repeats(given), false, until != null);
     }
 
     /** They have capped runs only if some binding can make them. Faults need a simulated run of the full length. */
@@ -223,16 +321,16 @@ abstract class ExperimentCommand extends Subcommand {
         if (simulates && given.isSet(SimulationSettings.FAULTS)) {
             chosen.add(RunMode.SIMULATED);
         }
-        return new Modes(chosen, repeats(given), simulates && !chosen.contains(RunMode.SIMULATED));
+        return new Modes(chosen, repeats(given), simulates && !chosen.contains(RunMode.SIMULATED), until != null);
     }
 
     private int repeats(Settings given) {
-        if (repeats == null) {
-            return given.get(ExperimentSettings.REPEAT);
-        } else if (repeats < 1 || repeats > ExperimentSettings.MAX_REPEATS) {
+        if (repeats != null && (repeats < 1 || repeats > ExperimentSettings.MAX_REPEATS)) {
             throw new BadInputException(
                     "--repeat " + repeats + ": expected a number from 1 to " + ExperimentSettings.MAX_REPEATS);
         }
-        return repeats;
+        return Math.max(
+                until == null ? 1 : Estimate.MIN_REPEATS,
+                repeats == null ? given.get(ExperimentSettings.REPEAT) : repeats);
     }
 }

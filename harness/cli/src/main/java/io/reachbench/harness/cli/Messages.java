@@ -4,20 +4,21 @@ import io.reachbench.api.Settings;
 import io.reachbench.client.driver.Progress;
 import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.harness.output.OutputFolder;
+import io.reachbench.harness.parts.RepeatsUntil;
 import io.reachbench.harness.series.Profile;
 import io.reachbench.harness.ycsb.StatusLines;
 import io.reachbench.text.Secrets;
 import java.io.PrintWriter;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Standard error: steps, warnings, errors, status lines and, on a terminal, a progress bar that stays below them. */
+/** Standard error: steps, warnings, errors, status lines and, on a terminal, the state of the run, which stays below them. */
 final class Messages implements RunObserver {
-    private static final int BAR_CHARS = 30;
+
     private static final String ERASE_LINE = "\r\033[K";
+    private static final String LINE_UP = "\033[A";
     private static final String NO_WRAP = "\033[?7l";
     private static final String WRAP = "\033[?7h";
 
@@ -31,7 +32,9 @@ final class Messages implements RunObserver {
     private @Nullable OutputFolder profileFolder;
     private String lastStep = "";
     private boolean brief;
-    private boolean barShown;
+    private boolean relayed;
+    private String lastStatus = "";
+    private int linesBelow;
     private boolean stopAnnounced;
 
     Messages(PrintWriter err, boolean terminal, Interruption interruption) {
@@ -56,6 +59,11 @@ final class Messages implements RunObserver {
     /** From now on the details of steps are left out, and on a terminal each step replaces the last. */
     synchronized void keepBrief() {
         brief = true;
+    }
+
+    /** For a process whose parent reads these lines, and shows them as its own. */
+    synchronized void relay() {
+        relayed = true;
     }
 
     /** Has each run from now on recorded into a file of its own there. */
@@ -85,10 +93,10 @@ final class Messages implements RunObserver {
 
     /** Call it before printing results, which may go to the same terminal. */
     synchronized void eraseBar() {
-        if (barShown) {
-            err.print(ERASE_LINE);
+        if (linesBelow > 0) {
+            err.print(ERASE_LINE + (LINE_UP + ERASE_LINE).repeat(linesBelow - 1));
             err.flush();
-            barShown = false;
+            linesBelow = 0;
         }
     }
 
@@ -97,7 +105,7 @@ final class Messages implements RunObserver {
         status = statusSettings == null ? null : new StatusLines(statusSettings);
         lastStep = Secrets.maskText(what);
         if (brief && terminal) {
-            showBelow("");
+            showBelow(lastStep);
         } else {
             say(what);
         }
@@ -108,16 +116,33 @@ final class Messages implements RunObserver {
         if (!brief) {
             say("  " + what);
         } else if (terminal) {
-            showBelow(": " + what);
+            showBelow(lastStep + ": " + what);
         }
     }
 
-    /** The line is cut where a narrow terminal would wrap it, since only one line can be erased. */
-    private void showBelow(String text) {
-        String line = (brief ? lastStep : "") + text;
-        err.print(ERASE_LINE + (brief ? NO_WRAP + line + WRAP : line));
+    /** A line is cut where a narrow terminal would wrap it, or it could not be erased. */
+    private void showBelow(String... lines) {
+        eraseBar();
+        err.print(NO_WRAP + String.join("\n", lines) + WRAP);
         err.flush();
-        barShown = true;
+        linesBelow = lines.length;
+    }
+
+    @Override
+    public synchronized boolean showsStatus() {
+        return terminal || relayed;
+    }
+
+    @Override
+    public synchronized void status(String line) {
+        if (relayed && !line.equals(lastStatus)) {
+            say(RepeatsUntil.STATUS_LINE + line);
+        } else if (terminal && brief) {
+            showBelow(lastStep, line);
+        } else if (terminal) {
+            showBelow(line);
+        }
+        lastStatus = line;
     }
 
     @Override
@@ -133,32 +158,16 @@ final class Messages implements RunObserver {
         if (status != null) {
             status.at(progress).forEach(this::say);
         }
-        if (terminal && !progress.last()) {
-            showBelow(bar(progress));
-        }
     }
 
     @Override
     public synchronized boolean stopRequested() {
         if (interruption.requested() && !stopAnnounced) {
             stopAnnounced = true;
-            say("Interrupted. Finishing outstanding writes and cleaning up.");
+            if (!relayed) {
+                say("Interrupted. Finishing outstanding writes and cleaning up.");
+            }
         }
         return stopAnnounced;
-    }
-
-    private static String bar(Progress progress) {
-        if (progress.elapsedNanos() <= 0) {
-            return "  warming up";
-        }
-        int filled = (int) (progress.fraction() * BAR_CHARS);
-        return String.format(
-                Locale.ROOT,
-                "  [%s%s] %3.0f%%  %d s  %,.0f op/s",
-                "#".repeat(filled),
-                "-".repeat(BAR_CHARS - filled),
-                100 * progress.fraction(),
-                progress.elapsedNanos() / 1_000_000_000,
-                progress.operations() * 1e9 / progress.elapsedNanos());
     }
 }

@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
         name = "speed",
         description = {
             "Measure the harness beside its peers, in interleaved pairs, and print the ratios.",
-            "All contests take about 45 minutes. A missed target is no failure, so the exit status is 0."
+            "All contests take about an hour. A missed target is no failure, so the exit status is 0."
         },
         footer = {"", "Examples:", "  ycsb speed", "  ycsb speed driver echo --pairs 3"})
 final class SpeedCommand extends Subcommand {
@@ -29,7 +29,8 @@ final class SpeedCommand extends Subcommand {
 
     @Parameters(
             paramLabel = "CONTEST",
-            description = "driver, cluster, echo, bmv2, server, skew, uniform or snapshots (default: all).")
+            description =
+                    "driver, cluster, echo, bmv2, server, skew, uniform, snapshots, redis or redis-ycsb (default: all).")
     List<String> names = new ArrayList<>();
 
     @Option(names = "--pairs", paramLabel = "N", description = "Pairs of runs (default: ${DEFAULT-VALUE}).")
@@ -64,7 +65,8 @@ final class SpeedCommand extends Subcommand {
             folder.startAnew(List.of(ResultKind.SPEED));
             Path file = folder.path().resolve("speed.json");
             for (SpeedComparison contest : contests) {
-                try (SpeedRunner runner = new SpeedRunner(folder.path(), period, ycsb.messages)) {
+                try (SpeedRunner runner =
+                        new SpeedRunner(folder.path(), period, ycsb.bindings().classPathEntries(), ycsb.messages)) {
                     results.add(SpeedResult.of(contest, pairs, runner, ycsb.messages));
                 }
                 SpeedTable.save(file, results, period);

@@ -1,20 +1,23 @@
 package io.reachbench.harness.cli;
 
 import io.reachbench.api.BadInputException;
-import io.reachbench.api.RunFailedException;
 import io.reachbench.api.Settings;
 import io.reachbench.harness.config.ExperimentSettings;
 import io.reachbench.harness.config.Installation;
 import io.reachbench.harness.output.OutputFolder;
+import io.reachbench.harness.remote.ShellWords;
 import io.reachbench.harness.report.SweepTable;
 import io.reachbench.harness.results.Point;
 import io.reachbench.harness.results.Results;
+import io.reachbench.harness.slurm.SlurmSweep;
 import io.reachbench.harness.sweep.Experiment;
 import io.reachbench.harness.sweep.Points;
+import io.reachbench.harness.sweep.Sweep;
 import io.reachbench.harness.sweep.SweepResumer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -30,6 +33,7 @@ import picocli.CommandLine.Option;
             "Examples:",
             "  ycsb sweep -P workloads/experiments/scaling-range",
             "  ycsb sweep --vary servers=4,16 --vary partition=hash,range --repeat 6 --out results/layout",
+            "  ycsb sweep -P workloads/experiments/skew --until 3%% --scheduler slurm --out results/skew",
             "  ycsb sweep farreach --point 'label=default' --point 'label=plain udp.offload=off pin=off'"
         })
 final class SweepCommand extends ExperimentCommand {
@@ -56,8 +60,34 @@ final class SweepCommand extends ExperimentCommand {
             description = "Check every point, list them, estimate the time, and stop.")
     boolean dryRun;
 
+    enum Scheduler {
+        SLURM
+    }
+
+    @Option(
+            names = "--scheduler",
+            order = FIRST,
+            paramLabel = "slurm",
+            description = "Submit the points as a job array, each on a node of its own, and merge their results.")
+    @Nullable
+    Scheduler scheduler;
+
+    @Option(
+            names = "--sbatch",
+            order = FIRST,
+            paramLabel = "'OPTIONS'",
+            description = "More options for sbatch, as in --sbatch='--partition=lab --time=60'.")
+    String sbatch = "";
+
     @Override
     public Integer call() {
+        if (scheduler == null && !sbatch.isEmpty()) {
+            throw new BadInputException("--sbatch needs --scheduler slurm");
+        }
+        if (scheduler != null && (cluster != null || workload.profile)) {
+            throw new BadInputException(
+                    "--scheduler runs each point on one node and in a process of its own, so it goes with neither --cluster nor --profile");
+        }
         if (!dryRun) {
             return super.call();
         }
@@ -65,6 +95,22 @@ final class SweepCommand extends ExperimentCommand {
         plan.results().points().forEach(point -> ycsb.out.println(point.label()));
         ycsb.out.println(plan.sweep().describePlan());
         return 0;
+    }
+
+    @Override
+    void make(Experiment experiment, Sweep sweep, Path folder, Results results, Runnable save) {
+        if (scheduler == null) {
+            super.make(experiment, sweep, folder, results, save);
+            return;
+        }
+        List<String> options;
+        try {
+            options = ShellWords.split(sbatch);
+        } catch (IllegalArgumentException e) {
+            throw new BadInputException("--sbatch: " + e.getMessage(), e);
+        }
+        new SlurmSweep(folder, results, ycsb.messages, save, (point, failure) -> failed(results, point, failure))
+                .run(sweep, ycsb.arguments(), options);
     }
 
     @Override
@@ -92,15 +138,12 @@ final class SweepCommand extends ExperimentCommand {
 
     @Override
     void failed(Results results, Point point, RuntimeException failure) {
-        boolean explained = failure instanceof RunFailedException || failure instanceof BadInputException;
-        String why = explained ? String.valueOf(failure.getMessage()) : failure.toString();
-        results.fail(point, ycsb.messages.secrets().maskMessage(why));
-        ycsb.messages.error(point.label() + ": " + why);
+        ycsb.messages.error(point.label() + ": " + record(results, point, failure));
     }
 
     @Override
     void print(Results results, Path folder) {
-        SweepTable.print(ycsb.out, results, Installation.machine());
+        SweepTable.print(ycsb.out, results, results.machine(Installation.machine()));
         if (ycsb.interruption.requested()) {
             ycsb.out.println("The sweep was interrupted. To resume it, repeat the command with --out " + folder);
         }

@@ -8,6 +8,7 @@ import io.reachbench.harness.experiment.InProcessRuntime;
 import io.reachbench.harness.experiment.TrialRuntime;
 import io.reachbench.harness.interop.BindingFinder;
 import io.reachbench.harness.output.OutputFolder;
+import io.reachbench.harness.parts.ExperimentPart;
 import io.reachbench.harness.results.Results;
 import io.reachbench.p4.compiler.syntax.P4Exception;
 import java.io.PrintWriter;
@@ -42,11 +43,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
             RunCommand.class,
             ShellCommand.class,
             ReportCommand.class,
+            DiffCommand.class,
             ClusterCommand.class,
             RoleCommand.Server.class,
             RoleCommand.Switch.class,
             RoleCommand.Controller.class,
             HostCommand.class,
+            PartCommand.class,
             SnapshotCommand.class,
             PropertiesCommand.class,
             VerifyCommand.class,
@@ -73,6 +76,7 @@ public final class Ycsb {
     static final int FAILED = 1;
     static final int BAD_INPUT = 2;
     static final int UNSUPPORTED_P4 = 3;
+    static final int TOO_NOISY = 3;
 
     private final List<String> classPaths = new ArrayList<>();
 
@@ -83,6 +87,10 @@ public final class Ycsb {
 
     /** Standard output, which is for results alone. */
     final PrintWriter out;
+
+    /** What to make of the experiment, if another process has started this one for a part. */
+    @Nullable
+    ExperimentPart part;
 
     private List<String> arguments = List.of();
     private @Nullable BindingFinder bindings;

@@ -25,8 +25,8 @@ class ContendersTest {
                         folder)
                 .exits(0);
         assertThat(ran.out())
-                .containsPattern("\\nembedded:engine=xindex:window=2 +[0-9.]+x \\(too short\\)\\n")
-                .contains("too short", "-p maxexecutiontime=10", "The windows differ")
+                .containsPattern("\\nembedded:engine=xindex:window=2 +[0-9.]+x \\(too short, windows differ\\)\\n")
+                .contains("too short", "-p maxexecutiontime=10", "-p window=N")
                 .doesNotContain("hit ratio", "normalized", "busiest server");
         assertThat(ran.err()).doesNotContain("server.rate");
         JsonNode results = results(folder);

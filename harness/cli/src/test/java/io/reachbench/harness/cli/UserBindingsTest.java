@@ -2,16 +2,11 @@ package io.reachbench.harness.cli;
 
 import static io.reachbench.harness.cli.Cli.ycsb;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.reachbench.api.Binding;
-import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -75,24 +70,13 @@ class UserBindingsTest {
     @Tag("slow")
     @Test
     void aYcsbBindingLoadsRunsAndIsComparedOnARealRedis() throws Exception {
-        assumeTrue(
-                Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
-                        .anyMatch(directory -> Files.isExecutable(Path.of(directory, "redis-server"))),
-                "redis-server is not installed");
+
         Path lib = folder.resolve("lib");
         Javac.compile(REDIS, lib, DB.class, Jedis.class);
         Files.copy(Javac.jarOf(Jedis.class), lib.resolve("jedis.jar"));
-        int port;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
-        Process server = new ProcessBuilder("redis-server", "--bind", "127.0.0.1", "--port", "" + port, "--save", "")
-                .directory(folder.toFile())
-                .start();
-        String common = " -cp {} -p redis.port=" + port + " -P workloads/workloada -p dataintegrity=true";
-        try (Jedis redis = new Jedis("127.0.0.1", port)) {
-            assertThat(server.inputReader().lines().anyMatch(line -> line.contains("Ready to accept")))
-                    .isTrue();
+        try (StoreProcess server = StoreProcess.redis(folder, "");
+                Jedis redis = new Jedis("127.0.0.1", server.port())) {
+            String common = " -cp {} -p redis.port=" + server.port() + " -P workloads/workloada -p dataintegrity=true";
             assertThat(ycsb("load redis -threads 3" + common, lib).exits(0).err())
                     .doesNotContain("warning");
             assertThat(redis.dbSize()).isEqualTo(1000);
@@ -112,11 +96,8 @@ class UserBindingsTest {
                             folder,
                             lib)
                     .exits(0);
-            assertThat(compared.out()).contains("redis");
+            assertThat(compared.out()).containsPattern("\\nredis +[0-9.]+x \\(.*windows differ");
             assertThat(redis.get("someone's")).isEqualTo("data");
-        } finally {
-            server.destroy();
-            server.waitFor();
         }
     }
 
@@ -189,7 +170,9 @@ class UserBindingsTest {
             delimiter = '|',
             value = {
                 "run | name a binding",
-                "run redis | cannot find site.ycsb.db.RedisClient",
+                "run mongodb | cannot find site.ycsb.db.MongoDbClient",
+                "run redis -p redis.host=a:6379 | the port is redis.port",
+                "run memcached -p memcached.hosts=a,,b | neither HOST nor HOST:PORT",
                 "run basic -cp absent.jar | -cp absent.jar: there is no such file",
                 "run basic -cp absent/* | -cp absent/*: there is no such file",
                 "run -db java.lang.String | not a concrete subclass"

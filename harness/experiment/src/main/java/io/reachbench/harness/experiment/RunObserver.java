@@ -16,6 +16,13 @@ public interface RunObserver {
 
     void progress(Progress progress);
 
+    default boolean showsStatus() {
+        return false;
+    }
+
+    /** The state of the run that is under way, in a line that replaces the last. */
+    default void status(String line) {}
+
     /** May be called from any thread, and again with the same text. */
     void warn(String sentence);
 
@@ -57,6 +64,16 @@ public interface RunObserver {
             if (showsSteps) {
                 user.progress(progress);
             }
+        }
+
+        @Override
+        public boolean showsStatus() {
+            return showsSteps && user.showsStatus();
+        }
+
+        @Override
+        public void status(String line) {
+            user.status(line);
         }
 
         @Override

@@ -6,6 +6,7 @@ import io.reachbench.client.driver.DriverSettings.Arrivals;
 import io.reachbench.client.driver.Progress;
 import io.reachbench.client.driver.RunPlan;
 import io.reachbench.client.driver.StartBarrier;
+import io.reachbench.client.measure.IntervalReading;
 import io.reachbench.client.measure.Measurement;
 import io.reachbench.client.measure.TallyCollector;
 import io.reachbench.client.trace.TraceWorkload;
@@ -123,7 +124,17 @@ public final class TrialRunner {
             windowed = trial.with(DriverSettings.WINDOW, window);
             plan = RunPlan.from(windowed.settings(), trial.extent());
             Consumer<Progress> listeners = progress.andThen(observer::progress).andThen(recorder::watch);
-            var watch = new LoadSource.Watch(observer::stopRequested, listeners, collector, recorder::take, this::warn);
+            Consumer<IntervalReading> readings = recorder::take;
+            if (observer.showsStatus()) {
+                LiveStatus status = new LiveStatus(collector);
+                readings = readings.andThen(status::take);
+                listeners = listeners.andThen(now -> {
+                    if (!now.last()) {
+                        observer.status(status.at(now));
+                    }
+                });
+            }
+            var watch = new LoadSource.Watch(observer::stopRequested, listeners, collector, readings, this::warn);
             outcome = system.loadSource(workload, reportingSlowClose(windowed, plan))
                     .drive(windowed.settings(), trial.phase(), plan, watch);
 

@@ -5,6 +5,7 @@ import io.reachbench.api.RunFailedException;
 import io.reachbench.files.Directories;
 import io.reachbench.files.LockFile;
 import io.reachbench.harness.config.Installation;
+import io.reachbench.harness.report.figure.FigureSet;
 import io.reachbench.harness.report.page.ReportWriter;
 import io.reachbench.harness.report.page.ResultSource;
 import io.reachbench.harness.results.Results;
@@ -19,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,8 @@ public final class OutputFolder implements AutoCloseable {
     private static final long MIN_FREE_BYTES = 2 << 20;
 
     private static final String DRAFT = ".reachbench.report";
+
+    private static final Pattern FIGURE = Pattern.compile(FigureSet.SIGNATURE, Pattern.LITERAL);
 
     private final Path path;
     private final List<File> made;
@@ -52,7 +56,7 @@ public final class OutputFolder implements AutoCloseable {
     }
 
     /**
-     * Then call {@link #startAnew}, {@link #resume} or {@link #report}.
+     * Then call {@link #startAnew}, {@link #resume}, {@link #report} or {@link #figures}.
      *
      * @param named null for a new folder under {@code results/}, named for the time
      * @param notes is told where files are moved or written
@@ -165,6 +169,32 @@ public final class OutputFolder implements AutoCloseable {
             return page;
         } catch (IOException e) {
             throw new RunFailedException("cannot write the report in " + path + ": " + FileErrors.reason(e), e);
+        } finally {
+            FileUtils.deleteQuietly(draft.toFile());
+        }
+    }
+
+    /** Writes charts and tables, moves each earlier one that differs into a subfolder, and returns their list. */
+    public Path figures(FigureSet figures) {
+        Path draft = path.resolve(DRAFT);
+        try {
+            Directories.deleteTree(draft);
+            List<Path> names = figures.write(Files.createDirectory(draft));
+            names.forEach(name -> EarlierFiles.requireOurs(path.resolve(name), FIGURE));
+            for (Path name : names) {
+                Path target = path.resolve(name);
+                if (Files.isRegularFile(target) && Files.mismatch(target, draft.resolve(name)) < 0) {
+                    continue;
+                }
+                if (Files.isRegularFile(target)) {
+                    earlier.keep(path, target);
+                }
+                Files.createDirectories(target.resolveSibling(""));
+                Files.move(draft.resolve(name), target);
+            }
+            return path.resolve(FigureSet.INDEX);
+        } catch (IOException e) {
+            throw new RunFailedException("cannot write the figures in " + path + ": " + FileErrors.reason(e), e);
         } finally {
             FileUtils.deleteQuietly(draft.toFile());
         }

@@ -55,6 +55,7 @@ final class Comparison {
     final Point point;
 
     private final Duration cappedDuration;
+    private final boolean openEnded;
 
     /** In the order to run them. */
     final List<Entry> entries = new ArrayList<>();
@@ -78,6 +79,7 @@ final class Comparison {
             boolean countGiven,
             Consumer<String> warnings) {
         this.point = point;
+        openEnded = modes.openEnded();
 
         givenRate = configuration.shared().get(ServerSettings.RATE);
         boolean mayLengthen =
@@ -205,6 +207,9 @@ final class Comparison {
         Trial trial = Trial.of(runtime, binding, settings.with(ServerSettings.RATE.name(), "0"), Phase.RUN);
         if (InitialLoad.isNeeded(trial)) {
             var unused = InitialLoad.before(trial);
+        }
+        if (settings.get(ExperimentSettings.KEEP) && openEnded) {
+            throw new BadInputException("data.keep=true does not go with --until, whose repeats share no data");
         }
         if (settings.get(ExperimentSettings.KEEP)) {
             Retention.requireLasting(binding, settings, "data.keep=true has nothing to keep from run to run");

@@ -5,6 +5,7 @@ import io.reachbench.harness.experiment.Trial;
 import io.reachbench.harness.results.Point;
 import io.reachbench.harness.results.RunMode;
 import io.reachbench.harness.results.RunRecord;
+import io.reachbench.harness.simulation.SimulationSettings;
 import io.reachbench.server.ServerSettings;
 import java.util.List;
 
@@ -20,6 +21,13 @@ record Job(Comparison comparison, Comparison.Entry entry, int repeat) {
 
     String binding() {
         return entry.name();
+    }
+
+    /** Whether its throughput depends on this machine's speed, and not on a cap or on a given cost. */
+    boolean followsMachine() {
+        return mode() == RunMode.SIMULATED
+                ? entry.trial().settings().get(SimulationSettings.COST).isEmpty()
+                : mode() != RunMode.CAPPED;
     }
 
     boolean made(RunRecord run) {

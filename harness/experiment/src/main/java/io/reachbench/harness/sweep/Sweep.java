@@ -2,6 +2,8 @@ package io.reachbench.harness.sweep;
 
 import io.reachbench.api.BadInputException;
 import io.reachbench.api.RunFailedException;
+import io.reachbench.harness.experiment.InitialLoad;
+import io.reachbench.harness.experiment.MachineSpeed;
 import io.reachbench.harness.experiment.RunObserver;
 import io.reachbench.harness.experiment.RunRecordBuilder;
 import io.reachbench.harness.experiment.Trial;
@@ -36,7 +38,7 @@ public final class Sweep {
     private final Modes modes;
     private final boolean loadsExternal;
     private final RunObserver observer;
-    private final List<Job> jobs = new ArrayList<>();
+    private final List<Job> jobs;
     private final Map<String, String> inputs;
 
     private final Map<Point, Long> rates = new HashMap<>();
@@ -55,6 +57,7 @@ public final class Sweep {
         this.modes = modes;
         this.loadsExternal = loadsExternal;
         this.observer = observer;
+        jobs = new ArrayList<>();
         for (int repeat = 1; repeat <= modes.repeatsOf(RunMode.SIMULATED); repeat++) {
             for (Comparison comparison : comparisons) {
                 for (Comparison.Entry entry : comparison.entries) {
@@ -74,9 +77,48 @@ public final class Sweep {
         }
     }
 
+    private Sweep(Sweep whole, List<Job> jobs) {
+        comparisons = whole.comparisons;
+        modes = whole.modes;
+        loadsExternal = whole.loadsExternal;
+        observer = whole.observer;
+        inputs = whole.inputs;
+        this.jobs = jobs;
+    }
+
+    /** The runs of these points alone. */
+    public Sweep only(List<Point> points) {
+        return new Sweep(
+                this, jobs.stream().filter(job -> points.contains(job.point())).toList());
+    }
+
+    /** One repeat, of any number. Every second one takes the bindings backwards, since the first in a new JVM has the coldest. */
+    public Sweep onlyRepeat(int repeat) {
+        List<Job> first = jobs.stream().filter(job -> job.repeat() == 1).toList();
+        List<Job> chosen = new ArrayList<>();
+        int turnStart = 0;
+        for (Job job : first) {
+            Job last = chosen.isEmpty() ? job : chosen.get(chosen.size() - 1);
+            if (last.mode() != job.mode() || !last.point().equals(job.point())) {
+                turnStart = chosen.size();
+            }
+            boolean backwards = repeat % 2 == 0 && job.mode() != RunMode.SIMULATED;
+            chosen.add(backwards ? turnStart : chosen.size(), new Job(job.comparison(), job.entry(), repeat));
+        }
+        return new Sweep(this, chosen);
+    }
+
+    /** Whether any run uses a store that keeps its own data, which two runs at once might share. */
+    public boolean usesExternalStore() {
+        return jobs.stream()
+                .anyMatch(job -> InitialLoad.keepsOwnData(job.entry().trial().binding()));
+    }
+
     /** Differs between two sweeps if any run's properties do, or the files that it reads, or the code. */
     Fingerprint fingerprint() {
-        StringBuilder all = new StringBuilder().append(modes.repeats()).append(inputs);
+        StringBuilder all = new StringBuilder()
+                .append(modes.openEnded() ? "until" : modes.repeats())
+                .append(inputs);
         for (Comparison comparison : comparisons) {
             all.append(comparison.point.label()).append(comparison.givenRate);
             for (Comparison.Entry entry : comparison.entries) {
@@ -122,22 +164,22 @@ public final class Sweep {
                     .toList()
                     .forEach(job -> job.simulatedTogether()
                             .forEach(other -> results.runs().removeIf(other::made)));
-            Deque<Job> left = new ArrayDeque<>();
-            for (Job job : jobs) {
-                if (isMade(job, results)) {
-                    datasets.noteEarlierRun(job.entry().trial());
-                } else {
-                    left.add(job);
-                }
-            }
+            Deque<Job> left = jobs.stream()
+                    .filter(job -> !isMade(job, results))
+                    .collect(Collectors.toCollection(ArrayDeque::new));
+            results.runs().forEach(run -> entryOf(run).ifPresent(entry -> datasets.noteEarlierRun(entry.trial())));
             JobRunner runner = new JobRunner(datasets, simulated, observer);
             results.runs().forEach(runner::noteEarlierRun);
             TimeEstimate estimate = new TimeEstimate(left);
-            observer.step(describeRuns(left.size(), estimate.timeFor(left))
-                    + (left.size() < jobs.size() ? " " + (jobs.size() - left.size()) + " were made earlier." : ""));
+            if (!modes.openEnded()) {
+                observer.step(describeRuns(left.size(), estimate.timeFor(left))
+                        + (left.size() < jobs.size() ? " " + (jobs.size() - left.size()) + " were made earlier." : ""));
+            }
             while (!left.isEmpty() && !observer.stopRequested()) {
                 int number = jobs.size() - left.size() + 1;
-                String progress = "[" + number + "/" + jobs.size() + ", " + estimate.timeFor(left) + " left] ";
+                String progress = modes.openEnded()
+                        ? "[repeat " + left.element().repeat() + ", " + number + "/" + jobs.size() + "] "
+                        : "[" + number + "/" + jobs.size() + ", " + estimate.timeFor(left) + " left] ";
                 Job job = left.remove();
                 long began = Clock.SYSTEM.nanos();
                 try {
@@ -168,6 +210,14 @@ public final class Sweep {
         return jobs.stream().allMatch(job -> isMade(job, results));
     }
 
+    private Optional<Comparison.Entry> entryOf(RunRecord run) {
+        return comparisons.stream()
+                .filter(comparison -> comparison.point.equals(run.point()))
+                .flatMap(comparison -> comparison.entries.stream())
+                .filter(entry -> entry.mode() == run.mode() && entry.name().equals(run.binding()))
+                .findFirst();
+    }
+
     private static boolean isMade(Job job, Results results) {
         return results.runs().stream().anyMatch(job::made);
     }
@@ -187,8 +237,16 @@ public final class Sweep {
         String label = progress
                 + (job.point().label() + " " + job.binding()).strip() + ": " + job.mode()
                 + (job.mode() == RunMode.CAPPED ? String.format(Locale.ROOT, " at %,d op/s a server", rate) : "")
-                + (repeats == 1 ? "" : ", " + job.repeat() + " of " + repeats);
+                + (repeats == 1 || modes.openEnded() ? "" : ", " + job.repeat() + " of " + repeats);
+        double speedBefore = job.followsMachine() ? MachineSpeed.measure() : 0;
         Optional<RunRecordBuilder> made = runner.run(job, results.seed(), rate, label);
+        if (job.followsMachine()) {
+            made.ifPresent(run -> run.fact(
+                    RunRecord.MACHINE_SPEED,
+                    String.format(Locale.ROOT, "%.1f", (speedBefore + MachineSpeed.measure()) / 2)));
+        }
+        Optional.ofNullable(System.getenv("SLURMD_NODENAME"))
+                .ifPresent(node -> made.ifPresent(run -> run.fact("node", node)));
         requireSameInputs(job);
         made.map(run -> run.build(job.binding(), job.point(), job.repeat())).ifPresent(run -> {
             // Those of a search's chosen step and of a rotation's total have not been shown yet.

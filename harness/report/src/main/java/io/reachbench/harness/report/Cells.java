@@ -83,7 +83,7 @@ public final class Cells {
                 + (gain.marks().isEmpty() ? "" : " (" + marks(gain.marks()) + ")");
     }
 
-    static String times(double gain) {
+    public static String times(double gain) {
         return String.format(Locale.ROOT, gain < 10 ? "%.2f" : "%.1f", gain);
     }
 
@@ -108,11 +108,11 @@ public final class Cells {
         return text.isEmpty() ? text : Character.toUpperCase(text.charAt(0)) + text.substring(1);
     }
 
-    static String percent(double share) {
+    public static String percent(double share) {
         return String.format(Locale.ROOT, share > 0 && share < 0.1 ? "%.2f%%" : "%.1f%%", 100 * share);
     }
 
-    private static String duration(double micros) {
+    public static String duration(double micros) {
         return micros < 1000
                 ? String.format(Locale.ROOT, "%.0f us", micros)
                 : String.format(Locale.ROOT, micros < 10_000 ? "%.2f ms" : "%,.1f ms", micros / 1000);

@@ -128,16 +128,7 @@ final class Remarks {
         if (summary.runs().stream().anyMatch(run -> run.has(RunMark.TOO_SHORT) && run.simulation() == null)) {
             notes.add("For runs that are not too short, add -p operationcount=0 -p maxexecutiontime=10.");
         }
-        if (verbose
-                && summary.runs().stream()
-                                .filter(run -> run.mode() == RunMode.UNCAPPED)
-                                .map(Cells::window)
-                                .distinct()
-                                .count()
-                        > 1) {
-            notes.add(
-                    "The windows differ, so the latencies are not comparable. -p window=N gives all bindings the same.");
-        }
+
         summary.runs().forEach(run -> notes.addAll(run.warnings()));
         return notes.stream().distinct().toList();
     }

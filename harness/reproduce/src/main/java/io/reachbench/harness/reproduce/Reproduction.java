@@ -174,7 +174,7 @@ public final class Reproduction {
         return new Experiment(
                         runtime,
                         compared,
-                        new Modes(Set.of(RunMode.SIMULATED), 1, false),
+                        new Modes(Set.of(RunMode.SIMULATED), 1, false, false),
                         true,
                         Points.read(List.of(), points),
                         new Configuration(common, Map.of()),

@@ -51,7 +51,7 @@ final class MarkRules {
                         && !spreadsKeys(run);
             case UNSAFE -> !run.unsafe().isEmpty();
             // These are found by comparing runs.
-            case OTHER_MACHINE, FEW_OPERATIONS -> false;
+            case OTHER_MACHINE, WINDOWS_DIFFER, FEW_OPERATIONS -> false;
         };
     }
 
@@ -81,7 +81,7 @@ final class MarkRules {
     private static boolean serversHadRoom(RunRecord run) {
         SimulationRecord simulation = run.simulation();
         if (simulation != null) {
-            // A simulated switch and client are never the limit, so such a run shows only its window.
+            // Such a run shows only its window or a link, unless the servers were saturated all the same.
             return (run.hitRatio() >= RunRecord.NEARLY_ALL_HITS || run.facts().containsKey(RunRecord.WINDOW_LIMITED))
                     && simulation.highestUtilization(run.roles(), run.seconds()) < SimulationRecord.SATURATED;
         }

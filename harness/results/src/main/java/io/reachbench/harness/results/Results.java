@@ -3,9 +3,12 @@ package io.reachbench.harness.results;
 import io.reachbench.text.Secrets;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +48,31 @@ public record Results(
         return results;
     }
 
+    /** A copy as it was before the first run. */
+    public Results withoutRuns() {
+        return new Results(title, bindings, points, fingerprint, seed);
+    }
+
+    /** A copy with only the last run of each binding in each mode and at each point, in the order that they were made. */
+    public Results withLatestRuns() {
+        Results latest = withoutRuns();
+        Set<List<Object>> seen = new HashSet<>();
+        for (int i = runs.size() - 1; i >= 0; i--) {
+            RunRecord run = runs.get(i);
+            if (seen.add(List.of(run.point(), run.mode(), run.binding()))) {
+                latest.runs.add(0, run);
+            }
+        }
+        return latest;
+    }
+
+    /** The machine of the last run, which under a scheduler is not the command's own. */
+    public MachineDescription machine(MachineDescription own) {
+        return runs.isEmpty()
+                ? own
+                : Objects.requireNonNullElse(runs.get(runs.size() - 1).machine(), own);
+    }
+
     /** Keeps the run as it will be when it is read back, which is with its secrets masked. */
     public void add(RunRecord run) {
         runs.add(ResultsJson.masked(run, new Secrets()));
@@ -77,7 +105,7 @@ public record Results(
                 version,
                 commit,
                 command,
-                machine,
+                machine(machine),
                 interrupted,
                 warnings,
                 title,

@@ -57,16 +57,21 @@ public record ResultsFile(
                 runs);
     }
 
+    /** The baseline first. */
+    public List<String> bindings() {
+        return Stream.concat(
+                        gains.stream().flatMap(gain -> Stream.of(gain.baseline(), gain.binding())),
+                        runs.stream().map(RunRecord::binding))
+                .distinct()
+                .toList();
+    }
+
     /**
      * For a file of release 0.2.0, which had no marks. The arithmetic is unchanged, so a figure stays as it was
      * unless a mark withholds it or leaves out one of its repeats.
      */
     ResultsFile withFiguresMarked() {
-        List<String> bindings = Stream.concat(
-                        gains.stream().flatMap(gain -> Stream.of(gain.baseline(), gain.binding())),
-                        runs.stream().map(RunRecord::binding))
-                .distinct()
-                .toList();
+        List<String> bindings = bindings();
         Map<Point, List<RunRecord>> byPoint = runs.stream().collect(Collectors.groupingBy(RunRecord::point));
         List<GainRecord> newGains = new ArrayList<>();
         List<PointRecord> newPoints = new ArrayList<>();

@@ -35,6 +35,10 @@ public enum RunMark {
     COLD(Effect.TIMING_MARKED, "the JIT compiler was still at work during a run"),
     DISTURBED(Effect.TIMING_MARKED, "other threads took the core on which the server was measured"),
     MISSED_TARGET(Effect.TIMING_MARKED, "a run fell behind its target"),
+    WINDOWS_DIFFER(
+            Effect.TIMING_MARKED,
+            "the two bindings kept different numbers of operations outstanding, which bears on throughput and latency; -p window=N"
+                    + " sets one for both, and a binding that blocks needs -threads"),
     FEW_OPERATIONS(Effect.NORMALIZED_MARKED, "it rests on under a million operations, so chance plays a part"),
     NO_CACHE_HITS(Effect.ALL_MARKED, "the cache answered no request, so the figure says nothing about caching"),
     KNEW_THE_FUTURE(Effect.ALL_MARKED, "the cache was preloaded from the requests that it was measured on"),

@@ -9,7 +9,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /**
@@ -103,8 +102,43 @@ public record Summary(List<String> bindings, List<RunRecord> runs, List<GainReco
     }
 
     private Gain normalizedGain(String binding, RunMode mode) {
-        ToDoubleFunction<RunRecord> figure = run -> Objects.requireNonNullElse(run.normalizedThroughput(), 0.0);
-        return compare(binding, mode, Subject.NORMALIZED_GAIN, figure);
+        return compare(binding, mode, Subject.NORMALIZED_GAIN, Summary::normalized);
+    }
+
+    /** The gain in throughput of each repeat, whether or not the gain is withheld. */
+    public double[] gains(String binding, RunMode mode) {
+        return ratios(pairs(binding, mode), RunRecord::rawThroughput);
+    }
+
+    /** The same for the normalized gain. */
+    public double[] normalizedGains(String binding) {
+        return ratios(pairs(binding, normalizedFrom(binding)), Summary::normalized);
+    }
+
+    private static double normalized(RunRecord run) {
+        return Objects.requireNonNullElse(run.normalizedThroughput(), 0.0);
+    }
+
+    /** The runs of one repeat, which were made one after the other and with one seed. */
+    private record RunPair(RunRecord run, RunRecord base) {}
+
+    private List<RunPair> pairs(String binding, RunMode mode) {
+        List<RunRecord> bases = runs(baseline(), mode);
+        return runs(binding, mode).stream()
+                .flatMap(run -> bases.stream()
+                        .filter(base -> base.repeat() == run.repeat())
+                        .map(base -> new RunPair(run, base)))
+                .toList();
+    }
+
+    private List<RunRecord> runs(String binding, RunMode mode) {
+        return figures(binding, mode).map(Figures::runs).orElse(List.of());
+    }
+
+    private static double[] ratios(List<RunPair> pairs, ToDoubleFunction<RunRecord> figure) {
+        return pairs.stream()
+                .mapToDouble(pair -> figure.applyAsDouble(pair.run()) / figure.applyAsDouble(pair.base()))
+                .toArray();
     }
 
     private long operations(String binding, RunMode mode) {
@@ -123,10 +157,9 @@ public record Summary(List<String> bindings, List<RunRecord> runs, List<GainReco
                 : run.machine().cores() + " x " + run.machine().cpu();
     }
 
-    /** Pairs the runs of one repeat, which were made one after the other and with one seed. */
     private Gain compare(String binding, RunMode mode, Subject subject, ToDoubleFunction<RunRecord> figure) {
-        List<RunRecord> base = figures(baseline(), mode).map(Figures::runs).orElse(List.of());
-        List<RunRecord> other = figures(binding, mode).map(Figures::runs).orElse(List.of());
+        List<RunRecord> base = runs(baseline(), mode);
+        List<RunRecord> other = runs(binding, mode);
         if (base.isEmpty() || other.isEmpty()) {
             return Gain.NOT_MEASURED;
         }
@@ -135,15 +168,15 @@ public record Summary(List<String> bindings, List<RunRecord> runs, List<GainReco
         if (saved.isEmpty() && operations(binding, mode) < ENOUGH_OPERATIONS) {
             marks.add(RunMark.FEW_OPERATIONS);
         }
-        DoubleStream.Builder paired = DoubleStream.builder();
-        for (RunRecord run : other) {
-            for (RunRecord partner : base) {
-                if (partner.repeat() == run.repeat()) {
-                    paired.add(figure.applyAsDouble(run) / figure.applyAsDouble(partner));
-                    if (!processor(run).equals(processor(partner))) {
-                        marks.add(RunMark.OTHER_MACHINE);
-                    }
-                }
+        List<RunPair> pairs = pairs(binding, mode);
+        for (RunPair pair : pairs) {
+            if (!processor(pair.run()).equals(processor(pair.base()))) {
+                marks.add(RunMark.OTHER_MACHINE);
+            }
+            // A simulation gives each binding a window that saturates it, and withholds the gain if none does.
+            if (mode != RunMode.SIMULATED
+                    && pair.run().plan().outstanding() != pair.base().plan().outstanding()) {
+                marks.add(RunMark.WINDOWS_DIFFER);
             }
         }
         Optional<RunMark> reason =
@@ -151,7 +184,7 @@ public record Summary(List<String> bindings, List<RunRecord> runs, List<GainReco
         if (reason.isPresent()) {
             return Gain.withheld(reason.get());
         }
-        double[] ratios = paired.build().toArray();
+        double[] ratios = ratios(pairs, figure);
         marks.removeIf(mark -> !mark.concerns(subject));
         return ratios.length > 0 && Arrays.stream(ratios).allMatch(Double::isFinite)
                 ? Gain.of(Estimate.of(ratios), List.copyOf(marks))

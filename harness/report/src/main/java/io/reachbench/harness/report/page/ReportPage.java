@@ -14,6 +14,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * Puts the chart library, the scripts, the styles and the data into one HTML file. Users' text enters only as JSON,
@@ -21,20 +22,7 @@ import java.util.List;
  */
 public final class ReportPage {
     private static final String CHART_LIBRARY = "/META-INF/resources/webjars/echarts/5.3.1/dist/echarts.min.js";
-    private static final List<String> SCRIPTS = List.of(
-            "text.js",
-            "model.js",
-            "chart.js",
-            "findings.js",
-            "winners.js",
-            "figures.js",
-            "detail.js",
-            "record.js",
-            "main.js");
-    private static final List<String> REPRODUCTION_SCRIPTS =
-            List.of("text.js", "reproduction-model.js", "chart.js", "reproduction.js");
-    private static final List<String> ANALYSIS_SCRIPTS =
-            List.of("text.js", "analysis-model.js", "chart.js", "analysis.js");
+
     private static final String BEFORE_DATA = """
             <!DOCTYPE html>
             <html lang="en">
@@ -99,35 +87,36 @@ public final class ReportPage {
     private ReportPage() {}
 
     static void write(List<ResultSource> sources, Writer out) throws IOException {
-        write("report", SCRIPTS, sources.stream().map(PageData::of).toList(), out);
+        write(PageKind.REPORT, sources.stream().map(PageData::of).toList(), out);
     }
 
     /** Takes the content of {@code reproduction.json}. */
     public static void writeReproduction(JsonNode reproduction, Writer out) throws IOException {
-        write("reproduction", REPRODUCTION_SCRIPTS, reproduction, out);
+        write(PageKind.REPRODUCTION, reproduction, out);
     }
 
     /** Takes the content of {@code analysis.json}. */
     public static void writeAnalysis(JsonNode analysis, Writer out) throws IOException {
-        write("analysis", ANALYSIS_SCRIPTS, analysis, out);
+        write(PageKind.ANALYSIS, analysis, out);
     }
 
-    private static void write(String title, List<String> scriptNames, Object data, Writer out) throws IOException {
+    private static void write(PageKind kind, Object data, Writer out) throws IOException {
         String library = resource(CHART_LIBRARY);
-        StringBuilder scripts = new StringBuilder("'use strict';\n");
-        for (String name : scriptNames) {
-            scripts.append(resource(name));
-        }
-        String script = scripts.toString();
-        out.write(BEFORE_DATA.formatted(hash(library), hash(script), title, resource("page.css")));
-        try (JsonGenerator json = new FiniteNumbers(JSON.createGenerator(new ScriptText(out)))) {
-            JSON.writeValue(json, data);
-        }
+        String script = kind.browserScript();
+        out.write(BEFORE_DATA.formatted(
+                hash(library), hash(script), kind.name().toLowerCase(Locale.ROOT), resource("page.css")));
+        writeData(data, new ScriptText(out));
         out.write(AFTER_DATA.formatted(library, script));
     }
 
+    static void writeData(Object data, Writer out) throws IOException {
+        try (JsonGenerator json = new FiniteNumbers(JSON.createGenerator(out))) {
+            JSON.writeValue(json, data);
+        }
+    }
+
     /** With the line ends that a browser turns them into before it checks a script's hash. */
-    private static String resource(String name) throws IOException {
+    static String resource(String name) throws IOException {
         try (InputStream in = ReportPage.class.getResourceAsStream(name)) {
             if (in == null) {
                 throw new FileNotFoundException(name + " is not on the class path");

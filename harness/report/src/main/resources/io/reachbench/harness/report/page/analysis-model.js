@@ -1,4 +1,4 @@
 // The data of an analysis page.
 
-const analysis = JSON.parse(document.getElementById('results').textContent);
+const analysis = pageData;
 const bindings = [];

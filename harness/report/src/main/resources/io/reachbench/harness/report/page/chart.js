@@ -1,44 +1,11 @@
 // Draws a described chart with ECharts, and saves it as SVG or PNG.
 
 const FONT = 'Helvetica, Arial, sans-serif';
-const INK = '#1f2933';
 const RULE = '#dfe3e8';
 const PNG_SCALE = 4;
 const MAX_NAME_CHARS = 48;
 const MAX_LEGEND_CHARS = 200;
 const LEGEND_LINE = 13;
-
-// Okabe and Ito's colours, which colour-blind readers tell apart. The symbol and the hatching do it in grey.
-const hatch = rotation => ({dashArrayX: [1, 0], dashArrayY: [1, 5], rotation, color: 'rgba(0,0,0,0.45)'});
-const dots = size => ({symbol: 'circle', symbolSize: 0.7, dashArrayX: [size, size], dashArrayY: [size, size], color: '#fff'});
-const LOOKS = [
-  {color: '#e69f00', symbol: 'rect', decal: hatch(Math.PI / 4)},
-  {color: '#0072b2', symbol: 'circle'},
-  {color: '#009e73', symbol: 'triangle', decal: dots(4)},
-  {color: '#cc79a7', symbol: 'diamond', decal: hatch(0)},
-  {color: '#56b4e9', symbol: 'path://M0 0L10 0L5 10Z', decal: hatch(-Math.PI / 4)},
-  {color: '#d55e00', symbol: 'path://M0 0L10 5L0 10Z', decal: hatch(Math.PI / 2)},
-  {color: '#444444', symbol: 'path://M10 0L0 5L10 10Z', decal: dots(3)},
-];
-const DASHES = ['solid', [9, 4], [9, 3, 2, 3], [4, 4], [14, 4], [9, 3, 2, 3, 2, 3]];
-const SHADES = [0, 0.45, -0.35, 0.7, -0.6, 0.25];
-
-// So that figures from different reports agree, a look follows from the name. Only a clash moves one along.
-const lookIndexes = new Map([['nocache', 0], ['farreach', 1], ['netcache', 2]]);
-const RESERVED_LOOKS = lookIndexes.size;
-for (const name of bindings.filter(name => !lookIndexes.has(name)).sort()) {
-  const hash = [...name].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 1000003, 0);
-  const spare = LOOKS.length - RESERVED_LOOKS;
-  const order = Array.from({length: spare}, (_, i) => RESERVED_LOOKS + (hash + i) % spare);
-  lookIndexes.set(name, order.find(index => ![...lookIndexes.values()].includes(index)) ?? order[0]);
-}
-
-/** A variant is the same binding in another file, or with other settings. */
-function lookOf(binding, variant = 0) {
-  const look = LOOKS[lookIndexes.get(binding)];
-  const color = variant === 0 ? look.color : echarts.color.lift(look.color, SHADES[variant % SHADES.length]);
-  return {...look, color, dash: DASHES[variant % DASHES.length]};
-}
 
 const swatch = each => {
   const node = el('span.swatch');
@@ -65,8 +32,8 @@ function refill(container, ...children) {
  * missing. Everything that a reader must not lose, such as "emulated", is drawn inside the chart, so that it is saved too.
  */
 function chart(spec) {
-  const series = spec.series.filter(each => each.data.some(datum => datum.y != null || datum.note));
-  if (!series.some(each => each.data.some(datum => datum.y != null))) return null;
+  const series = shownSeries(spec);
+  if (series.length === 0) return null;
   const plot = el('div.plot');
   plot.setAttribute('role', 'img');
   plot.setAttribute('aria-label', spec.title);
@@ -77,7 +44,7 @@ function chart(spec) {
     instance.setOption(chartOption({...spec, series}, plot.clientWidth), true);
   });
   resizing.observe(plot);
-  const file = spec.title.toLowerCase().replace(/[^a-z0-9]+/g, '-').replace(/^-|-$/g, '').slice(0, 80) || 'chart';
+  const file = fileName(spec.title);
   const button = (name, save) => el('button', {title: `Save this chart as ${name}`, onclick: () => save(plot, file)}, name);
   return el('figure',
     el('figcaption', el('h4', spec.title), el('span.save', button('SVG', saveSvg), button('PNG', savePng))),

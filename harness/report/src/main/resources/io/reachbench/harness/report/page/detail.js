@@ -13,6 +13,7 @@ const views = [...groupBy(runs, run => JSON.stringify([run.label, run.mode])).va
   const count = largest(turns.map(own => own.length));
   return Array.from({length: count}, (_, n) => ({
     name: [group[0].label, modeOf(group[0].mode).name, count > 1 && `${n + 1} of ${count}`].filter(Boolean).join(' · '),
+    turn: n,
     runs: turns.map(own => own[n]).filter(Boolean),
   }));
 });
@@ -39,18 +40,28 @@ function detailSection() {
   return section('detail', 'Inside the runs', null, views.length > 1 && viewPicker, detailBody);
 }
 
+const seriesOf = (shown, kind, data) => shown.map(run =>
+  ({kind, name: nameOf(run), look: lookOf(run.binding, files.indexOf(run.file)), data: data(run)}));
+const seriesOverTime = (shown, values) =>
+  seriesOf(shown, 'line', run => (run.series?.seconds ?? []).map((x, i) => ({x, y: values(run)?.[i]})));
+
 function viewContent(shown) {
+  return [
+    shown[0].mode === 'rotation' && el('p.lead', 'Load and time series are those of the uncapped run that found the busiest server.'),
+    el('div.diagnoses', shown.map(runCard)),
+    viewCharts(shown),
+    counterExplorer(shown),
+  ];
+}
+
+function viewCharts(shown) {
   const mode = shown[0].mode;
   const seriesMode = mode === 'rotation' ? 'uncapped' : mode;
-  const each = (kind, data) => shown.map(run =>
-    ({kind, name: nameOf(run), look: lookOf(run.binding, files.indexOf(run.file)), data: data(run)}));
-  const overTime = values => each('line', run => (run.series?.seconds ?? []).map((x, i) => ({x, y: values(run)?.[i]})));
+  const each = (kind, data) => seriesOf(shown, kind, data);
+  const overTime = values => seriesOverTime(shown, values);
   const percentiles = latency => each('line', run => PERCENTILES.map(([field], x) => ({x, y: run.withheld ? null : run[latency]?.[field]})));
   const servers = largest(shown.map(run => run.serverOps?.length ?? 0));
-  return [
-    mode === 'rotation' && el('p.lead', 'Load and time series are those of the uncapped run that found the busiest server.'),
-    el('div.diagnoses', shown.map(runCard)),
-    el('div.charts',
+  return el('div.charts',
       servers > 0 && chart({
         title: 'Load per server',
         note: 'The busiest server sets the rack’s capacity. Requests that the cache answered reach no server.',
@@ -81,9 +92,7 @@ function viewContent(shown) {
         title: 'Hit ratio as the cache learns',
         x: {name: 'Operations, with the warm-up', format: compact}, y: {name: 'Hit ratio', format: percent, max: 1},
         series: each('line', run => (run.hitCurve ?? []).map(step => ({x: step.operations, y: step.hitRatio}))),
-      })),
-    counterExplorer(shown, overTime),
-  ];
+      }));
 }
 
 /** Where a file has no count of the requests, there were at least as many as operations, and as the servers saw. */
@@ -123,7 +132,7 @@ function countersOf({series}) {
   ]);
 }
 
-function counterExplorer(shown, overTime) {
+function counterExplorer(shown) {
   const counters = new Map(shown.map(run => [run, countersOf(run)]));
   const moving = new Map([...counters.values()].flatMap(own => [...own]).filter(([, {values}]) => values?.some(Boolean)));
   if (moving.size === 0) return null;
@@ -133,7 +142,7 @@ function counterExplorer(shown, overTime) {
     title: names[index],
     note: 'Counters that stayed at zero are not listed. roles.csv has those of every server.',
     x: SECONDS, y: {name: names[index], format: moving.get(names[index]).format},
-    series: overTime(run => counters.get(run).get(names[index])?.values),
+    series: seriesOverTime(shown, run => counters.get(run).get(names[index])?.values),
   }));
   show(0);
   return [picker('Counter', names, 0, show), holder];

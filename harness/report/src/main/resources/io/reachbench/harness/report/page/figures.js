@@ -6,6 +6,24 @@ const IN_SERVERS = {name: 'Throughput / one server’s cap', format: threeDigits
 const GAIN = {name: 'Gain', format: value => threeDigits(value) + '×', base: 2};
 const NO_GAIN = {y: 1};
 
+/** What the properties that are often varied mean, with their units. */
+const AXIS_TITLES = new Map([
+  ['servers', 'Number of servers'],
+  ['cache.size', 'Cache size (records)'],
+  ['fieldlength', 'Field length (bytes)'],
+  ['recordcount', 'Number of records'],
+  ['readproportion', 'Share of reads'],
+  ['updateproportion', 'Share of updates'],
+  ['zipfian.theta', 'Zipf exponent'],
+  ['target', 'Offered load (op/s)'],
+  ['window', 'Window (outstanding operations)'],
+  ['batch', 'Operations in a batch'],
+  ['threadcount', 'Client threads'],
+  ['snapshot.period', 'Snapshot period'],
+  ['popularity.change', 'Change of popularity'],
+]);
+const axisTitle = property => AXIS_TITLES.get(property) ?? property;
+
 /** Adds the mode to the name of a y axis, so that it stays with the chart when that is saved. */
 const inMode = (y, mode) => ({...y, name: `${y.name}${y.log ? ', log scale' : ''}\n${modeOf(mode).name.toLowerCase().replace(/^capped \((.*)\)/, '$1')}`});
 const figureDatum = (figure, datum) => figure.withheld ? {y: null, note: whyWithheld(figure.withheld)} : datum;
@@ -17,17 +35,30 @@ const normalizedDatum = figure =>
 const byBinding = some => [...groupBy(some, figure => figure.binding).values()].flat();
 const wide = numbers => smallest(numbers) > 0 && largest(numbers) / smallest(numbers) >= 16;
 
+/** The other varied properties, each as name=value. */
+const restOf = figure => (axis?.rest(figure.point) ?? '').split(', ').filter(Boolean);
+
+/** One group of figures or, if their lines would crowd a chart, one for each value of the first few other properties. */
+function chartGroups() {
+  if (!axis) return [{name: '', charts: pointCharts}];
+  const lines = own => distinct(own.map(figure => restOf(figure).join())).length * distinct(own.map(nameOf)).length;
+  for (let fixed = 0; ; fixed++) {
+    const groups = [...groupBy(figures, figure => restOf(figure).slice(0, fixed).join(', '))];
+    if (groups.every(([, own]) => lines(own) <= MAX_SERIES) || figures.every(figure => restOf(figure).length <= fixed)) {
+      return groups.map(([name, own]) => ({name, charts: () => sweepCharts(own, name, fixed)}));
+    }
+  }
+}
+
 function figuresSection() {
   if (figures.length === 0) return null;
   const body = el('div');
-  const rests = distinct(points.map(point => axis?.rest(point) ?? ''));
-  const crowded = rests.length > 1 && rests.length * distinct(figures.map(nameOf)).length > MAX_SERIES;
-  const show = index => refill(body, !axis ? pointCharts()
-    : sweepCharts(crowded ? figures.filter(figure => axis.rest(figure.point) === rests[index]) : figures));
+  const groups = chartGroups();
+  const show = index => refill(body, groups[index].charts());
   show(0);
   return section('figures', 'Throughput and gain', repeatsNote(),
     winnerCharts(),
-    crowded && picker('Charts for', rests, 0, show),
+    groups.length > 1 && picker('Charts for', groups.map(group => group.name), 0, show),
     body,
     el('h3', 'All figures'),
     figuresTable());
@@ -72,16 +103,22 @@ function pointCharts() {
 
 /** With more named points, bars would be too thin to tell apart. */
 const MAX_BAR_GROUPS = 20;
+const MAX_STEPS = 10;
 
-function sweepCharts(shown) {
+/** `group` names the first `fixed` of the other properties, which all these figures share. */
+function sweepCharts(shown, group, fixed) {
   const many = !axis.numeric && axis.values.length > MAX_BAR_GROUPS;
-  const numbers = axis.values.map(Number);
+  const numbers = axis.values.map(Number).sort((a, b) => a - b);
   const log = axis.numeric && wide(numbers);
-  const x = axis.numeric
-    ? {name: axis.name + (log ? ' (log scale)' : ''), format: compact, log}
-    : {name: axis.name, categories: axis.values};
+  // A zero far below the rest, as for no cache or no skew, has no place on a log scale and would squeeze a linear one.
+  const steps = axis.numeric && numbers[0] === 0 && numbers.length <= MAX_STEPS
+    && numbers.slice(1).some((value, i) => value - numbers[i] < largest(numbers) / 25);
+  const quantity = axisTitle(axis.name) + (log ? ', log scale' : steps ? ', not to scale' : '');
+  const name = quantity && group ? `${quantity} (${group})` : quantity || group;
+  const x = steps ? {name, categories: numbers.map(String)} : axis.numeric ? {name, format: compact, log} : {name, categories: axis.values};
+  const place = value => steps ? numbers.indexOf(Number(value)) : axis.numeric ? Number(value) : axis.values.indexOf(value);
   const against = axis.name && ` against ${axis.name}`;
-  const variantOf = figure => [severalFiles && figure.file.name, axis.rest(figure.point)].filter(Boolean).join(', ');
+  const variantOf = figure => [severalFiles && figure.file.name, ...restOf(figure).slice(fixed)].filter(Boolean).join(', ');
   const variants = distinct(shown.map(variantOf));
   const seriesName = figure => figure.binding + (variantOf(figure) && ` (${variantOf(figure)})`);
 
@@ -89,10 +126,7 @@ function sweepCharts(shown) {
     return [...groupBy(byBinding(some), seriesName)].map(([name, own]) => ({
       name: name + suffix, hollow, kind: axis.numeric ? 'line' : many ? 'mark' : 'bar',
       look: lookOf(own[0].binding, variants.indexOf(variantOf(own[0]))),
-      data: own.map(figure => {
-        const value = axis.x(figure.point);
-        return {x: axis.numeric ? Number(value) : axis.values.indexOf(value), ...datum(figure)};
-      }).sort((a, b) => a.x - b.x),
+      data: own.map(figure => ({x: place(axis.x(figure.point)), ...datum(figure)})).sort((a, b) => a.x - b.x),
     }));
   }
 
@@ -126,10 +160,10 @@ function sweepCharts(shown) {
           series: series(own, throughput),
         }),
         chart({
-          title: title('Gain'), x, reference: NO_GAIN, note: gainNotes(own),
+          title: title('Gain'), x, reference: NO_GAIN, note: [...gainNotes(own), many && own.some(hasNormalized) && 'The normalized gains are in the table.'],
           y: inMode(scaledTo(gainAxis(own), own.flatMap(figure => [1, figure.gain?.median, figure.normalizedGain])), mode),
           series: [
-            ...series(own.filter(hasGain), gainDatum, ', measured'),
+            ...series(own.filter(hasGain), gainDatum, mode === 'simulated' ? ', simulated' : ', measured'),
             ...series(many ? [] : normalizedFigures(shown), normalizedDatum, ', normalized', true),
           ],
         })),

@@ -1,6 +1,6 @@
 // The result files as flat lists of points, figures and runs, and the choice of the charts' x axis.
 
-const files = JSON.parse(document.getElementById('results').textContent);
+const files = pageData;
 const severalFiles = files.length > 1;
 
 /** The varied name under which a listed point has its own text. */

@@ -1,6 +1,6 @@
 // reproduction.json, and the names that its page gives to the authors' files.
 
-const reproduction = JSON.parse(document.getElementById('results').textContent);
+const reproduction = pageData;
 const bindings = ['nocache', 'netcache', 'farreach'];
 
 const EXPERIMENTS = new Map([

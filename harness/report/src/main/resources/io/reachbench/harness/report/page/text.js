@@ -1,38 +1,18 @@
-// Elements, numbers and the words for the figures. Text reaches the page only through el(), and so never as markup.
+// Numbers, and the words for the figures.
 
 const NONE = '–';
 
-/** el('p.note', {title: 'x'}, 'text', child). Children that are null, false or empty are left out. */
-function el(selector, ...children) {
-  const [tag, ...classes] = selector.split('.');
-  const node = document.createElement(tag);
-  node.classList.add(...classes);
-  if (children[0]?.constructor === Object) Object.assign(node, children.shift());
-  node.append(...children.flat(Infinity).filter(child => child != null && child !== false && child !== ''));
-  return node;
-}
+/** A table's columns, which are {name, cell, numeric, prose}, with their cells. One that is empty in every row is left out. */
+const filledColumns = (columns, rows) => columns
+  .map(column => ({...column, cells: rows.map(column.cell)}))
+  .filter(({cells}) => cells.some(cell => cell != null && cell !== '' && cell !== NONE && cell.length !== 0));
 
-function section(id, title, lead, ...children) {
-  return el('section', {id}, el('h2', title), lead && el('p.lead', lead), children);
-}
-
-/** Columns are {name, cell, numeric}. One that is empty in every row is left out. */
-function table(columns, rows) {
-  const filled = columns
-    .map(column => ({...column, cells: rows.map(column.cell)}))
-    .filter(({cells}) => cells.some(cell => cell != null && cell !== '' && cell !== NONE && cell.length !== 0));
-  const kind = column => column.numeric ? '.number' : column.prose ? '.prose' : '';
-  return el('div.scroll', {tabIndex: 0}, el('table',
-    el('thead', el('tr', filled.map(column => el('th' + kind(column), {scope: 'col'}, column.name)))),
-    el('tbody', rows.map((_, i) => el('tr', filled.map(column => el('td' + kind(column), column.cells[i])))))));
-}
-
-/** A labelled drop-down list that calls back with the index chosen. */
-function picker(label, names, chosen, onChange) {
-  const select = el('select', names.map(name => el('option', name)));
-  select.selectedIndex = chosen;
-  select.onchange = () => onChange(select.selectedIndex);
-  return el('label.picker', label, select);
+/** A chart's series that have a value or say why not. None if there is no value at all. */
+function shownSeries({series}) {
+  const hasValue = each => each.data.some(datum => datum.y != null);
+  return !series.some(hasValue) ? [] : series
+    .filter(each => hasValue(each) || each.data.some(datum => datum.note))
+    .map(each => hasValue(each) ? each : {...each, name: `${each.name} (withheld)`});
 }
 
 function groupBy(items, key) {
@@ -53,6 +33,8 @@ const shorten = (text, limit) => text.length > limit ? text.slice(0, limit - 1) 
 const identifierWords = name => name.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[-_]/g, ' ').toLowerCase()
   .replace(/\b(cpu|gc|jit|wal)\b/g, word => word.toUpperCase());
 
+const fileName = title => title.toLowerCase().replace(/[^a-z0-9]+/g, '-').replace(/^-|-$/g, '').slice(0, 80) || 'chart';
+
 const orNone = format => value => typeof value === 'number' ? format(value) : NONE;
 const threeDigits = value => String(Number(value.toPrecision(3)));
 const scaled = (base, units) => orNone(value => {
@@ -63,7 +45,7 @@ const scaled = (base, units) => orNone(value => {
 const compact = scaled(1000, ['', ' K', ' M', ' G', ' T']);
 const micros = scaled(1000, [' µs', ' ms', ' s']);
 const bytes = scaled(1024, [' B', ' KB', ' MB', ' GB', ' TB']);
-const whole = orNone(value => Math.round(value).toLocaleString('en-US'));
+const whole = orNone(value => String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ','));
 const percent = orNone(value => threeDigits(100 * value) + '%');
 const times = orNone(value => value.toFixed(value < 9.995 ? 2 : value < 99.95 ? 1 : 0) + '×');
 const rate = orNone(value => compact(value) + ' op/s');

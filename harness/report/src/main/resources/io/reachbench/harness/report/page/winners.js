@@ -34,7 +34,7 @@ function winnerCharts() {
       title: `Which wins where: ${mode}`,
       note: `The highest throughput at each point, and its lead over the next binding. Within ${percent(TIE)} is a tie.`
         + ' A point with a withheld figure is left empty.',
-      x: {name: axis.name, categories: axis.values},
+      x: {name: axisTitle(axis.name), categories: axis.values},
       y: inMode({name: 'Highest throughput', categories: rows}, mode),
       series: [...groupBy(cells, cell => cell.name)]
         .map(([name, data]) => ({kind: 'mark', name, look: data[0].look, data})),
