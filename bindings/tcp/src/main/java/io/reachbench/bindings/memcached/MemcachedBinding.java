@@ -5,13 +5,12 @@ import io.reachbench.api.Binding;
 import io.reachbench.api.Bytes;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Deployment;
-import io.reachbench.api.Role;
 import io.reachbench.api.RunFailedException;
-import io.reachbench.api.Session;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.bindings.tcp.ServerAddress;
 import io.reachbench.bindings.tcp.ServerLoads;
+import io.reachbench.bindings.tcp.TcpDeployment;
 import io.reachbench.bindings.tcp.TcpOptions;
 import io.reachbench.bindings.tcp.TlsSettings;
 import java.util.List;
@@ -76,47 +75,33 @@ public final class MemcachedBinding implements Binding {
         MemcachedSession.Config config = config(settings, dataset);
         ServerLoads loads = new ServerLoads(config.servers());
         List<Map<String, String>> before = statistics(config, loads);
-        return new Deployment() {
-            @Override
-            public Session connect(int thread, int window) {
-                return new MemcachedSession(config, loads, window);
-            }
+        String store = Stream.of("version", "threads", "limit_maxbytes")
+                .map(name -> name + "=" + before.get(0).getOrDefault(name, "unknown"))
+                .collect(Collectors.joining(" "));
+        return new TcpDeployment(
+                window -> new MemcachedSession(config, loads, window),
+                loads,
+                Map.of("store", store),
+                () -> warnOfEvictions(config, loads, before, warnings));
+    }
 
-            @Override
-            public int preferredWindow() {
-                return TcpOptions.PREFERRED_WINDOW;
+    /** A full memcached drops old records and acknowledges the new ones, so a load would seem whole. */
+    private static void warnOfEvictions(
+            MemcachedSession.Config config,
+            ServerLoads loads,
+            List<Map<String, String>> before,
+            Consumer<String> warnings) {
+        try {
+            long evicted = evictions(statistics(config, loads)) - evictions(before);
+            if (evicted > 0) {
+                warnings.accept(String.format(
+                        Locale.ROOT,
+                        "memcached evicted %,d items to make room, so reads may miss. Start it with a larger -m.",
+                        evicted));
             }
-
-            @Override
-            public List<Role> roles() {
-                return loads.roles();
-            }
-
-            @Override
-            public Map<String, String> facts() {
-                return Map.of(
-                        "store",
-                        Stream.of("version", "threads", "limit_maxbytes")
-                                .map(name -> name + "=" + before.get(0).getOrDefault(name, "unknown"))
-                                .collect(Collectors.joining(" ")));
-            }
-
-            /** A full memcached drops old records and acknowledges the new ones, so a load would seem whole. */
-            @Override
-            public void close() {
-                try {
-                    long evicted = evictions(statistics(config, loads)) - evictions(before);
-                    if (evicted > 0) {
-                        warnings.accept(String.format(
-                                Locale.ROOT,
-                                "memcached evicted %,d items to make room, so reads may miss. Start it with a larger -m.",
-                                evicted));
-                    }
-                } catch (RunFailedException gone) {
-                    // If that mattered to the run, the run has said so.
-                }
-            }
-        };
+        } catch (RunFailedException gone) {
+            // If that mattered to the run, the run has said so.
+        }
     }
 
     @Override

@@ -4,13 +4,12 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.api.Binding;
 import io.reachbench.api.Dataset;
 import io.reachbench.api.Deployment;
-import io.reachbench.api.Role;
-import io.reachbench.api.Session;
 import io.reachbench.api.Setting;
 import io.reachbench.api.Settings;
 import io.reachbench.bindings.tcp.ServerAddress;
 import io.reachbench.bindings.tcp.ServerLoads;
 import io.reachbench.bindings.tcp.TcpConnection;
+import io.reachbench.bindings.tcp.TcpDeployment;
 import io.reachbench.bindings.tcp.TcpLoop;
 import io.reachbench.bindings.tcp.TcpOptions;
 import io.reachbench.bindings.tcp.TlsSettings;
@@ -94,27 +93,8 @@ public final class RedisBinding implements Binding {
         ServerLoads loads = new ServerLoads(found.servers());
         facts.put(
                 "servers", found.servers().stream().map(ServerAddress::toString).collect(Collectors.joining(", ")));
-        return new Deployment() {
-            @Override
-            public Session connect(int thread, int window) {
-                return new RedisSession(new RedisSession.Config(options, login, found, cluster, loads), window);
-            }
-
-            @Override
-            public int preferredWindow() {
-                return TcpOptions.PREFERRED_WINDOW;
-            }
-
-            @Override
-            public List<Role> roles() {
-                return loads.roles();
-            }
-
-            @Override
-            public Map<String, String> facts() {
-                return facts;
-            }
-        };
+        RedisSession.Config config = new RedisSession.Config(options, login, found, cluster, loads);
+        return new TcpDeployment(window -> new RedisSession(config, window), loads, facts, () -> {});
     }
 
     @Override

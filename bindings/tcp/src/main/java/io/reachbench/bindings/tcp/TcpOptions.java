@@ -14,9 +14,6 @@ public record TcpOptions(String store, @Nullable SslContext tls, int timeoutMill
     /** The most that one reply may hold. */
     public static final int MAX_REPLY_BYTES = 64 << 20;
 
-    /** Enough that the server always has requests to read while the client handles replies. */
-    public static final int PREFERRED_WINDOW = 256;
-
     /** The requests that leave together. The server can start on them while the client builds the rest of its window. */
     public static final int BATCH = 64;
 

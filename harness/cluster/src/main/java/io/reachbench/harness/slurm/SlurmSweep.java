@@ -126,6 +126,12 @@ public final class SlurmSweep {
         try {
             id = array.submit(script, tasks, sharesAStore, options, command.environment());
         } catch (RunFailedException e) {
+            // A busy controller may take the job and yet let sbatch time out.
+            try {
+                array.cancel();
+            } catch (RunFailedException also) {
+                e.addSuppressed(also);
+            }
             Files.delete(nameFile);
             throw e;
         }

@@ -1,5 +1,7 @@
 package io.reachbench.harness.results;
 
+import static io.reachbench.harness.results.MachineDescription.processorOf;
+
 import io.reachbench.harness.results.RunMark.Subject;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -150,13 +152,6 @@ public record Summary(List<String> bindings, List<RunRecord> runs, List<GainReco
                 .orElse(0);
     }
 
-    /** What must be alike for the timings of two runs to be compared. */
-    private static String processor(RunRecord run) {
-        return run.machine() == null
-                ? ""
-                : run.machine().cores() + " x " + run.machine().cpu();
-    }
-
     private Gain compare(String binding, RunMode mode, Subject subject, ToDoubleFunction<RunRecord> figure) {
         List<RunRecord> base = runs(baseline(), mode);
         List<RunRecord> other = runs(binding, mode);
@@ -170,7 +165,8 @@ public record Summary(List<String> bindings, List<RunRecord> runs, List<GainReco
         }
         List<RunPair> pairs = pairs(binding, mode);
         for (RunPair pair : pairs) {
-            if (!processor(pair.run()).equals(processor(pair.base()))) {
+            if (!processorOf(pair.run().machine())
+                    .equals(processorOf(pair.base().machine()))) {
                 marks.add(RunMark.OTHER_MACHINE);
             }
             // A simulation gives each binding a window that saturates it, and withholds the gain if none does.

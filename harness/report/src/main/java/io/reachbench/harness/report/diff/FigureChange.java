@@ -1,6 +1,7 @@
 package io.reachbench.harness.report.diff;
 
 import io.reachbench.harness.results.Figures;
+import io.reachbench.harness.results.MachineDescription;
 import io.reachbench.harness.results.RunMark;
 import io.reachbench.harness.results.RunMode;
 import io.reachbench.harness.results.RunRecord;
@@ -34,9 +35,17 @@ record FigureChange(
     private static final double TIMED_NOISE = 3;
     private static final double TAIL_NOISE = 10;
 
-    /** @param failed whether the figure's point ended with an error in the new results */
+    /**
+     * @param failed whether the figure's point ended with an error in the new results
+     * @param filesMachinesDiffer decides for runs of release 0.2.0, which do not name their own
+     */
     static FigureChange of(
-            Sample.Key key, @Nullable Sample old, @Nullable Sample now, boolean failed, double tolerance) {
+            Sample.Key key,
+            @Nullable Sample old,
+            @Nullable Sample now,
+            boolean failed,
+            boolean filesMachinesDiffer,
+            double tolerance) {
         if (old == null || old.withheld() != null) {
             boolean fails = now != null && now.withheld() == RunMark.FAILED && key.kind() == Sample.Kind.THROUGHPUT;
             return new FigureChange(
@@ -57,11 +66,11 @@ record FigureChange(
                     broke ? Verdict.REGRESSION : Verdict.UNCLEAR,
                     now != null ? "" : failed ? "its point failed" : "only in OLD");
         }
-        return new Judge(old, now, tolerance).change();
+        return new Judge(old, now, filesMachinesDiffer, tolerance).change();
     }
 
     /** The rules for a figure that both sides have. */
-    private record Judge(Sample old, Sample now, double tolerance) {
+    private record Judge(Sample old, Sample now, boolean filesMachinesDiffer, double tolerance) {
         FigureChange change() {
             boolean capsDiffer =
                     differs(run -> run.cap() == null ? 0 : run.cap().rate());
@@ -79,10 +88,10 @@ record FigureChange(
             }
             Verdict verdict = verdict(shift);
             String note = verdict == Verdict.UNCLEAR && !shift.hasInterval() ? "too few repeats" : "";
-            if (followsMachine()
-                    && differs(run -> run.machine() == null
-                            ? null
-                            : run.machine().cores() + run.machine().cpu())) {
+            boolean moved = both().anyMatch(run -> run.machine() == null)
+                    ? filesMachinesDiffer
+                    : differs(run -> MachineDescription.processorOf(run.machine()));
+            if (followsMachine() && moved) {
                 verdict = Verdict.UNCLEAR;
                 note = "another machine";
             } else if (followsMachine() && verdict != Verdict.UNCLEAR && hasSpeeds()) {
@@ -159,13 +168,10 @@ record FigureChange(
                     .toArray();
         }
 
-        /** What a file does not record counts as alike. */
-        private boolean differs(Function<RunRecord, @Nullable Object> aspect) {
-            Function<Sample, Set<Object>> all = sample ->
-                    sample.runs().stream().map(aspect).filter(Objects::nonNull).collect(Collectors.toSet());
-            return !all.apply(old).isEmpty()
-                    && !all.apply(now).isEmpty()
-                    && !all.apply(old).equals(all.apply(now));
+        private boolean differs(Function<RunRecord, Object> aspect) {
+            Function<Sample, Set<Object>> all =
+                    sample -> sample.runs().stream().map(aspect).collect(Collectors.toSet());
+            return !all.apply(old).equals(all.apply(now));
         }
 
         private Stream<RunRecord> both() {

@@ -4,6 +4,7 @@ import io.reachbench.api.BadInputException;
 import io.reachbench.harness.report.Cells;
 import io.reachbench.harness.report.MarkupTable;
 import io.reachbench.harness.results.Figures;
+import io.reachbench.harness.results.MachineDescription;
 import io.reachbench.harness.results.Point;
 import io.reachbench.harness.results.PointRecord;
 import io.reachbench.harness.results.ResultsFile;
@@ -44,10 +45,12 @@ public final class ResultsDiff {
         if (before.keySet().stream().noneMatch(key -> after.containsKey(key) || failed.contains(key.point()))) {
             throw new BadInputException("they have no point, mode and binding in common");
         }
+        boolean moved =
+                !MachineDescription.processorOf(old.machine()).equals(MachineDescription.processorOf(now.machine()));
         changes = Stream.concat(before.keySet().stream(), after.keySet().stream())
                 .distinct()
-                .map(key ->
-                        FigureChange.of(key, before.get(key), after.get(key), failed.contains(key.point()), tolerance))
+                .map(key -> FigureChange.of(
+                        key, before.get(key), after.get(key), failed.contains(key.point()), moved, tolerance))
                 .toList();
         setup = SetupDifferences.of(old, now);
     }

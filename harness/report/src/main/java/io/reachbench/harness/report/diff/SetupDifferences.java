@@ -77,7 +77,7 @@ final class SetupDifferences {
                 .filter(Objects::nonNull)
                 .toList();
         Map<String, String> machine = new LinkedHashMap<>();
-        machine.put("processor", listed(machines.stream().map(each -> each.cores() + " x " + each.cpu())));
+        machine.put("processor", listed(machines.stream().map(MachineDescription::processorOf)));
         machine.put("memory", listed(machines.stream().map(each -> Math.round(each.memoryBytes() / 0x1p30) + " GB")));
         machine.put("system", listed(machines.stream().map(MachineDescription::os)));
         machine.put("Java", listed(machines.stream().map(MachineDescription::java)));

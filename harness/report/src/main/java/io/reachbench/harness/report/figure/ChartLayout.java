@@ -79,7 +79,7 @@ final class ChartLayout {
         bottom = sideways ? chart.y() : chart.x();
         boolean labelled = chart.series().stream()
                 .flatMap(series -> series.data().stream())
-                .anyMatch(datum -> !datum.label().isEmpty());
+                .anyMatch(datum -> datum.y() != null && !datum.label().isEmpty());
         top = placeLegend() + (labelled ? LINE : TEXT_SIZE / 2) + 1;
         plotHeight = side.categorical()
                 ? Math.max(

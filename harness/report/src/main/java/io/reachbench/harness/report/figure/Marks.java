@@ -28,9 +28,9 @@ record Marks(Drawing drawing) {
                 hollow ? Drawing.WHITE : look.color(),
                 hollow ? new Stroke(look.color(), 0.8) : new Stroke(Drawing.BLACK, 0.3)));
         if (look.hatch() != null) {
-            hatch(from, to, look.hatch(), hollow ? look.color() : Drawing.BLACK);
+            hatch(from, to, look.hatch(), hollow ? look.color() : isDark(look.color()) ? Drawing.WHITE : Drawing.BLACK);
         } else if (look.dotted()) {
-            dots(from, to, hollow ? look.color() : Drawing.WHITE);
+            dots(from, to, hollow ? look.color() : isDark(look.color()) ? Drawing.WHITE : Drawing.BLACK);
         }
     }
 
@@ -74,6 +74,12 @@ record Marks(Drawing drawing) {
         for (At end : List.of(low, high)) {
             drawing.line(stroke, new At(end.x() - across, end.y() - along), new At(end.x() + across, end.y() + along));
         }
+    }
+
+    /** By its grey value. */
+    private static boolean isDark(String color) {
+        int rgb = Integer.decode(color);
+        return 0.3 * (rgb >> 16) + 0.59 * ((rgb >> 8) & 0xFF) + 0.11 * (rgb & 0xFF) < 128;
     }
 
     /** Parallel lines, each cut to the box. */

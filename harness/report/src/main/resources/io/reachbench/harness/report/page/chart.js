@@ -84,7 +84,7 @@ function chartOption(spec, width) {
     tooltip: {trigger: 'axis', confine: true, transitionDuration: 0, formatter: hits => tooltip(hits, spec)},
     xAxis: {
       ...axisOption(x, series.flatMap(each => each.data.map(datum => datum.x)), width),
-      name: x.name, nameGap: 28, splitLine: {show: false},
+      name: x.name, nameGap: 28 + slantedLabelsHeight(x, width), splitLine: {show: false},
     },
     yAxis: axisOption(y, values, width),
     // An axis's own name would need the width of its labels, which is known only after drawing.
@@ -126,6 +126,15 @@ function legendHeight(names, width) {
   return rows.reduce((height, lines) => height + 10 + LEGEND_LINE * lines, 0);
 }
 
+const roomOfCategory = (categories, width) => (width - 90) / categories.length;
+const LEAST_LEVEL_ROOM = 44;
+const MAX_SLANTED_CHARS = 20;
+
+/** How much further down than level labels they reach. */
+const slantedLabelsHeight = ({categories, steps}, width) =>
+  !categories || steps || roomOfCategory(categories, width) >= LEAST_LEVEL_ROOM ? 0
+    : largest(categories.map(name => textWidth(shorten(name, MAX_SLANTED_CHARS)))) * Math.SQRT1_2;
+
 function axisOption({categories, format, log, base, max, steps}, values, width) {
   const common = {
     nameLocation: 'middle',
@@ -133,9 +142,9 @@ function axisOption({categories, format, log, base, max, steps}, values, width) 
     splitLine: {lineStyle: {color: RULE}},
   };
   if (categories) {
-    const room = (width - 90) / categories.length;
-    const axisLabel = steps ? {} : room < 44
-      ? {interval: room < 14 ? 'auto' : 0, rotate: 45, formatter: name => shorten(name, 20)}
+    const room = roomOfCategory(categories, width);
+    const axisLabel = steps ? {} : room < LEAST_LEVEL_ROOM
+      ? {interval: room < 14 ? 'auto' : 0, rotate: 45, formatter: name => shorten(name, MAX_SLANTED_CHARS)}
       : {interval: 0, width: room - 4, overflow: 'break', lineHeight: 14, formatter: name => shorten(name, MAX_NAME_CHARS)};
     return {...common, type: 'category', data: categories, axisTick: {alignWithLabel: true},
       axisLabel: {margin: 11, ...axisLabel}};
