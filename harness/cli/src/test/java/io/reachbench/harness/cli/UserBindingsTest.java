@@ -91,7 +91,7 @@ class UserBindingsTest {
             ycsb("load redis --fresh" + common, lib).exits(2);
             redis.set("someone's", "data");
             CommandResult compared = ycsb(
-                            "compare null redis -p warmup=0 --modes uncapped --out {}" + common
+                            "compare null redis -p redis:threadcount=2 -p warmup=0 --modes uncapped --out {}" + common
                                     + " -p dataintegrity=false",
                             folder,
                             lib)

@@ -77,6 +77,7 @@ final class ExampleRun {
 
     /** One engine that the client calls. */
     ExampleRun embedded() {
+        properties.put("datadir", "data");
         switched = false;
         servers.subList(1, servers.size()).clear();
         servers.get(0).counters().keySet().retainAll(List.of("requests", "enginePuts"));
