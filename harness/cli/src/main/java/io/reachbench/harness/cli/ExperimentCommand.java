@@ -12,6 +12,7 @@ import io.reachbench.harness.config.HarnessSettings;
 import io.reachbench.harness.config.PropertyFile;
 import io.reachbench.harness.experiment.RateCapRules;
 import io.reachbench.harness.experiment.TrialRuntime;
+import io.reachbench.harness.output.EarlierFiles;
 import io.reachbench.harness.output.OutputFolder;
 import io.reachbench.harness.parts.ExperimentPart;
 import io.reachbench.harness.parts.Precision;
@@ -31,6 +32,7 @@ import io.reachbench.harness.sweep.SimulatedRuns;
 import io.reachbench.harness.sweep.Sweep;
 import io.reachbench.harness.sweep.SweepResumer;
 import io.reachbench.text.Secrets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -166,6 +168,9 @@ abstract class ExperimentCommand extends Subcommand {
     @Override
     public Integer call() {
         Optional<Precision> precision = precision();
+        if (precision.isPresent()) {
+            requireFilesForParts("--until");
+        }
         Experiment experiment = experiment();
         Experiment.Plan plan = plan(experiment);
         if (cluster != null && workload.profile) {
@@ -202,6 +207,17 @@ abstract class ExperimentCommand extends Subcommand {
                         precision -> repeatsUntil(precision, experiment)
                                 .run(folder, results.points(), results, save, failed),
                         () -> makeHere(experiment, sweep, folder, results, save, failed));
+    }
+
+    /** Each part's process reads the property files again, which it cannot do with a pipe. */
+    void requireFilesForParts(String option) {
+        for (Path file : workload.files) {
+            if (EarlierFiles.isDescriptor(file)
+                    || (Files.exists(file) && !Files.isRegularFile(file) && !Files.isDirectory(file))) {
+                throw new BadInputException("-P " + file + " can be read only once, and " + option
+                        + " starts processes that read it too. Save it as a file");
+            }
+        }
     }
 
     /** Notes the point's failure in the results, and returns its cause in words. */

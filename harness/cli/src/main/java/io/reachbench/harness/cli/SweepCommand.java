@@ -88,6 +88,9 @@ final class SweepCommand extends ExperimentCommand {
             throw new BadInputException(
                     "--scheduler runs each point on one node and in a process of its own, so it goes with neither --cluster nor --profile");
         }
+        if (scheduler != null) {
+            requireFilesForParts("--scheduler");
+        }
         if (!dryRun) {
             return super.call();
         }

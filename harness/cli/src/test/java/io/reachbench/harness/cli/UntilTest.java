@@ -88,6 +88,8 @@ class UntilTest {
                 "compare --until 3 | not a percentage",
                 "compare --until 3,5% | not a percentage",
                 "compare --budget 5m | needs --until",
+                "compare --until 3% -P /dev/stdin | read only once",
+                "sweep --vary servers=1,2 --scheduler slurm -P /dev/fd/63 | read only once",
                 "compare --until 3% --budget 5 | with a unit",
                 "compare --until 3% -p data.keep=true | share no data",
                 "compare --until 3% --profile | Use --repeat",
