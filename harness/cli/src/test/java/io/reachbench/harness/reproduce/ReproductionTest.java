@@ -94,6 +94,15 @@ class ReproductionTest {
                 .satisfies(cell -> assertThat(cell.get("ours").asDouble())
                         .isCloseTo(cell.get("paper").asDouble(), within(1e-9)));
         assertThat(folder.resolve("report.html")).content().contains("exp_recovery.md");
+
+        Path figures = folder.resolve("figures");
+        Cli.ycsb("report {} --figures {}", folder, figures).exits(0);
+        assertThat(figures.resolve("latency-against-load-median-latency.svg"))
+                .content()
+                .contains("Median latency (ms)");
+        assertThat(figures.resolve("captions.md"))
+                .content()
+                .contains("adslabcuhk/distreach", "Throughput is multiplied by");
     }
 
     /** @param stopAt a step that starts so is where the user interrupts, unless it is empty */

@@ -61,10 +61,7 @@ final class Typeface implements Closeable {
         for (String paragraph : text.lines().toList()) {
             String line = "";
             for (String word : words(paragraph)) {
-                List<String> pieces = width(word.strip(), size) <= room
-                        ? List.of(word)
-                        : word.codePoints().mapToObj(Character::toString).toList();
-                for (String piece : pieces) {
+                for (String piece : pieces(word, size, room)) {
                     if (!line.isEmpty() && width((line + piece).strip(), size) > room) {
                         lines.add(line.strip());
                         line = "";
@@ -75,6 +72,19 @@ final class Typeface implements Closeable {
             lines.add(line.strip());
         }
         return lines;
+    }
+
+    /** A word that is too long breaks after its punctuation if that is enough, and otherwise at any letter. */
+    private List<String> pieces(String word, double size, double room) {
+        if (width(word.strip(), size) <= room) {
+            return List.of(word);
+        }
+        List<String> parts = List.of(word.split("(?<=[-=,/_])"));
+        return parts.size() == 1
+                ? word.codePoints().mapToObj(Character::toString).toList()
+                : parts.stream()
+                        .flatMap(part -> pieces(part, size, room).stream())
+                        .toList();
     }
 
     static List<String> words(String text) {

@@ -22,16 +22,22 @@ public enum PageKind {
     }
 
     String browserScript() throws IOException {
-        return script("dom.js chart.js", "main.js");
+        return script("dom.js chart.js", this == REPORT ? "main.js" : "");
     }
 
     /** The same descriptions, collected as data. */
     String exportScript() throws IOException {
-        return script("export.js", "export-report.js");
+        return script(
+                "export.js",
+                switch (this) {
+                    case REPORT -> "export-report.js";
+                    case REPRODUCTION -> "export-reproduction.js";
+                    case ANALYSIS -> "";
+                });
     }
 
-    private String script(String output, String endOfReport) throws IOException {
-        String names = "text.js " + output + " " + scripts + (this == REPORT ? " " + endOfReport : "");
+    private String script(String output, String end) throws IOException {
+        String names = String.join(" ", "text.js", output, scripts, end).strip();
         StringBuilder script = new StringBuilder("'use strict';\n");
         for (String name : names.split(" ", -1)) {
             script.append(ReportPage.resource(name));

@@ -6,6 +6,7 @@ const PNG_SCALE = 4;
 const MAX_NAME_CHARS = 48;
 const MAX_LEGEND_CHARS = 200;
 const LEGEND_LINE = 13;
+const AFTER_WORD = /(?<=[- =:,/_])/;
 
 const swatch = each => {
   const node = el('span.swatch');
@@ -40,6 +41,7 @@ function chart(spec) {
   drawn.set(plot, () => {
     if (plot.clientWidth === 0) return;
     const instance = echarts.getInstanceByDom(plot) ?? echarts.init(plot, null, {renderer: 'svg'});
+    plot.style.setProperty('--slanted', `${slantedLabelsHeight(spec.x, plot.clientWidth)}px`);
     instance.resize();
     instance.setOption(chartOption({...spec, series}, plot.clientWidth), true);
   });
@@ -98,10 +100,12 @@ function chartOption(spec, width) {
 
 const textWidth = text => echarts.format.getTextRect(text, `12px ${FONT}`).width;
 
-/** Names tend to differ at their ends, so a long one is wrapped and not cut: at a space, or else within a word. */
-function legendLines(name, width) {
-  const fits = text => textWidth(text) <= width - 56;
-  const pieces = shorten(name, MAX_LEGEND_CHARS).split(/(?<= )/).flatMap(word => fits(word) ? [word] : [...word]);
+/** Names tend to differ at their ends, so a long one is wrapped and not cut: at a space, punctuation, or else any letter. */
+function wrapped(name, room) {
+  const fits = text => textWidth(text.trimEnd()) <= room;
+  const pieces = name.split(/(?<= )/)
+    .flatMap(word => fits(word) ? [word] : word.split(AFTER_WORD))
+    .flatMap(part => fits(part) ? [part] : [...part]);
   const lines = [''];
   for (const piece of pieces) {
     if (lines.at(-1) && !fits(lines.at(-1) + piece)) lines.push('');
@@ -109,6 +113,8 @@ function legendLines(name, width) {
   }
   return lines;
 }
+
+const legendLines = (name, width) => wrapped(shorten(name, MAX_LEGEND_CHARS), width - 56);
 
 function legendHeight(names, width) {
   const rows = [];
@@ -128,11 +134,18 @@ function legendHeight(names, width) {
 
 const roomOfCategory = (categories, width) => (width - 90) / categories.length;
 const LEAST_LEVEL_ROOM = 44;
-const MAX_SLANTED_CHARS = 20;
+const MAX_SLANTED_CHARS = 32;
+
+/** A level label breaks only between words. */
+function isSlanted(categories, width) {
+  const room = roomOfCategory(categories, width);
+  return room < LEAST_LEVEL_ROOM
+    || categories.some(name => shorten(name, MAX_NAME_CHARS).split(AFTER_WORD).some(word => textWidth(word.trimEnd()) > room - 4));
+}
 
 /** How much further down than level labels they reach. */
 const slantedLabelsHeight = ({categories, steps}, width) =>
-  !categories || steps || roomOfCategory(categories, width) >= LEAST_LEVEL_ROOM ? 0
+  !categories || steps || !isSlanted(categories, width) ? 0
     : largest(categories.map(name => textWidth(shorten(name, MAX_SLANTED_CHARS)))) * Math.SQRT1_2;
 
 function axisOption({categories, format, log, base, max, steps}, values, width) {
@@ -143,9 +156,9 @@ function axisOption({categories, format, log, base, max, steps}, values, width) 
   };
   if (categories) {
     const room = roomOfCategory(categories, width);
-    const axisLabel = steps ? {} : room < LEAST_LEVEL_ROOM
+    const axisLabel = steps ? {} : isSlanted(categories, width)
       ? {interval: room < 14 ? 'auto' : 0, rotate: 45, formatter: name => shorten(name, MAX_SLANTED_CHARS)}
-      : {interval: 0, width: room - 4, overflow: 'break', lineHeight: 14, formatter: name => shorten(name, MAX_NAME_CHARS)};
+      : {interval: 0, lineHeight: 14, formatter: name => wrapped(shorten(name, MAX_NAME_CHARS), room - 4).join('\n')};
     return {...common, type: 'category', data: categories, axisTick: {alignWithLabel: true},
       axisLabel: {margin: 11, ...axisLabel}};
   }

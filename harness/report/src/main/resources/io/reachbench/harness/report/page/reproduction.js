@@ -7,7 +7,10 @@ const rowLook = (row, index) => bindings.includes(row.toLowerCase()) ? lookOf(ro
 function comparisonChart(cells) {
   const {name, axis, ordered} = EXPERIMENTS.get(cells[0].file);
   const isGain = cells[0].table === 'Gain';
+  const measure = isGain ? 'Gain over NoCache' : MEASURES.get(cells[0].table) ?? cells[0].table;
   const columns = distinct(cells.map(cell => cell.column));
+  // A table of one column repeats its heading there.
+  const columnLabel = column => cells[0].table.startsWith(column) && columns.length === 1 ? '' : column.replace(/^YCSB | servers$/, '');
   const values = cells.flatMap(cell => [cell.paper, cell.ours]);
   const log = !!ordered && columns.length > 1 && largest(values) > 20 * smallest(values);
   const series = [...groupBy(cells, cell => cell.row)].flatMap(([row, own], index) => {
@@ -19,16 +22,16 @@ function comparisonChart(cells) {
     ];
   });
   return chart({
-    title: isGain ? name : cells[0].table, series, reference: isGain && {y: 1},
-    x: {name: columns.length > 1 ? axis : '', categories: columns.map(column => column.replace(/^YCSB | servers$/, ''))},
-    y: {name: (isGain ? 'Gain over NoCache' : cells[0].table) + (log ? ', log scale' : ''), format: isGain ? value => threeDigits(value) + '×' : threeDigits, log, base: 10},
+    title: `${name}: ${isGain ? 'Gain' : measure.replace(/ \(.*/, '')}`, series, reference: isGain && {y: 1},
+    x: {name: columns.length > 1 ? axis : '', categories: columns.map(columnLabel)},
+    y: {name: measure + (log ? ', log scale' : ''), format: isGain ? value => threeDigits(value) + '×' : threeDigits, log, base: 10},
     note: [...groupBy(cells, cell => cell.row)].map(([row, own]) => `${row}: ${own.map(cell => signedPercent(cell.error)).join(', ')}`),
   });
 }
 
 function timelineCharts(experiment) {
   return [...groupBy(reproduction.timelines.filter(line => line.experiment === experiment), line => line.label)].map(([label, lines]) => chart({
-    title: `Throughput over time: ${label}`, note: 'Simulated only.',
+    title: `Throughput over time: ${label}${experiment === 'recovery' ? ' slots' : ''}`, note: 'Simulated only.',
     x: {name: 'Seconds', format: threeDigits}, y: {name: 'Throughput (MOPS)', format: threeDigits},
     series: lines.map(line => ({kind: 'line', name: line.binding, look: lookOf(line.binding), data: line.seconds.map((x, i) => ({x, y: line.mops[i]}))})),
   }));
@@ -63,14 +66,21 @@ function experimentSection([file, {name, note, timelines}]) {
     cellTable([...gains, ...cells, ...omitted]));
 }
 
-function methodSection() {
-  const {scale, size, timeDivisor, experiments, credit, version, commit} = reproduction;
-  return section('method', 'How it was made', null,
+function methodNotes() {
+  const {scale, size, timeDivisor} = reproduction;
+  return [
     el('p', 'Each figure is one simulated run. The production code ran in virtual time, and every server was charged with the times '
       + 'of the busiest, which were measured on this machine with RocksDB. The settings are those of workloads/farreach-paper.'),
     scale && el('p', `Throughput is multiplied by ${threeDigits(scale)}, which makes NoCache on workload A equal to the authors’. `
       + 'A gain does not depend on that, or on a drift of this machine’s speed. Throughputs of different points do.'),
     size !== 'full' && el('p.why', `This is a ${size} reproduction, with fewer records, shorter runs, and periods divided by ${timeDivisor}.`),
+  ];
+}
+
+function methodSection() {
+  const {experiments, credit, version, commit} = reproduction;
+  return section('method', 'How it was made', null,
+    methodNotes(),
     el('p', 'The runs: ', experiments.map((id, i) => [i > 0 && ', ', el('a', {href: `${id}/report.html`}, id)]), '.'),
     el('p.note', `${credit} Their Twitter traces are left out.`),
     el('p.note', `ReachBench ${version}${commit ? ', commit ' + commit : ''}.`));

@@ -202,7 +202,8 @@ class PageTest {
 
         assertThat(text("header")).contains("incomplete");
         assertThat(text("#gains")).contains("1 of 1", "6.00×", "The authors measured 5.00×", "FarReach: +20.0%");
-        assertThat(chart("Throughput (MOPS)").getText()).contains("FarReach, Tofino", "FarReach, simulated");
+        assertThat(chart("Number of servers: Throughput").getText())
+                .contains("Throughput (MOPS)", "FarReach, Tofino", "FarReach, simulated");
         assertThat(text("#method")).contains("multiplied by 0.5", "periods divided by 10");
     }
 
@@ -275,6 +276,21 @@ class PageTest {
         open(MadeUpResults.sweep(name, "size ", 1, 1, 2));
         assertThat(chart("p99 against servers: uncapped").getText().replace("\n", ""))
                 .contains(name);
+    }
+
+    @Test
+    void aPointsLabelIsNotBrokenWithinAWord() throws IOException {
+        ObjectNode file = MadeUpResults.sweep(
+                "farreach", "", 1, IntStream.rangeClosed(1, 12).toArray());
+        file.findValues("point")
+                .forEach(point -> ((ObjectNode) point)
+                        .put(
+                                "servers",
+                                "synchronization-" + point.get("servers").asText()));
+        file.withArrayProperty("runs").removeAll();
+        open(file);
+
+        assertThat(chart("Throughput against servers: capped").getText()).contains("synchronization-");
     }
 
     @Test
